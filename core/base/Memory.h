@@ -1,0 +1,11 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+namespace vitrine {
+
+/// Throws Error::Code::Limit, naming both amounts, if `bytes` more would not fit in this machine's memory.
+void requireMemory(std::size_t bytes, const std::string& subject, const std::string& remedy);
+
+} // namespace vitrine

@@ -1,0 +1,22 @@
+#pragma once
+
+namespace vitrine {
+
+/// The threads that parallelFor uses, the caller included. By default, every core that this process may run on.
+int threadCount();
+void setThreadCount(int count);
+
+namespace detail {
+void runParallel(int count, const void* body, void (*call)(const void* body, int index));
+}
+
+/// Calls body(0) ... body(count - 1) on a persistent pool, and rethrows the first exception.
+/// Any thread may call it. A call that finds the pool busy, a nested one included, runs on its own thread alone.
+template <typename Body>
+void parallelFor(int count, const Body& body)
+{
+    detail::runParallel(count, &body,
+                        [](const void* erased, int index) { (*static_cast<const Body*>(erased))(index); });
+}
+
+} // namespace vitrine

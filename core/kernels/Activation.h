@@ -1,0 +1,7 @@
+#pragma once
+
+namespace vitrine {
+
+enum class Activation { Gelu, GeluTanh, QuickGelu, Silu, Relu };
+
+} // namespace vitrine

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/base/Matrix.h"
+
+#include <functional>
+#include <memory>
+
+namespace vitrine {
+
+/// y = x Wᵀ + b. Holds the only copy of W [outputs, inputs], packed for this CPU. Copies share it.
+class Linear {
+public:
+    /// Fills `rows` [count, inputs], contiguous, with rows first ... first + count - 1 of W. Called concurrently.
+    using RowReader = std::function<void(int first, int count, float* rows)>;
+
+    Linear() = default;
+    /// `bias` is [outputs], or empty for none.
+    Linear(int outputs, int inputs, const RowReader& read, const Vector& bias);
+    Linear(const ConstMatrixRef& weight, const Vector& bias);
+
+    int inputs() const;
+    int outputs() const;
+    /// W, unpacked.
+    Matrix weight() const;
+    /// [outputs]; zeros where there is none.
+    const Vector& bias() const;
+
+    /// x [T, inputs] -> y [T, outputs]
+    void apply(const ConstMatrixRef& x, MatrixRef y) const;
+    Matrix apply(const ConstMatrixRef& x) const;
+    /// y += scale * (x Wᵀ + b), with `scale` [outputs] or empty for 1.
+    void addTo(const ConstMatrixRef& x, const Vector& scale, MatrixRef y) const;
+    /// dx [T, inputs] = dy [T, outputs] W: the gradient of apply.
+    void applyTransposed(const ConstMatrixRef& dy, MatrixRef dx) const;
+
+private:
+    struct Packed;
+    std::shared_ptr<const Packed> m_packed;
+};
+
+} // namespace vitrine

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/base/Progress.h"
+#include "core/image/Preprocess.h"
+#include "core/kernels/Linear.h"
+#include "core/model/LayerNorm.h"
+
+#include <memory>
+#include <optional>
+
+namespace vitrine {
+
+class Stem;
+
+/// The weights of equation 1.
+struct Embedding {
+    std::shared_ptr<const Stem> stem; ///< The hybrid's CNN, or null.
+    Linear projection;                ///< E: a flattened patch -> D
+    Matrix prefixTokens;              ///< [prefix, D]
+    Matrix prefixPositions;           ///< [prefix, D]; a row of zeros for a token that gets none
+    Matrix patchPositions;            ///< [trainedGrid.count(), D]
+    Grid trainedGrid;
+    bool antialiasPositions = false; ///< How this family's library resizes patchPositions.
+    std::optional<LayerNorm> norm;   ///< Before the first block, in models trained as CLIP.
+
+    /// [N, projection.inputs()]: each patch's pixels, or the stem's features, by channel, then row, then column.
+    Matrix flattenPatches(const ModelInput& input, const Progress& progress = {}) const;
+    /// E_pos [prefix + grid.count(), D], interpolated where `grid` is not the trained one.
+    Matrix positions(Grid grid) const;
+};
+
+} // namespace vitrine

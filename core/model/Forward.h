@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/model/Hooks.h"
+#include "core/model/Model.h"
+
+#include <vector>
+
+namespace vitrine {
+
+/// Called in order at each point.
+using HookList = std::vector<Hooks*>;
+
+/// Equation 1: pixels -> z_0 [T, D].
+Matrix embed(const Model& model, ModelInput input, const HookList& hooks = {}, const Progress& progress = {});
+
+/// Equations 2 and 3, for layers first ... end - 1: tokens [T, D] -> tokens [T, D].
+Matrix encode(const Model& model, const ConstMatrixRef& tokens, int first, int end, const HookList& hooks = {},
+              const Progress& progress = {});
+
+struct Output {
+    Vector features; ///< y
+    Vector logits;   ///< [C]; empty in a model without classes
+};
+
+/// Equation 4 and the head: z_L [T, D] -> logits.
+Output readOut(const Model& model, const ConstMatrixRef& tokens);
+
+/// The whole model.
+Output forward(const Model& model, ModelInput input, const HookList& hooks = {}, const Progress& progress = {});
+
+} // namespace vitrine

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/image/Preprocess.h"
+
+namespace vitrine {
+
+/// The points at which the forward pass shows its values, in the order in which it reaches them. A hook may read a
+/// value or change it. Layers and heads count from 0. T tokens, N patches, width D, head width d, MLP size F.
+class Hooks {
+public:
+    virtual ~Hooks() = default;
+
+    virtual void input(ModelInput& /*input*/) {}
+    /// [N, D] x_p E
+    virtual void patchEmbeddings(MatrixRef /*embeddings*/) {}
+    /// [T, D] E_pos, before it is added
+    virtual void positions(MatrixRef /*positions*/) {}
+
+    /// [T, D] z_{l-1}
+    virtual void blockInput(int /*layer*/, MatrixRef /*tokens*/) {}
+    /// [T, D] LN(z_{l-1})
+    virtual void attentionInput(int /*layer*/, MatrixRef /*normed*/) {}
+    /// [T, 3D] queries (not yet scaled), keys, values
+    virtual void qkv(int /*layer*/, MatrixRef /*qkv*/) {}
+    /// [T, T] after softmax, one row a query. The heads of a layer arrive concurrently.
+    virtual void attention(HeadId /*head*/, MatrixRef /*weights*/) {}
+    /// [T, d] before the output projection. The heads of a layer arrive concurrently.
+    virtual void headOutput(HeadId /*head*/, MatrixRef /*output*/) {}
+    /// [T, D] z'_l
+    virtual void afterAttention(int /*layer*/, MatrixRef /*tokens*/) {}
+    /// [T, D] LN(z'_l)
+    virtual void mlpInput(int /*layer*/, MatrixRef /*normed*/) {}
+    /// [T, F] before the activation; [T, 2F] in a gated MLP
+    virtual void mlpWidened(int /*layer*/, MatrixRef /*widened*/) {}
+    /// [T, F]
+    virtual void mlpActivated(int /*layer*/, MatrixRef /*activated*/) {}
+    /// [T, D] z_l
+    virtual void blockOutput(int /*layer*/, MatrixRef /*tokens*/) {}
+};
+
+} // namespace vitrine

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/image/Recipe.h"
+#include "core/kernels/Activation.h"
+#include "core/model/Embedding.h"
+#include "core/model/ModelShape.h"
+#include "core/model/Readout.h"
+
+#include <vector>
+
+namespace vitrine {
+
+/// One encoder block, of width D and MLP size F.
+struct Block {
+    LayerNorm attentionNorm;
+    Linear qkv;            ///< D -> 3D: all queries, then all keys, then all values
+    Linear projection;     ///< D -> D, from the joined heads
+    Vector attentionScale; ///< [D] LayerScale, or empty
+    LayerNorm mlpNorm;
+    Linear widen;    ///< D -> F; or 2F in a gated MLP, which is activation(first half) * second half
+    Linear narrow;   ///< F -> D
+    Vector mlpScale; ///< [D] LayerScale, or empty
+};
+
+/// A validated checkpoint. Families differ in this data only.
+struct Model {
+    ModelShape shape;
+    Recipe recipe;
+    Activation activation = Activation::Gelu;
+    Embedding embedding;
+    std::vector<Block> blocks;
+    Readout readout;
+};
+
+} // namespace vitrine

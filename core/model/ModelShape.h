@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/base/Shapes.h"
+
+#include <cstdint>
+#include <string>
+
+namespace vitrine {
+
+/// What can be said about a model without its weights.
+struct ModelShape {
+    std::string family; ///< For people: "ViT", "DeiT", "DINOv2", "DeiT III", "ViT hybrid" ...
+    int layers = 0;     ///< L
+    int width = 0;      ///< D
+    int mlpSize = 0;    ///< F
+    int heads = 0;
+    int patchSize = 0; ///< P; with a convolutional stem, its total stride
+    int classes = 0;   ///< C; 0 for a model that predicts nothing
+    PrefixTokens prefix;
+    Size inputSize;         ///< The recipe's.
+    bool gatedMlp = false;  ///< SwiGLU
+    bool hasStem = false;   ///< A small CNN encodes the patches.
+    bool readsMean = false; ///< The read-out pools the patches and reads no class token.
+
+    /// Parameters by where they sit; LayerScale counts with the norms.
+    struct Parameters {
+        std::int64_t embedding = 0;
+        std::int64_t attention = 0;
+        std::int64_t mlp = 0;
+        std::int64_t norms = 0;
+        std::int64_t head = 0;
+
+        std::int64_t total() const { return embedding + attention + mlp + norms + head; }
+    } parameters;
+
+    int headWidth() const { return width / heads; }
+};
+
+} // namespace vitrine

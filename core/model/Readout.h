@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/kernels/Linear.h"
+#include "core/model/LayerNorm.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace vitrine {
+
+enum class Pooling {
+    ClassToken,
+    ClassAndDistillation, ///< [2D]. The two heads are one Linear that gives the mean of their logits.
+    ClassAndMean,         ///< [2D]
+    Mean,
+    Max,
+    MeanAndMax, ///< [D]: half of each
+};
+
+/// Equation 4 and the head: everything after the last block.
+struct Readout {
+    std::optional<LayerNorm> tokenNorm; ///< Before pooling.
+    Pooling pooling = Pooling::ClassToken;
+    int firstPooledToken = 0;            ///< Mean and max start at this token.
+    std::optional<LayerNorm> pooledNorm; ///< After pooling.
+    std::optional<Linear> head;          ///< features -> C; none in a model without classes
+    std::vector<std::string> labels;     ///< [C]
+
+    /// tokens [T, D] -> y, the vector that the head reads
+    Vector features(const ConstMatrixRef& tokens) const;
+    /// features [n, head.inputs()] -> logits [n, C]; [n, 0] without a head
+    Matrix classify(const ConstMatrixRef& features) const;
+    /// tokens [T, D] -> [T, C]: the logits if every token of the input were this one.
+    Matrix probe(const ConstMatrixRef& tokens) const;
+};
+
+} // namespace vitrine

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/base/Progress.h"
+
+#include <QByteArray>
+#include <QImage>
+
+#include <functional>
+
+namespace vitrine {
+
+/// Frames of one size, drawn on demand so that they are never all in memory. A frame may be asked for twice.
+struct Animation {
+    int frameCount = 0;
+    int frameMilliseconds = 0;
+    std::function<QImage(int index)> frame;
+};
+
+/// Loops for ever.
+QByteArray encodeGif(const Animation& animation, const Progress& progress = {});
+
+bool canEncodeMp4();
+/// H.264, through ffmpeg. Throws an Error that says so where ffmpeg is not installed.
+QByteArray encodeMp4(const Animation& animation, const Progress& progress = {});
+
+} // namespace vitrine

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <QByteArrayView>
+#include <QString>
+
+#include <functional>
+
+namespace vitrine {
+
+using ByteSink = std::function<void(QByteArrayView)>;
+
+/// The one way to save: `path` gets all of the bytes, or stays as it was. Throws Error::Code::Write.
+void writeFile(const QString& path, QByteArrayView bytes);
+/// The same for a file too large to hold in memory. If `produce` throws, nothing is written.
+void writeFile(const QString& path, const std::function<void(const ByteSink&)>& produce);
+
+/// Throws Error::Code::Read, or Error::Code::Limit for a file of over `limit` bytes.
+QByteArray readFile(const QString& path, qint64 limit);
+
+} // namespace vitrine

@@ -1,0 +1,25 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+
+add_library(vitrine_test_runner STATIC support/Runner.cpp)
+target_include_directories(vitrine_test_runner PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(vitrine_test_runner PUBLIC VITRINE_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+target_link_libraries(vitrine_test_runner PUBLIC Qt6::Test Qt6::Widgets)
+
+# One program a folder. Each NameTest.cpp holds the class NameTest and is one CTest test; other files are support.
+function(vitrine_add_tests program)
+    cmake_parse_arguments(ARG "" "" "SOURCES;LIBRARIES;LABELS" ${ARGN})
+    add_executable(${program} ${ARG_SOURCES})
+    set_target_properties(${program} PROPERTIES AUTOMOC ON)
+    target_link_libraries(${program} PRIVATE vitrine_test_runner ${ARG_LIBRARIES})
+    list(FILTER ARG_SOURCES INCLUDE REGEX "Test\\.cpp$")
+    foreach(source ${ARG_SOURCES})
+        get_filename_component(name ${source} NAME_WE)
+        add_test(NAME ${name} COMMAND ${program} ${name})
+        set_tests_properties(${name} PROPERTIES LABELS "${ARG_LABELS}" TIMEOUT 600)
+    endforeach()
+endfunction()
+
+foreach(folder core/base core/kernels core/image core/checkpoint core/model core/analysis
+        gui/io gui/engine gui/figures gui/commands gui/window benchmarks)
+    add_subdirectory(${folder})
+endforeach()
