@@ -1,1 +1,1 @@
-target_sources(vitrine_core PRIVATE base/Error.cpp base/Parallel.cpp)
+target_sources(vitrine_core PRIVATE base/Error.cpp base/Memory.cpp base/Parallel.cpp)

@@ -2,6 +2,8 @@
 
 #include "core/image/Preprocess.h"
 
+#include <optional>
+
 namespace vitrine {
 
 /// The points at which the forward pass shows its values, in the order in which it reaches them. A hook may read a
@@ -22,6 +24,10 @@ public:
     virtual void attentionInput(int /*layer*/, MatrixRef /*normed*/) {}
     /// [T, 3D] queries (not yet scaled), keys, values
     virtual void qkv(int /*layer*/, MatrixRef /*qkv*/) {}
+    /// A hook that keeps attention may offer a [T, T] place for it to be computed in, which saves a copy.
+    virtual std::optional<MatrixRef> placeForAttention(HeadId /*head*/) { return std::nullopt; }
+    /// [T, 2] each query's largest q·k, and the reciprocal of its softmax sum. Nothing is computed from these.
+    virtual void softmaxTotals(HeadId /*head*/, const ConstMatrixRef& /*totals*/) {}
     /// [T, T] after softmax, one row a query. The heads of a layer arrive concurrently.
     virtual void attention(HeadId /*head*/, MatrixRef /*weights*/) {}
     /// [T, d] before the output projection. The heads of a layer arrive concurrently.

@@ -34,6 +34,8 @@ struct ModelShape {
     } parameters;
 
     int headWidth() const { return width / heads; }
+    /// The outputs of the MLP's first layer.
+    int widenedSize() const { return gatedMlp ? 2 * mlpSize : mlpSize; }
 };
 
 } // namespace vitrine

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/kernels/Buffer.h"
+#include "core/model/Cost.h"
 #include "core/model/Forward.h"
 
 #include <cstddef>
@@ -9,10 +11,11 @@ namespace vitrine {
 
 struct TraceOptions {
     /// Attention is stored if all of it fits in this many bytes, and otherwise recomputed from q and k on demand.
-    std::size_t attentionBudget = std::size_t(512) << 20;
+    std::size_t attentionBudget = defaultAttentionBudget;
 };
 
 /// The immutable record of one run. Safe to read from many threads. Layers and heads count from 0.
+/// The rows of the views that it hands out are padded: data() is not one contiguous array.
 class Trace {
 public:
     /// Runs the model. Throws Error::Code::Limit, before allocating, if the run would not fit in memory.
@@ -25,6 +28,8 @@ public:
     const ModelInput& input() const;
     const Output& output() const;
     std::size_t bytes() const;
+    /// False where attention is recomputed on demand.
+    bool storesAttention() const { return m_attention.count() > 0; }
 
     /// [T, D]: 0 is the first block's input, l the output of block l - 1, and layers() the last block's output.
     ConstMatrixRef hidden(int index) const;
@@ -38,6 +43,19 @@ public:
     Vector attentionColumn(HeadId head, int key) const;
     /// Shows `visit` the [T, T] matrix, which lives only as long as that call.
     void withAttention(HeadId head, const std::function<void(const ConstMatrixRef&)>& visit) const;
+
+private:
+    class Recorder;
+
+    int indexOf(HeadId head) const { return head.layer * heads() + head.head; }
+
+    ModelShape m_shape;
+    ModelInput m_input;
+    Output m_output;
+    MatrixStack m_hidden;         ///< L + 1 of [T, D]
+    MatrixStack m_queriesAndKeys; ///< L of [T, 2D]
+    MatrixStack m_attention;      ///< L * heads of [T, T]; or none, beyond the budget
+    Matrix m_softmaxTotals;       ///< [L * heads * T, 2] where attention is not stored
 };
 
 } // namespace vitrine

@@ -1,0 +1,100 @@
+#pragma once
+
+// The boundary between portable code and the code that is compiled once for each instruction set. Nothing beyond it
+// includes Eigen: the linker could pick a copy of an inline function that was built for a newer CPU.
+
+#include "core/kernels/Activation.h"
+
+#include <cstddef>
+#include <vector>
+
+namespace vitrine {
+
+/// Rows of floats, `stride` floats apart.
+template <typename Float>
+struct Rows {
+    Float* data = nullptr;
+    std::ptrdiff_t stride = 0;
+
+    Float* operator[](std::ptrdiff_t row) const { return data + row * stride; }
+    Rows from(std::ptrdiff_t row, std::ptrdiff_t column) const { return {data + row * stride + column, stride}; }
+};
+template <typename Float>
+Rows(Float*, std::ptrdiff_t) -> Rows<Float>;
+using InputRows = Rows<const float>;
+using OutputRows = Rows<float>;
+
+/// c [rows, columns] = a [rows, inner] b [inner, columns] + bias
+struct Product {
+    /// A panel is [inner, panelWidth], contiguous, and zero past the last column. The stride is from panel to panel.
+    enum class Layout { Plain, Transposed, Panels, TransposedPanels };
+
+    int rows = 0;
+    int inner = 0;
+    int columns = 0;
+    InputRows a;
+    bool aIsTransposed = false;
+    InputRows b;
+    Layout bLayout = Layout::Plain;
+    OutputRows c;
+    const float* bias = nullptr;  ///< Padded to whole panels; or null.
+    bool adds = false;            ///< c += scale * (a b + bias)
+    const float* scale = nullptr; ///< [columns], or null for 1
+};
+
+/// The part of c that one thread computes at a time. Its first column is the first of a panel.
+struct ProductPart {
+    static constexpr int maximumRows = 264;
+    static constexpr int maximumColumns = 192;
+
+    int firstRow = 0;
+    int rows = 0;
+    int firstColumn = 0;
+    int columns = 0;
+};
+
+/// A row of softmax is exp(scale * (x - largest)) * reciprocalSum.
+struct SoftmaxTotals {
+    float largest;
+    float reciprocalSum;
+};
+
+/// The kernels of one instruction set. Each runs on the calling thread.
+struct KernelSet {
+    const char* name;
+    int tileRows;
+    int panelWidth;
+
+    /// The order of additions depends on `inner` alone, so the way c is cut into parts never changes a result.
+    void (*multiply)(const Product& product, const ProductPart& part);
+    /// from [rows, columns] -> to [columns, rows]
+    void (*transpose)(InputRows from, int rows, int columns, OutputRows to);
+
+    // These work on one row of `count` values; y may be x.
+    void (*normalize)(const float* x, int count, const float* gain, const float* bias, float epsilon, float* y);
+    /// x = softmax(scale * x), for a positive scale
+    SoftmaxTotals (*softmax)(float* x, int count, float scale);
+    void (*activate)(Activation activation, const float* x, int count, float* y);
+    /// y *= activation'(x)
+    void (*multiplyBySlope)(Activation activation, const float* x, int count, float* y);
+
+    /// Runs multiply-adds on registers alone, and returns how many floating-point operations that was.
+    double (*spin)(int rounds);
+};
+
+/// Every set that this CPU can run, best first.
+const std::vector<KernelSet>& kernelSets();
+/// The set of cpuTarget().
+const KernelSet& currentKernels();
+
+/// Computes the whole product, on the thread pool if it is large enough.
+void runProduct(const KernelSet& kernels, const Product& product);
+
+/// The rows of an Eigen matrix or view.
+template <typename View>
+auto rowsOf(View& view)
+{
+    return Rows{view.data(), view.outerStride()};
+}
+
+} // namespace vitrine

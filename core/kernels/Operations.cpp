@@ -1,0 +1,158 @@
+#include "core/kernels/Operations.h"
+
+#include "core/kernels/KernelSet.h"
+
+#include <cmath>
+
+namespace vitrine {
+namespace {
+
+int divideUp(int value, int divisor)
+{
+    return (value + divisor - 1) / divisor;
+}
+
+/// The length, a multiple of `unit`, that cuts `total` most evenly into the fewest pieces of at most `limit`.
+int evenPiece(int total, int limit, int unit)
+{
+    return divideUp(divideUp(total, divideUp(total, limit)), unit) * unit;
+}
+
+Product productOf(const ConstMatrixRef& a, const ConstMatrixRef& b, MatrixRef c)
+{
+    return {.rows = int(c.rows()),
+            .inner = int(a.cols()),
+            .columns = int(c.cols()),
+            .a = rowsOf(a),
+            .b = rowsOf(b),
+            .c = rowsOf(c)};
+}
+
+float scoreScale(const ConstMatrixRef& q)
+{
+    return 1 / std::sqrt(float(q.cols()));
+}
+
+template <typename Keep>
+void softmaxOfScores(const ConstMatrixRef& q, const ConstMatrixRef& k, MatrixRef weights, const Keep& keepTotals)
+{
+    if (weights.size() == 0)
+        return;
+    // A band of rows at a time, so that the scores are still in the cache for their softmax.
+    const KernelSet& kernels = currentKernels();
+    const int rows = int(q.rows());
+    const int band = evenPiece(rows, ProductPart::maximumRows, kernels.tileRows);
+    parallelFor(divideUp(rows, band), [&](int index) {
+        const int first = index * band;
+        const int count = std::min(band, rows - first);
+        multiplyByTransposed(q.middleRows(first, count), k, weights.middleRows(first, count));
+        for (int row = first; row < first + count; ++row)
+            keepTotals(row, kernels.softmax(weights.row(row).data(), int(weights.cols()), scoreScale(q)));
+    });
+}
+
+} // namespace
+
+void runProduct(const KernelSet& kernels, const Product& product)
+{
+    if (product.rows == 0 || product.columns == 0)
+        return;
+    eigen_assert(product.inner > 0);
+    const int partRows = evenPiece(product.rows, ProductPart::maximumRows, kernels.tileRows);
+    const int rowParts = divideUp(product.rows, partRows);
+
+    // Wide parts reuse more of a, but each thread needs several for all to finish together.
+    const int panels = divideUp(product.columns, kernels.panelWidth);
+    const int partPanels = std::clamp(panels * rowParts / (4 * threadCount()), 1, 96 / kernels.panelWidth);
+    const int partColumns = partPanels * kernels.panelWidth;
+    const int columnParts = divideUp(panels, partPanels);
+
+    const auto computePart = [&](int index) {
+        const int row = index / columnParts * partRows;
+        const int column = index % columnParts * partColumns;
+        kernels.multiply(product, {row, std::min(partRows, product.rows - row), column,
+                                   std::min(partColumns, product.columns - column)});
+    };
+    constexpr double worthSharing = 250'000; // multiply-adds
+    if (double(product.rows) * product.inner * product.columns >= worthSharing)
+        return parallelFor(rowParts * columnParts, computePart);
+    for (int index = 0; index < rowParts * columnParts; ++index)
+        computePart(index);
+}
+
+void multiply(const ConstMatrixRef& a, const ConstMatrixRef& b, MatrixRef c)
+{
+    eigen_assert(a.rows() == c.rows() && a.cols() == b.rows() && b.cols() == c.cols());
+    runProduct(currentKernels(), productOf(a, b, c));
+}
+
+void multiplyByTransposed(const ConstMatrixRef& a, const ConstMatrixRef& b, MatrixRef c)
+{
+    eigen_assert(a.rows() == c.rows() && a.cols() == b.cols() && b.rows() == c.cols());
+    Product product = productOf(a, b, c);
+    product.bLayout = Product::Layout::Transposed;
+    runProduct(currentKernels(), product);
+}
+
+void multiplyTransposedBy(const ConstMatrixRef& a, const ConstMatrixRef& b, MatrixRef c)
+{
+    eigen_assert(a.cols() == c.rows() && a.rows() == b.rows() && b.cols() == c.cols());
+    Product product = productOf(a, b, c);
+    product.inner = int(a.rows());
+    product.aIsTransposed = true;
+    runProduct(currentKernels(), product);
+}
+
+void attentionWeights(const ConstMatrixRef& q, const ConstMatrixRef& k, MatrixRef weights)
+{
+    softmaxOfScores(q, k, weights, [](int, SoftmaxTotals) {});
+}
+
+void attentionWeights(const ConstMatrixRef& q, const ConstMatrixRef& k, MatrixRef weights, MatrixRef totals)
+{
+    softmaxOfScores(q, k, weights, [&](int row, SoftmaxTotals rowTotals) {
+        totals(row, 0) = rowTotals.largest;
+        totals(row, 1) = rowTotals.reciprocalSum;
+    });
+}
+
+Vector attentionToKey(const ConstMatrixRef& q, const ConstMatrixRef& key, const ConstMatrixRef& totals)
+{
+    Matrix scores(1, q.rows());
+    multiplyByTransposed(key, q, scores);
+    return ((scores.array() - totals.col(0).transpose().array()) * scoreScale(q)).exp() *
+           totals.col(1).transpose().array();
+}
+
+void activate(Activation activation, const ConstMatrixRef& x, MatrixRef y)
+{
+    const KernelSet& kernels = currentKernels();
+    const int outputs = int(y.cols());
+    forEachRow(x, [&](Eigen::Index row) {
+        kernels.activate(activation, x.row(row).data(), outputs, y.row(row).data());
+        if (x.cols() > outputs)
+            y.row(row).array() *= x.row(row).tail(outputs).array();
+    });
+}
+
+void activateBackward(Activation activation, const ConstMatrixRef& x, int outputs, MatrixRef gradient)
+{
+    const KernelSet& kernels = currentKernels();
+    forEachRow(x, [&](Eigen::Index row) {
+        auto left = gradient.row(row).head(outputs);
+        if (x.cols() > outputs) {
+            auto right = gradient.row(row).tail(outputs);
+            kernels.activate(activation, x.row(row).data(), outputs, right.data());
+            right.array() *= left.array();
+            left.array() *= x.row(row).tail(outputs).array();
+        }
+        kernels.multiplyBySlope(activation, x.row(row).data(), outputs, left.data());
+    });
+}
+
+void copyRows(const ConstMatrixRef& from, MatrixRef to)
+{
+    forEachRow(from, [&](Eigen::Index row) { to.row(row) = from.row(row); });
+}
+
+} // namespace vitrine

@@ -1,0 +1,141 @@
+// LayerNorm, softmax and the activations, compiled once for each instruction set by KernelSet.cpp.
+
+#if defined(VITRINE_ROWWISE_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef VITRINE_ROWWISE_INL_H
+#undef VITRINE_ROWWISE_INL_H
+#else
+#define VITRINE_ROWWISE_INL_H
+#endif
+
+#include "core/kernels/Math-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace vitrine::HWY_NAMESPACE {
+
+inline void normalize(const float* x, int count, const float* gain, const float* bias, float epsilon, float* y)
+{
+    const float mean = sumOver(count, [&](auto d, int i) HWY_ATTR { return hn::LoadU(d, x + i); }) / float(count);
+    const float squares = sumOver(count, [&](auto d, int i) HWY_ATTR {
+        const auto centred = hn::Sub(hn::LoadU(d, x + i), hn::Set(d, mean));
+        return hn::Mul(centred, centred);
+    });
+    const float scale = 1 / std::sqrt(squares / float(count) + epsilon);
+    forEachVector(count, [=](auto d, int i) HWY_ATTR {
+        const auto unit = hn::Mul(hn::Sub(hn::LoadU(d, x + i), hn::Set(d, mean)), hn::Set(d, scale));
+        hn::StoreU(hn::MulAdd(unit, hn::LoadU(d, gain + i), hn::LoadU(d, bias + i)), d, y + i);
+    });
+}
+
+inline float largestOf(const float* x, int count)
+{
+    if (count < lanes)
+        return *std::max_element(x, x + count);
+    const Floats d;
+    auto largest = hn::LoadU(d, x + count - lanes);
+    for (int i = 0; i + lanes <= count; i += lanes)
+        largest = hn::Max(largest, hn::LoadU(d, x + i));
+    return hn::GetLane(hn::MaxOfLanes(d, largest));
+}
+
+inline SoftmaxTotals softmax(float* x, int count, float scale)
+{
+    const float largest = largestOf(x, count);
+    const float sum = sumOver(count, [=](auto d, int i) HWY_ATTR {
+        const auto below = hn::Sub(hn::LoadU(d, x + i), hn::Set(d, largest));
+        const auto weight = expOfNegative(d, hn::Mul(below, hn::Set(d, scale)));
+        hn::StoreU(weight, d, x + i);
+        return weight;
+    });
+    const float reciprocal = 1 / sum;
+    forEachVector(count, [=](auto d, int i)
+                             HWY_ATTR { hn::StoreU(hn::Mul(hn::LoadU(d, x + i), hn::Set(d, reciprocal)), d, x + i); });
+    return {largest, reciprocal};
+}
+
+// Every activation is x g(x), for a gate g that rises from 0 to 1.
+
+struct NormalGate {
+    template <typename D>
+    HWY_INLINE hn::Vec<D> value(D d, hn::Vec<D> x) const
+    {
+        return normalDistribution(d, x);
+    }
+
+    template <typename D>
+    HWY_INLINE hn::Vec<D> slope(D d, hn::Vec<D> x, hn::Vec<D> /*gate*/) const
+    {
+        return hn::Mul(hn::Set(d, 0.398942280F), expOfNegative(d, hn::Mul(hn::Mul(x, x), hn::Set(d, -0.5F))));
+    }
+};
+
+/// sigmoid(linear x + cubic x³)
+struct SigmoidGate {
+    float linear;
+    float cubic;
+
+    template <typename D>
+    HWY_INLINE hn::Vec<D> value(D d, hn::Vec<D> x) const
+    {
+        return sigmoid(d, hn::Mul(x, polynomial(d, hn::Mul(x, x), cubic, linear)));
+    }
+
+    template <typename D>
+    HWY_INLINE hn::Vec<D> slope(D d, hn::Vec<D> x, hn::Vec<D> gate) const
+    {
+        return hn::Mul(hn::NegMulAdd(gate, gate, gate), polynomial(d, hn::Mul(x, x), 3 * cubic, linear));
+    }
+};
+
+struct StepGate {
+    template <typename D>
+    HWY_INLINE hn::Vec<D> value(D d, hn::Vec<D> x) const
+    {
+        return hn::IfThenElseZero(hn::Gt(x, hn::Zero(d)), hn::Set(d, 1));
+    }
+
+    template <typename D>
+    HWY_INLINE hn::Vec<D> slope(D d, hn::Vec<D> /*x*/, hn::Vec<D> /*gate*/) const
+    {
+        return hn::Zero(d);
+    }
+};
+
+template <typename Work>
+HWY_INLINE void withGate(Activation activation, const Work& work)
+{
+    constexpr float tanhScale = 1.59576912F; // 2 √(2 / π), since (1 + tanh u) / 2 = sigmoid(2u)
+    switch (activation) {
+    case Activation::Gelu: return work(NormalGate());
+    case Activation::GeluTanh: return work(SigmoidGate{tanhScale, tanhScale * 0.044715F});
+    case Activation::QuickGelu: return work(SigmoidGate{1.702F, 0});
+    case Activation::Silu: return work(SigmoidGate{1, 0});
+    case Activation::Relu: return work(StepGate());
+    }
+}
+
+inline void activate(Activation activation, const float* x, int count, float* y)
+{
+    withGate(activation, [=](auto gate) HWY_ATTR {
+        forEachVector(count, [=](auto d, int i) HWY_ATTR {
+            const auto input = hn::LoadU(d, x + i);
+            hn::StoreU(hn::Mul(input, gate.value(d, input)), d, y + i);
+        });
+    });
+}
+
+inline void multiplyBySlope(Activation activation, const float* x, int count, float* y)
+{
+    withGate(activation, [=](auto gate) HWY_ATTR {
+        forEachVector(count, [=](auto d, int i) HWY_ATTR {
+            const auto input = hn::LoadU(d, x + i);
+            const auto value = gate.value(d, input);
+            const auto slope = hn::MulAdd(input, gate.slope(d, input, value), value); // (x g)' = x g' + g
+            hn::StoreU(hn::Mul(hn::LoadU(d, y + i), slope), d, y + i);
+        });
+    });
+}
+
+} // namespace vitrine::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

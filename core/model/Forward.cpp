@@ -1,0 +1,171 @@
+// The Vision Transformer, in the order and the notation of "An Image is Worth 16x16 Words" (Dosovitskiy et al. 2021).
+// Equations 1 to 4 are in its section 3.1, and 5 to 8 in its appendix A.
+//
+// N patches, T tokens, width D, head width d, MLP size F. One row of every matrix is one token.
+
+#include "core/model/Forward.h"
+
+#include "core/kernels/Buffer.h"
+#include "core/kernels/Operations.h"
+#include "core/model/Cost.h"
+
+#include <atomic>
+
+namespace vitrine {
+namespace {
+
+/// Shows a value to each hook in turn.
+template <typename Point, typename... Arguments>
+void show(const HookList& hooks, Point point, Arguments&&... arguments)
+{
+    for (Hooks* hook : hooks)
+        (hook->*point)(arguments...);
+}
+
+/// Every intermediate value of a block. Allocated once, and used by all layers.
+struct Workspace {
+    Workspace(const ModelShape& shape, int tokens)
+        : normed(1, tokens, shape.width), qkv(1, tokens, 3 * shape.width), joinedHeads(1, tokens, shape.width),
+          widened(1, tokens, shape.widenedSize()), attention(concurrentHeads(shape, tokens), tokens, tokens),
+          softmaxTotals(attention.count(), tokens, 2)
+    {
+    }
+
+    MatrixStack normed;        ///< [T, D]
+    MatrixStack qkv;           ///< [T, 3D]
+    MatrixStack joinedHeads;   ///< [T, D]
+    MatrixStack widened;       ///< [T, F], or [T, 2F] in a gated MLP
+    MatrixStack attention;     ///< [T, T] for each head in progress
+    MatrixStack softmaxTotals; ///< [T, 2] for each head in progress
+};
+
+MatrixRef placeForAttention(const HookList& hooks, HeadId head, MatrixRef fallback)
+{
+    for (Hooks* hook : hooks)
+        if (const std::optional<MatrixRef> place = hook->placeForAttention(head))
+            return *place;
+    return fallback;
+}
+
+/// One head of self-attention, from its columns of qkv to its columns of joinedHeads.
+void attend(const ModelShape& shape, HeadId head, const Workspace& work, int slot, const HookList& hooks)
+{
+    const int d = shape.headWidth();
+    const MatrixRef q = work.qkv[0].middleCols(head.head * d, d);                   // [T, d]
+    const MatrixRef k = work.qkv[0].middleCols(shape.width + head.head * d, d);     // [T, d]
+    const MatrixRef v = work.qkv[0].middleCols(2 * shape.width + head.head * d, d); // [T, d]
+
+    // A = softmax(q kᵀ / √d)                                                                                 (6)
+    const MatrixRef attention = placeForAttention(hooks, head, work.attention[slot]); // [T, T]
+    attentionWeights(q, k, attention, work.softmaxTotals[slot]);
+    show(hooks, &Hooks::softmaxTotals, head, work.softmaxTotals[slot]);
+    show(hooks, &Hooks::attention, head, attention);
+
+    // SA(z) = A v                                                                                            (7)
+    const MatrixRef output = work.joinedHeads[0].middleCols(head.head * d, d); // [T, d]
+    multiply(attention, v, output);
+    show(hooks, &Hooks::headOutput, head, output);
+}
+
+/// z'_l = MSA(LN(z_{l-1})) + z_{l-1}                                                                         (2)
+void addAttention(const Model& model, int layer, MatrixRef z, const Workspace& work, const HookList& hooks)
+{
+    const Block& block = model.blocks[layer];
+    const MatrixRef normed = work.normed[0]; // [T, D]
+    block.attentionNorm.apply(z, normed);
+    show(hooks, &Hooks::attentionInput, layer, normed);
+
+    // [q, k, v] = z U_qkv, for all heads at once                                                             (5)
+    const MatrixRef qkv = work.qkv[0]; // [T, 3D]
+    block.qkv.apply(normed, qkv);
+    show(hooks, &Hooks::qkv, layer, qkv);
+
+    // The heads are independent, so each thread takes the next that is left.
+    std::atomic<int> nextHead = 0;
+    parallelFor(work.attention.count(), [&](int slot) {
+        for (int head = nextHead++; head < model.shape.heads; head = nextHead++)
+            attend(model.shape, {layer, head}, work, slot, hooks);
+    });
+
+    // MSA(z) = [SA_1(z); SA_2(z); ...; SA_k(z)] U_msa                                                        (8)
+    block.projection.addTo(work.joinedHeads[0], block.attentionScale, z);
+}
+
+/// z_l = MLP(LN(z'_l)) + z'_l                                                                                (3)
+void addMlp(const Model& model, int layer, MatrixRef z, const Workspace& work, const HookList& hooks)
+{
+    const Block& block = model.blocks[layer];
+    const MatrixRef normed = work.normed[0]; // [T, D]
+    block.mlpNorm.apply(z, normed);
+    show(hooks, &Hooks::mlpInput, layer, normed);
+
+    // MLP(x) = GELU(x W_1 + b_1) W_2 + b_2
+    MatrixRef widened = work.widened[0]; // [T, F]
+    block.widen.apply(normed, widened);
+    show(hooks, &Hooks::mlpWidened, layer, widened);
+
+    const MatrixRef activated = widened.leftCols(model.shape.mlpSize); // [T, F], in place
+    activate(model.activation, widened, activated);
+    show(hooks, &Hooks::mlpActivated, layer, activated);
+
+    block.narrow.addTo(activated, block.mlpScale, z);
+}
+
+} // namespace
+
+Matrix embed(const Model& model, ModelInput input, const HookList& hooks, const Progress& progress)
+{
+    const Embedding& embedding = model.embedding;
+    show(hooks, &Hooks::input, input);
+
+    // z_0 = [x_class; x_p^1 E; x_p^2 E; ...; x_p^N E] + E_pos                                                (1)
+    const Matrix patches = embedding.flattenPatches(input, progress);            // [N, P² · 3]
+    Matrix z(embedding.prefixTokens.rows() + patches.rows(), model.shape.width); // [T, D]
+    if (embedding.prefixTokens.rows() > 0)
+        z.topRows(embedding.prefixTokens.rows()) = embedding.prefixTokens;
+    const MatrixRef embedded = z.bottomRows(patches.rows()); // [N, D]
+    embedding.projection.apply(patches, embedded);
+    show(hooks, &Hooks::patchEmbeddings, embedded);
+
+    Matrix positions = embedding.positions(input.geometry.grid()); // [T, D]
+    show(hooks, &Hooks::positions, positions);
+    z += positions;
+
+    if (embedding.norm)
+        embedding.norm->apply(z, z);
+    return z;
+}
+
+Matrix encode(const Model& model, const ConstMatrixRef& tokens, int first, int end, const HookList& hooks,
+              const Progress& progress)
+{
+    eigen_assert(0 <= first && first <= end && end <= model.shape.layers);
+    const Workspace work(model.shape, int(tokens.rows()));
+    Matrix z = tokens; // [T, D]
+    progress.report(0, end - first);
+    for (int layer = first; layer < end; ++layer) {
+        show(hooks, &Hooks::blockInput, layer, z);
+        addAttention(model, layer, z, work, hooks);
+        show(hooks, &Hooks::afterAttention, layer, z);
+        addMlp(model, layer, z, work, hooks);
+        show(hooks, &Hooks::blockOutput, layer, z);
+        progress.report(layer + 1 - first, end - first);
+    }
+    return z;
+}
+
+Output readOut(const Model& model, const ConstMatrixRef& tokens)
+{
+    // y = LN(z_L^0)                                                                                          (4)
+    const Vector y = model.readout.features(tokens); // [D]
+    return {y, model.readout.classify(y)};
+}
+
+Output forward(const Model& model, ModelInput input, const HookList& hooks, const Progress& progress)
+{
+    const Matrix embedded = embed(model, std::move(input), hooks, progress);                // z_0 [T, D]
+    const Matrix encoded = encode(model, embedded, 0, model.shape.layers, hooks, progress); // z_L [T, D]
+    return readOut(model, encoded);
+}
+
+} // namespace vitrine

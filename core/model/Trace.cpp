@@ -1,0 +1,135 @@
+#include "core/model/Trace.h"
+
+#include "core/kernels/Operations.h"
+
+namespace vitrine {
+
+/// Fills a Trace as the forward pass goes by.
+class Trace::Recorder : public Hooks {
+public:
+    explicit Recorder(Trace& trace) : m_trace(trace) {}
+
+    void input(ModelInput& input) override { m_trace.m_input = input; }
+
+    void blockInput(int layer, MatrixRef tokens) override
+    {
+        if (layer == 0)
+            copyRows(tokens, m_trace.m_hidden[0]);
+    }
+
+    void qkv(int layer, MatrixRef qkv) override
+    {
+        copyRows(qkv.leftCols(2 * m_trace.m_shape.width), m_trace.m_queriesAndKeys[layer]);
+    }
+
+    std::optional<MatrixRef> placeForAttention(HeadId head) override
+    {
+        if (m_trace.storesAttention())
+            return m_trace.m_attention[m_trace.indexOf(head)];
+        return std::nullopt;
+    }
+
+    void softmaxTotals(HeadId head, const ConstMatrixRef& totals) override
+    {
+        if (!m_trace.storesAttention())
+            m_trace.m_softmaxTotals.middleRows(m_trace.indexOf(head) * totals.rows(), totals.rows()) = totals;
+    }
+
+    void blockOutput(int layer, MatrixRef tokens) override { copyRows(tokens, m_trace.m_hidden[layer + 1]); }
+
+private:
+    Trace& m_trace;
+};
+
+Trace::Trace(const Model& model, ModelInput input, const TraceOptions& options, const Progress& progress)
+    : m_shape(model.shape)
+{
+    checkInputSize(m_shape, input.geometry.input, options.attentionBudget);
+
+    const int tokens = input.geometry.tokenCount();
+    m_hidden = MatrixStack(layers() + 1, tokens, m_shape.width);
+    m_queriesAndKeys = MatrixStack(layers(), tokens, 2 * m_shape.width);
+    if (attentionBytes(m_shape, tokens) <= options.attentionBudget)
+        m_attention = MatrixStack(layers() * heads(), tokens, tokens);
+    else
+        m_softmaxTotals.resize(Eigen::Index(layers()) * heads() * tokens, 2);
+
+    Recorder recorder(*this);
+    m_output = forward(model, std::move(input), {&recorder}, progress);
+}
+
+int Trace::layers() const
+{
+    return m_shape.layers;
+}
+
+int Trace::heads() const
+{
+    return m_shape.heads;
+}
+
+const InputGeometry& Trace::geometry() const
+{
+    return m_input.geometry;
+}
+
+const ModelInput& Trace::input() const
+{
+    return m_input;
+}
+
+const Output& Trace::output() const
+{
+    return m_output;
+}
+
+std::size_t Trace::bytes() const
+{
+    return m_hidden.bytes() + m_queriesAndKeys.bytes() + m_attention.bytes() +
+           sizeof(float) * (m_softmaxTotals.size() + m_input.pixels.size());
+}
+
+ConstMatrixRef Trace::hidden(int index) const
+{
+    return m_hidden[index];
+}
+
+ConstMatrixRef Trace::queries(HeadId head) const
+{
+    return m_queriesAndKeys[head.layer].middleCols(head.head * m_shape.headWidth(), m_shape.headWidth());
+}
+
+ConstMatrixRef Trace::keys(HeadId head) const
+{
+    return m_queriesAndKeys[head.layer].middleCols(m_shape.width + head.head * m_shape.headWidth(),
+                                                   m_shape.headWidth());
+}
+
+Vector Trace::attentionRow(HeadId head, int query) const
+{
+    if (storesAttention())
+        return m_attention[indexOf(head)].row(query);
+    Matrix row(1, geometry().tokenCount());
+    attentionWeights(queries(head).middleRows(query, 1), keys(head), row);
+    return row;
+}
+
+Vector Trace::attentionColumn(HeadId head, int key) const
+{
+    if (storesAttention())
+        return m_attention[indexOf(head)].col(key).transpose();
+    const Eigen::Index tokens = geometry().tokenCount();
+    return attentionToKey(queries(head), keys(head).middleRows(key, 1),
+                          m_softmaxTotals.middleRows(indexOf(head) * tokens, tokens));
+}
+
+void Trace::withAttention(HeadId head, const std::function<void(const ConstMatrixRef&)>& visit) const
+{
+    if (storesAttention())
+        return visit(m_attention[indexOf(head)]);
+    const MatrixStack recomputed(1, geometry().tokenCount(), geometry().tokenCount());
+    attentionWeights(queries(head), keys(head), recomputed[0]);
+    visit(recomputed[0]);
+}
+
+} // namespace vitrine
