@@ -59,9 +59,14 @@ std::string memoryInWords(std::size_t bytes)
 
 } // namespace
 
+std::size_t availableMemory()
+{
+    return std::min(machineMemory(), containerMemory());
+}
+
 void requireMemory(std::size_t bytes, const std::string& subject, const std::string& remedy)
 {
-    const std::size_t available = std::min(machineMemory(), containerMemory());
+    const std::size_t available = availableMemory();
     if (bytes > available)
         throw Error(Error::Code::Limit, subject,
                     "It needs " + memoryInWords(bytes) + " of memory, and " + memoryInWords(available) + " is free.",

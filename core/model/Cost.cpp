@@ -72,6 +72,14 @@ std::size_t traceBytes(const ModelShape& shape, Size inputSize, std::size_t atte
     return pixels + workspace + record + attention;
 }
 
+std::size_t backwardBytes(const ModelShape& shape, int tokens)
+{
+    // One block's values, recomputed and kept, and their gradients; a head in progress has A, dA and their product.
+    const auto rows = [&](int count, int columns) { return MatrixStack::bytesFor(count, tokens, columns); };
+    return rows(17, shape.width) + rows(3, shape.widenedSize()) +
+           rows(shape.layers + 3 * concurrentHeads(shape, tokens), tokens);
+}
+
 void checkInputSize(const ModelShape& shape, Size inputSize, std::size_t attentionBudget)
 {
     const std::string subject = "Input size " + sizeInWords(inputSize.width, inputSize.height);

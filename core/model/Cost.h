@@ -18,6 +18,9 @@ double forwardFlops(const ModelShape& shape, Size inputSize);
 /// The most memory that recording a Trace takes, beside the weights.
 std::size_t traceBytes(const ModelShape& shape, Size inputSize, std::size_t attentionBudget = defaultAttentionBudget);
 
+/// The most memory that the backward pass takes, its result included, beside the weights and the Trace.
+std::size_t backwardBytes(const ModelShape& shape, int tokens);
+
 /// What storing every head's attention takes.
 std::size_t attentionBytes(const ModelShape& shape, int tokens);
 

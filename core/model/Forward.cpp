@@ -140,6 +140,7 @@ Matrix encode(const Model& model, const ConstMatrixRef& tokens, int first, int e
               const Progress& progress)
 {
     eigen_assert(0 <= first && first <= end && end <= model.shape.layers);
+    show(hooks, &Hooks::encoderStarts, model.shape);
     const Workspace work(model.shape, int(tokens.rows()));
     Matrix z = tokens; // [T, D]
     progress.report(0, end - first);

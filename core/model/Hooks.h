@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/image/Preprocess.h"
+#include "core/model/ModelShape.h"
 
 #include <optional>
 
@@ -18,6 +19,8 @@ public:
     /// [T, D] E_pos, before it is added
     virtual void positions(MatrixRef /*positions*/) {}
 
+    /// Once before the first block that is run, whichever that is.
+    virtual void encoderStarts(const ModelShape& /*shape*/) {}
     /// [T, D] z_{l-1}
     virtual void blockInput(int /*layer*/, MatrixRef /*tokens*/) {}
     /// [T, D] LN(z_{l-1})
@@ -42,6 +45,16 @@ public:
     virtual void mlpActivated(int /*layer*/, MatrixRef /*activated*/) {}
     /// [T, D] z_l
     virtual void blockOutput(int /*layer*/, MatrixRef /*tokens*/) {}
+
+    // The backward pass shows gradients in reverse order. A hook that changed a value applies that change's
+    // derivative here.
+
+    /// [T, D]
+    virtual void blockOutputGradient(int /*layer*/, MatrixRef /*gradient*/) {}
+    /// [T, d] The heads of a layer arrive concurrently.
+    virtual void headOutputGradient(HeadId /*head*/, MatrixRef /*gradient*/) {}
+    /// [T, D]
+    virtual void blockInputGradient(int /*layer*/, MatrixRef /*gradient*/) {}
 };
 
 } // namespace vitrine

@@ -12,6 +12,8 @@ struct LayerNorm {
 
     /// x [T, D] -> y [T, D], which may be x.
     void apply(const ConstMatrixRef& x, MatrixRef y) const;
+    /// dx [T, D] += the gradient with respect to x, given the gradient dy [T, D] with respect to y.
+    void addGradient(const ConstMatrixRef& x, const ConstMatrixRef& dy, MatrixRef dx) const;
 };
 
 } // namespace vitrine

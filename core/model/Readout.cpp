@@ -1,5 +1,7 @@
 #include "core/model/Readout.h"
 
+#include "core/base/Error.h"
+
 namespace vitrine {
 namespace {
 
@@ -34,6 +36,50 @@ Vector pool(const Readout& readout, const Matrix& tokens)
     return (mean() + largest()) / 2;
 }
 
+/// dy, back through `normalized` at x.
+Matrix normGradient(const std::optional<LayerNorm>& norm, const ConstMatrixRef& x, const Matrix& dy)
+{
+    if (!norm)
+        return dy;
+    Matrix dx = Matrix::Zero(x.rows(), x.cols());
+    norm->addGradient(x, dy, dx);
+    return dx;
+}
+
+/// dy [D] or [2D], back through `pool` -> [T, D]
+Matrix poolGradient(const Readout& readout, const Matrix& tokens, const Vector& dy)
+{
+    const Eigen::Index width = tokens.cols();
+    const Eigen::Index count = tokens.rows() - readout.firstPooledToken;
+    Matrix dTokens = Matrix::Zero(tokens.rows(), width);
+    const auto shareEvenly = [&](const Vector& dMean) { dTokens.bottomRows(count).rowwise() += dMean / float(count); };
+    const auto giveToLargest = [&](const Vector& dLargest) {
+        for (Eigen::Index column = 0; column < width; ++column) {
+            Eigen::Index winner = 0;
+            tokens.col(column).tail(count).maxCoeff(&winner);
+            dTokens(readout.firstPooledToken + winner, column) += dLargest[column];
+        }
+    };
+    switch (readout.pooling) {
+    case Pooling::ClassToken: dTokens.row(0) = dy; break;
+    case Pooling::ClassAndDistillation:
+        dTokens.row(0) = dy.head(width);
+        dTokens.row(1) = dy.tail(width);
+        break;
+    case Pooling::ClassAndMean:
+        dTokens.row(0) = dy.head(width);
+        shareEvenly(dy.tail(width));
+        break;
+    case Pooling::Mean: shareEvenly(dy); break;
+    case Pooling::Max: giveToLargest(dy); break;
+    case Pooling::MeanAndMax:
+        shareEvenly(dy / 2);
+        giveToLargest(dy / 2);
+        break;
+    }
+    return dTokens;
+}
+
 } // namespace
 
 Vector Readout::features(const ConstMatrixRef& tokens) const
@@ -53,6 +99,24 @@ Matrix Readout::probe(const ConstMatrixRef& tokens) const
     // The mean and the maximum of equal tokens are that token.
     const bool readsTwo = pooling == Pooling::ClassAndDistillation || pooling == Pooling::ClassAndMean;
     return classify(normalized(pooledNorm, normalized(tokenNorm, tokens).replicate(1, readsTwo ? 2 : 1)));
+}
+
+Matrix Readout::gradient(const ConstMatrixRef& tokens, int classIndex) const
+{
+    if (!head)
+        throw Error(Error::Code::Usage, "", "This model has no classes to explain.", "Choose a model with classes.");
+    if (classIndex < 0 || classIndex >= head->outputs())
+        throw Error(Error::Code::Usage, "", "There is no class with index " + std::to_string(classIndex) + '.',
+                    "Choose an index from 0 to " + std::to_string(head->outputs() - 1) + '.');
+
+    Matrix dLogits = Matrix::Zero(1, head->outputs());
+    dLogits(0, classIndex) = 1;
+    Matrix dFeatures(1, head->inputs());
+    head->applyTransposed(dLogits, dFeatures);
+
+    const Matrix normed = normalized(tokenNorm, tokens); // [T, D]
+    const Vector dPooled = normGradient(pooledNorm, pool(*this, normed), dFeatures);
+    return normGradient(tokenNorm, tokens, poolGradient(*this, normed, dPooled));
 }
 
 } // namespace vitrine

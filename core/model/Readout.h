@@ -33,6 +33,9 @@ struct Readout {
     Matrix classify(const ConstMatrixRef& features) const;
     /// tokens [T, D] -> [T, C]: the logits if every token of the input were this one.
     Matrix probe(const ConstMatrixRef& tokens) const;
+    /// [T, D]: the gradient of one logit with respect to the tokens. Throws Error::Code::Usage if there is no such
+    /// class.
+    Matrix gradient(const ConstMatrixRef& tokens, int classIndex) const;
 };
 
 } // namespace vitrine

@@ -1,6 +1,8 @@
 #include "core/model/Trace.h"
 
+#include "core/base/Memory.h"
 #include "core/kernels/Operations.h"
+#include "core/model/ExperimentHooks.h"
 
 namespace vitrine {
 
@@ -42,7 +44,7 @@ private:
 };
 
 Trace::Trace(const Model& model, ModelInput input, const TraceOptions& options, const Progress& progress)
-    : m_shape(model.shape)
+    : m_shape(model.shape), m_experiments(options.experiments)
 {
     checkInputSize(m_shape, input.geometry.input, options.attentionBudget);
 
@@ -54,8 +56,15 @@ Trace::Trace(const Model& model, ModelInput input, const TraceOptions& options, 
     else
         m_softmaxTotals.resize(Eigen::Index(layers()) * heads() * tokens, 2);
 
+    // The experiments come first, so that what is recorded includes them.
+    ExperimentHooks experiments(m_experiments);
     Recorder recorder(*this);
-    m_output = forward(model, std::move(input), {&recorder}, progress);
+    HookList hooks{&experiments, &recorder};
+    const std::size_t keptBytes = KeptActivations::bytesFor(m_shape, tokens, layers());
+    if (options.keepForBackward && keptBytes <= options.attentionBudget &&
+        keptBytes + traceBytes(m_shape, input.geometry.input, options.attentionBudget) <= availableMemory())
+        hooks.push_back(&m_kept.emplace(m_shape, tokens, layers()));
+    m_output = forward(model, std::move(input), hooks, progress);
 }
 
 int Trace::layers() const
@@ -85,7 +94,8 @@ const Output& Trace::output() const
 
 std::size_t Trace::bytes() const
 {
-    return m_hidden.bytes() + m_queriesAndKeys.bytes() + m_attention.bytes() +
+    const std::size_t keptBytes = KeptActivations::bytesFor(m_shape, geometry().tokenCount(), m_kept ? layers() : 0);
+    return m_hidden.bytes() + m_queriesAndKeys.bytes() + m_attention.bytes() + keptBytes +
            sizeof(float) * (m_softmaxTotals.size() + m_input.pixels.size());
 }
 

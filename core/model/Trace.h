@@ -2,7 +2,9 @@
 
 #include "core/kernels/Buffer.h"
 #include "core/model/Cost.h"
+#include "core/model/Experiments.h"
 #include "core/model/Forward.h"
+#include "core/model/KeptActivations.h"
 
 #include <cstddef>
 #include <functional>
@@ -12,6 +14,9 @@ namespace vitrine {
 struct TraceOptions {
     /// Attention is stored if all of it fits in this many bytes, and otherwise recomputed from q and k on demand.
     std::size_t attentionBudget = defaultAttentionBudget;
+    Experiments experiments;
+    /// Keeps a few more activations, which halves the time of backward(), if they too fit in a budget of that size.
+    bool keepForBackward = false;
 };
 
 /// The immutable record of one run. Safe to read from many threads. Layers and heads count from 0.
@@ -24,12 +29,15 @@ public:
     int layers() const;
     int heads() const;
     const InputGeometry& geometry() const;
-    /// What the model saw.
+    const Experiments& experiments() const { return m_experiments; }
+    /// What the model saw, after any mask and shuffle.
     const ModelInput& input() const;
     const Output& output() const;
     std::size_t bytes() const;
     /// False where attention is recomputed on demand.
     bool storesAttention() const { return m_attention.count() > 0; }
+    /// What keepForBackward kept, or null.
+    const KeptActivations* kept() const { return m_kept ? &*m_kept : nullptr; }
 
     /// [T, D]: 0 is the first block's input, l the output of block l - 1, and layers() the last block's output.
     ConstMatrixRef hidden(int index) const;
@@ -50,12 +58,14 @@ private:
     int indexOf(HeadId head) const { return head.layer * heads() + head.head; }
 
     ModelShape m_shape;
+    Experiments m_experiments;
     ModelInput m_input;
     Output m_output;
     MatrixStack m_hidden;         ///< L + 1 of [T, D]
     MatrixStack m_queriesAndKeys; ///< L of [T, 2D]
     MatrixStack m_attention;      ///< L * heads of [T, T]; or none, beyond the budget
     Matrix m_softmaxTotals;       ///< [L * heads * T, 2] where attention is not stored
+    std::optional<KeptActivations> m_kept;
 };
 
 } // namespace vitrine

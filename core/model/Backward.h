@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/model/Trace.h"
+
+#include <vector>
+
+namespace vitrine {
+
+/// What class relevance and Grad-CAM need of one logit's gradient. A is attention and G the gradient with respect to
+/// it.
+struct Gradients {
+    std::vector<Matrix> weightedAttention; ///< For each layer, [T, T]: the mean over heads of max(0, G * A)
+    Matrix lastNorm;                       ///< [T, D] the output of the last block's first LayerNorm
+    Matrix lastNormGradient;               ///< [T, D] the gradient with respect to it
+};
+
+/// Differentiates the logit of `classIndex` through the run that `trace` recorded of `model`, experiments included.
+/// Each block is run again unless the Trace kept its activations. Throws Error::Code::Usage if there is no such class,
+/// and Error::Code::Limit if the result would not fit in memory.
+Gradients backward(const Model& model, const Trace& trace, int classIndex, const Progress& progress = {});
+
+} // namespace vitrine
