@@ -16,6 +16,9 @@ struct Animation {
     std::function<QImage(int index)> frame;
 };
 
+/// A frame as Format_RGB32, with transparency on white. Throws if it is empty, or not of a given `size`.
+QImage opaqueFrame(const Animation& animation, int index, QSize size = {});
+
 /// Loops for ever.
 QByteArray encodeGif(const Animation& animation, const Progress& progress = {});
 

@@ -1,6 +1,9 @@
 #pragma once
 
+#include "core/base/Error.h"
+
 #include <QByteArrayView>
+#include <QFile>
 #include <QString>
 
 #include <functional>
@@ -16,5 +19,12 @@ void writeFile(const QString& path, const std::function<void(const ByteSink&)>& 
 
 /// Throws Error::Code::Read, or Error::Code::Limit for a file of over `limit` bytes.
 QByteArray readFile(const QString& path, qint64 limit);
+
+/// Opens `file` for reading, or throws `code` with the reason.
+void openToRead(QFile& file, Error::Code code);
+/// Hands all of `bytes` to the system, or throws Error::Code::Write.
+void writeAll(QFileDevice& file, QByteArrayView bytes);
+/// Why the last operation on `file` failed, with a remedy.
+Error writeError(const QFileDevice& file);
 
 } // namespace vitrine

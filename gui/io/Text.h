@@ -2,6 +2,7 @@
 
 #include "core/base/Error.h"
 
+#include <QLocale>
 #include <QString>
 
 #include <filesystem>
@@ -12,6 +13,12 @@ namespace vitrine {
 inline Error makeError(Error::Code code, const QString& subject, const QString& cause, const QString& remedy = {})
 {
     return {code, subject.toStdString(), cause.toStdString(), remedy.toStdString()};
+}
+
+/// As in "346.3 MB".
+inline QString sizeText(qint64 bytes)
+{
+    return QLocale::c().formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat);
 }
 
 inline std::filesystem::path toPath(const QString& path)

@@ -1,0 +1,94 @@
+// Qt decodes the pixels. It ignores EXIF in PNG and WebP, drops profiles that it cannot apply itself, and takes a
+// cut-off BMP or GIF for a whole one, so those facts come from the file's structure.
+
+#include "gui/io/StoredPhoto.h"
+
+#include <QBuffer>
+#include <QColorSpace>
+#include <QImageReader>
+#include <QtEndian>
+
+namespace vitrine {
+namespace {
+
+// A 16-bit photo of the largest size takes this much.
+constexpr int decoderMegabytes = 2048;
+
+// Each chunk is a length, a type, the data and a checksum. Returns whether the last one is there.
+bool readPngChunks(QByteArray& bytes, StoredPhoto& photo)
+{
+    for (qint64 at = 8; at + 12 <= bytes.size();) {
+        const qint64 length = qFromBigEndian<quint32>(bytes.constData() + at);
+        const QByteArray type = bytes.mid(at + 4, 4);
+        if (type == "IEND")
+            return true;
+        if (type == "eXIf")
+            photo.orientation = exifOrientation(bytes.mid(at + 8, length));
+        if (type == "iCCP" && photo.profile.isEmpty()) {
+            // A name, a zero and a method come before the zlib stream. qUncompress wants a guess at the size there.
+            const QByteArray data = bytes.mid(at + 8, length);
+            photo.profile = qUncompress(QByteArray("\0\0\x10\0", 4) + data.mid(data.indexOf('\0') + 2));
+            // Left in, the commonest sRGB profile makes libpng print a warning.
+            if (!photo.profile.isEmpty()) {
+                bytes.remove(at, length + 12);
+                continue;
+            }
+        }
+        at += length + 12;
+    }
+    return false;
+}
+
+// Each chunk is a type, a length and the data, padded to an even size. Returns whether all of them are there.
+bool readWebpChunks(const QByteArray& bytes, StoredPhoto& photo)
+{
+    for (qint64 at = 12; at + 8 <= bytes.size();) {
+        const QByteArray type = bytes.mid(at, 4);
+        const qint64 length = qFromLittleEndian<quint32>(bytes.data() + at + 4);
+        if (type == "EXIF")
+            photo.orientation = exifOrientation(bytes.mid(at + 8, length));
+        if (type == "ICCP")
+            photo.profile = bytes.mid(at + 8, length);
+        at += 8 + length + length % 2;
+    }
+    return qint64(qFromLittleEndian<quint32>(bytes.data() + 4)) + 8 <= bytes.size();
+}
+
+bool readStructure(QByteArray& bytes, const QByteArray& format, StoredPhoto& photo)
+{
+    if (format == "png")
+        return readPngChunks(bytes, photo);
+    if (format == "webp")
+        return readWebpChunks(bytes, photo);
+    if (format == "bmp")
+        return qFromLittleEndian<quint32>(bytes.constData() + 2) <= bytes.size();
+    if (format == "gif")
+        return bytes.right(256).contains(QByteArrayView("\0;", 2));
+    return true;
+}
+
+} // namespace
+
+StoredPhoto decodeWithQt(const QByteArray& bytes, const QByteArray& format, const QString& name)
+{
+    [[maybe_unused]] static const bool raised = (QImageReader::setAllocationLimit(decoderMegabytes), true);
+
+    StoredPhoto photo;
+    QBuffer buffer;
+    buffer.setData(bytes);
+    if (!readStructure(buffer.buffer(), format, photo))
+        throw cutOffPhoto(name);
+
+    QImageReader reader(&buffer, format);
+    reader.setAutoDetectImageFormat(false);
+    reader.setAutoTransform(format == "tiff");
+    checkPhotoSize(reader.size(), name);
+    if (!reader.read(&photo.pixels))
+        throw damagedPhoto(name, "it is not valid " + format.toUpper());
+    if (format == "tiff")
+        photo.profile = photo.pixels.colorSpace().iccProfile();
+    photo.pixels.setColorSpace({});
+    return photo;
+}
+
+} // namespace vitrine

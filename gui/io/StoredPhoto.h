@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/base/Error.h"
+
+#include <QImage>
+
+namespace vitrine {
+
+/// A photo as its file holds it, before it is turned and its colours are converted.
+struct StoredPhoto {
+    QImage pixels;
+    /// ICC, or empty for sRGB.
+    QByteArray profile;
+    /// The EXIF tag, from 1 to 8.
+    int orientation = 1;
+    /// The four bytes of each pixel are cyan, magenta, yellow and black, with 255 for no ink.
+    bool isCmyk = false;
+};
+
+StoredPhoto decodeJpeg(const QByteArray& bytes, const QString& name);
+StoredPhoto decodeHeif(const QByteArray& bytes, const QString& name);
+StoredPhoto decodeWithQt(const QByteArray& bytes, const QByteArray& format, const QString& name);
+
+/// Format_RGB888: upright, in sRGB, with transparency on white.
+QImage develop(StoredPhoto photo, const QString& name);
+
+/// The orientation in an EXIF block, or 1.
+int exifOrientation(const QByteArray& exif);
+
+/// Throws Error::Code::Limit. Decoders call it before they allocate.
+void checkPhotoSize(QSize size, const QString& name);
+QImage allocatePhoto(QSize size, QImage::Format format, const QString& name);
+
+Error cutOffPhoto(const QString& name);
+Error damagedPhoto(const QString& name, const QString& detail);
+
+} // namespace vitrine
