@@ -3,18 +3,9 @@
 #include "core/base/Matrix.h"
 #include "core/image/InputGeometry.h"
 #include "core/image/Recipe.h"
-
-#include <cstddef>
-#include <cstdint>
+#include "core/image/RgbImage.h"
 
 namespace vitrine {
-
-/// Someone else's 8-bit RGB pixels, three bytes each.
-struct RgbView {
-    const std::uint8_t* data = nullptr;
-    Size size;
-    std::ptrdiff_t stride = 0; ///< Bytes from one row to the next.
-};
 
 struct ModelInput {
     Matrix pixels; ///< [3 * H, W]: the normalised red, green and blue planes, one below the other.

@@ -1,0 +1,1 @@
+vitrine_add_tests(checkpoint_tests SOURCES FamiliesTest.cpp LIBRARIES vitrine_core)

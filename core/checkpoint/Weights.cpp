@@ -1,0 +1,204 @@
+#include "core/checkpoint/Weights.h"
+
+#include "core/base/Memory.h"
+#include "core/checkpoint/CheckpointFile.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace vitrine {
+namespace {
+
+constexpr const char* matchConfig = "Check that config.json and the weights belong to the same model.";
+constexpr std::int64_t largestTensorAxis = 1 << 20;
+constexpr std::int64_t largestTensor = (std::int64_t(1) << 31) - 1;
+
+void readFinite(const std::string& name, const StoredTensor& tensor, std::int64_t first, std::int64_t count,
+                float* values)
+{
+    tensor.read(first, count, values);
+    // Adding one to an exponent of all ones carries into the sign. With no branch, the loop runs in vectors.
+    std::uint32_t carries = 0;
+    for (std::int64_t i = 0; i < count; ++i)
+        carries |= (std::bit_cast<std::uint32_t>(values[i]) & 0x7F800000U) + 0x00800000U;
+    if (carries >> 31 != 0) {
+        refuseCheckpoint(tensor.file, "The tensor " + inQuotes(name) + " has values that are not finite.",
+                         "Download the model again, or use a checkpoint from before its training diverged.");
+    }
+}
+
+/// Removes what training wrappers put before every name.
+StoredTensors withoutWrapperPrefixes(StoredTensors tensors)
+{
+    const auto sharedPrefix = [&]() -> std::size_t {
+        for (const std::string_view prefix : {"module.", "_orig_mod.", "model.", "net.", "backbone.", "timm_model."}) {
+            if (tensors.begin()->first.starts_with(prefix) && tensors.rbegin()->first.starts_with(prefix))
+                return prefix.size();
+        }
+        return 0;
+    };
+    while (const std::size_t length = tensors.empty() ? 0 : sharedPrefix()) {
+        StoredTensors renamed;
+        for (auto& [name, tensor] : tensors)
+            renamed.emplace(name.substr(length), std::move(tensor));
+        tensors = std::move(renamed);
+    }
+    return tensors;
+}
+
+} // namespace
+
+Weights::Weights(std::filesystem::path file, StoredTensors tensors)
+    : m_file(std::move(file)), m_tensors(withoutWrapperPrefixes(std::move(tensors)))
+{
+}
+
+void Weights::requireAllUsed() const
+{
+    constexpr int mostNamed = 3;
+    int unused = 0;
+    std::string names;
+    for (const auto& [name, tensor] : m_tensors) {
+        if (!m_used.contains(name) && unused++ < mostNamed)
+            names.append(names.empty() ? "" : ", ").append(inQuotes(name));
+    }
+    if (unused == 0)
+        return;
+    if (unused > mostNamed)
+        names += " and " + std::to_string(unused - mostNamed) + " more";
+    refuseCheckpoint(m_file, "The model that config.json describes leaves tensors unused: " + names + ".",
+                     std::string(matchConfig) + " A model with layers of its own is not supported.");
+}
+
+void Weights::startReading(const Progress& progress)
+{
+    requireMemory(std::size_t(m_taken) * sizeof(float), pathText(m_file),
+                  "Choose a smaller model, or close other programs.");
+    m_total = std::exchange(m_taken, 0);
+    m_counted = 0;
+    m_isReading = true;
+    m_progress = progress;
+}
+
+bool Weights::hasPrefix(const std::string& prefix) const
+{
+    const auto next = m_tensors.lower_bound(prefix);
+    return next != m_tensors.end() && next->first.starts_with(prefix);
+}
+
+int Weights::dimension(const std::string& name, int rank, int axis) const
+{
+    const Dimensions& shape = find(name).shape;
+    if (std::ssize(shape) != rank || shape[axis] < 1 || shape[axis] > largestTensorAxis)
+        refuse(name, "has the unexpected shape " + dimensionsText(shape));
+    return int(shape[axis]);
+}
+
+void Weights::ignore(const std::string& prefix)
+{
+    for (auto next = m_tensors.lower_bound(prefix); next != m_tensors.end() && next->first.starts_with(prefix); ++next)
+        m_used.insert(next->first);
+}
+
+std::int64_t Weights::takeParameterCount()
+{
+    return m_taken - std::exchange(m_counted, m_taken);
+}
+
+Matrix Weights::matrix(const std::string& name, const Dimensions& shape, int columns)
+{
+    const StoredTensor& tensor = take(name, shape);
+    if (!m_isReading)
+        return {};
+    Matrix values(tensor.count() / columns, columns);
+    readFinite(name, tensor, 0, values.size(), values.data());
+    return values;
+}
+
+Vector Weights::vector(const std::string& name, int size)
+{
+    const Matrix values = matrix(name, {size}, size);
+    return Eigen::Map<const Vector>(values.data(), values.size());
+}
+
+LayerNorm Weights::norm(const std::string& name, int width, float epsilon)
+{
+    return {vector(name + ".weight", width), vector(name + ".bias", width), epsilon};
+}
+
+Linear Weights::linear(const std::vector<std::string>& names, const Dimensions& shape, bool hasBias)
+{
+    struct Part {
+        std::string name;
+        const StoredTensor* tensor;
+        Matrix gathered; ///< Only for a tensor that is not stored row by row.
+    };
+    const int rows = int(shape.front());
+    std::vector<Part> parts;
+    Vector bias;
+    for (const std::string& name : names) {
+        parts.push_back({name + ".weight", &take(name + ".weight", shape), {}});
+        if (hasBias) {
+            const Vector part = vector(name + ".bias", rows);
+            bias.conservativeResize(bias.size() + part.size());
+            bias.tail(part.size()) = part;
+        }
+    }
+    if (!m_isReading)
+        return {};
+
+    const std::int64_t inputs = parts.front().tensor->count() / rows;
+    for (Part& part : parts) {
+        if (!part.tensor->strides.empty()) {
+            part.gathered.resize(rows, inputs);
+            readFinite(part.name, *part.tensor, 0, part.gathered.size(), part.gathered.data());
+        }
+    }
+    const auto readRows = [&](int first, int count, float* values) {
+        for (int row = first; row < first + count;) {
+            const Part& part = parts[row / rows];
+            const int run = std::min(first + count - row, rows - row % rows);
+            if (part.gathered.size() > 0)
+                std::copy_n(&part.gathered(row % rows, 0), run * inputs, values);
+            else
+                readFinite(part.name, *part.tensor, row % rows * inputs, run * inputs, values);
+            values += run * inputs;
+            row += run;
+        }
+    };
+    return {rows * int(parts.size()), int(inputs), readRows, bias};
+}
+
+void Weights::refuse(const std::string& name, const std::string& complaint) const
+{
+    refuseCheckpoint(has(name) ? m_tensors.at(name).file : m_file,
+                     "The tensor " + inQuotes(name) + " " + complaint + ".", matchConfig);
+}
+
+const StoredTensor& Weights::find(const std::string& name) const
+{
+    if (!has(name))
+        refuse(name, "is missing");
+    return m_tensors.at(name);
+}
+
+const StoredTensor& Weights::take(const std::string& name, const Dimensions& shape)
+{
+    const StoredTensor& tensor = find(name);
+    if (!tensor.isFloat()) {
+        refuseCheckpoint(tensor.file, "The tensor " + inQuotes(name) + " has the type " + inQuotes(tensor.type) + ".",
+                         "Use weights that are not quantised: F32, F16, BF16 or F64.");
+    }
+    if (tensor.shape != shape)
+        refuse(name, "has the shape " + dimensionsText(tensor.shape) + " instead of " + dimensionsText(shape));
+    if (tensor.count() > largestTensor)
+        refuse(name, "has over " + std::to_string(largestTensor) + " values");
+    m_used.insert(name);
+    m_taken += tensor.count();
+    if (m_isReading)
+        m_progress.report(m_taken, m_total);
+    return tensor;
+}
+
+} // namespace vitrine

@@ -1,0 +1,119 @@
+#include "core/image/Preprocess.h"
+
+#include "core/base/Error.h"
+#include "core/image/Resample.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace vitrine {
+namespace {
+
+/// The photo's size after the resize, and the crop's corner in it, which is negative where the crop pads.
+struct CropPlan {
+    Size resized;
+    int x = 0;
+    int y = 0;
+    Filter filter = Filter::Bilinear;
+};
+
+Size resizeBox(const Recipe& recipe, Size input)
+{
+    // timm floors the quotient as it falls. In transformers the share is a ratio of whole sizes, which must come back.
+    const double slack = recipe.library == Library::Timm ? 0 : 1e-6;
+    return {std::max(1, int(input.width / recipe.cropWidth + slack)),
+            std::max(1, int(input.height / recipe.cropHeight + slack))};
+}
+
+Size checkedResize(double width, double height)
+{
+    if (std::max(width, height) > 1 << 30)
+        throw Error(Error::Code::Limit, {}, "The photo is too long and thin for this model to resize.", "Crop it.");
+    return {std::max(1, int(width)), std::max(1, int(height))};
+}
+
+/// One side becomes the box's, and the other is truncated.
+Size fitTruncating(Size photo, Size box, Fit fit)
+{
+    const bool widerThanBox = std::int64_t(photo.width) * box.height > std::int64_t(photo.height) * box.width;
+    if (widerThanBox == (fit == Fit::Cover))
+        return checkedResize(double(box.height) * photo.width / photo.height, box.height);
+    return checkedResize(box.width, double(box.width) * photo.height / photo.width);
+}
+
+/// Both sides are divided by one ratio, and rounded half to even.
+Size fitRounding(Size photo, Size box, Fit fit)
+{
+    const double across = double(photo.width) / box.width;
+    const double down = double(photo.height) / box.height;
+    const double ratio = fit == Fit::Cover ? std::min(across, down) : std::max(across, down);
+    return checkedResize(std::nearbyint(photo.width / ratio), std::nearbyint(photo.height / ratio));
+}
+
+int cropOffset(int excess, Library library)
+{
+    if (library == Library::Transformers)
+        return int(std::floor(excess / 2.0));
+    return excess < 0 ? excess / 2 : int(std::nearbyint(excess / 2.0));
+}
+
+CropPlan planCrop(Size photo, const Recipe& recipe, Size input)
+{
+    if (photo.width < 1 || photo.height < 1)
+        throw Error(Error::Code::Photo, {}, "The photo has no pixels.", "Choose another photo.");
+    const Size box = resizeBox(recipe, input);
+    CropPlan plan{.resized = box, .filter = recipe.filter};
+    if (recipe.fit != Fit::Squash) {
+        // timm has a second resizer for borders and oblong boxes, and leaves it bilinear for the latter.
+        const bool rounds = recipe.library == Library::Timm && (recipe.fit == Fit::Contain || box.width != box.height);
+        plan.resized = rounds ? fitRounding(photo, box, recipe.fit) : fitTruncating(photo, box, recipe.fit);
+        if (rounds && recipe.fit == Fit::Cover)
+            plan.filter = Filter::Bilinear;
+    }
+    plan.x = cropOffset(plan.resized.width - input.width, recipe.library);
+    plan.y = cropOffset(plan.resized.height - input.height, recipe.library);
+    return plan;
+}
+
+} // namespace
+
+InputGeometry planInput(Size photo, const Recipe& recipe, Size inputSize, int patchSize, PrefixTokens prefix)
+{
+    const CropPlan plan = planCrop(photo, recipe, inputSize);
+    const auto across = [&](int pixels) { return double(pixels) * photo.width / plan.resized.width; };
+    const auto down = [&](int pixels) { return double(pixels) * photo.height / plan.resized.height; };
+    InputGeometry geometry{photo, inputSize, patchSize, prefix, {}};
+    const Grid grid = geometry.grid();
+    geometry.seen = {across(plan.x), down(plan.y), across(grid.columns * patchSize), down(grid.rows * patchSize)};
+    return geometry;
+}
+
+ModelInput preprocess(const RgbView& photo, const Recipe& recipe, const InputGeometry& geometry)
+{
+    const Size size = geometry.input;
+    const CropPlan plan = planCrop(photo.size, recipe, size);
+    PixelWindow window{std::max(plan.x, 0), std::max(plan.y, 0), {}};
+    window.size = {std::min(plan.x + size.width, plan.resized.width) - window.x,
+                   std::min(plan.y + size.height, plan.resized.height) - window.y};
+    const RgbImage kept = resample(photo, plan.resized, plan.filter, window);
+
+    ModelInput input{Matrix(3 * size.height, size.width), geometry};
+    for (int channel = 0; channel < 3; ++channel) {
+        std::array<float, 256> normalised{};
+        for (int level = 0; level < 256; ++level)
+            normalised[level] = (float(level) / 255 - recipe.mean[channel]) / recipe.deviation[channel];
+
+        auto plane = input.pixels.middleRows(channel * size.height, size.height);
+        const double padding = recipe.fit == Fit::Contain ? std::nearbyint(255.0 * recipe.mean[channel]) : 0;
+        plane.setConstant(normalised[int(std::clamp(padding, 0.0, 255.0))]);
+        for (int y = 0; y < window.size.height; ++y) {
+            const std::uint8_t* levels = kept.view().row(y) + channel;
+            float* values = &plane(window.y - plan.y + y, window.x - plan.x);
+            for (int x = 0; x < window.size.width; ++x)
+                values[x] = normalised[levels[3 * x]];
+        }
+    }
+    return input;
+}
+
+} // namespace vitrine

@@ -1,0 +1,87 @@
+#include "core/model/Embedding.h"
+
+#include "core/image/Resample.h"
+#include "core/model/Stem.h"
+
+#include <opencv2/imgproc.hpp>
+
+namespace vitrine {
+namespace {
+
+/// [N, channels * side²], from valueAt(channel, y, x).
+template <typename ValueAt>
+Matrix cutIntoPatches(Grid grid, int channels, int side, const ValueAt& valueAt)
+{
+    Matrix patches(grid.count(), channels * side * side);
+    float* out = patches.data();
+    for (int index = 0; index < grid.count(); ++index) {
+        const Patch patch = grid.patch(index);
+        for (int channel = 0; channel < channels; ++channel) {
+            for (int y = patch.row * side; y < (patch.row + 1) * side; ++y) {
+                for (int x = patch.column * side; x < (patch.column + 1) * side; ++x)
+                    *out++ = valueAt(channel, y, x);
+            }
+        }
+    }
+    return patches;
+}
+
+/// [to, from]: PyTorch's bicubic interpolation, which is Pillow's with antialiasing and OpenCV's without.
+Matrix positionWeights(int from, int to, bool antialias)
+{
+    if (antialias)
+        return resampleWeights(from, to, Filter::Bicubic);
+    // Resizing is linear, so what it makes of the identity is its matrix.
+    Matrix weights(to, from);
+    cv::Mat target(to, from, CV_32F, weights.data());
+    cv::resize(cv::Mat::eye(from, from, CV_32F), target, target.size(), 0, 0, cv::INTER_CUBIC);
+    return weights;
+}
+
+} // namespace
+
+Matrix Embedding::flattenPatches(const ModelInput& input, const Progress& progress) const
+{
+    const InputGeometry& geometry = input.geometry;
+    if (!stem) {
+        return cutIntoPatches(geometry.grid(), 3, geometry.patchSize, [&](int channel, int y, int x) {
+            return input.pixels(channel * geometry.input.height + y, x);
+        });
+    }
+    const FeatureMap map = stem->apply(input, progress);
+    return cutIntoPatches(geometry.grid(), int(map.values.cols()), geometry.patchSize / stem->stride(),
+                          [&](int channel, int y, int x) { return map.values(y * map.size.width + x, channel); });
+}
+
+Matrix Embedding::positions(Grid grid) const
+{
+    Matrix table = Matrix::Zero(prefixPositions.rows() + grid.count(), patchPositions.cols());
+    if (prefixPositions.rows() > 0)
+        table.topRows(prefixPositions.rows()) = prefixPositions;
+    auto patches = table.bottomRows(grid.count());
+    if (grid == trainedGrid) {
+        patches = patchPositions;
+        return table;
+    }
+
+    // Section 3.2 of the paper: the trained table is interpolated in two dimensions, by each patch's place.
+    const Matrix down = positionWeights(trainedGrid.rows, grid.rows, antialiasPositions);
+    const Matrix across = positionWeights(trainedGrid.columns, grid.columns, antialiasPositions);
+    Matrix line(trainedGrid.columns, table.cols()); // one new row of the grid, still with the trained columns
+    for (int row = 0; row < grid.rows; ++row) {
+        line.setZero();
+        for (int from = 0; from < trainedGrid.rows; ++from) {
+            if (down(row, from) != 0)
+                line += down(row, from) * patchPositions.middleRows(from * trainedGrid.columns, trainedGrid.columns);
+        }
+        for (int column = 0; column < grid.columns; ++column) {
+            for (int from = 0; from < trainedGrid.columns; ++from) {
+                if (across(column, from) != 0)
+                    patches.row(grid.index({row, column})) += across(column, from) * line.row(from);
+            }
+        }
+    }
+    return table;
+}
+
+} // namespace vitrine

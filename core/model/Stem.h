@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/base/Progress.h"
+#include "core/image/Preprocess.h"
+#include "core/kernels/Linear.h"
+
+#include <optional>
+#include <vector>
+
+namespace vitrine {
+
+/// What a CNN passes from layer to layer.
+struct FeatureMap {
+    Size size;
+    Matrix values; ///< [height * width, channels]
+};
+
+/// A weight-standardised convolution with "same" padding, followed by GroupNorm.
+class Convolution {
+public:
+    static constexpr int groups = 32;
+
+    Convolution() = default;
+    /// `kernel` is [outputs, inputs * side * side] as trained; `gain` and `bias` [outputs] are the norm's.
+    Convolution(const Matrix& kernel, int side, int stride, Vector gain, Vector bias);
+
+    int outputs() const { return int(m_gain.size()); }
+    FeatureMap apply(const FeatureMap& x) const;
+
+private:
+    void normalise(Matrix& values) const;
+
+    Linear m_kernel; ///< Reads a window by row, then column, then channel.
+    int m_side = 1;
+    int m_stride = 1;
+    Vector m_gain;
+    Vector m_bias;
+};
+
+/// A residual block: 1x1, 3x3 and 1x1 convolutions beside a shortcut.
+struct Bottleneck {
+    std::optional<Convolution> shortcut; ///< Where the block changes the size or the channels.
+    Convolution reduce;
+    Convolution mix;
+    Convolution expand;
+};
+
+/// The ResNet whose feature map the hybrid model cuts into patches (section 3.1 of the paper).
+class Stem {
+public:
+    Stem(Convolution root, std::vector<Bottleneck> blocks, int stride);
+
+    /// Input pixels from one feature to the next.
+    int stride() const { return m_stride; }
+    FeatureMap apply(const ModelInput& input, const Progress& progress = {}) const;
+
+private:
+    Convolution m_root;
+    std::vector<Bottleneck> m_blocks;
+    int m_stride;
+};
+
+} // namespace vitrine
