@@ -1,0 +1,1 @@
+vitrine_add_tests(kernel_tests SOURCES KernelsTest.cpp LIBRARIES vitrine_core)

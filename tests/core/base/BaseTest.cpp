@@ -1,0 +1,129 @@
+#include "core/base/Memory.h"
+#include "core/base/Parallel.h"
+#include "core/base/Progress.h"
+#include "tests/support/Runner.h"
+
+#include <QRegularExpression>
+
+#include <algorithm>
+#include <atomic>
+#include <latch>
+#include <set>
+#include <thread>
+
+using namespace vitrine;
+
+namespace {
+
+bool visitsEachIndexOnce(int count)
+{
+    std::vector<std::atomic<int>> visits(count);
+    parallelFor(count, [&](int index) { ++visits[index]; });
+    return std::all_of(visits.begin(), visits.end(), [](const auto& times) { return times == 1; });
+}
+
+} // namespace
+
+class BaseTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void init() { setThreadCount(4); }
+
+    void loopVisitsEachIndexOnce()
+    {
+        for (const int threads : {1, 2, 7, 3}) {
+            setThreadCount(threads);
+            for (const int count : {0, 1, 2, 5, 1000})
+                QVERIFY(visitsEachIndexOnce(count));
+        }
+    }
+
+    void loopUsesEveryThread()
+    {
+        std::latch allArrived(4);
+        std::vector<std::thread::id> ids(4);
+        parallelFor(4, [&](int index) {
+            ids[index] = std::this_thread::get_id();
+            allArrived.arrive_and_wait();
+        });
+        QCOMPARE(std::set(ids.begin(), ids.end()).size(), 4U);
+    }
+
+    void oneThreadIsTheCaller()
+    {
+        setThreadCount(0);
+        QCOMPARE(threadCount(), 1);
+        std::atomic<int> elsewhere = 0;
+        const std::thread::id caller = std::this_thread::get_id();
+        parallelFor(100, [&](int) { elsewhere += std::this_thread::get_id() != caller; });
+        QCOMPARE(elsewhere.load(), 0);
+    }
+
+    void loopsNest()
+    {
+        std::atomic<int> complete = 0;
+        parallelFor(8, [&](int) { complete += visitsEachIndexOnce(50); });
+        QCOMPARE(complete.load(), 8);
+    }
+
+    void severalThreadsMayLoopAtOnce()
+    {
+        std::atomic<int> complete = 0;
+        const auto caller = [&] {
+            for (int i = 0; i < 200; ++i)
+                complete += visitsEachIndexOnce(20);
+        };
+        {
+            const std::jthread first(caller), second(caller), third(caller);
+        }
+        QCOMPARE(complete.load(), 600);
+    }
+
+    void loopRethrowsAndRecovers()
+    {
+        const auto failing = [](int index) {
+            if (index == 37)
+                throw Error(Error::Code::Read, "", "Broken.");
+        };
+        VERIFY_REFUSED(parallelFor(100, failing), "Broken.");
+        QVERIFY(visitsEachIndexOnce(100));
+    }
+
+    void errorReadsAsSentences()
+    {
+        const Error error(Error::Code::ModelMissing, "vit-b16", "It is not here.", "Download it.");
+        QCOMPARE(error.what(), "vit-b16: It is not here. Download it.");
+        QCOMPARE(error.codeName(), "model_missing");
+        QCOMPARE(Error(Error::Code::Usage, "", "Wrong.").what(), "Wrong.");
+    }
+
+    void progressReportsUntilCancelled()
+    {
+        std::stop_source source;
+        std::vector<std::int64_t> seen;
+        const Progress progress{source.get_token(), [&](std::int64_t done, std::int64_t) { seen.push_back(done); }};
+        progress.report(1, 3);
+        source.request_stop();
+        bool cancelled = false;
+        try {
+            progress.report(2, 3);
+        } catch (const Cancelled&) {
+            cancelled = true;
+        }
+        QVERIFY(cancelled);
+        QCOMPARE(seen, std::vector<std::int64_t>{1});
+    }
+
+    void memoryIsRefusedWithBothAmounts()
+    {
+        QVERIFY(!test::errorOf([] { requireMemory(1'000'000, "Small", ""); }));
+        const auto error = test::errorOf([] { requireMemory(500'000'000'000'000, "Vast", "Ask for less."); });
+        QVERIFY(error && error->code() == Error::Code::Limit);
+        const QRegularExpression words(R"(^Vast: It needs 500000\.0 GB .* [\d.]+ [MG]B is free\. Ask for less\.$)");
+        QVERIFY2(words.match(error->what()).hasMatch(), error->what());
+    }
+};
+
+VITRINE_TEST(BaseTest)
+#include "BaseTest.moc"

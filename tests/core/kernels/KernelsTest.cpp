@@ -1,0 +1,241 @@
+#include "core/kernels/Buffer.h"
+#include "core/kernels/Cpu.h"
+#include "core/kernels/Linear.h"
+#include "core/kernels/Operations.h"
+#include "core/model/LayerNorm.h"
+#include "tests/core/kernels/PlainKernels.h"
+#include "tests/support/Runner.h"
+
+using namespace vitrine;
+using namespace vitrine::plain;
+
+namespace {
+
+constexpr double floatStep = std::numeric_limits<float>::epsilon();
+
+struct ProductSize {
+    int rows;
+    int inner;
+    int columns;
+
+    /// For sums of `terms` products of values under 1.
+    static double tolerance(int terms) { return floatStep * (terms + 2) / 2; }
+};
+
+/// Every height and width of a tile, and sizes on each side of a panel, an inner block and a part.
+std::vector<ProductSize> raggedSizes()
+{
+    std::vector<ProductSize> sizes{{1, 1, 1},   {197, 64, 197}, {7, 256, 48},  {13, 257, 97},
+                                   {265, 9, 5}, {3, 770, 290},  {530, 260, 20}};
+    for (int columns = 1; columns <= 50; ++columns)
+        sizes.push_back({1 + columns % 9, 1 + columns * 7 % 23, columns});
+    return sizes;
+}
+
+/// A matrix inside a border, which shows any write outside it.
+class Fenced {
+public:
+    Fenced(int rows, int columns) : m_all(Matrix::Constant(rows + 2, columns + 4, fence)) {}
+
+    MatrixRef inside() { return m_all.block(1, 1, m_all.rows() - 2, m_all.cols() - 4); }
+    bool intact() { return (m_all.array() == fence).count() == m_all.size() - inside().size(); }
+
+private:
+    static constexpr float fence = 12345;
+    Matrix m_all;
+};
+
+} // namespace
+
+/// Each test runs once for every instruction set that this CPU has.
+class KernelsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase_data()
+    {
+        QTest::addColumn<QString>("target");
+        for (const std::string& target : cpuTargets())
+            QTest::newRow(target.c_str()) << QString::fromStdString(target);
+    }
+
+    void init()
+    {
+        QFETCH_GLOBAL(QString, target);
+        setCpuTarget(target.toStdString());
+        QCOMPARE(cpuTarget(), target.toStdString());
+        setThreadCount(2);
+        m_noise = {};
+    }
+
+    void linearMatchesPlain()
+    {
+        for (const auto [rows, inputs, outputs] : raggedSizes()) {
+            const Matrix weight = m_noise(outputs, inputs), wider = m_noise(rows, inputs + 3);
+            const Vector bias = m_noise(1, outputs), scale = m_noise(1, outputs);
+            const ConstMatrixRef x = wider.middleCols(1, inputs);
+            const Linear layer(weight, bias);
+            QVERIFY(layer.weight() == weight && layer.bias() == bias);
+
+            const Doubles expected = linear(exact(x), weight, bias);
+            const double tolerance = ProductSize::tolerance(inputs);
+            Fenced y(rows, outputs);
+            layer.apply(x, y.inside());
+            VERIFY_WITHIN(y.inside(), expected, tolerance);
+            layer.addTo(x, {}, y.inside());
+            VERIFY_WITHIN(y.inside(), 2 * expected, 2 * tolerance);
+            layer.addTo(x, scale, y.inside());
+            VERIFY_WITHIN(y.inside(), expected * (scale.cast<double>().array() + 2).matrix().asDiagonal(),
+                          3 * tolerance);
+
+            const Matrix dy = m_noise(rows, outputs);
+            Fenced dx(rows, inputs);
+            layer.applyTransposed(dy, dx.inside());
+            VERIFY_WITHIN(dx.inside(), product(exact(dy), exact(weight)), ProductSize::tolerance(outputs));
+            QVERIFY(y.intact() && dx.intact());
+        }
+    }
+
+    void linearReadsEachRowOnce()
+    {
+        const Matrix weight = m_noise(1501, 700);
+        std::vector<std::atomic<int>> reads(weight.rows());
+        const auto read = [&](int first, int count, float* rows) {
+            std::copy_n(weight.row(first).data(), count * weight.cols(), rows);
+            std::for_each_n(reads.begin() + first, count, [](auto& times) { ++times; });
+        };
+        const Linear layer(1501, 700, read, {});
+        QVERIFY(std::all_of(reads.begin(), reads.end(), [](const auto& times) { return times == 1; }));
+        QVERIFY(layer.weight() == weight && layer.bias() == Vector::Zero(1501));
+    }
+
+    void linearKeepsTheKernelsItWasPackedFor()
+    {
+        const Matrix x = m_noise(9, 70);
+        const Linear layer(m_noise(53, 70), {});
+        const Matrix before = layer.apply(x);
+        for (const std::string& target : cpuTargets()) {
+            setCpuTarget(target);
+            QVERIFY(layer.apply(x) == before);
+        }
+    }
+
+    void productsMatchPlain()
+    {
+        for (const auto [rows, inner, columns] : raggedSizes()) {
+            const Matrix a = m_noise(rows, inner), b = m_noise(inner, columns);
+            const Doubles expected = product(exact(a), exact(b));
+            std::array results{Fenced(rows, columns), Fenced(rows, columns), Fenced(rows, columns)};
+            multiply(a, b, results[0].inside());
+            multiplyByTransposed(a, Matrix(b.transpose()), results[1].inside());
+            multiplyTransposedBy(Matrix(a.transpose()), b, results[2].inside());
+            for (Fenced& c : results) {
+                VERIFY_WITHIN(c.inside(), expected, ProductSize::tolerance(inner));
+                QVERIFY(c.intact());
+            }
+        }
+    }
+
+    void threadCountChangesNothing()
+    {
+        const Matrix x = m_noise(280, 300), weight = m_noise(211, 300);
+        const auto compute = [&](int threads) {
+            setThreadCount(threads);
+            Matrix dx(280, 300), weights(280, 280);
+            const Linear layer(weight, {});
+            layer.applyTransposed(layer.apply(x), dx);
+            attentionWeights(x.leftCols(20), x.rightCols(20), weights);
+            return std::pair(dx, weights);
+        };
+        const auto alone = compute(1);
+        for (const int threads : {2, 5})
+            QVERIFY(compute(threads) == alone);
+    }
+
+    void attentionMatchesPlain()
+    {
+        for (const int tokens : {1, 3, 16, 37, 290}) {
+            const Matrix q = m_noise(tokens, 10, 2), k = m_noise(tokens, 10, 2);
+            const Doubles expected = attention(exact(q), exact(k));
+            Fenced weights(tokens, tokens);
+            Matrix totals(tokens, 2);
+            attentionWeights(q, k, weights.inside(), totals);
+            VERIFY_WITHIN(weights.inside(), expected, 4 * floatStep);
+            QVERIFY(weights.intact());
+            VERIFY_WITHIN(attentionToKey(q, k.bottomRows(1), totals), expected.rightCols(1).transpose(), 4 * floatStep);
+        }
+    }
+
+    void softmaxIsPreciseForSmallWeightsAndHugeScores()
+    {
+        // With d = 1 and q = 1 the scores are k, which here are exact in float32.
+        Matrix k(1001, 1), weights(1, 1001);
+        for (int i = 0; i < 1001; ++i)
+            k(i, 0) = 5000 - float(i) / 16;
+        k(1000, 0) = -1e30F;
+        attentionWeights(Matrix::Ones(1, 1), k, weights);
+        const Doubles expected = attention(Doubles::Ones(1, 1), exact(k));
+        const Doubles ratio = exact(weights).cwiseQuotient(expected).leftCols(1000);
+        VERIFY_WITHIN(Matrix::Ones(1, 1000), ratio, 8 * floatStep);
+        QCOMPARE(weights(0, 1000), 0.0F);
+    }
+
+    void activationsAndSlopesMatchPlain()
+    {
+        Matrix x(1, 4005);
+        x << Vector::LinSpaced(4000, -12, 12), -1e4F, -100, 1e-3F, 100, 1e4F;
+        const Doubles size = exact(x).cwiseAbs().cwiseMax(1);
+        for (const Activation activation : allActivations) {
+            Matrix y(1, x.cols());
+            activate(activation, x, y);
+            VERIFY_WITHIN(Matrix::Zero(1, x.cols()), (exact(y) - activated(activation, exact(x))).cwiseQuotient(size),
+                          2 * floatStep);
+
+            const Doubles step = 1e-6 * size;
+            const Doubles rise = activated(activation, exact(x) + step) - activated(activation, exact(x) - step);
+            Matrix gradient = Matrix::Ones(1, x.cols());
+            activateBackward(activation, x, int(x.cols()), gradient);
+            VERIFY_WITHIN(gradient, rise.cwiseQuotient(2 * step), 2e-6);
+        }
+    }
+
+    void gatedActivationWorksInPlace()
+    {
+        Matrix x = m_noise(5, 2 * 19, 3);
+        const Doubles expected =
+            activated(Activation::Silu, exact(x.leftCols(19))).cwiseProduct(exact(x.rightCols(19)));
+        activate(Activation::Silu, x, x.leftCols(19));
+        VERIFY_WITHIN(x.leftCols(19), expected, 2e-6);
+    }
+
+    void layerNormMatchesPlain()
+    {
+        for (const int width : {2, 7, 32, 771}) {
+            const LayerNorm norm{m_noise(1, width), m_noise(1, width), 1e-3F};
+            Matrix x = m_noise(40, width, 5);
+            x.row(0).setConstant(3);
+            const Doubles expected = layerNorm(exact(x), norm.gain, norm.bias, norm.epsilon);
+            norm.apply(x, x);
+            VERIFY_WITHIN(x, expected, 5e-6);
+        }
+    }
+
+    void stackedMatricesAreAlignedAndApart()
+    {
+        for (const int rows : {3, 600}) {
+            const MatrixStack stack(3, rows, 1024);
+            for (int i = 0; i < 3; ++i)
+                stack[i].setConstant(float(i));
+            for (int i = 0; i < 3; ++i)
+                QVERIFY((stack[i].array() == float(i)).all() && std::uintptr_t(stack[i].data()) % 64 == 0);
+        }
+    }
+
+    void unknownTargetIsRefused() { VERIFY_REFUSED(setCpuTarget("Z80"), cpuTarget().c_str()); }
+
+private:
+    Noise m_noise;
+};
+
+VITRINE_TEST(KernelsTest)
+#include "KernelsTest.moc"
