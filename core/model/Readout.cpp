@@ -54,10 +54,11 @@ Matrix poolGradient(const Readout& readout, const Matrix& tokens, const Vector& 
     Matrix dTokens = Matrix::Zero(tokens.rows(), width);
     const auto shareEvenly = [&](const Vector& dMean) { dTokens.bottomRows(count).rowwise() += dMean / float(count); };
     const auto giveToLargest = [&](const Vector& dLargest) {
+        // Equal tokens, such as masked patches without positions, share it evenly.
         for (Eigen::Index column = 0; column < width; ++column) {
-            Eigen::Index winner = 0;
-            tokens.col(column).tail(count).maxCoeff(&winner);
-            dTokens(readout.firstPooledToken + winner, column) += dLargest[column];
+            const auto values = tokens.col(column).tail(count).array();
+            const Eigen::VectorXf winners = (values == values.maxCoeff()).cast<float>();
+            dTokens.col(column).tail(count) += winners * (dLargest[column] / winners.sum());
         }
     };
     switch (readout.pooling) {

@@ -17,9 +17,6 @@ struct ProductSize {
     int rows;
     int inner;
     int columns;
-
-    /// For sums of `terms` products of values under 1.
-    static double tolerance(int terms) { return floatStep * (terms + 2) / 2; }
 };
 
 /// Every height and width of a tile, and sizes on each side of a panel, an inner block and a part.
@@ -71,29 +68,37 @@ private slots:
     void linearMatchesPlain()
     {
         for (const auto [rows, inputs, outputs] : raggedSizes()) {
-            const Matrix weight = m_noise(outputs, inputs), wider = m_noise(rows, inputs + 3);
-            const Vector bias = m_noise(1, outputs), scale = m_noise(1, outputs);
+            const Matrix weight = sixteenths(outputs, inputs), wider = sixteenths(rows, inputs + 3);
+            const Vector bias = sixteenths(1, outputs), scale = sixteenths(1, outputs);
             const ConstMatrixRef x = wider.middleCols(1, inputs);
             const Linear layer(weight, bias);
             QVERIFY(layer.weight() == weight && layer.bias() == bias);
 
             const Doubles expected = linear(exact(x), weight, bias);
-            const double tolerance = ProductSize::tolerance(inputs);
             Fenced y(rows, outputs);
             layer.apply(x, y.inside());
-            VERIFY_WITHIN(y.inside(), expected, tolerance);
+            VERIFY_NEAR(y.inside(), expected, 0);
             layer.addTo(x, {}, y.inside());
-            VERIFY_WITHIN(y.inside(), 2 * expected, 2 * tolerance);
+            VERIFY_NEAR(y.inside(), 2 * expected, 0);
             layer.addTo(x, scale, y.inside());
-            VERIFY_WITHIN(y.inside(), expected * (scale.cast<double>().array() + 2).matrix().asDiagonal(),
-                          3 * tolerance);
+            VERIFY_NEAR(y.inside(), expected * (scale.cast<double>().array() + 2).matrix().asDiagonal(), 0);
 
-            const Matrix dy = m_noise(rows, outputs);
+            const Matrix dy = sixteenths(rows, outputs);
             Fenced dx(rows, inputs);
             layer.applyTransposed(dy, dx.inside());
-            VERIFY_WITHIN(dx.inside(), product(exact(dy), exact(weight)), ProductSize::tolerance(outputs));
+            VERIFY_NEAR(dx.inside(), product(exact(dy), exact(weight)), 0);
             QVERIFY(y.intact() && dx.intact());
         }
+    }
+
+    void longSumsAreNoWorseThanAPlainLoop()
+    {
+        const Matrix x = m_noise(20, 3072), weight = m_noise(50, 3072);
+        Matrix looped = Matrix::Zero(20, 50);
+        for (int k = 0; k < 3072; ++k)
+            looped += x.col(k) * weight.col(k).transpose();
+        const Doubles expected = product(exact(x), exact(weight).transpose());
+        VERIFY_NEAR(Linear(weight, {}).apply(x), expected, distance(looped, expected));
     }
 
     void linearReadsEachRowOnce()
@@ -123,14 +128,14 @@ private slots:
     void productsMatchPlain()
     {
         for (const auto [rows, inner, columns] : raggedSizes()) {
-            const Matrix a = m_noise(rows, inner), b = m_noise(inner, columns);
+            const Matrix a = sixteenths(rows, inner), b = sixteenths(inner, columns);
             const Doubles expected = product(exact(a), exact(b));
             std::array results{Fenced(rows, columns), Fenced(rows, columns), Fenced(rows, columns)};
             multiply(a, b, results[0].inside());
             multiplyByTransposed(a, Matrix(b.transpose()), results[1].inside());
             multiplyTransposedBy(Matrix(a.transpose()), b, results[2].inside());
             for (Fenced& c : results) {
-                VERIFY_WITHIN(c.inside(), expected, ProductSize::tolerance(inner));
+                VERIFY_NEAR(c.inside(), expected, 0);
                 QVERIFY(c.intact());
             }
         }
@@ -160,9 +165,9 @@ private slots:
             Fenced weights(tokens, tokens);
             Matrix totals(tokens, 2);
             attentionWeights(q, k, weights.inside(), totals);
-            VERIFY_WITHIN(weights.inside(), expected, 4 * floatStep);
+            VERIFY_NEAR(weights.inside(), expected, 4 * floatStep);
             QVERIFY(weights.intact());
-            VERIFY_WITHIN(attentionToKey(q, k.bottomRows(1), totals), expected.rightCols(1).transpose(), 4 * floatStep);
+            VERIFY_NEAR(attentionToKey(q, k.bottomRows(1), totals), expected.rightCols(1).transpose(), 4 * floatStep);
         }
     }
 
@@ -176,7 +181,7 @@ private slots:
         attentionWeights(Matrix::Ones(1, 1), k, weights);
         const Doubles expected = attention(Doubles::Ones(1, 1), exact(k));
         const Doubles ratio = exact(weights).cwiseQuotient(expected).leftCols(1000);
-        VERIFY_WITHIN(Matrix::Ones(1, 1000), ratio, 8 * floatStep);
+        VERIFY_NEAR(Matrix::Ones(1, 1000), ratio, 8 * floatStep);
         QCOMPARE(weights(0, 1000), 0.0F);
     }
 
@@ -188,14 +193,14 @@ private slots:
         for (const Activation activation : allActivations) {
             Matrix y(1, x.cols());
             activate(activation, x, y);
-            VERIFY_WITHIN(Matrix::Zero(1, x.cols()), (exact(y) - activated(activation, exact(x))).cwiseQuotient(size),
-                          2 * floatStep);
+            VERIFY_NEAR(Matrix::Zero(1, x.cols()), (exact(y) - activated(activation, exact(x))).cwiseQuotient(size),
+                        2 * floatStep);
 
             const Doubles step = 1e-6 * size;
             const Doubles rise = activated(activation, exact(x) + step) - activated(activation, exact(x) - step);
             Matrix gradient = Matrix::Ones(1, x.cols());
             activateBackward(activation, x, int(x.cols()), gradient);
-            VERIFY_WITHIN(gradient, rise.cwiseQuotient(2 * step), 2e-6);
+            VERIFY_NEAR(gradient, rise.cwiseQuotient(2 * step), 2e-6);
         }
     }
 
@@ -205,7 +210,7 @@ private slots:
         const Doubles expected =
             activated(Activation::Silu, exact(x.leftCols(19))).cwiseProduct(exact(x.rightCols(19)));
         activate(Activation::Silu, x, x.leftCols(19));
-        VERIFY_WITHIN(x.leftCols(19), expected, 2e-6);
+        VERIFY_NEAR(x.leftCols(19), expected, 2e-6);
     }
 
     void layerNormMatchesPlain()
@@ -216,7 +221,7 @@ private slots:
             x.row(0).setConstant(3);
             const Doubles expected = layerNorm(exact(x), norm.gain, norm.bias, norm.epsilon);
             norm.apply(x, x);
-            VERIFY_WITHIN(x, expected, 5e-6);
+            VERIFY_NEAR(x, expected, 5e-6);
         }
     }
 
@@ -234,6 +239,9 @@ private slots:
     void unknownTargetIsRefused() { VERIFY_REFUSED(setCpuTarget("Z80"), cpuTarget().c_str()); }
 
 private:
+    /// Sums of products of these are exact in float32, so a product must equal the plain one whatever its order.
+    Matrix sixteenths(int rows, int columns) { return m_noise(rows, columns, 16).array().round() / 16; }
+
     Noise m_noise;
 };
 

@@ -99,7 +99,7 @@ inline constexpr std::array allActivations{Activation::Gelu, Activation::GeluTan
 
 } // namespace vitrine::plain
 
-#define VERIFY_WITHIN(actual, expected, tolerance)                                                                     \
+#define VERIFY_NEAR(actual, expected, tolerance)                                                                       \
     do {                                                                                                               \
         const double difference = vitrine::plain::distance(actual, expected);                                          \
         QVERIFY2(difference <= (tolerance), qPrintable(QString("off by %1").arg(difference)));                         \
