@@ -2,6 +2,7 @@
 
 #include "core/checkpoint/Config.h"
 #include "core/checkpoint/Safetensors.h"
+#include "core/checkpoint/TorchFile.h"
 
 #include <algorithm>
 #include <array>
@@ -69,7 +70,7 @@ fs::path wholeOfShard(const fs::path& file)
 StoredTensors readWeightFile(const fs::path& path)
 {
     const CheckpointFile file(path);
-    return readSafetensors(file);
+    return isTorchFile(file) ? readTorchFile(file) : readSafetensors(file);
 }
 
 fs::path shardPath(const fs::path& index, const std::string& name)

@@ -1,1 +1,3 @@
-vitrine_add_tests(checkpoint_tests SOURCES FamiliesTest.cpp LIBRARIES vitrine_core)
+vitrine_add_tests(checkpoint_tests
+    SOURCES BrokenCheckpointsTest.cpp FamiliesTest.cpp WeightFilesTest.cpp
+    LIBRARIES vitrine_core)
