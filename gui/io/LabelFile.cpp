@@ -65,6 +65,10 @@ public:
         requireCount(names.size());
         if (const qsizetype blank = names.indexOf(QString()); blank >= 0)
             throw error(QString("Class %1 has no name.").arg(blank), "Give every class a name, as text.");
+        for (const QString& name : names) {
+            if (name.startsWith('"') && name.count('"') % 2 == 1)
+                throw error("The name " + name + " has no closing quote.", "Keep each name on one line.");
+        }
         return names;
     }
 
@@ -164,7 +168,7 @@ private:
     {
         // "1.5 litres" and "10-19" are names.
         static const QRegularExpression numberFirst(
-            R"re(^[,;]*"?(?<number>\d{1,9})"?\s*(?:[,;\t|)]|[.:=-](?!\d))\s*(?<name>.+)$)re");
+            R"re(^[,;]*"?(?<number>\d{1,9})(?:\.0+(?=[",;\t]))?"?\s*(?:[,;\t|)]++|[.:=-](?!\d))\s*(?<name>.+)$)re");
         static const QRegularExpression numberLast(R"re(^(?<name>.+?)[,;\t:=]\s*"?(?<number>\d{1,9})"?[,;]*$)re");
         static const QRegularExpression numberAndSpace(R"(^(?<number>\d{1,9})\s+(?<name>.+)$)");
         for (const QRegularExpression* form : {&numberFirst, &numberLast}) {

@@ -77,7 +77,8 @@ void writeFile(const QString& path, const std::function<void(const ByteSink&)>& 
 {
     checkDestination(path);
     QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly))
+    // Qt loses the reason when it is its own buffer that is written short.
+    if (!file.open(QIODevice::WriteOnly | QIODevice::Unbuffered))
         throw writeError(file);
     produce([&file](QByteArrayView bytes) { writeAll(file, bytes); });
     if (!file.commit())
