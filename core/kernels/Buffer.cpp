@@ -1,5 +1,8 @@
 #include "core/kernels/Buffer.h"
 
+#include <algorithm>
+#include <map>
+#include <mutex>
 #include <new>
 
 #ifdef __linux__
@@ -17,23 +20,83 @@ std::size_t paddedRowBytes(int columns)
     return ((columns * sizeof(float) + cacheLine - 1) / cacheLine | 1) * cacheLine;
 }
 
+#ifdef __linux__
+/// Buffers on huge pages. The system clears each new page, which can take a tenth of a run, and one run needs the same
+/// sizes as the last. So released buffers are kept, until a size is asked for that none of them has.
+class HugeBuffers {
+public:
+    static HugeBuffers& instance()
+    {
+        static auto* buffers = new HugeBuffers; // Never destroyed, since a static object may hold a buffer.
+        return *buffers;
+    }
+
+    std::shared_ptr<float> allocate(std::size_t bytes)
+    {
+        Mapping mapping = takeSpare(bytes);
+        if (!mapping)
+            mapping = map(bytes);
+        float* values = firstHugePage(mapping, bytes);
+        return {values, [this, mapping, bytes](float*) mutable { keep(std::move(mapping), bytes); }};
+    }
+
+private:
+    using Mapping = std::shared_ptr<void>;
+
+    static float* firstHugePage(const Mapping& mapping, std::size_t bytes)
+    {
+        void* start = mapping.get();
+        std::size_t space = bytes + hugePage;
+        return static_cast<float*>(std::align(hugePage, bytes, start, space));
+    }
+
+    static Mapping map(std::size_t bytes)
+    {
+        void* start = mmap(nullptr, bytes + hugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (start == MAP_FAILED) // NOLINT(performance-no-int-to-ptr)
+            throw std::bad_alloc();
+        Mapping mapping(start, [bytes](void* address) { munmap(address, bytes + hugePage); });
+        madvise(firstHugePage(mapping, bytes), bytes, MADV_HUGEPAGE); // Advice only: small pages work too.
+        return mapping;
+    }
+
+    Mapping takeSpare(std::size_t bytes)
+    {
+        const std::lock_guard lock(m_mutex);
+        if (auto spare = m_spare.extract(bytes)) {
+            m_spareBytes -= bytes;
+            return std::move(spare.mapped());
+        }
+        m_spare.clear();
+        m_spareBytes = 0;
+        return nullptr;
+    }
+
+    void keep(Mapping mapping, std::size_t bytes)
+    {
+        constexpr std::size_t mostSpareBytes = std::size_t(640) << 20;
+        const std::lock_guard lock(m_mutex);
+        if (m_spareBytes + bytes > mostSpareBytes)
+            return;
+        madvise(firstHugePage(mapping, bytes), bytes, MADV_FREE); // The system takes the pages if it runs short.
+        m_spare.emplace(bytes, std::move(mapping));
+        m_spareBytes += bytes;
+    }
+
+    std::mutex m_mutex;
+    std::multimap<std::size_t, Mapping> m_spare;
+    std::size_t m_spareBytes = 0;
+};
+#endif
+
 } // namespace
 
 std::shared_ptr<float> allocateFloats(std::size_t count)
 {
     const std::size_t bytes = count * sizeof(float);
 #ifdef __linux__
-    if (bytes >= hugePage) {
-        const std::size_t mapped = bytes + hugePage;
-        void* mapping = mmap(nullptr, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        if (mapping == MAP_FAILED) // NOLINT(performance-no-int-to-ptr)
-            throw std::bad_alloc();
-        void* start = mapping;
-        std::size_t space = mapped;
-        std::align(hugePage, bytes, start, space);
-        madvise(start, bytes, MADV_HUGEPAGE); // Advice only: small pages work too.
-        return {static_cast<float*>(start), [mapping, mapped](float*) { munmap(mapping, mapped); }};
-    }
+    if (bytes >= hugePage)
+        return HugeBuffers::instance().allocate(bytes);
 #endif
     return {static_cast<float*>(operator new(bytes, std::align_val_t(cacheLine))),
             [](float* values) { operator delete(values, std::align_val_t(cacheLine)); }};

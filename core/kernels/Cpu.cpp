@@ -60,9 +60,9 @@ void setCpuTarget(const std::string& target)
 
 double measurePeakGflops()
 {
-    // The best of many trials of about 5 ms: anything else that runs can only slow one down.
-    constexpr int trials = 20;
-    constexpr int rounds = 2'500'000;
+    // The best of many trials of about 2 ms: anything else that runs can only slow one down.
+    constexpr int trials = 50;
+    constexpr int rounds = 1'000'000;
     const KernelSet& kernels = currentKernels();
     std::vector<double> flops(threadCount());
     double best = 0;

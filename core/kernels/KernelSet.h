@@ -45,7 +45,7 @@ struct Product {
 /// The part of c that one thread computes at a time. Its first column is the first of a panel.
 struct ProductPart {
     static constexpr int maximumRows = 264;
-    static constexpr int maximumColumns = 192;
+    static constexpr int maximumColumns = 96;
 
     int firstRow = 0;
     int rows = 0;

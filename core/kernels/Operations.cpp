@@ -63,7 +63,8 @@ void runProduct(const KernelSet& kernels, const Product& product)
 
     // Wide parts reuse more of a, but each thread needs several for all to finish together.
     const int panels = divideUp(product.columns, kernels.panelWidth);
-    const int partPanels = std::clamp(panels * rowParts / (4 * threadCount()), 1, 96 / kernels.panelWidth);
+    const int partPanels =
+        std::clamp(panels * rowParts / (4 * threadCount()), 1, ProductPart::maximumColumns / kernels.panelWidth);
     const int partColumns = partPanels * kernels.panelWidth;
     const int columnParts = divideUp(panels, partPanels);
 

@@ -28,7 +28,7 @@ constexpr int tileRows = 6;
 constexpr int tileVectors = 2;
 #endif
 constexpr int panelWidth = tileVectors * lanes;
-constexpr int innerBlock = 256 / panelWidth * panelWidth;
+constexpr int innerBlock = (panelWidth <= 16 ? 384 : 256) / panelWidth * panelWidth;
 constexpr int floatsPerLine = 16;
 static_assert(ProductPart::maximumRows % tileRows == 0 && ProductPart::maximumColumns % panelWidth == 0);
 
@@ -87,7 +87,6 @@ void multiplyTile(const Tile& tile)
         VITRINE_UNROLL(4)
         for (int v = 0; v < Vectors; ++v)
             sums[row][v] = hn::Zero(d);
-        prefetch(tile.to[row]);
     }
 
     InputRows a = tile.a;
@@ -158,19 +157,24 @@ inline const float* loadChunk(const Product& product, const Chunk& chunk, float*
     return copy;
 }
 
-/// Starts to fetch rows from ... to - 1 of a chunk of weights, or as many bytes of it where it is transposed.
+/// Starts to fetch pieces from ... to - 1 of a chunk, which lies in b as `depth` pieces of a panel's width.
 HWY_INLINE void prefetchChunk(const Product& product, const Chunk& chunk, int from, int to)
 {
-    for (int k = from; k < std::min(to, chunk.depth); ++k) {
-        const float* row = nullptr;
-        if (product.bLayout == Product::Layout::Panels)
-            row = product.b[chunk.column / panelWidth] + (chunk.first + k) * panelWidth;
-        else if (product.bLayout == Product::Layout::TransposedPanels)
-            row = product.b[(chunk.first + k) / panelWidth] + (chunk.column + k % panelWidth) * panelWidth;
-        else
-            return;
-        for (int i = 0; i < panelWidth; i += floatsPerLine)
-            prefetch(row + i);
+    const InputRows b = product.b;
+    const auto fetch = [&](const auto& pieceAt) HWY_ATTR {
+        for (int k = from; k < std::min(to, chunk.depth); ++k)
+            for (int i = 0; i < panelWidth; i += floatsPerLine)
+                prefetch(pieceAt(k) + i);
+    };
+    switch (product.bLayout) {
+    case Product::Layout::Plain: return fetch([&](int k) { return b[chunk.first + k] + chunk.column; });
+    case Product::Layout::Transposed:
+        return fetch([&](int k) { return b[chunk.column + k % panelWidth] + chunk.first + k - k % panelWidth; });
+    case Product::Layout::Panels:
+        return fetch([&](int k) { return b[chunk.column / panelWidth] + (chunk.first + k) * panelWidth; });
+    case Product::Layout::TransposedPanels:
+        return fetch(
+            [&](int k) { return b[(chunk.first + k) / panelWidth] + (chunk.column + k % panelWidth) * panelWidth; });
     }
 }
 
@@ -214,6 +218,9 @@ inline void multiplyChunk(const Product& product, const ProductPart& part, const
                         chunk.first == 0 ? bias : InputRows{sums.data, sums.stride},
                         writesResult ? product.c.from(row, chunk.column) : sums};
         prefetchChunk(product, next, index * prefetchShare, (index + 1) * prefetchShare);
+        for (int i = 0; isLast && i < height; ++i)
+            for (int column = 0; column < chunk.width; column += floatsPerLine)
+                prefetch(product.c[row + i] + chunk.column + column);
         multiplyAnyTile(tile, height, vectors, std::make_integer_sequence<int, tileRows * tileVectors>());
         if (isLast && !writesResult)
             finishTile(product, sums, row, height, chunk);

@@ -22,8 +22,8 @@ struct ProductSize {
 /// Every height and width of a tile, and sizes on each side of a panel, an inner block and a part.
 std::vector<ProductSize> raggedSizes()
 {
-    std::vector<ProductSize> sizes{{1, 1, 1},   {197, 64, 197}, {7, 256, 48},  {13, 257, 97},
-                                   {265, 9, 5}, {3, 770, 290},  {530, 260, 20}};
+    std::vector<ProductSize> sizes{{1, 1, 1},   {197, 64, 197}, {7, 384, 48},  {13, 385, 97},
+                                   {265, 9, 5}, {3, 770, 290},  {530, 390, 20}};
     for (int columns = 1; columns <= 50; ++columns)
         sizes.push_back({1 + columns % 9, 1 + columns * 7 % 23, columns});
     return sizes;
@@ -233,6 +233,18 @@ private slots:
                 stack[i].setConstant(float(i));
             for (int i = 0; i < 3; ++i)
                 QVERIFY((stack[i].array() == float(i)).all() && std::uintptr_t(stack[i].data()) % 64 == 0);
+        }
+    }
+
+    void onlyReleasedBuffersAreHandedOutAgain()
+    {
+        const MatrixStack held(1, 1000, 1000);
+        held[0].setConstant(1);
+        for (const int rows : {1000, 1000, 2000, 1000}) {
+            const MatrixStack first(1, rows, 1000), second(1, rows, 1000);
+            first[0].setConstant(2);
+            second[0].setConstant(3);
+            QVERIFY((held[0].array() == 1).all() && (first[0].array() == 2).all());
         }
     }
 
