@@ -4,6 +4,7 @@
 #include <QTcpServer>
 #include <QTcpSocket>
 #include <QThread>
+#include <QTimer>
 #include <QUrl>
 
 #include <functional>
@@ -103,8 +104,9 @@ private:
         socket.write(head + "\r\n");
         if (request.method != "HEAD")
             socket.write(reply.cutAfter < 0 ? reply.body : reply.body.left(reply.cutAfter));
+        // The pause before a cut lets the client take in what came before it.
         if (!reply.stalls)
-            socket.disconnectFromHost();
+            QTimer::singleShot(reply.cutAfter < 0 ? 0 : 20, &socket, &QTcpSocket::disconnectFromHost);
     }
 
     Handler m_handler;

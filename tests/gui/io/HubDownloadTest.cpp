@@ -45,8 +45,11 @@ private slots:
         FakeHub fake;
         fake.onStoreReply = [](int, HttpReply& reply) { reply.cutAfter = 40'000; };
         QCOMPARE(downloadWeights(), fake.weights());
-        QCOMPARE(fake.storeRanges().size(), 8);
-        QCOMPARE(fake.storeRanges().last(), "bytes=280000-");
+        // Qt may drop bytes that arrive together with the cut, and those are asked for again.
+        QByteArrayList ranges = fake.storeRanges();
+        ranges.erase(std::unique(ranges.begin(), ranges.end()), ranges.end());
+        QCOMPARE(ranges.join(' '), " bytes=40000- bytes=80000- bytes=120000- bytes=160000- bytes=200000- "
+                                   "bytes=240000- bytes=280000-");
     }
 
     void resumesWhatWasLeft_data()
