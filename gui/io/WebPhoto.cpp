@@ -53,6 +53,9 @@ QByteArray fetchPhoto(const QUrl& url, const Progress& progress, std::chrono::mi
             bytes += part;
             progress.report(bytes.size(), total);
         }
+        // Qt does not always count a connection that closes early as an error.
+        if (bytes.size() < total)
+            throw HttpFailure{"the connection was cut"};
         return bytes;
     } catch (const HttpFailure& failure) {
         throw makeError(Error::Code::Network, name, "The picture could not be fetched (" + failure.reason + ").",
