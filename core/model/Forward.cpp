@@ -113,6 +113,7 @@ void addMlp(const Model& model, int layer, MatrixRef z, const Workspace& work, c
 
 } // namespace
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): hooks may change this copy.
 Matrix embed(const Model& model, ModelInput input, const HookList& hooks, const Progress& progress)
 {
     const Embedding& embedding = model.embedding;

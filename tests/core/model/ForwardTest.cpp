@@ -104,7 +104,7 @@ private slots:
                 source.request_stop();
         };
         try {
-            Trace(m_model, fixtureInput(m_model), {}, {source.get_token(), listener});
+            const Trace trace(m_model, fixtureInput(m_model), {}, {source.get_token(), listener});
             QFAIL("It ran to the end.");
         } catch (const Cancelled&) {
             QCOMPARE(seen, (std::vector<std::int64_t>{0, 1, 2}));
