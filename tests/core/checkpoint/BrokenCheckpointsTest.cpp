@@ -4,8 +4,6 @@
 #include "core/model/Model.h"
 #include "tests/core/checkpoint/ScratchModel.h"
 
-#include <QRandomGenerator>
-
 using namespace vitrine;
 using namespace vitrine::test;
 
@@ -28,12 +26,9 @@ Damage replaced(const char* file, const QByteArray& bytes)
     return [=](const ScratchModel& model) { model.write(file, bytes); };
 }
 
-Damage removed(const QStringList& files)
+Damage removed(const char* file)
 {
-    return [=](const ScratchModel& model) {
-        for (const QString& file : files)
-            model.remove(file);
-    };
+    return [=](const ScratchModel& model) { model.remove(file); };
 }
 
 Damage edited(const char* file, const std::function<QByteArray(QByteArray)>& edit)
@@ -113,9 +108,9 @@ void addBrokenFolderRows()
     shards("shard absolute", "/model.safetensors", indexFile, "outside the model");
     shards("shard missing", "lost.safetensors", "lost.safetensors", "is missing");
     shards("shard twice", "./model-00001-of-00003.safetensors", "00001-of-00003.safetensors", "also in another shard");
-    addBrokenRow("no index", "formats/shards", removed({indexFile}), "", "several weight files");
-    addBrokenRow("no config", "vit", removed({configFile}), "", "no config.json");
-    addBrokenRow("no weights", "vit", removed({weightFile, "expected.safetensors"}), "", "no weights");
+    addBrokenRow("no index", "formats/shards", removed(indexFile), "", "several weight files");
+    addBrokenRow("no config", "vit", removed(configFile), "", "no config.json");
+    addBrokenRow("no weights", "vit", removed(weightFile), "", "no weights");
 }
 
 void addBrokenConfigRows()
@@ -160,26 +155,6 @@ void addBrokenConfigRows()
     processor("{'resample': 9}", processorFile, "from 0 to 5");
     processor("{'image_processor_type': 'ConvNextImageProcessor'}", processorFile, "is not supported");
     processor("{'size': 4}", "", "smaller than one patch");
-}
-
-QByteArray mutated(QByteArray bytes, QRandomGenerator& random)
-{
-    for (int edits = random.bounded(1, 4); edits > 0 && !bytes.isEmpty(); --edits) {
-        const qsizetype at = random.bounded(bytes.size());
-        switch (random.bounded(8)) {
-        case 0: bytes.remove(at, random.bounded(1, 9)); break;
-        case 1: bytes.insert(at, bytes.mid(random.bounded(bytes.size()), random.bounded(1, 9))); break;
-        case 2: bytes[at] = char(random.bounded(256)); break;
-        case 3: bytes[at] = "\0\x7F\x80\xFF"[random.bounded(4)]; break;
-        case 4: bytes[at] = char(bytes[at] ^ (1 << random.bounded(8))); break;
-        default: // Another digit keeps JSON valid, and so reaches the checks behind the parser.
-            const auto digit =
-                std::find_if(bytes.begin() + at, bytes.end(), [](char c) { return c >= '0' && c <= '9'; });
-            if (digit != bytes.end())
-                *digit = char('0' + random.bounded(10));
-        }
-    }
-    return bytes;
 }
 
 } // namespace
@@ -250,43 +225,6 @@ private slots:
             QSKIP("This file system has no sparse files of that size.");
         QCOMPARE(describeModel(model.path()).parameters.total(), parameters);
         VERIFY_REFUSED(loadModel(model.path()), "Choose a smaller model");
-    }
-
-    void survivesMutations_data()
-    {
-        QTest::addColumn<QString>("model");
-        QTest::addColumn<QString>("file");
-        for (const char* file : {weightFile, "views.pth", "parameters.pth", "training-legacy.pth", configFile})
-            QTest::newRow(file) << "formats" << file;
-        QTest::newRow("index") << "formats/shards" << indexFile;
-        QTest::newRow("processor") << "dinov2" << processorFile;
-        QTest::newRow("timm config") << "timm-hybrid" << configFile;
-    }
-
-    /// A damaged file either gives a model that holds together, or an Error. Anything else fails the test.
-    void survivesMutations()
-    {
-        QFETCH(QString, model);
-        QFETCH(QString, file);
-        const ScratchModel scratch(model);
-        const QByteArray original = scratch.read(file);
-        QRandomGenerator random(1);
-        int refused = 0;
-        constexpr int rounds = 300;
-        for (int round = 0; round < rounds; ++round) {
-            scratch.write(file, mutated(original, random));
-            Model loaded;
-            if (const auto error = errorOf([&] { loaded = loadModel(scratch.path(file)); })) {
-                ++refused;
-                QVERIFY2(!error->subject().empty() && !error->remedy().empty(), error->what());
-                continue;
-            }
-            QCOMPARE(std::ssize(loaded.blocks), loaded.shape.layers);
-            QCOMPARE(std::ssize(loaded.readout.labels), loaded.shape.classes);
-            QCOMPARE(loaded.blocks.back().qkv.outputs(), 3 * loaded.shape.heads * loaded.shape.headWidth());
-            QVERIFY(loaded.blocks.back().widen.weight().allFinite());
-        }
-        QVERIFY2(refused > 0 && refused < rounds, "the mutations must reach both outcomes");
     }
 };
 

@@ -1,3 +1,3 @@
 vitrine_add_tests(checkpoint_tests
-    SOURCES BrokenCheckpointsTest.cpp FamiliesTest.cpp WeightFilesTest.cpp
+    SOURCES BrokenCheckpointsTest.cpp FamiliesTest.cpp MutatedCheckpointsTest.cpp WeightFilesTest.cpp
     LIBRARIES vitrine_core)

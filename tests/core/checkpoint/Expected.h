@@ -22,6 +22,12 @@ class Expected {
 public:
     explicit Expected(const std::filesystem::path& file) : m_tensors(readSafetensors(CheckpointFile(file))) {}
 
+    /// What a model fixture's own library computed for photo.png.
+    static Expected forModel(const QString& name)
+    {
+        return Expected(modelFixture("expected/" + name + ".safetensors"));
+    }
+
     bool has(const std::string& name) const { return m_tensors.contains(name); }
     const Dimensions& shape(const std::string& name) const { return m_tensors.at(name).shape; }
 

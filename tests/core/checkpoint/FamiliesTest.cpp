@@ -28,7 +28,7 @@ private slots:
         QFETCH(QString, name);
         QFETCH(bool, wide);
         const Model model = loadModel(modelFixture(name));
-        const Expected expected(modelFixture(name) / "expected.safetensors");
+        const Expected expected = Expected::forModel(name);
         const std::string at = wide ? "wide." : "";
         const int patch = model.shape.patchSize;
 

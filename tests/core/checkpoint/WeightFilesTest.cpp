@@ -19,8 +19,7 @@ namespace {
 float logitGap(const std::filesystem::path& path, const QString& name = "formats")
 {
     const Model model = loadModel(path);
-    return largestGap(forward(model, fixtureInput(model)).logits,
-                      Expected(modelFixture(name) / "expected.safetensors").matrix("logits"));
+    return largestGap(forward(model, fixtureInput(model)).logits, Expected::forModel(name).matrix("logits"));
 }
 
 } // namespace
@@ -52,7 +51,6 @@ private slots:
         model.write(QString::fromUtf8("mod\xC3\xA8le 100%.safetensors"), model.read("model.safetensors"));
         model.write("training_args.bin", "not weights");
         model.remove("model.safetensors");
-        model.remove("expected.safetensors");
         VERIFY_WITHIN(logitGap(model.path(), "vit"), 2e-4);
     }
 

@@ -1,0 +1,81 @@
+#include "core/checkpoint/Checkpoint.h"
+#include "core/model/Model.h"
+#include "tests/core/checkpoint/ScratchModel.h"
+
+#include <QRandomGenerator>
+
+using namespace vitrine;
+using namespace vitrine::test;
+
+namespace {
+
+QByteArray mutated(QByteArray bytes, QRandomGenerator& random)
+{
+    for (int edits = random.bounded(1, 4); edits > 0 && !bytes.isEmpty(); --edits) {
+        const qsizetype at = random.bounded(bytes.size());
+        switch (random.bounded(8)) {
+        case 0: bytes.remove(at, random.bounded(1, 9)); break;
+        case 1: bytes.insert(at, bytes.mid(random.bounded(bytes.size()), random.bounded(1, 9))); break;
+        case 2: bytes[at] = char(random.bounded(256)); break;
+        case 3: bytes[at] = "\0\x7F\x80\xFF"[random.bounded(4)]; break;
+        case 4: bytes[at] = char(bytes[at] ^ (1 << random.bounded(8))); break;
+        default: // Another digit keeps JSON valid, and so reaches the checks behind the parser.
+            const auto digit =
+                std::find_if(bytes.begin() + at, bytes.end(), [](char c) { return c >= '0' && c <= '9'; });
+            if (digit != bytes.end())
+                *digit = char('0' + random.bounded(10));
+        }
+    }
+    return bytes;
+}
+
+} // namespace
+
+class MutatedCheckpointsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void survivesMutations_data()
+    {
+        QTest::addColumn<QString>("model");
+        QTest::addColumn<QString>("file");
+        for (const char* file :
+             {"model.safetensors", "views.pth", "parameters.pth", "training-legacy.pth", "config.json"})
+            QTest::newRow(file) << "formats" << file;
+        QTest::newRow("index") << "formats/shards"
+                               << "model.safetensors.index.json";
+        QTest::newRow("processor") << "dinov2"
+                                   << "preprocessor_config.json";
+        QTest::newRow("timm config") << "timm-hybrid"
+                                     << "config.json";
+    }
+
+    /// A damaged file either gives a model that holds together, or an Error. Anything else fails the test.
+    void survivesMutations()
+    {
+        QFETCH(QString, model);
+        QFETCH(QString, file);
+        const ScratchModel scratch(model);
+        const QByteArray original = scratch.read(file);
+        QRandomGenerator random(1);
+        int refused = 0;
+        constexpr int rounds = 300;
+        for (int round = 0; round < rounds; ++round) {
+            scratch.write(file, mutated(original, random));
+            Model loaded;
+            if (const auto error = errorOf([&] { loaded = loadModel(scratch.path(file)); })) {
+                ++refused;
+                QVERIFY2(!error->subject().empty() && !error->remedy().empty(), error->what());
+                continue;
+            }
+            QCOMPARE(std::ssize(loaded.blocks), loaded.shape.layers);
+            QCOMPARE(std::ssize(loaded.readout.labels), loaded.shape.classes);
+            QCOMPARE(loaded.blocks.back().qkv.outputs(), 3 * loaded.shape.heads * loaded.shape.headWidth());
+            QVERIFY(loaded.blocks.back().widen.weight().allFinite());
+        }
+        QVERIFY2(refused > 0 && refused < rounds, "the mutations must reach both outcomes");
+    }
+};
+
+VITRINE_TEST(MutatedCheckpointsTest)
+#include "MutatedCheckpointsTest.moc"
