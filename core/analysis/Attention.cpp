@@ -1,0 +1,127 @@
+#include "core/analysis/Attention.h"
+
+#include "core/analysis/TokenRow.h"
+#include "core/base/Parallel.h"
+#include "core/model/Trace.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace vitrine {
+namespace {
+
+/// Folds one more head into `fused`, which starts empty. A mean is left as a sum.
+void foldHead(Matrix& fused, const ConstMatrixRef& head, Fusion fusion)
+{
+    if (fused.size() == 0)
+        fused = head;
+    else if (fusion == Fusion::Mean)
+        fused += head;
+    else if (fusion == Fusion::Max)
+        fused = fused.cwiseMax(head);
+    else
+        fused = fused.cwiseMin(head);
+}
+
+/// `visit(head, fold)` hands one head's values to `fold`.
+template <typename Visit>
+Matrix fuseHeads(const std::vector<HeadId>& heads, Fusion fusion, Visit visit)
+{
+    Matrix fused;
+    for (const HeadId head : heads)
+        visit(head, [&](const ConstMatrixRef& values) { foldHead(fused, values, fusion); });
+    if (fusion == Fusion::Mean)
+        fused /= float(heads.size());
+    return fused;
+}
+
+/// [T, T]
+Matrix fuseMatrices(const Trace& trace, const std::vector<HeadId>& heads, Fusion fusion)
+{
+    return fuseHeads(heads, fusion, [&](HeadId head, const auto& fold) { trace.withAttention(head, fold); });
+}
+
+PatchMap mapOfHeads(const Trace& trace, const std::vector<HeadId>& heads, Fusion fusion, int query, Direction direction)
+{
+    const bool row = direction == Direction::LooksAt;
+    if (query == meanOfPatches) {
+        const Matrix fused = fuseMatrices(trace, heads, fusion);
+        const Vector selector = querySelector(trace.geometry(), query);
+        return toPatchMap(trace.geometry(), row ? Vector(selector * fused) : Vector(selector * fused.transpose()));
+    }
+    return toPatchMap(trace.geometry(), fuseHeads(heads, fusion, [&](HeadId head, const auto& fold) {
+                          fold(row ? trace.attentionRow(head, query) : trace.attentionColumn(head, query));
+                      }));
+}
+
+std::vector<HeadId> headsOf(const Trace& trace, int layer)
+{
+    std::vector<HeadId> heads;
+    heads.reserve(trace.heads());
+    for (int head = 0; head < trace.heads(); ++head)
+        heads.push_back({layer, head});
+    return heads;
+}
+
+void zeroSmallest(Matrix& matrix, int count)
+{
+    parallelFor(int(matrix.rows()), [&](int i) {
+        auto row = matrix.row(i);
+        std::vector<int> order(row.size());
+        std::iota(order.begin(), order.end(), 0);
+        std::ranges::nth_element(order, order.begin() + count, {}, [&](int j) { return std::pair(row[j], j); });
+        for (int j = 0; j < count; ++j)
+            row[order[j]] = 0;
+    });
+}
+
+} // namespace
+
+PatchMap headMap(const Trace& trace, HeadId head, int query, Direction direction)
+{
+    return mapOfHeads(trace, {head}, Fusion::Mean, query, direction);
+}
+
+PatchMap fusedMap(const Trace& trace, int layer, Fusion fusion, int query, Direction direction)
+{
+    return mapOfHeads(trace, headsOf(trace, layer), fusion, query, direction);
+}
+
+std::vector<float> attentionMatrix(const Trace& trace, HeadId head)
+{
+    const int tokens = trace.geometry().tokenCount();
+    std::vector<float> values(std::size_t(tokens) * tokens);
+    trace.withAttention(head,
+                        [&](const auto& weights) { Eigen::Map<Matrix>(values.data(), tokens, tokens) = weights; });
+    return values;
+}
+
+PatchMap rollout(const Trace& trace, int query, const RolloutOptions& options, const Progress& progress)
+{
+    // R = B_last ... B_first, where B_l is F_l + I with each row divided by its sum. Only one row of R is wanted,
+    // so that row is carried down from the last layer, and no two matrices are ever multiplied.
+    Vector row = querySelector(trace.geometry(), query); // [T]
+    for (int layer = options.lastLayer; layer >= options.firstLayer; --layer) {
+        progress.report(options.lastLayer - layer, options.lastLayer - options.firstLayer + 1);
+        Matrix mixing = fuseMatrices(trace, headsOf(trace, layer), options.fusion); // [T, T]
+        if (const int dropped = int(options.discard * double(row.size())); dropped > 0)
+            zeroSmallest(mixing, dropped);
+        mixing.diagonal().array() += 1;
+        row = row.cwiseQuotient(mixing.rowwise().sum().transpose()).eval() * mixing;
+    }
+    return toPatchMap(trace.geometry(), row);
+}
+
+Patch centralPeak(const PatchMap& map)
+{
+    const int top = map.grid.rows * 3 / 14;
+    const int left = map.grid.columns * 3 / 14;
+    const Grid centre{map.grid.rows - 2 * top, map.grid.columns - 2 * left};
+    const std::vector<int> order = ranking(map.values);
+    return map.grid.patch(*std::ranges::find_if(order, [&](int index) {
+        const Patch patch = map.grid.patch(index);
+        return centre.contains({patch.row - top, patch.column - left});
+    }));
+}
+
+} // namespace vitrine

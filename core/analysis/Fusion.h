@@ -1,0 +1,16 @@
+#pragma once
+
+namespace vitrine {
+
+/// How the heads of a layer become one matrix, element by element.
+enum class Fusion { Mean, Max, Min };
+
+enum class Direction {
+    LooksAt,   ///< The query's row.
+    AttendedBy ///< Its column.
+};
+
+/// In place of a query token: the mean over all patches.
+inline constexpr int meanOfPatches = -1;
+
+} // namespace vitrine

@@ -1,0 +1,88 @@
+#include "core/analysis/PatchMap.h"
+
+#include "core/image/Resample.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace vitrine {
+
+std::vector<float> PatchMap::shown() const
+{
+    std::vector<float> result = values;
+    const float lowest = std::ranges::min(values);
+    for (int i = 0; i < grid.count(); ++i)
+        if (isHidden(i))
+            result[i] = lowest;
+    return result;
+}
+
+float PatchMap::sumOver(const PatchSet& patches) const
+{
+    double sum = 0;
+    for (std::size_t i = 0; i < patches.size(); ++i)
+        sum += patches[i] ? values[i] : 0;
+    return float(sum);
+}
+
+float percentile(std::vector<float> values, double share)
+{
+    const double position = share * double(values.size() - 1);
+    const auto below = values.begin() + std::ptrdiff_t(position);
+    std::ranges::nth_element(values, below);
+    const float above = below + 1 == values.end() ? *below : *std::min_element(below + 1, values.end());
+    return std::lerp(*below, above, float(position - std::floor(position)));
+}
+
+std::vector<int> ranking(const std::vector<float>& values)
+{
+    std::vector<int> order(values.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, [&](int a, int b) { return values[a] > values[b]; });
+    return order;
+}
+
+PatchSet massOutline(const PatchMap& map, double share)
+{
+    const std::vector<float> values = map.shown();
+    const double wanted = share * std::accumulate(values.begin(), values.end(), 0.0);
+    PatchSet inside(values.size());
+    double held = 0;
+    for (const int index : ranking(values)) {
+        if (held >= wanted)
+            break;
+        inside[index] = true;
+        held += values[index];
+    }
+    return inside;
+}
+
+std::vector<float> enlarge(const std::vector<float>& values, Grid grid, Size size)
+{
+    const Matrix wide = Eigen::Map<const Matrix>(values.data(), grid.rows, grid.columns) *
+                        resampleWeights(grid.columns, size.width, Filter::Bicubic).transpose();
+    const Matrix weights = resampleWeights(grid.rows, size.height, Filter::Bicubic);
+    std::vector<float> result(std::size_t(size.width) * size.height);
+    Eigen::Map<Matrix> plane(result.data(), size.height, size.width);
+    for (int y = 0; y < size.height; ++y)
+        for (int row = 0; row < grid.rows; ++row)
+            if (weights(y, row) != 0) // four taps a row
+                plane.row(y) += weights(y, row) * wide.row(row);
+    return result;
+}
+
+std::vector<float> softmax(std::vector<float> logits)
+{
+    if (logits.empty())
+        return logits;
+    const double highest = std::ranges::max(logits);
+    double sum = 0;
+    for (const float logit : logits)
+        sum += std::exp(logit - highest);
+    for (float& logit : logits)
+        logit = float(std::exp(logit - highest) / sum);
+    return logits;
+}
+
+} // namespace vitrine

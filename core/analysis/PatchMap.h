@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/base/Shapes.h"
+
+#include <vector>
+
+namespace vitrine {
+
+/// One flag a patch, row by row.
+using PatchSet = std::vector<bool>;
+
+/// One value a patch, row by row.
+struct PatchMap {
+    Grid grid;
+    std::vector<float> values;
+    PatchSet hidden;     ///< Drawn as the lowest value. Empty for none.
+    float elsewhere = 0; ///< The sum over the tokens that are not patches.
+
+    bool isHidden(int index) const { return !hidden.empty() && hidden[index]; }
+    /// The values as they are drawn.
+    std::vector<float> shown() const;
+    float sumOver(const PatchSet& patches) const;
+};
+
+/// Interpolated linearly, with `share` from 0 to 1.
+float percentile(std::vector<float> values, double share);
+
+/// Indices from the highest value to the lowest. Ties keep their order.
+std::vector<int> ranking(const std::vector<float>& values);
+
+/// The smallest set of patches that holds `share` of the shown map's sum (Caron et al. 2021).
+PatchSet massOutline(const PatchMap& map, double share);
+
+/// [height, width]: values on `grid`, enlarged with Catmull-Rom weights and half-pixel centres.
+std::vector<float> enlarge(const std::vector<float>& values, Grid grid, Size size);
+
+std::vector<float> softmax(std::vector<float> logits);
+
+} // namespace vitrine
