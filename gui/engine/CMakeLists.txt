@@ -1,0 +1,10 @@
+add_library(vitrine_engine STATIC
+    Cache.cpp Catalog.cpp Fields.cpp FoundHeads.cpp Inquiry.cpp Labels.cpp Lane.cpp Photo.cpp Run.cpp Scene.cpp
+    SceneJson.cpp)
+set_target_properties(vitrine_engine PROPERTIES AUTOMOC ON)
+target_link_libraries(vitrine_engine PUBLIC vitrine_io)
+
+file(GLOB samples CONFIGURE_DEPENDS ${RESOURCES}/samples/*.png ${RESOURCES}/samples/*.jpg)
+qt_add_resources(vitrine_engine engine_data PREFIX / BASE ${RESOURCES} FILES ${samples} ${RESOURCES}/labels/imagenet-1k.txt)
+qt_add_resources(vitrine_engine catalog PREFIX / BASE ${PROJECT_SOURCE_DIR}/weights
+    FILES ${PROJECT_SOURCE_DIR}/weights/catalog.json)

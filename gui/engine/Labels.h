@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QStringList>
+
+#include <string>
+#include <vector>
+
+namespace vitrine {
+
+/// The names of a model's classes.
+struct Labels {
+    QStringList full;  ///< As the model has them, with synonyms.
+    QStringList brief; ///< The first synonym.
+};
+
+/// The names in `file` if there is one; else the checkpoint's `own`; else ImageNet-1k's for 1000 classes, or numbers.
+Labels chooseLabels(const std::vector<std::string>& own, const QString& file);
+
+struct Prediction {
+    int index = 0;
+    QString label; ///< Brief.
+    float probability = 0;
+};
+
+/// The `count` likeliest classes, or all if there are fewer.
+std::vector<Prediction> topPredictions(const std::vector<float>& probabilities, const Labels& labels, int count);
+
+} // namespace vitrine

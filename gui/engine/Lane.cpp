@@ -1,0 +1,65 @@
+#include "gui/engine/Lane.h"
+
+namespace vitrine {
+
+Error currentError()
+{
+    try {
+        throw;
+    } catch (const Error& error) {
+        return error;
+    } catch (const std::bad_alloc&) {
+        return {Error::Code::Limit, {}, "The computer ran out of memory.", "Try a smaller size or model."};
+    } catch (const std::exception& exception) {
+        return {Error::Code::Read, {}, std::string("Something unexpected went wrong: ") + exception.what()};
+    }
+}
+
+Lane::Lane(QObject* parent) : QObject(parent)
+{
+    m_thread.setMaxThreadCount(1);
+    m_thread.setExpiryTimeout(-1); // Qt keeps its font caches by thread.
+}
+
+Lane::~Lane()
+{
+    cancel();
+    m_thread.waitForDone();
+}
+
+void Lane::start(Job job)
+{
+    cancel();
+    m_stop = {};
+    m_busy = true;
+    m_thread.start([this, job = std::move(job), stop = m_stop.get_token()] {
+        const auto post = [&](std::function<void()> action) {
+            QMetaObject::invokeMethod(
+                this,
+                [stop, action = std::move(action)] {
+                    if (!stop.stop_requested())
+                        action();
+                },
+                Qt::QueuedConnection);
+        };
+        std::function<void()> ending;
+        try {
+            ending = job({stop, [&](qint64 done, qint64 total) { post([=, this] { emit progressed(done, total); }); }});
+        } catch (...) {
+            ending = [this, error = currentError()] { emit failed(error); };
+        }
+        post([this, ending = std::move(ending)] {
+            m_busy = false;
+            ending();
+        });
+    });
+}
+
+void Lane::cancel()
+{
+    m_stop.request_stop();
+    m_thread.clear();
+    m_busy = false;
+}
+
+} // namespace vitrine

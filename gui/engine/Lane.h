@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/base/Error.h"
+#include "core/base/Progress.h"
+
+#include <QObject>
+#include <QThreadPool>
+
+namespace vitrine {
+
+/// What the exception being handled means to a user. Call it inside a catch block.
+Error currentError();
+
+/// Runs jobs on a thread of its own, one at a time. The newest wins: it cancels the one before, of which no more is
+/// heard.
+class Lane : public QObject {
+    Q_OBJECT
+public:
+    /// Runs on the lane's thread, and returns what to do afterwards on the lane's owner's.
+    using Job = std::function<std::function<void()>(const Progress&)>;
+
+    explicit Lane(QObject* parent = nullptr);
+    ~Lane() override;
+
+    void start(Job job);
+    void cancel();
+    bool isBusy() const { return m_busy; }
+
+signals:
+    void progressed(qint64 done, qint64 total);
+    void failed(const vitrine::Error& error);
+
+private:
+    QThreadPool m_thread;
+    std::stop_source m_stop;
+    bool m_busy = false;
+};
+
+} // namespace vitrine

@@ -1,0 +1,54 @@
+#include "gui/engine/Photo.h"
+
+#include "gui/io/PhotoReader.h"
+
+#include <QFileInfo>
+
+namespace vitrine {
+namespace {
+
+const Sample* findSample(const QString& path)
+{
+    const auto found = std::ranges::find(samples(), path, &Sample::path);
+    return found == samples().end() ? nullptr : &*found;
+}
+
+} // namespace
+
+const std::vector<Sample>& samples()
+{
+    static const std::vector<Sample> table{
+        {"chelsea", "chelsea.png", "Cat", "Which heads find the eyes?", "Stefan van der Walt, CC0"},
+        {"coffee", "coffee.png", "Espresso", "The drink or the cup?",
+         "Rachel Michetti, courtesy of Pikolo Espresso Bar, CC0"},
+        {"rocket", "rocket.jpg", "Rocket", "Three classes compete", "SpaceX, public domain"},
+        {"astronaut", "astronaut.png", "Astronaut", "No class fits this one", "NASA, public domain"},
+        {"camera", "camera.png", "Photographer", "Two objects, one answer", "Lav Varshney, CC0"},
+    };
+    return table;
+}
+
+QString photoFile(const QString& path)
+{
+    const Sample* sample = findSample(path);
+    return sample ? ":/samples/" + sample->file : path;
+}
+
+QString photoTitle(const QString& path)
+{
+    const Sample* sample = findSample(path);
+    return sample ? sample->title : QFileInfo(path).fileName();
+}
+
+QString photoStem(const QString& path)
+{
+    return QFileInfo(photoFile(path)).completeBaseName();
+}
+
+std::shared_ptr<const Photo> wantPhoto(Inquiry& inquiry, const QString& path)
+{
+    const QString key = cacheKey("photo", fileKey(path));
+    return inquiry.want(key, [=](Inquiry&) { return Photo{key, readPhoto(photoFile(path))}; });
+}
+
+} // namespace vitrine

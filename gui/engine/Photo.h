@@ -1,0 +1,38 @@
+#pragma once
+
+#include "gui/engine/Inquiry.h"
+
+#include <QImage>
+
+namespace vitrine {
+
+struct Sample {
+    QString name; ///< "sample:" + name stands for it wherever a photo's path can.
+    QString file;
+    QString title;
+    QString hint;
+    QString credit;
+
+    QString path() const { return "sample:" + name; }
+};
+
+const std::vector<Sample>& samples();
+
+/// The file behind a photo's path.
+QString photoFile(const QString& path);
+/// For people: a sample's title, or the file's name.
+QString photoTitle(const QString& path);
+/// For naming files: without folder or extension.
+QString photoStem(const QString& path);
+
+struct Photo {
+    QString key;
+    QImage pixels; ///< Format_RGB888
+
+    std::size_t bytes() const { return pixels.sizeInBytes(); }
+};
+
+/// Null if deferred.
+std::shared_ptr<const Photo> wantPhoto(Inquiry& inquiry, const QString& path);
+
+} // namespace vitrine

@@ -1,0 +1,72 @@
+#include "gui/engine/Run.h"
+
+#include "core/analysis/PatchMap.h"
+#include "core/checkpoint/Checkpoint.h"
+#include "core/model/Cost.h"
+#include "core/model/Trace.h"
+#include "gui/engine/Catalog.h"
+#include "gui/io/Text.h"
+
+#include <cmath>
+
+namespace vitrine {
+
+std::size_t Run::bytes() const
+{
+    return trace->bytes();
+}
+
+std::shared_ptr<const LoadedModel> wantModel(Inquiry& inquiry, const QString& name)
+{
+    const QString key = cacheKey("model", fileKey(name));
+    return inquiry.want(key, [=](Inquiry& waiting) {
+        const ModelSource source = modelSource(name);
+        const auto model = std::make_shared<const Model>(loadModel(toPath(source.require(name)), waiting.progress()));
+        return LoadedModel{key, source.title, model->shape, model};
+    });
+}
+
+std::shared_ptr<const Labels> labelsOf(Inquiry& inquiry, const LoadedModel& model, const QString& file)
+{
+    return inquiry.now(cacheKey("labels", model.key, fileKey(file)),
+                       [&](Inquiry&) { return chooseLabels(model.model->readout.labels, file); });
+}
+
+std::shared_ptr<const Run> wantRun(Inquiry& inquiry, const RunSpec& spec)
+{
+    const auto photo = wantPhoto(inquiry, spec.photo);
+    const auto model = wantModel(inquiry, spec.model);
+    if (!photo || !model)
+        return {};
+    const auto labels = labelsOf(inquiry, *model, spec.labels);
+    const Size size = chosenInputSize(model->shape, spec.inputSize, {photo->pixels.width(), photo->pixels.height()});
+    const QString key = cacheKey("run", photo->key, model->key, size.width, size.height, fileKey(spec.labels));
+    return inquiry.want(key, [=](Inquiry& waiting) {
+        const auto trace = std::make_shared<const Trace>(
+            *model->model, modelInput(*model, photo->pixels, spec.inputSize), TraceOptions(), waiting.progress());
+        const Vector& logits = trace->output().logits;
+        return Run{key, spec, model, photo, labels, trace, trace->geometry(), softmax({logits.begin(), logits.end()})};
+    });
+}
+
+Size chosenInputSize(const ModelShape& shape, const InputSize& choice, Size photo)
+{
+    const Size size = choice.size == Size() ? shape.inputSize : choice.size;
+    if (!choice.keepShape)
+        return size;
+    const double patches = std::max(1.0, double(size.width) * size.height / (shape.patchSize * shape.patchSize));
+    const double columns = std::clamp(std::sqrt(patches * photo.width / photo.height), 1.0, patches);
+    return {int(std::lround(columns)) * shape.patchSize, int(std::lround(patches / columns)) * shape.patchSize};
+}
+
+ModelInput modelInput(const LoadedModel& model, const QImage& pixels, const InputSize& choice)
+{
+    const Size photo{pixels.width(), pixels.height()};
+    const Size size = chosenInputSize(model.shape, choice, photo);
+    checkInputSize(model.shape, size);
+    const Recipe& recipe = model.model->recipe;
+    return preprocess({pixels.constBits(), photo, pixels.bytesPerLine()}, recipe,
+                      planInput(photo, recipe, size, model.shape.patchSize, model.shape.prefix));
+}
+
+} // namespace vitrine

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/image/InputGeometry.h"
+#include "core/model/ModelShape.h"
+#include "gui/engine/Labels.h"
+#include "gui/engine/Photo.h"
+#include "gui/engine/Scene.h"
+
+namespace vitrine {
+
+struct Model;
+struct ModelInput;
+class Trace;
+
+struct LoadedModel {
+    QString key;
+    QString title;
+    ModelShape shape;
+    std::shared_ptr<const Model> model;
+
+    std::size_t bytes() const { return sizeof(float) * shape.parameters.total(); }
+};
+
+/// One photo through one model.
+struct Run {
+    QString key;
+    RunSpec spec;
+    std::shared_ptr<const LoadedModel> model;
+    std::shared_ptr<const Photo> photo;
+    std::shared_ptr<const Labels> labels;
+    std::shared_ptr<const Trace> trace;
+    InputGeometry geometry;
+    std::vector<float> probabilities;
+
+    const ModelShape& shape() const { return model->shape; }
+    std::size_t bytes() const;
+};
+
+// These return null if deferred. They never download: a missing model is Error::Code::ModelMissing.
+std::shared_ptr<const LoadedModel> wantModel(Inquiry& inquiry, const QString& name);
+std::shared_ptr<const Run> wantRun(Inquiry& inquiry, const RunSpec& spec);
+
+std::shared_ptr<const Labels> labelsOf(Inquiry& inquiry, const LoadedModel& model, const QString& file);
+
+/// The tensor's size for a photo of this size. Not checked.
+Size chosenInputSize(const ModelShape& shape, const InputSize& choice, Size photo);
+
+/// Throws if the size is not valid for this model.
+ModelInput modelInput(const LoadedModel& model, const QImage& pixels, const InputSize& choice);
+
+} // namespace vitrine

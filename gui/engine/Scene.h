@@ -1,0 +1,104 @@
+#pragma once
+
+#include "core/analysis/ColourMap.h"
+#include "core/analysis/Fusion.h"
+#include "core/base/Shapes.h"
+
+#include <QPointF>
+#include <QString>
+
+#include <vector>
+
+namespace vitrine {
+
+struct InputSize {
+    Size size;              ///< 0 x 0 for the model's own.
+    bool keepShape = false; ///< As many patches as `size` has, in the photo's proportions.
+
+    bool operator==(const InputSize&) const = default;
+};
+
+/// All that decides one run of a model.
+struct RunSpec {
+    QString photo; ///< A path, or "sample:NAME".
+    QString model = QStringLiteral("vit-b16");
+    InputSize inputSize;
+    QString labels; ///< A file of class names, or empty.
+
+    bool operator==(const RunSpec&) const = default;
+};
+
+struct Query {
+    enum class Kind { Auto, ClassToken, Distillation, Register, Mean, Patch, Place };
+
+    Kind kind = Kind::Auto;
+    int registerIndex = 0;
+    Patch patch;
+    QPointF place; ///< Shares of the photo's width and height, which mean the same to every model.
+
+    static Query at(QPointF place) { return {.kind = Kind::Place, .place = place}; }
+    bool isPinned() const { return kind == Kind::Patch || kind == Kind::Place; }
+    bool operator==(const Query&) const = default;
+};
+
+enum class Look { Auto, Heat, Spotlight, Raw };
+enum class Scratch { Auto, Show, Hide };
+
+/// What to show of a run. Layers and heads count from 1 here, and 0 leaves the choice to the view.
+struct FigureSpec {
+    static constexpr int lastLayer = -1;
+
+    QString view; ///< Empty for the one that suits the model.
+    int firstLayer = 0;
+    int layer = 0;
+    int head = 0;
+    Fusion fusion = Fusion::Mean;
+    double discard = 0;
+    Query query;
+    Direction direction = Direction::LooksAt;
+
+    Look look = Look::Auto;
+    Scratch scratch = Scratch::Auto;
+    ColourMap colourMap = ColourMap::Inferno;
+    double opacity = 0.6;
+    bool grid = false;
+    bool sharedScale = false;
+    double outline = 0; ///< The share of the map's sum to outline; 0 for no outline.
+
+    bool operator==(const FigureSpec&) const = default;
+};
+
+enum class Paper { Slide, Classic, Column, Photo };
+enum class Background { Light, Dark, Transparent };
+
+/// The page that an exported figure stands on.
+struct Sheet {
+    Paper paper = Paper::Slide;
+    int width = 0; ///< In pixels; 0 for the paper's own.
+    Background background = Background::Light;
+    QString title;   ///< Empty for the view's own.
+    QString caption; ///< Likewise.
+    bool hasTitle = true;
+    bool hasCaption = true;
+    bool hasColourBar = true;
+    bool hasPredictions = true;
+    int top = 5;
+    bool bare = false;
+
+    bool operator==(const Sheet&) const = default;
+};
+
+/// One figure, completely. The command line, the window's state and an export's metadata are all Scenes.
+struct Scene {
+    RunSpec run;
+    QString comparePhoto; ///< With either of these, a second run stands beside the first.
+    QString compareModel;
+    FigureSpec figure;
+    Sheet sheet;
+
+    bool compares() const { return !comparePhoto.isEmpty() || !compareModel.isEmpty(); }
+    std::vector<RunSpec> runs() const;
+    bool operator==(const Scene&) const = default;
+};
+
+} // namespace vitrine

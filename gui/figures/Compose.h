@@ -1,0 +1,24 @@
+#pragma once
+
+#include "gui/figures/View.h"
+
+namespace vitrine {
+
+/// A Scene's view, with a Subject for each of its runs. Throws Pending if a run is deferred.
+struct Showing {
+    const View* view = nullptr;
+    std::vector<Subject> subjects;
+
+    Showing(const Scene& scene, Inquiry& inquiry, OutOfRange policy);
+
+    Caption caption() const { return view->caption(subjects[0]); }
+    /// The view once for each run: side by side, or one below the other where `area` is tall.
+    void draw(Figure& figure, const Theme& colours, const QRectF& area, bool hasColourBar, bool isLive) const;
+    double heightFor(double width) const;
+};
+
+/// Returns the height that it took: the subtitle moves under the title where `width` is short.
+double drawHeading(Figure& figure, const Theme& colours, QPointF topLeft, double width, const Caption& caption,
+                   int size, bool mayWrap);
+
+} // namespace vitrine

@@ -1,0 +1,148 @@
+#include "gui/figures/MapPicture.h"
+
+#include "gui/figures/Marks.h"
+
+#include <cmath>
+
+namespace vitrine {
+namespace {
+
+constexpr double fullyGreyAt = 0.6; // The photo regains its colour as the opacity falls below this.
+
+struct PhotoImage {
+    QImage image;
+
+    std::size_t bytes() const { return image.sizeInBytes(); }
+};
+
+/// The photo at a size that is quick to draw from: halved until one more halving would leave less than `side` pixels.
+QImage reducedPhoto(Inquiry& inquiry, const Photo& photo, double side)
+{
+    QSize size = photo.pixels.size();
+    while (std::max(size.width(), size.height()) / 2.0 >= std::max(side, 1400.0))
+        size = (size / 2).expandedTo({1, 1});
+    return inquiry
+        .now(cacheKey("reduced", photo.key, size.width(), size.height()),
+             [&](Inquiry&) {
+                 return PhotoImage{photo.pixels.convertToFormat(QImage::Format_RGB32)
+                                       .scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation)};
+             })
+        ->image;
+}
+
+/// `grey` and `dim` are shares of 256. Only what the model never saw is dimmed.
+QImage tonedPhoto(const Pane& pane, const PhotoFrame& frame, int grey, int dim)
+{
+    const Subject& subject = pane.subject;
+    const QSizeF drawn = frame.photoRect().size() * pane.density();
+    const QImage photo = reducedPhoto(subject.inquiry, *subject.run->photo, std::max(drawn.width(), drawn.height()));
+    const QRectF seen = PhotoFrame{photo.rect(), frame.geometry}.seenRect();
+    const QString key = cacheKey("toned", photo.cacheKey(), grey, dim, seen.x(), seen.y(), seen.width(), seen.height());
+    return subject.inquiry
+        .now(key,
+             [&](Inquiry&) {
+                 QImage toned = photo.copy();
+                 for (int y = 0; y < toned.height(); ++y) {
+                     auto* pixels = reinterpret_cast<QRgb*>(toned.scanLine(y));
+                     const bool rowSeen = y + 1 > seen.top() && y < seen.bottom();
+                     for (int x = 0, width = toned.width(); x < width; ++x) {
+                         const QRgb pixel = pixels[x];
+                         const int luma =
+                             (77 * qRed(pixel) + 150 * qGreen(pixel) + 29 * qBlue(pixel) + 128) >> 8; // Rec. 601
+                         const int light = rowSeen && x + 1 > seen.left() && x < seen.right() ? 256 : 256 - dim;
+                         const auto tone = [&](int level) {
+                             return ((level * (256 - grey) + luma * grey) * light + 32768) >> 16;
+                         };
+                         pixels[x] = qRgb(tone(qRed(pixel)), tone(qGreen(pixel)), tone(qBlue(pixel)));
+                     }
+                 }
+                 return PhotoImage{toned};
+             })
+        ->image;
+}
+
+QImage colouredMap(const PatchMap& map, const ColourScale& scale, QSizeF drawn)
+{
+    std::vector<float> positions = map.shown();
+    for (float& value : positions)
+        value = scale.position(value);
+    Size size{map.grid.columns, map.grid.rows};
+    if (scale.isSmooth) {
+        const auto side = [](int patches, double pixels) {
+            return std::max(patches, int(std::min({pixels, 40.0 * patches, 1600.0})));
+        };
+        size = {side(size.width, drawn.width()), side(size.height, drawn.height())};
+        positions = enlarge(positions, map.grid, size);
+    }
+
+    ColourTable table = colourTable(scale.colours);
+    for (int i = 0; i < 256 && scale.isSpotlight; ++i)
+        table[i] = qRgba(0, 0, 0, qRound(0.9 * (255 - i)));
+    QImage image(size.width, size.height,
+                 scale.isSpotlight ? QImage::Format_ARGB32_Premultiplied : QImage::Format_RGB32);
+    std::ranges::transform(positions, reinterpret_cast<QRgb*>(image.bits()),
+                           [&](float position) { return table[std::clamp(int(256 * position), 0, 255)]; });
+    return image;
+}
+
+} // namespace
+
+float ColourScale::position(float value) const
+{
+    return high > low ? std::clamp((value - low) / (high - low), 0.0F, 1.0F) : float(value > low);
+}
+
+ColourScale colourScale(const PatchMap& map, Look look, ColourMap colours)
+{
+    const std::vector<float> values = map.shown();
+    const auto [lowest, highest] = std::ranges::minmax(values);
+    ColourScale scale{.low = look == Look::Auto ? 0 : lowest, .high = highest, .colours = colours};
+    if (look == Look::Heat || look == Look::Spotlight) {
+        scale.isSmooth = true;
+        scale.high = percentile(values, 0.99);
+        if (look == Look::Heat)
+            scale.low = percentile(values, 0.5);
+        if (scale.high <= scale.low) // A handful of patches hold everything.
+            scale.high = highest;
+    }
+    if (look == Look::Spotlight) {
+        scale.isSpotlight = true;
+        scale.colours = ColourMap::Grey;
+    }
+    scale.clipsLow = lowest < scale.low;
+    scale.clipsHigh = highest > scale.high;
+    return scale;
+}
+
+void drawPhoto(Figure& figure, Inquiry& inquiry, const Photo& photo, const QRectF& rect)
+{
+    const double side = std::max(rect.width(), rect.height()) * figure.pixels.width() / figure.size.width();
+    figure.add(Picture{rect, 6, {{reducedPhoto(inquiry, photo, side), rect, Picture::Kind::Photo}}});
+}
+
+void drawMap(const Pane& pane, const PhotoFrame& frame, const PatchMap& map, const ColourScale& scale, double radius)
+{
+    const FigureSpec& spec = pane.subject.spec;
+    const double strength = std::min(1.0, spec.opacity / fullyGreyAt);
+    const QRectF seen = frame.seenRect();
+    Picture picture{frame.rect, radius / pane.figure.zoom.scale};
+    picture.layers.push_back(
+        {tonedPhoto(pane, frame, scale.isSpotlight ? 0 : qRound(256 * strength), qRound(210 * strength)),
+         frame.photoRect(), Picture::Kind::Photo});
+    if (spec.opacity > 0)
+        picture.layers.push_back({colouredMap(map, scale, seen.size() * pane.density()), seen,
+                                  scale.isSmooth ? Picture::Kind::Smooth : Picture::Kind::Blocks,
+                                  scale.isSpotlight ? strength : spec.opacity});
+    pane.figure.add(std::move(picture));
+    pane.figure.group().frames.push_back(frame);
+
+    if (spec.grid)
+        drawGrid(pane.figure, frame);
+    if (spec.opacity > 0) {
+        drawCrosses(pane.figure, frame, map.hidden);
+        if (spec.outline > 0)
+            drawOutline(pane.figure, frame, massOutline(map, spec.outline), mark::hover);
+    }
+}
+
+} // namespace vitrine

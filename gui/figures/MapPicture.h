@@ -1,0 +1,29 @@
+#pragma once
+
+#include "gui/figures/View.h"
+
+namespace vitrine {
+
+/// How values become colours.
+struct ColourScale {
+    float low = 0;
+    float high = 1;
+    bool clipsLow = false; ///< Some values lie below `low`.
+    bool clipsHigh = false;
+    bool isSmooth = false;
+    bool isSpotlight = false; ///< Darkens the photo where it would otherwise colour it.
+    ColourMap colours = ColourMap::Inferno;
+
+    float position(float value) const;
+};
+
+/// Look::Auto gives sharp blocks from 0 to the map's maximum.
+ColourScale colourScale(const PatchMap& map, Look look, ColourMap colours);
+
+/// The photo alone, in colour.
+void drawPhoto(Figure& figure, Inquiry& inquiry, const Photo& photo, const QRectF& rect);
+
+/// The photo under the map, with the grid, outline and scratch crosses that the subject asks for.
+void drawMap(const Pane& pane, const PhotoFrame& frame, const PatchMap& map, const ColourScale& scale, double radius);
+
+} // namespace vitrine

@@ -1,0 +1,221 @@
+#include "gui/figures/Painter.h"
+
+#include <QBuffer>
+#include <QCache>
+#include <QPaintEngine>
+#include <QPainter>
+#include <QPdfWriter>
+
+#include <cmath>
+#include <map>
+
+namespace vitrine {
+namespace {
+
+/// Neighbours that share an edge still share it afterwards.
+QRect snapped(const QRectF& rect)
+{
+    return {QPoint(qRound(rect.left()), qRound(rect.top())),
+            QPoint(qRound(rect.right()) - 1, qRound(rect.bottom()) - 1)};
+}
+
+QImage scaledPhoto(const QImage& photo, QSize size)
+{
+    thread_local QCache<QString, QImage> recent(48 << 20);
+    const QString key = QString("%1 %2 %3").arg(photo.cacheKey()).arg(size.width()).arg(size.height());
+    if (const QImage* known = recent.object(key))
+        return *known;
+    QImage scaled = photo.scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+    recent.insert(key, new QImage(scaled), scaled.sizeInBytes());
+    return scaled;
+}
+
+void paintLayer(QPainter& painter, const Picture::Layer& layer, const QRectF& target, QSize visible)
+{
+    const QImage& image = layer.image;
+    const QSizeF cell(target.width() / image.width(), target.height() / image.height());
+    const bool mostlyVisible = target.width() * target.height() < 4.0 * visible.width() * visible.height();
+    painter.setOpacity(layer.opacity);
+    painter.setRenderHint(QPainter::SmoothPixmapTransform, layer.kind != Picture::Kind::Blocks || cell.width() < 1);
+    if (layer.kind == Picture::Kind::Photo && (mostlyVisible || cell.width() < 0.5)) {
+        painter.drawImage(snapped(target).topLeft(), scaledPhoto(image, snapped(target).size()));
+    } else if (layer.kind == Picture::Kind::Blocks && cell.width() > 24) {
+        // Qt scales in 16.16 fixed point, which drifts off the grid at high magnification.
+        for (int y = 0; y < image.height(); ++y)
+            for (int x = 0; x < image.width(); ++x)
+                painter.fillRect(snapped({target.topLeft() + QPointF(x * cell.width(), y * cell.height()), cell}),
+                                 image.pixelColor(x, y));
+    } else {
+        painter.drawImage(snapped(target), image);
+    }
+}
+
+/// A raster clip has jagged corners, so the picture is put together on its own and its corners are rubbed out.
+void paintOnRaster(QPainter& painter, const Picture& picture)
+{
+    const QTransform toDevice = painter.transform();
+    const QRect target = snapped(toDevice.mapRect(picture.rect));
+    const double ratio = painter.device()->devicePixelRatio();
+    const QRect visible = target & QRect(0, 0, painter.device()->width(), painter.device()->height());
+    if (visible.isEmpty())
+        return;
+
+    const QTransform toTile =
+        toDevice * QTransform::fromTranslate(-visible.x(), -visible.y()) * QTransform::fromScale(ratio, ratio);
+    QImage tile(visible.size() * ratio, QImage::Format_ARGB32_Premultiplied);
+    tile.fill(Qt::black);
+    QPainter onTile(&tile);
+    for (const Picture::Layer& layer : picture.layers)
+        paintLayer(onTile, layer, toTile.mapRect(layer.rect), tile.size());
+    if (const double radius = picture.radius * toTile.m11(); radius >= 1) {
+        const QRectF outline = snapped(toTile.mapRect(picture.rect));
+        QPainterPath corners;
+        corners.addRect(outline);
+        corners.addRoundedRect(outline, radius, radius);
+        onTile.setOpacity(1);
+        onTile.setRenderHint(QPainter::Antialiasing);
+        onTile.setCompositionMode(QPainter::CompositionMode_DestinationOut);
+        onTile.fillPath(corners, Qt::black);
+    }
+    onTile.end();
+
+    painter.resetTransform();
+    painter.drawImage(visible, tile);
+    painter.setTransform(toDevice);
+}
+
+struct ItemPainter {
+    QPainter& painter;
+    double zoom;
+
+    void operator()(const Shape& shape) const
+    {
+        if (shape.fill.isValid())
+            painter.fillPath(shape.path, shape.fill);
+        if (shape.stroke.isValid()) {
+            QPen pen(shape.stroke, shape.width / zoom, Qt::SolidLine, Qt::FlatCap, Qt::RoundJoin);
+            if (shape.dashed)
+                pen.setDashPattern({3, 3});
+            painter.strokePath(shape.path, pen);
+        }
+    }
+
+    void operator()(const Text& text) const
+    {
+        const QTransform before = painter.transform();
+        const double shift = text.align == Align::Left ? 0 : textWidth(text.text, text.style) * int(text.align) / 2;
+        painter.translate(text.anchor);
+        painter.scale(text.scale, text.scale);
+        painter.setFont(typeface(text.style.size, text.style.weight));
+        painter.setPen(text.style.colour);
+        painter.drawText(QPointF(-shift, 0), text.text);
+        painter.setTransform(before);
+    }
+
+    void operator()(const Picture& picture) const
+    {
+        if (painter.paintEngine()->type() == QPaintEngine::Raster) {
+            paintOnRaster(painter, picture);
+            return;
+        }
+        QPainterPath outline;
+        outline.addRoundedRect(picture.rect, picture.radius, picture.radius);
+        painter.save();
+        painter.setClipPath(outline, Qt::IntersectClip);
+        for (const Picture::Layer& layer : picture.layers) {
+            painter.setOpacity(layer.opacity);
+            painter.drawImage(layer.rect, layer.image);
+        }
+        painter.restore();
+    }
+};
+
+template <typename Visit>
+void forEachLayer(Figure& figure, Visit visit)
+{
+    for (Group& group : figure.groups)
+        for (Item& item : group.items)
+            if (auto* picture = std::get_if<Picture>(&item))
+                std::ranges::for_each(picture->layers, visit);
+}
+
+QTransform toPixels(const Figure& figure, QSizeF device)
+{
+    return QTransform::fromScale(device.width() / figure.size.width(), device.height() / figure.size.height());
+}
+
+} // namespace
+
+void paintFigure(QPainter& painter, const Figure& figure)
+{
+    painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing | QPainter::LosslessImageRendering);
+    for (const Group& group : figure.groups) {
+        const QTransform zoom = figure.transform(group);
+        painter.save();
+        if (zoom.m11() > 1)
+            painter.setClipRect(group.zoomArea);
+        painter.setTransform(zoom, true);
+        for (const Item& item : group.items)
+            std::visit(ItemPainter{painter, zoom.m11()}, item);
+        painter.restore();
+    }
+}
+
+QImage toImage(const Figure& figure)
+{
+    QImage image(figure.pixels,
+                 figure.background.isValid() ? QImage::Format_RGB32 : QImage::Format_ARGB32_Premultiplied);
+    if (image.isNull())
+        throw std::bad_alloc();
+    image.fill(figure.background.isValid() ? figure.background : Qt::transparent);
+    QPainter painter(&image);
+    painter.setTransform(toPixels(figure, figure.pixels));
+    paintFigure(painter, figure);
+    return image;
+}
+
+QByteArray toPdf(const Figure& figure, double inches, const QString& title)
+{
+    // Qt rounds a page to whole points.
+    const QSizeF points = (figure.size * (72 * inches / figure.size.width())).toSize();
+    QBuffer buffer;
+    buffer.open(QIODevice::WriteOnly);
+    QPdfWriter writer(&buffer);
+    writer.setTitle(title);
+    writer.setCreator("Vitrine");
+    writer.setPageLayout({QPageSize(points, QPageSize::Point, {}, QPageSize::ExactMatch), QPageLayout::Portrait, {}});
+    QPainter painter(&writer);
+    painter.setTransform(toPixels(figure, points * writer.resolution() / 72));
+    if (figure.background.isValid())
+        painter.fillRect(QRectF(QPointF(), figure.size), figure.background);
+    paintFigure(painter, withEmbeddedImages(figure));
+    painter.end();
+    return buffer.data();
+}
+
+Figure withEmbeddedImages(Figure figure)
+{
+    const double scale = figure.pixels.width() / figure.size.width();
+    std::map<qint64, QSize> largestUse;
+    forEachLayer(figure, [&](const Picture::Layer& layer) {
+        QSize& size = largestUse[layer.image.cacheKey()];
+        size = size.expandedTo((layer.rect.size() * scale).toSize()).expandedTo({1, 1});
+    });
+
+    std::map<qint64, QImage> embedded;
+    forEachLayer(figure, [&](Picture::Layer& layer) {
+        const QSize own = layer.image.size();
+        const QSize drawn = largestUse[layer.image.cacheKey()];
+        QImage& image = embedded[layer.image.cacheKey()];
+        if (image.isNull() && layer.kind == Picture::Kind::Blocks)
+            image = layer.image.scaled(own.width() * (drawn.width() / own.width() + 1),
+                                       own.height() * (drawn.height() / own.height() + 1));
+        else if (image.isNull()) // Viewers enlarge in ways of their own, some without smoothing.
+            image = layer.image.scaled(drawn.boundedTo((own * 2).expandedTo({800, 800})), Qt::IgnoreAspectRatio,
+                                       Qt::SmoothTransformation);
+        layer.image = image;
+    });
+    return figure;
+}
+
+} // namespace vitrine

@@ -1,0 +1,32 @@
+#include "gui/figures/Predictions.h"
+
+namespace vitrine {
+
+double predictionsHeight(int count)
+{
+    return count == 0 ? 0 : 38 + 32 * (count - 1);
+}
+
+void drawPredictions(Figure& figure, const Theme& colours, QPointF topLeft, double width,
+                     const std::vector<Prediction>& predictions)
+{
+    for (int i = 0; i < int(predictions.size()); ++i) {
+        const Prediction& prediction = predictions[i];
+        const QString value = probabilityText(prediction.probability);
+        TextStyle style = i == 0 ? TextStyle{20, colours.text, QFont::DemiBold} : TextStyle{14, colours.text};
+        while (style.size > 15 && textWidth(prediction.label + value, style) + 12 > width)
+            --style.size;
+        const double bottom = topLeft.y() + predictionsHeight(i + 1);
+        const double y = bottom - (i == 0 ? 24 : 17);
+        const double taken = figure.text({topLeft.x() + width, y}, value, style, Align::Right);
+        figure.text({topLeft.x(), y}, prediction.label, style, Align::Left, width - taken - 12);
+
+        const double thickness = i == 0 ? 7 : 5;
+        QRectF bar(topLeft.x(), bottom - thickness, width, thickness);
+        figure.box(bar, thickness / 2, colours.field);
+        bar.setWidth(std::max(2.0, width * prediction.probability));
+        figure.box(bar, std::min(bar.width(), thickness) / 2, colours.accent);
+    }
+}
+
+} // namespace vitrine

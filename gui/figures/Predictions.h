@@ -1,0 +1,18 @@
+#pragma once
+
+#include "gui/engine/Labels.h"
+#include "gui/figures/Figure.h"
+#include "gui/figures/Theme.h"
+
+namespace vitrine {
+
+double predictionsHeight(int count);
+
+/// One bar a class, the first of them larger.
+void drawPredictions(Figure& figure, const Theme& colours, QPointF topLeft, double width,
+                     const std::vector<Prediction>& predictions);
+
+inline const QString noClassesText =
+    QStringLiteral("This model has no classes, so it predicts nothing. Its attention is real all the same.");
+
+} // namespace vitrine

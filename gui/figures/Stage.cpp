@@ -1,0 +1,50 @@
+#include "gui/figures/Stage.h"
+
+#include "gui/figures/Compose.h"
+#include "gui/figures/MapPicture.h"
+#include "gui/figures/Painter.h"
+
+namespace vitrine {
+namespace {
+
+/// `drawBody(figure, colours, area)` fills the space under the heading.
+template <typename DrawBody>
+Stage paintStage(const Viewport& viewport, const Caption& caption, DrawBody drawBody)
+{
+    const Theme& colours = Theme::of(viewport.dark);
+    Stage stage{{viewport.size, viewport.size * viewport.pixelRatio, colours.stage, viewport.zoom}};
+    drawHeading(stage.figure, colours, {24, 17}, viewport.size.width() - 48 - viewport.toolsWidth, caption, 20, false);
+    drawBody(stage.figure, colours, QRectF(QPointF(), viewport.size).adjusted(24, 58, -24, -16));
+    stage.image = toImage(stage.figure);
+    stage.image.setDevicePixelRatio(viewport.pixelRatio);
+    stage.caption = caption;
+    return stage;
+}
+
+} // namespace
+
+Stage composeStage(const Scene& scene, Inquiry& inquiry, const Viewport& viewport)
+{
+    const Showing showing(scene, inquiry, OutOfRange::Clamp);
+    Stage stage =
+        paintStage(viewport, showing.caption(), [&](Figure& figure, const Theme& colours, const QRectF& area) {
+            showing.draw(figure, colours, area, true, true);
+        });
+    stage.run = showing.subjects[0].run;
+    stage.view = showing.view;
+    stage.at = showing.subjects[0].at;
+    return stage;
+}
+
+std::optional<Stage> composePhotoStage(const QString& path, const QString& status, Inquiry& inquiry,
+                                       const Viewport& viewport)
+{
+    const auto photo = wantPhoto(inquiry, path);
+    if (!photo)
+        return std::nullopt;
+    return paintStage(viewport, {photoTitle(path), status}, [&](Figure& figure, const Theme&, const QRectF& area) {
+        drawPhoto(figure, inquiry, *photo, fitted(double(photo->pixels.width()) / photo->pixels.height(), area));
+    });
+}
+
+} // namespace vitrine

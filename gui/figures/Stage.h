@@ -1,0 +1,33 @@
+#pragma once
+
+#include "gui/figures/View.h"
+
+namespace vitrine {
+
+/// The part of the window that holds the figure.
+struct Viewport {
+    QSize size;
+    double pixelRatio = 1;
+    bool dark = false;
+    Zoom zoom;
+    double toolsWidth = 0; ///< Taken by buttons, at the right of the heading.
+};
+
+/// A Scene as the window shows it, with what the panels need to know.
+struct Stage {
+    Figure figure;
+    QImage image;
+    std::shared_ptr<const Run> run; ///< Null while there is only the photo.
+    const View* view = nullptr;
+    Selection at;
+    Caption caption;
+};
+
+/// May throw Pending.
+Stage composeStage(const Scene& scene, Inquiry& inquiry, const Viewport& viewport);
+
+/// The photo by itself, for while there is no model. Nothing if the photo is deferred.
+std::optional<Stage> composePhotoStage(const QString& path, const QString& status, Inquiry& inquiry,
+                                       const Viewport& viewport);
+
+} // namespace vitrine

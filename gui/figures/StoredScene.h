@@ -1,0 +1,29 @@
+#pragma once
+
+#include "gui/engine/Scene.h"
+
+#include <QMap>
+
+#include <optional>
+
+namespace vitrine {
+
+/// The key of a PNG's text chunk that holds its Scene.
+inline const QString sceneChunk = QStringLiteral("Vitrine scene");
+
+/// The Scene as a figure carries it. Files keep their names but lose their folders; photos gain a fingerprint.
+QString storeScene(const Scene& scene);
+
+struct StoredScene {
+    Scene scene;
+    QMap<QString, QString> fingerprints; ///< SHA-256 by setting: "photo", "compare-photo"
+    QStringList localModels;             ///< The models that were folders or files.
+
+    /// The first of `candidates` that is the photo which that setting named.
+    std::optional<QString> findPhoto(const QString& setting, const QStringList& candidates) const;
+};
+
+/// Nothing unless `path` is a PNG or SVG that Vitrine exported. Throws if its Scene cannot be understood.
+std::optional<StoredScene> readStoredScene(const QString& path);
+
+} // namespace vitrine

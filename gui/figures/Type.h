@@ -1,0 +1,34 @@
+#pragma once
+
+#include <QColor>
+#include <QFont>
+#include <QStringList>
+
+namespace vitrine {
+
+struct TextStyle {
+    int size = 14; ///< In pixels.
+    QColor colour;
+    QFont::Weight weight = QFont::Normal;
+};
+
+/// Inter, sized in pixels and unhinted, so that text measures the same on screen, in SVG and in PDF.
+QFont typeface(int size, QFont::Weight weight = QFont::Normal);
+
+/// Control characters become spaces: XML cannot hold them, and fonts cannot draw them.
+QString printable(QString text);
+double textWidth(const QString& text, const TextStyle& style);
+QString elided(const QString& text, const TextStyle& style, double width);
+/// The last line is elided if the text needs more than `maximumLines`.
+QStringList wrapped(const QString& text, const TextStyle& style, double width, int maximumLines);
+
+/// "97.7%", "0.06%", "<0.01%"
+QString probabilityText(double probability);
+/// With at least two significant digits: "13.0%", "0.039%"
+QString shareText(double share);
+/// "1,000"
+QString countText(qint64 count);
+/// "1 patch", "9 patches"
+QString countText(qint64 count, const QString& one, const QString& many);
+
+} // namespace vitrine

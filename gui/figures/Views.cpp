@@ -1,0 +1,51 @@
+#include "gui/figures/View.h"
+#include "gui/io/Text.h"
+
+namespace vitrine {
+
+// Each is defined in views/.
+const View& rolloutView();
+const View& attentionView();
+const View& patchesView();
+const View& headsView();
+const View& atlasView();
+const View& matrixView();
+
+const std::vector<const View*>& views()
+{
+    static const std::vector<const View*> table{
+        &rolloutView(), &attentionView(), &patchesView(), &headsView(), &atlasView(), &matrixView(),
+    };
+    return table;
+}
+
+Selection View::defaults(Inquiry&, const std::shared_ptr<const Run>& run, const FigureSpec&) const
+{
+    return {.layer = run->shape().layers - 1, .token = readOutToken(run->shape())};
+}
+
+const View& viewNamed(const QString& name)
+{
+    QStringList names;
+    for (const View* view : views()) {
+        if (view->info().name == name)
+            return *view;
+        names << view->info().name;
+    }
+    throw makeError(Error::Code::Usage, "--view", QString("There is no view “%1”.").arg(name),
+                    "Choose one of " + names.join(", ") + '.');
+}
+
+const View& viewFor(const FigureSpec& spec, const ModelShape& shape)
+{
+    if (!spec.view.isEmpty())
+        return viewNamed(spec.view);
+    return suitsLastLayer(shape) ? attentionView() : rolloutView();
+}
+
+bool suitsLastLayer(const ModelShape& shape)
+{
+    return shape.classes == 0 || shape.family.starts_with("DINO");
+}
+
+} // namespace vitrine

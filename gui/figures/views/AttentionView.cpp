@@ -1,0 +1,50 @@
+#include "gui/figures/Evidence.h"
+#include "gui/figures/MapView.h"
+#include "gui/figures/Pointer.h"
+#include "gui/figures/views/HeadWords.h"
+
+namespace vitrine {
+namespace {
+
+class AttentionView : public MapView {
+public:
+    AttentionView()
+        : MapView({"attention", "One layer", Page::Overview,
+                   mapSettings({"layer", "head", "query", "fusion", "direction"})})
+    {
+    }
+
+    Selection defaults(Inquiry& inquiry, const std::shared_ptr<const Run>& run, const FigureSpec& spec) const override
+    {
+        Selection at = View::defaults(inquiry, run, spec);
+        at.hidesScratch = true;
+        return at;
+    }
+
+    Caption caption(const Subject& subject) const override
+    {
+        const Selection& at = subject.at;
+        const QString heads = at.head ? QString("head %1").arg(*at.head + 1)
+                                      : QStringList{"mean", "max", "min"}[int(subject.spec.fusion)] + " of heads";
+        return {"Attention", QString("layer %1, %2, %3").arg(at.layer + 1).arg(heads, queryPhrase(subject)),
+                "In this one layer, " + readingClause(subject) + '.', attentionCaveat};
+    }
+
+    Map map(const Subject& subject) const override
+    {
+        const QString prefix = prefixName(subject.geometry().prefix);
+        return {evidence::attention(subject, subject.at.layer, subject.at.head),
+                subject.at.head ? Look::Auto : Look::Heat, capitalised(attentionLabel(subject)),
+                (looksAt(subject) ? "goes to " : "is given by ") + prefix};
+    }
+};
+
+} // namespace
+
+const View& attentionView()
+{
+    static const AttentionView view;
+    return view;
+}
+
+} // namespace vitrine

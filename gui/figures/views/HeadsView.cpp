@@ -1,0 +1,300 @@
+#include "gui/figures/Evidence.h"
+#include "gui/figures/MapView.h"
+#include "gui/figures/Marks.h"
+#include "gui/figures/Pointer.h"
+#include "gui/figures/views/HeadMaps.h"
+#include "gui/figures/views/HeadWords.h"
+
+#include <cmath>
+
+namespace vitrine {
+namespace {
+
+constexpr double tileGap = 8;
+constexpr double tileFooter = 22;
+constexpr double keyHeight = 22;
+
+/// One figure about each head.
+struct Measure {
+    QString name;
+    QString scope;
+    std::vector<float> values;
+    std::function<QString(double value, bool brief)> format;
+};
+
+/// The drawing of one layer: the selected head enlarged, its measures, and a tile for every head.
+class LayerSheet {
+public:
+    explicit LayerSheet(const Pane& pane)
+        : m_pane(pane), m_figure(pane.figure), m_subject(pane.subject), m_selected(m_subject.at.headId().head),
+          m_heads(m_subject, m_subject.at.layer, m_subject.at.layer),
+          m_scratch(evidence::scratch(m_subject, m_subject.at.layer, m_subject.at.layer)),
+          m_aspect(PhotoFrame::aspect(m_subject.geometry(), PhotoFrame::Extent::Seen))
+    {
+        m_measures = {{"Distance",
+                       "mean over queries",
+                       {},
+                       [](double v, bool brief) { return QString::number(v, 'f', 0) + (brief ? "px" : " px"); }},
+                      {"Entropy", "mean over queries", {}, [](double v, bool brief) {
+                           return QString::number(v, 'f', 1) + (brief ? "b" : " bits");
+                       }}};
+        for (const HeadStatistics& head : evidence::statistics(m_subject, m_subject.at.layer)) {
+            m_measures[0].values.push_back(head.distance);
+            m_measures[1].values.push_back(head.entropy);
+        }
+        if (const PrefixTokens& prefix = m_subject.geometry().prefix; prefix.count() > 0) {
+            m_measures.push_back({(looksAt(m_subject) ? "On " : "From ") + prefixName(prefix),
+                                  looksAt(m_subject) ? "from this query" : "to this query",
+                                  {},
+                                  [](double v, bool) { return probabilityText(v); }});
+            for (const PatchMap& map : m_heads.maps)
+                m_measures.back().values.push_back(map.elsewhere);
+        }
+    }
+
+    void draw(const QRectF& area)
+    {
+        const bool hasScratch = std::ranges::count(m_scratch, true) > 0;
+        const double legend = (m_pane.hasColourBar ? 10 + flatBarHeight : 0) + (hasScratch ? 18 : 0) + 10;
+        if (area.width() < 1.25 * area.height()) {
+            const QRectF large =
+                fitted(m_aspect, {area.topLeft(), QSizeF(area.width(), 0.36 * area.height())}, Qt::AlignTop);
+            drawEnlarged(large, area);
+            drawTiles({QPointF(area.left(), large.bottom() + legend), area.bottomRight()});
+            return;
+        }
+
+        // The card's rows shrink, down to one line each, before the picture does.
+        const double rows = double(m_measures.size());
+        const double widest = std::round(0.45 * area.width());
+        const double card =
+            std::clamp(area.height() - legend - widest / m_aspect, rows * (area.height() > 480 ? 46 : 30), rows * 72);
+        QRectF column(area.topLeft(), QSizeF(widest, area.height() - legend - card));
+        column.setWidth(std::max(fitted(m_aspect, column).width(), std::min(widest, 320.0)));
+        const QRectF large = fitted(m_aspect, column, Qt::AlignTop);
+        drawEnlarged(large, column);
+        drawMeasures({column.left(), large.bottom() + legend, column.width(), std::floor(card)});
+        drawTiles({QPointF(column.right() + 20, area.top()), area.bottomRight()});
+    }
+
+private:
+    PhotoFrame drawHead(int head, const QRectF& rect, double radius)
+    {
+        const PhotoFrame frame{rect, m_subject.geometry(), PhotoFrame::Extent::Seen};
+        drawMap(m_pane, frame, m_heads.maps[head], m_heads.scales[head], radius);
+        if (!m_subject.at.hidesScratch && m_subject.spec.opacity > 0)
+            drawRings(m_figure, frame, m_scratch);
+        if (m_subject.at.patch)
+            drawMarker(m_figure, frame.patchRect(*m_subject.at.patch), mark::query);
+        return frame;
+    }
+
+    void drawEnlarged(const QRectF& rect, const QRectF& column)
+    {
+        const Theme& colours = m_pane.colours;
+        const PhotoFrame frame = drawHead(m_selected, rect, 6);
+        const double inset = 8 / m_figure.zoom.scale;
+        m_figure.chip(rect.topLeft() + QPointF(inset, inset), QString("Head %1").arg(m_selected + 1),
+                      {14, colours.onAccent, QFont::DemiBold}, colours.accent);
+        if (rect.width() > 240)
+            m_figure.chip(rect.bottomLeft() + QPointF(inset, -inset),
+                          "Query: " + tokenName(frame.geometry, m_subject.at.token), {13, mark::hover, QFont::Medium},
+                          withAlpha(mark::keyline, 0.85), Qt::BottomLeftCorner);
+        const auto preview = [frame](QPointF point) {
+            const auto patch = frame.patchAt(point);
+            return patch ? Hover{.place = placeOf(frame.geometry, *patch), .previews = true} : Hover();
+        };
+        m_figure.group().hotspots.push_back({rect, preview, pinPatch(frame)});
+
+        double y = rect.bottom() + 10;
+        if (m_pane.hasColourBar) {
+            drawFlatBar(m_pane, {column.left(), y, column.width(), 0}, m_heads.scales[m_selected],
+                        attentionLabel(m_subject), shareText);
+            y += flatBarHeight;
+        }
+        if (const auto count = std::ranges::count(m_scratch, true); count > 0)
+            m_figure.text({column.center().x(), y + 9},
+                          QString("%1 %2%3: %4")
+                                  .arg(m_subject.at.hidesScratch ? "×" : "○",
+                                       countText(count, "scratch patch", "scratch patches"),
+                                       m_subject.at.hidesScratch ? " hidden" : "",
+                                       shareText(m_heads.maps[m_selected].sumOver(m_scratch))) +
+                              " of the attention",
+                          m_pane.muted(), Align::Centre, column.width());
+    }
+
+    void drawMeasures(const QRectF& card)
+    {
+        const Theme& colours = m_pane.colours;
+        m_figure.box(card, 10, colours.panel, colours.line);
+        const double height = card.height() / double(m_measures.size());
+        const bool roomy = height >= 44;
+        double top = card.top();
+        for (const Measure& measure : m_measures) {
+            if (top > card.top())
+                m_figure.line({card.left(), std::round(top) + 0.5}, {card.right(), std::round(top) + 0.5},
+                              colours.line);
+            const double middle = top + height / 2;
+            const double barsWidth = std::min(std::max(card.width() - 264, 48.0), 0.32 * card.width());
+            const double barsHeight = std::min(36.0, height - 14);
+            const QRectF bars(card.right() - 16 - barsWidth, middle - barsHeight / 2, barsWidth, barsHeight);
+            const double value =
+                m_figure.text({bars.left() - 16, middle}, measure.format(measure.values[m_selected], false),
+                              m_pane.strong(roomy && card.width() > 380 ? 20 : 16), Align::Right);
+            const double room = bars.left() - 22 - value - card.left() - 16;
+            m_figure.text({card.left() + 16, middle - (roomy ? 9 : 0)}, measure.name,
+                          m_pane.strong(card.width() > 380 ? 14 : 13), Align::Left, room);
+            if (roomy)
+                m_figure.text({card.left() + 16, middle + 10}, measure.scope, m_pane.muted(), Align::Left, room);
+
+            const double pitch = bars.width() / double(measure.values.size());
+            const double highest = std::max(1e-12F, std::ranges::max(measure.values));
+            for (int head = 0; head < int(measure.values.size()); ++head) {
+                const double length = std::max(1.5, bars.height() * measure.values[head] / highest);
+                m_figure.box({bars.left() + head * pitch, bars.bottom() - length, 0.72 * pitch, length}, 1.5,
+                             head == m_selected ? colours.accent : withAlpha(colours.edge, 0.55));
+            }
+            top += height;
+        }
+    }
+
+    void drawTiles(const QRectF& area)
+    {
+        const int count = int(m_heads.maps.size());
+        int columns = 1;
+        QSizeF picture;
+        for (int tried = 1; tried <= count; ++tried) {
+            const int rows = (count + tried - 1) / tried;
+            const QRectF cell(0, 0, (area.width() + tileGap) / tried - tileGap,
+                              (area.height() - keyHeight + tileGap) / rows - tileGap - tileFooter);
+            if (const QSizeF size = fitted(m_aspect, cell).size(); size.width() > picture.width()) {
+                picture = size;
+                columns = tried;
+            }
+        }
+        // A tile may be a little wider than its photo's shape, which lets the sheet fill its space.
+        picture.setWidth(std::floor(std::min(1.08 * picture.width(), (area.width() + tileGap) / columns - tileGap)));
+        const QSizeF pitch = picture + QSizeF(tileGap, tileGap + tileFooter);
+        const double left = std::round(area.center().x() - (columns * pitch.width() - tileGap) / 2);
+
+        // As many measures as fit under a tile, in full or with brief units.
+        const bool brief = picture.width() < 156;
+        const int shown = std::min(int(m_measures.size()), picture.width() >= 124 ? 3 : picture.width() >= 78 ? 2 : 1);
+        QStringList names;
+        for (int i = 0; i < shown; ++i)
+            names << (i < 2 ? m_measures[i].name.toLower() : "share " + m_measures[i].name.toLower());
+        for (int head = 0; head < count; ++head) {
+            const int row = head / columns;
+            drawTile(head, {QPointF(left + head % columns * pitch.width(), area.top() + row * pitch.height()), picture},
+                     shown, brief);
+        }
+        const int rows = (count + columns - 1) / columns;
+        m_figure.text({area.center().x(), area.top() + rows * pitch.height() + 7}, "Under each: " + names.join(", "),
+                      m_pane.muted(), Align::Centre, area.width());
+    }
+
+    void drawTile(int head, const QRectF& picture, int measures, bool brief)
+    {
+        const Theme& colours = m_pane.colours;
+        const bool selected = head == m_selected;
+        const QRectF card = picture.adjusted(0, 0, 0, tileFooter);
+        if (selected)
+            m_figure.box(card.adjusted(-3, -3, 3, 3), 8, colours.accent);
+        else
+            m_figure.box(card, 6, colours.panel, colours.line);
+        const PhotoFrame frame = drawHead(head, picture, 5);
+
+        const double inset = 4 / m_figure.zoom.scale;
+        const QColor plate = withAlpha(mark::keyline, 0.85);
+        m_figure.chip(picture.topLeft() + QPointF(inset, inset), QString::number(head + 1),
+                      {brief ? 12 : 13, selected ? colours.onAccent : mark::hover, QFont::DemiBold},
+                      selected ? colours.accent : plate);
+        if (m_subject.spec.opacity > 0 && picture.width() >= 72)
+            m_figure.chip(picture.topRight() + QPointF(-inset, inset),
+                          (picture.width() >= 110 ? "max " : "") + shareText(m_heads.peak(head)), {11, mark::hover},
+                          withAlpha(mark::keyline, 0.6), Qt::TopRightCorner);
+
+        const TextStyle style{brief ? 12 : 13, selected ? colours.onAccent : colours.text};
+        std::vector<QString> texts;
+        double spare = card.width() - 10;
+        for (int i = 0; i < measures; ++i) {
+            texts.push_back(m_measures[i].format(m_measures[i].values[head], brief));
+            spare -= textWidth(texts.back(), style);
+        }
+        double x = card.left() + 5;
+        for (const QString& text : texts) {
+            m_figure.text({x, picture.bottom() + tileFooter / 2}, text, style);
+            x += textWidth(text, style) + spare / std::max(1, measures - 1);
+        }
+
+        if (m_pane.isLive) {
+            const auto choose = [head](FigureSpec& spec, QPointF) { spec.head = head + 1; };
+            m_figure.group().hotspots.push_back(
+                {picture, patchReadOut(m_subject, frame, m_heads.maps[head], m_scratch), choose});
+            m_figure.group().hotspots.push_back({card, nullptr, choose});
+        }
+    }
+
+    const Pane& m_pane;
+    Figure& m_figure;
+    const Subject& m_subject;
+    int m_selected;
+    HeadMaps m_heads;
+    PatchSet m_scratch;
+    double m_aspect;
+    std::vector<Measure> m_measures;
+};
+
+class HeadsView : public View {
+public:
+    HeadsView()
+        : View({"heads", "Layer", Page::Heads, mapSettings({"layer", "head", "query", "direction", "shared-scale"})})
+    {
+    }
+
+    Selection defaults(Inquiry& inquiry, const std::shared_ptr<const Run>& run, const FigureSpec& spec) const override
+    {
+        return evidence::headDefaults(inquiry, run, spec);
+    }
+
+    Caption caption(const Subject& subject) const override
+    {
+        return {"Attention heads", QString("layer %1, %2").arg(subject.at.layer + 1).arg(queryPhrase(subject)),
+                QString("Each tile is one head, %1: %2.")
+                    .arg(subject.spec.sharedScale ? "on one shared scale" : "scaled to its own peak",
+                         readingClause(subject)),
+                attentionCaveat};
+    }
+
+    void draw(const Pane& pane, const QRectF& area) const override
+    {
+        pane.figure.startGroup(area.adjusted(-4, -4, 4, 4));
+        LayerSheet(pane).draw(area);
+        pane.figure.startGroup();
+    }
+
+    double heightFor(const Subject& subject, double width) const override
+    {
+        const double aspect = std::max(1.0, PhotoFrame::aspect(subject.geometry(), PhotoFrame::Extent::Seen));
+        const int rows = (subject.run->shape().heads + 2) / 3;
+        return std::max(width, std::ceil((rows * (width / 3 / aspect + tileFooter + tileGap) + keyHeight + 64) / 0.64));
+    }
+
+    RawValues values(const Subject& subject) const override
+    {
+        const Grid grid = subject.geometry().grid();
+        return {{"head", "row", "column"},
+                {subject.run->shape().heads, grid.rows, grid.columns},
+                HeadMaps(subject, subject.at.layer, subject.at.layer).values()};
+    }
+};
+
+} // namespace
+
+const View& headsView()
+{
+    static const HeadsView view;
+    return view;
+}
+
+} // namespace vitrine
