@@ -1,1 +1,21 @@
+set(RESOURCES ${PROJECT_SOURCE_DIR}/resources)
+
+# Qt's headers take longer to compile than the code that uses them, so files are compiled several at a time.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+    set(CMAKE_UNITY_BUILD ON)
+    set(CMAKE_UNITY_BUILD_BATCH_SIZE 8)
+endif()
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+# Each depends only on those before it.
 add_subdirectory(io)
+add_subdirectory(engine)
+add_subdirectory(figures)
+add_subdirectory(commands)
+add_subdirectory(window)
+
+add_executable(vitrine main.cpp)
+set_target_properties(vitrine PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_compile_definitions(vitrine PRIVATE VITRINE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(vitrine PRIVATE vitrine_commands vitrine_window)
+install(TARGETS vitrine)

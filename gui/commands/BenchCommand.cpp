@@ -1,0 +1,80 @@
+#include "core/analysis/PatchMap.h"
+#include "core/base/Parallel.h"
+#include "core/checkpoint/Checkpoint.h"
+#include "core/kernels/Cpu.h"
+#include "core/model/Cost.h"
+#include "core/model/Trace.h"
+#include "gui/commands/Commands.h"
+#include "gui/commands/Console.h"
+#include "gui/engine/Run.h"
+#include "gui/io/Text.h"
+
+namespace vitrine {
+namespace {
+
+/// After one run that is not counted. `before` is not counted either.
+double medianMilliseconds(const QString& label, int runs, const std::function<void()>& work,
+                          const std::function<void()>& before = {})
+{
+    ProgressLine progress(label);
+    std::vector<float> times;
+    for (int run = 0; run <= runs; ++run) {
+        progress.show(run, runs + 1);
+        if (before)
+            before();
+        QElapsedTimer clock;
+        clock.start();
+        work();
+        if (run > 0)
+            times.push_back(float(clock.nsecsElapsed()) / 1e6F);
+    }
+    return percentile(times, 0.5);
+}
+
+int bench(const Arguments& arguments)
+{
+    if (!arguments.operands().isEmpty())
+        arguments.refuse("bench takes no photo.");
+    const RunSpec spec = arguments.scene().run;
+    const int runs = arguments.count("runs", 10, 10'000);
+    const auto path = toPath(ensureModel(spec.model));
+
+    std::shared_ptr<const Model> model;
+    const double load = medianMilliseconds(
+        "Loading", std::min(runs, 3), [&] { model = std::make_shared<Model>(loadModel(path)); },
+        [&] { model.reset(); });
+    Cache cache;
+    Inquiry inquiry(cache);
+    const ModelInput input = modelInput({.shape = model->shape, .model = model},
+                                        wantPhoto(inquiry, samples()[0].path())->pixels, spec.inputSize);
+    const double forward = medianMilliseconds("Running", runs, [&] { const Trace trace(*model, input); });
+    const double rate = forwardFlops(model->shape, input.geometry.input) / forward / 1e6;
+
+    const QJsonObject result{{"model", spec.model},      {"tokens", input.geometry.tokenCount()},
+                             {"load_ms", load},          {"forward_ms", forward},
+                             {"gflop_per_second", rate}, {"peak_gflop_per_second", measurePeakGflops()},
+                             {"threads", threadCount()}, {"cpu_target", QString::fromStdString(cpuTarget())}};
+    if (arguments.has("json")) {
+        printJson(result);
+        return 0;
+    }
+    for (auto entry = result.begin(); entry != result.end(); ++entry)
+        printLine(entry.key().leftJustified(23) +
+                  (entry->isString() ? entry->toString() : QString::number(entry->toDouble(), 'g', 5)));
+    return 0;
+}
+
+} // namespace
+
+const Command& benchCommand()
+{
+    static const Command command{"bench",
+                                 "",
+                                 "Time the model on this computer.",
+                                 {Field::Group::Run},
+                                 {{"runs", "How many runs to take the median of (default: 10).", "N"}, jsonOption()},
+                                 bench};
+    return command;
+}
+
+} // namespace vitrine

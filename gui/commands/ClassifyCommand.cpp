@@ -1,0 +1,99 @@
+#include "core/analysis/PatchMap.h"
+#include "core/model/Cost.h"
+#include "core/model/Forward.h"
+#include "gui/commands/Commands.h"
+#include "gui/commands/Console.h"
+#include "gui/engine/Lane.h"
+#include "gui/engine/Run.h"
+#include "gui/figures/Type.h"
+#include "gui/io/PhotoReader.h"
+#include "gui/io/Text.h"
+
+#include <QJsonArray>
+
+#include <future>
+
+namespace vitrine {
+namespace {
+
+QJsonArray rankedClasses(const Vector& logits, const Labels& labels, int top)
+{
+    QJsonArray ranked;
+    for (const Prediction& prediction : topPredictions(softmax({logits.begin(), logits.end()}), labels, top))
+        ranked << QJsonObject{{"index", prediction.index},
+                              {"label", labels.full[prediction.index]},
+                              {"probability", prediction.probability},
+                              {"logit", logits[prediction.index]}};
+    return ranked;
+}
+
+int classify(const Arguments& arguments)
+{
+    const QStringList photos = arguments.photos();
+    const RunSpec spec = arguments.scene().run;
+    const int top = arguments.count("top", 5, 1'000'000);
+
+    // Each photo is decoded while the model loads, or while it reads the photo before.
+    const auto decode = [&](int index) {
+        return index < photos.size()
+                   ? std::async(std::launch::async, [path = photos[index]] { return readPhoto(photoFile(path)); })
+                   : std::future<QImage>();
+    };
+    std::future<QImage> next = decode(0);
+
+    ensureModel(spec.model);
+    Cache cache;
+    Inquiry inquiry(cache);
+    const auto model = wantModel(inquiry, spec.model);
+    if (model->shape.classes == 0)
+        throw makeError(Error::Code::Model, spec.model, "This model has no classes, so it predicts nothing.",
+                        "See its attention with “vitrine export”, or choose a classifier.");
+    checkInputSize(model->shape, chosenInputSize(model->shape, spec.inputSize, {1, 1}));
+    const auto labels = labelsOf(inquiry, *model, spec.labels);
+
+    int status = 0;
+    QJsonArray results;
+    ProgressLine progress("Classifying");
+    for (int i = 0; i < photos.size(); ++i) {
+        progress.show(i, photos.size());
+        QJsonObject result{{"image", photos[i]}};
+        try {
+            ModelInput input = modelInput(*model, std::exchange(next, decode(i + 1)).get(), spec.inputSize);
+            result["predictions"] = rankedClasses(forward(*model->model, std::move(input)).logits, *labels, top);
+        } catch (...) {
+            const Error error = currentError();
+            progress.clear();
+            printError(error);
+            result["error"] = QJsonObject{{"code", error.codeName()}, {"message", error.what()}};
+            status = 1;
+        }
+        if (arguments.has("json")) {
+            results << result;
+        } else if (result.contains("predictions")) {
+            progress.clear();
+            printLine(printable(photos[i]));
+            for (const QJsonValue entry : result["predictions"].toArray())
+                printLine(probabilityText(entry["probability"].toDouble()).rightJustified(8) + "  " +
+                          printable(entry["label"].toString()));
+        }
+    }
+    progress.clear();
+    if (arguments.has("json"))
+        printJson({{"model", spec.model}, {"results", results}});
+    return status;
+}
+
+} // namespace
+
+const Command& classifyCommand()
+{
+    static const Command command{"classify",
+                                 "IMAGE...",
+                                 "Print what the model predicts for each photo.",
+                                 {Field::Group::Run},
+                                 {{"top", "How many classes (default: 5).", "K"}, jsonOption()},
+                                 classify};
+    return command;
+}
+
+} // namespace vitrine

@@ -1,0 +1,60 @@
+#include "gui/commands/Console.h"
+
+#include <QJsonDocument>
+
+#include <iostream>
+
+#ifdef Q_OS_WIN
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
+namespace vitrine {
+
+void printLine(const QString& line)
+{
+    std::cout << line.toStdString() << std::endl;
+}
+
+void printJson(QJsonObject object)
+{
+    object["schema"] = 1;
+    printLine(QString::fromUtf8(QJsonDocument(object).toJson()).trimmed());
+}
+
+void printError(const Error& error)
+{
+    std::cerr << "vitrine: " << error.what() << '\n';
+}
+
+ProgressLine::ProgressLine(QString label, Unit unit) : m_label(std::move(label)), m_unit(unit)
+{
+    m_clock.start();
+}
+
+void ProgressLine::show(qint64 done, qint64 total)
+{
+    if (m_clock.elapsed() < m_nextUpdate)
+        return;
+    const bool terminal = isatty(2) != 0;
+    m_nextUpdate = m_clock.elapsed() + (terminal ? 100 : 5000);
+    const qint64 divisor = m_unit == Unit::Bytes ? 1'000'000 : 1;
+    clear();
+    std::cerr << m_label.toStdString() << ": " << done / divisor << " of " << total / divisor
+              << (m_unit == Unit::Bytes ? " MB" : "") << (terminal ? "" : "\n");
+    m_isShown = terminal;
+}
+
+void ProgressLine::clear()
+{
+    if (std::exchange(m_isShown, false))
+        std::cerr << "\r\033[K";
+}
+
+Progress ProgressLine::progress()
+{
+    return {{}, [this](qint64 done, qint64 total) { show(done, total); }};
+}
+
+} // namespace vitrine

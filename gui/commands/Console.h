@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/base/Error.h"
+#include "core/base/Progress.h"
+
+#include <QElapsedTimer>
+#include <QJsonObject>
+
+namespace vitrine {
+
+/// A line of results, on standard output.
+void printLine(const QString& line = {});
+/// With "schema" added.
+void printJson(QJsonObject object);
+/// On standard error.
+void printError(const Error& error);
+
+/// Progress on standard error, once work has taken a second: one changing line in a terminal, otherwise a new line
+/// now and then.
+class ProgressLine {
+public:
+    enum class Unit { Count, Bytes };
+
+    explicit ProgressLine(QString label, Unit unit = Unit::Count);
+    ~ProgressLine() { clear(); }
+
+    void show(qint64 done, qint64 total);
+    /// Makes way for other output.
+    void clear();
+    Progress progress();
+
+private:
+    QString m_label;
+    Unit m_unit;
+    QElapsedTimer m_clock;
+    qint64 m_nextUpdate = 1000;
+    bool m_isShown = false;
+};
+
+} // namespace vitrine

@@ -1,0 +1,90 @@
+#include "core/checkpoint/Checkpoint.h"
+#include "gui/commands/Commands.h"
+#include "gui/commands/Console.h"
+#include "gui/engine/Lane.h"
+#include "gui/figures/CommandText.h"
+#include "gui/figures/Export.h"
+#include "gui/figures/View.h"
+#include "gui/io/Text.h"
+
+namespace vitrine {
+namespace {
+
+/// A flag that changes nothing is more likely a mistake than a wish.
+void refuseIdleFlags(const Arguments& arguments, const Scene& scene, const View& view, Format format)
+{
+    const QString name = view.info().name;
+    for (const Field* field : arguments.given()) {
+        if (matters(*field, scene, view))
+            continue;
+        if (field->group == Field::Group::Sheet)
+            arguments.refuse(QString("--%1 has no effect with --bare.").arg(field->name));
+        arguments.refuse(view.accepts(field->name) ? QString("--%1 has no effect with --head.").arg(field->name)
+                                                   : QString("The %1 view ignores --%2.").arg(name, field->name));
+    }
+    if (scene.figure.firstLayer != 0 && !view.info().spansLayers)
+        arguments.refuse(QString("The %1 view shows one layer, not a range.").arg(name));
+    if (isAnimation(format) && arguments.has("layer") && !view.info().spansLayers)
+        arguments.refuse(
+            QString("An animation of the %1 view steps through every layer, so it ignores --layer.").arg(name));
+}
+
+int exportFigures(const Arguments& arguments)
+{
+    const Scene scene = arguments.scene();
+    const Format format = formatOf(arguments.output());
+    const auto tasks = planOutputs(arguments.photos(), arguments.output(), {scene.comparePhoto, scene.run.labels});
+    const View& view = scene.figure.view.isEmpty()
+                           ? viewFor(scene.figure, describeModel(toPath(ensureModel(scene.run.model))))
+                           : viewNamed(scene.figure.view);
+    refuseIdleFlags(arguments, scene, view, format);
+    checkFormat(scene, view, format);
+
+    // Nothing is kept from one photo to the next but the models, which `models` holds.
+    Cache cache(0);
+    Inquiry models(cache);
+    for (const RunSpec& run : scene.runs()) {
+        ensureModel(run.model);
+        labelsOf(models, *wantModel(models, run.model), run.labels);
+    }
+
+    int status = 0;
+    ProgressLine progress("Exporting");
+    for (std::size_t i = 0; i < tasks.size(); ++i) {
+        try {
+            progress.show(qint64(i), qint64(tasks.size()));
+            Inquiry inquiry(cache, tasks.size() == 1 ? progress.progress() : Progress());
+            exportScene(scene, tasks[i], inquiry);
+            progress.clear();
+            printLine(tasks[i].output);
+        } catch (...) {
+            const Error error = currentError();
+            if (error.code() == Error::Code::Usage && i == 0)
+                throw;
+            progress.clear();
+            printError(error);
+            status = 1;
+        }
+    }
+    return status;
+}
+
+} // namespace
+
+const Command& exportCommand()
+{
+    static const Command command = [] {
+        QStringList names;
+        for (const View* view : views())
+            names << view->info().name;
+        return Command{"export",
+                       "IMAGE... --view VIEW -o OUT",
+                       "Write a figure, an animation or raw values.\nViews: " + names.join(", ") + '.',
+                       {Field::Group::Run, Field::Group::Figure, Field::Group::Sheet},
+                       {outputOption("A .png, .jpg, .svg, .pdf, .gif, .mp4, .npy or .csv; {name} is the photo's.")},
+                       exportFigures};
+    }();
+    return command;
+}
+
+} // namespace vitrine

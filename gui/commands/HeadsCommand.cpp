@@ -1,0 +1,51 @@
+#include "gui/commands/Commands.h"
+#include "gui/commands/Console.h"
+#include "gui/engine/FoundHeads.h"
+
+namespace vitrine {
+namespace {
+
+int listHeads(const Arguments& arguments)
+{
+    if (!arguments.operands().isEmpty())
+        arguments.refuse("heads takes no photo: it uses the five samples.");
+    const QString model = arguments.has("model") ? arguments.value("model") : RunSpec().model;
+    ensureModel(model);
+    Cache cache;
+    ProgressLine progress("Scoring heads");
+    Inquiry inquiry(cache, progress.progress());
+    const std::vector<NamedHead> heads = findHeads(inquiry, model);
+    progress.clear();
+
+    QJsonObject kinds;
+    for (const auto& [kind, name, title, found] : heads) {
+        kinds[name] =
+            found
+                ? QJsonObject{{"layer", found->head.layer + 1}, {"head", found->head.head + 1}, {"score", found->score}}
+                : QJsonValue();
+        if (!arguments.has("json"))
+            printLine(title.leftJustified(26) + (found ? QString("layer %1  head %2  score %3")
+                                                             .arg(found->head.layer + 1, 2)
+                                                             .arg(found->head.head + 1, 2)
+                                                             .arg(found->score, 0, 'f', 2)
+                                                       : "none"));
+    }
+    if (arguments.has("json"))
+        printJson({{"model", model}, {"heads", kinds}});
+    return 0;
+}
+
+} // namespace
+
+const Command& headsCommand()
+{
+    static const Command command{"heads",
+                                 "",
+                                 "Find the heads that look at themselves, a neighbour, a colour and so on.",
+                                 {},
+                                 {{"model", field("model").help, "MODEL"}, jsonOption()},
+                                 listHeads};
+    return command;
+}
+
+} // namespace vitrine

@@ -1,0 +1,115 @@
+#include "core/checkpoint/Checkpoint.h"
+#include "gui/commands/Commands.h"
+#include "gui/commands/Console.h"
+#include "gui/engine/Catalog.h"
+#include "gui/figures/Type.h"
+#include "gui/io/Hub.h"
+#include "gui/io/Text.h"
+
+#include <QJsonArray>
+
+namespace vitrine {
+namespace {
+
+void listModels(bool json)
+{
+    QJsonArray models;
+    for (const CatalogEntry& entry : catalog()) {
+        const bool downloaded = hub::findModel(entry.repo).has_value();
+        models << QJsonObject{{"name", entry.name},           {"title", entry.title},     {"repo", entry.repo},
+                              {"megabytes", entry.megabytes}, {"licence", entry.licence}, {"teaches", entry.teaches},
+                              {"downloaded", downloaded}};
+        if (!json)
+            printLine(entry.name.leftJustified(14) + QString("%1 MB  ").arg(entry.megabytes, 5) +
+                      entry.licence.leftJustified(12) + QString(downloaded ? "downloaded" : "-").leftJustified(12) +
+                      entry.teaches);
+    }
+    if (json)
+        printJson({{"models", models}});
+}
+
+void describe(const QString& name, bool json)
+{
+    const ModelShape shape = describeModel(toPath(ensureModel(name)));
+    const std::vector<std::pair<QString, QJsonValue>> facts{
+        {"model", name},
+        {"family", QString::fromStdString(shape.family)},
+        {"layers", shape.layers},
+        {"hidden_size", shape.width},
+        {"mlp_size", shape.mlpSize},
+        {"heads", shape.heads},
+        {"patch_size", shape.patchSize},
+        {"input_width", shape.inputSize.width},
+        {"input_height", shape.inputSize.height},
+        {"prefix_tokens", shape.prefix.count()},
+        {"parameters", qint64(shape.parameters.total())},
+        {"classes", shape.classes},
+    };
+    QJsonObject object;
+    for (const auto& [key, value] : facts) {
+        object[key] = value;
+        if (!json)
+            printLine(key.leftJustified(15) + (value.isString() ? value.toString() : countText(value.toInteger())));
+    }
+    if (json)
+        printJson(object);
+}
+
+void removeDownload(const QString& name, bool json)
+{
+    const ModelSource source = modelSource(name);
+    if (source.repo.isEmpty())
+        throw makeError(Error::Code::Model, name, "This is your own folder or file, not a download.",
+                        "Delete it yourself if you mean to.");
+    const qint64 bytes = hub::cachedBytes(source.repo);
+    hub::removeModel(source.repo);
+    if (json)
+        printJson({{"model", name}, {"freed_bytes", bytes}});
+    else
+        printLine(bytes > 0 ? QString("Removed %1 (%2 MB).").arg(source.repo).arg(bytes / 1'000'000)
+                            : source.repo + " was not downloaded.");
+}
+
+int manageModels(const Arguments& arguments)
+{
+    const QStringList words = arguments.operands();
+    const QString action = words.value(0, "list");
+    const bool json = arguments.has("json");
+    if (action == "list" && words.size() <= 1)
+        listModels(json);
+    else if (action == "info" && words.size() == 2)
+        describe(words[1], json);
+    else if (action == "remove" && words.size() == 2)
+        removeDownload(words[1], json);
+    else if (action == "get" && words.size() == 2) {
+        const QString path = ensureModel(words[1]);
+        describeModel(toPath(path));
+        json ? printJson({{"model", words[1]}, {"path", path}}) : printLine(path);
+    } else
+        arguments.refuse("Say list, or get, info or remove with one model.");
+    return 0;
+}
+
+} // namespace
+
+QString ensureModel(const QString& name)
+{
+    const ModelSource source = modelSource(name);
+    if (const auto path = source.find())
+        return *path;
+    ProgressLine progress("Downloading " + source.repo, ProgressLine::Unit::Bytes);
+    return hub::downloadModel(source.repo, progress.progress());
+}
+
+const Command& modelsCommand()
+{
+    static const Command command{"models",
+                                 "list | get MODEL | info MODEL | remove MODEL",
+                                 "List, download, describe or remove models.",
+                                 {},
+                                 {jsonOption()},
+                                 manageModels};
+    return command;
+}
+
+} // namespace vitrine

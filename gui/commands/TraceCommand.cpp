@@ -1,0 +1,86 @@
+#include "core/checkpoint/SafetensorsHeader.h"
+#include "core/model/Trace.h"
+#include "gui/commands/Commands.h"
+#include "gui/commands/Console.h"
+#include "gui/engine/Run.h"
+#include "gui/figures/Export.h"
+#include "gui/io/SafeFile.h"
+
+namespace vitrine {
+namespace {
+
+std::string traceHeader(const Run& run)
+{
+    const ModelShape& shape = run.shape();
+    const InputGeometry& geometry = run.geometry;
+    const int tokens = geometry.tokenCount();
+    std::vector<TensorShape> tensors{{"pixel_values", {3, geometry.input.height, geometry.input.width}},
+                                     {"attention", {shape.layers, shape.heads, tokens, tokens}},
+                                     {"hidden", {shape.layers + 1, tokens, shape.width}}};
+    if (shape.classes > 0)
+        tensors.push_back({"logits", {shape.classes}});
+
+    QStringList prefix;
+    if (geometry.prefix.classToken)
+        prefix << "cls";
+    if (geometry.prefix.distillation)
+        prefix << "dist";
+    for (int i = 1; i <= geometry.prefix.registers; ++i)
+        prefix << "reg" + QString::number(i);
+    return safetensorsHeader(tensors, {{"model", run.model->title.toStdString()},
+                                       {"grid_rows", std::to_string(geometry.grid().rows)},
+                                       {"grid_columns", std::to_string(geometry.grid().columns)},
+                                       {"prefix_tokens", prefix.join(',').toStdString()}});
+}
+
+int writeTrace(const Arguments& arguments)
+{
+    const QStringList photos = arguments.photos();
+    if (photos.size() > 1)
+        arguments.refuse("trace takes one photo.");
+    RunSpec spec = arguments.scene().run;
+    const ExportTask task = planOutputs(photos, arguments.output(), {spec.labels})[0];
+    if (!task.output.endsWith(".safetensors", Qt::CaseInsensitive))
+        arguments.refuse("The output's name must end in .safetensors.");
+    spec.photo = task.photo;
+    ensureModel(spec.model);
+
+    Cache cache;
+    ProgressLine progress("Tracing");
+    Inquiry inquiry(cache, progress.progress());
+    const auto run = wantRun(inquiry, spec);
+    const Trace& trace = *run->trace;
+    writeFile(task.output, [&](const ByteSink& write) {
+        const auto writeMatrix = [&](const Matrix& values) {
+            write({reinterpret_cast<const char*>(values.data()), qsizetype(values.size() * sizeof(float))});
+        };
+        write(traceHeader(*run));
+        writeMatrix(trace.input().pixels);
+        for (int layer = 0; layer < trace.layers(); ++layer) {
+            progress.show(layer, trace.layers());
+            for (int head = 0; head < trace.heads(); ++head)
+                trace.withAttention({layer, head}, writeMatrix);
+        }
+        for (int index = 0; index <= trace.layers(); ++index)
+            writeMatrix(trace.hidden(index));
+        writeMatrix(trace.output().logits);
+    });
+    progress.clear();
+    printLine(task.output);
+    return 0;
+}
+
+} // namespace
+
+const Command& traceCommand()
+{
+    static const Command command{"trace",
+                                 "IMAGE -o OUT.safetensors",
+                                 "Write the pixels, attention, hidden states and logits of one run.",
+                                 {Field::Group::Run},
+                                 {outputOption("The file to write.")},
+                                 writeTrace};
+    return command;
+}
+
+} // namespace vitrine

@@ -1,0 +1,128 @@
+#include "core/base/Parallel.h"
+#include "gui/commands/Commands.h"
+#include "gui/commands/Console.h"
+#include "gui/engine/Lane.h"
+#include "gui/figures/View.h"
+#include "gui/io/Text.h"
+#include "gui/window/MainWindow.h"
+
+#include <QApplication>
+#include <QFileInfo>
+
+#include <iostream>
+
+using namespace vitrine;
+
+namespace {
+
+/// Qt takes flags of its own out of what it is given, so it is given none.
+template <typename Application>
+int withApplication(const std::function<int()>& work)
+{
+    static char name[] = "vitrine";
+    int count = 1;
+    std::array<char*, 2> words{name, nullptr};
+    const Application application(count, words.data());
+    QCoreApplication::setOrganizationName("vitrine");
+    QCoreApplication::setApplicationName("vitrine");
+    QCoreApplication::setApplicationVersion(VITRINE_VERSION);
+    return work();
+}
+
+int openWindow(const Arguments& arguments)
+{
+    if (const QString view = arguments.scene().figure.view; !view.isEmpty())
+        viewNamed(view);
+#if defined(Q_OS_UNIX) && !defined(Q_OS_MACOS)
+    if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
+        qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
+        throw Error(Error::Code::Read, {}, "There is no display for the window.",
+                    "The commands need none: see “vitrine --help”.");
+#endif
+    return withApplication<QApplication>([&] {
+        MainWindow window;
+        window.start(arguments.operands(), [&](const Scene& saved) { return arguments.scene(saved); });
+        window.show();
+        return QApplication::exec();
+    });
+}
+
+const std::vector<const Command*>& commands()
+{
+    static const Command open{"open",
+                              "[IMAGE...]",
+                              "Open the window. The word “open” may be left out.",
+                              {Field::Group::Run, Field::Group::Figure},
+                              {},
+                              openWindow};
+    static const std::vector<const Command*> table{&open,           &classifyCommand(), &exportCommand(),
+                                                   &traceCommand(), &headsCommand(),    &modelsCommand(),
+                                                   &benchCommand()};
+    return table;
+}
+
+void printOverview()
+{
+    printLine("Vitrine puts a Vision Transformer under glass.\n\nUsage:");
+    for (const Command* command : commands())
+        printLine(QString("  vitrine %1 %2\n      %3")
+                      .arg(command->name, command->operands, command->summary.section('\n', 0, 0)));
+    printLine("  vitrine COMMAND --help\n  vitrine --version\n\n"
+              "An IMAGE is a photo, a folder of photos, or sample:chelsea (also coffee, rocket, astronaut, camera).\n"
+              "Layers, heads, rows and columns count from 1.");
+}
+
+int run(QStringList words)
+{
+    const QString first = words.value(0);
+    if (first == "--help" || first == "-h" || first == "help") {
+        printOverview();
+        return 0;
+    }
+    if (first == "--version") {
+        printLine("vitrine " VITRINE_VERSION);
+        return 0;
+    }
+
+    const Command* command = commands()[0];
+    if (const auto named = std::ranges::find(commands(), first, &Command::name); named != commands().end()) {
+        command = *named;
+        words.removeFirst();
+    } else if (!first.isEmpty() && std::ranges::all_of(first, [](QChar c) { return c.isLower(); }) &&
+               !QFileInfo::exists(first)) {
+        throw makeError(Error::Code::Usage, first, "This is neither a command nor a file.", "See “vitrine --help”.");
+    }
+
+    const Arguments arguments(*command, words);
+    if (arguments.has("help")) {
+        printLine(arguments.help());
+        return 0;
+    }
+    setThreadCount(arguments.count("threads", threadCount(), 1024));
+    if (command->run == openWindow)
+        return openWindow(arguments);
+
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    qunsetenv("QT_QPA_PLATFORMTHEME");
+    const int status = withApplication<QGuiApplication>([&] { return command->run(arguments); });
+    if (!std::cout)
+        throw Error(Error::Code::Write, "standard output", "The results could not be written.",
+                    "Check that the disk has room.");
+    return status;
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    try {
+        QStringList words;
+        for (int i = 1; i < argc; ++i)
+            words << QString::fromLocal8Bit(argv[i]);
+        return run(words);
+    } catch (...) {
+        const Error error = currentError();
+        printError(error);
+        return error.code() == Error::Code::Usage ? 2 : 1;
+    }
+}

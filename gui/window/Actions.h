@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QAction>
+#include <QMenu>
+
+#include <functional>
+
+namespace vitrine {
+
+/// One thing that the user can do. Menus, shortcuts, buttons and the help sheet all come from a table of these.
+struct ActionSpec {
+    enum Needs { Nothing, Photo, Figure };
+
+    QString id;
+    QString menu;
+    QString text;
+    QString keys; ///< Alternatives are separated by "; ".
+    QString icon;
+    Needs needs = Nothing;
+    std::function<void()> run;
+    std::function<bool()> isOn; ///< For a toggle.
+};
+
+class Actions {
+public:
+    void create(QWidget* window, std::vector<ActionSpec> table);
+
+    QAction* operator[](const QString& id) const { return m_actions.value(id); }
+    void refresh(bool hasPhoto, bool hasFigure) const;
+    /// One submenu for each of the table's menus. Returns them by title.
+    QHash<QString, QMenu*> fill(QMenu* menu) const;
+    void showHelpSheet(QWidget* window) const;
+
+private:
+    std::vector<ActionSpec> m_table;
+    QHash<QString, QAction*> m_actions;
+};
+
+} // namespace vitrine

@@ -1,0 +1,182 @@
+#include "gui/window/Canvas.h"
+
+#include "gui/figures/Painter.h"
+#include "gui/window/Style.h"
+
+#include <QApplication>
+#include <QMouseEvent>
+#include <QPainter>
+
+#include <cmath>
+
+namespace vitrine {
+
+Canvas::Canvas(Session& session, Presenter& presenter, QWidget* tools)
+    : m_session(session), m_presenter(presenter), m_tools(tools)
+{
+    setAccessibleName("Figure");
+    setMouseTracking(true);
+    setFocusPolicy(Qt::StrongFocus);
+    setAttribute(Qt::WA_OpaquePaintEvent);
+    setMinimumSize(560, 360);
+    tools->setParent(this);
+    tools->installEventFilter(this);
+
+    connect(&session, &Session::stageChanged, this, &Canvas::updateHover);
+    connect(&session, &Session::sceneChanged, this, [this, last = Scene()]() mutable {
+        const Scene& scene = m_session.scene();
+        if (scene.figure.query != last.figure.query || scene.figure.view != last.figure.view)
+            m_mayPreview = false;
+        if (scene.figure.view != last.figure.view || scene.run.photo != last.run.photo)
+            fit();
+        last = scene;
+    });
+
+    // Work that ends within a blink shows no line.
+    m_progressDelay.setSingleShot(true);
+    m_progressDelay.setInterval(120);
+    connect(&m_progressDelay, &QTimer::timeout, this, [this] { update(); });
+    connect(&presenter, &Presenter::progressed, this, [this](double share) {
+        if (std::exchange(m_progress, share) == 1 && share < 1)
+            m_progressDelay.start();
+        update(0, 0, width(), 2);
+    });
+}
+
+void Canvas::sendViewport()
+{
+    m_tools->setGeometry(width() - 22 - m_tools->sizeHint().width(), 14, m_tools->sizeHint().width(), 32);
+    m_presenter.setViewport({size(), devicePixelRatio(), false, m_zoom, m_tools->width() + 12.0});
+}
+
+bool Canvas::event(QEvent* event)
+{
+    if (event->type() == QEvent::Resize || event->type() == QEvent::ScreenChangeInternal) {
+        sendViewport();
+    } else if (event->type() == QEvent::Leave) {
+        m_pointer.reset();
+        updateHover();
+    } else if (event->type() == QEvent::NativeGesture) {
+        if (const auto* gesture = static_cast<QNativeGestureEvent*>(event);
+            gesture->gestureType() == Qt::ZoomNativeGesture)
+            zoomAt(gesture->position(), 1 + gesture->value());
+    }
+    return QWidget::event(event);
+}
+
+bool Canvas::eventFilter(QObject*, QEvent* event)
+{
+    if (event->type() == QEvent::LayoutRequest && m_tools->sizeHint().width() != m_tools->width())
+        sendViewport();
+    return false;
+}
+
+void Canvas::paintEvent(QPaintEvent*)
+{
+    QPainter painter(this);
+    const QImage& image = m_session.stage().image;
+    if (image.deviceIndependentSize() != size())
+        painter.fillRect(rect(), theme().stage);
+    painter.drawImage(0, 0, image);
+    if (m_progress < 1 && !m_progressDelay.isActive()) {
+        painter.fillRect(0, 0, width(), 2, theme().tint);
+        painter.fillRect(0, 0, int(width() * std::max(0.04, m_progress)), 2, theme().accent);
+    }
+    if (m_overlay)
+        paintFigure(painter, *m_overlay);
+}
+
+void Canvas::updateHover()
+{
+    const Figure& figure = m_session.stage().figure;
+    const Hit hit = m_pointer && !m_isDragging ? hitTest(figure, *m_pointer) : Hit();
+    m_hover = hit.hotspot && hit.hotspot->hover ? hit.hotspot->hover(hit.point) : Hover();
+    m_overlay = hit.hotspot ? std::optional(hoverOverlay(figure, hit, m_hover, theme())) : std::nullopt;
+    setCursor(m_isDragging                        ? Qt::ClosedHandCursor
+              : hit.hotspot && hit.hotspot->click ? Qt::PointingHandCursor
+                                                  : Qt::ArrowCursor);
+    m_session.setPreview(m_hover.previews && m_mayPreview ? m_hover.place : std::nullopt);
+    update();
+}
+
+void Canvas::mousePressEvent(QMouseEvent* event)
+{
+    if (event->button() == Qt::LeftButton)
+        m_press = event->position();
+    m_pointer = event->position();
+    m_isDragging = false;
+}
+
+void Canvas::mouseMoveEvent(QMouseEvent* event)
+{
+    const QPointF point = event->position();
+    const QPointF before = std::exchange(m_pointer, point).value_or(point);
+    m_mayPreview = true;
+    if (!(event->buttons() & Qt::LeftButton)) {
+        m_press.reset();
+        m_isDragging = false;
+    }
+    if (m_press && !m_isDragging && (point - *m_press).manhattanLength() > QApplication::startDragDistance()) {
+        m_isDragging = true;
+        if (m_zoom.scale == 1)
+            emit dragStarted();
+    }
+    if (m_press && m_isDragging && m_zoom.scale > 1)
+        zoomAt(*m_press, 1, point - before);
+    updateHover();
+}
+
+void Canvas::mouseReleaseEvent(QMouseEvent* event)
+{
+    const bool isClick = std::exchange(m_press, std::nullopt) && !m_isDragging;
+    m_isDragging = false;
+    if (const Hit hit = hitTest(m_session.stage().figure, event->position());
+        isClick && hit.hotspot && hit.hotspot->click)
+        m_session.edit([&](Scene& scene) { hit.hotspot->click(scene.figure, hit.point); });
+    updateHover();
+}
+
+void Canvas::wheelEvent(QWheelEvent* event)
+{
+    zoomAt(event->position(), std::pow(1.25, event->angleDelta().y() / 120.0));
+}
+
+QRectF Canvas::zoomAreaAt(QPointF point) const
+{
+    QRectF found;
+    for (const Group& group : m_session.stage().figure.groups)
+        if (found.isNull() || group.zoomArea.contains(point))
+            found = group.zoomArea;
+    return found;
+}
+
+void Canvas::zoomAt(QPointF point, double factor, QPointF shift)
+{
+    const QRectF area = zoomAreaAt(point);
+    if (area.isNull())
+        return;
+    double scale = std::clamp(m_zoom.scale * factor, 1.0, 16.0);
+    if (factor < 1 && scale < 1.01)
+        scale = 1;
+    const auto origin = [&](double before, double offset, double moved, double length) {
+        return std::clamp(before + offset / length / m_zoom.scale - (offset + moved) / length / scale, 0.0,
+                          1 - 1 / scale);
+    };
+    m_zoom = {scale,
+              {origin(m_zoom.origin.x(), point.x() - area.x(), shift.x(), area.width()),
+               origin(m_zoom.origin.y(), point.y() - area.y(), shift.y(), area.height())}};
+    sendViewport();
+}
+
+void Canvas::zoomBy(double factor)
+{
+    zoomAt(zoomAreaAt({}).center(), factor);
+}
+
+void Canvas::fit()
+{
+    m_zoom = {};
+    sendViewport();
+}
+
+} // namespace vitrine

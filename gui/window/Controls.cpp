@@ -1,0 +1,195 @@
+#include "gui/window/Controls.h"
+
+#include "gui/figures/Pointer.h"
+#include "gui/window/Widgets.h"
+
+#include <QSlider>
+
+namespace vitrine {
+namespace {
+
+using Kind = Control::Kind;
+
+/// For an enumeration or a flag whose values are in the order of the options.
+template <typename T>
+Control choiceControl(const Session& session, const QString& label, Kind kind, const QStringList& options,
+                      T FigureSpec::*member)
+{
+    return {label, kind, options, [=, &session] { return int(session.scene().figure.*member); },
+            [=](FigureSpec& spec, int index) { spec.*member = T(index); }};
+}
+
+Control percentControl(const Session& session, const QString& label, double FigureSpec::*member)
+{
+    return {label,
+            Kind::Percent,
+            {},
+            [=, &session] { return qRound(100 * session.scene().figure.*member); },
+            [=](FigureSpec& spec, int percent) { spec.*member = percent / 100.0; }};
+}
+
+Control rolloutControl(const Session& session, const ModelShape& shape)
+{
+    const int focus = shape.layers / 3 + 1;
+    return {"Rollout",
+            Kind::Segments,
+            {"Plain", "Focused"},
+            [&session] { return int(session.scene().figure.firstLayer > 1); },
+            [=](FigureSpec& spec, int focused) {
+                spec.firstLayer = focused ? focus : 0;
+                spec.scratch = focused ? Scratch::Hide : Scratch::Auto;
+                if (focused && spec.layer < focus)
+                    spec.layer = 0;
+            }};
+}
+
+Control styleControl(const Session& session, bool singleHeads)
+{
+    if (singleHeads)
+        return choiceControl(session, "Style", Kind::Menu, {"Blocks from zero", "Heat", "Spotlight", "Raw"},
+                             &FigureSpec::look);
+    const auto current = [&session] {
+        const Look look = session.scene().figure.look;
+        return look == Look::Auto ? (session.stage().at.head ? -1 : 0) : int(look) - 1;
+    };
+    return {"Style", Kind::Segments, {"Heat", "Spotlight", "Raw"}, current, [](FigureSpec& spec, int index) {
+                spec.look = Look(index + 1);
+            }};
+}
+
+Control headControl(const Session& session, const ModelShape& shape)
+{
+    QStringList options{"All, fused"};
+    for (int head = 1; head <= shape.heads; ++head)
+        options << QString("Head %1").arg(head);
+    return {"Head", Kind::Menu, options, [&session] { return session.head(); },
+            [](FigureSpec& spec, int head) { spec.head = head; }};
+}
+
+/// Any of the model's other tokens, or a patch. The brief form offers only the one that the read-out uses.
+Control queryControl(const Session& session, const Run& run, bool brief)
+{
+    const InputGeometry geometry = run.geometry;
+    std::vector<int> tokens{readOutToken(run.shape())};
+    for (int token = meanOfPatches; token < geometry.prefix.count() && !brief; ++token)
+        if (token != tokens[0])
+            tokens.push_back(token);
+    QStringList options;
+    for (const int token : tokens)
+        options << (token == meanOfPatches ? "All patches" : capitalised(tokenName(geometry, token).remove("the ")));
+
+    const auto current = [=, &session] {
+        const Selection& at = session.stage().at;
+        const auto found = std::ranges::find(tokens, at.token);
+        return found != tokens.end() || at.patch ? int(found - tokens.begin()) : -1;
+    };
+    const auto choose = [=, &session](FigureSpec& spec, int index) {
+        if (index < int(tokens.size()))
+            spec.query = queryFor(geometry, tokens[index]);
+        else if (!session.stage().at.patch)
+            spec.query = Query::at({0.5, 0.5});
+    };
+    return {brief ? "Query" : "Token", brief ? Kind::Segments : Kind::Menu, options << "Patch", current, choose};
+}
+
+} // namespace
+
+ControlSet controlsFor(const Session& session)
+{
+    const View& view = *session.stage().view;
+    const Run& run = *session.stage().run;
+    const bool singleHeads = view.info().page == Page::Heads;
+
+    // Each is offered if the view takes its setting. The first three that may be main ones are.
+    struct Offer {
+        QString setting;
+        bool mayBeMain;
+        Control control;
+    };
+    const std::vector<Offer> offers{
+        {"discard", true, rolloutControl(session, run.shape())},
+        {singleHeads ? "" : "head", true, headControl(session, run.shape())},
+        {singleHeads ? "query" : "", true, queryControl(session, run, true)},
+        {"direction", singleHeads,
+         choiceControl(session, "Show", Kind::Segments, {"Looks at", "Attended by"}, &FigureSpec::direction)},
+        {"look", !singleHeads, styleControl(session, singleHeads)},
+        {"opacity", true, percentControl(session, "Opacity", &FigureSpec::opacity)},
+        {"query", true, queryControl(session, run, false)},
+        {"fusion", false,
+         choiceControl(session, "Fuse heads", Kind::Segments, {"Mean", "Max", "Min"}, &FigureSpec::fusion)},
+        {"discard", false, percentControl(session, "Discard", &FigureSpec::discard)},
+        {"shared-scale", false,
+         choiceControl(session, "Scale", Kind::Segments, {"Per map", "Shared"}, &FigureSpec::sharedScale)},
+        {"scratch",
+         false,
+         {"Scratch patches",
+          Kind::Segments,
+          {"Show", "Hide"},
+          [&session] { return int(session.stage().at.hidesScratch); },
+          [](FigureSpec& spec, int hide) { spec.scratch = hide ? Scratch::Hide : Scratch::Show; }}},
+        {"outline",
+         false,
+         {"Mass outline",
+          Kind::Segments,
+          {"Off", "60% of the sum"},
+          [&session] { return int(session.scene().figure.outline > 0); },
+          [](FigureSpec& spec, int on) { spec.outline = on ? 0.6 : 0; }}},
+        {"colormap", false,
+         choiceControl(session, "Colour map", Kind::Menu, {"Inferno", "Magma", "Viridis", "Cividis", "Turbo", "Grey"},
+                       &FigureSpec::colourMap)},
+    };
+
+    ControlSet set{singleHeads ? "Attention" : view.accepts("opacity") ? "Overlay" : "Query"};
+    for (const Offer& offer : offers)
+        if (view.accepts(offer.setting))
+            (offer.mayBeMain && set.main.size() < 3 ? set.main : set.more).push_back(offer.control);
+    return set;
+}
+
+QWidget* makeControlRow(Session& session, const Control& control, int labelWidth)
+{
+    const auto choose = [=, &session](int value) {
+        session.edit([&](Scene& scene) { control.set(scene.figure, value); });
+    };
+    QWidget* input = nullptr;
+    std::function<void()> follow;
+    if (control.kind == Kind::Segments) {
+        auto* segments = new Segments(control.options, choose);
+        follow = [=] { segments->setCurrent(control.get()); };
+        input = segments;
+    } else if (control.kind == Kind::Menu) {
+        auto* button = new DropButton("drop", [=](QMenu* menu) {
+            for (int i = 0; i < control.options.size(); ++i)
+                addChoice(menu, control.options[i], i == control.get(), [=] { choose(i); });
+        });
+        follow = [=] { button->setLabel(control.options.value(control.get())); };
+        input = button;
+    } else {
+        auto* slider = new QSlider(Qt::Horizontal);
+        slider->setRange(0, 100);
+        slider->setSingleStep(5);
+        slider->setFocusPolicy(Qt::TabFocus);
+        slider->setAccessibleName(control.label);
+        QLabel* value = makeLabel({});
+        value->setFixedWidth(40);
+        value->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+        QObject::connect(slider, &QSlider::valueChanged, slider, choose);
+        follow = [=] {
+            const QSignalBlocker quiet(slider);
+            slider->setValue(control.get());
+            value->setText(QString("%1%").arg(control.get()));
+        };
+        input = holding(makeRow({slider, value}));
+    }
+
+    QLabel* label = makeLabel(control.label, 14, QFont::Normal, "muted");
+    label->setFixedWidth(labelWidth);
+    QWidget* row = holding(makeRow({label, input}, 0));
+    row->setFixedHeight(32);
+    follow();
+    QObject::connect(&session, &Session::sceneChanged, row, follow);
+    QObject::connect(&session, &Session::stageChanged, row, follow);
+    return row;
+}
+
+} // namespace vitrine

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "gui/window/Session.h"
+
+namespace vitrine {
+
+/// One row of the side panel or of its "More" pop-up.
+struct Control {
+    enum class Kind { Segments, Menu, Percent };
+
+    QString label;
+    Kind kind;
+    QStringList options;
+    std::function<int()> get; ///< An option's index, -1 for none, or a percentage.
+    std::function<void(FigureSpec&, int)> set;
+};
+
+struct ControlSet {
+    QString heading;
+    std::vector<Control> main;
+    std::vector<Control> more;
+};
+
+/// For the view and the model that are on the stage.
+ControlSet controlsFor(const Session& session);
+
+/// A labelled row that follows the session.
+QWidget* makeControlRow(Session& session, const Control& control, int labelWidth);
+
+} // namespace vitrine

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "gui/engine/Lane.h"
+#include "gui/figures/StoredScene.h"
+#include "gui/window/Session.h"
+
+#include <deque>
+
+class QMimeData;
+
+namespace vitrine {
+
+/// Everything that comes into the window: photos, folders, links, pasted pixels, models and exported figures.
+/// They are read one after another, off the window's thread, and a photo is added only once it has been decoded.
+class Intake : public QObject {
+    Q_OBJECT
+public:
+    explicit Intake(Session& session);
+
+    void open(const QStringList& paths);
+    static bool canOpen(const QMimeData& data);
+    void open(const QMimeData& data);
+    bool isBusy() const { return m_lane.isBusy(); }
+    void cancel();
+
+signals:
+    void started();
+    /// An exported figure waits for this photo, and is restored with the next one that is opened.
+    void photoWanted(const QString& name);
+
+private:
+    void enqueue(Lane::Job job);
+    void next();
+    Lane::Job pathJob(const QString& path);
+    std::function<void()> readPhotoAt(const QString& path, const Progress& progress);
+    std::function<void()> readFigure(const StoredScene& stored, const QString& path, const QStringList& known,
+                                     const Progress& progress);
+
+    Session& m_session;
+    std::deque<Lane::Job> m_queue;
+    std::optional<Scene> m_waitingScene;
+    bool m_showsNext = false; ///< The first photo of a batch that can be read goes on the stage.
+    Lane m_lane;
+};
+
+} // namespace vitrine

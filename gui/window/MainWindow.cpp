@@ -1,0 +1,222 @@
+#include "gui/window/MainWindow.h"
+
+#include "gui/window/Banner.h"
+#include "gui/window/Canvas.h"
+#include "gui/window/DownloadBar.h"
+#include "gui/window/LayerStrip.h"
+#include "gui/window/PhotoStrip.h"
+#include "gui/window/SidePanel.h"
+#include "gui/window/StartPage.h"
+#include "gui/window/Style.h"
+#include "gui/window/TopBar.h"
+
+#include <QApplication>
+#include <QDir>
+#include <QDropEvent>
+#include <QSettings>
+#include <QSlider>
+
+namespace vitrine {
+
+MainWindow::MainWindow()
+{
+    applyTheme(m_session.isDark());
+    connect(&m_session, &Session::themeChanged, this, [this] { applyTheme(m_session.isDark()); });
+    setWindowIcon(QIcon(":/vitrine.svg"));
+    setAcceptDrops(true);
+    m_actions.create(this, actionTable());
+
+    m_banner = new Banner;
+    m_canvas = new Canvas(m_session, m_presenter, makeStageTools(m_session, m_actions));
+    m_layers = new LayerStrip(m_session);
+    m_downloads = new DownloadBar(m_session, m_actions["local model"]);
+    QWidget* start = makeStartPage(m_session, m_intake, m_actions);
+    auto* side = new SidePanel(m_session);
+    QWidget* strip = makeBottomStrip();
+    QVBoxLayout* stage = makeColumn({m_banner, start, m_canvas}, 0);
+    stage->setStretch(1, 1);
+    stage->setStretch(2, 1);
+    setCentralWidget(holding(makeColumn({makeTopBar(m_session, m_actions, makeMainMenu()),
+                                         holding(makeRow({holding(stage), side}, 0)), m_downloads, strip},
+                                        0)));
+
+    const auto refresh = [=, this] {
+        const QString photo = m_session.scene().run.photo;
+        const bool hasPhoto = !photo.isEmpty();
+        if (start->isHidden() != hasPhoto || m_canvas->isHidden() == hasPhoto) {
+            start->hide();
+            for (QWidget* part : std::initializer_list<QWidget*>{m_canvas, side, strip})
+                part->setVisible(hasPhoto);
+            start->setVisible(!hasPhoto);
+            (hasPhoto ? m_canvas : centralWidget())->setFocus();
+        }
+        setWindowTitle(hasPhoto ? photoTitle(photo).replace("[*]", "[*][*]") + " – Vitrine" : "Vitrine");
+        m_actions.refresh(hasPhoto, m_session.stage().run != nullptr);
+    };
+    connect(&m_session, &Session::sceneChanged, this, refresh);
+    connect(&m_session, &Session::stageChanged, this, refresh);
+    refresh();
+
+    connect(&m_session, &Session::problem, this, &MainWindow::showProblem);
+    connect(&m_session, &Session::notice, new Toast(this), &Toast::showMessage);
+    connect(&m_intake, &Intake::started, m_banner, &QWidget::hide);
+    connect(m_downloads, &DownloadBar::changed, m_banner, &QWidget::hide);
+    connect(&m_intake, &Intake::photoWanted, this, [this](const QString& name) {
+        m_banner->showMessage(
+            QString("That figure was made from “%1”, which was not found. Open or drop that photo to restore the view.")
+                .arg(name),
+            m_actions["open"]);
+    });
+    connect(m_canvas, &Canvas::dragStarted, this, [this] { m_sharing.dragFigure(m_canvas); });
+    m_canvas->setContextMenuPolicy(Qt::ActionsContextMenu);
+    m_canvas->addActions(
+        {m_actions["copy"], m_actions["command"], m_actions["export"], m_actions["grid"], m_actions["fit"]});
+
+    qApp->installEventFilter(this);
+    if (!restoreGeometry(QSettings().value("geometry").toByteArray()))
+        resize(1280, 720);
+}
+
+MainWindow::~MainWindow()
+{
+    // Widgets refer to this object's members, and would otherwise outlive them.
+    qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
+}
+
+void MainWindow::start(const QStringList& paths, const std::function<Scene(const Scene&)>& flags)
+{
+    Scene scene = flags(m_session.scene());
+    if (scene.run.model != m_session.scene().run.model) {
+        m_session.setModel(scene.run.model);
+        scene = flags(m_session.scene());
+    }
+    if (!scene.figure.view.isEmpty()) {
+        m_session.setPage(viewNamed(scene.figure.view).info().page);
+        scene = flags(m_session.scene());
+    }
+    for (QString* path : {&scene.run.model, &scene.run.labels, &scene.compareModel, &scene.comparePhoto})
+        if (const QFileInfo file(*path); file.exists())
+            *path = QDir::cleanPath(file.absoluteFilePath());
+    m_session.setScene(scene);
+    m_session.modelsChanged();
+    m_intake.open(paths);
+}
+
+QWidget* MainWindow::makeBottomStrip()
+{
+    QPushButton* play = makeButton(m_actions["play"], "round");
+    connect(m_layers, &LayerStrip::playingChanged, play,
+            [=](bool playing) { play->setIcon(icon(playing ? "pause-fill" : "play-fill", &Theme::text)); });
+    play->setIconSize({20, 20});
+    QWidget* axis = holding(makeRow({play, makeLabel("Layer", 14, QFont::Medium), m_layers}, 14));
+    connect(&m_session, &Session::stageChanged, axis, [=, this] {
+        axis->setVisible(m_session.stage().run != nullptr);
+        play->setEnabled(m_layers->isEnabled());
+    });
+    QPushButton* add = makeButton({}, "square", "plus-lg");
+    add->setAccessibleName("Add a photo");
+    add->setToolTip("Add a photo or a sample");
+    add->setMenu(new QMenu(add));
+    add->menu()->addActions({m_actions["open"], m_actions["open folder"], m_actions["paste"]});
+    add->menu()->addSeparator();
+    for (const Sample& sample : samples())
+        connect(add->menu()->addAction("Sample: " + sample.title), &QAction::triggered, this,
+                [&] { m_intake.open({sample.path()}); });
+
+    auto* strip = new QFrame;
+    strip->setObjectName("bar");
+    strip->setFixedHeight(64);
+    strip->setLayout(makeRow({axis, stretch, holding(makeRow({new PhotoStrip(m_session), add}, 4, {16, 0, 0, 0}))}, 0,
+                             {24, 0, 20, 0}));
+    return strip;
+}
+
+QMenu* MainWindow::makeMainMenu()
+{
+    auto* menu = new QMenu(this);
+    QMenu* file = m_actions.fill(menu)["File"];
+    auto* recent = new QMenu("Open recent", file);
+    file->insertMenu(m_actions["paste"], recent);
+    connect(recent, &QMenu::aboutToShow, this, [=, this] {
+        recent->clear();
+        fillRecent(recent, m_session, m_intake);
+    });
+    return menu;
+}
+
+void MainWindow::showProblem(const Error& error)
+{
+    using Code = Error::Code;
+    const Code code = error.code();
+    QAction* remedy = code == Code::Photo                                            ? m_actions["open"]
+                      : code == Code::Model || code == Code::ModelMissing            ? m_actions["models"]
+                      : code == Code::Network && !m_session.missingModel().isEmpty() ? m_actions["local model"]
+                                                                                     : nullptr;
+    m_banner->showMessage(error.what(), remedy);
+}
+
+void MainWindow::escape()
+{
+    const Stage& stage = m_session.stage();
+    if (m_presenter.isWorking() || m_intake.isBusy()) {
+        m_intake.cancel();
+        m_presenter.cancel();
+    } else if (m_banner->isVisible()) {
+        m_intake.cancel();
+        m_banner->hide();
+    } else if (stage.run && stage.at.token != readOutToken(stage.run->shape())) {
+        m_session.edit([&](Scene& scene) {
+            scene.figure.query = m_session.page() == Page::Overview
+                                     ? Query()
+                                     : queryFor(stage.run->geometry, readOutToken(stage.run->shape()));
+        });
+    } else if (isFullScreen()) {
+        showNormal();
+    }
+}
+
+bool MainWindow::eventFilter(QObject* watched, QEvent* event)
+{
+    // Chosen from the menu, "photo only" has no key to let go of: the next click ends it.
+    if ((event->type() == QEvent::WindowDeactivate && watched == this) || event->type() == QEvent::MouseButtonPress)
+        m_session.setPhotoOnly(false);
+    if (event->type() != QEvent::ShortcutOverride && event->type() != QEvent::KeyRelease)
+        return false;
+    const auto* key = static_cast<QKeyEvent*>(event);
+    if (event->type() == QEvent::KeyRelease) {
+        if (key->key() == Qt::Key_O && !key->isAutoRepeat())
+            m_session.setPhotoOnly(false);
+        return false;
+    }
+    // A control that was reached with Tab keeps the keys that work it.
+    const bool sideways = key->key() == Qt::Key_Left || key->key() == Qt::Key_Right;
+    if ((key->key() == Qt::Key_Space && qobject_cast<QAbstractButton*>(watched)) ||
+        (sideways && qobject_cast<QSlider*>(watched))) {
+        event->accept();
+        return true;
+    }
+    return false;
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    if (!event->source() && Intake::canOpen(*event->mimeData())) {
+        event->setDropAction(Qt::CopyAction);
+        event->accept();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    m_intake.open(*event->mimeData());
+    event->setDropAction(Qt::CopyAction); // A move would let the sender delete the file.
+    event->accept();
+}
+
+void MainWindow::closeEvent(QCloseEvent*)
+{
+    QSettings().setValue("geometry", saveGeometry());
+    m_session.saveSettings();
+}
+
+} // namespace vitrine

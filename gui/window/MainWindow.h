@@ -1,0 +1,55 @@
+#pragma once
+
+#include "gui/window/Actions.h"
+#include "gui/window/Intake.h"
+#include "gui/window/Presenter.h"
+#include "gui/window/Sharing.h"
+
+#include <QMainWindow>
+
+namespace vitrine {
+
+class Banner;
+class Canvas;
+class DownloadBar;
+class LayerStrip;
+
+/// Puts the parts together, and takes drops and keys for all of them.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+public:
+    MainWindow();
+    ~MainWindow() override;
+
+    /// `flags` changes the saved scene as the command line asks.
+    void start(const QStringList& paths, const std::function<Scene(const Scene&)>& flags);
+
+    Session& session() { return m_session; }
+    /// Nothing is being read, computed or drawn.
+    bool isSettled() const { return m_presenter.isSettled() && !m_intake.isBusy(); }
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
+
+private:
+    std::vector<ActionSpec> actionTable();
+    QWidget* makeBottomStrip();
+    QMenu* makeMainMenu();
+    void showProblem(const Error& error);
+    void escape();
+
+    Session m_session;
+    Presenter m_presenter{m_session};
+    Intake m_intake{m_session};
+    Sharing m_sharing{m_session};
+    Actions m_actions;
+    Banner* m_banner;
+    Canvas* m_canvas;
+    LayerStrip* m_layers;
+    DownloadBar* m_downloads;
+};
+
+} // namespace vitrine

@@ -1,0 +1,211 @@
+#include "gui/window/SidePanel.h"
+
+#include "gui/figures/Painter.h"
+#include "gui/figures/Predictions.h"
+#include "gui/window/Controls.h"
+#include "gui/window/FindHeadButton.h"
+#include "gui/window/Style.h"
+
+#include <QEvent>
+#include <QPainter>
+#include <QScrollArea>
+
+namespace vitrine {
+namespace {
+
+constexpr int panelWidth = 300;
+constexpr int panelMargin = 20;
+
+/// Painted as figures are, so that it is set like them.
+class PaintedPanel : public QWidget {
+public:
+    /// `draw` returns the height that it took.
+    using Draw = std::function<double(Figure&, double width)>;
+
+    PaintedPanel(const Session& session, Draw draw) : m_draw(std::move(draw))
+    {
+        connect(&session, &Session::stageChanged, this, &PaintedPanel::refresh);
+        refresh();
+    }
+
+    QSize sizeHint() const override { return {panelWidth - 2 * panelMargin, m_height}; }
+
+protected:
+    void paintEvent(QPaintEvent*) override
+    {
+        QPainter painter(this);
+        paintFigure(painter, m_figure);
+    }
+
+    void resizeEvent(QResizeEvent*) override { refresh(); }
+
+private:
+    void refresh()
+    {
+        Figure figure;
+        const int height = qRound(m_draw(figure, std::min(width(), sizeHint().width())));
+        QStringList words;
+        for (const Item& item : figure.group().items)
+            if (const auto* text = std::get_if<Text>(&item))
+                words << text->text;
+        // Most new stages leave this panel as it was.
+        if (words.join(' ') == accessibleDescription() && m_theme == &theme() && m_width == width())
+            return;
+        setAccessibleDescription(words.join(' '));
+        m_figure = std::move(figure);
+        m_theme = &theme();
+        m_width = width();
+        m_height = height;
+        setFixedHeight(height);
+        update();
+    }
+
+    Draw m_draw;
+    Figure m_figure;
+    const Theme* m_theme = nullptr;
+    int m_width = 0;
+    int m_height = 0;
+};
+
+/// As tall as its content, and scrolling only where the window is too low for that.
+class Shrinkable : public QScrollArea {
+public:
+    explicit Shrinkable(QWidget* content)
+    {
+        setWidget(content);
+        setWidgetResizable(true);
+        setFrameShape(QFrame::NoFrame);
+        setFocusPolicy(Qt::NoFocus);
+        setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+    }
+
+    QSize sizeHint() const override { return widget()->sizeHint(); }
+    QSize minimumSizeHint() const override { return {1, std::min(70, sizeHint().height())}; }
+
+    bool eventFilter(QObject* watched, QEvent* event) override
+    {
+        if (event->type() == QEvent::Resize)
+            updateGeometry();
+        return QScrollArea::eventFilter(watched, event);
+    }
+};
+
+QWidget* makeSection(const QList<QWidget*>& widgets)
+{
+    return holding(makeColumn(widgets, 6, {panelMargin, 12, panelMargin - 1, 16}));
+}
+
+} // namespace
+
+SidePanel::SidePanel(Session& session)
+    : m_session(session), m_controls(makeColumn({}, 8)), m_findHead(new FindHeadButton(session))
+{
+    setObjectName("sidePanel");
+    setFixedWidth(panelWidth);
+    QWidget* controls = makeSection({holding(m_controls), m_findHead});
+    QWidget* lower = holding(makeColumn({makeRule(), controls, makeRule(), makeAbout()}, 0));
+    setLayout(makeColumn({makePredictions(), lower, stretch}, 0, {0, 2, 0, 0}));
+    lower->hide();
+    connect(&session, &Session::stageChanged, this, [=, this] {
+        lower->setVisible(m_session.stage().run != nullptr);
+        rebuildControls();
+    });
+}
+
+QWidget* SidePanel::makePredictions()
+{
+    auto* count = new DropButton("quiet", [this](QMenu* menu) {
+        for (const int top : {1, 3, 5, 10, 20})
+            addChoice(menu, QString("Top %1").arg(top), top == m_session.scene().sheet.top,
+                      [=, this] { m_session.edit([&](Scene& scene) { scene.sheet.top = top; }); });
+    });
+    count->setObjectName("top");
+    count->setFont(typeface(13));
+    connect(&m_session, &Session::stageChanged, count, [=, this] {
+        const auto run = m_session.stage().run;
+        const int classes = run ? run->shape().classes : 0;
+        count->setVisible(classes > 0);
+        count->setLabel(
+            QString("top %1 of %2").arg(std::min(classes, m_session.scene().sheet.top)).arg(countText(classes)));
+    });
+
+    auto* bars = new PaintedPanel(m_session, [this](Figure& figure, double width) {
+        const auto run = m_session.stage().run;
+        if (const TextStyle style{14, theme().muted}; !run || run->probabilities.empty())
+            return figure.lines(
+                {}, wrapped(run ? noClassesText : "They appear once the model has read the photo.", style, width, 4),
+                style);
+        const auto top = topPredictions(run->probabilities, *run->labels, m_session.scene().sheet.top);
+        drawPredictions(figure, theme(), {0, -2}, width, top);
+        return predictionsHeight(int(top.size())) - 2;
+    });
+    bars->setObjectName("predictions");
+    QWidget* heading = holding(makeRow({makeLabel("Predictions", 14, QFont::DemiBold), stretch, count}));
+    heading->setFixedHeight(24);
+    return makeSection({heading, new Shrinkable(bars)});
+}
+
+QWidget* SidePanel::makeAbout()
+{
+    auto* words = new PaintedPanel(m_session, [this](Figure& figure, double width) {
+        const Caption& caption = m_session.stage().caption;
+        const TextStyle plain{14, theme().text};
+        const TextStyle muted{14, theme().muted};
+        const double first = figure.lines({}, wrapped(caption.shows, plain, width, 8), plain) + 6;
+        return first + figure.lines({0, first}, wrapped(caption.caveat, muted, width, 8), muted);
+    });
+    words->setObjectName("about");
+    auto* area = new Shrinkable(words);
+    auto* fold = new DropButton("quiet");
+    fold->setChevron("chevron-up");
+    fold->setAccessibleName("Fold the explanation");
+    connect(fold, &QPushButton::clicked, area, [=] {
+        area->setVisible(!area->isVisible());
+        fold->setChevron(area->isVisible() ? "chevron-up" : "chevron-down");
+    });
+    QWidget* section =
+        makeSection({holding(makeRow({makeLabel("What am I seeing?", 14, QFont::DemiBold), stretch, fold})), area});
+    section->layout()->setContentsMargins(panelMargin, 10, panelMargin - 1, 4);
+    return section;
+}
+
+void SidePanel::rebuildControls()
+{
+    const Stage& stage = m_session.stage();
+    if (!stage.run)
+        return;
+    const QString key = cacheKey(stage.view->info().name, stage.run->model->key);
+    if (std::exchange(m_controlsFor, key) == key)
+        return;
+    while (const std::unique_ptr<QLayoutItem> item{m_controls->takeAt(0)}) {
+        item->widget()->hide();
+        item->widget()->deleteLater();
+    }
+
+    const ControlSet controls = controlsFor(m_session);
+    auto* more = new DropButton("link");
+    more->setLabel("More");
+    connect(more, &QPushButton::clicked, this, [=, this] { showMore(more); });
+    m_controls->addWidget(holding(makeRow({makeLabel(controls.heading, 14, QFont::DemiBold), stretch, more})));
+    more->setVisible(!controls.more.empty());
+    for (const Control& control : controls.main)
+        m_controls->addWidget(makeControlRow(m_session, control, 70));
+    m_findHead->setVisible(stage.view->info().page == Page::Heads);
+}
+
+void SidePanel::showMore(QWidget* button)
+{
+    QList<QWidget*> rows;
+    for (const Control& control : controlsFor(m_session).more)
+        rows << makeControlRow(m_session, control, 120);
+    auto* popup = new QFrame(this, Qt::Popup);
+    popup->setObjectName("popup");
+    popup->setAttribute(Qt::WA_DeleteOnClose);
+    popup->setLayout(makeColumn(rows, 8, {16, 16, 16, 16}));
+    popup->resize(350, popup->sizeHint().height());
+    popup->move(button->mapToGlobal(QPoint(button->width() + 8 - popup->width(), button->height() + 4)));
+    popup->show();
+}
+
+} // namespace vitrine

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "gui/window/Session.h"
+#include "gui/window/Widgets.h"
+
+namespace vitrine {
+
+/// The predictions, the view's controls, and what the view shows.
+class SidePanel : public QFrame {
+public:
+    explicit SidePanel(Session& session);
+
+private:
+    QWidget* makePredictions();
+    QWidget* makeAbout();
+    void rebuildControls();
+    void showMore(QWidget* button);
+
+    Session& m_session;
+    QVBoxLayout* m_controls;
+    QWidget* m_findHead;
+    QString m_controlsFor;
+};
+
+} // namespace vitrine

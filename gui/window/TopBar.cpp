@@ -1,0 +1,205 @@
+#include "gui/window/TopBar.h"
+
+#include "core/model/Cost.h"
+#include "gui/engine/Catalog.h"
+#include "gui/engine/Fields.h"
+#include "gui/io/Text.h"
+#include "gui/window/Style.h"
+#include "gui/window/Widgets.h"
+
+#include <QInputDialog>
+
+namespace vitrine {
+namespace {
+
+void askForInputSize(Session& session, QWidget* parent)
+{
+    const Field& size = field("input-size");
+    const int patch = session.stage().run->shape().patchSize;
+    const QString text = QInputDialog::getText(parent, "Input size",
+                                               QString("N or WIDTHxHEIGHT in pixels, multiples of %1:").arg(patch));
+    try {
+        if (!text.isEmpty())
+            session.edit([&](Scene& scene) { size.set(scene, text); });
+    } catch (const Error& error) {
+        emit session.problem({error.code(), "Input size", error.cause(), error.remedy()});
+    }
+}
+
+void fillInputSizes(QMenu* menu, Session& session)
+{
+    const Run& run = *session.stage().run;
+    const ModelShape& shape = run.shape();
+    const InputSize current = session.scene().run.inputSize;
+    const auto offer = [&](Size size, const QString& remark) {
+        const InputSize choice{size, current.keepShape};
+        const Size tensor = chosenInputSize(shape, choice, run.geometry.photo);
+        addChoice(menu,
+                  QString("%1 × %2%3\t%4 × %5 patches, %6")
+                      .arg(tensor.width)
+                      .arg(tensor.height)
+                      .arg(remark)
+                      .arg(tensor.width / shape.patchSize)
+                      .arg(tensor.height / shape.patchSize)
+                      .arg(sizeText(qint64(traceBytes(shape, tensor)))),
+                  choice == current,
+                  [=, &session] { session.edit([&](Scene& scene) { scene.run.inputSize = choice; }); });
+    };
+    offer({}, ", the model's own");
+    for (const int wanted : {112, 224, 384, 448, 518, 672})
+        if (const int side = std::max(1, wanted / shape.patchSize) * shape.patchSize;
+            Size{side, side} != shape.inputSize)
+            offer({side, side}, {});
+    QObject::connect(menu->addAction("Another size…"), &QAction::triggered, menu,
+                     [=, &session] { askForInputSize(session, menu->parentWidget()); });
+    menu->addSeparator();
+    addChoice(menu, "Keep the photo's shape", current.keepShape,
+              [&session] { session.edit([](Scene& scene) { scene.run.inputSize.keepShape ^= true; }); });
+}
+
+void fillComparisons(QMenu* menu, Session& session)
+{
+    const Scene& scene = session.scene();
+    const auto compare = [&session](const QString& model, const QString& photo) {
+        return [=, &session] {
+            session.edit([&](Scene& edited) {
+                edited.compareModel = model;
+                edited.comparePhoto = photo;
+                if (!model.isEmpty()) // A size that suits one model's patches need not suit another's.
+                    edited.run.inputSize.size = {};
+            });
+        };
+    };
+    addChoice(menu, "No comparison", !scene.compares(), compare({}, {}));
+    menu->addSeparator();
+    QStringList models = session.ownModels();
+    for (const CatalogEntry& entry : catalog())
+        if (modelSource(entry.name).find())
+            models << entry.name;
+    models.removeAll(scene.run.model);
+    for (const QString& model : models)
+        addChoice(menu, "Beside the model " + menuText(modelTitle(model)), model == scene.compareModel,
+                  compare(model, {}));
+    if (models.isEmpty())
+        menu->addAction("Download a second model to compare two")->setEnabled(false);
+    menu->addSeparator();
+    for (const OpenPhoto& photo : session.photos())
+        if (photo.path != scene.run.photo)
+            addChoice(menu, "Beside " + menuText(photoTitle(photo.path)), photo.path == scene.comparePhoto,
+                      compare({}, photo.path));
+    if (session.photos().size() < 2)
+        menu->addAction("Open a second photo to compare two")->setEnabled(false);
+}
+
+} // namespace
+
+QFrame* makeTopBar(Session& session, const Actions& actions, QMenu* mainMenu)
+{
+    auto* model = new DropButton;
+    model->setObjectName("model");
+    model->setMaximumWidth(200);
+    QObject::connect(model, &QPushButton::clicked, actions["models"], &QAction::trigger);
+    auto* size = new DropButton("drop", [&session](QMenu* menu) { fillInputSizes(menu, session); });
+    size->setObjectName("inputSize");
+    size->setToolTip("The size of the model's input");
+
+    QList<QWidget*> tabs;
+    for (const PageInfo& page : pages())
+        tabs << makeButton(actions["page " + page.title], "tab", page.title);
+    QWidget* tabRow = holding(makeRow(tabs, 0));
+    QLabel* name = makeLabel("Vitrine", 15, QFont::DemiBold);
+
+    QPushButton* menu = makeButton({}, "tool", "list");
+    menu->setAccessibleName("Menu");
+    menu->setToolTip("Menu");
+    menu->setMenu(mainMenu);
+    QPushButton* light = makeButton(actions["theme"], "tool");
+    QPushButton* share = makeButton(actions["export"], "main", "Export");
+
+    auto* bar = new QFrame;
+    bar->setObjectName("topBar");
+    bar->setFixedHeight(52);
+    QHBoxLayout* row =
+        makeRow({holding(makeRow({makeButton(actions["open"], "", "Open"), model, size, stretch})), name, tabRow,
+                 holding(makeRow({stretch, light, makeButton(actions["help"], "tool"), menu, share}, 4))},
+                0, {24, 0, 20, 0});
+    row->setStretch(0, 1);
+    row->setStretch(3, 1);
+    bar->setLayout(row);
+
+    const auto refresh = [=, &session] {
+        const bool hasPhoto = !session.scene().run.photo.isEmpty();
+        name->setVisible(!hasPhoto);
+        tabRow->setVisible(hasPhoto);
+        share->setVisible(hasPhoto);
+        model->setLabel(modelTitle(session.scene().run.model), "Model");
+        const auto run = session.stage().run;
+        size->setVisible(run != nullptr);
+        if (const Size input = run ? run->geometry.input : Size(); run)
+            size->setLabel(input.width == input.height ? QString("%1 px").arg(input.width)
+                                                       : QString("%1×%2").arg(input.width).arg(input.height));
+    };
+    const auto retheme = [=, &session] { light->setIcon(icon(session.isDark() ? "sun" : "moon")); };
+    QObject::connect(&session, &Session::sceneChanged, bar, refresh);
+    QObject::connect(&session, &Session::stageChanged, bar, refresh);
+    QObject::connect(&session, &Session::themeChanged, bar, retheme);
+    refresh();
+    retheme();
+    return bar;
+}
+
+QWidget* makeStageTools(Session& session, const Actions& actions)
+{
+    QList<QWidget*> widgets;
+    std::vector<std::function<void()>> followers;
+    for (const PageInfo& page : pages()) {
+        QStringList names;
+        QStringList labels;
+        for (const View* view : views())
+            if (view->info().page == page.page) {
+                names << view->info().name;
+                labels << view->info().label;
+            }
+        auto* segments = new Segments(labels, [=, &session](int index) {
+            session.edit([&](Scene& scene) {
+                scene.figure.view = names[index];
+                scene.figure.firstLayer = 0;
+                scene.figure.scratch = Scratch::Auto;
+            });
+        });
+        widgets << segments;
+        followers.emplace_back([=, &session] {
+            const View* view = session.stage().view;
+            segments->setVisible(view && view->info().page == page.page);
+            segments->setCurrent(view ? int(names.indexOf(view->info().name)) : -1);
+        });
+    }
+
+    QPushButton* compare = makeButton({}, "tool", "layout-split");
+    compare->setAccessibleName("Compare");
+    compare->setToolTip("Compare two models or two photos");
+    compare->setMenu(new QMenu(compare));
+    QObject::connect(compare->menu(), &QMenu::aboutToShow, compare, [=, &session] {
+        compare->menu()->clear();
+        fillComparisons(compare->menu(), session);
+    });
+    QPushButton* photo = makeButton({}, "tool", "image");
+    photo->setAccessibleName("Photo only");
+    photo->setToolTip("Hold for the photo only  (O)");
+    QObject::connect(photo, &QPushButton::pressed, &session, [&session] { session.setPhotoOnly(true); });
+    QObject::connect(photo, &QPushButton::released, &session, [&session] { session.setPhotoOnly(false); });
+    widgets << holding(makeRow(
+        {compare, makeButton(actions["grid"], "tool"), photo, makeButton(actions["fit"], "tool")}, 4, {8, 0, 0, 0}));
+
+    QWidget* tools = holding(makeRow(widgets, 0));
+    const auto refresh = [=, &session] {
+        for (const auto& follow : followers)
+            follow();
+        widgets.back()->setVisible(session.stage().run != nullptr);
+    };
+    QObject::connect(&session, &Session::stageChanged, tools, refresh);
+    refresh();
+    return tools;
+}
+
+} // namespace vitrine
