@@ -8,6 +8,7 @@
 
 #include <QApplication>
 #include <QFileInfo>
+#include <QLoggingCategory>
 
 #include <iostream>
 
@@ -19,6 +20,7 @@ namespace {
 template <typename Application>
 int withApplication(const std::function<int()>& work)
 {
+    QLoggingCategory::setFilterRules("default.warning=false\nqt.gui.*=false"); // What concerns the user is an Error.
     static char name[] = "vitrine";
     int count = 1;
     std::array<char*, 2> words{name, nullptr};
@@ -104,6 +106,7 @@ int run(QStringList words)
 
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qunsetenv("QT_QPA_PLATFORMTHEME");
+
     const int status = withApplication<QGuiApplication>([&] { return command->run(arguments); });
     if (!std::cout)
         throw Error(Error::Code::Write, "standard output", "The results could not be written.",

@@ -1,5 +1,7 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 
+string(REPLACE "-O3" "-O1" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}") # quicker to build
+
 add_library(vitrine_test_runner STATIC support/Runner.cpp)
 target_include_directories(vitrine_test_runner PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(vitrine_test_runner PUBLIC VITRINE_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
@@ -9,7 +11,7 @@ target_link_libraries(vitrine_test_runner PUBLIC Qt6::Test Qt6::Widgets)
 function(vitrine_add_tests program)
     cmake_parse_arguments(ARG "" "" "SOURCES;LIBRARIES;LABELS" ${ARGN})
     add_executable(${program} ${ARG_SOURCES})
-    set_target_properties(${program} PROPERTIES AUTOMOC ON)
+    set_target_properties(${program} PROPERTIES AUTOMOC ON UNITY_BUILD ON)
     target_link_libraries(${program} PRIVATE vitrine_test_runner ${ARG_LIBRARIES})
     list(FILTER ARG_SOURCES INCLUDE REGEX "Test\\.cpp$")
     foreach(source ${ARG_SOURCES})

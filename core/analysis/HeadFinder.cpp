@@ -67,13 +67,10 @@ Scores scoreHead(const ConstMatrixRef& weights, Grid grid, const PairTables& tab
 {
     const auto neighbourShare = [&](int down, int right) {
         double sum = 0;
-        int queries = 0;
         for (int i = 0; i < grid.count(); ++i)
-            if (const Patch key{grid.patch(i).row + down, grid.patch(i).column + right}; grid.contains(key)) {
+            if (const Patch key{grid.patch(i).row + down, grid.patch(i).column + right}; grid.contains(key))
                 sum += weights(i, grid.index(key));
-                ++queries;
-            }
-        return queries > 0 ? sum / queries : 0;
+        return sum / grid.count();
     };
 
     double row = 0;

@@ -18,6 +18,7 @@
 
 #include <hwy/highway.h>
 
+#include "core/kernels/Attention-inl.h"
 #include "core/kernels/Product-inl.h"
 #include "core/kernels/Rowwise-inl.h"
 
@@ -32,9 +33,9 @@ void describeKernels(KernelSet* set)
             multiplyPart,
             transpose,
             normalize,
-            softmax,
             activate,
             multiplyBySlope,
+            attend,
             spin};
 }
 

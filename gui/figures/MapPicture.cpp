@@ -127,7 +127,7 @@ void drawMap(const Pane& pane, const PhotoFrame& frame, const PatchMap& map, con
     const QRectF seen = frame.seenRect();
     Picture picture{frame.rect, radius / pane.figure.zoom.scale};
     picture.layers.push_back(
-        {tonedPhoto(pane, frame, scale.isSpotlight ? 0 : qRound(256 * strength), qRound(210 * strength)),
+        {tonedPhoto(pane, frame, scale.isSpotlight ? 0 : qRound(256 * strength), qRound(180 * strength)),
          frame.photoRect(), Picture::Kind::Photo});
     if (spec.opacity > 0)
         picture.layers.push_back({colouredMap(map, scale, seen.size() * pane.density()), seen,

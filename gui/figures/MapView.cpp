@@ -8,8 +8,8 @@
 namespace vitrine {
 namespace {
 
-constexpr double legendWidth = 108;
-constexpr double legendGap = 28;
+constexpr double legendWidth = 112;
+constexpr double legendGap = 24;
 constexpr double factLine = 19;
 constexpr QSizeF numbersMargin(28, 22);
 
@@ -150,7 +150,8 @@ QStringList mapSettings(const QStringList& more)
 QString hiddenScratchText(const PatchMap& map)
 {
     const auto count = std::ranges::count(map.hidden, true);
-    return count == 0 ? QString() : "on " + countText(count, "hidden scratch patch", "hidden scratch patches") + " (×)";
+    return count == 0 ? QString()
+                      : "on " + countText(count, "hidden scratch patch", "hidden scratch patches") + "\u00A0(×)";
 }
 
 std::function<void(Figure&, Patch)> drawGridNumbers(const Pane& pane, const QRectF& rect, QPointF corner, Grid grid)

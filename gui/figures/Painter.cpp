@@ -12,7 +12,6 @@
 namespace vitrine {
 namespace {
 
-/// Neighbours that share an edge still share it afterwards.
 QRect snapped(const QRectF& rect)
 {
     return {QPoint(qRound(rect.left()), qRound(rect.top())),
@@ -41,10 +40,12 @@ void paintLayer(QPainter& painter, const Picture::Layer& layer, const QRectF& ta
         painter.drawImage(snapped(target).topLeft(), scaledPhoto(image, snapped(target).size()));
     } else if (layer.kind == Picture::Kind::Blocks && cell.width() > 24) {
         // Qt scales in 16.16 fixed point, which drifts off the grid at high magnification.
+        const auto corner = [&](int x, int y) {
+            return (target.topLeft() + QPointF(x * cell.width(), y * cell.height())).toPoint();
+        };
         for (int y = 0; y < image.height(); ++y)
             for (int x = 0; x < image.width(); ++x)
-                painter.fillRect(snapped({target.topLeft() + QPointF(x * cell.width(), y * cell.height()), cell}),
-                                 image.pixelColor(x, y));
+                painter.fillRect(QRect(corner(x, y), corner(x + 1, y + 1) - QPoint(1, 1)), image.pixelColor(x, y));
     } else {
         painter.drawImage(snapped(target), image);
     }

@@ -4,7 +4,7 @@ namespace vitrine {
 
 double predictionsHeight(int count)
 {
-    return count == 0 ? 0 : 38 + 32 * (count - 1);
+    return count == 0 ? 0 : 38 + 32 * (count - 1) + (count > 1 ? 4 : 0);
 }
 
 void drawPredictions(Figure& figure, const Theme& colours, QPointF topLeft, double width,

@@ -9,7 +9,7 @@
 namespace vitrine {
 
 /// The key of a PNG's text chunk that holds its Scene.
-inline const QString sceneChunk = QStringLiteral("Vitrine scene");
+inline const QString sceneChunk = QStringLiteral("VitrineScene");
 
 /// The Scene as a figure carries it. Files keep their names but lose their folders; photos gain a fingerprint.
 QString storeScene(const Scene& scene);

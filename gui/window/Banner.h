@@ -8,6 +8,7 @@ namespace vitrine {
 
 /// A message above the figure, with its remedy as a button.
 class Banner : public QWidget {
+    Q_OBJECT
 public:
     Banner();
 

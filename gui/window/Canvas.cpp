@@ -68,6 +68,10 @@ bool Canvas::eventFilter(QObject*, QEvent* event)
 {
     if (event->type() == QEvent::LayoutRequest && m_tools->sizeHint().width() != m_tools->width())
         sendViewport();
+    if (event->type() == QEvent::Enter) { // A parent hears nothing of the pointer's going to its child.
+        m_pointer.reset();
+        updateHover();
+    }
     return false;
 }
 

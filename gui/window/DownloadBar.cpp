@@ -19,7 +19,7 @@ DownloadBar::DownloadBar(Session& session, QAction* openLocalModel) : m_session(
     QWidget* words = holding(makeColumn({stretch, m_title, m_detail, stretch}, 5, {4, 0, 24, 0}));
     words->setMinimumWidth(1);
     QHBoxLayout* row = makeRow({makeBadge("download", 40), words, stretch, m_meter, stretch,
-                                makeButton(openLocalModel, "", "Use a local file…"), m_start, m_cancel},
+                                makeActionButton(openLocalModel, "", "Use a local file…"), m_start, m_cancel},
                                8, {80, 0, 80, 0});
     row->setStretchFactor(m_meter, 12);
     setLayout(row);

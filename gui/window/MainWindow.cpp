@@ -104,7 +104,7 @@ void MainWindow::start(const QStringList& paths, const std::function<Scene(const
 
 QWidget* MainWindow::makeBottomStrip()
 {
-    QPushButton* play = makeButton(m_actions["play"], "round");
+    QPushButton* play = makeActionButton(m_actions["play"], "round");
     connect(m_layers, &LayerStrip::playingChanged, play,
             [=](bool playing) { play->setIcon(icon(playing ? "pause-fill" : "play-fill", &Theme::text)); });
     play->setIconSize({20, 20});

@@ -70,7 +70,7 @@ private:
 /// As tall as its content, and scrolling only where the window is too low for that.
 class Shrinkable : public QScrollArea {
 public:
-    explicit Shrinkable(QWidget* content)
+    Shrinkable(QWidget* content, int least) : m_least(least)
     {
         setWidget(content);
         setWidgetResizable(true);
@@ -81,7 +81,7 @@ public:
     }
 
     QSize sizeHint() const override { return widget()->sizeHint(); }
-    QSize minimumSizeHint() const override { return {1, std::min(70, sizeHint().height())}; }
+    QSize minimumSizeHint() const override { return {1, std::min(m_least, sizeHint().height())}; }
 
     bool eventFilter(QObject* watched, QEvent* event) override
     {
@@ -89,6 +89,9 @@ public:
             updateGeometry();
         return QScrollArea::eventFilter(watched, event);
     }
+
+private:
+    int m_least;
 };
 
 QWidget* makeSection(const QList<QWidget*>& widgets)
@@ -143,7 +146,7 @@ QWidget* SidePanel::makePredictions()
     bars->setObjectName("predictions");
     QWidget* heading = holding(makeRow({makeLabel("Predictions", 14, QFont::DemiBold), stretch, count}));
     heading->setFixedHeight(24);
-    return makeSection({heading, new Shrinkable(bars)});
+    return makeSection({heading, new Shrinkable(bars, int(predictionsHeight(5)))});
 }
 
 QWidget* SidePanel::makeAbout()
@@ -156,7 +159,7 @@ QWidget* SidePanel::makeAbout()
         return first + figure.lines({0, first}, wrapped(caption.caveat, muted, width, 8), muted);
     });
     words->setObjectName("about");
-    auto* area = new Shrinkable(words);
+    auto* area = new Shrinkable(words, 40);
     auto* fold = new DropButton("quiet");
     fold->setChevron("chevron-up");
     fold->setAccessibleName("Fold the explanation");

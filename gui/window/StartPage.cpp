@@ -69,7 +69,12 @@ protected:
         const double side = std::min(160, (width() - 56) / 3);
         const auto box = [&](int index) { return QRectF(index * (side + 28), 0, side, 107); };
         Figure figure;
-        figure.add(covering(m_patches, box(0)));
+        figure.add(covering(m_photo, box(0)));
+        for (int i = 1; i < 14; ++i) {
+            const QPointF at(qRound(side * i / 14) + 0.5, qRound(box(0).height() * i / 14) + 0.5);
+            figure.line({at.x(), 0}, {at.x(), box(0).height()}, withAlpha(Qt::white, 0.55));
+            figure.line({0, at.y()}, {side, at.y()}, withAlpha(Qt::white, 0.55));
+        }
         figure.add(covering(m_attention, box(1)));
         figure.box(box(2), 6, theme().panel, theme().line);
         for (int i = 0; i < m_classes.size(); ++i) {
@@ -92,7 +97,7 @@ protected:
     }
 
 private:
-    QImage m_patches{":/start/patches.jpg"};
+    QImage m_photo{photoFile(samples()[0].path())};
     QImage m_attention{":/start/attention.jpg"};
     QJsonValue m_result = QJsonDocument::fromJson(readFile(":/start/classes.json", 1 << 20))["results"][0];
     const QJsonArray m_classes = m_result["predictions"].toArray();

@@ -105,7 +105,7 @@ QFrame* makeTopBar(Session& session, const Actions& actions, QMenu* mainMenu)
 
     QList<QWidget*> tabs;
     for (const PageInfo& page : pages())
-        tabs << makeButton(actions["page " + page.title], "tab", page.title);
+        tabs << makeActionButton(actions["page " + page.title], "tab", page.title);
     QWidget* tabRow = holding(makeRow(tabs, 0));
     QLabel* name = makeLabel("Vitrine", 15, QFont::DemiBold);
 
@@ -113,15 +113,15 @@ QFrame* makeTopBar(Session& session, const Actions& actions, QMenu* mainMenu)
     menu->setAccessibleName("Menu");
     menu->setToolTip("Menu");
     menu->setMenu(mainMenu);
-    QPushButton* light = makeButton(actions["theme"], "tool");
-    QPushButton* share = makeButton(actions["export"], "main", "Export");
+    QPushButton* light = makeActionButton(actions["theme"], "tool");
+    QPushButton* share = makeActionButton(actions["export"], "main", "Export");
 
     auto* bar = new QFrame;
     bar->setObjectName("topBar");
     bar->setFixedHeight(52);
     QHBoxLayout* row =
-        makeRow({holding(makeRow({makeButton(actions["open"], "", "Open"), model, size, stretch})), name, tabRow,
-                 holding(makeRow({stretch, light, makeButton(actions["help"], "tool"), menu, share}, 4))},
+        makeRow({holding(makeRow({makeActionButton(actions["open"], "", "Open"), model, size, stretch})), name, tabRow,
+                 holding(makeRow({stretch, light, makeActionButton(actions["help"], "tool"), menu, share}, 4))},
                 0, {24, 0, 20, 0});
     row->setStretch(0, 1);
     row->setStretch(3, 1);
@@ -188,8 +188,9 @@ QWidget* makeStageTools(Session& session, const Actions& actions)
     photo->setToolTip("Hold for the photo only  (O)");
     QObject::connect(photo, &QPushButton::pressed, &session, [&session] { session.setPhotoOnly(true); });
     QObject::connect(photo, &QPushButton::released, &session, [&session] { session.setPhotoOnly(false); });
-    widgets << holding(makeRow(
-        {compare, makeButton(actions["grid"], "tool"), photo, makeButton(actions["fit"], "tool")}, 4, {8, 0, 0, 0}));
+    widgets << holding(
+        makeRow({compare, makeActionButton(actions["grid"], "tool"), photo, makeActionButton(actions["fit"], "tool")},
+                4, {8, 0, 0, 0}));
 
     QWidget* tools = holding(makeRow(widgets, 0));
     const auto refresh = [=, &session] {

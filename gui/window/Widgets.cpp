@@ -97,7 +97,7 @@ QPushButton* makeButton(const QString& text, const char* kind, const QString& ic
     return button;
 }
 
-QPushButton* makeButton(QAction* action, const char* kind, const QString& text)
+QPushButton* makeActionButton(QAction* action, const char* kind, const QString& text)
 {
     QPushButton* button = makeButton(text, kind, action->data().toString());
     button->setCheckable(action->isCheckable());

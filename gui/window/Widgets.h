@@ -21,7 +21,7 @@ QFrame* makeRule();
 /// A click never takes the keyboard away from the figure; Tab does.
 QPushButton* makeButton(const QString& text, const char* kind = "", const QString& iconName = {});
 /// Stands for an action: its state, its tip and its shortcut.
-QPushButton* makeButton(QAction* action, const char* kind, const QString& text = {});
+QPushButton* makeActionButton(QAction* action, const char* kind, const QString& text = {});
 
 /// In place of a widget in a row or column: the space that is left.
 inline constexpr QWidget* stretch = nullptr;

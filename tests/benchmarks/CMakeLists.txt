@@ -1,0 +1,3 @@
+add_executable(window_benchmark WindowBenchmark.cpp)
+set_target_properties(window_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(window_benchmark PRIVATE vitrine_window)

@@ -24,7 +24,7 @@ public:
         const ModelShape& shape = subject.run->shape();
         return {"Attention atlas",
                 QString("all %1 heads, %2").arg(shape.layers * shape.heads).arg(queryPhrase(subject)),
-                QString("Every head (H) of every layer (L), %1: %2.")
+                QString("Each tile is one head, %1: %2.")
                     .arg(subject.spec.sharedScale ? "on one shared scale" : "scaled to its own peak",
                          readingClause(subject)),
                 attentionCaveat};

@@ -22,6 +22,22 @@ struct Measure {
     std::function<QString(double value, bool brief)> format;
 };
 
+/// Kept free in every layer if any has scratch patches, so that nothing moves when the layer changes.
+double scratchNoteHeight(const Subject& subject)
+{
+    return std::ranges::count(evidence::scratch(subject, 0, subject.run->shape().layers - 1), true) > 0 ? 36 : 0;
+}
+
+/// In three columns, or four where the photo is not wide.
+double tilesHeight(const Subject& subject, double width)
+{
+    const double aspect = PhotoFrame::aspect(subject.geometry(), PhotoFrame::Extent::Seen);
+    const int heads = subject.run->shape().heads;
+    const int columns = heads > 12 || (heads > 6 && aspect < 1.2) ? 4 : 3;
+    const int rows = (heads + columns - 1) / columns;
+    return std::ceil(rows * (((width + tileGap) / columns - tileGap) / aspect + tileFooter + tileGap)) + keyHeight;
+}
+
 /// The drawing of one layer: the selected head enlarged, its measures, and a tile for every head.
 class LayerSheet {
 public:
@@ -54,11 +70,12 @@ public:
 
     void draw(const QRectF& area)
     {
-        const bool hasScratch = std::ranges::count(m_scratch, true) > 0;
-        const double legend = (m_pane.hasColourBar ? 10 + flatBarHeight : 0) + (hasScratch ? 18 : 0) + 10;
+
+        const double legend = (m_pane.hasColourBar ? 10 + flatBarHeight : 0) + scratchNoteHeight(m_subject) + 8;
         if (area.width() < 1.25 * area.height()) {
-            const QRectF large =
-                fitted(m_aspect, {area.topLeft(), QSizeF(area.width(), 0.36 * area.height())}, Qt::AlignTop);
+            const double room =
+                std::max(0.3 * area.height(), area.height() - legend - tilesHeight(m_subject, area.width()));
+            const QRectF large = fitted(m_aspect, {area.topLeft(), QSizeF(area.width(), room)}, Qt::AlignTop);
             drawEnlarged(large, area);
             drawTiles({QPointF(area.left(), large.bottom() + legend), area.bottomRight()});
             return;
@@ -112,15 +129,17 @@ private:
                         attentionLabel(m_subject), shareText);
             y += flatBarHeight;
         }
+        if (scratchNoteHeight(m_subject) == 0)
+            return;
+        QString note = "No scratch patches in this layer";
         if (const auto count = std::ranges::count(m_scratch, true); count > 0)
-            m_figure.text({column.center().x(), y + 9},
-                          QString("%1 %2%3: %4")
-                                  .arg(m_subject.at.hidesScratch ? "×" : "○",
-                                       countText(count, "scratch patch", "scratch patches"),
-                                       m_subject.at.hidesScratch ? " hidden" : "",
-                                       shareText(m_heads.maps[m_selected].sumOver(m_scratch))) +
-                              " of the attention",
-                          m_pane.muted(), Align::Centre, column.width());
+            note =
+                QString(m_subject.at.hidesScratch ? "× %1, hidden: %2 of the attention" : "○ %1: %2 of the attention")
+                    .arg(countText(count, "scratch patch", "scratch patches"),
+                         shareText(m_heads.maps[m_selected].sumOver(m_scratch)));
+        m_figure.text({column.center().x(), y + 9}, note, m_pane.plain(), Align::Centre, column.width());
+        m_figure.text({column.center().x(), y + 27}, "Scratch is background reused as working space", m_pane.muted(),
+                      Align::Centre, column.width());
     }
 
     void drawMeasures(const QRectF& card)
@@ -275,9 +294,9 @@ public:
 
     double heightFor(const Subject& subject, double width) const override
     {
-        const double aspect = std::max(1.0, PhotoFrame::aspect(subject.geometry(), PhotoFrame::Extent::Seen));
-        const int rows = (subject.run->shape().heads + 2) / 3;
-        return std::max(width, std::ceil((rows * (width / 3 / aspect + tileFooter + tileGap) + keyHeight + 64) / 0.64));
+        const double aspect = std::max(1.2, PhotoFrame::aspect(subject.geometry(), PhotoFrame::Extent::Seen));
+        return std::max(width, std::ceil(width / aspect) + 18 + flatBarHeight + scratchNoteHeight(subject) +
+                                   tilesHeight(subject, width));
     }
 
     RawValues values(const Subject& subject) const override

@@ -1,0 +1,1 @@
+vitrine_add_tests(analysis_tests SOURCES AttentionTest.cpp PatchMapTest.cpp LIBRARIES vitrine_core)

@@ -1,0 +1,77 @@
+// Times the real window at 1920 x 1080, from a change of the scene until it has been repainted.
+// Usage: window_benchmark [MODEL]
+
+#include "gui/window/MainWindow.h"
+
+#include <QApplication>
+#include <QElapsedTimer>
+#include <QTemporaryDir>
+#include <QTimer>
+
+#include <iostream>
+
+using namespace vitrine;
+
+namespace {
+
+double medianOf(int runs, const std::function<void(int)>& work)
+{
+    std::vector<float> times;
+    for (int run = 0; run < runs; ++run) {
+        QElapsedTimer clock;
+        clock.start();
+        work(run);
+        times.push_back(float(clock.nsecsElapsed()) / 1e6F);
+    }
+    return percentile(times, 0.5);
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    const QTemporaryDir settings;
+    qputenv("XDG_CONFIG_HOME", settings.path().toLocal8Bit());
+    const QApplication application(argc, argv);
+    MainWindow window;
+    window.start({"sample:chelsea"}, [](Scene scene) {
+        scene.run.model = QApplication::arguments().value(1, scene.run.model);
+        return scene;
+    });
+    window.show();
+    window.resize(1920, 1080);
+    const auto change = [&](const std::function<void(FigureSpec&)>& edit) {
+        window.session().edit([&](Scene& scene) { edit(scene.figure); });
+        while (!window.isSettled())
+            QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        QApplication::processEvents();
+    };
+    change([](FigureSpec& spec) { spec.grid = false; });
+    if (!window.session().stage().run) {
+        std::cerr << "The model did not run. Download it first with “vitrine models get”.\n";
+        return 1;
+    }
+
+    const ModelShape shape = window.session().stage().run->shape();
+    const QImage photo = window.session().stage().run->photo->pixels;
+    const double peer =
+        medianOf(21, [&](int) { (void)photo.scaled(window.size(), Qt::IgnoreAspectRatio, Qt::SmoothTransformation); });
+    std::cout << "Peer (Qt scaling the photo to the window): " << peer << " ms\n";
+    const auto report = [&](const char* view, const char* what, const std::function<void(FigureSpec&, int)>& step) {
+        change([&](FigureSpec& spec) { spec = {.view = view}; });
+        // Each layer is timed on its first visit only.
+        const int runs = what == std::string("layer") ? shape.layers - 1 : 41;
+        const double time = medianOf(runs, [&](int run) { change([&](FigureSpec& spec) { step(spec, run); }); });
+        std::cout << view << ", new " << what << ": " << time << " ms, " << time / peer << " of the peer\n";
+    };
+    const auto query = [](FigureSpec& spec, int run) {
+        spec.query = Query::at({(run % 7 + 0.5) / 7, (run % 6 + 0.5) / 6});
+    };
+    const auto layer = [](FigureSpec& spec, int run) { spec.layer = run + 1; };
+    report("heads", "query", query);
+    report("heads", "head", [&](FigureSpec& spec, int run) { spec.head = (run + 1) % shape.heads + 1; });
+    report("heads", "layer", layer);
+    report("atlas", "query", query);
+    report("rollout", "query", query);
+    report("rollout", "layer", layer);
+}

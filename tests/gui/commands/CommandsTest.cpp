@@ -1,0 +1,183 @@
+#include "gui/figures/CommandText.h"
+#include "gui/figures/Export.h"
+#include "gui/figures/View.h"
+#include "gui/io/SafeFile.h"
+#include "tests/core/checkpoint/Expected.h"
+#include "tests/support/Scenes.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QProcess>
+#include <QTemporaryDir>
+
+using namespace vitrine;
+using namespace vitrine::test;
+
+class CommandsTest : public QObject {
+    Q_OBJECT
+
+    struct Outcome {
+        int status;
+        QString out;
+        QString err;
+
+        QJsonDocument json() const { return QJsonDocument::fromJson(out.toUtf8()); }
+    };
+
+    /// A line for the shell, in which $P is the fixture photo and $M the fixture ViT. There is no display.
+    Outcome shell(const QString& line)
+    {
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        environment.insert("PATH", QFileInfo(VITRINE_PROGRAM).path() + ':' + environment.value("PATH"));
+        environment.insert("P", fixture("models/photo.png"));
+        environment.insert("M", fixture("models/vit"));
+        for (const char* name : {"QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY"})
+            environment.remove(name);
+        QProcess process;
+        process.setProcessEnvironment(environment);
+        process.setWorkingDirectory(m_folder.path());
+        process.start("sh", {"-c", "set -f; IFS=; " + line});
+        process.waitForFinished();
+        return {process.exitCode(), process.readAllStandardOutput(), process.readAllStandardError()};
+    }
+
+    QTemporaryDir m_folder;
+
+private slots:
+    void classifyMatchesTransformersAndGoesOnAfterABadFile()
+    {
+        writeFile(m_folder.filePath("-page.jpg"), "<!DOCTYPE html><html></html>");
+        const Outcome outcome = shell("vitrine classify --model $M --json --top 10 -- -page.jpg $P");
+        QCOMPARE(outcome.status, 1);
+        QVERIFY(outcome.err.contains("-page.jpg"));
+        const QJsonDocument json = outcome.json();
+        QCOMPARE(json["schema"], 1);
+        QCOMPARE(json["results"][0]["error"]["code"], "photo");
+
+        const Matrix logits = Expected::forModel("vit").matrix("logits");
+        const QJsonArray predictions = json["results"][1]["predictions"].toArray();
+        QCOMPARE(predictions.size(), 10);
+        double previous = 1;
+        for (const QJsonValue prediction : predictions) {
+            const float logit = logits(0, prediction["index"].toInt());
+            VERIFY_WITHIN(std::abs(prediction["logit"].toDouble() - logit), 2e-4);
+            VERIFY_WITHIN(std::abs(prediction["probability"].toDouble() - std::exp(logit) / logits.array().exp().sum()),
+                          1e-5);
+            QVERIFY(prediction["probability"].toDouble() <=
+                    std::exchange(previous, prediction["probability"].toDouble()));
+        }
+        QVERIFY(outcome.out.contains("tabby, tabby cat"));
+    }
+
+    void traceMatchesTransformers()
+    {
+        QCOMPARE(shell("vitrine trace $P --model $M -o run.safetensors").status, 0);
+        const Expected ours(m_folder.filePath("run.safetensors").toStdU16String());
+        const Expected theirs = Expected::forModel("vit");
+        for (const char* name : {"pixel_values", "attention", "hidden", "logits"}) {
+            QCOMPARE(ours.shape(name), theirs.shape(name));
+            VERIFY_WITHIN(largestGap(ours.matrix(name), theirs.matrix(name)), 1e-4);
+        }
+    }
+
+    void jsonHasItsKeys()
+    {
+        const QJsonDocument info = shell("vitrine models info $M --json").json();
+        for (const auto& [key, value] : {std::pair("layers", 4),
+                                         {"hidden_size", 24},
+                                         {"mlp_size", 40},
+                                         {"heads", 3},
+                                         {"patch_size", 8},
+                                         {"classes", 10}})
+            QCOMPARE(info[key], value);
+        QVERIFY(info["parameters"].toInt() > 20'000);
+        const QJsonDocument bench = shell("vitrine bench --model $M --runs 1 --threads 1 --json").json();
+        QCOMPARE(bench["threads"], 1);
+        for (const char* key : {"load_ms", "forward_ms", "gflop_per_second", "cpu_target"})
+            QVERIFY2(!bench[key].isUndefined(), key);
+        QCOMPARE(shell("vitrine models list --json").json()["models"][0]["downloaded"], false);
+        QVERIFY(shell("vitrine heads --model $M --json").json()["heads"]["left"]["layer"].toInt() >= 1);
+    }
+
+    void aFolderIsExportedPastItsBadFiles()
+    {
+        const Outcome outcome = shell("mkdir -p in/sub out && cp $P in/a.png && cp $P in/sub/c.png && : >in/b.png && "
+                                      "vitrine export in --model $M --view rollout --bare -o 'out/{name}.jpg'");
+        QCOMPARE(outcome.status, 1);
+        QCOMPARE(outcome.out, "out/a.jpg\nout/c.jpg\n");
+        QCOMPARE(QImage(m_folder.filePath("out/c.jpg")).size(), QImage(fixture("models/photo.png")).size());
+    }
+
+    void aCopiedCommandGivesTheSamePixels()
+    {
+        Cache cache;
+        for (const View* view : views()) {
+            Scene scene =
+                sceneOf("layer=3 head=2 query=2,3 opacity=0.45 grid colormap=viridis background=dark width=700 view=" +
+                        view->info().name);
+            scene.sheet.title = "--it's $(touch x) `y` \"z\"";
+            Inquiry inquiry(cache);
+            const Outcome outcome = shell(commandLine(essential(scene, *view), "my figure.png"));
+            QVERIFY2(outcome.status == 0, qPrintable(outcome.err));
+            QCOMPARE(QImage(m_folder.filePath("my figure.png")), renderScene(essential(scene, *view), inquiry));
+        }
+        QVERIFY(!QFile::exists(m_folder.filePath("x")));
+    }
+
+    void mistakesHaveTheirStatusAndCause_data()
+    {
+        QTest::addColumn<QString>("line");
+        QTest::addColumn<int>("status");
+        QTest::addColumn<QString>("words");
+        const auto row = [](const char* line, int status, const char* words) {
+            QTest::newRow(line) << line << status << words;
+        };
+        row("clasify $P", 2, "neither a command nor a file");
+        row("classify", 2, "No photo");
+        row("classify $P --style x", 2, "style");
+        row("classify $P --top 0", 2, "from 1 to");
+        row("classify $P", 1, "HF_HUB_OFFLINE");
+        row("classify $P --model $M/../dinov2", 1, "predicts nothing");
+        row("classify $P --model $M --input-size 30", 2, "32");
+        row("classify $P --model $M --input-size 80000", 1, "tokens");
+        row("classify $P --model $M --labels missing.txt", 1, "missing.txt");
+        row("classify $P --model $M >/dev/full", 1, "could not be written");
+        row("export $P --model $M --view rollout", 2, "-o");
+        row("export $P --model $M --view nope -o a.png", 2, "rollout");
+        row("export $P --model $M --view rollout -o a.bmp", 2, ".svg");
+        row("export $P --model $M --view rollout --head 1 -o a.png", 2, "ignores --head");
+        row("export $P --model $M --view attention --head 1 --fusion max -o a.png", 2, "--fusion");
+        row("export $P --model $M --view heads --layer 1-2 -o a.png", 2, "not a range");
+        row("export $P --model $M --view heads --layer 0 -o a.png", 2, "from 1 to 4");
+        row("export $P --model $M --view heads --bare -o a.png", 2, "--bare");
+        row("export $P --model $M --query dist -o a.png", 2, "cls, mean");
+        row("export $P --model $M --background transparent -o a.jpg", 2, "transparency");
+        row("export $P --model $M -o nowhere/a.png", 1, "nowhere/a.png");
+        row("models remove $M", 1, "your own folder");
+        row("open $P", 1, "no display");
+    }
+
+    void mistakesHaveTheirStatusAndCause()
+    {
+        QFETCH(QString, line);
+        QFETCH(int, status);
+        QFETCH(QString, words);
+        const Outcome outcome = shell("vitrine " + line);
+        QVERIFY2(outcome.err.contains(words), qPrintable(outcome.err));
+        QCOMPARE(outcome.status, status);
+        QCOMPARE(outcome.out, "");
+    }
+
+    void helpNamesEveryFlag()
+    {
+        const QString help = shell("vitrine export --help").out;
+        for (const Field& each : fields())
+            QVERIFY2(help.contains("--" + each.name), qPrintable(each.name));
+        QVERIFY(shell("vitrine --help").out.contains("vitrine classify"));
+        QVERIFY(shell("vitrine --version").out.startsWith("vitrine 0."));
+    }
+};
+
+VITRINE_TEST(CommandsTest)
+#include "CommandsTest.moc"

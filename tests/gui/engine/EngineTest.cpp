@@ -1,0 +1,103 @@
+#include "gui/engine/Catalog.h"
+#include "gui/engine/Lane.h"
+#include "gui/engine/Run.h"
+#include "tests/support/Scenes.h"
+
+#include <QSemaphore>
+#include <QTemporaryDir>
+
+using namespace vitrine;
+using namespace vitrine::test;
+
+class EngineTest : public QObject {
+    Q_OBJECT
+private slots:
+    void cacheKeepsWhatIsInUseAndTheNewestOfTheRest()
+    {
+        Cache cache(2 << 20);
+        const auto held = std::make_shared<int>();
+        cache.insert("held", held, 100 << 20);
+        for (const char* key : {"a", "b", "c"})
+            cache.insert(key, std::make_shared<int>(), 1 << 20);
+        cache.trim();
+        QVERIFY(cache.find("held") && cache.find("b") && cache.find("c"));
+        QVERIFY(!cache.find("a"));
+    }
+
+    void deferredWorkIsNotedAndDoneOnce()
+    {
+        Cache cache;
+        int calls = 0;
+        const auto compute = [&](Inquiry&) { return ++calls + 41; };
+        Inquiry deferring(cache, {}, Inquiry::Mode::Defer);
+        QVERIFY(!deferring.want("answer", compute));
+        QCOMPARE(calls, 0);
+        Inquiry waiting(cache);
+        deferring.wishes().at(0).fulfil(waiting);
+        QCOMPARE(*deferring.need("answer", compute), 42);
+        QCOMPARE(calls, 1);
+    }
+
+    void runsAreSharedUntilThePhotoChanges()
+    {
+        const QTemporaryDir folder;
+        RunSpec spec = sceneOf().run;
+        spec.photo = folder.filePath("photo.png");
+        QVERIFY(QImage(fixture("models/photo.png")).save(spec.photo));
+        Cache cache;
+        Inquiry inquiry(cache);
+        const auto first = wantRun(inquiry, spec);
+        QCOMPARE(wantRun(inquiry, spec), first);
+        QVERIFY(QImage(fixture("models/photo.png")).copy(0, 0, 9, 9).save(spec.photo));
+        QCOMPARE(wantRun(inquiry, spec)->geometry.photo, (Size{9, 9}));
+    }
+
+    void keepingTheShapeKeepsTheNumberOfPatches()
+    {
+        const ModelShape shape{.patchSize = 16, .inputSize = {224, 224}};
+        QCOMPARE(chosenInputSize(shape, {{}, true}, {4000, 1000}), (Size{448, 112}));
+        QCOMPARE(chosenInputSize(shape, {{448, 448}, true}, {300, 1200}), (Size{224, 896}));
+        QCOMPARE(chosenInputSize(shape, {{}, true}, {5000, 1}), (Size{196 * 16, 16}));
+    }
+
+    void namelessClassesGetNames()
+    {
+        const Labels imageNet = chooseLabels(std::vector<std::string>(1000), {});
+        QCOMPARE(imageNet.full[281], "tabby, tabby cat");
+        QCOMPARE(imageNet.brief[281], "tabby");
+        QCOMPARE(chooseLabels({"", "dog"}, {}).brief, (QStringList{"class 0", "dog"}));
+    }
+
+    void namesResolveInOrder()
+    {
+        QCOMPARE(modelSource("vit-b16").repo, "google/vit-base-patch16-224");
+        QCOMPARE(modelSource("someone/model").repo, "someone/model");
+        QCOMPARE(modelSource(fixture("models/vit/")).title, "vit");
+        VERIFY_REFUSED(modelSource("vit-b17"), "models list");
+        VERIFY_REFUSED(modelSource("vit-b16").require("vit-b16"), "has not been downloaded");
+    }
+
+    void theNewestJobWins()
+    {
+        Lane lane;
+        QSemaphore started;
+        QStringList heard;
+        lane.start([&](const Progress& progress) {
+            started.release();
+            while (!progress.stop.stop_requested())
+                std::this_thread::yield();
+            return [&] { heard << "old"; };
+        });
+        started.acquire();
+        lane.start([&](const Progress&) { return [&] { heard << "new"; }; });
+        QTRY_VERIFY(!lane.isBusy());
+        QCOMPARE(heard, QStringList{"new"});
+
+        connect(&lane, &Lane::failed, this, [&](const Error& error) { heard << error.what(); });
+        lane.start([](const Progress&) -> std::function<void()> { throw std::bad_alloc(); });
+        QTRY_VERIFY(heard.back().contains("out of memory"));
+    }
+};
+
+VITRINE_TEST(EngineTest)
+#include "EngineTest.moc"

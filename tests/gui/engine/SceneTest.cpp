@@ -1,0 +1,70 @@
+#include "gui/engine/SceneJson.h"
+#include "tests/support/Scenes.h"
+
+#include <QJsonDocument>
+
+using namespace vitrine;
+using namespace vitrine::test;
+
+class SceneTest : public QObject {
+    Q_OBJECT
+private slots:
+    void everyFieldSurvivesBeingStored()
+    {
+        const QMap<QString, QStringList> examples{
+            {"input-size", {"448", "448x280", "photo", "photo:384"}},
+            {"layer", {"3", "last", "2-4", "2-last"}},
+            {"query", {"cls", "dist", "reg2", "mean", "6,7", "@0.25,0.5"}},
+        };
+        for (const Field& each : fields()) {
+            QStringList values = examples.value(each.name);
+            if (values.isEmpty())
+                values = each.isSwitch()                ? QStringList{"true"}
+                         : each.valueName.contains('|') ? each.valueName.split('|')
+                         : each.valueName == "SHARE"    ? QStringList{"0.35"}
+                         : each.valueName == "N"        ? QStringList{each.name == "width" ? "640" : "3"}
+                                                        : QStringList{"a \"b\" <é>"};
+            for (const QString& value : values) {
+                Scene scene;
+                each.set(scene, value);
+                QCOMPARE(each.get(scene), value);
+                QVERIFY2(sceneFromJson(toJson(scene), {}) == scene, qPrintable(each.name));
+            }
+        }
+    }
+
+    void versionOneOpens()
+    {
+        const Scene scene = sceneFromJson(QJsonDocument::fromJson(R"({"version": 1, "photo": "cat.png", "settings":
+            {"view": "heads", "layer": "4", "head": "8", "query": "6,7", "size": "4:3", "no-caption": "true"}})")
+                                              .object(),
+                                          {});
+        QCOMPARE(scene.run.photo, "cat.png");
+        QVERIFY(scene.figure ==
+                (FigureSpec{
+                    .view = "heads", .layer = 4, .head = 8, .query = {.kind = Query::Kind::Patch, .patch = {5, 6}}}));
+        QVERIFY(scene.sheet == (Sheet{.paper = Paper::Classic, .hasCaption = false}));
+    }
+
+    void otherVersionsAndDamageAreNamed()
+    {
+        VERIFY_REFUSED(sceneFromJson({{"version", 2}}, "a.png"), "a.png: It was made by a newer Vitrine");
+        VERIFY_REFUSED(sceneFromJson({}, "a.png"), "damaged");
+        VERIFY_REFUSED(sceneFromJson({{"version", 1}, {"settings", QJsonObject{{"opacity", "7"}}}}, "a.png"),
+                       "opacity");
+    }
+
+    void badValuesSayWhatIsValid()
+    {
+        VERIFY_REFUSED(sceneOf("opacity=nan"), "from 0 to 1");
+        VERIFY_REFUSED(sceneOf("discard=90"), "from 0 to 1");
+        VERIFY_REFUSED(sceneOf("width=5"), "from 64 to 16000");
+        VERIFY_REFUSED(sceneOf("fusion=sum"), "mean, max, min");
+        VERIFY_REFUSED(sceneOf("layer=-1"), "counted from 1");
+        VERIFY_REFUSED(sceneOf("query=6"), "ROW,COL");
+        VERIFY_REFUSED(sceneOf("input-size=0"), "WIDTHxHEIGHT");
+    }
+};
+
+VITRINE_TEST(SceneTest)
+#include "SceneTest.moc"

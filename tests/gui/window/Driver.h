@@ -1,0 +1,119 @@
+#pragma once
+
+#include "gui/window/Banner.h"
+#include "gui/window/Canvas.h"
+#include "gui/window/MainWindow.h"
+#include "tests/support/Scenes.h"
+
+#include <QApplication>
+#include <QDropEvent>
+#include <QMimeData>
+#include <QSettings>
+
+namespace vitrine::test {
+
+/// A window, worked as a user would. Each step returns once the window has come to rest.
+class Driver {
+public:
+    /// An empty `model` leaves the saved one.
+    explicit Driver(const QString& model = fixture("models/vit"))
+    {
+        window.start({}, [&](Scene scene) {
+            if (!model.isEmpty())
+                scene.run.model = model;
+            return scene;
+        });
+        window.show();
+        window.resize(1280, 720);
+        activate();
+    }
+
+    void activate()
+    {
+        window.activateWindow();
+        QVERIFY(QTest::qWaitForWindowActive(&window));
+        settle();
+    }
+
+    void settle()
+    {
+        QCoreApplication::processEvents();
+        QVERIFY(QTest::qWaitFor([&] { return window.isSettled(); }, 60'000));
+        QCoreApplication::processEvents();
+    }
+
+    void drop(const QMimeData& data)
+    {
+        QDragEnterEvent enter({600, 300}, Qt::CopyAction | Qt::MoveAction, &data, Qt::LeftButton, {});
+        QApplication::sendEvent(&window, &enter);
+        QDropEvent drop({600, 300}, Qt::CopyAction | Qt::MoveAction, &data, Qt::LeftButton, {});
+        if (enter.isAccepted())
+            QApplication::sendEvent(&window, &drop);
+        settle();
+    }
+
+    void drop(const QStringList& paths)
+    {
+        QList<QUrl> urls;
+        for (const QString& path : paths)
+            urls << QUrl::fromLocalFile(path);
+        QMimeData data;
+        data.setUrls(urls);
+        drop(data);
+    }
+
+    void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {})
+    {
+        QTest::keyClick(window.windowHandle(), key, modifiers);
+        settle();
+    }
+
+    void point(QPointF at)
+    {
+        QTest::mouseMove(window.windowHandle(), canvas().mapTo(&window, at.toPoint()));
+        settle();
+    }
+
+    void click(QPointF at, Qt::KeyboardModifiers modifiers = {})
+    {
+        QTest::mouseClick(&canvas(), Qt::LeftButton, modifiers, at.toPoint());
+        settle();
+    }
+
+    /// The visible button with that text, accessible name or object name.
+    void click(const QString& name)
+    {
+        const auto buttons = window.findChildren<QAbstractButton*>();
+        const auto found = std::ranges::find_if(buttons, [&](const QAbstractButton* button) {
+            return button->isVisible() &&
+                   QStringList{button->text(), button->accessibleName(), button->objectName()}.contains(name);
+        });
+        QVERIFY2(found != buttons.end(), qPrintable(name));
+        QTest::mouseClick(*found, Qt::LeftButton, {}, {10, (*found)->height() / 2});
+        settle();
+    }
+
+    /// Of the stage's frames, in the order that they are drawn.
+    QPointF centreOf(Patch patch, int frame = 0)
+    {
+        for (const Group& group : stage().figure.groups)
+            for (const PhotoFrame& each : group.frames)
+                if (frame-- == 0)
+                    return stage().figure.transform(group).map(each.patchRect(patch).center());
+        return {};
+    }
+
+    Canvas& canvas() { return *window.findChild<Canvas*>(); }
+    Session& session() { return window.session(); }
+    const Stage& stage() { return session().stage(); }
+    QString predictions() const { return window.findChild<QWidget*>("predictions")->accessibleDescription(); }
+    QString banner() const
+    {
+        const Banner* found = window.findChild<Banner*>();
+        return found->isVisible() ? found->text() : QString();
+    }
+
+    MainWindow window;
+};
+
+} // namespace vitrine::test

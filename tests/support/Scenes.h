@@ -1,0 +1,25 @@
+#pragma once
+
+#include "gui/engine/Fields.h"
+#include "tests/support/Runner.h"
+
+#include <QImage>
+
+namespace vitrine::test {
+
+/// The fixture photo in a fixture model, with `flags` such as "view=heads layer=2 grid".
+inline Scene sceneOf(const QString& flags = {}, const QString& model = "vit")
+{
+    Scene scene{{fixture("models/photo.png"), fixture("models/" + model)}};
+    for (const QString& flag : flags.split(' ', Qt::SkipEmptyParts))
+        field(flag.section('=', 0, 0)).set(scene, flag.contains('=') ? flag.section('=', 1) : "true");
+    return scene;
+}
+
+inline QByteArray contents(const QString& path)
+{
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+} // namespace vitrine::test
