@@ -1,7 +1,8 @@
 #include "gui/figures/Painter.h"
 
+#include "gui/figures/RasterPicture.h"
+
 #include <QBuffer>
-#include <QCache>
 #include <QPaintEngine>
 #include <QPainter>
 #include <QPdfWriter>
@@ -11,79 +12,6 @@
 
 namespace vitrine {
 namespace {
-
-QRect snapped(const QRectF& rect)
-{
-    return {QPoint(qRound(rect.left()), qRound(rect.top())),
-            QPoint(qRound(rect.right()) - 1, qRound(rect.bottom()) - 1)};
-}
-
-QImage scaledPhoto(const QImage& photo, QSize size)
-{
-    thread_local QCache<QString, QImage> recent(48 << 20);
-    const QString key = QString("%1 %2 %3").arg(photo.cacheKey()).arg(size.width()).arg(size.height());
-    if (const QImage* known = recent.object(key))
-        return *known;
-    QImage scaled = photo.scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
-    recent.insert(key, new QImage(scaled), scaled.sizeInBytes());
-    return scaled;
-}
-
-void paintLayer(QPainter& painter, const Picture::Layer& layer, const QRectF& target, QSize visible)
-{
-    const QImage& image = layer.image;
-    const QSizeF cell(target.width() / image.width(), target.height() / image.height());
-    const bool mostlyVisible = target.width() * target.height() < 4.0 * visible.width() * visible.height();
-    painter.setOpacity(layer.opacity);
-    painter.setRenderHint(QPainter::SmoothPixmapTransform, layer.kind != Picture::Kind::Blocks || cell.width() < 1);
-    if (layer.kind == Picture::Kind::Photo && (mostlyVisible || cell.width() < 0.5)) {
-        painter.drawImage(snapped(target).topLeft(), scaledPhoto(image, snapped(target).size()));
-    } else if (layer.kind == Picture::Kind::Blocks && cell.width() > 24) {
-        // Qt scales in 16.16 fixed point, which drifts off the grid at high magnification.
-        const auto corner = [&](int x, int y) {
-            return (target.topLeft() + QPointF(x * cell.width(), y * cell.height())).toPoint();
-        };
-        for (int y = 0; y < image.height(); ++y)
-            for (int x = 0; x < image.width(); ++x)
-                painter.fillRect(QRect(corner(x, y), corner(x + 1, y + 1) - QPoint(1, 1)), image.pixelColor(x, y));
-    } else {
-        painter.drawImage(snapped(target), image);
-    }
-}
-
-/// A raster clip has jagged corners, so the picture is put together on its own and its corners are rubbed out.
-void paintOnRaster(QPainter& painter, const Picture& picture)
-{
-    const QTransform toDevice = painter.transform();
-    const QRect target = snapped(toDevice.mapRect(picture.rect));
-    const double ratio = painter.device()->devicePixelRatio();
-    const QRect visible = target & QRect(0, 0, painter.device()->width(), painter.device()->height());
-    if (visible.isEmpty())
-        return;
-
-    const QTransform toTile =
-        toDevice * QTransform::fromTranslate(-visible.x(), -visible.y()) * QTransform::fromScale(ratio, ratio);
-    QImage tile(visible.size() * ratio, QImage::Format_ARGB32_Premultiplied);
-    tile.fill(Qt::black);
-    QPainter onTile(&tile);
-    for (const Picture::Layer& layer : picture.layers)
-        paintLayer(onTile, layer, toTile.mapRect(layer.rect), tile.size());
-    if (const double radius = picture.radius * toTile.m11(); radius >= 1) {
-        const QRectF outline = snapped(toTile.mapRect(picture.rect));
-        QPainterPath corners;
-        corners.addRect(outline);
-        corners.addRoundedRect(outline, radius, radius);
-        onTile.setOpacity(1);
-        onTile.setRenderHint(QPainter::Antialiasing);
-        onTile.setCompositionMode(QPainter::CompositionMode_DestinationOut);
-        onTile.fillPath(corners, Qt::black);
-    }
-    onTile.end();
-
-    painter.resetTransform();
-    painter.drawImage(visible, tile);
-    painter.setTransform(toDevice);
-}
 
 struct ItemPainter {
     QPainter& painter;
@@ -107,9 +35,13 @@ struct ItemPainter {
         const double shift = text.align == Align::Left ? 0 : textWidth(text.text, text.style) * int(text.align) / 2;
         painter.translate(text.anchor);
         painter.scale(text.scale, text.scale);
-        painter.setFont(typeface(text.style.size, text.style.weight));
         painter.setPen(text.style.colour);
-        painter.drawText(QPointF(-shift, 0), text.text);
+        if (painter.paintEngine()->type() == QPaintEngine::Raster) {
+            drawShaped(painter, {-shift, 0}, text.text, text.style);
+        } else { // A PDF needs the characters as well as their glyphs.
+            painter.setFont(typeface(text.style.size, text.style.weight));
+            painter.drawText(QPointF(-shift, 0), text.text);
+        }
         painter.setTransform(before);
     }
 
@@ -162,10 +94,12 @@ void paintFigure(QPainter& painter, const Figure& figure)
     }
 }
 
-QImage toImage(const Figure& figure)
+QImage toImage(const Figure& figure, QImage image)
 {
-    QImage image(figure.pixels,
-                 figure.background.isValid() ? QImage::Format_RGB32 : QImage::Format_ARGB32_Premultiplied);
+    const auto format = figure.background.isValid() ? QImage::Format_RGB32 : QImage::Format_ARGB32_Premultiplied;
+    if (image.size() != figure.pixels || image.format() != format)
+        image = QImage(figure.pixels, format);
+    image.setDevicePixelRatio(1);
     if (image.isNull())
         throw std::bad_alloc();
     image.fill(figure.background.isValid() ? figure.background : Qt::transparent);

@@ -9,7 +9,8 @@ namespace vitrine {
 /// In logical pixels, through the painter's transform.
 void paintFigure(QPainter& painter, const Figure& figure);
 
-QImage toImage(const Figure& figure);
+/// Reuses the memory of `image` if it fits.
+QImage toImage(const Figure& figure, QImage image = {});
 
 /// One page, `inches` wide, with real text and vector shapes.
 QByteArray toPdf(const Figure& figure, double inches, const QString& title);

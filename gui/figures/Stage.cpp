@@ -15,8 +15,12 @@ Stage paintStage(const Viewport& viewport, const Caption& caption, DrawBody draw
     Stage stage{{viewport.size, viewport.size * viewport.pixelRatio, colours.stage, viewport.zoom}};
     drawHeading(stage.figure, colours, {24, 17}, viewport.size.width() - 48 - viewport.toolsWidth, caption, 20, false);
     drawBody(stage.figure, colours, QRectF(QPointF(), viewport.size).adjusted(24, 58, -24, -16));
-    stage.image = toImage(stage.figure);
-    stage.image.setDevicePixelRatio(viewport.pixelRatio);
+    // Fresh memory for each frame costs more than painting it, so frames take turns in a few images.
+    thread_local std::array<QImage, 3> frames;
+    std::ranges::rotate(frames, frames.begin() + 1);
+    frames[0] = toImage(stage.figure, std::move(frames[0]));
+    frames[0].setDevicePixelRatio(viewport.pixelRatio);
+    stage.image = frames[0];
     stage.caption = caption;
     return stage;
 }

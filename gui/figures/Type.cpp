@@ -1,13 +1,74 @@
 #include "gui/figures/Type.h"
 
+#include <QCache>
 #include <QFontDatabase>
 #include <QFontMetricsF>
+#include <QGlyphRun>
 #include <QLocale>
+#include <QPainter>
 #include <QTextLayout>
 
 #include <cmath>
 
 namespace vitrine {
+
+namespace {
+
+/// Shaping is most of the cost of text, and one frame has nearly the same words as the last.
+template <typename Make>
+const auto& remembered(const QString& text, const TextStyle& style, double width, Make make)
+{
+    using Value = decltype(make());
+    thread_local QCache<std::pair<QString, double>, Value> recent(2000);
+    const std::pair key(text + QChar(style.size) + QChar(int(style.weight)), width);
+    if (!recent.contains(key))
+        recent.insert(key, new Value(make()));
+    return *recent.object(key);
+}
+
+struct ShapedLine {
+    QList<QGlyphRun> glyphs;
+    double width = 0;
+    double baseline = 0;
+};
+
+const ShapedLine& shapedLine(const QString& text, const TextStyle& style)
+{
+    return remembered(text, style, 0, [&] {
+        QTextLayout layout(text, typeface(style.size, style.weight));
+        QTextOption option;
+        option.setFlags(QTextOption::IncludeTrailingSpaces);
+        option.setTextDirection(Qt::LeftToRight);
+        layout.setTextOption(option);
+        layout.beginLayout();
+        const QTextLine line = layout.createLine();
+        layout.endLayout();
+        return ShapedLine{layout.glyphRuns(), line.naturalTextWidth(), line.ascent()};
+    });
+}
+
+QStringList breakIntoLines(const QString& text, const TextStyle& style, double width, int maximumLines)
+{
+    const QString plain = text.simplified();
+    QTextLayout layout(plain, typeface(style.size, style.weight));
+    QTextOption option;
+    option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+    layout.setTextOption(option);
+    layout.beginLayout();
+    QStringList lines;
+    for (QTextLine line = layout.createLine(); line.isValid() && !plain.isEmpty(); line = layout.createLine()) {
+        line.setLineWidth(width);
+        if (lines.size() + 1 >= maximumLines) {
+            lines << elided(plain.mid(line.textStart()), style, width);
+            break;
+        }
+        lines << plain.mid(line.textStart(), line.textLength()).trimmed();
+    }
+    layout.endLayout();
+    return lines;
+}
+
+} // namespace
 
 QFont typeface(int size, QFont::Weight weight)
 {
@@ -33,33 +94,27 @@ QString printable(QString text)
 
 double textWidth(const QString& text, const TextStyle& style)
 {
-    return QFontMetricsF(typeface(style.size, style.weight)).horizontalAdvance(text);
+    return shapedLine(text, style).width;
+}
+
+void drawShaped(QPainter& painter, QPointF at, const QString& text, const TextStyle& style)
+{
+    const ShapedLine& line = shapedLine(text, style);
+    for (const QGlyphRun& run : line.glyphs)
+        painter.drawGlyphRun(at - QPointF(0, line.baseline), run);
 }
 
 QString elided(const QString& text, const TextStyle& style, double width)
 {
-    return QFontMetricsF(typeface(style.size, style.weight)).elidedText(text, Qt::ElideRight, width + 0.5);
+    return remembered(text, style, width, [&] {
+        return QFontMetricsF(typeface(style.size, style.weight)).elidedText(text, Qt::ElideRight, width + 0.5);
+    });
 }
 
 QStringList wrapped(const QString& text, const TextStyle& style, double width, int maximumLines)
 {
-    const QString plain = text.simplified();
-    QTextLayout layout(plain, typeface(style.size, style.weight));
-    QTextOption option;
-    option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
-    layout.setTextOption(option);
-    layout.beginLayout();
-    QStringList lines;
-    for (QTextLine line = layout.createLine(); line.isValid() && !plain.isEmpty(); line = layout.createLine()) {
-        line.setLineWidth(width);
-        if (lines.size() + 1 >= maximumLines) {
-            lines << elided(plain.mid(line.textStart()), style, width);
-            break;
-        }
-        lines << plain.mid(line.textStart(), line.textLength()).trimmed();
-    }
-    layout.endLayout();
-    return lines;
+    return remembered(text + QChar(maximumLines), style, width,
+                      [&] { return breakIntoLines(text, style, width, maximumLines); });
 }
 
 QString probabilityText(double probability)

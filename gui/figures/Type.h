@@ -4,6 +4,8 @@
 #include <QFont>
 #include <QStringList>
 
+class QPainter;
+
 namespace vitrine {
 
 struct TextStyle {
@@ -18,6 +20,8 @@ QFont typeface(int size, QFont::Weight weight = QFont::Normal);
 /// Control characters become spaces: XML cannot hold them, and fonts cannot draw them.
 QString printable(QString text);
 double textWidth(const QString& text, const TextStyle& style);
+/// From the left end of its baseline, with the painter's pen.
+void drawShaped(QPainter& painter, QPointF at, const QString& text, const TextStyle& style);
 QString elided(const QString& text, const TextStyle& style, double width);
 /// The last line is elided if the text needs more than `maximumLines`.
 QStringList wrapped(const QString& text, const TextStyle& style, double width, int maximumLines);

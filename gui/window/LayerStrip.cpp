@@ -19,12 +19,13 @@ LayerStrip::LayerStrip(Session& session) : m_session(session)
         const int first = std::max(1, m_session.scene().figure.firstLayer);
         m_session.stepLayer(m_session.layer() == layers() ? first - layers() : 1);
     });
-    connect(&session, &Session::stageChanged, this, [this] {
+    connect(&session, &Session::stageChanged, this, [this, shown = 0]() mutable {
         const View* view = m_session.stage().view;
         setEnabled(view && view->accepts("layer"));
         if (!isEnabled())
             setPlaying(false);
-        updateGeometry();
+        if (std::exchange(shown, layers()) != layers())
+            updateGeometry();
         update();
     });
 }

@@ -170,6 +170,8 @@ DropButton::DropButton(const char* kind, const std::function<void(QMenu*)>& fill
 
 void DropButton::setLabel(const QString& label, const QString& prefix)
 {
+    if (m_label == printable(label))
+        return;
     m_label = printable(label);
     m_prefix = prefix.isEmpty() ? prefix : prefix + "  ";
     setAccessibleName(m_prefix + m_label);

@@ -70,7 +70,8 @@ public:
 
     void point(QPointF at)
     {
-        QTest::mouseMove(window.windowHandle(), canvas().mapTo(&window, at.toPoint()));
+        for (const QPoint gap : {QPoint(1, 0), QPoint()})
+            QTest::mouseMove(window.windowHandle(), canvas().mapTo(&window, at.toPoint() - gap));
         settle();
     }
 
@@ -89,7 +90,7 @@ public:
                    QStringList{button->text(), button->accessibleName(), button->objectName()}.contains(name);
         });
         QVERIFY2(found != buttons.end(), qPrintable(name));
-        QTest::mouseClick(*found, Qt::LeftButton, {}, {10, (*found)->height() / 2});
+        QTest::mouseClick(*found, Qt::LeftButton, {}, {20, (*found)->height() / 2});
         settle();
     }
 

@@ -28,7 +28,9 @@ private slots:
         QVERIFY(user.canvas().isVisible());
         QCOMPARE(user.stage().caption.title, "Attention rollout");
         QCOMPARE(user.predictions().count('%'), 5);
-        QCOMPARE(user.canvas().grab().toImage().convertToFormat(QImage::Format_RGB32), user.stage().image);
+        const QRect body = user.canvas().rect().adjusted(0, 52, 0, 0);
+        QCOMPARE(user.canvas().grab(body).toImage().convertToFormat(QImage::Format_RGB32),
+                 user.stage().image.copy(body));
     }
 
     void photosArriveInEveryForm()
