@@ -24,8 +24,6 @@ void waitForChange(const std::atomic<int>& value, int old)
     }
 }
 
-thread_local bool onPool = false;
-
 struct Loop {
     int count;
     const void* body;
@@ -63,9 +61,7 @@ public:
         }
         m_loop = &loop;
         wake();
-        onPool = true;
         loop.drain();
-        onPool = false;
         m_loop = nullptr;
         for (int visitors = m_visitors; visitors != 0; visitors = m_visitors)
             waitForChange(m_visitors, visitors);
@@ -75,7 +71,6 @@ public:
 private:
     void work(int seen)
     {
-        onPool = true;
         while (!m_stopping) {
             waitForChange(m_generation, seen);
             seen = m_generation;
@@ -121,11 +116,6 @@ std::atomic<int>& chosenThreads()
 int threadCount()
 {
     return chosenThreads();
-}
-
-bool isInParallelFor()
-{
-    return onPool;
 }
 
 void setThreadCount(int count)

@@ -6,9 +6,6 @@ namespace vitrine {
 int threadCount();
 void setThreadCount(int count);
 
-/// True in the body of a loop that is running on the pool.
-bool isInParallelFor();
-
 namespace detail {
 void runParallel(int count, const void* body, void (*call)(const void* body, int index));
 }

@@ -18,7 +18,6 @@
 
 #include <hwy/highway.h>
 
-#include "core/kernels/Attention-inl.h"
 #include "core/kernels/Product-inl.h"
 #include "core/kernels/Rowwise-inl.h"
 
@@ -33,9 +32,9 @@ void describeKernels(KernelSet* set)
             multiplyPart,
             transpose,
             normalize,
+            softmax,
             activate,
             multiplyBySlope,
-            attend,
             spin};
 }
 

@@ -59,18 +59,6 @@ struct SoftmaxTotals {
     float reciprocalSum;
 };
 
-/// weights [queries, keys] = softmax(scale * q kᵀ) along each row, for a positive scale
-struct AttentionBand {
-    int queries = 0;
-    int keys = 0;
-    int depth = 0;
-    InputRows q;
-    InputRows keyPanels;
-    float scale = 1;
-    OutputRows weights;
-    OutputRows totals; ///< [queries, 2] for each row's SoftmaxTotals; or null.
-};
-
 /// The kernels of one instruction set. Each runs on the calling thread.
 struct KernelSet {
     const char* name;
@@ -84,11 +72,11 @@ struct KernelSet {
 
     // These work on one row of `count` values; y may be x.
     void (*normalize)(const float* x, int count, const float* gain, const float* bias, float epsilon, float* y);
+    /// x = softmax(scale * x), for a positive scale
+    SoftmaxTotals (*softmax)(float* x, int count, float scale);
     void (*activate)(Activation activation, const float* x, int count, float* y);
     /// y *= activation'(x)
     void (*multiplyBySlope)(Activation activation, const float* x, int count, float* y);
-
-    void (*attend)(const AttentionBand& band);
 
     /// Runs multiply-adds on registers alone, and returns how many floating-point operations that was.
     double (*spin)(int rounds);

@@ -1,6 +1,5 @@
 #include "core/kernels/Operations.h"
 
-#include "core/kernels/Buffer.h"
 #include "core/kernels/KernelSet.h"
 
 #include <cmath>
@@ -34,37 +33,21 @@ float scoreScale(const ConstMatrixRef& q)
     return 1 / std::sqrt(float(q.cols()));
 }
 
-void softmaxOfScores(const ConstMatrixRef& q, const ConstMatrixRef& k, MatrixRef weights, OutputRows totals)
+template <typename Keep>
+void softmaxOfScores(const ConstMatrixRef& q, const ConstMatrixRef& k, MatrixRef weights, const Keep& keepTotals)
 {
     if (weights.size() == 0)
         return;
+    // A band of rows at a time, so that the scores are still in the cache for their softmax.
     const KernelSet& kernels = currentKernels();
-    const int queries = int(q.rows());
-    const int keys = int(k.rows());
-    const int depth = int(q.cols());
-    const int width = kernels.panelWidth;
-
-    thread_local MatrixStack packed; // kᵀ, one panel a row
-    const int panels = divideUp(keys, width);
-    if (packed.count() == 0 || packed[0].rows() != panels || packed[0].cols() != depth * width)
-        packed = MatrixStack(1, panels, depth * width);
-    MatrixRef keyPanels = packed[0];
-    keyPanels.row(panels - 1).setZero();
-    for (int panel = 0; panel < panels; ++panel)
-        kernels.transpose(rowsOf(k).from(panel * width, 0), std::min(width, keys - panel * width), depth,
-                          {keyPanels.row(panel).data(), width});
-
-    const int band = evenPiece(queries, ProductPart::maximumRows, kernels.tileRows);
-    parallelFor(divideUp(queries, band), [&](int index) {
+    const int rows = int(q.rows());
+    const int band = evenPiece(rows, ProductPart::maximumRows, kernels.tileRows);
+    parallelFor(divideUp(rows, band), [&](int index) {
         const int first = index * band;
-        kernels.attend({std::min(band, queries - first),
-                        keys,
-                        depth,
-                        rowsOf(q).from(first, 0),
-                        {keyPanels.data(), keyPanels.outerStride()},
-                        scoreScale(q),
-                        rowsOf(weights).from(first, 0),
-                        totals.data ? totals.from(first, 0) : totals});
+        const int count = std::min(band, rows - first);
+        multiplyByTransposed(q.middleRows(first, count), k, weights.middleRows(first, count));
+        for (int row = first; row < first + count; ++row)
+            keepTotals(row, kernels.softmax(weights.row(row).data(), int(weights.cols()), scoreScale(q)));
     });
 }
 
@@ -78,35 +61,24 @@ void runProduct(const KernelSet& kernels, const Product& product)
     const int partRows = evenPiece(product.rows, ProductPart::maximumRows, kernels.tileRows);
     const int rowParts = divideUp(product.rows, partRows);
 
-    constexpr double worthSharing = 250'000; // multiply-adds
-    const bool isShared = double(product.rows) * product.inner * product.columns >= worthSharing && !isInParallelFor();
-    const int threads = isShared ? threadCount() : 1;
-
-    // Wide parts reuse more of a, but each thread needs some of its own.
+    // Wide parts reuse more of a, but each thread needs several for all to finish together.
     const int panels = divideUp(product.columns, kernels.panelWidth);
     const int partPanels =
-        std::clamp(panels * rowParts / (2 * threads - 1), 1, ProductPart::maximumColumns / kernels.panelWidth);
+        std::clamp(panels * rowParts / (4 * threadCount()), 1, ProductPart::maximumColumns / kernels.panelWidth);
     const int partColumns = partPanels * kernels.panelWidth;
     const int columnParts = divideUp(panels, partPanels);
 
-    // The last parts are cut into slices of fewer rows, so that the threads finish together even at unequal speeds.
-    constexpr int slices = 3;
-    const int parts = rowParts * columnParts;
-    const int whole = threads == 1 ? parts : std::max(0, parts - threads);
-    const int sliceRows = divideUp(partRows, slices * kernels.tileRows) * kernels.tileRows;
-    const auto compute = [&](int task) {
-        const int part = task < whole ? task : whole + (task - whole) / slices;
-        const int top = part / columnParts * partRows;
-        const int row = task < whole ? top : top + (task - whole) % slices * sliceRows;
-        const int end = std::min({product.rows, top + partRows, task < whole ? product.rows : row + sliceRows});
-        const int column = part % columnParts * partColumns;
-        if (row < end)
-            kernels.multiply(product, {row, end - row, column, std::min(partColumns, product.columns - column)});
+    const auto computePart = [&](int index) {
+        const int row = index / columnParts * partRows;
+        const int column = index % columnParts * partColumns;
+        kernels.multiply(product, {row, std::min(partRows, product.rows - row), column,
+                                   std::min(partColumns, product.columns - column)});
     };
-    if (isShared)
-        return parallelFor(whole + (parts - whole) * slices, compute);
-    for (int task = 0; task < parts; ++task)
-        compute(task);
+    constexpr double worthSharing = 250'000; // multiply-adds
+    if (double(product.rows) * product.inner * product.columns >= worthSharing)
+        return parallelFor(rowParts * columnParts, computePart);
+    for (int index = 0; index < rowParts * columnParts; ++index)
+        computePart(index);
 }
 
 void multiply(const ConstMatrixRef& a, const ConstMatrixRef& b, MatrixRef c)
@@ -134,12 +106,15 @@ void multiplyTransposedBy(const ConstMatrixRef& a, const ConstMatrixRef& b, Matr
 
 void attentionWeights(const ConstMatrixRef& q, const ConstMatrixRef& k, MatrixRef weights)
 {
-    softmaxOfScores(q, k, weights, {});
+    softmaxOfScores(q, k, weights, [](int, SoftmaxTotals) {});
 }
 
 void attentionWeights(const ConstMatrixRef& q, const ConstMatrixRef& k, MatrixRef weights, MatrixRef totals)
 {
-    softmaxOfScores(q, k, weights, rowsOf(totals));
+    softmaxOfScores(q, k, weights, [&](int row, SoftmaxTotals rowTotals) {
+        totals(row, 0) = rowTotals.largest;
+        totals(row, 1) = rowTotals.reciprocalSum;
+    });
 }
 
 Vector attentionToKey(const ConstMatrixRef& q, const ConstMatrixRef& key, const ConstMatrixRef& totals)

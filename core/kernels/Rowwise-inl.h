@@ -37,7 +37,6 @@ inline float largestOf(const float* x, int count)
     return hn::GetLane(hn::MaxOfLanes(d, largest));
 }
 
-/// x = softmax(scale * x)
 inline SoftmaxTotals softmax(float* x, int count, float scale)
 {
     const float largest = largestOf(x, count);
