@@ -54,12 +54,12 @@ const std::vector<const Command*>& commands()
     static const Command open{"open",
                               "[IMAGE...]",
                               "Open the window. The word “open” may be left out.",
-                              {Field::Group::Run, Field::Group::Figure},
+                              {Field::Group::Run, Field::Group::Experiment, Field::Group::Figure},
                               {},
                               openWindow};
-    static const std::vector<const Command*> table{&open,           &classifyCommand(), &exportCommand(),
-                                                   &traceCommand(), &headsCommand(),    &modelsCommand(),
-                                                   &benchCommand()};
+    static const std::vector<const Command*> table{
+        &open,           &classifyCommand(),     &exportCommand(), &traceCommand(),
+        &headsCommand(), &faithfulnessCommand(), &modelsCommand(), &benchCommand()};
     return table;
 }
 

@@ -43,6 +43,8 @@ Matrix fuseMatrices(const Trace& trace, const std::vector<HeadId>& heads, Fusion
 
 PatchMap mapOfHeads(const Trace& trace, const std::vector<HeadId>& heads, Fusion fusion, int query, Direction direction)
 {
+    if (heads.empty())
+        return toPatchMap(trace.geometry(), Vector::Zero(trace.geometry().tokenCount()));
     const bool row = direction == Direction::LooksAt;
     if (query == meanOfPatches) {
         const Matrix fused = fuseMatrices(trace, heads, fusion);
@@ -54,12 +56,13 @@ PatchMap mapOfHeads(const Trace& trace, const std::vector<HeadId>& heads, Fusion
                       }));
 }
 
-std::vector<HeadId> headsOf(const Trace& trace, int layer)
+std::vector<HeadId> liveHeads(const Trace& trace, int layer)
 {
     std::vector<HeadId> heads;
-    heads.reserve(trace.heads());
+
     for (int head = 0; head < trace.heads(); ++head)
-        heads.push_back({layer, head});
+        if (trace.experiments().isLive({layer, head}))
+            heads.push_back({layer, head});
     return heads;
 }
 
@@ -79,12 +82,13 @@ void zeroSmallest(Matrix& matrix, int count)
 
 PatchMap headMap(const Trace& trace, HeadId head, int query, Direction direction)
 {
-    return mapOfHeads(trace, {head}, Fusion::Mean, query, direction);
+    return mapOfHeads(trace, std::vector(trace.experiments().isLive(head) ? 1 : 0, head), Fusion::Mean, query,
+                      direction);
 }
 
 PatchMap fusedMap(const Trace& trace, int layer, Fusion fusion, int query, Direction direction)
 {
-    return mapOfHeads(trace, headsOf(trace, layer), fusion, query, direction);
+    return mapOfHeads(trace, liveHeads(trace, layer), fusion, query, direction);
 }
 
 std::vector<float> attentionMatrix(const Trace& trace, HeadId head)
@@ -103,7 +107,10 @@ PatchMap rollout(const Trace& trace, int query, const RolloutOptions& options, c
     Vector row = querySelector(trace.geometry(), query); // [T]
     for (int layer = options.lastLayer; layer >= options.firstLayer; --layer) {
         progress.report(options.lastLayer - layer, options.lastLayer - options.firstLayer + 1);
-        Matrix mixing = fuseMatrices(trace, headsOf(trace, layer), options.fusion); // [T, T]
+        const std::vector<HeadId> heads = liveHeads(trace, layer);
+        if (heads.empty())
+            continue;
+        Matrix mixing = fuseMatrices(trace, heads, options.fusion); // [T, T]
         if (const int dropped = int(options.discard * double(row.size())); dropped > 0)
             zeroSmallest(mixing, dropped);
         mixing.diagonal().array() += 1;

@@ -8,7 +8,8 @@ namespace vitrine {
 
 class Trace;
 
-// A query is a token's index or meanOfPatches. Layers count from 0.
+// A query is a token's index or meanOfPatches. Layers count from 0. A head that is muted, or whose layer is skipped,
+// passes nothing on: its own map is 0, and it is left out of fusion and rollout.
 
 PatchMap headMap(const Trace& trace, HeadId head, int query, Direction direction = Direction::LooksAt);
 

@@ -11,10 +11,18 @@ using PatchSet = std::vector<bool>;
 
 /// One value a patch, row by row.
 struct PatchMap {
+    enum class Kind {
+        Share,    ///< Of a whole that is 1.
+        Score,    ///< In no unit.
+        Rectified ///< A score whose negative values became 0.
+    };
+
     Grid grid;
     std::vector<float> values;
     PatchSet hidden;     ///< Drawn as the lowest value. Empty for none.
     float elsewhere = 0; ///< The sum over the tokens that are not patches.
+
+    Kind kind = Kind::Share;
 
     bool isHidden(int index) const { return !hidden.empty() && hidden[index]; }
     /// The values as they are drawn.

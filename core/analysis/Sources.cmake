@@ -1,7 +1,10 @@
 target_sources(vitrine_core PRIVATE
     analysis/Attention.cpp
     analysis/ColourMap.cpp
+    analysis/Explanation.cpp
+    analysis/Faithfulness.cpp
     analysis/HeadFinder.cpp
     analysis/HeadStatistics.cpp
+    analysis/Lens.cpp
     analysis/PatchMap.cpp
     analysis/Scratch.cpp)

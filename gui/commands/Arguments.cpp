@@ -42,8 +42,12 @@ QString Arguments::output() const
 
 Scene Arguments::scene(Scene base) const
 {
+    if (std::ranges::count(m_given, "shuffle-block", &Field::name) > 0 && !has("shuffle"))
+        refuse("--shuffle-block has no effect without --shuffle.");
     for (const Field* field : m_given)
-        field->set(base, field->isSwitch() ? "true" : value(field->name));
+        field->set(base, field->isSwitch()     ? "true"
+                         : field->isRepeatable ? m_parser.values(field->name).join('\n')
+                                               : value(field->name));
     return base;
 }
 

@@ -1,12 +1,13 @@
+#include "core/analysis/Explanation.h"
 #include "core/analysis/PatchMap.h"
 #include "core/base/Parallel.h"
 #include "core/checkpoint/Checkpoint.h"
 #include "core/kernels/Cpu.h"
-#include "core/model/Cost.h"
-#include "core/model/Trace.h"
+#include "core/model/Backward.h"
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
 #include "gui/engine/Run.h"
+#include "gui/figures/Selection.h"
 #include "gui/io/Text.h"
 
 namespace vitrine {
@@ -50,10 +51,15 @@ int bench(const Arguments& arguments)
     const double forward = medianMilliseconds("Running", runs, [&] { const Trace trace(*model, input); });
     const double rate = forwardFlops(model->shape, input.geometry.input) / forward / 1e6;
 
-    const QJsonObject result{{"model", spec.model},      {"tokens", input.geometry.tokenCount()},
-                             {"load_ms", load},          {"forward_ms", forward},
-                             {"gflop_per_second", rate}, {"peak_gflop_per_second", measurePeakGflops()},
-                             {"threads", threadCount()}, {"cpu_target", QString::fromStdString(cpuTarget())}};
+    QJsonObject result{{"model", spec.model},      {"tokens", input.geometry.tokenCount()},
+                       {"load_ms", load},          {"forward_ms", forward},
+                       {"gflop_per_second", rate}, {"peak_gflop_per_second", measurePeakGflops()},
+                       {"threads", threadCount()}, {"cpu_target", QString::fromStdString(cpuTarget())}};
+    if (model->shape.classes > 0)
+        result["relevance_ms"] = medianMilliseconds("Explaining", runs, [&] {
+            const Trace trace(*model, input, {.keepForBackward = true});
+            relevance(backward(*model, trace, 0), input.geometry, readOutToken(model->shape));
+        });
     if (arguments.has("json")) {
         printJson(result);
         return 0;

@@ -1,5 +1,6 @@
 #include "core/analysis/PatchMap.h"
 #include "core/model/Cost.h"
+#include "core/model/ExperimentHooks.h"
 #include "core/model/Forward.h"
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
@@ -33,11 +34,16 @@ int classify(const Arguments& arguments)
     const RunSpec spec = arguments.scene().run;
     const int top = arguments.count("top", 5, 1'000'000);
 
+    const QImage joined = spec.joinedPhoto.isEmpty() ? QImage() : readPhoto(photoFile(spec.joinedPhoto));
+
     // Each photo is decoded while the model loads, or while it reads the photo before.
     const auto decode = [&](int index) {
-        return index < photos.size()
-                   ? std::async(std::launch::async, [path = photos[index]] { return readPhoto(photoFile(path)); })
-                   : std::future<QImage>();
+        return index < photos.size() ? std::async(std::launch::async,
+                                                  [joined, path = photos[index]] {
+                                                      const QImage photo = readPhoto(photoFile(path));
+                                                      return joined.isNull() ? photo : joinPhotos(photo, joined);
+                                                  })
+                                     : std::future<QImage>();
     };
     std::future<QImage> next = decode(0);
 
@@ -45,9 +51,8 @@ int classify(const Arguments& arguments)
     Cache cache;
     Inquiry inquiry(cache);
     const auto model = wantModel(inquiry, spec.model);
-    if (model->shape.classes == 0)
-        throw makeError(Error::Code::Model, spec.model, "This model has no classes, so it predicts nothing.",
-                        "See its attention with “vitrine export”, or choose a classifier.");
+    requireClasses(*model);
+    checkExperiments(spec.experiments, model->shape);
     checkInputSize(model->shape, chosenInputSize(model->shape, spec.inputSize, {1, 1}));
     const auto labels = labelsOf(inquiry, *model, spec.labels);
 
@@ -59,9 +64,13 @@ int classify(const Arguments& arguments)
         QJsonObject result{{"image", photos[i]}};
         try {
             ModelInput input = modelInput(*model, std::exchange(next, decode(i + 1)).get(), spec.inputSize);
-            result["predictions"] = rankedClasses(forward(*model->model, std::move(input)).logits, *labels, top);
+            ExperimentHooks experiments(spec.experiments);
+            result["predictions"] =
+                rankedClasses(forward(*model->model, std::move(input), {&experiments}).logits, *labels, top);
         } catch (...) {
             const Error error = currentError();
+            if (error.code() == Error::Code::Usage && i == 0)
+                throw;
             progress.clear();
             printError(error);
             result["error"] = QJsonObject{{"code", error.codeName()}, {"message", error.what()}};
@@ -90,7 +99,7 @@ const Command& classifyCommand()
     static const Command command{"classify",
                                  "IMAGE...",
                                  "Print what the model predicts for each photo.",
-                                 {Field::Group::Run},
+                                 {Field::Group::Run, Field::Group::Experiment},
                                  {{"top", "How many classes (default: 5).", "K"}, jsonOption()},
                                  classify};
     return command;

@@ -8,6 +8,7 @@ const Command& classifyCommand();
 const Command& exportCommand();
 const Command& traceCommand();
 const Command& headsCommand();
+const Command& faithfulnessCommand();
 const Command& modelsCommand();
 const Command& benchCommand();
 

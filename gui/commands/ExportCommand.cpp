@@ -22,6 +22,10 @@ void refuseIdleFlags(const Arguments& arguments, const Scene& scene, const View&
         arguments.refuse(view.accepts(field->name) ? QString("--%1 has no effect with --head.").arg(field->name)
                                                    : QString("The %1 view ignores --%2.").arg(name, field->name));
     }
+    if (view.info().page == Page::Experiment && (scene.figure.methods.size() > 1 || scene.figure.classCount() > 1))
+        arguments.refuse(QString("The %1 view follows one method and one class.").arg(name));
+    if (name.startsWith("sweep") && (arguments.has("skip-layer") || arguments.has("mute-head")))
+        arguments.refuse("A sweep chooses the layers and heads itself, so it ignores --skip-layer and --mute-head.");
     if (scene.figure.firstLayer != 0 && !view.info().spansLayers)
         arguments.refuse(QString("The %1 view shows one layer, not a range.").arg(name));
     if (isAnimation(format) && arguments.has("layer") && !view.info().spansLayers)
@@ -33,7 +37,8 @@ int exportFigures(const Arguments& arguments)
 {
     const Scene scene = arguments.scene();
     const Format format = formatOf(arguments.output());
-    const auto tasks = planOutputs(arguments.photos(), arguments.output(), {scene.comparePhoto, scene.run.labels});
+    const auto tasks = planOutputs(arguments.photos(), arguments.output(),
+                                   {scene.comparePhoto, scene.run.joinedPhoto, scene.run.labels});
     const View& view = scene.figure.view.isEmpty()
                            ? viewFor(scene.figure, describeModel(toPath(ensureModel(scene.run.model))))
                            : viewNamed(scene.figure.view);
@@ -80,7 +85,7 @@ const Command& exportCommand()
         return Command{"export",
                        "IMAGE... --view VIEW -o OUT",
                        "Write a figure, an animation or raw values.\nViews: " + names.join(", ") + '.',
-                       {Field::Group::Run, Field::Group::Figure, Field::Group::Sheet},
+                       {Field::Group::Run, Field::Group::Experiment, Field::Group::Figure, Field::Group::Sheet},
                        {outputOption("A .png, .jpg, .svg, .pdf, .gif, .mp4, .npy or .csv; {name} is the photo's.")},
                        exportFigures};
     }();

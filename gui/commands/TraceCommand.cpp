@@ -39,7 +39,7 @@ int writeTrace(const Arguments& arguments)
     if (photos.size() > 1)
         arguments.refuse("trace takes one photo.");
     RunSpec spec = arguments.scene().run;
-    const ExportTask task = planOutputs(photos, arguments.output(), {spec.labels})[0];
+    const ExportTask task = planOutputs(photos, arguments.output(), {spec.labels, spec.joinedPhoto})[0];
     if (!task.output.endsWith(".safetensors", Qt::CaseInsensitive))
         arguments.refuse("The output's name must end in .safetensors.");
     spec.photo = task.photo;
@@ -77,7 +77,7 @@ const Command& traceCommand()
     static const Command command{"trace",
                                  "IMAGE -o OUT.safetensors",
                                  "Write the pixels, attention, hidden states and logits of one run.",
-                                 {Field::Group::Run},
+                                 {Field::Group::Run, Field::Group::Experiment},
                                  {outputOption("The file to write.")},
                                  writeTrace};
     return command;

@@ -1,5 +1,6 @@
 #include "gui/engine/Fields.h"
 
+#include "gui/engine/FieldText.h"
 #include "gui/io/Text.h"
 
 #include <QLocale>
@@ -9,19 +10,6 @@ namespace vitrine {
 namespace {
 
 using Group = Field::Group;
-
-[[noreturn]] void refuseValue(const QString& flag, const QString& text, const QString& valid)
-{
-    throw makeError(Error::Code::Usage, "--" + flag, QString("“%1” is not valid.").arg(text), "Give " + valid + '.');
-}
-
-/// The captures of `pattern`, which must match all of `text`; or nothing.
-QStringList captures(const QString& pattern, const QString& text)
-{
-    return QRegularExpression(QRegularExpression::anchoredPattern(pattern))
-        .match(text.trimmed().toLower())
-        .capturedTexts();
-}
 
 QString shortest(double value)
 {
@@ -189,11 +177,9 @@ void setQuery(Scene& scene, const QString& text)
                     "auto, cls, dist, regN, mean, ROW,COL counted from 1, or @X,Y as shares of the photo");
 }
 
-} // namespace
-
-const std::vector<Field>& fields()
+std::vector<Field> plainFields()
 {
-    static const std::vector<Field> table{
+    return {
         textField(Group::Run, "model", "MODEL",
                   "A folder or weight file, a catalog name or a hub id (default: vit-b16).", PART(run.model)),
         {Group::Run, "input-size", "SIZE",
@@ -215,6 +201,8 @@ const std::vector<Field>& fields()
         choiceField(Group::Figure, "colormap", {"inferno", "magma", "viridis", "cividis", "turbo", "grey"},
                     "The colours of a map.", PART(figure.colourMap)),
         shareField("opacity", 1, "Of the map; 0 gives back the photo (default: 0.6).", PART(figure.opacity)),
+        switchField(Group::Figure, "insert", "Test a map by inserting its patches, not deleting them.",
+                    PART(figure.inserts)),
         switchField(Group::Figure, "grid", "Draw the patch grid.", PART(figure.grid)),
         switchField(Group::Figure, "shared-scale", "One colour scale for all heads.", PART(figure.sharedScale)),
         shareField("outline", 1, "Outline the fewest patches that hold this share of the map.", PART(figure.outline)),
@@ -236,10 +224,35 @@ const std::vector<Field>& fields()
                    PART(sheet.top)),
         switchField(Group::Sheet, "bare", "The overlay alone, at the photo's own size.", PART(sheet.bare)),
     };
-    return table;
 }
 
 #undef PART
+
+} // namespace
+
+void refuseValue(const QString& flag, const QString& text, const QString& valid)
+{
+    throw makeError(Error::Code::Usage, "--" + flag, QString("“%1” is not valid.").arg(text), "Give " + valid + '.');
+}
+
+QStringList captures(const QString& pattern, const QString& text)
+{
+    return QRegularExpression(QRegularExpression::anchoredPattern(pattern))
+        .match(text.trimmed().toLower())
+        .capturedTexts();
+}
+
+const std::vector<Field>& fields()
+{
+    static const std::vector<Field> table = [] {
+        std::vector<Field> all;
+        for (const std::vector<Field>& part : {plainFields(), experimentFields(), classFields()})
+            all.insert(all.end(), part.begin(), part.end());
+        std::ranges::stable_sort(all, {}, &Field::group);
+        return all;
+    }();
+    return table;
+}
 
 const Field& field(const QString& name)
 {

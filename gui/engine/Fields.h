@@ -12,7 +12,7 @@ inline constexpr int maximumExportSide = 16'000;
 
 /// One setting of a Scene as text. This one table gives the flags, the stored form and "Copy as command".
 struct Field {
-    enum class Group { Run, Figure, Sheet };
+    enum class Group { Run, Experiment, Figure, Sheet };
 
     Group group;
     QString name;
@@ -21,6 +21,8 @@ struct Field {
     std::function<QString(const Scene&)> get;
     /// Throws Error::Code::Usage, with what is valid.
     std::function<void(Scene&, const QString&)> set;
+
+    bool isRepeatable = false; ///< Its text then has one line a value.
 
     bool isSwitch() const { return valueName.isEmpty(); }
     bool isDefault(const Scene& scene) const { return get(scene) == get({}); }

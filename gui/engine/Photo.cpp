@@ -1,5 +1,6 @@
 #include "gui/engine/Photo.h"
 
+#include "core/image/Resample.h"
 #include "gui/io/PhotoReader.h"
 
 #include <QFileInfo>
@@ -43,6 +44,20 @@ QString photoTitle(const QString& path)
 QString photoStem(const QString& path)
 {
     return QFileInfo(photoFile(path)).completeBaseName();
+}
+
+QImage joinPhotos(const QImage& left, const QImage& right)
+{
+    constexpr int side = 512;
+    QImage joined(2 * side, side, QImage::Format_RGB888);
+    for (const int half : {0, 1}) {
+        const QImage& photo = half == 0 ? left : right;
+        RgbImage square = resample({photo.constBits(), {photo.width(), photo.height()}, photo.bytesPerLine()},
+                                   {side, side}, Filter::Bilinear, {0, 0, {side, side}});
+        for (int y = 0; y < side; ++y)
+            std::copy_n(square.row(y), 3 * side, joined.scanLine(y) + 3 * side * half);
+    }
+    return joined;
 }
 
 std::shared_ptr<const Photo> wantPhoto(Inquiry& inquiry, const QString& path)

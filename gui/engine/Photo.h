@@ -32,6 +32,9 @@ struct Photo {
     std::size_t bytes() const { return pixels.sizeInBytes(); }
 };
 
+/// Two squares side by side, each a whole photo squashed with Pillow's bilinear filter.
+QImage joinPhotos(const QImage& left, const QImage& right);
+
 /// Null if deferred.
 std::shared_ptr<const Photo> wantPhoto(Inquiry& inquiry, const QString& path);
 

@@ -5,6 +5,7 @@
 #include "core/model/Cost.h"
 #include "core/model/Trace.h"
 #include "gui/engine/Catalog.h"
+#include "gui/engine/Fields.h"
 #include "gui/io/Text.h"
 
 #include <cmath>
@@ -22,8 +23,18 @@ std::shared_ptr<const LoadedModel> wantModel(Inquiry& inquiry, const QString& na
     return inquiry.want(key, [=](Inquiry& waiting) {
         const ModelSource source = modelSource(name);
         const auto model = std::make_shared<const Model>(loadModel(toPath(source.require(name)), waiting.progress()));
-        return LoadedModel{key, source.title, model->shape, model};
+        const auto& mean = model->recipe.mean;
+        const auto level = [&](int channel) { return std::clamp(qRound(255 * mean[channel]), 0, 255); };
+        return LoadedModel{key, source.title, model->shape, model, QColor(level(0), level(1), level(2))};
     });
+}
+
+void requireClasses(const LoadedModel& model)
+{
+    if (model.shape.classes == 0)
+        throw makeError(Error::Code::Model, model.title,
+                        "This model has no classes, so it predicts nothing and has no answer to explain.",
+                        "Look at its attention, or choose a classifier such as ViT-B/16.");
 }
 
 std::shared_ptr<const Labels> labelsOf(Inquiry& inquiry, const LoadedModel& model, const QString& file)
@@ -34,16 +45,25 @@ std::shared_ptr<const Labels> labelsOf(Inquiry& inquiry, const LoadedModel& mode
 
 std::shared_ptr<const Run> wantRun(Inquiry& inquiry, const RunSpec& spec)
 {
-    const auto photo = wantPhoto(inquiry, spec.photo);
+    auto photo = wantPhoto(inquiry, spec.photo);
+    const auto right = spec.joinedPhoto.isEmpty() ? photo : wantPhoto(inquiry, spec.joinedPhoto);
     const auto model = wantModel(inquiry, spec.model);
-    if (!photo || !model)
+    if (!photo || !right || !model)
         return {};
+    if (!spec.joinedPhoto.isEmpty()) {
+        const QString joined = cacheKey("joined", photo->key, right->key);
+        photo = inquiry.now(joined, [&](Inquiry&) { return Photo{joined, joinPhotos(photo->pixels, right->pixels)}; });
+    }
     const auto labels = labelsOf(inquiry, *model, spec.labels);
     const Size size = chosenInputSize(model->shape, spec.inputSize, {photo->pixels.width(), photo->pixels.height()});
-    const QString key = cacheKey("run", photo->key, model->key, size.width, size.height, fileKey(spec.labels));
+    QString key = cacheKey("run", photo->key, model->key, size.width, size.height, fileKey(spec.labels));
+    for (const Field& each : fields())
+        if (each.group == Field::Group::Experiment)
+            key += cacheKey(each.name, each.get({spec}));
     return inquiry.want(key, [=](Inquiry& waiting) {
-        const auto trace = std::make_shared<const Trace>(
-            *model->model, modelInput(*model, photo->pixels, spec.inputSize), TraceOptions(), waiting.progress());
+        const auto trace =
+            std::make_shared<const Trace>(*model->model, modelInput(*model, photo->pixels, spec.inputSize),
+                                          TraceOptions{.experiments = spec.experiments}, waiting.progress());
         const Vector& logits = trace->output().logits;
         return Run{key, spec, model, photo, labels, trace, trace->geometry(), softmax({logits.begin(), logits.end()})};
     });

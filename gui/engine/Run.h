@@ -17,6 +17,7 @@ struct LoadedModel {
     QString title;
     ModelShape shape;
     std::shared_ptr<const Model> model;
+    QColor blank; ///< The colour that is 0 once normalised.
 
     std::size_t bytes() const { return sizeof(float) * shape.parameters.total(); }
 };
@@ -39,6 +40,9 @@ struct Run {
 // These return null if deferred. They never download: a missing model is Error::Code::ModelMissing.
 std::shared_ptr<const LoadedModel> wantModel(Inquiry& inquiry, const QString& name);
 std::shared_ptr<const Run> wantRun(Inquiry& inquiry, const RunSpec& spec);
+
+/// Throws Error::Code::Model for a model that has none.
+void requireClasses(const LoadedModel& model);
 
 std::shared_ptr<const Labels> labelsOf(Inquiry& inquiry, const LoadedModel& model, const QString& file);
 

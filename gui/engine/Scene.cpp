@@ -2,6 +2,12 @@
 
 namespace vitrine {
 
+bool RunSpec::hasGridOf(const RunSpec& other) const
+{
+    return model == other.model && inputSize == other.inputSize &&
+           (!inputSize.keepShape || (photo == other.photo && joinedPhoto == other.joinedPhoto));
+}
+
 std::vector<RunSpec> Scene::runs() const
 {
     if (!compares())

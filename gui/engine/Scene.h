@@ -2,10 +2,10 @@
 
 #include "core/analysis/ColourMap.h"
 #include "core/analysis/Fusion.h"
-#include "core/base/Shapes.h"
+#include "core/model/Experiments.h"
 
 #include <QPointF>
-#include <QString>
+#include <QStringList>
 
 #include <vector>
 
@@ -25,6 +25,12 @@ struct RunSpec {
     InputSize inputSize;
     QString labels; ///< A file of class names, or empty.
 
+    Experiments experiments;
+    QString joinedPhoto; ///< Stands at the photo's right, in one input; or empty.
+
+    bool isExperiment() const { return experiments != Experiments() || !joinedPhoto.isEmpty(); }
+    /// Whether a patch, layer or head is sure to mean the same in both.
+    bool hasGridOf(const RunSpec& other) const;
     bool operator==(const RunSpec&) const = default;
 };
 
@@ -43,6 +49,7 @@ struct Query {
 
 enum class Look { Auto, Heat, Spotlight, Raw };
 enum class Scratch { Auto, Show, Hide };
+enum class Method { Relevance, GradCam, Rollout };
 
 /// What to show of a run. Layers and heads count from 1 here, and 0 leaves the choice to the view.
 struct FigureSpec {
@@ -57,6 +64,12 @@ struct FigureSpec {
     Query query;
     Direction direction = Direction::LooksAt;
 
+    QStringList classNames; ///< Classes A and B are the first two of these and then classIndices.
+    std::vector<int> classIndices;
+    std::vector<Method> methods;
+    bool inserts = false;
+    int step = 2; ///< Tenths of the patches that are deleted or inserted.
+
     Look look = Look::Auto;
     Scratch scratch = Scratch::Auto;
     ColourMap colourMap = ColourMap::Inferno;
@@ -65,6 +78,7 @@ struct FigureSpec {
     bool sharedScale = false;
     double outline = 0; ///< The share of the map's sum to outline; 0 for no outline.
 
+    int classCount() const { return int(classNames.size() + classIndices.size()); }
     bool operator==(const FigureSpec&) const = default;
 };
 

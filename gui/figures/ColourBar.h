@@ -6,6 +6,11 @@ namespace vitrine {
 
 using ValueFormat = std::function<QString(double)>;
 
+inline ValueFormat valueFormat(const PatchMap& map)
+{
+    return map.kind == PatchMap::Kind::Share ? shareText : scoreText;
+}
+
 inline constexpr double flatBarHeight = 32;
 
 /// The bar at the top of `area`, and under it the two ends' values with `label` between them.

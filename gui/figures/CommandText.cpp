@@ -11,7 +11,7 @@ bool matters(const Field& field, const Scene& scene, const View& view)
     const QString& name = field.name;
     if (field.group == Field::Group::Sheet)
         return !scene.sheet.bare || name == "bare" || name == "width";
-    if (field.group == Field::Group::Run || name == "view" || name.startsWith("compare-"))
+    if (field.group != Field::Group::Figure || name == "view" || name.startsWith("compare-"))
         return true;
     if (name == "fusion" && view.accepts("head") && scene.figure.head != 0)
         return false;
@@ -38,9 +38,11 @@ QStringList exportArguments(const Scene& scene, const QString& output)
     for (const Field& field : fields()) {
         if (field.isDefault(scene))
             continue;
-        words << "--" + field.name;
-        if (!field.isSwitch())
-            words << field.get(scene);
+        for (const QString& value : field.isRepeatable ? field.get(scene).split('\n') : QStringList{field.get(scene)}) {
+            words << "--" + field.name;
+            if (!field.isSwitch())
+                words << value;
+        }
     }
     return words << "-o" << asOperand(output);
 }

@@ -1,5 +1,10 @@
 #include "gui/figures/Compose.h"
 
+#include "gui/figures/AlteredPhoto.h"
+#include "gui/figures/Chart.h"
+#include "gui/figures/MapView.h"
+#include "gui/io/Text.h"
+
 #include <cmath>
 
 namespace vitrine {
@@ -17,6 +22,9 @@ FigureSpec linkedSpec(const Subject& first, const Run& second)
     spec.layer = std::max(1, int(std::lround(double(first.at.layer + 1) * to / from)));
     if (spec.firstLayer != 0)
         spec.firstLayer = first.at.firstLayer * to / from + 1;
+    // A class keeps its index only where the other model has the same labels.
+    if (first.run->labels->full != second.labels->full)
+        spec.classIndices.clear();
     if (first.at.patch)
         spec.query = Query::at(placeOf(first.geometry(), *first.at.patch));
     else if (first.at.token == readOutToken(first.run->shape()))
@@ -32,12 +40,16 @@ void drawPaneHeader(const Pane& pane, const Showing& showing, const QRectF& area
     QStringList names;
     if (a.model != b.model)
         names << run.model->title;
-    if (a.photo != b.photo || names.isEmpty())
+    if (a.photo != b.photo)
         names << photoTitle(run.spec.photo);
     if (a.shape().layers != b.shape().layers && showing.view->accepts("layer"))
         names << QString("layer %1 of %2").arg(pane.subject.at.layer + 1).arg(run.shape().layers);
-    const auto top = topPredictions(run.probabilities, *run.labels, 1);
-    const QString answer = top.empty() ? "no classes" : top[0].label + ' ' + probabilityText(top[0].probability);
+    const std::vector<int>& classes = pane.subject.at.classes;
+    QString answer = classes.empty() ? "no classes" : probabilityText(run.probabilities[classes[0]]);
+    if (!classes.empty() && names.isEmpty())
+        names << pane.subject.label(classes[0]);
+    else if (!classes.empty())
+        answer.prepend(pane.subject.label(classes[0]) + ' ');
 
     const double y = area.top() + 9;
     const double taken =
@@ -51,24 +63,65 @@ void drawPaneHeader(const Pane& pane, const Showing& showing, const QRectF& area
 Showing::Showing(const Scene& scene, Inquiry& inquiry, OutOfRange policy)
 {
     std::vector<std::shared_ptr<const Run>> runs;
-    for (const RunSpec& spec : scene.runs())
-        runs.push_back(wantRun(inquiry, spec));
+    const std::vector<RunSpec> asked = scene.runs();
+    runs.reserve(asked.size());
+    for (const RunSpec& spec : asked)
+        runs.push_back(
+            wantRun(inquiry, scene.figure.view.isEmpty() ? spec : viewNamed(scene.figure.view).baseRun(spec)));
     if (std::ranges::count(runs, nullptr) > 0)
         throw Pending();
 
     view = &viewFor(scene.figure, runs[0]->shape());
     for (const auto& run : runs) {
         FigureSpec spec = subjects.empty() ? scene.figure : linkedSpec(subjects[0], *run);
+        // The window keeps a page's choices while it shows a view that has no use for them.
         if (!view->info().spansLayers)
             spec.firstLayer = 0;
+        if (!view->accepts("query"))
+            spec.query = {};
+        if (!view->accepts("outline"))
+            spec.outline = 0;
+        if (!view->accepts("class")) {
+            spec.classNames.clear();
+            spec.classIndices.clear();
+        }
         const Selection at =
             applyChoices(view->defaults(inquiry, run, spec), spec, *run, subjects.empty() ? policy : OutOfRange::Clamp);
-        subjects.push_back({inquiry, run, spec, at});
+        subjects.push_back({inquiry, run, spec, at, asked[subjects.size()]});
+        try {
+            if (view->info().needsClasses)
+                requireClasses(*run->model);
+            if (const QString cause = view->obstacle(subjects.back()); !cause.isEmpty())
+                throw makeError(Error::Code::Usage, {}, cause, "Choose another, or undo the experiment.");
+        } catch (const Error& error) {
+            if (policy == OutOfRange::Refuse)
+                throw;
+            obstacle = error.what();
+        }
     }
+    if (subjects.size() == 1 && subjects[0].spec.classCount() > 1 && subjects[0].at.classes.size() > 1 &&
+        dynamic_cast<const MapView*>(view)) {
+        subjects.push_back(subjects[0]);
+        std::ranges::reverse(subjects[1].at.classes);
+    }
+}
+
+Caption Showing::caption() const
+{
+    if (!obstacle.isEmpty())
+        return {view->info().label, "not available", obstacle};
+    Caption caption = view->caption(subjects[0]);
+    if (const QStringList phrases = experimentPhrases(subjects[0].run->spec); !phrases.isEmpty())
+        caption.subtitle += "; " + phrases.join(", ");
+    return caption;
 }
 
 void Showing::draw(Figure& figure, const Theme& colours, const QRectF& area, bool hasColourBar, bool isLive) const
 {
+    if (!obstacle.isEmpty()) {
+        drawNotice({figure, colours, subjects[0]}, area, obstacle);
+        return;
+    }
     if (subjects.size() == 1) {
         view->draw({figure, colours, subjects[0], hasColourBar, isLive}, area);
         return;

@@ -7,11 +7,12 @@ namespace vitrine {
 /// A Scene's view, with a Subject for each of its runs. Throws Pending if a run is deferred.
 struct Showing {
     const View* view = nullptr;
-    std::vector<Subject> subjects;
+    std::vector<Subject> subjects; ///< Two for a comparison, or for two classes of a view that is one map.
+    QString obstacle;              ///< Shown in place of the view. A command throws it instead.
 
     Showing(const Scene& scene, Inquiry& inquiry, OutOfRange policy);
 
-    Caption caption() const { return view->caption(subjects[0]); }
+    Caption caption() const;
     /// The view once for each run: side by side, or one below the other where `area` is tall.
     void draw(Figure& figure, const Theme& colours, const QRectF& area, bool hasColourBar, bool isLive) const;
     double heightFor(double width) const;

@@ -1,16 +1,16 @@
 #include "gui/figures/Evidence.h"
 
-#include "core/analysis/Scratch.h"
 #include "core/model/Trace.h"
+#include "gui/engine/Explanations.h"
 
 namespace vitrine::evidence {
 
-PatchMap rollout(Inquiry& inquiry, const std::shared_ptr<const Run>& run, int token, const RolloutOptions& options)
+PatchMap explanation(const Subject& subject, Method method, int classIndex)
 {
-    return *inquiry.need(
-        cacheKey("rollout", run->key, token, options.firstLayer, options.lastLayer, int(options.fusion),
-                 options.discard),
-        [=](Inquiry& waiting) { return vitrine::rollout(*run->trace, token, options, waiting.progress()); });
+    PatchMap map = explain(subject.inquiry, subject.run, method, classIndex, subject.at.token);
+    if (subject.spec.scratch == Scratch::Auto ? method == Method::Relevance : subject.at.hidesScratch)
+        map.hidden = scratch(subject, 0, subject.run->shape().layers - 1);
+    return map;
 }
 
 PatchMap attention(const Subject& subject, int layer, std::optional<int> head)
@@ -36,8 +36,7 @@ PatchMap attention(const Subject& subject, int layer, std::optional<int> head)
 
 PatchSet scratch(const Subject& subject, int firstLayer, int lastLayer)
 {
-    return *subject.inquiry.now(cacheKey("scratch", subject.run->key, firstLayer, lastLayer),
-                                [&](Inquiry&) { return scratchPatches(subject.trace(), firstLayer, lastLayer); });
+    return scratchOf(subject.inquiry, *subject.run, firstLayer, lastLayer);
 }
 
 std::vector<HeadStatistics> statistics(const Subject& subject, int layer)
@@ -74,7 +73,7 @@ Selection headDefaults(Inquiry& inquiry, const std::shared_ptr<const Run>& run, 
         return at;
     at.layer = std::max(0, shape.layers / 3 - 1);
     if (spec.query.kind == Query::Kind::Auto)
-        at.token = run->geometry.token(centralPeak(rollout(inquiry, run, at.token, {.lastLayer = shape.layers - 1})));
+        at.token = run->geometry.token(centralPeak(rolloutOf(inquiry, run, at.token, {.lastLayer = shape.layers - 1})));
     return at;
 }
 

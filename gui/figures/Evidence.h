@@ -7,7 +7,8 @@
 /// The analyses that views share, cached with their run. Those that can be slow may throw Pending.
 namespace vitrine::evidence {
 
-PatchMap rollout(Inquiry& inquiry, const std::shared_ptr<const Run>& run, int token, const RolloutOptions& options);
+/// A method's map for a class. Unless the subject says otherwise, only relevance hides scratch patches.
+PatchMap explanation(const Subject& subject, Method method, int classIndex);
 
 /// The subject's query in one head or, without one, in the fused heads; scratch hidden if the subject hides it.
 PatchMap attention(const Subject& subject, int layer, std::optional<int> head);

@@ -1,5 +1,6 @@
 #include "gui/figures/Export.h"
 
+#include "core/analysis/Faithfulness.h"
 #include "gui/figures/MapView.h"
 #include "gui/figures/Painter.h"
 #include "gui/figures/RawFiles.h"
@@ -21,14 +22,20 @@ QByteArray encodeLayers(const Scene& scene, const Showing& showing, Format forma
 {
     // A rollout grows up to the chosen layer; any other view steps through them all.
     const Selection& at = showing.subjects[0].at;
+    const bool byShare = showing.view->accepts("share");
     const int first = at.firstLayer;
-    const int last = showing.view->info().spansLayers ? at.layer : showing.subjects[0].run->shape().layers - 1;
+    const int last = byShare                            ? curveSteps
+                     : showing.view->info().spansLayers ? at.layer
+                                                        : showing.subjects[0].run->shape().layers - 1;
     QSize size;
     const auto frame = [&](int index) {
         Scene step = scene;
-        step.figure.layer = first + index + 1;
+        if (byShare)
+            step.figure.step = index;
+        else
+            step.figure.layer = first + index + 1;
         Inquiry quiet(inquiry.cache(), {inquiry.progress().stop});
-        const QImage image = renderScene(step, quiet);
+        const QImage image = renderScene(step, byShare ? inquiry : quiet); // All shares need the same curves.
         if (size.isEmpty())
             size = image.size();
         // A column's height follows its content, which can change from layer to layer.
@@ -63,8 +70,8 @@ const std::vector<FormatInfo>& formats()
         {Format::Jpeg, "jpg", "JPEG picture"},
         {Format::Svg, "svg", "SVG drawing"},
         {Format::Pdf, "pdf", "PDF drawing"},
-        {Format::Gif, "gif", "GIF of the layers"},
-        {Format::Mp4, "mp4", "MP4 of the layers"},
+        {Format::Gif, "gif", "GIF animation"},
+        {Format::Mp4, "mp4", "MP4 animation"},
         {Format::Npy, "npy", "NumPy array of raw values"},
         {Format::Csv, "csv", "CSV table of raw values"},
     };
@@ -98,11 +105,11 @@ void checkFormat(const Scene& scene, const View& view, Format format)
     const auto refuse = [](const QString& cause, const QString& remedy) {
         throw makeError(Error::Code::Usage, {}, cause, remedy);
     };
-    if (isAnimation(format) && !view.accepts("layer"))
+    if (isAnimation(format) && !view.accepts("layer") && !view.accepts("share"))
         refuse(QString("The %1 view has no layers to step through.").arg(view.info().name),
                "Choose a still format, or another view.");
-    if (isRaw(format) && scene.compares())
-        refuse("Raw values are those of one run, not of a comparison.", "Export each side by itself.");
+    if (isRaw(format) && (scene.compares() || (scene.figure.classCount() > 1 && dynamic_cast<const MapView*>(&view))))
+        refuse("Raw values are those of one side, not of a comparison.", "Export each side by itself.");
     if (scene.sheet.background == Background::Transparent && !scene.sheet.bare &&
         (format == Format::Jpeg || isAnimation(format)))
         refuse("This format has no transparency.", "Choose a light or dark background, or PNG, SVG or PDF.");

@@ -70,7 +70,9 @@ struct Hover {
 struct Hotspot {
     QRectF rect;
     std::function<Hover(QPointF)> hover;
-    std::function<void(FigureSpec&, QPointF)> click;
+    std::function<void(Scene&, QPointF)> click;
+    std::function<std::optional<Patch>(QPointF)> paints; ///< The photo's patch that a brush at that point touches.
+    std::optional<int> choosesClass;                     ///< A click searches for class A (0) or B (1).
 };
 
 /// A magnification, and which part is in view.

@@ -1,5 +1,6 @@
 #include "gui/figures/MapPicture.h"
 
+#include "gui/figures/AlteredPhoto.h"
 #include "gui/figures/Marks.h"
 
 #include <cmath>
@@ -30,12 +31,38 @@ QImage reducedPhoto(Inquiry& inquiry, const Photo& photo, double side)
         ->image;
 }
 
+QImage photoFor(const Pane& pane, const PhotoFrame& frame, const Experiments& experiments, const PatchSet& missing = {})
+{
+    const Subject& subject = pane.subject;
+    const QSizeF drawn = frame.photoRect().size() * pane.density();
+    QImage photo = reducedPhoto(subject.inquiry, *subject.run->photo, std::max(drawn.width(), drawn.height()));
+    if (experiments.masked.empty() && !experiments.shuffleSeed && missing.empty())
+        return photo;
+    QString key = cacheKey("altered", photo.cacheKey(), subject.run->key, experiments.shuffleSeed.value_or(0),
+                           experiments.shuffleSeed ? experiments.shuffleBlock : 0);
+    for (const Patch patch : experiments.masked)
+        key += QString::number(frame.geometry.grid().index(patch)) + ' ';
+    for (const bool isMissing : missing)
+        key += isMissing ? 'x' : '.';
+    return subject.inquiry
+        .now(key,
+             [&](Inquiry&) {
+                 // A tiny photo has too few pixels for its patches' edges.
+                 const QImage large = photo.width() < 400 || photo.height() < 400
+                                          ? photo.scaled(photo.size().expandedTo({672, 672}), Qt::IgnoreAspectRatio,
+                                                         Qt::SmoothTransformation)
+                                          : photo;
+                 return PhotoImage{
+                     alteredPhoto(large, frame.geometry, experiments, subject.run->model->blank, missing)};
+             })
+        ->image;
+}
+
 /// `grey` and `dim` are shares of 256. Only what the model never saw is dimmed.
 QImage tonedPhoto(const Pane& pane, const PhotoFrame& frame, int grey, int dim)
 {
     const Subject& subject = pane.subject;
-    const QSizeF drawn = frame.photoRect().size() * pane.density();
-    const QImage photo = reducedPhoto(subject.inquiry, *subject.run->photo, std::max(drawn.width(), drawn.height()));
+    const QImage photo = photoFor(pane, frame, subject.run->spec.experiments);
     const QRectF seen = PhotoFrame{photo.rect(), frame.geometry}.seenRect();
     const QString key = cacheKey("toned", photo.cacheKey(), grey, dim, seen.x(), seen.y(), seen.width(), seen.height());
     return subject.inquiry
@@ -63,6 +90,12 @@ QImage tonedPhoto(const Pane& pane, const PhotoFrame& frame, int grey, int dim)
 
 QImage colouredMap(const PatchMap& map, const ColourScale& scale, QSizeF drawn)
 {
+    if (!scale.categories.empty()) {
+        QImage image(map.grid.columns, map.grid.rows, QImage::Format_ARGB32_Premultiplied);
+        std::ranges::transform(map.values, reinterpret_cast<QRgb*>(image.bits()),
+                               [&](float value) { return value < 0 ? 0 : scale.categories[int(value)]; });
+        return image;
+    }
     std::vector<float> positions = map.shown();
     for (float& value : positions)
         value = scale.position(value);
@@ -101,7 +134,7 @@ ColourScale colourScale(const PatchMap& map, Look look, ColourMap colours)
         scale.isSmooth = true;
         scale.high = percentile(values, 0.99);
         if (look == Look::Heat)
-            scale.low = percentile(values, 0.5);
+            scale.low = map.kind == PatchMap::Kind::Rectified ? 0 : percentile(values, 0.5);
         if (scale.high <= scale.low) // A handful of patches hold everything.
             scale.high = highest;
     }
@@ -118,6 +151,22 @@ void drawPhoto(Figure& figure, Inquiry& inquiry, const Photo& photo, const QRect
 {
     const double side = std::max(rect.width(), rect.height()) * figure.pixels.width() / figure.size.width();
     figure.add(Picture{rect, 6, {{reducedPhoto(inquiry, photo, side), rect, Picture::Kind::Photo}}});
+}
+
+void drawInput(const Pane& pane, const PhotoFrame& frame, const Experiments& experiments, const PatchSet& missing)
+{
+    pane.figure.add(Picture{frame.rect,
+                            6 / pane.figure.zoom.scale,
+                            {{photoFor(pane, frame, experiments, missing), frame.photoRect(), Picture::Kind::Photo}}});
+    pane.figure.group().frames.push_back(frame);
+}
+
+void sayIfAllZero(const Pane& pane, const QRectF& rect, const PatchMap& map)
+{
+    if (std::ranges::max(map.values) <= 0)
+        pane.figure.chip(rect.topLeft() + QPointF(6, 6),
+                         rect.width() > 200 ? "This map is zero everywhere" : "All zero",
+                         {13, mark::hover, QFont::Medium}, mark::keyline);
 }
 
 void drawMap(const Pane& pane, const PhotoFrame& frame, const PatchMap& map, const ColourScale& scale, double radius)

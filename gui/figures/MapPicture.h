@@ -13,6 +13,7 @@ struct ColourScale {
     bool isSmooth = false;
     bool isSpotlight = false; ///< Darkens the photo where it would otherwise colour it.
     ColourMap colours = ColourMap::Inferno;
+    std::vector<QRgb> categories; ///< If there are any, a value is an index of these, or negative for no colour.
 
     float position(float value) const;
 };
@@ -22,6 +23,11 @@ ColourScale colourScale(const PatchMap& map, Look look, ColourMap colours);
 
 /// The photo alone, in colour.
 void drawPhoto(Figure& figure, Inquiry& inquiry, const Photo& photo, const QRectF& rect);
+
+/// The subject's photo in colour, under those experiments and without the places in `missing`.
+void drawInput(const Pane& pane, const PhotoFrame& frame, const Experiments& experiments, const PatchSet& missing = {});
+
+void sayIfAllZero(const Pane& pane, const QRectF& rect, const PatchMap& map);
 
 /// The photo under the map, with the grid, outline and scratch crosses that the subject asks for.
 void drawMap(const Pane& pane, const PhotoFrame& frame, const PatchMap& map, const ColourScale& scale, double radius);

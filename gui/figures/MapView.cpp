@@ -23,7 +23,12 @@ std::vector<Fact> factsOf(const Subject& subject, const MapView::Map& map)
 {
     std::vector<Fact> facts;
     if (const QString hidden = hiddenScratchText(map.values); !hidden.isEmpty())
-        facts.push_back({shareText(map.values.sumOver(map.values.hidden)), hidden});
+        facts.push_back(
+            {shareText(map.values.sumOver(map.values.hidden) /
+                       (map.values.kind == PatchMap::Kind::Share
+                            ? 1
+                            : std::max(1e-30F, map.values.sumOver(PatchSet(map.values.grid.count(), true))))),
+             hidden});
     if (subject.geometry().prefix.count() > 0 && !map.elsewhere.isEmpty())
         facts.push_back({shareText(map.values.elsewhere), map.elsewhere});
     return facts;
@@ -46,12 +51,12 @@ void drawLegendBeside(const Pane& pane, const QRectF& area, const MapView::Map& 
         bottom -= 42;
     }
     drawUprightBar(pane, {area.topLeft(), QPointF(area.right(), std::min(area.bottom(), bottom - 14))},
-                   scaleOf(pane.subject, map), map.label, shareText);
+                   scaleOf(pane.subject, map), map.label, valueFormat(map.values));
 }
 
 void drawLegendBelow(const Pane& pane, const QRectF& area, const MapView::Map& map)
 {
-    drawFlatBar(pane, area, scaleOf(pane.subject, map), map.label.toLower(), shareText);
+    drawFlatBar(pane, area, scaleOf(pane.subject, map), map.label, valueFormat(map.values));
     double y = area.top() + flatBarHeight + factLine / 2;
     for (const Fact& fact : factsOf(pane.subject, map)) {
         const double width = pane.figure.text({area.x(), y}, fact.value, pane.strong()) + 5;
@@ -100,6 +105,7 @@ void MapView::draw(const Pane& pane, const QRectF& area) const
 
     figure.startGroup(zoomArea);
     drawMap(pane, frame, drawn.values, scaleOf(subject, drawn), 6);
+    sayIfAllZero(pane, rect, drawn.values);
     if (!frame.seenRect().adjusted(-1, -1, 1, 1).contains(rect)) {
         QPainterPath crop;
         crop.addRect(frame.seenRect() & rect);

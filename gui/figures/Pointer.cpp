@@ -61,17 +61,24 @@ std::function<Hover(QPointF)> patchReadOut(const Subject& subject, const PhotoFr
             .heading = capitalised(tokenName(geometry, geometry.token(*patch))),
             .value = shareText(map.values[index]),
             .note = QString("%1 × an even share").arg(map.values[index] * double(geometry.tokenCount()), 0, 'f', 1)};
+        if (map.kind != PatchMap::Kind::Share) {
+            hover.value = scoreText(map.values[index]);
+            hover.note =
+                QString("number %1 of %2")
+                    .arg(1 + std::ranges::count_if(map.values, [&](float value) { return value > map.values[index]; }))
+                    .arg(map.grid.count());
+        }
         if (!scratch.empty() && scratch[index])
             hover.note = "Scratch: the model's working space";
         return hover;
     };
 }
 
-std::function<void(FigureSpec&, QPointF)> pinPatch(const PhotoFrame& frame)
+std::function<void(Scene&, QPointF)> pinPatch(const PhotoFrame& frame)
 {
-    return [frame](FigureSpec& spec, QPointF point) {
+    return [frame](Scene& scene, QPointF point) {
         if (const auto patch = frame.patchAt(point))
-            spec.query = Query::at(placeOf(frame.geometry, *patch));
+            scene.figure.query = Query::at(placeOf(frame.geometry, *patch));
     };
 }
 

@@ -4,12 +4,12 @@
 
 namespace vitrine {
 
-/// A read-out of one patch of a map of shares.
+/// A read-out of one patch of a map.
 std::function<Hover(QPointF)> patchReadOut(const Subject& subject, const PhotoFrame& frame, const PatchMap& map,
                                            const PatchSet& scratch);
 
 /// Makes the patch under the pointer the query.
-std::function<void(FigureSpec&, QPointF)> pinPatch(const PhotoFrame& frame);
+std::function<void(Scene&, QPointF)> pinPatch(const PhotoFrame& frame);
 
 /// What lies under a point of the figure.
 struct Hit {

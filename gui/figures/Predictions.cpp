@@ -1,5 +1,7 @@
 #include "gui/figures/Predictions.h"
 
+#include <cmath>
+
 namespace vitrine {
 
 double predictionsHeight(int count)
@@ -8,7 +10,7 @@ double predictionsHeight(int count)
 }
 
 void drawPredictions(Figure& figure, const Theme& colours, QPointF topLeft, double width,
-                     const std::vector<Prediction>& predictions)
+                     const std::vector<Prediction>& predictions, const std::vector<int>& lettered)
 {
     for (int i = 0; i < int(predictions.size()); ++i) {
         const Prediction& prediction = predictions[i];
@@ -19,7 +21,12 @@ void drawPredictions(Figure& figure, const Theme& colours, QPointF topLeft, doub
         const double bottom = topLeft.y() + predictionsHeight(i + 1);
         const double y = bottom - (i == 0 ? 24 : 17);
         const double taken = figure.text({topLeft.x() + width, y}, value, style, Align::Right);
-        figure.text({topLeft.x(), y}, prediction.label, style, Align::Left, width - taken - 12);
+        const auto letter = std::ranges::find(lettered, prediction.index);
+        const double name = figure.text({topLeft.x(), y}, prediction.label, style, Align::Left,
+                                        width - taken - (letter == lettered.end() ? 12 : 38));
+        if (letter != lettered.end())
+            figure.chip({std::round(topLeft.x() + name + 8), y - 9.5}, letter == lettered.begin() ? "A" : "B",
+                        {12, colours.accent, QFont::DemiBold}, colours.tint);
 
         const double thickness = i == 0 ? 7 : 5;
         QRectF bar(topLeft.x(), bottom - thickness, width, thickness);

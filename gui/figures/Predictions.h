@@ -8,9 +8,9 @@ namespace vitrine {
 
 double predictionsHeight(int count);
 
-/// One bar a class, the first of them larger.
+/// One bar a class, the first of them larger. The `lettered` classes are marked A and B.
 void drawPredictions(Figure& figure, const Theme& colours, QPointF topLeft, double width,
-                     const std::vector<Prediction>& predictions);
+                     const std::vector<Prediction>& predictions, const std::vector<int>& lettered = {});
 
 inline const QString noClassesText =
     QStringLiteral("This model has no classes, so it predicts nothing. Its attention is real all the same.");

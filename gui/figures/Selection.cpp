@@ -1,5 +1,7 @@
 #include "gui/figures/Selection.h"
 
+#include "core/analysis/PatchMap.h"
+#include "gui/engine/ClassNames.h"
 #include "gui/figures/PhotoFrame.h"
 #include "gui/io/Text.h"
 
@@ -31,6 +33,36 @@ std::optional<int> tokenOf(const Query& query, const InputGeometry& geometry)
     case Query::Kind::Auto: break;
     }
     return std::nullopt;
+}
+
+std::vector<int> chosenClasses(const FigureSpec& spec, const Run& run, OutOfRange policy)
+{
+    const int count = run.shape().classes;
+    const bool refuses = policy == OutOfRange::Refuse;
+    if (spec.classCount() > 0 && refuses)
+        requireClasses(*run.model);
+    if (spec.classCount() > 2 && refuses)
+        throw makeError(Error::Code::Usage, "--class", "A figure shows at most two classes.");
+    std::vector<int> classes;
+    for (const QString& name : spec.classNames) {
+        try {
+            classes.push_back(classNamed(*run.labels, name));
+        } catch (const Error&) {
+            if (refuses)
+                throw;
+        }
+    }
+    for (const int index : spec.classIndices) {
+        if (index < count)
+            classes.push_back(index);
+        else if (refuses)
+            throw makeError(Error::Code::Usage, "--class-index", run.model->title + " has no such class.",
+                            QString("Choose from 0 to %1.").arg(count - 1));
+    }
+    for (const Prediction& likely : topPredictions(run.probabilities, *run.labels, 2))
+        if (classes.size() < 2 && std::ranges::count(classes, likely.index) == 0)
+            classes.push_back(likely.index);
+    return classes;
 }
 
 [[noreturn]] void refuseQuery(const Run& run)
@@ -75,9 +107,15 @@ Selection applyChoices(Selection defaults, const FigureSpec& spec, const Run& ru
     if (const int index = at.token - run.geometry.prefix.count(); index >= 0)
         at.patch = run.geometry.grid().patch(index);
 
+    at.classes = chosenClasses(spec, run, policy);
     if (spec.scratch != Scratch::Auto)
         at.hidesScratch = spec.scratch == Scratch::Hide;
     return at;
+}
+
+QString methodName(Method method)
+{
+    return QStringList{"relevance", "Grad-CAM", "rollout"}[int(method)];
 }
 
 int readOutToken(const ModelShape& shape)

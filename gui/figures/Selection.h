@@ -12,6 +12,7 @@ struct Selection {
     int token = 0;              ///< The query, or meanOfPatches.
     std::optional<Patch> patch; ///< Where the query is one.
     bool hidesScratch = false;
+    std::vector<int> classes; ///< A and B: those chosen, then the likeliest. Fewer only if the model has fewer.
 
     HeadId headId() const { return {layer, head.value_or(0)}; }
 };
@@ -21,6 +22,8 @@ enum class OutOfRange { Refuse, Clamp };
 
 /// `defaults` with the choices that `spec` makes.
 Selection applyChoices(Selection defaults, const FigureSpec& spec, const Run& run, OutOfRange policy);
+
+QString methodName(Method method);
 
 /// The token that the model's answer is read from.
 int readOutToken(const ModelShape& shape);

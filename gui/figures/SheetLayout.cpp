@@ -93,8 +93,12 @@ Figure composeSheet(const Showing& showing, const Sheet& sheet)
 
     // A comparison names each side's answer in its own header. Views with many tiles get one line instead of a column.
     auto predictions = topPredictions(run.probabilities, *run.labels,
-                                      sheet.hasPredictions && showing.subjects.size() == 1 ? sheet.top : 0);
-    const bool inColumn = !narrow && showing.view->info().page == Page::Overview;
+                                      sheet.hasPredictions && showing.subjects.size() == 1 &&
+                                              showing.view->info().page != Page::Experiment
+                                          ? sheet.top
+                                          : 0);
+    const bool inColumn =
+        !narrow && (showing.view->info().page == Page::Overview || dynamic_cast<const MapView*>(showing.view));
     const double lineSpace = predictions.empty() || inColumn ? 0 : 28;
 
     if (paper.logical.height() == 0)

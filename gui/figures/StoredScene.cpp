@@ -46,12 +46,14 @@ QString storeScene(const Scene& scene)
             *model = QDir(QDir::cleanPath(local.absoluteFilePath())).dirName();
             localModels << *model;
         }
-    for (QString* path : {&stored.run.photo, &stored.comparePhoto, &stored.run.labels})
+    for (QString* path : {&stored.run.photo, &stored.comparePhoto, &stored.run.joinedPhoto, &stored.run.labels})
         *path = QFileInfo(*path).fileName();
 
     QJsonObject fingerprints{{"photo", fingerprint(scene.run.photo)}};
     if (!scene.comparePhoto.isEmpty())
         fingerprints["compare-photo"] = fingerprint(scene.comparePhoto);
+    if (!scene.run.joinedPhoto.isEmpty())
+        fingerprints["join"] = fingerprint(scene.run.joinedPhoto);
     QJsonObject json = toJson(stored);
     json["sha256"] = fingerprints;
     if (!localModels.isEmpty())
@@ -81,7 +83,7 @@ std::optional<StoredScene> readStoredScene(const QString& path)
         return std::nullopt;
     const QJsonObject json = QJsonDocument::fromJson(text.toUtf8()).object();
     StoredScene stored{sceneFromJson(json, path), {}, json["local_models"].toVariant().toStringList()};
-    for (const char* setting : {"photo", "compare-photo"})
+    for (const char* setting : {"photo", "compare-photo", "join"})
         stored.fingerprints[setting] = json["sha256"][setting].toString();
     return stored;
 }

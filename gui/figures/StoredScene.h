@@ -16,7 +16,7 @@ QString storeScene(const Scene& scene);
 
 struct StoredScene {
     Scene scene;
-    QMap<QString, QString> fingerprints; ///< SHA-256 by setting: "photo", "compare-photo"
+    QMap<QString, QString> fingerprints; ///< SHA-256 by setting: "photo", "compare-photo", "join"
     QStringList localModels;             ///< The models that were folders or files.
 
     /// The first of `candidates` that is the photo which that setting named.

@@ -133,6 +133,11 @@ QString shareText(double share)
     return QString::number(100 * share, 'f', std::max(1, 1 - int(std::floor(std::log10(100.5 * share))))) + '%';
 }
 
+QString scoreText(double score)
+{
+    return std::abs(score) >= 10 ? QString::number(score, 'f', 0) : QString::number(score, 'g', 2);
+}
+
 QString countText(qint64 count)
 {
     return QLocale(QLocale::English).toString(count);

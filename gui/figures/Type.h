@@ -30,6 +30,8 @@ QStringList wrapped(const QString& text, const TextStyle& style, double width, i
 QString probabilityText(double probability);
 /// With at least two significant digits: "13.0%", "0.039%"
 QString shareText(double share);
+/// Two significant digits, or whole units: "0.0088", "12"
+QString scoreText(double score);
 /// "1,000"
 QString countText(qint64 count);
 /// "1 patch", "9 patches"

@@ -13,7 +13,9 @@ struct Subject {
     std::shared_ptr<const Run> run;
     FigureSpec spec;
     Selection at;
+    RunSpec asked; ///< What the Scene asks for, where the view starts from another run.
 
+    QString label(int classIndex) const { return run->labels->brief[classIndex]; }
     const Trace& trace() const { return *run->trace; }
     const InputGeometry& geometry() const { return run->geometry; }
 };
@@ -47,7 +49,7 @@ struct RawValues {
     std::vector<float> values;
 };
 
-enum class Page { Overview, Heads };
+enum class Page { Overview, Heads, Explain, Experiment };
 
 /// One kind of figure. Adding one takes a file in views/ and a line in Views.cpp.
 class View {
@@ -58,6 +60,7 @@ public:
         Page page;
         QStringList settings; ///< The figure fields that make a difference to it.
         bool spansLayers = false;
+        bool needsClasses = false;
     };
 
     explicit View(Info info) : m_info(std::move(info)) {}
@@ -66,8 +69,12 @@ public:
     const Info& info() const { return m_info; }
     bool accepts(const QString& setting) const { return m_info.settings.contains(setting); }
 
+    /// The run that it is drawn from.
+    virtual RunSpec baseRun(RunSpec spec) const { return spec; }
     /// The choices that it makes where the FigureSpec makes none. By default: the last layer and the read-out's token.
     virtual Selection defaults(Inquiry& inquiry, const std::shared_ptr<const Run>& run, const FigureSpec& spec) const;
+    /// Why it would be wrong to draw this subject; or nothing.
+    virtual QString obstacle(const Subject& /*subject*/) const { return {}; }
     virtual Caption caption(const Subject& subject) const = 0;
     virtual void draw(const Pane& pane, const QRectF& area) const = 0;
     /// The height that it needs in a narrow column.

@@ -10,11 +10,21 @@ const View& patchesView();
 const View& headsView();
 const View& atlasView();
 const View& matrixView();
+const View& deletionView();
+const View& relevanceView();
+const View& gradCamView();
+const View& lensView();
+const View& probeView();
+const View& experimentView();
+const View& layerSweepView();
+const View& headSweepView();
 
 const std::vector<const View*>& views()
 {
     static const std::vector<const View*> table{
-        &rolloutView(), &attentionView(), &patchesView(), &headsView(), &atlasView(), &matrixView(),
+        &rolloutView(), &attentionView(),  &patchesView(),    &headsView(),     &atlasView(),
+        &matrixView(),  &deletionView(),   &relevanceView(),  &gradCamView(),   &lensView(),
+        &probeView(),   &experimentView(), &layerSweepView(), &headSweepView(),
     };
     return table;
 }

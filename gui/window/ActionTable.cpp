@@ -1,5 +1,6 @@
 #include "gui/io/PhotoReader.h"
 #include "gui/window/Canvas.h"
+#include "gui/window/ClassSearch.h"
 #include "gui/window/ExportDialog.h"
 #include "gui/window/LayerStrip.h"
 #include "gui/window/MainWindow.h"
@@ -102,6 +103,25 @@ std::vector<ActionSpec> MainWindow::actionTable()
          Needs::Nothing,
          [this] { m_session.edit([](Scene& scene) { scene.run.labels.clear(); }); }},
 
+        {"class a",
+         "Model",
+         "Choose class A…",
+         "A",
+         {},
+         Needs::Figure,
+         [this] { showClassSearch(m_session, 0, m_canvas->mapToGlobal(QPoint(24, 92)), this); }},
+        {"class b",
+         "Model",
+         "Choose class B…",
+         "B",
+         {},
+         Needs::Figure,
+         [this] { showClassSearch(m_session, 1, m_canvas->mapToGlobal(QPoint(340, 92)), this); }},
+
+        {"undo", "Experiment", "Undo", "Ctrl+Z", {}, Needs::Photo, [this] { m_laboratory.undo(); }},
+        {"redo", "Experiment", "Redo", "Ctrl+Shift+Z; Ctrl+Y", {}, Needs::Photo, [this] { m_laboratory.redo(); }},
+        {"reset", "Experiment", "End the experiment", "Ctrl+R", {}, Needs::Photo, [this] { m_laboratory.reset(); }},
+
         {"previous layer", "Go", "Previous layer", "Left", {}, Needs::Figure, [this] { m_session.stepLayer(-1); }},
         {"next layer", "Go", "Next layer", "Right", {}, Needs::Figure, [this] { m_session.stepLayer(1); }},
         {"play", "Go", "Play or pause", "Space", "play-fill", Needs::Figure,
@@ -112,7 +132,7 @@ std::vector<ActionSpec> MainWindow::actionTable()
         {"query right", "Go", "Query right", "Shift+Right", {}, Needs::Figure, [this] { m_session.moveQuery(0, 1); }},
         {"query up", "Go", "Query up", "Shift+Up", {}, Needs::Figure, [this] { m_session.moveQuery(-1, 0); }},
         {"query down", "Go", "Query down", "Shift+Down", {}, Needs::Figure, [this] { m_session.moveQuery(1, 0); }},
-        {"escape", "Go", "Cancel, or unpin the query", "Esc", {}, Needs::Nothing, [this] { escape(); }},
+        {"escape", "Go", "Cancel, or unpin", "Esc", {}, Needs::Nothing, [this] { escape(); }},
         {"previous photo",
          "Go",
          "Previous photo",

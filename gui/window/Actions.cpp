@@ -59,6 +59,7 @@ void Actions::showHelpSheet(QWidget* window) const
     sections.push_back({"Pointer",
                         {{"Read a patch's value", "Point"},
                          {"Pin the query", "Click"},
+                         {"Take paint off", "Shift+drag"},
                          {"Zoom", "Wheel"},
                          {"Pan, when zoomed in", "Drag"},
                          {"Take the figure to another program", "Drag"}}});

@@ -1,6 +1,7 @@
 #include "gui/window/Canvas.h"
 
 #include "gui/figures/Painter.h"
+#include "gui/window/ClassSearch.h"
 #include "gui/window/Style.h"
 
 #include <QApplication>
@@ -11,8 +12,8 @@
 
 namespace vitrine {
 
-Canvas::Canvas(Session& session, Presenter& presenter, QWidget* tools)
-    : m_session(session), m_presenter(presenter), m_tools(tools)
+Canvas::Canvas(Session& session, Presenter& presenter, Laboratory& laboratory, QWidget* tools)
+    : m_session(session), m_presenter(presenter), m_laboratory(laboratory), m_tools(tools)
 {
     setAccessibleName("Figure");
     setMouseTracking(true);
@@ -96,16 +97,33 @@ void Canvas::updateHover()
     const Hit hit = m_pointer && !m_isDragging ? hitTest(figure, *m_pointer) : Hit();
     m_hover = hit.hotspot && hit.hotspot->hover ? hit.hotspot->hover(hit.point) : Hover();
     m_overlay = hit.hotspot ? std::optional(hoverOverlay(figure, hit, m_hover, theme())) : std::nullopt;
-    setCursor(m_isDragging                        ? Qt::ClosedHandCursor
-              : hit.hotspot && hit.hotspot->click ? Qt::PointingHandCursor
-                                                  : Qt::ArrowCursor);
+    setCursor(m_isDragging                                                       ? Qt::ClosedHandCursor
+              : hit.hotspot && hit.hotspot->paints                               ? Qt::CrossCursor
+              : hit.hotspot && (hit.hotspot->click || hit.hotspot->choosesClass) ? Qt::PointingHandCursor
+                                                                                 : Qt::ArrowCursor);
     m_session.setPreview(m_hover.previews && m_mayPreview ? m_hover.place : std::nullopt);
     update();
 }
 
+void Canvas::paintAlong(QPointF from, QPointF to, bool erases)
+{
+    const int steps = 1 + int((to - from).manhattanLength() / 3);
+    std::optional<Patch> last;
+    for (int step = 1; step <= steps; ++step) {
+        const Hit hit = hitTest(m_session.stage().figure, from + (to - from) * step / steps);
+        const auto patch = hit.hotspot && hit.hotspot->paints ? hit.hotspot->paints(hit.point) : std::nullopt;
+        if (patch && patch != std::exchange(last, patch))
+            m_laboratory.paint(*patch, erases);
+    }
+}
+
 void Canvas::mousePressEvent(QMouseEvent* event)
 {
-    if (event->button() == Qt::LeftButton)
+    const Hit hit = hitTest(m_session.stage().figure, event->position());
+    m_isPainting = event->button() == Qt::LeftButton && hit.hotspot && hit.hotspot->paints;
+    if (m_isPainting)
+        paintAlong(event->position(), event->position(), event->modifiers() & Qt::ShiftModifier);
+    else if (event->button() == Qt::LeftButton)
         m_press = event->position();
     m_pointer = event->position();
     m_isDragging = false;
@@ -118,8 +136,10 @@ void Canvas::mouseMoveEvent(QMouseEvent* event)
     m_mayPreview = true;
     if (!(event->buttons() & Qt::LeftButton)) {
         m_press.reset();
-        m_isDragging = false;
+        m_isDragging = m_isPainting = false;
     }
+    if (m_isPainting)
+        paintAlong(before, point, event->modifiers() & Qt::ShiftModifier);
     if (m_press && !m_isDragging && (point - *m_press).manhattanLength() > QApplication::startDragDistance()) {
         m_isDragging = true;
         if (m_zoom.scale == 1)
@@ -133,10 +153,15 @@ void Canvas::mouseMoveEvent(QMouseEvent* event)
 void Canvas::mouseReleaseEvent(QMouseEvent* event)
 {
     const bool isClick = std::exchange(m_press, std::nullopt) && !m_isDragging;
-    m_isDragging = false;
-    if (const Hit hit = hitTest(m_session.stage().figure, event->position());
-        isClick && hit.hotspot && hit.hotspot->click)
-        m_session.edit([&](Scene& scene) { hit.hotspot->click(scene.figure, hit.point); });
+    m_isDragging = m_isPainting = false;
+    m_laboratory.endStroke();
+    const Figure& figure = m_session.stage().figure;
+    const Hit hit = isClick ? hitTest(figure, event->position()) : Hit();
+    if (hit.hotspot && hit.hotspot->click)
+        m_session.edit([&](Scene& scene) { hit.hotspot->click(scene, hit.point); });
+    else if (hit.hotspot && hit.hotspot->choosesClass)
+        showClassSearch(m_session, *hit.hotspot->choosesClass,
+                        mapToGlobal(figure.transform(*hit.group).map(hit.hotspot->rect.bottomLeft()).toPoint()), this);
     updateHover();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/figures/Pointer.h"
+#include "gui/window/Laboratory.h"
 #include "gui/window/Presenter.h"
 
 #include <QTimer>
@@ -13,7 +14,7 @@ class Canvas : public QWidget {
     Q_OBJECT
 public:
     /// `tools` sits at the right of the figure's heading.
-    Canvas(Session& session, Presenter& presenter, QWidget* tools);
+    Canvas(Session& session, Presenter& presenter, Laboratory& laboratory, QWidget* tools);
 
     /// About the middle of the figure.
     void zoomBy(double factor);
@@ -35,16 +36,20 @@ protected:
 private:
     void sendViewport();
     void updateHover();
+    /// Paints all the way from one point to the other.
+    void paintAlong(QPointF from, QPointF to, bool erases);
     QRectF zoomAreaAt(QPointF point) const;
     void zoomAt(QPointF point, double factor, QPointF shift = {});
 
     Session& m_session;
     Presenter& m_presenter;
+    Laboratory& m_laboratory;
     QWidget* m_tools;
     Zoom m_zoom;
     std::optional<QPointF> m_pointer;
     std::optional<QPointF> m_press;
     bool m_isDragging = false;
+    bool m_isPainting = false;
     bool m_mayPreview = false; ///< Only a pointer that has moved takes over the query.
     Hover m_hover;
     std::optional<Figure> m_overlay;

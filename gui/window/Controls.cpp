@@ -16,7 +16,7 @@ Control choiceControl(const Session& session, const QString& label, Kind kind, c
                       T FigureSpec::*member)
 {
     return {label, kind, options, [=, &session] { return int(session.scene().figure.*member); },
-            [=](FigureSpec& spec, int index) { spec.*member = T(index); }};
+            [=](Scene& scene, int index) { scene.figure.*member = T(index); }};
 }
 
 Control percentControl(const Session& session, const QString& label, double FigureSpec::*member)
@@ -25,7 +25,7 @@ Control percentControl(const Session& session, const QString& label, double Figu
             Kind::Percent,
             {},
             [=, &session] { return qRound(100 * session.scene().figure.*member); },
-            [=](FigureSpec& spec, int percent) { spec.*member = percent / 100.0; }};
+            [=](Scene& scene, int percent) { scene.figure.*member = percent / 100.0; }};
 }
 
 Control rolloutControl(const Session& session, const ModelShape& shape)
@@ -35,11 +35,11 @@ Control rolloutControl(const Session& session, const ModelShape& shape)
             Kind::Segments,
             {"Plain", "Focused"},
             [&session] { return int(session.scene().figure.firstLayer > 1); },
-            [=](FigureSpec& spec, int focused) {
-                spec.firstLayer = focused ? focus : 0;
-                spec.scratch = focused ? Scratch::Hide : Scratch::Auto;
-                if (focused && spec.layer < focus)
-                    spec.layer = 0;
+            [=](Scene& scene, int focused) {
+                scene.figure.firstLayer = focused ? focus : 0;
+                scene.figure.scratch = focused ? Scratch::Hide : Scratch::Auto;
+                if (focused && scene.figure.layer < focus)
+                    scene.figure.layer = 0;
             }};
 }
 
@@ -52,8 +52,8 @@ Control styleControl(const Session& session, bool singleHeads)
         const Look look = session.scene().figure.look;
         return look == Look::Auto ? (session.stage().at.head ? -1 : 0) : int(look) - 1;
     };
-    return {"Style", Kind::Segments, {"Heat", "Spotlight", "Raw"}, current, [](FigureSpec& spec, int index) {
-                spec.look = Look(index + 1);
+    return {"Style", Kind::Segments, {"Heat", "Spotlight", "Raw"}, current, [](Scene& scene, int index) {
+                scene.figure.look = Look(index + 1);
             }};
 }
 
@@ -63,7 +63,30 @@ Control headControl(const Session& session, const ModelShape& shape)
     for (int head = 1; head <= shape.heads; ++head)
         options << QString("Head %1").arg(head);
     return {"Head", Kind::Menu, options, [&session] { return session.head(); },
-            [](FigureSpec& spec, int head) { spec.head = head; }};
+            [](Scene& scene, int head) { scene.figure.head = head; }};
+}
+
+Control methodControl(const Session& session, const Run& run, bool offersPairs)
+{
+    using enum Method;
+    std::vector<std::vector<Method>> choices{{Relevance}, {GradCam}, {Rollout}};
+    if (offersPairs)
+        choices.insert(choices.end(), {{Relevance, GradCam}, {Relevance, Rollout}, {GradCam, Rollout}});
+    else if (run.shape().classes == 0)
+        choices = {{Rollout}};
+    QStringList options;
+    for (const std::vector<Method>& methods : choices)
+        options << capitalised(methodName(methods[0])) + (methods.size() > 1 ? " | " + methodName(methods[1]) : "");
+    if (!offersPairs && suitsLastLayer(run.shape())) {
+        choices.emplace_back();
+        options << "Last layer";
+    }
+    const auto current = [=, &session] {
+        const auto found = std::ranges::find(choices, session.scene().figure.methods);
+        return found != choices.end() ? int(found - choices.begin()) : offersPairs ? 0 : int(choices.size()) - 1;
+    };
+    return {offersPairs ? "Method" : "Map", Kind::Menu, options, current,
+            [=](Scene& scene, int index) { scene.figure.methods = choices[index]; }};
 }
 
 /// Any of the model's other tokens, or a patch. The brief form offers only the one that the read-out uses.
@@ -83,11 +106,11 @@ Control queryControl(const Session& session, const Run& run, bool brief)
         const auto found = std::ranges::find(tokens, at.token);
         return found != tokens.end() || at.patch ? int(found - tokens.begin()) : -1;
     };
-    const auto choose = [=, &session](FigureSpec& spec, int index) {
+    const auto choose = [=, &session](Scene& scene, int index) {
         if (index < int(tokens.size()))
-            spec.query = queryFor(geometry, tokens[index]);
+            scene.figure.query = queryFor(geometry, tokens[index]);
         else if (!session.stage().at.patch)
-            spec.query = Query::at({0.5, 0.5});
+            scene.figure.query = Query::at({0.5, 0.5});
     };
     return {brief ? "Query" : "Token", brief ? Kind::Segments : Kind::Menu, options << "Patch", current, choose};
 }
@@ -108,13 +131,15 @@ ControlSet controlsFor(const Session& session)
     };
     const std::vector<Offer> offers{
         {"discard", true, rolloutControl(session, run.shape())},
+        {"method", true, methodControl(session, run, view.accepts("share"))},
+        {"insert", true, choiceControl(session, "Test", Kind::Segments, {"Delete", "Insert"}, &FigureSpec::inserts)},
         {singleHeads ? "" : "head", true, headControl(session, run.shape())},
         {singleHeads ? "query" : "", true, queryControl(session, run, true)},
         {"direction", singleHeads,
          choiceControl(session, "Show", Kind::Segments, {"Looks at", "Attended by"}, &FigureSpec::direction)},
-        {"look", !singleHeads, styleControl(session, singleHeads)},
+        {"look", !singleHeads && !view.accepts("method"), styleControl(session, singleHeads)},
         {"opacity", true, percentControl(session, "Opacity", &FigureSpec::opacity)},
-        {"query", true, queryControl(session, run, false)},
+        {"query", view.info().page != Page::Explain, queryControl(session, run, false)},
         {"fusion", false,
          choiceControl(session, "Fuse heads", Kind::Segments, {"Mean", "Max", "Min"}, &FigureSpec::fusion)},
         {"discard", false, percentControl(session, "Discard", &FigureSpec::discard)},
@@ -126,31 +151,41 @@ ControlSet controlsFor(const Session& session)
           Kind::Segments,
           {"Show", "Hide"},
           [&session] { return int(session.stage().at.hidesScratch); },
-          [](FigureSpec& spec, int hide) { spec.scratch = hide ? Scratch::Hide : Scratch::Show; }}},
+          [](Scene& scene, int hide) { scene.figure.scratch = hide ? Scratch::Hide : Scratch::Show; }}},
         {"outline",
          false,
          {"Mass outline",
           Kind::Segments,
           {"Off", "60% of the sum"},
           [&session] { return int(session.scene().figure.outline > 0); },
-          [](FigureSpec& spec, int on) { spec.outline = on ? 0.6 : 0; }}},
+          [](Scene& scene, int on) { scene.figure.outline = on ? 0.6 : 0; }}},
         {"colormap", false,
          choiceControl(session, "Colour map", Kind::Menu, {"Inferno", "Magma", "Viridis", "Cividis", "Turbo", "Grey"},
                        &FigureSpec::colourMap)},
     };
 
-    ControlSet set{singleHeads ? "Attention" : view.accepts("opacity") ? "Overlay" : "Query"};
+    const Page page = view.info().page;
+    ControlSet set{QStringList{view.accepts("opacity") ? "Overlay" : "Query", "Attention", "Explanation",
+                               "Experiments"}[int(page)]};
     for (const Offer& offer : offers)
         if (view.accepts(offer.setting))
-            (offer.mayBeMain && set.main.size() < 3 ? set.main : set.more).push_back(offer.control);
+            (offer.mayBeMain && set.main.size() < 3 && page != Page::Experiment ? set.main : set.more)
+                .push_back(offer.control);
     return set;
+}
+
+QWidget* makeLabelledRow(const QString& label, QWidget* input, int labelWidth)
+{
+    QLabel* name = makeLabel(label, 14, QFont::Normal, "muted");
+    name->setFixedWidth(labelWidth);
+    QWidget* row = holding(makeRow({name, input}, 0));
+    row->setFixedHeight(32);
+    return row;
 }
 
 QWidget* makeControlRow(Session& session, const Control& control, int labelWidth)
 {
-    const auto choose = [=, &session](int value) {
-        session.edit([&](Scene& scene) { control.set(scene.figure, value); });
-    };
+    const auto choose = [=, &session](int value) { session.edit([&](Scene& scene) { control.set(scene, value); }); };
     QWidget* input = nullptr;
     std::function<void()> follow;
     if (control.kind == Kind::Segments) {
@@ -182,10 +217,7 @@ QWidget* makeControlRow(Session& session, const Control& control, int labelWidth
         input = holding(makeRow({slider, value}));
     }
 
-    QLabel* label = makeLabel(control.label, 14, QFont::Normal, "muted");
-    label->setFixedWidth(labelWidth);
-    QWidget* row = holding(makeRow({label, input}, 0));
-    row->setFixedHeight(32);
+    QWidget* row = makeLabelledRow(control.label, input, labelWidth);
     follow();
     QObject::connect(&session, &Session::sceneChanged, row, follow);
     QObject::connect(&session, &Session::stageChanged, row, follow);

@@ -12,7 +12,7 @@ struct Control {
     Kind kind;
     QStringList options;
     std::function<int()> get; ///< An option's index, -1 for none, or a percentage.
-    std::function<void(FigureSpec&, int)> set;
+    std::function<void(Scene&, int)> set;
 };
 
 struct ControlSet {
@@ -23,6 +23,8 @@ struct ControlSet {
 
 /// For the view and the model that are on the stage.
 ControlSet controlsFor(const Session& session);
+
+QWidget* makeLabelledRow(const QString& label, QWidget* input, int labelWidth);
 
 /// A labelled row that follows the session.
 QWidget* makeControlRow(Session& session, const Control& control, int labelWidth);

@@ -201,7 +201,7 @@ void ExportDialog::refresh()
         if (isRaw(chosen))
             facts = "The numbers behind this figure, by " + showing.view->values(showing.subjects[0]).axes.join(", ");
         else if (isAnimation(chosen))
-            facts += ", one frame a layer";
+            facts += ", animated";
         figure.pixels = figure.size.scaled(2 * room, Qt::KeepAspectRatio).toSize().expandedTo({1, 1});
         return [=, this, image = toImage(figure)] {
             m_preview->image = image;
@@ -251,7 +251,8 @@ void ExportDialog::save(const QStringList& photos, const QString& pattern)
     m_previewLane.cancel();
     setSaving(true);
     m_saveLane.start([=, this, scene = m_session.exportableScene()](const Progress& progress) {
-        const auto tasks = planOutputs(expandFolders(photos), pattern, {scene.comparePhoto, scene.run.labels});
+        const auto tasks =
+            planOutputs(expandFolders(photos), pattern, {scene.comparePhoto, scene.run.joinedPhoto, scene.run.labels});
         QStringList failures;
         for (std::size_t i = 0; i < tasks.size(); ++i) {
             progress.report(qint64(i), qint64(tasks.size()));

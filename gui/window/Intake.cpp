@@ -171,6 +171,7 @@ std::function<void()> Intake::readFigure(const StoredScene& stored, const QStrin
     };
     const QString photo = find("photo", scene.run.photo);
     scene.comparePhoto = find("compare-photo", scene.comparePhoto);
+    scene.run.joinedPhoto = find("join", scene.run.joinedPhoto);
     const auto addPhoto = photo.isEmpty() ? nullptr : readPhotoAt(photo, progress);
     const auto addOther = scene.comparePhoto.isEmpty() ? nullptr : readPhotoAt(scene.comparePhoto, progress);
 
@@ -194,6 +195,8 @@ std::function<void()> Intake::readFigure(const StoredScene& stored, const QStrin
             resolve(scene.run.labels, {m_session.scene().run.labels}, {});
         if (!stored.scene.comparePhoto.isEmpty() && !addOther)
             lost << stored.scene.comparePhoto;
+        if (!stored.scene.run.joinedPhoto.isEmpty() && scene.run.joinedPhoto.isEmpty())
+            lost << stored.scene.run.joinedPhoto;
         if (!lost.isEmpty())
             emit m_session.problem(makeError(Error::Code::Read, path,
                                              "It was made with " + lost.join(" and ") + ", which was not found.",

@@ -1,5 +1,6 @@
 #include "gui/window/LayerStrip.h"
 
+#include "core/analysis/Faithfulness.h"
 #include "gui/figures/Painter.h"
 #include "gui/window/Style.h"
 
@@ -17,27 +18,37 @@ LayerStrip::LayerStrip(Session& session) : m_session(session)
     m_player.setInterval(700);
     connect(&m_player, &QTimer::timeout, this, [this] {
         const int first = std::max(1, m_session.scene().figure.firstLayer);
-        m_session.stepLayer(m_session.layer() == layers() ? first - layers() : 1);
+        m_session.stepLayer(current() == cells() ? first - cells() : 1);
     });
-    connect(&session, &Session::stageChanged, this, [this, shown = 0]() mutable {
+    connect(&session, &Session::stageChanged, this, [this, shown = QSize()]() mutable {
         const View* view = m_session.stage().view;
-        setEnabled(view && view->accepts("layer"));
+        setEnabled(view && (view->accepts("layer") || stepsShares()));
         if (!isEnabled())
             setPlaying(false);
-        if (std::exchange(shown, layers()) != layers())
+        if (std::exchange(shown, sizeHint()) != sizeHint())
             updateGeometry();
         update();
     });
 }
 
-int LayerStrip::layers() const
+bool LayerStrip::stepsShares() const
 {
-    return m_session.stage().run ? m_session.stage().run->shape().layers : 0;
+    return m_session.stage().view && m_session.stage().view->accepts("share");
+}
+
+int LayerStrip::cells() const
+{
+    return stepsShares() ? curveSteps + 1 : m_session.stage().run ? m_session.stage().run->shape().layers : 0;
+}
+
+int LayerStrip::current() const
+{
+    return stepsShares() ? m_session.scene().figure.step + 1 : m_session.layer();
 }
 
 QSize LayerStrip::sizeHint() const
 {
-    return {44 * layers(), 36};
+    return {(stepsShares() ? 58 : 44) * cells(), 36};
 }
 
 void LayerStrip::setPlaying(bool playing)
@@ -48,34 +59,36 @@ void LayerStrip::setPlaying(bool playing)
     emit playingChanged(playing);
 }
 
-QRectF LayerStrip::cell(int layer) const
+QRectF LayerStrip::cell(int index) const
 {
-    const double pitch = double(width()) / layers();
-    return {QPointF(qRound((layer - 1) * pitch), 0), QPointF(qRound(layer * pitch), height())};
+    const double pitch = double(width()) / cells();
+    return {QPointF(qRound((index - 1) * pitch), 0), QPointF(qRound(index * pitch), height())};
 }
 
 void LayerStrip::paintEvent(QPaintEvent*)
 {
-    if (layers() == 0)
+    if (cells() == 0)
         return;
     const Stage& stage = m_session.stage();
-    const int current = isEnabled() ? stage.at.layer + 1 : 0;
+    const int chosen = isEnabled() ? current() : 0;
     Figure figure;
     figure.box(rect(), 6, theme().field);
-    if (isEnabled() && stage.view->info().spansLayers)
-        figure.box(cell(stage.at.firstLayer + 1) | cell(current), 6, theme().tint);
+    if (isEnabled() && (stage.view->info().spansLayers || stepsShares()))
+        figure.box(cell(stage.at.firstLayer + 1) | cell(chosen), 6, theme().tint);
     if (isEnabled())
-        figure.box(cell(current), 6, theme().accent);
-    const double pitch = cell(1).width();
-    for (int layer = 1; layer <= layers(); ++layer)
-        if (layer == current || pitch >= 18 || (layer % 2 == 1 && std::abs(layer - current) > 1))
-            figure.text(cell(layer).center(), QString::number(layer),
-                        {pitch < 30 ? 13 : 15,
-                         layer == current ? theme().onAccent
-                         : isEnabled()    ? theme().text
-                                          : theme().edge,
-                         layer == current ? QFont::DemiBold : QFont::Medium},
+        figure.box(cell(chosen), 6, theme().accent);
+    const double pitch = cell(1).width() / (stepsShares() ? 1.6 : 1);
+    for (int index = 1; index <= cells(); ++index) {
+        const TextStyle style{pitch < 30 ? 13 : 15,
+                              index == chosen ? theme().onAccent
+                              : isEnabled()   ? theme().text
+                                              : theme().edge,
+                              index == chosen ? QFont::DemiBold : QFont::Medium};
+        if (index == chosen || pitch >= 18 || (index % 2 == 1 && std::abs(index - chosen) > 1))
+            figure.text(cell(index).center(),
+                        stepsShares() ? QString("%1%").arg(10 * (index - 1)) : QString::number(index), style,
                         Align::Centre);
+    }
     QPainter painter(this);
     paintFigure(painter, figure);
 }
@@ -83,7 +96,7 @@ void LayerStrip::paintEvent(QPaintEvent*)
 void LayerStrip::mousePressEvent(QMouseEvent* event)
 {
     setPlaying(false);
-    m_session.stepLayer(int(event->position().x() * layers() / width()) + 1 - m_session.layer());
+    m_session.stepLayer(int(event->position().x() * cells() / width()) + 1 - current());
 }
 
 } // namespace vitrine

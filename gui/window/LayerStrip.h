@@ -7,7 +7,7 @@
 
 namespace vitrine {
 
-/// One cell a layer: the page's playable axis.
+/// The page's playable axis: one cell a layer, or a tenth of the patches.
 class LayerStrip : public QWidget {
     Q_OBJECT
 public:
@@ -15,7 +15,8 @@ public:
 
     bool isPlaying() const { return m_player.isActive(); }
     void setPlaying(bool playing);
-    QRectF cell(int layer) const;
+    /// From 1.
+    QRectF cell(int index) const;
     QSize sizeHint() const override;
 
 signals:
@@ -27,7 +28,10 @@ protected:
     void mouseMoveEvent(QMouseEvent* event) override { mousePressEvent(event); }
 
 private:
-    int layers() const;
+    bool stepsShares() const;
+    int cells() const;
+    /// From 1.
+    int current() const;
 
     Session& m_session;
     QTimer m_player;

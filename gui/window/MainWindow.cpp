@@ -27,11 +27,11 @@ MainWindow::MainWindow()
     m_actions.create(this, actionTable());
 
     m_banner = new Banner;
-    m_canvas = new Canvas(m_session, m_presenter, makeStageTools(m_session, m_actions));
+    m_canvas = new Canvas(m_session, m_presenter, m_laboratory, makeStageTools(m_session, m_actions));
     m_layers = new LayerStrip(m_session);
     m_downloads = new DownloadBar(m_session, m_actions["local model"]);
     QWidget* start = makeStartPage(m_session, m_intake, m_actions);
-    auto* side = new SidePanel(m_session);
+    auto* side = new SidePanel(m_session, m_laboratory);
     QWidget* strip = makeBottomStrip();
     QVBoxLayout* stage = makeColumn({m_banner, start, m_canvas}, 0);
     stage->setStretch(1, 1);
@@ -94,7 +94,8 @@ void MainWindow::start(const QStringList& paths, const std::function<Scene(const
         m_session.setPage(viewNamed(scene.figure.view).info().page);
         scene = flags(m_session.scene());
     }
-    for (QString* path : {&scene.run.model, &scene.run.labels, &scene.compareModel, &scene.comparePhoto})
+    for (QString* path :
+         {&scene.run.model, &scene.run.labels, &scene.run.joinedPhoto, &scene.compareModel, &scene.comparePhoto})
         if (const QFileInfo file(*path); file.exists())
             *path = QDir::cleanPath(file.absoluteFilePath());
     m_session.setScene(scene);
@@ -108,9 +109,17 @@ QWidget* MainWindow::makeBottomStrip()
     connect(m_layers, &LayerStrip::playingChanged, play,
             [=](bool playing) { play->setIcon(icon(playing ? "pause-fill" : "play-fill", &Theme::text)); });
     play->setIconSize({20, 20});
-    QWidget* axis = holding(makeRow({play, makeLabel("Layer", 14, QFont::Medium), m_layers}, 14));
+    QLabel* name = makeLabel({}, 14, QFont::Medium);
+    QWidget* axis = holding(makeRow({play, name, m_layers}, 14));
+    QPushButton* experiment = makeActionButton(m_actions["reset"], "main", "End the experiment");
     connect(&m_session, &Session::stageChanged, axis, [=, this] {
-        axis->setVisible(m_session.stage().run != nullptr);
+        const View* view = m_session.stage().view;
+        const bool experimenting = view && view->info().page == Page::Experiment;
+        axis->setVisible(view && !experimenting);
+        name->setText(!view || !view->accepts("share")   ? "Layer"
+                      : m_session.scene().figure.inserts ? "Inserted"
+                                                         : "Deleted");
+        experiment->setVisible(!experimenting && m_session.scene().run.isExperiment());
         play->setEnabled(m_layers->isEnabled());
     });
     QPushButton* add = makeButton({}, "square", "plus-lg");
@@ -126,8 +135,9 @@ QWidget* MainWindow::makeBottomStrip()
     auto* strip = new QFrame;
     strip->setObjectName("bar");
     strip->setFixedHeight(64);
-    strip->setLayout(makeRow({axis, stretch, holding(makeRow({new PhotoStrip(m_session), add}, 4, {16, 0, 0, 0}))}, 0,
-                             {24, 0, 20, 0}));
+    strip->setLayout(
+        makeRow({axis, stretch, holding(makeRow({experiment, new PhotoStrip(m_session), add}, 6, {16, 0, 0, 0}))}, 0,
+                {24, 0, 20, 0}));
     return strip;
 }
 
@@ -164,11 +174,16 @@ void MainWindow::escape()
     } else if (m_banner->isVisible()) {
         m_intake.cancel();
         m_banner->hide();
-    } else if (stage.run && stage.at.token != readOutToken(stage.run->shape())) {
+    } else if (stage.run && stage.view->accepts("query") && stage.at.token != readOutToken(stage.run->shape())) {
         m_session.edit([&](Scene& scene) {
             scene.figure.query = m_session.page() == Page::Overview
                                      ? Query()
                                      : queryFor(stage.run->geometry, readOutToken(stage.run->shape()));
+        });
+    } else if (m_session.scene().figure.classCount() > 0) {
+        m_session.edit([](Scene& scene) {
+            scene.figure.classNames.clear();
+            scene.figure.classIndices.clear();
         });
     } else if (isFullScreen()) {
         showNormal();

@@ -2,6 +2,7 @@
 
 #include "gui/window/Actions.h"
 #include "gui/window/Intake.h"
+#include "gui/window/Laboratory.h"
 #include "gui/window/Presenter.h"
 #include "gui/window/Sharing.h"
 
@@ -43,6 +44,7 @@ private:
 
     Session m_session;
     Presenter m_presenter{m_session};
+    Laboratory m_laboratory{m_session};
     Intake m_intake{m_session};
     Sharing m_sharing{m_session};
     Actions m_actions;

@@ -85,7 +85,7 @@ void Presenter::draw()
     order.viewport.size = order.viewport.size.expandedTo({320, 240});
     if (!m_session.missingModel().isEmpty())
         order.obstacle = "its map follows once the model is downloaded";
-    else if (m_abandoned)
+    else if (m_abandoned && m_abandoned != m_lastShown)
         order.obstacle = "the model has not run";
 
     m_draw.start([this, order, scene = m_session.scene(), &cache = m_session.cache()](const Progress& progress) {
@@ -98,7 +98,9 @@ void Presenter::draw()
             m_held.push_back(inquiry);
             if (stage && stage->run)
                 m_lastShown = scene;
-            fulfil(inquiry->wishes());
+            // A figure that was cancelled half way stays as it is, until the scene changes.
+            if (!m_abandoned || !order.obstacle.isEmpty())
+                fulfil(inquiry->wishes());
             if (m_isStale)
                 draw();
             if (stage && !m_session.photos().empty())

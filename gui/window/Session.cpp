@@ -1,5 +1,6 @@
 #include "gui/window/Session.h"
 
+#include "core/analysis/Faithfulness.h"
 #include "gui/engine/Catalog.h"
 #include "gui/engine/SceneJson.h"
 #include "gui/figures/CommandText.h"
@@ -42,7 +43,10 @@ QString openingView(Page page)
 
 const std::vector<PageInfo>& pages()
 {
-    static const std::vector<PageInfo> table{{Page::Overview, "Overview"}, {Page::Heads, "Heads"}};
+    static const std::vector<PageInfo> table{{Page::Overview, "Overview"},
+                                             {Page::Heads, "Heads"},
+                                             {Page::Explain, "Explain"},
+                                             {Page::Experiment, "Experiment"}};
     return table;
 }
 
@@ -110,6 +114,15 @@ Scene Session::exportableScene() const
     figure.layer = std::min(figure.layer, at.layer + 1);
     figure.firstLayer = std::min(figure.firstLayer, at.firstLayer + 1);
     figure.head = std::min(figure.head, run.shape().heads);
+    figure.classNames.clear();
+    figure.classIndices = {at.classes.begin(),
+                           at.classes.begin() +
+                               std::min<int>(m_scene.figure.classCount(), view.info().page == Page::Experiment
+                                                                              ? std::min<int>(1, int(at.classes.size()))
+                                                                              : int(at.classes.size()))};
+    if (view.info().name.startsWith("sweep"))
+        scene.run = view.baseRun(scene.run);
+    scene.sheet.bare &= figure.classCount() < 2;
     scene.sheet.bare &= dynamic_cast<const MapView*>(&view) && !scene.compares();
     return essential(scene, view);
 }
@@ -119,14 +132,18 @@ void Session::setScene(const Scene& scene)
     if (scene == m_scene)
         return;
     const Scene before = std::exchange(m_scene, scene);
+    if (!m_scene.run.hasGridOf(before.run) && m_scene.run.experiments == before.run.experiments)
+        m_scene.run.experiments.masked.clear();
     const FigureSpec& figure = m_scene.figure;
     m_page = figure.view.isEmpty() ? Page::Overview : viewNamed(figure.view).info().page;
 
     const Query previous = m_pageFigures[m_page].query;
     for (auto& [page, other] : m_pageFigures) {
+        other.classNames = figure.classNames;
+        other.classIndices = figure.classIndices;
         other.opacity = figure.opacity;
         other.colourMap = figure.colourMap;
-        if (figure.query != previous && (figure.query.isPinned() || other.query.isPinned()))
+        if (figure.query != previous && page != Page::Explain && (figure.query.isPinned() || other.query.isPinned()))
             other.query = figure.query.isPinned() ? figure.query : Query();
     }
     m_pageFigures[m_page] = figure;
@@ -184,8 +201,26 @@ int Session::head() const
                                                   : m_stage.at.head.value_or(-1) + 1;
 }
 
+void Session::chooseClass(int slot, int classIndex)
+{
+    if (!m_stage.view->accepts("class"))
+        setPage(Page::Explain);
+    edit([&](Scene& scene) {
+        FigureSpec& figure = scene.figure;
+        std::vector<int> classes = applyChoices({}, figure, *m_stage.run, OutOfRange::Clamp).classes;
+        classes.resize(std::max(slot + 1, std::min(figure.classCount(), int(classes.size()))));
+        classes[slot] = classIndex;
+        if (classes.size() == 2 && classes[0] == classes[1])
+            classes.pop_back();
+        figure.classNames.clear();
+        figure.classIndices = classes;
+    });
+}
+
 void Session::stepLayer(int step)
 {
+    if (m_stage.run && m_stage.view->accepts("share"))
+        edit([&](Scene& scene) { scene.figure.step = std::clamp(scene.figure.step + step, 0, curveSteps); });
     if (m_stage.run && m_stage.view->accepts("layer"))
         edit([&](Scene& scene) { scene.figure.layer = std::clamp(layer() + step, 1, m_stage.run->shape().layers); });
 }
@@ -267,6 +302,7 @@ void Session::setModel(const QString& name)
     const auto forget = [&](FigureSpec& figure) {
         figure.firstLayer = figure.layer = figure.head = 0;
         figure.scratch = Scratch::Auto;
+        figure.classIndices.clear();
         if (figure.query.kind == Query::Kind::Patch && m_stage.run)
             figure.query = Query::at(placeOf(m_stage.run->geometry, figure.query.patch));
     };

@@ -51,9 +51,12 @@ public:
     /// The scene's layer and head where it names them, else the stage's; from 1.
     int layer() const;
     int head() const;
+    /// Or, in a view that deletes patches, the share of them.
     void stepLayer(int step);
     void stepHead(int step);
     void moveQuery(int down, int right);
+    /// Makes it class A (0) or B (1), and goes to the Explain page unless the view uses classes.
+    void chooseClass(int slot, int classIndex);
 
     const std::vector<OpenPhoto>& photos() const { return m_photos; }
     int currentPhoto() const;

@@ -2,11 +2,13 @@
 
 #include "gui/figures/Painter.h"
 #include "gui/figures/Predictions.h"
+#include "gui/window/ClassSearch.h"
 #include "gui/window/Controls.h"
+#include "gui/window/ExperimentPanel.h"
 #include "gui/window/FindHeadButton.h"
 #include "gui/window/Style.h"
 
-#include <QEvent>
+#include <QMouseEvent>
 #include <QPainter>
 #include <QScrollArea>
 
@@ -30,7 +32,15 @@ public:
 
     QSize sizeHint() const override { return {panelWidth - 2 * panelMargin, m_height}; }
 
+    std::function<void(const QMouseEvent&)> onPress;
+
 protected:
+    void mousePressEvent(QMouseEvent* event) override
+    {
+        if (onPress)
+            onPress(*event);
+    }
+
     void paintEvent(QPaintEvent*) override
     {
         QPainter painter(this);
@@ -101,17 +111,32 @@ QWidget* makeSection(const QList<QWidget*>& widgets)
 
 } // namespace
 
-SidePanel::SidePanel(Session& session)
+SidePanel::SidePanel(Session& session, Laboratory& laboratory)
     : m_session(session), m_controls(makeColumn({}, 8)), m_findHead(new FindHeadButton(session))
 {
     setObjectName("sidePanel");
     setFixedWidth(panelWidth);
-    QWidget* controls = makeSection({holding(m_controls), m_findHead});
-    QWidget* lower = holding(makeColumn({makeRule(), controls, makeRule(), makeAbout()}, 0));
-    setLayout(makeColumn({makePredictions(), lower, stretch}, 0, {0, 2, 0, 0}));
+    QList<QWidget*> searches;
+    for (const int slot : {0, 1}) {
+        QPushButton* button = makeButton(slot == 0 ? "Class A…" : "Class B…", "", "search");
+        connect(button, &QPushButton::clicked, this,
+                [=, this] { showClassSearch(m_session, slot, mapToGlobal(QPoint(-44, 96)), this); });
+        searches << button;
+    }
+    m_findClass = holding(makeRow(searches));
+    QWidget* experiments = makeExperimentPanel(session, laboratory);
+    QWidget* predictions = holding(makeColumn({makePredictions(), makeRule()}, 0));
+    QWidget* controls = makeSection({holding(m_controls), m_findHead, m_findClass, experiments});
+    QWidget* lower = holding(makeColumn({controls, makeRule(), makeAbout()}, 0));
+    setLayout(makeColumn({predictions, lower, stretch}, 0, {0, 2, 0, 0}));
     lower->hide();
     connect(&session, &Session::stageChanged, this, [=, this] {
-        lower->setVisible(m_session.stage().run != nullptr);
+        // The Experiment page's figure has the predictions, before and after.
+        const View* view = m_session.stage().view;
+        const bool experimenting = view && view->info().page == Page::Experiment;
+        experimenting ? predictions->hide() : experiments->hide();
+        experimenting ? experiments->show() : predictions->show();
+        lower->setVisible(view != nullptr);
         rebuildControls();
     });
 }
@@ -140,10 +165,28 @@ QWidget* SidePanel::makePredictions()
                 {}, wrapped(run ? noClassesText : "They appear once the model has read the photo.", style, width, 4),
                 style);
         const auto top = topPredictions(run->probabilities, *run->labels, m_session.scene().sheet.top);
-        drawPredictions(figure, theme(), {0, -2}, width, top);
+        const Stage& stage = m_session.stage();
+        std::vector<int> lettered = stage.at.classes;
+        const bool showsTwo = stage.view->accepts("share") && m_session.scene().figure.methods.size() < 2;
+        lettered.resize(!stage.view->accepts("class")
+                            ? 0
+                            : std::min<std::size_t>(lettered.size(),
+                                                    showsTwo || m_session.scene().figure.classCount() > 1 ? 2 : 1));
+        drawPredictions(figure, theme(), {0, -2}, width, top, lettered);
         return predictionsHeight(int(top.size())) - 2;
     });
     bars->setObjectName("predictions");
+    bars->setCursor(Qt::PointingHandCursor);
+    bars->setToolTip("Click a class to explain it. Shift+click compares it with that one.");
+    bars->onPress = [this](const QMouseEvent& press) {
+        const auto run = m_session.stage().run;
+        int row = 1;
+        while (predictionsHeight(row) < press.position().y())
+            ++row;
+        if (const auto top = run ? topPredictions(run->probabilities, *run->labels, row) : std::vector<Prediction>();
+            !top.empty())
+            m_session.chooseClass(press.modifiers() & Qt::ShiftModifier ? 1 : 0, top.back().index);
+    };
     QWidget* heading = holding(makeRow({makeLabel("Predictions", 14, QFont::DemiBold), stretch, count}));
     heading->setFixedHeight(24);
     return makeSection({heading, new Shrinkable(bars, int(predictionsHeight(5)))});
@@ -195,6 +238,8 @@ void SidePanel::rebuildControls()
     for (const Control& control : controls.main)
         m_controls->addWidget(makeControlRow(m_session, control, 70));
     m_findHead->setVisible(stage.view->info().page == Page::Heads);
+    m_findClass->setVisible(stage.view->info().page == Page::Explain && stage.view->accepts("class") &&
+                            !stage.view->accepts("share") && stage.run->shape().classes > 0);
 }
 
 void SidePanel::showMore(QWidget* button)

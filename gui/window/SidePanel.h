@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/window/Session.h"
+#include "gui/window/Laboratory.h"
 #include "gui/window/Widgets.h"
 
 namespace vitrine {
@@ -8,7 +8,7 @@ namespace vitrine {
 /// The predictions, the view's controls, and what the view shows.
 class SidePanel : public QFrame {
 public:
-    explicit SidePanel(Session& session);
+    SidePanel(Session& session, Laboratory& laboratory);
 
 private:
     QWidget* makePredictions();
@@ -19,6 +19,7 @@ private:
     Session& m_session;
     QVBoxLayout* m_controls;
     QWidget* m_findHead;
+    QWidget* m_findClass;
     QString m_controlsFor;
 };
 

@@ -123,7 +123,9 @@ private:
 
             const QString name = QString("Layer %1, head %2").arg(id.layer + 1).arg(id.head + 1);
             const float peak = heads.peak(index);
-            const QString peakText = peak >= 0.095 ? QString::number(100 * peak, 'f', 0) + '%' : probabilityText(peak);
+            const QString peakText = !subject.run->spec.experiments.isLive(id) ? "off"
+                                     : peak >= 0.095 ? QString::number(100 * peak, 'f', 0) + '%'
+                                                     : probabilityText(peak);
             const QSizeF apparent = rect.size() * zoom;
             if (apparent.width() >= 130)
                 figure.chip(rect.bottomLeft(),
@@ -139,10 +141,10 @@ private:
                               .note = "at its peak. Click to open it.",
                               .marks = [rect](Figure& overlay) { drawMarker(overlay, rect, mark::hover); }};
             figure.group().hotspots.push_back({rect, [hover](QPointF) { return Hover(hover); },
-                                               [id](FigureSpec& spec, QPointF) {
-                                                   spec.view = "heads";
-                                                   spec.layer = id.layer + 1;
-                                                   spec.head = id.head + 1;
+                                               [id](Scene& scene, QPointF) {
+                                                   scene.figure.view = "heads";
+                                                   scene.figure.layer = id.layer + 1;
+                                                   scene.figure.head = id.head + 1;
                                                }});
         }
     }

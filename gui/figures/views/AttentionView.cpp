@@ -21,6 +21,8 @@ public:
         return at;
     }
 
+    QString obstacle(const Subject& subject) const override { return silence(subject, !subject.at.head); }
+
     Caption caption(const Subject& subject) const override
     {
         const Selection& at = subject.at;

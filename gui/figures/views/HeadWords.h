@@ -29,6 +29,20 @@ inline QString attentionLabel(const Subject& subject)
     return looksAt(subject) ? "share of the query's attention" : "share that each patch gives the query";
 }
 
+/// Why the selected head, or with `wholeLayer` all of its layer, has no attention to show; or nothing.
+inline QString silence(const Subject& subject, bool wholeLayer)
+{
+    const Experiments& experiments = subject.run->spec.experiments;
+    const HeadId id = subject.at.headId();
+    if (experiments.skips(id.layer))
+        return QString("Layer %1 is skipped in this experiment, so its attention is never used.").arg(id.layer + 1);
+    if (!wholeLayer && !experiments.isLive(id))
+        return QString("Head %1 of layer %2 is muted in this experiment, so its attention is never used.")
+            .arg(id.head + 1)
+            .arg(id.layer + 1);
+    return {};
+}
+
 inline const QString attentionCaveat =
     QStringLiteral("Being read does not prove that a patch changed the model's answer.");
 

@@ -230,8 +230,10 @@ private:
                       selected ? colours.accent : plate);
         if (m_subject.spec.opacity > 0 && picture.width() >= 72)
             m_figure.chip(picture.topRight() + QPointF(-inset, inset),
-                          (picture.width() >= 110 ? "max " : "") + shareText(m_heads.peak(head)), {11, mark::hover},
-                          withAlpha(mark::keyline, 0.6), Qt::TopRightCorner);
+                          m_subject.run->spec.experiments.isLive({m_subject.at.layer, head})
+                              ? (picture.width() >= 110 ? "max " : "") + shareText(m_heads.peak(head))
+                              : "muted",
+                          {11, mark::hover}, withAlpha(mark::keyline, 0.6), Qt::TopRightCorner);
 
         const TextStyle style{brief ? 12 : 13, selected ? colours.onAccent : colours.text};
         std::vector<QString> texts;
@@ -247,7 +249,7 @@ private:
         }
 
         if (m_pane.isLive) {
-            const auto choose = [head](FigureSpec& spec, QPointF) { spec.head = head + 1; };
+            const auto choose = [head](Scene& scene, QPointF) { scene.figure.head = head + 1; };
             m_figure.group().hotspots.push_back(
                 {picture, patchReadOut(m_subject, frame, m_heads.maps[head], m_scratch), choose});
             m_figure.group().hotspots.push_back({card, nullptr, choose});
@@ -275,6 +277,8 @@ public:
     {
         return evidence::headDefaults(inquiry, run, spec);
     }
+
+    QString obstacle(const Subject& subject) const override { return silence(subject, true); }
 
     Caption caption(const Subject& subject) const override
     {

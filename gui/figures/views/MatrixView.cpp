@@ -66,6 +66,8 @@ public:
         return evidence::headDefaults(inquiry, run, spec);
     }
 
+    QString obstacle(const Subject& subject) const override { return silence(subject, false); }
+
     Caption caption(const Subject& subject) const override
     {
         const HeadId id = subject.at.headId();
@@ -156,10 +158,11 @@ private:
                          .note = "to " + tokenName(geometry, key),
                          .marks = marks};
         };
-        const auto click = [=, rows = looksAt(subject)](FigureSpec& spec, QPointF point) {
-            spec.query = queryFor(geometry, frame.indexAt(rows ? point.y() - rect.top() : point.x() - rect.left()));
-            if (spec.query.isPinned())
-                spec.query = Query::at(placeOf(geometry, spec.query.patch));
+        const auto click = [=, rows = looksAt(subject)](Scene& scene, QPointF point) {
+            scene.figure.query =
+                queryFor(geometry, frame.indexAt(rows ? point.y() - rect.top() : point.x() - rect.left()));
+            if (scene.figure.query.isPinned())
+                scene.figure.query = Query::at(placeOf(geometry, scene.figure.query.patch));
         };
         figure.group().hotspots.push_back({rect, hover, click});
     }

@@ -151,8 +151,8 @@ private:
                          .note = QString("token %1 of %2").arg(geometry.token(patch) + 1).arg(geometry.tokenCount()),
                          .marks = [=](Figure& overlay) { drawMarker(overlay, tileRect(patch), mark::hover); }};
         };
-        pane.figure.group().hotspots.push_back({sheet, hover, [=](FigureSpec& spec, QPointF point) {
-                                                    spec.query = Query::at(placeOf(geometry, patchAt(point)));
+        pane.figure.group().hotspots.push_back({sheet, hover, [=](Scene& scene, QPointF point) {
+                                                    scene.figure.query = Query::at(placeOf(geometry, patchAt(point)));
                                                 }});
     }
 };

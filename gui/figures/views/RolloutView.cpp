@@ -1,3 +1,4 @@
+#include "gui/engine/Explanations.h"
 #include "gui/figures/Evidence.h"
 #include "gui/figures/MapView.h"
 
@@ -38,8 +39,8 @@ public:
     Map map(const Subject& subject) const override
     {
         const Selection& at = subject.at;
-        PatchMap values = evidence::rollout(subject.inquiry, subject.run, at.token,
-                                            {at.firstLayer, at.layer, subject.spec.fusion, subject.spec.discard});
+        PatchMap values = rolloutOf(subject.inquiry, subject.run, at.token,
+                                    {at.firstLayer, at.layer, subject.spec.fusion, subject.spec.discard});
         if (at.hidesScratch)
             values.hidden = evidence::scratch(subject, at.firstLayer, at.layer);
         const bool stays = at.token >= 0 && !at.patch;

@@ -1,0 +1,27 @@
+#include "core/analysis/Explanation.h"
+
+#include "core/analysis/TokenRow.h"
+#include "core/model/Backward.h"
+
+namespace vitrine {
+
+PatchMap relevance(const Gradients& gradients, const InputGeometry& geometry, int query)
+{
+    // R = (I + M_L) ... (I + M_1), of which one row is carried down from the last layer.
+    Vector row = querySelector(geometry, query); // [T]
+    for (auto layer = gradients.weightedAttention.size(); layer-- > 0;)
+        row += (row * gradients.weightedAttention[layer]).eval();
+    PatchMap map = toPatchMap(geometry, row);
+    map.kind = PatchMap::Kind::Score;
+    return map;
+}
+
+PatchMap gradCam(const Gradients& gradients, const InputGeometry& geometry)
+{
+    const Vector weights = gradients.lastNormGradient.bottomRows(geometry.grid().count()).colwise().mean(); // [D]
+    PatchMap map = toPatchMap(geometry, (weights * gradients.lastNorm.transpose()).cwiseMax(0));
+    map.kind = PatchMap::Kind::Rectified;
+    return map;
+}
+
+} // namespace vitrine

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/analysis/PatchMap.h"
+#include "core/base/Progress.h"
+#include "core/model/Experiments.h"
+
+namespace vitrine {
+
+struct Model;
+class Trace;
+
+// Deletion and insertion curves, after Petsiuk et al. (2018).
+
+/// A curve has a point at each of the shares 0, 0.1 ... 1.
+inline constexpr int curveSteps = 10;
+
+/// The patches that are missing at a step: the first of `order` when deleting, and all but those when inserting.
+PatchSet missingPatches(const std::vector<int>& order, int step, bool inserting);
+
+/// The logits if those places of the trace's own input were blank, under the rest of its experiments.
+std::vector<float> logitsWithout(const Model& model, const Trace& trace, const PatchSet& missing,
+                                 const Progress& progress = {});
+
+/// The logits if one more layer were skipped or head muted. The layers before it are not run again.
+std::vector<float> logitsSkipping(const Model& model, const Trace& trace, int layer, const Progress& progress = {});
+std::vector<float> logitsMuting(const Model& model, const Trace& trace, HeadId head, const Progress& progress = {});
+
+/// By trapezoids, for points spread evenly from 0 to 1.
+double areaUnder(const std::vector<float>& curve);
+
+} // namespace vitrine

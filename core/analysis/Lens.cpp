@@ -1,0 +1,32 @@
+#include "core/analysis/Lens.h"
+
+#include "core/model/Trace.h"
+
+namespace vitrine {
+
+std::vector<std::vector<float>> logitLens(const Model& model, const Trace& trace)
+{
+    std::vector<std::vector<float>> layers;
+    for (int layer = 1; layer <= trace.layers(); ++layer) {
+        const Vector logits = readOut(model, trace.hidden(layer)).logits;
+        layers.emplace_back(logits.begin(), logits.end());
+    }
+    return layers;
+}
+
+std::vector<int> patchProbe(const Model& model, const Trace& trace, int layer)
+{
+    const Matrix logits =
+        model.readout.probe(trace.hidden(layer + 1).bottomRows(trace.geometry().grid().count())); // [N, C]
+    std::vector<int> classes(logits.rows());
+    for (int i = 0; i < int(classes.size()); ++i)
+        logits.row(i).maxCoeff(&classes[i]);
+    return classes;
+}
+
+double featureSimilarity(const Trace& a, const Trace& b)
+{
+    return a.output().features.normalized().dot(b.output().features.normalized());
+}
+
+} // namespace vitrine

@@ -1,0 +1,91 @@
+#include "gui/commands/Commands.h"
+#include "gui/commands/Console.h"
+#include "gui/engine/Explanations.h"
+#include "gui/engine/Lane.h"
+#include "gui/figures/Compose.h"
+#include "gui/figures/Evidence.h"
+
+namespace vitrine {
+namespace {
+
+const QStringList orderNames{"relevance", "gradcam", "rollout", "random"};
+
+/// One for each of orderNames, for the photo's likeliest class.
+std::vector<double> areasOf(const Scene& scene, Inquiry& inquiry)
+{
+    const Subject subject = Showing(scene, inquiry, OutOfRange::Refuse).subjects[0];
+    const int target = subject.at.classes[0];
+    std::vector<double> areas;
+    for (int method = 0; method < orderNames.size(); ++method) {
+        const std::vector<int> order = orderNames[method] == "random"
+                                           ? randomOrder(*subject.run)
+                                           : ranking(evidence::explanation(subject, Method(method), target).shown());
+        std::vector<float> curve;
+        for (int step = 0; step <= curveSteps; ++step)
+            curve.push_back(
+                probabilityWithout(inquiry, subject.run, missingPatches(order, step, scene.figure.inserts), target)
+                    .value_or(0));
+        areas.push_back(areaUnder(curve));
+    }
+    return areas;
+}
+
+int measureFaithfulness(const Arguments& arguments)
+{
+    const QStringList photos = arguments.photos();
+    Scene scene = arguments.scene();
+    scene.figure = {.view = "deletion", .inserts = arguments.has("insert")};
+    ensureModel(scene.run.model);
+    Cache cache(0);
+    Inquiry models(cache);
+    requireClasses(*wantModel(models, scene.run.model));
+
+    int done = 0;
+    std::vector<double> sums(orderNames.size());
+    ProgressLine progress("Testing maps");
+    for (int i = 0; i < photos.size(); ++i) {
+        progress.show(i, photos.size());
+        scene.run.photo = photos[i];
+        try {
+            Inquiry inquiry(cache);
+            std::ranges::transform(sums, areasOf(scene, inquiry), sums.begin(), std::plus());
+            ++done;
+        } catch (...) {
+            const Error error = currentError();
+            if (error.code() == Error::Code::Usage)
+                throw;
+            progress.clear();
+            printError(error);
+        }
+    }
+    progress.clear();
+
+    QJsonObject areas;
+    for (int i = 0; i < orderNames.size() && done > 0; ++i) {
+        areas[orderNames[i]] = sums[i] / done;
+        if (!arguments.has("json"))
+            printLine(orderNames[i].leftJustified(12) + QString::number(sums[i] / done, 'f', 3));
+    }
+    if (arguments.has("json"))
+        printJson({{"model", scene.run.model},
+                   {"test", scene.figure.inserts ? "insertion" : "deletion"},
+                   {"images", done},
+                   {"failed", photos.size() - done},
+                   {"mean_areas", areas}});
+    return done == photos.size() ? 0 : 1;
+}
+
+} // namespace
+
+const Command& faithfulnessCommand()
+{
+    static const Command command{"faithfulness",
+                                 "IMAGE...",
+                                 "Print the mean area under each kind of map's deletion curve; lower is better.",
+                                 {Field::Group::Run},
+                                 {{"insert", "Use insertion curves, where higher is better."}, jsonOption()},
+                                 measureFaithfulness};
+    return command;
+}
+
+} // namespace vitrine
