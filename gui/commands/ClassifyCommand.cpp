@@ -4,7 +4,6 @@
 #include "core/model/Forward.h"
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
-#include "gui/engine/Lane.h"
 #include "gui/engine/Run.h"
 #include "gui/figures/Type.h"
 #include "gui/io/PhotoReader.h"
@@ -56,37 +55,27 @@ int classify(const Arguments& arguments)
     checkInputSize(model->shape, chosenInputSize(model->shape, spec.inputSize, {1, 1}));
     const auto labels = labelsOf(inquiry, *model, spec.labels);
 
-    int status = 0;
     QJsonArray results;
     ProgressLine progress("Classifying");
-    for (int i = 0; i < photos.size(); ++i) {
-        progress.show(i, photos.size());
-        QJsonObject result{{"image", photos[i]}};
-        try {
-            ModelInput input = modelInput(*model, std::exchange(next, decode(i + 1)).get(), spec.inputSize);
-            ExperimentHooks experiments(spec.experiments);
-            result["predictions"] =
-                rankedClasses(forward(*model->model, std::move(input), {&experiments}).logits, *labels, top);
-        } catch (...) {
-            const Error error = currentError();
-            if (error.code() == Error::Code::Usage && i == 0)
-                throw;
-            progress.clear();
-            printError(error);
-            result["error"] = QJsonObject{{"code", error.codeName()}, {"message", error.what()}};
-            status = 1;
-        }
+    const auto classifyOne = [&](int i) {
+        ModelInput input = modelInput(*model, std::exchange(next, decode(i + 1)).get(), spec.inputSize);
+        ExperimentHooks experiments(spec.experiments);
+        const QJsonArray ranked =
+            rankedClasses(forward(*model->model, std::move(input), {&experiments}).logits, *labels, top);
         if (arguments.has("json")) {
-            results << result;
-        } else if (result.contains("predictions")) {
-            progress.clear();
-            printLine(printable(photos[i]));
-            for (const QJsonValue entry : result["predictions"].toArray())
-                printLine(probabilityText(entry["probability"].toDouble()).rightJustified(8) + "  " +
-                          printable(entry["label"].toString()));
+            results << QJsonObject{{"image", photos[i]}, {"predictions", ranked}};
+            return;
         }
-    }
-    progress.clear();
+        progress.clear();
+        printLine(printable(photos[i]));
+        for (const QJsonValue entry : ranked)
+            printLine(probabilityText(entry["probability"].toDouble()).rightJustified(8) + "  " +
+                      printable(entry["label"].toString()));
+    };
+    const int status = runBatch(progress, int(photos.size()), classifyOne, [&](int i, const Error& error) {
+        results << QJsonObject{{"image", photos[i]},
+                               {"error", QJsonObject{{"code", error.codeName()}, {"message", error.what()}}}};
+    });
     if (arguments.has("json"))
         printJson({{"model", spec.model}, {"results", results}});
     return status;

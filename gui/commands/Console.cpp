@@ -1,5 +1,7 @@
 #include "gui/commands/Console.h"
 
+#include "gui/engine/Lane.h"
+
 #include <QJsonDocument>
 
 #include <iostream>
@@ -55,6 +57,29 @@ void ProgressLine::clear()
 Progress ProgressLine::progress()
 {
     return {{}, [this](qint64 done, qint64 total) { show(done, total); }};
+}
+
+int runBatch(ProgressLine& progress, int count, const std::function<void(int)>& work,
+             const std::function<void(int, const Error&)>& failed)
+{
+    int status = 0;
+    for (int i = 0; i < count; ++i) {
+        try {
+            progress.show(i, count);
+            work(i);
+        } catch (...) {
+            const Error error = currentError();
+            if (error.code() == Error::Code::Usage && i == 0)
+                throw;
+            progress.clear();
+            printError(error);
+            if (failed)
+                failed(i, error);
+            status = 1;
+        }
+    }
+    progress.clear();
+    return status;
 }
 
 } // namespace vitrine

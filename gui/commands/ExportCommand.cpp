@@ -1,7 +1,6 @@
 #include "core/checkpoint/Checkpoint.h"
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
-#include "gui/engine/Lane.h"
 #include "gui/figures/CommandText.h"
 #include "gui/figures/Export.h"
 #include "gui/figures/View.h"
@@ -53,25 +52,13 @@ int exportFigures(const Arguments& arguments)
         labelsOf(models, *wantModel(models, run.model), run.labels);
     }
 
-    int status = 0;
     ProgressLine progress("Exporting");
-    for (std::size_t i = 0; i < tasks.size(); ++i) {
-        try {
-            progress.show(qint64(i), qint64(tasks.size()));
-            Inquiry inquiry(cache, tasks.size() == 1 ? progress.progress() : Progress());
-            exportScene(scene, tasks[i], inquiry);
-            progress.clear();
-            printLine(tasks[i].output);
-        } catch (...) {
-            const Error error = currentError();
-            if (error.code() == Error::Code::Usage && i == 0)
-                throw;
-            progress.clear();
-            printError(error);
-            status = 1;
-        }
-    }
-    return status;
+    return runBatch(progress, int(tasks.size()), [&](int i) {
+        Inquiry inquiry(cache, tasks.size() == 1 ? progress.progress() : Progress());
+        exportScene(scene, tasks[i], inquiry);
+        progress.clear();
+        printLine(tasks[i].output);
+    });
 }
 
 } // namespace

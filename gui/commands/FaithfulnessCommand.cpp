@@ -1,7 +1,6 @@
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
 #include "gui/engine/Explanations.h"
-#include "gui/engine/Lane.h"
 #include "gui/figures/Compose.h"
 #include "gui/figures/Evidence.h"
 
@@ -43,22 +42,12 @@ int measureFaithfulness(const Arguments& arguments)
     int done = 0;
     std::vector<double> sums(orderNames.size());
     ProgressLine progress("Testing maps");
-    for (int i = 0; i < photos.size(); ++i) {
-        progress.show(i, photos.size());
+    const int status = runBatch(progress, int(photos.size()), [&](int i) {
         scene.run.photo = photos[i];
-        try {
-            Inquiry inquiry(cache);
-            std::ranges::transform(sums, areasOf(scene, inquiry), sums.begin(), std::plus());
-            ++done;
-        } catch (...) {
-            const Error error = currentError();
-            if (error.code() == Error::Code::Usage)
-                throw;
-            progress.clear();
-            printError(error);
-        }
-    }
-    progress.clear();
+        Inquiry inquiry(cache);
+        std::ranges::transform(sums, areasOf(scene, inquiry), sums.begin(), std::plus());
+        ++done;
+    });
 
     QJsonObject areas;
     for (int i = 0; i < orderNames.size() && done > 0; ++i) {
@@ -72,7 +61,7 @@ int measureFaithfulness(const Arguments& arguments)
                    {"images", done},
                    {"failed", photos.size() - done},
                    {"mean_areas", areas}});
-    return done == photos.size() ? 0 : 1;
+    return status;
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 add_library(vitrine_engine STATIC
-    Cache.cpp Catalog.cpp ClassNames.cpp ExperimentFields.cpp Fields.cpp Inquiry.cpp Labels.cpp Lane.cpp
-    Explanations.cpp FoundHeads.cpp Photo.cpp Run.cpp Scene.cpp SceneJson.cpp)
+    Cache.cpp Catalog.cpp ClassNames.cpp ExperimentFields.cpp Explanations.cpp Fields.cpp FoundHeads.cpp Inquiry.cpp
+    Labels.cpp Lane.cpp Photo.cpp Run.cpp Scene.cpp SceneJson.cpp)
 set_target_properties(vitrine_engine PROPERTIES AUTOMOC ON)
 target_link_libraries(vitrine_engine PUBLIC vitrine_io)
 

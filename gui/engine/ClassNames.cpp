@@ -12,7 +12,7 @@ constexpr float wholeName = 4;
 float likeness(const QString& label, const QString& text)
 {
     float best = 0;
-    for (const QString& synonym : label.split(',') << label) {
+    for (const QString& synonym : label.split(',') + QStringList{label}) {
         const QString name = synonym.simplified().toCaseFolded();
         if (name == text)
             return wholeName;

@@ -70,7 +70,7 @@ std::optional<float> probabilitySilencing(Inquiry& inquiry, const std::shared_pt
 {
     const auto all = inquiry.want(cacheKey("silencing", run->key, layer, head.value_or(-1)), [=](Inquiry& waiting) {
         const Model& model = *run->model->model;
-        const Progress quiet{waiting.progress().stop};
+        const Progress quiet{waiting.progress().stop}; // Progress is told by the point, not by the layer.
         return softmax(head ? logitsMuting(model, *run->trace, {layer, *head}, quiet)
                             : logitsSkipping(model, *run->trace, layer, quiet));
     });

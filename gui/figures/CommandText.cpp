@@ -1,6 +1,6 @@
 #include "gui/figures/CommandText.h"
 
-#include "gui/figures/View.h"
+#include "gui/figures/MapView.h"
 
 #include <QRegularExpression>
 
@@ -18,8 +18,15 @@ bool matters(const Field& field, const Scene& scene, const View& view)
     return view.accepts(name);
 }
 
-Scene essential(const Scene& scene, const View& view)
+Scene essential(Scene scene, const View& view)
 {
+    if (view.info().page == Page::Experiment && scene.figure.classIndices.size() > 1)
+        scene.figure.classIndices.resize(1);
+    if (view.info().name.startsWith("sweep"))
+        scene.run = view.baseRun(scene.run);
+    const bool showsTwo = scene.compares() || (view.accepts("class") && scene.figure.classCount() > 1);
+    if (showsTwo || !dynamic_cast<const MapView*>(&view))
+        scene.sheet.bare = false;
     Scene result;
     result.run.photo = scene.run.photo;
     for (const Field& field : fields())

@@ -10,7 +10,7 @@ class View;
 bool matters(const Field& field, const Scene& scene, const View& view);
 
 /// The Scene with its view named, and every setting that does not matter at its default.
-Scene essential(const Scene& scene, const View& view);
+Scene essential(Scene scene, const View& view);
 
 /// The arguments of the `vitrine` command that exports an essential Scene.
 QStringList exportArguments(const Scene& scene, const QString& output);

@@ -21,6 +21,8 @@ void drawSymbols(Figure& figure, const PhotoFrame& frame, const PatchSet& patche
     for (int i = 0; i < int(patches.size()); ++i)
         if (patches[i])
             addSymbol(path, frame.patchRect(frame.geometry.grid().patch(i)).center(), radius);
+    if (side >= 16 && !path.isEmpty())
+        figure.add(Shape{path, {}, withAlpha(mark::keyline, 0.45), 3});
     if (!path.isEmpty())
         figure.add(Shape{path,
                          {},
@@ -81,8 +83,9 @@ void drawOutline(Figure& figure, const PhotoFrame& frame, const PatchSet& patche
     path.addRegion(cells);
     const QRectF first = frame.patchRect({});
     path = QTransform(first.width(), 0, 0, first.height(), first.x(), first.y()).map(path.simplified());
-    const double width = apparentSide(figure, first) < 14 ? 1 : 2;
-    figure.add(Shape{path, {}, withAlpha(mark::keyline, 0.7), width + 1.5});
+    const double side = apparentSide(figure, first);
+    const double width = side < 6 ? 1 : side < 14 ? 1.5 : 2;
+    figure.add(Shape{path, {}, withAlpha(mark::keyline, 0.7), width + 1});
     figure.add(Shape{path, {}, colour, width});
 }
 

@@ -113,6 +113,18 @@ Selection applyChoices(Selection defaults, const FigureSpec& spec, const Run& ru
     return at;
 }
 
+FigureSpec settled(FigureSpec spec, const Run& run)
+{
+    const Selection at = applyChoices({.layer = run.shape().layers - 1}, spec, run, OutOfRange::Clamp);
+    spec.query = tokenOf(spec.query, run.geometry) ? queryFor(run.geometry, at.token) : Query();
+    spec.layer = std::min(spec.layer, at.layer + 1);
+    spec.firstLayer = std::min(spec.firstLayer, at.firstLayer + 1);
+    spec.head = std::min(spec.head, run.shape().heads);
+    spec.classIndices = {at.classes.begin(), at.classes.begin() + std::min(spec.classCount(), int(at.classes.size()))};
+    spec.classNames.clear();
+    return spec;
+}
+
 QString methodName(Method method)
 {
     return QStringList{"relevance", "Grad-CAM", "rollout"}[int(method)];

@@ -23,6 +23,9 @@ enum class OutOfRange { Refuse, Clamp };
 /// `defaults` with the choices that `spec` makes.
 Selection applyChoices(Selection defaults, const FigureSpec& spec, const Run& run, OutOfRange policy);
 
+/// `spec` as a command would need it for this run: within the model's ranges, and with a place as its row and column.
+FigureSpec settled(FigureSpec spec, const Run& run);
+
 QString methodName(Method method);
 
 /// The token that the model's answer is read from.

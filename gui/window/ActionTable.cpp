@@ -46,7 +46,7 @@ std::vector<ActionSpec> MainWindow::actionTable()
     };
     const auto openModel = [=, this] {
         const QString file = QFileDialog::getOpenFileName(this, "A model's weights, with its config.json beside them",
-                                                          {}, "Weights (*.safetensors *.bin *.pth *.pt *.index.json)");
+                                                          {}, "Weights (*.safetensors *.bin *.pth *.pt)");
         if (!file.isEmpty())
             m_session.setModel(file);
     };

@@ -1,7 +1,8 @@
 add_library(vitrine_window STATIC
-    ActionTable.cpp Actions.cpp Banner.cpp Canvas.cpp Controls.cpp DownloadBar.cpp ExportDialog.cpp FindHeadButton.cpp
-    Intake.cpp LayerStrip.cpp MainWindow.cpp ModelPicker.cpp PhotoStrip.cpp Presenter.cpp Session.cpp Sharing.cpp
-    SidePanel.cpp StartPage.cpp Style.cpp TopBar.cpp Widgets.cpp ClassSearch.cpp ExperimentPanel.cpp Laboratory.cpp)
+    ActionTable.cpp Actions.cpp Banner.cpp Canvas.cpp ClassSearch.cpp Controls.cpp DownloadBar.cpp Dropped.cpp
+    ExperimentPanel.cpp ExportDialog.cpp FindHeadButton.cpp Intake.cpp Laboratory.cpp LayerStrip.cpp MainWindow.cpp
+    ModelPicker.cpp PhotoStrip.cpp Presenter.cpp Session.cpp SessionSettings.cpp Sharing.cpp SidePanel.cpp
+    StageTools.cpp StartPage.cpp Style.cpp TopBar.cpp Widgets.cpp)
 set_target_properties(vitrine_window PROPERTIES AUTOMOC ON)
 target_link_libraries(vitrine_window PUBLIC vitrine_figures Qt6::Widgets PRIVATE Qt6::Svg)
 

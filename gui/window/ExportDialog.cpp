@@ -5,44 +5,17 @@
 #include "gui/figures/Painter.h"
 #include "gui/figures/SheetLayout.h"
 #include "gui/io/PhotoReader.h"
-#include "gui/window/Style.h"
+#include "gui/window/ExportPreview.h"
 
 #include <QCheckBox>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMessageBox>
-#include <QPainter>
 #include <QProgressBar>
 #include <QSettings>
 #include <QValidator>
 
 namespace vitrine {
-
-class ExportPreview : public QWidget {
-public:
-    QImage image;
-
-    QRectF space() const { return rect().adjusted(20, 20, -20, -20); }
-
-protected:
-    void paintEvent(QPaintEvent*) override
-    {
-        QPainter painter(this);
-        painter.fillRect(rect(), theme().field);
-        if (image.isNull())
-            return;
-        const QRectF target = fitted(double(image.width()) / image.height(), space());
-        QImage checks(2, 2, QImage::Format_RGB32);
-        checks.fill(Qt::white);
-        checks.setPixel(0, 0, 0xFFE4E7EB);
-        checks.setPixel(1, 1, 0xFFE4E7EB);
-        painter.fillRect(target, checks.scaled(16, 16));
-        painter.setRenderHint(QPainter::SmoothPixmapTransform);
-        painter.drawImage(target, image);
-        painter.setPen(theme().line);
-        painter.drawRect(target.adjusted(-1, -1, 0, 0));
-    }
-};
 
 ExportDialog::ExportDialog(Session& session, Sharing& sharing, QWidget* parent)
     : QDialog(parent), m_session(session), m_preview(new ExportPreview), m_progress(new QProgressBar)

@@ -6,6 +6,7 @@
 #include "gui/window/LayerStrip.h"
 #include "gui/window/PhotoStrip.h"
 #include "gui/window/SidePanel.h"
+#include "gui/window/StageTools.h"
 #include "gui/window/StartPage.h"
 #include "gui/window/Style.h"
 #include "gui/window/TopBar.h"
@@ -111,11 +112,17 @@ QWidget* MainWindow::makeBottomStrip()
     play->setIconSize({20, 20});
     QLabel* name = makeLabel({}, 14, QFont::Medium);
     QWidget* axis = holding(makeRow({play, name, m_layers}, 14));
+    QLabel* hint = makeLabel("Drag over a photo to paint on it, and hold Shift to take the paint off. Experiments "
+                             "combine, and the other pages follow them.",
+                             14, QFont::Normal, "muted");
+    hint->setMinimumWidth(1);
+    hint->hide();
     QPushButton* experiment = makeActionButton(m_actions["reset"], "main", "End the experiment");
     connect(&m_session, &Session::stageChanged, axis, [=, this] {
         const View* view = m_session.stage().view;
         const bool experimenting = view && view->info().page == Page::Experiment;
         axis->setVisible(view && !experimenting);
+        hint->setVisible(experimenting);
         name->setText(!view || !view->accepts("share")   ? "Layer"
                       : m_session.scene().figure.inserts ? "Inserted"
                                                          : "Deleted");
@@ -136,8 +143,8 @@ QWidget* MainWindow::makeBottomStrip()
     strip->setObjectName("bar");
     strip->setFixedHeight(64);
     strip->setLayout(
-        makeRow({axis, stretch, holding(makeRow({experiment, new PhotoStrip(m_session), add}, 6, {16, 0, 0, 0}))}, 0,
-                {24, 0, 20, 0}));
+        makeRow({axis, hint, stretch, holding(makeRow({experiment, new PhotoStrip(m_session), add}, 6, {16, 0, 0, 0}))},
+                0, {24, 0, 20, 0}));
     return strip;
 }
 

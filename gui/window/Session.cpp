@@ -2,14 +2,7 @@
 
 #include "core/analysis/Faithfulness.h"
 #include "gui/engine/Catalog.h"
-#include "gui/engine/SceneJson.h"
 #include "gui/figures/CommandText.h"
-#include "gui/figures/MapView.h"
-
-#include <QGuiApplication>
-#include <QJsonDocument>
-#include <QPalette>
-#include <QSettings>
 
 namespace vitrine {
 namespace {
@@ -21,24 +14,6 @@ void moveToFront(QStringList& list, const QString& entry)
     list = list.mid(0, 10);
 }
 
-/// The choices that are about looks. Those that are about one photo start afresh.
-FigureSpec lastingChoices(const FigureSpec& spec, const QString& view)
-{
-    return {.view = view,
-            .look = spec.look,
-            .colourMap = spec.colourMap,
-            .opacity = spec.opacity,
-            .grid = spec.grid,
-            .sharedScale = spec.sharedScale};
-}
-
-QString openingView(Page page)
-{
-    if (page == Page::Overview)
-        return {};
-    return (*std::ranges::find(views(), page, [](const View* view) { return view->info().page; }))->info().name;
-}
-
 } // namespace
 
 const std::vector<PageInfo>& pages()
@@ -48,45 +23,6 @@ const std::vector<PageInfo>& pages()
                                              {Page::Explain, "Explain"},
                                              {Page::Experiment, "Experiment"}};
     return table;
-}
-
-Session::Session()
-{
-    const QSettings settings;
-    m_dark = settings.value("dark", QGuiApplication::palette().window().color().lightness() < 128).toBool();
-    m_recentFiles = settings.value("recentFiles").toStringList();
-    m_ownModels = settings.value("ownModels").toStringList();
-    for (const auto& [page, title] : pages()) {
-        Scene saved{.figure = {.grid = page == Page::Overview}};
-        try {
-            saved = sceneFromJson(
-                QJsonDocument::fromJson(settings.value("pages/" + title).toString().toUtf8()).object(), {});
-        } catch (const Error&) { // Nothing was saved, or nothing that this version can use.
-        }
-        m_pageFigures[page] = lastingChoices(saved.figure, openingView(page));
-        if (page == m_page)
-            m_scene = saved;
-    }
-    m_scene.figure = m_pageFigures[m_page];
-    findMissingModel();
-}
-
-void Session::saveSettings() const
-{
-    QSettings settings;
-    settings.setValue("version", 1);
-    settings.setValue("dark", m_dark);
-    settings.setValue("recentFiles", m_recentFiles);
-    settings.setValue("ownModels", m_ownModels);
-    for (const auto& [page, title] : pages()) {
-        Scene saved{.run = {{}, m_scene.run.model, m_scene.run.inputSize, m_scene.run.labels},
-                    .figure = lastingChoices(m_pageFigures.at(page), {}),
-                    .sheet = m_scene.sheet};
-        saved.sheet.title.clear();
-        saved.sheet.caption.clear();
-        settings.setValue("pages/" + title,
-                          QString::fromUtf8(QJsonDocument(toJson(saved)).toJson(QJsonDocument::Compact)));
-    }
 }
 
 Scene Session::liveScene() const
@@ -103,28 +39,9 @@ Scene Session::liveScene() const
 
 Scene Session::exportableScene() const
 {
-    const Run& run = *m_stage.run;
-    const View& view = viewFor(m_scene.figure, run.shape());
     Scene scene = m_scene;
-    // The window forgives a choice that this model lacks, and a command does not: so they are settled here.
-    const Selection at = applyChoices({.layer = run.shape().layers - 1, .token = std::numeric_limits<int>::min() / 2},
-                                      scene.figure, run, OutOfRange::Clamp);
-    FigureSpec& figure = scene.figure;
-    figure.query = at.token < meanOfPatches ? Query() : queryFor(run.geometry, at.token);
-    figure.layer = std::min(figure.layer, at.layer + 1);
-    figure.firstLayer = std::min(figure.firstLayer, at.firstLayer + 1);
-    figure.head = std::min(figure.head, run.shape().heads);
-    figure.classNames.clear();
-    figure.classIndices = {at.classes.begin(),
-                           at.classes.begin() +
-                               std::min<int>(m_scene.figure.classCount(), view.info().page == Page::Experiment
-                                                                              ? std::min<int>(1, int(at.classes.size()))
-                                                                              : int(at.classes.size()))};
-    if (view.info().name.startsWith("sweep"))
-        scene.run = view.baseRun(scene.run);
-    scene.sheet.bare &= figure.classCount() < 2;
-    scene.sheet.bare &= dynamic_cast<const MapView*>(&view) && !scene.compares();
-    return essential(scene, view);
+    scene.figure = settled(scene.figure, *m_stage.run);
+    return essential(scene, viewFor(scene.figure, m_stage.run->shape()));
 }
 
 void Session::setScene(const Scene& scene)
@@ -207,7 +124,8 @@ void Session::chooseClass(int slot, int classIndex)
         setPage(Page::Explain);
     edit([&](Scene& scene) {
         FigureSpec& figure = scene.figure;
-        std::vector<int> classes = applyChoices({}, figure, *m_stage.run, OutOfRange::Clamp).classes;
+        std::vector<int> classes =
+            applyChoices({.layer = m_stage.run->shape().layers - 1}, figure, *m_stage.run, OutOfRange::Clamp).classes;
         classes.resize(std::max(slot + 1, std::min(figure.classCount(), int(classes.size()))));
         classes[slot] = classIndex;
         if (classes.size() == 2 && classes[0] == classes[1])

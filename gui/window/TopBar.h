@@ -10,7 +10,4 @@ namespace vitrine {
 /// Open, the model and its input size; the pages; the menu, the theme, help and Export.
 QFrame* makeTopBar(Session& session, const Actions& actions, QMenu* mainMenu);
 
-/// What sits at the right of the figure's heading: the page's views, compare, grid, photo only and fit.
-QWidget* makeStageTools(Session& session, const Actions& actions);
-
 } // namespace vitrine

@@ -40,12 +40,14 @@ std::vector<Trial> trialsOf(const Subject& subject)
     trials.push_back({.order = randomOrder(*subject.run)});
 
     // Step by step across the curves, so that they grow together.
-    for (int step = 0; step <= curveSteps; ++step)
+    for (int step = 0; step <= curveSteps; ++step) {
+        subject.inquiry.progress().report(step, curveSteps + 1);
         for (Trial& trial : trials)
             if (int(trial.curve.size()) == step)
                 if (const auto point = probabilityWithout(subject.inquiry, subject.run,
                                                           missingPatches(trial.order, step, spec.inserts), classes[0]))
                     trial.curve.push_back(*point);
+    }
     return trials;
 }
 

@@ -217,7 +217,13 @@ public:
         const double gap = wide ? 16 : 10;
         const double card = wide ? std::round(std::clamp(0.29 * area.width(), 236.0, 380.0))
                                  : std::clamp(0.32 * area.height(), 134.0, 214.0);
-        const QRectF sides = wide ? area.adjusted(0, 0, -card - gap, 0) : area.adjusted(0, 0, 0, -card - 4);
+        QRectF sides = wide ? area.adjusted(0, 0, -card - gap, 0) : area.adjusted(0, 0, 0, -card - 4);
+        // Where their height limits the pictures, the card takes the width that they leave.
+        const double tallest = (area.height() - sideHeading - flatBarHeight - 16) / 2;
+        const double aspect = std::max(PhotoFrame::aspect(before.geometry(), PhotoFrame::Extent::Seen),
+                                       PhotoFrame::aspect(after.geometry(), PhotoFrame::Extent::Seen));
+        if (wide)
+            sides.setWidth(std::min(sides.width(), 2 * std::ceil(std::max(170.0, tallest * aspect)) + gap));
         const double width = std::floor((sides.width() - gap) / 2);
         pane.figure.startGroup(area);
         drawSide(pane, "Before", {}, &before, {sides.left(), sides.top(), width, sides.height()});

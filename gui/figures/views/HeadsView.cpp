@@ -2,7 +2,7 @@
 #include "gui/figures/MapView.h"
 #include "gui/figures/Marks.h"
 #include "gui/figures/Pointer.h"
-#include "gui/figures/views/HeadMaps.h"
+#include "gui/figures/views/HeadMeasures.h"
 #include "gui/figures/views/HeadWords.h"
 
 #include <cmath>
@@ -13,14 +13,6 @@ namespace {
 constexpr double tileGap = 8;
 constexpr double tileFooter = 22;
 constexpr double keyHeight = 22;
-
-/// One figure about each head.
-struct Measure {
-    QString name;
-    QString scope;
-    std::vector<float> values;
-    std::function<QString(double value, bool brief)> format;
-};
 
 /// Kept free in every layer if any has scratch patches, so that nothing moves when the layer changes.
 double scratchNoteHeight(const Subject& subject)
@@ -45,27 +37,9 @@ public:
         : m_pane(pane), m_figure(pane.figure), m_subject(pane.subject), m_selected(m_subject.at.headId().head),
           m_heads(m_subject, m_subject.at.layer, m_subject.at.layer),
           m_scratch(evidence::scratch(m_subject, m_subject.at.layer, m_subject.at.layer)),
-          m_aspect(PhotoFrame::aspect(m_subject.geometry(), PhotoFrame::Extent::Seen))
+          m_aspect(PhotoFrame::aspect(m_subject.geometry(), PhotoFrame::Extent::Seen)),
+          m_measures(measuresOf(m_subject, m_heads))
     {
-        m_measures = {{"Distance",
-                       "mean over queries",
-                       {},
-                       [](double v, bool brief) { return QString::number(v, 'f', 0) + (brief ? "px" : " px"); }},
-                      {"Entropy", "mean over queries", {}, [](double v, bool brief) {
-                           return QString::number(v, 'f', 1) + (brief ? "b" : " bits");
-                       }}};
-        for (const HeadStatistics& head : evidence::statistics(m_subject, m_subject.at.layer)) {
-            m_measures[0].values.push_back(head.distance);
-            m_measures[1].values.push_back(head.entropy);
-        }
-        if (const PrefixTokens& prefix = m_subject.geometry().prefix; prefix.count() > 0) {
-            m_measures.push_back({(looksAt(m_subject) ? "On " : "From ") + prefixName(prefix),
-                                  looksAt(m_subject) ? "from this query" : "to this query",
-                                  {},
-                                  [](double v, bool) { return probabilityText(v); }});
-            for (const PatchMap& map : m_heads.maps)
-                m_measures.back().values.push_back(map.elsewhere);
-        }
     }
 
     void draw(const QRectF& area)
@@ -90,7 +64,8 @@ public:
         column.setWidth(std::max(fitted(m_aspect, column).width(), std::min(widest, 320.0)));
         const QRectF large = fitted(m_aspect, column, Qt::AlignTop);
         drawEnlarged(large, column);
-        drawMeasures({column.left(), large.bottom() + legend, column.width(), std::floor(card)});
+        drawMeasures(m_pane, m_measures, m_selected,
+                     {column.left(), large.bottom() + legend, column.width(), std::floor(card)});
         drawTiles({QPointF(column.right() + 20, area.top()), area.bottomRight()});
     }
 
@@ -140,41 +115,6 @@ private:
         m_figure.text({column.center().x(), y + 9}, note, m_pane.plain(), Align::Centre, column.width());
         m_figure.text({column.center().x(), y + 27}, "Scratch is background reused as working space", m_pane.muted(),
                       Align::Centre, column.width());
-    }
-
-    void drawMeasures(const QRectF& card)
-    {
-        const Theme& colours = m_pane.colours;
-        m_figure.box(card, 10, colours.panel, colours.line);
-        const double height = card.height() / double(m_measures.size());
-        const bool roomy = height >= 44;
-        double top = card.top();
-        for (const Measure& measure : m_measures) {
-            if (top > card.top())
-                m_figure.line({card.left(), std::round(top) + 0.5}, {card.right(), std::round(top) + 0.5},
-                              colours.line);
-            const double middle = top + height / 2;
-            const double barsWidth = std::min(std::max(card.width() - 264, 48.0), 0.32 * card.width());
-            const double barsHeight = std::min(36.0, height - 14);
-            const QRectF bars(card.right() - 16 - barsWidth, middle - barsHeight / 2, barsWidth, barsHeight);
-            const double value =
-                m_figure.text({bars.left() - 16, middle}, measure.format(measure.values[m_selected], false),
-                              m_pane.strong(roomy && card.width() > 380 ? 20 : 16), Align::Right);
-            const double room = bars.left() - 22 - value - card.left() - 16;
-            m_figure.text({card.left() + 16, middle - (roomy ? 9 : 0)}, measure.name,
-                          m_pane.strong(card.width() > 380 ? 14 : 13), Align::Left, room);
-            if (roomy)
-                m_figure.text({card.left() + 16, middle + 10}, measure.scope, m_pane.muted(), Align::Left, room);
-
-            const double pitch = bars.width() / double(measure.values.size());
-            const double highest = std::max(1e-12F, std::ranges::max(measure.values));
-            for (int head = 0; head < int(measure.values.size()); ++head) {
-                const double length = std::max(1.5, bars.height() * measure.values[head] / highest);
-                m_figure.box({bars.left() + head * pitch, bars.bottom() - length, 0.72 * pitch, length}, 1.5,
-                             head == m_selected ? colours.accent : withAlpha(colours.edge, 0.55));
-            }
-            top += height;
-        }
     }
 
     void drawTiles(const QRectF& area)

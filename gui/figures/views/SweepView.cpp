@@ -14,6 +14,7 @@ std::vector<float> sweepOf(const Subject& subject, bool heads)
     const int perLayer = heads ? subject.run->shape().heads : 1;
     std::vector<float> points;
     for (int i = 0; i < subject.run->shape().layers * perLayer; ++i) {
+        subject.inquiry.progress().report(i, subject.run->shape().layers * perLayer);
         const auto point =
             probabilitySilencing(subject.inquiry, subject.run, i / perLayer,
                                  heads ? std::optional(i % perLayer) : std::nullopt, subject.at.classes[0]);

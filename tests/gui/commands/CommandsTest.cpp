@@ -70,6 +70,47 @@ private slots:
         QVERIFY(outcome.out.contains("tabby, tabby cat"));
     }
 
+    void experimentsMatchPyTorch_data()
+    {
+        QTest::addColumn<QString>("flags");
+        QTest::newRow("mask") << "--mask 1,2 --mask 3,5";
+        QTest::newRow("shuffle") << "--shuffle 4000000000";
+        QTest::newRow("blocks") << "--shuffle 1 --shuffle-block 2";
+        QTest::newRow("positions") << "--no-positions";
+        QTest::newRow("skip") << "--skip-layer 2 --skip-layer 3";
+        QTest::newRow("mute") << "--mute-head 1,3 --mute-head 4,2";
+        QTest::newRow("combined")
+            << "--mask 1,2:1,2 --mask 3,5 --shuffle 7 --no-positions --skip-layer 1 --mute-head 2,1";
+    }
+
+    void experimentsMatchPyTorch()
+    {
+        QFETCH(QString, flags);
+        const Matrix logits = Expected(fixture("gradients/vit.safetensors").toStdU16String())
+                                  .matrix(QTest::currentDataTag() + std::string(".logits"));
+        flags.prepend(" $P --model $M --input-size 40x24 ");
+        const QJsonValue top = shell("vitrine classify --json" + flags).json()["results"][0]["predictions"][0];
+        VERIFY_WITHIN(std::abs(top["logit"].toDouble() - logits.maxCoeff()), 2e-4);
+        QCOMPARE(shell("vitrine trace -o run.safetensors" + flags).status, 0);
+        VERIFY_WITHIN(
+            largestGap(Expected(m_folder.filePath("run.safetensors").toStdU16String()).matrix("logits"), logits), 2e-4);
+    }
+
+    void faithfulnessIsTheAreaUnderTheExportedCurves()
+    {
+        const QJsonValue areas = shell("vitrine faithfulness $P --model $M --json").json()["mean_areas"];
+        shell("vitrine export $P --model $M --view deletion --method gradcam --method rollout -o curves.csv");
+        const QByteArrayList curves = contents(m_folder.filePath("curves.csv")).trimmed().split('\n');
+        QCOMPARE(curves.size(), 3);
+        for (int i = 0; i < 3; ++i) {
+            const QByteArrayList points = curves[i].split(',');
+            double area = 0;
+            for (int step = 0; step < 10; ++step)
+                area += (points[step].toDouble() + points[step + 1].toDouble()) / 20;
+            VERIFY_WITHIN(std::abs(areas[QStringList{"gradcam", "rollout", "random"}[i]].toDouble() - area), 1e-6);
+        }
+    }
+
     void traceMatchesTransformers()
     {
         QCOMPARE(shell("vitrine trace $P --model $M -o run.safetensors").status, 0);
@@ -94,7 +135,7 @@ private slots:
         QVERIFY(info["parameters"].toInt() > 20'000);
         const QJsonDocument bench = shell("vitrine bench --model $M --runs 1 --threads 1 --json").json();
         QCOMPARE(bench["threads"], 1);
-        for (const char* key : {"load_ms", "forward_ms", "gflop_per_second", "cpu_target"})
+        for (const char* key : {"load_ms", "forward_ms", "relevance_ms", "gflop_per_second", "cpu_target"})
             QVERIFY2(!bench[key].isUndefined(), key);
         QCOMPARE(shell("vitrine models list --json").json()["models"][0]["downloaded"], false);
         QVERIFY(shell("vitrine heads --model $M --json").json()["heads"]["left"]["layer"].toInt() >= 1);
@@ -113,9 +154,9 @@ private slots:
     {
         Cache cache;
         for (const View* view : views()) {
-            Scene scene =
-                sceneOf("layer=3 head=2 query=2,3 opacity=0.45 grid colormap=viridis background=dark width=700 view=" +
-                        view->info().name);
+            Scene scene = sceneOf("mask=1,1:2,2 shuffle=4 class-index=2 layer=3 head=2 query=2,3 opacity=0.45 grid "
+                                  "colormap=viridis background=dark width=700 view=" +
+                                  view->info().name);
             scene.sheet.title = "--it's $(touch x) `y` \"z\"";
             Inquiry inquiry(cache);
             const Outcome outcome = shell(commandLine(essential(scene, *view), "my figure.png"));
@@ -154,6 +195,15 @@ private slots:
         row("export $P --model $M --query dist -o a.png", 2, "cls, mean");
         row("export $P --model $M --background transparent -o a.jpg", 2, "transparency");
         row("export $P --model $M -o nowhere/a.png", 1, "nowhere/a.png");
+        row("export $P --model $M --view relevance --class crane -o a.png", 2, "crane (3); crane (6)");
+        row("export $P --model $M --view gradcam --class-index 10 -o a.png", 2, "from 0 to 9");
+        row("export $P --model $M --view rollout --class daisy -o a.png", 2, "ignores --class");
+        row("export $P --model $M/../dinov2 --view lens -o a.png", 1, "no classes");
+        row("export $P --model $M --view attention --layer 2 --skip-layer 2 -o a.png", 2, "is skipped");
+        row("export $P --model $M --view matrix --layer 2 --head 1 --mute-head 2,1 -o a.png", 2, "is muted");
+        row("export $P --model $M --view experiment --mask 9,9 -o a.png", 2, "from 1 to 4");
+        row("classify $P --model $M --mask 5,1", 2, "from 1 to 4");
+        row("classify $P --model $M --skip-layer 0", 2, "from 1 to 4");
         row("models remove $M", 1, "your own folder");
         row("open $P", 1, "no display");
     }

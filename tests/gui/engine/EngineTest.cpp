@@ -1,4 +1,5 @@
 #include "gui/engine/Catalog.h"
+#include "gui/engine/ClassNames.h"
 #include "gui/engine/Lane.h"
 #include "gui/engine/Run.h"
 #include "tests/support/Scenes.h"
@@ -66,6 +67,17 @@ private slots:
         QCOMPARE(imageNet.full[281], "tabby, tabby cat");
         QCOMPARE(imageNet.brief[281], "tabby");
         QCOMPARE(chooseLabels({"", "dog"}, {}).brief, (QStringList{"class 0", "dog"}));
+    }
+
+    void classesAreFoundByAnySynonym()
+    {
+        const Labels labels = chooseLabels(std::vector<std::string>(1000), {});
+        QCOMPARE(classNamed(labels, "Tripod"), 872);
+        QCOMPARE(classNamed(labels, " tabby  CAT"), 281);
+        QCOMPARE(classNamed(labels, "tabby, tabby cat"), 281);
+        VERIFY_REFUSED(classNamed(labels, "cardigan"), "(474)");
+        VERIFY_REFUSED(classNamed(labels, "expresso"), "espresso (967)");
+        VERIFY_REFUSED(classNamed(labels, "camera"), "reflex camera (759)");
     }
 
     void namesResolveInOrder()

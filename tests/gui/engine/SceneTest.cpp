@@ -13,6 +13,11 @@ private slots:
     {
         const QMap<QString, QStringList> examples{
             {"input-size", {"448", "448x280", "photo", "photo:384"}},
+            {"mask", {"1,2", "1,1:1,3\n2,5"}},
+            {"shuffle", {"0", "4294967295"}},
+            {"skip-layer", {"2\n5"}},
+            {"mute-head", {"1,2\n3,4"}},
+            {"share", {"0", "0.7", "1"}},
             {"layer", {"3", "last", "2-4", "2-last"}},
             {"query", {"cls", "dist", "reg2", "mean", "6,7", "@0.25,0.5"}},
         };
@@ -61,6 +66,9 @@ private slots:
         VERIFY_REFUSED(sceneOf("width=5"), "from 64 to 16000");
         VERIFY_REFUSED(sceneOf("fusion=sum"), "mean, max, min");
         VERIFY_REFUSED(sceneOf("layer=-1"), "counted from 1");
+        VERIFY_REFUSED(sceneOf("mask=1,1:99999,99999"), "at most");
+        VERIFY_REFUSED(sceneOf("share=0.25"), "0.1");
+        VERIFY_REFUSED(sceneOf("shuffle=-1"), "seed");
         VERIFY_REFUSED(sceneOf("query=6"), "ROW,COL");
         VERIFY_REFUSED(sceneOf("input-size=0"), "WIDTHxHEIGHT");
     }

@@ -49,6 +49,8 @@ private slots:
                                    << "query=reg1";
         QTest::newRow("no class token") << "timm-avg"
                                         << "";
+        QTest::newRow("experiments") << "vit"
+                                     << "mask=1,1:2,2 shuffle=3 mute-head=4,3 join=sample:coffee class-index=1\n7";
         QTest::newRow("no classes") << "dinov2"
                                     << "";
         QTest::newRow("two photos") << "vit"
@@ -64,6 +66,8 @@ private slots:
         Cache cache;
         QStringList faults;
         for (const View* view : views()) {
+            if (view->info().needsClasses && model == "dinov2")
+                continue;
             Inquiry inquiry(cache);
             Scene scene = sceneOf(flags + " view=" + view->info().name, model);
             const auto check = [&](const Figure& figure, const QString& where) {

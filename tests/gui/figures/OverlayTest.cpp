@@ -1,4 +1,5 @@
 #include "gui/figures/Compose.h"
+#include "gui/figures/Evidence.h"
 #include "gui/figures/Export.h"
 #include "gui/figures/MapPicture.h"
 #include "gui/figures/Painter.h"
@@ -102,6 +103,21 @@ private slots:
                 Inquiry inquiry(m_cache);
                 QCOMPARE(renderScene(scene, inquiry), QImage(scene.run.photo).convertToFormat(QImage::Format_RGB32));
             }
+    }
+
+    void thePictureUnderAMapIsWhatTheModelSaw()
+    {
+        QImage tiles(4, 4, QImage::Format_RGB32);
+        for (int i = 0; i < 16; ++i)
+            tiles.setPixel(i % 4, i / 4, qRgb(16 * i, 255 - 16 * i, 0));
+        Scene scene = sceneOf("view=rollout bare opacity=0 mask=1,2:2,2 shuffle=5");
+        scene.run.photo = m_folder.filePath("tiles.png");
+        tiles.scaled(400, 400).save(scene.run.photo);
+        Inquiry inquiry(m_cache);
+        const QImage shown = renderScene(scene, inquiry);
+        const QImage seen = evidence::inputImage(Showing(scene, inquiry, OutOfRange::Refuse).subjects[0]);
+        for (int i = 0; i < 16; ++i)
+            QCOMPARE(shown.pixel(50 + i % 4 * 100, 50 + i / 4 * 100), seen.pixel(4 + i % 4 * 8, 4 + i / 4 * 8));
     }
 
     void blocksLeaveNoSeams()

@@ -1,3 +1,3 @@
 vitrine_add_tests(window_tests
-    SOURCES IntakeTest.cpp PagesTest.cpp ../io/FakeHub.cpp
+    SOURCES ExplainTest.cpp IntakeTest.cpp PagesTest.cpp ../io/FakeHub.cpp
     LIBRARIES vitrine_window Qt6::Network)

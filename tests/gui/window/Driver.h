@@ -117,4 +117,13 @@ public:
     MainWindow window;
 };
 
+/// A window with no saved settings, and the fixture photo open.
+inline void startAfresh(std::unique_ptr<Driver>& user)
+{
+    user.reset();
+    QSettings().clear();
+    user = std::make_unique<Driver>();
+    user->drop({fixture("models/photo.png")});
+}
+
 } // namespace vitrine::test

@@ -15,13 +15,7 @@ class PagesTest : public QObject {
     std::unique_ptr<Driver> m_user;
 
 private slots:
-    void init()
-    {
-        m_user.reset();
-        QSettings().clear();
-        m_user = std::make_unique<Driver>();
-        m_user->drop({fixture("models/photo.png")});
-    }
+    void init() { startAfresh(m_user); }
 
     void hoverReadsAndAClickPins()
     {
