@@ -6,8 +6,6 @@
 #include "gui/commands/Console.h"
 #include "gui/engine/Run.h"
 #include "gui/figures/Type.h"
-#include "gui/io/PhotoReader.h"
-#include "gui/io/Text.h"
 
 #include <QJsonArray>
 
@@ -33,13 +31,13 @@ int classify(const Arguments& arguments)
     const RunSpec spec = arguments.scene().run;
     const int top = arguments.count("top", 5, 1'000'000);
 
-    const QImage joined = spec.joinedPhoto.isEmpty() ? QImage() : readPhoto(photoFile(spec.joinedPhoto));
+    const QImage joined = spec.joinedPhoto.isEmpty() ? QImage() : loadPhoto(spec.joinedPhoto);
 
     // Each photo is decoded while the model loads, or while it reads the photo before.
     const auto decode = [&](int index) {
         return index < photos.size() ? std::async(std::launch::async,
                                                   [joined, path = photos[index]] {
-                                                      const QImage photo = readPhoto(photoFile(path));
+                                                      const QImage photo = loadPhoto(path);
                                                       return joined.isNull() ? photo : joinPhotos(photo, joined);
                                                   })
                                      : std::future<QImage>();

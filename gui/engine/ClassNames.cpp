@@ -22,7 +22,8 @@ float likeness(const QString& label, const QString& text)
         const float pairs = float(shared) / float(std::max({name.size(), text.size(), qsizetype(1)}));
         best = std::max(best, pairs + float(name.contains(text)) + float((' ' + name).contains(' ' + text)));
     }
-    return best;
+    // A word of the label's own name counts for more than one of a far-fetched synonym.
+    return best + float(label.section(',', 0, 0).toCaseFolded().split(' ').contains(text));
 }
 
 std::vector<float> likenesses(const Labels& labels, const QString& text)

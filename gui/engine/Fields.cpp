@@ -17,6 +17,7 @@ QString shortest(double value)
 }
 
 /// `part` leads from a Scene, constant or not, to the setting.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): its argument is a member's name.
 #define PART(path)                                                                                                     \
     [](auto& scene) -> auto&                                                                                           \
     {                                                                                                                  \

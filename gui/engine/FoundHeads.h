@@ -12,7 +12,7 @@ struct NamedHead {
     std::optional<FoundHead> found;
 };
 
-/// Every kind, with nothing found yet.
+/// Every kind, in the order of HeadKind, with nothing found yet.
 std::vector<NamedHead> headKinds();
 
 /// The model's best head of each kind, over the five samples at its own input size. `inquiry` must be a waiting one.

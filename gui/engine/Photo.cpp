@@ -2,6 +2,7 @@
 
 #include "core/image/Resample.h"
 #include "gui/io/PhotoReader.h"
+#include "gui/io/Text.h"
 
 #include <QFileInfo>
 
@@ -46,6 +47,18 @@ QString photoStem(const QString& path)
     return QFileInfo(photoFile(path)).completeBaseName();
 }
 
+QImage loadPhoto(const QString& path)
+{
+    if (path.startsWith("sample:") && !findSample(path) && !QFileInfo::exists(path)) {
+        QStringList names;
+        for (const Sample& sample : samples())
+            names << sample.path();
+        throw makeError(Error::Code::Photo, path, "There is no such sample.",
+                        "Choose one of " + names.join(", ") + '.');
+    }
+    return readPhoto(photoFile(path));
+}
+
 QImage joinPhotos(const QImage& left, const QImage& right)
 {
     constexpr int side = 512;
@@ -63,7 +76,7 @@ QImage joinPhotos(const QImage& left, const QImage& right)
 std::shared_ptr<const Photo> wantPhoto(Inquiry& inquiry, const QString& path)
 {
     const QString key = cacheKey("photo", fileKey(path));
-    return inquiry.want(key, [=](Inquiry&) { return Photo{key, readPhoto(photoFile(path))}; });
+    return inquiry.want(key, [=](Inquiry&) { return Photo{key, loadPhoto(path)}; });
 }
 
 } // namespace vitrine

@@ -32,6 +32,9 @@ struct Photo {
     std::size_t bytes() const { return pixels.sizeInBytes(); }
 };
 
+/// Reads a file or a sample.
+QImage loadPhoto(const QString& path);
+
 /// Two squares side by side, each a whole photo squashed with Pillow's bilinear filter.
 QImage joinPhotos(const QImage& left, const QImage& right);
 

@@ -96,7 +96,10 @@ Showing::Showing(const Scene& scene, Inquiry& inquiry, OutOfRange policy)
         } catch (const Error& error) {
             if (policy == OutOfRange::Refuse)
                 throw;
-            obstacle = error.what();
+            obstacle = subjects.size() == 1
+                           ? error.what()
+                           : Error(error.code(), error.subject(), error.cause(), "End the comparison to see this view.")
+                                 .what();
         }
     }
     if (subjects.size() == 1 && subjects[0].spec.classCount() > 1 && subjects[0].at.classes.size() > 1 &&
@@ -113,6 +116,9 @@ Caption Showing::caption() const
     Caption caption = view->caption(subjects[0]);
     if (const QStringList phrases = experimentPhrases(subjects[0].run->spec); !phrases.isEmpty())
         caption.subtitle += "; " + phrases.join(", ");
+    if (const Size input = subjects[0].geometry().input;
+        input != subjects[0].run->shape().inputSize && view->info().name != "patches")
+        caption.subtitle += QString("; input %1 × %2").arg(input.width).arg(input.height);
     return caption;
 }
 

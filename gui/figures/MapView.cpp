@@ -17,6 +17,7 @@ constexpr QSizeF numbersMargin(28, 22);
 struct Fact {
     QString value;
     QString meaning;
+    QString gloss; ///< Added where there is room.
 };
 
 std::vector<Fact> factsOf(const Subject& subject, const MapView::Map& map)
@@ -28,7 +29,7 @@ std::vector<Fact> factsOf(const Subject& subject, const MapView::Map& map)
                        (map.values.kind == PatchMap::Kind::Share
                             ? 1
                             : std::max(1e-30F, map.values.sumOver(PatchSet(map.values.grid.count(), true))))),
-             hidden});
+             hidden, ", the model's working space"});
     if (subject.geometry().prefix.count() > 0 && !map.elsewhere.isEmpty())
         facts.push_back({shareText(map.values.elsewhere), map.elsewhere});
     return facts;
@@ -44,7 +45,8 @@ void drawLegendBeside(const Pane& pane, const QRectF& area, const MapView::Map& 
 {
     double bottom = area.bottom() + 3;
     for (const Fact& fact : factsOf(pane.subject, map)) {
-        const QStringList lines = wrapped(fact.meaning, pane.muted(), area.width(), 4);
+        const QStringList lines =
+            wrapped(area.height() > 400 ? fact.meaning + fact.gloss : fact.meaning, pane.muted(), area.width(), 5);
         bottom -= double(lines.size()) * lineHeight(pane.muted());
         pane.figure.lines({area.x(), bottom}, lines, pane.muted());
         pane.figure.text({area.x(), bottom - 15}, fact.value, pane.strong(20), Align::Left, area.width());

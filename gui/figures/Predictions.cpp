@@ -16,14 +16,15 @@ void drawPredictions(Figure& figure, const Theme& colours, QPointF topLeft, doub
         const Prediction& prediction = predictions[i];
         const QString value = probabilityText(prediction.probability);
         TextStyle style = i == 0 ? TextStyle{20, colours.text, QFont::DemiBold} : TextStyle{14, colours.text};
-        while (style.size > 15 && textWidth(prediction.label + value, style) + 12 > width)
+        const auto letter = std::ranges::find(lettered, prediction.index);
+        const double gap = letter == lettered.end() ? 12 : 38;
+        while (style.size > 14 && textWidth(prediction.label + value, style) + gap > width)
             --style.size;
         const double bottom = topLeft.y() + predictionsHeight(i + 1);
         const double y = bottom - (i == 0 ? 24 : 17);
         const double taken = figure.text({topLeft.x() + width, y}, value, style, Align::Right);
-        const auto letter = std::ranges::find(lettered, prediction.index);
-        const double name = figure.text({topLeft.x(), y}, prediction.label, style, Align::Left,
-                                        width - taken - (letter == lettered.end() ? 12 : 38));
+
+        const double name = figure.text({topLeft.x(), y}, prediction.label, style, Align::Left, width - taken - gap);
         if (letter != lettered.end())
             figure.chip({std::round(topLeft.x() + name + 8), y - 9.5}, letter == lettered.begin() ? "A" : "B",
                         {12, colours.accent, QFont::DemiBold}, colours.tint);

@@ -87,7 +87,7 @@ std::vector<int> chosenClasses(const FigureSpec& spec, const Run& run, OutOfRang
 
 Selection applyChoices(Selection defaults, const FigureSpec& spec, const Run& run, OutOfRange policy)
 {
-    Selection at = defaults;
+    Selection at = std::move(defaults);
     const ModelShape& shape = run.shape();
     if (spec.layer != 0)
         at.layer = checkedIndex(spec.layer > 0 ? spec.layer : shape.layers, shape.layers, "layer", run, policy);

@@ -17,7 +17,7 @@ Stage paintStage(const Viewport& viewport, const Caption& caption, DrawBody draw
     drawBody(stage.figure, colours, QRectF(QPointF(), viewport.size).adjusted(24, 58, -24, -16));
     // Fresh memory for each frame costs more than painting it, so frames take turns in a few images.
     thread_local std::array<QImage, 3> frames;
-    std::ranges::rotate(frames, frames.begin() + 1);
+    std::rotate(frames.begin(), frames.begin() + 1, frames.end());
     frames[0] = toImage(stage.figure, std::move(frames[0]));
     frames[0].setDevicePixelRatio(viewport.pixelRatio);
     stage.image = frames[0];

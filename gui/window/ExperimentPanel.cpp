@@ -51,7 +51,12 @@ void fillExamples(QMenu* menu, Session& session)
     add("Skip the first layer", {.skippedLayers = {0}});
     add("Skip a middle layer", {.skippedLayers = {middle}});
     add("Mute one head", {.mutedHeads = {{middle, 0}}});
-    add("Join a second photo", {}, run.spec.photo == "sample:coffee" ? "sample:camera" : "sample:coffee");
+    const auto other =
+        std::ranges::find_if(session.photos(), [&](const OpenPhoto& photo) { return photo.path != run.spec.photo; });
+    add("Join a second photo", {},
+        other != session.photos().end()     ? other->path
+        : run.spec.photo == "sample:camera" ? "sample:coffee"
+                                            : "sample:camera");
 }
 
 /// A row whose menu ticks entries on and off, and whose button says what is ticked.

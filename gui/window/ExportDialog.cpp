@@ -189,7 +189,7 @@ void ExportDialog::askWhere()
 {
     const Scene scene = m_session.exportableScene();
     const QString suffix = '.' + format().suffix;
-    const QDir last(QSettings().value("exportFolder", QDir::homePath()).toString());
+    const QDir last(QSettings().value("exportFolder", QDir::currentPath()).toString());
     if (m_scope == Scope::ThisPhoto) {
         QFileDialog dialog(this, "Save the figure", last.filePath(figureStem(scene) + suffix),
                            format().title + " (*" + suffix + ')');

@@ -28,10 +28,10 @@ void FindHeadButton::fill(QMenu* menu)
             };
         });
     }
-    for (std::size_t i = 0; i < m_heads.size(); ++i)
-        connect(menu->addAction(QString()), &QAction::triggered, this, [=, this] {
-            const HeadId id = m_heads[i].found.value_or(FoundHead()).head;
-            const bool isSink = m_heads[i].kind == HeadKind::Sink;
+    for (const NamedHead& head : m_heads)
+        connect(menu->addAction(QString()), &QAction::triggered, this, [this, kind = head.kind] {
+            const HeadId id = m_heads[int(kind)].found.value_or(FoundHead()).head;
+            const bool isSink = kind == HeadKind::Sink;
             const Stage& stage = m_session.stage();
             m_session.edit([&](Scene& scene) {
                 FigureSpec& figure = scene.figure;

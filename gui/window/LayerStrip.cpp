@@ -79,7 +79,7 @@ void LayerStrip::paintEvent(QPaintEvent*)
         figure.box(cell(chosen), 6, theme().accent);
     const double pitch = cell(1).width() / (stepsShares() ? 1.6 : 1);
     for (int index = 1; index <= cells(); ++index) {
-        const TextStyle style{pitch < 30 ? 13 : 15,
+        const TextStyle style{pitch < 36 ? 13 : 15,
                               index == chosen ? theme().onAccent
                               : isEnabled()   ? theme().text
                                               : theme().edge,

@@ -14,6 +14,7 @@
 #include <QApplication>
 #include <QDir>
 #include <QDropEvent>
+#include <QScreen>
 #include <QSettings>
 #include <QSlider>
 
@@ -74,8 +75,11 @@ MainWindow::MainWindow()
         {m_actions["copy"], m_actions["command"], m_actions["export"], m_actions["grid"], m_actions["fit"]});
 
     qApp->installEventFilter(this);
-    if (!restoreGeometry(QSettings().value("geometry").toByteArray()))
-        resize(1280, 720);
+    if (restoreGeometry(QSettings().value("geometry").toByteArray()))
+        return;
+    resize(1280, 720);
+    if (screen()->availableGeometry().height() < 760) // There is no room for a title bar as well.
+        setWindowState(Qt::WindowMaximized);
 }
 
 MainWindow::~MainWindow()

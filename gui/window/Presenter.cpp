@@ -67,6 +67,8 @@ void Presenter::goBack()
     if (m_lastShown && m_lastShown != scene &&
         std::ranges::count(m_session.photos(), m_lastShown->run.photo, &OpenPhoto::path) > 0)
         m_session.setScene(*std::exchange(m_lastShown, std::nullopt));
+    else if (!m_session.stage().run && scene.run.inputSize != InputSize()) // Its control comes only with a result.
+        m_session.edit([](Scene& edited) { edited.run.inputSize = {}; });
     else
         draw();
 }

@@ -116,6 +116,7 @@ SidePanel::SidePanel(Session& session, Laboratory& laboratory)
 {
     setObjectName("sidePanel");
     setFixedWidth(panelWidth);
+    setMinimumHeight(1); // While one page's controls replace another's, both count, and must not enlarge the window.
     QList<QWidget*> searches;
     for (const int slot : {0, 1}) {
         QPushButton* button = makeButton(slot == 0 ? "Class A…" : "Class B…", "", "search");

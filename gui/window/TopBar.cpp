@@ -34,6 +34,8 @@ void fillInputSizes(QMenu* menu, Session& session)
     const auto offer = [&](Size size, const QString& remark) {
         const InputSize choice{size, current.keepShape};
         const Size tensor = chosenInputSize(shape, choice, run.geometry.photo);
+        const int tokens = tensor.width / shape.patchSize * (tensor.height / shape.patchSize) + shape.prefix.count();
+        const bool isStored = attentionBytes(shape, tokens) <= defaultAttentionBudget;
         addChoice(menu,
                   QString("%1 × %2%3\t%4 × %5 patches, %6")
                       .arg(tensor.width)
@@ -41,7 +43,7 @@ void fillInputSizes(QMenu* menu, Session& session)
                       .arg(remark)
                       .arg(tensor.width / shape.patchSize)
                       .arg(tensor.height / shape.patchSize)
-                      .arg(sizeText(qint64(traceBytes(shape, tensor)))),
+                      .arg(sizeText(qint64(traceBytes(shape, tensor))) + (isStored ? "" : " (attention not stored)")),
                   choice == current,
                   [=, &session] { session.edit([&](Scene& scene) { scene.run.inputSize = choice; }); });
     };

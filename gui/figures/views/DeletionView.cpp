@@ -88,7 +88,7 @@ void drawTrialMap(const Pane& pane, const Trial& trial, const QRectF& area)
     if (pane.hasColourBar) {
         const bool hides = std::ranges::count(trial.map.hidden, true) > 0 && area.width() > 270;
         drawFlatBar(pane, {area.left(), frame.rect.bottom() + 8, area.width(), 0}, scale,
-                    methodName(trial.method) + (hides ? "  (× scratch)" : ""), valueFormat(trial.map));
+                    methodName(trial.method) + (hides ? ", scratch crossed" : ""), valueFormat(trial.map));
     }
     if (pane.isLive)
         figure.group().hotspots.push_back({frame.rect, patchReadOut(subject, frame, trial.map, trial.map.hidden)});
@@ -179,9 +179,9 @@ void drawWhatItSaw(const Pane& pane, const Trial& trial, const QRectF& card)
     figure.text({x, inside.bottom() - (roomy ? 39 : 32)},
                 step < int(trial.curve.size()) ? probabilityText(trial.curve[step]) : "…", pane.strong(roomy ? 32 : 24),
                 Align::Left, room);
-    const QString was = "”, was " + probabilityText(subject.run->probabilities[target]);
-    figure.text({x, inside.bottom() - 8},
-                "“" + elided(subject.label(target), pane.muted(), room - textWidth("“" + was, pane.muted()) - 2) + was,
+    const QString was = "was " + probabilityText(subject.run->probabilities[target]);
+    const QString named = "“" + subject.label(target) + "”, " + was;
+    figure.text({x, inside.bottom() - 8}, textWidth(named, pane.muted()) <= room ? named : "class A, " + was,
                 pane.muted(), Align::Left, room);
 }
 
@@ -227,9 +227,10 @@ public:
         const double width = std::floor((area.width() + gap) / columns - gap);
         const double aspect = PhotoFrame::aspect(pane.subject.geometry(), PhotoFrame::Extent::Seen);
         const double natural = std::ceil(width / aspect) + mapChrome;
-        const double cards = wide ? std::clamp(area.height() - 16 - natural, area.height() > 480 ? 134.0 : 92.0,
-                                               std::clamp(0.3 * area.height(), 92.0, 190.0))
-                                  : 0;
+        const double cards =
+            wide ? std::clamp(area.height() - 16 - std::max(natural, 300.0), area.height() > 480 ? 134.0 : 92.0,
+                              std::clamp(0.3 * area.height(), 92.0, 190.0))
+                 : 0;
         const double upper = std::floor(wide ? area.height() - 16 - cards
                                              : std::min(natural, std::max(0.45 * area.height(), area.height() - 200)));
 

@@ -42,8 +42,7 @@ QString whatToNotice(const RunSpec& spec)
                    : "Without positions the photo is a bag of patches. Now shuffle it, and see that nothing more "
                      "changes.";
     if (experiments.shuffleSeed)
-        return "Every patch is still there, so whatever is lost came from their places. Compare single patches with "
-               "blocks.";
+        return "A shuffle changes only where the patches are. Compare single patches with blocks.";
     if (!experiments.skippedLayers.empty())
         return "The residual path carries on past a skipped layer. Compare the first layer with a middle one.";
     if (!experiments.mutedHeads.empty())
@@ -52,12 +51,12 @@ QString whatToNotice(const RunSpec& spec)
         return "Notice how much can go before the answer changes, and which patches matter most.";
     if (!spec.joinedPhoto.isEmpty())
         return "Probabilities sum to 1, so two objects must share them. See which wins, and where the map goes.";
-    return "Paint on a photo to take patches away, or try an example. The predictions follow.";
+    return "Paint on a photo to take patches away, or try an example. The result follows.";
 }
 
-/// One side: its input above or beside its map. `result` is missing while the model runs.
+/// One side: its input above its map. `result` is missing while the model runs. The first side sets the `shared` scale.
 void drawSide(const Pane& pane, const QString& title, const Experiments& experiments, const Subject* result,
-              const QRectF& area)
+              const QRectF& area, std::optional<ColourScale>& shared)
 {
     Figure& figure = pane.figure;
     const Subject& subject = pane.subject;
@@ -99,8 +98,12 @@ void drawSide(const Pane& pane, const QString& title, const Experiments& experim
         return;
     }
     const Pane mapped{figure, pane.colours, *result, pane.hasColourBar, pane.isLive};
-    const ColourScale scale =
-        colourScale(*map, subject.spec.look == Look::Auto ? Look::Heat : subject.spec.look, subject.spec.colourMap);
+    if (!shared)
+        shared =
+            colourScale(*map, subject.spec.look == Look::Auto ? Look::Heat : subject.spec.look, subject.spec.colourMap);
+    ColourScale scale = *shared;
+    scale.clipsLow = std::ranges::min(map->shown()) < scale.low;
+    scale.clipsHigh = std::ranges::max(map->shown()) > scale.high;
     drawMap(mapped, output, *map, scale, 6);
     sayIfAllZero(mapped, output.rect, *map);
     if (pane.hasColourBar) {
@@ -226,9 +229,10 @@ public:
             sides.setWidth(std::min(sides.width(), 2 * std::ceil(std::max(170.0, tallest * aspect)) + gap));
         const double width = std::floor((sides.width() - gap) / 2);
         pane.figure.startGroup(area);
-        drawSide(pane, "Before", {}, &before, {sides.left(), sides.top(), width, sides.height()});
+        std::optional<ColourScale> scale;
+        drawSide(pane, "Before", {}, &before, {sides.left(), sides.top(), width, sides.height()}, scale);
         drawSide({pane.figure, pane.colours, after, pane.hasColourBar, pane.isLive}, "After", before.asked.experiments,
-                 run ? &after : nullptr, {sides.right() - width, sides.top(), width, sides.height()});
+                 run ? &after : nullptr, {sides.right() - width, sides.top(), width, sides.height()}, scale);
         drawMoves(pane, run.get(),
                   wide ? area.adjusted(sides.width() + gap, 0, 0, 0)
                        : area.adjusted(0, std::round(sides.height()) + 4, 0, 0));

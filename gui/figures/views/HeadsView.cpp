@@ -141,7 +141,9 @@ private:
         const int shown = std::min(int(m_measures.size()), picture.width() >= 124 ? 3 : picture.width() >= 78 ? 2 : 1);
         QStringList names;
         for (int i = 0; i < shown; ++i)
-            names << (i < 2 ? m_measures[i].name.toLower() : "share " + m_measures[i].name.toLower());
+            names << (i == 1 && brief ? "entropy in bits"
+                      : i < 2         ? m_measures[i].name.toLower()
+                                      : "share " + m_measures[i].name.toLower());
         for (int head = 0; head < count; ++head) {
             const int row = head / columns;
             drawTile(head, {QPointF(left + head % columns * pitch.width(), area.top() + row * pitch.height()), picture},

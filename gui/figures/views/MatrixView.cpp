@@ -87,7 +87,7 @@ public:
         const bool wide = area.width() > 1.1 * area.height();
         const QRectF space = area.adjusted(margin.width(), margin.height(), 0, -legend);
         const double side = std::floor(wide ? std::min(space.height(), 0.58 * space.width())
-                                            : std::min(space.width(), 0.58 * space.height()));
+                                            : std::min(space.width(), 0.54 * (space.height() - legend - 32)));
         const MatrixFrame matrix{wide ? QRectF(space.left(), std::round(space.center().y() - side / 2), side, side)
                                       : QRectF(std::round(space.center().x() - side / 2), space.top(), side, side),
                                  subject.geometry().tokenCount()};

@@ -56,12 +56,12 @@ void drawLayerSweep(const Pane& pane, const QRectF& area)
             figure.text({x, chart.rect.bottom() + 14}, QString::number(layer + 1), pane.muted(), Align::Centre);
         if (layer >= int(points.size()))
             continue;
-        const double width = std::min(0.7 * pitch, 64.0);
+        const double width = std::min(0.84 * pitch, 64.0);
         const double height = std::max(2.0, chart.rect.height() * points[layer]);
         figure.box({x - width / 2, chart.rect.bottom() - height, width, height}, 3, pane.colours.accent);
-        if (pitch >= 52)
-            figure.text({x, chart.rect.bottom() - height - 11}, probabilityText(points[layer]), pane.plain(),
-                        Align::Centre);
+        if (pitch >= 56)
+            figure.text({x, chart.rect.bottom() - (height > 26 ? 13 : height + 11)}, probabilityText(points[layer]),
+                        {13, height > 26 ? pane.colours.onAccent : pane.colours.text}, Align::Centre);
         addSweepHotspot(pane, {x - pitch / 2, chart.rect.top(), pitch, chart.rect.height()},
                         QString("Without layer %1").arg(layer + 1), points[layer], {.skippedLayers = {layer}});
     }

@@ -175,6 +175,7 @@ private slots:
             QTest::newRow(line) << line << status << words;
         };
         row("clasify $P", 2, "neither a command nor a file");
+        row("classify sample:cat --model $M", 1, "sample:chelsea");
         row("classify", 2, "No photo");
         row("classify $P --style x", 2, "style");
         row("classify $P --top 0", 2, "from 1 to");

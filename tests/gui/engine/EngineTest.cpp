@@ -77,6 +77,7 @@ private slots:
         QCOMPARE(classNamed(labels, "tabby, tabby cat"), 281);
         VERIFY_REFUSED(classNamed(labels, "cardigan"), "(474)");
         VERIFY_REFUSED(classNamed(labels, "expresso"), "espresso (967)");
+        VERIFY_REFUSED(classNamed(labels, "cat"), "Egyptian cat (285)");
         VERIFY_REFUSED(classNamed(labels, "camera"), "reflex camera (759)");
     }
 

@@ -111,6 +111,19 @@ private slots:
         QVERIFY(user.predictions().contains("predicts nothing"));
     }
 
+    void noViewEnlargesTheWindow()
+    {
+        Driver& user = *m_user;
+        const QSize projector(1280, 690);
+        user.window.resize(projector);
+        for (const View* from : views())
+            for (const View* to : {from, views().front(), from, views().back()}) {
+                user.session().edit([&](Scene& scene) { scene.figure.view = to->info().name; });
+                user.settle();
+                QCOMPARE(user.window.size(), projector);
+            }
+    }
+
     void theHelpSheetListsEveryShortcut()
     {
         m_user->press(Qt::Key_F1);
