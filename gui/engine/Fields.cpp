@@ -17,12 +17,13 @@ QString shortest(double value)
 }
 
 /// `part` leads from a Scene, constant or not, to the setting.
-// NOLINTNEXTLINE(bugprone-macro-parentheses): its argument is a member's name.
+// NOLINTBEGIN(bugprone-macro-parentheses): its argument is a member's name.
 #define PART(path)                                                                                                     \
     [](auto& scene) -> auto&                                                                                           \
     {                                                                                                                  \
         return scene.path;                                                                                             \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
 template <typename Part>
 Field textField(Group group, const QString& name, const QString& valueName, const QString& help, Part part)
