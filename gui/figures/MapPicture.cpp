@@ -147,6 +147,11 @@ ColourScale colourScale(const PatchMap& map, Look look, ColourMap colours)
     return scale;
 }
 
+ColourScale colourScale(const PatchMap& map, const FigureSpec& spec, Look otherwise)
+{
+    return colourScale(map, spec.look == Look::Auto ? otherwise : spec.look, spec.colourMap);
+}
+
 void drawPhoto(Figure& figure, Inquiry& inquiry, const Photo& photo, const QRectF& rect)
 {
     const double side = std::max(rect.width(), rect.height()) * figure.pixels.width() / figure.size.width();

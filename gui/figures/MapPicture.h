@@ -20,6 +20,8 @@ struct ColourScale {
 
 /// Look::Auto gives sharp blocks from 0 to the map's maximum.
 ColourScale colourScale(const PatchMap& map, Look look, ColourMap colours);
+/// In the spec's look, or `otherwise` where it leaves that open.
+ColourScale colourScale(const PatchMap& map, const FigureSpec& spec, Look otherwise);
 
 /// The photo alone, in colour.
 void drawPhoto(Figure& figure, Inquiry& inquiry, const Photo& photo, const QRectF& rect);

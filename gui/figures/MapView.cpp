@@ -37,8 +37,7 @@ std::vector<Fact> factsOf(const Subject& subject, const MapView::Map& map)
 
 ColourScale scaleOf(const Subject& subject, const MapView::Map& map)
 {
-    return colourScale(map.values, subject.spec.look == Look::Auto ? map.look : subject.spec.look,
-                       subject.spec.colourMap);
+    return colourScale(map.values, subject.spec, map.look);
 }
 
 void drawLegendBeside(const Pane& pane, const QRectF& area, const MapView::Map& map)

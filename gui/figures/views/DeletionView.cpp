@@ -81,8 +81,7 @@ void drawTrialMap(const Pane& pane, const Trial& trial, const QRectF& area)
     const PhotoFrame frame{fitted(PhotoFrame::aspect(subject.geometry(), PhotoFrame::Extent::Seen),
                                   area.adjusted(0, 40, 0, -legend), Qt::AlignTop),
                            subject.geometry(), PhotoFrame::Extent::Seen};
-    const ColourScale scale = colourScale(trial.map, subject.spec.look == Look::Auto ? Look::Heat : subject.spec.look,
-                                          subject.spec.colourMap);
+    const ColourScale scale = colourScale(trial.map, subject.spec, Look::Heat);
     drawMap(pane, frame, trial.map, scale, 6);
     sayIfAllZero(pane, frame.rect, trial.map);
     if (pane.hasColourBar) {

@@ -99,8 +99,7 @@ void drawSide(const Pane& pane, const QString& title, const Experiments& experim
     }
     const Pane mapped{figure, pane.colours, *result, pane.hasColourBar, pane.isLive};
     if (!shared)
-        shared =
-            colourScale(*map, subject.spec.look == Look::Auto ? Look::Heat : subject.spec.look, subject.spec.colourMap);
+        shared = colourScale(*map, subject.spec, Look::Heat);
     ColourScale scale = *shared;
     scale.clipsLow = std::ranges::min(map->shown()) < scale.low;
     scale.clipsHigh = std::ranges::max(map->shown()) > scale.high;
