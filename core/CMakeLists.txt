@@ -14,6 +14,6 @@ target_link_libraries(vitrine_core
     PUBLIC Eigen3::Eigen nlohmann_json::nlohmann_json
     PRIVATE Threads::Threads ${OPENCV_IMGPROC_LIBRARY} ${OPENCV_CORE_LIBRARY})
 
-foreach(part base kernels image model checkpoint analysis)
+foreach(part base kernels image model checkpoint analysis learning)
     include(${part}/Sources.cmake)
 endforeach()

@@ -52,7 +52,7 @@ int openWindow(const Arguments& arguments)
 const std::vector<const Command*>& commands()
 {
     static const Command open{"open",
-                              "[IMAGE...]",
+                              "[IMAGE... | LESSON]",
                               "Open the window. The word “open” may be left out.",
                               {Field::Group::Run, Field::Group::Experiment, Field::Group::Figure},
                               {},

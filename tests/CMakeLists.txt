@@ -8,8 +8,11 @@ target_compile_definitions(vitrine_test_runner PUBLIC VITRINE_FIXTURES="${CMAKE_
 target_link_libraries(vitrine_test_runner PUBLIC Qt6::Test Qt6::Widgets)
 
 # One program a folder. Each NameTest.cpp holds the class NameTest and is one CTest test; other files are support.
+# SOURCES names support from other folders.
 function(vitrine_add_tests program)
     cmake_parse_arguments(ARG "" "" "SOURCES;LIBRARIES;LABELS" ${ARGN})
+    file(GLOB own CONFIGURE_DEPENDS *.cpp)
+    list(APPEND ARG_SOURCES ${own})
     add_executable(${program} ${ARG_SOURCES})
     set_target_properties(${program} PROPERTIES AUTOMOC ON UNITY_BUILD ON)
     target_link_libraries(${program} PRIVATE vitrine_test_runner ${ARG_LIBRARIES})
@@ -21,7 +24,9 @@ function(vitrine_add_tests program)
     endforeach()
 endfunction()
 
-foreach(folder core/base core/kernels core/image core/checkpoint core/model core/analysis
-        gui/io gui/engine gui/figures gui/commands gui/window benchmarks)
+file(GLOB_RECURSE lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+list(FILTER lists INCLUDE REGEX /)
+foreach(list ${lists})
+    get_filename_component(folder ${list} DIRECTORY)
     add_subdirectory(${folder})
 endforeach()

@@ -1,4 +1,3 @@
-add_library(vitrine_commands STATIC
-    Arguments.cpp BenchCommand.cpp ClassifyCommand.cpp Console.cpp ExportCommand.cpp FaithfulnessCommand.cpp
-    HeadsCommand.cpp ModelsCommand.cpp TraceCommand.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(vitrine_commands STATIC ${sources})
 target_link_libraries(vitrine_commands PUBLIC vitrine_figures)

@@ -47,7 +47,7 @@ int classify(const Arguments& arguments)
     ensureModel(spec.model);
     Cache cache;
     Inquiry inquiry(cache);
-    const auto model = wantModel(inquiry, spec.model);
+    const auto model = wantModel(inquiry, spec);
     requireClasses(*model);
     checkExperiments(spec.experiments, model->shape);
     checkInputSize(model->shape, chosenInputSize(model->shape, spec.inputSize, {1, 1}));

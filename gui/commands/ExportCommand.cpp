@@ -23,7 +23,7 @@ void refuseIdleFlags(const Arguments& arguments, const Scene& scene, const View&
     }
     if (view.info().page == Page::Experiment && (scene.figure.methods.size() > 1 || scene.figure.classCount() > 1))
         arguments.refuse(QString("The %1 view follows one method and one class.").arg(name));
-    if (name.startsWith("sweep") && (arguments.has("skip-layer") || arguments.has("mute-head")))
+    if (view.info().sweeps && (arguments.has("skip-layer") || arguments.has("mute-head")))
         arguments.refuse("A sweep chooses the layers and heads itself, so it ignores --skip-layer and --mute-head.");
     if (scene.figure.firstLayer != 0 && !view.info().spansLayers)
         arguments.refuse(QString("The %1 view shows one layer, not a range.").arg(name));
@@ -36,8 +36,7 @@ int exportFigures(const Arguments& arguments)
 {
     const Scene scene = arguments.scene();
     const Format format = formatOf(arguments.output());
-    const auto tasks = planOutputs(arguments.photos(), arguments.output(),
-                                   {scene.comparePhoto, scene.run.joinedPhoto, scene.run.labels});
+    const auto tasks = planOutputs(arguments.photos(), arguments.output(), scene.fileNames());
     const View& view = scene.figure.view.isEmpty()
                            ? viewFor(scene.figure, describeModel(toPath(ensureModel(scene.run.model))))
                            : viewNamed(scene.figure.view);
@@ -49,7 +48,7 @@ int exportFigures(const Arguments& arguments)
     Inquiry models(cache);
     for (const RunSpec& run : scene.runs()) {
         ensureModel(run.model);
-        labelsOf(models, *wantModel(models, run.model), run.labels);
+        labelsOf(models, *wantModel(models, run), run.labels);
     }
 
     ProgressLine progress("Exporting");

@@ -37,7 +37,7 @@ int measureFaithfulness(const Arguments& arguments)
     ensureModel(scene.run.model);
     Cache cache(0);
     Inquiry models(cache);
-    requireClasses(*wantModel(models, scene.run.model));
+    requireClasses(*wantModel(models, scene.run));
 
     int done = 0;
     std::vector<double> sums(orderNames.size());

@@ -39,7 +39,7 @@ int writeTrace(const Arguments& arguments)
     if (photos.size() > 1)
         arguments.refuse("trace takes one photo.");
     RunSpec spec = arguments.scene().run;
-    const ExportTask task = planOutputs(photos, arguments.output(), {spec.labels, spec.joinedPhoto})[0];
+    const ExportTask task = planOutputs(photos, arguments.output(), Scene{spec}.fileNames())[0];
     if (!task.output.endsWith(".safetensors", Qt::CaseInsensitive))
         arguments.refuse("The output's name must end in .safetensors.");
     spec.photo = task.photo;

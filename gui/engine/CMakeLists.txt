@@ -1,6 +1,5 @@
-add_library(vitrine_engine STATIC
-    Cache.cpp Catalog.cpp ClassNames.cpp ExperimentFields.cpp Explanations.cpp Fields.cpp FoundHeads.cpp Inquiry.cpp
-    Labels.cpp Lane.cpp Photo.cpp Run.cpp Scene.cpp SceneJson.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(vitrine_engine STATIC ${sources})
 set_target_properties(vitrine_engine PROPERTIES AUTOMOC ON)
 target_link_libraries(vitrine_engine PUBLIC vitrine_io)
 

@@ -147,9 +147,8 @@ void setHead(Scene& scene, const QString& text)
     scene.figure.head = parts[0] == "auto" ? 0 : ordinal(parts[0]);
 }
 
-QString queryText(const Scene& scene)
+QString queryText(const Query& query)
 {
-    const Query& query = scene.figure.query;
     switch (query.kind) {
     case Query::Kind::ClassToken: return "cls";
     case Query::Kind::Distillation: return "dist";
@@ -162,10 +161,9 @@ QString queryText(const Scene& scene)
     return "auto";
 }
 
-void setQuery(Scene& scene, const QString& text)
+void setQuery(const QString& flag, Query& query, const QString& text)
 {
     using Kind = Query::Kind;
-    Query& query = scene.figure.query;
     if (const auto index = QStringList{"auto", "cls", "dist", "mean"}.indexOf(text.toLower()); index >= 0)
         query = {std::array{Kind::Auto, Kind::ClassToken, Kind::Distillation, Kind::Mean}[index]};
     else if (const QStringList named = captures(R"(reg(\d{1,6}))", text); !named.isEmpty())
@@ -175,8 +173,26 @@ void setQuery(Scene& scene, const QString& text)
     else if (const QStringList place = captures(R"(@(1|0|0\.\d+),(1|0|0\.\d+))", text); !place.isEmpty())
         query = Query::at({place[1].toDouble(), place[2].toDouble()});
     else
-        refuseValue("query", text,
-                    "auto, cls, dist, regN, mean, ROW,COL counted from 1, or @X,Y as shares of the photo");
+        refuseValue(flag, text, "auto, cls, dist, regN, mean, ROW,COL counted from 1, or @X,Y as shares of the photo");
+}
+
+template <typename Part>
+Field tokenField(const QString& name, const QString& help, Part part)
+{
+    return {Group::Figure,
+            name,
+            "QUERY",
+            help,
+            [=](const Scene& scene) { return queryText(part(scene)); },
+            [=](Scene& scene, const QString& text) { setQuery(name, part(scene), text); }};
+}
+
+void setTemperature(Scene& scene, const QString& text)
+{
+    const double value = text.toDouble();
+    if (!(value >= 0.1 && value <= 10))
+        refuseValue("temperature", text, "a number from 0.1 to 10");
+    scene.figure.temperature = value;
 }
 
 std::vector<Field> plainFields()
@@ -187,13 +203,23 @@ std::vector<Field> plainFields()
         {Group::Run, "input-size", "SIZE",
          "N or WxH, a multiple of the patch. photo or photo:N keeps the photo's shape.", inputSizeText, setInputSize},
         textField(Group::Run, "labels", "FILE", "Your own class names, one a line.", PART(run.labels)),
+        textField(Group::Run, "classes", "FILE", "Classes that “vitrine teach” wrote, in place of the model's own.",
+                  PART(run.classes)),
 
         textField(Group::Figure, "view", "VIEW", "What to draw (default: what suits the model).", PART(figure.view)),
         {Group::Figure, "layer", "LAYER", "N, last or A-B. For rollout, N means 1-N.", layerText, setLayer},
         {Group::Figure, "head", "N", "The head. Without it, attention fuses all heads.", headText, setHead},
         choiceField(Group::Figure, "fusion", {"mean", "max", "min"}, "How heads are fused.", PART(figure.fusion)),
         shareField("discard", 1, "The share of weakest links that rollout drops.", PART(figure.discard)),
-        {Group::Figure, "query", "QUERY", "auto, cls, dist, regN, mean, ROW,COL or @X,Y.", queryText, setQuery},
+        tokenField("query", "auto, cls, dist, regN, mean, ROW,COL or @X,Y.", PART(figure.query)),
+        tokenField("key", "The patch that the tour works through as key B.", PART(figure.key)),
+        {Group::Figure, "temperature", "T", "Divides the logits in the tour's last step (default: 1).",
+         [](const Scene& scene) { return shortest(scene.figure.temperature); }, setTemperature},
+        shareField("apart", 1, "How far the tour's patches have moved into a sequence (default: 1).",
+                   PART(figure.apart)),
+        {Group::Figure, "with-photo", "IMAGE", "Another photo to average over. Repeatable.",
+         [](const Scene& scene) { return scene.figure.otherPhotos.join('\n'); },
+         [](Scene& scene, const QString& text) { scene.figure.otherPhotos = valuesOf(text); }, true},
         choiceField(Group::Figure, "direction", {"looks-at", "attended-by"}, "The query's row, or its column.",
                     PART(figure.direction)),
         choiceField(Group::Figure, "look", {"auto", "heat", "spotlight", "raw"}, "How a map is painted.",

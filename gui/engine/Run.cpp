@@ -29,6 +29,11 @@ std::shared_ptr<const LoadedModel> wantModel(Inquiry& inquiry, const QString& na
     });
 }
 
+std::shared_ptr<const LoadedModel> wantModel(Inquiry& inquiry, const RunSpec& spec)
+{
+    return wantModel(inquiry, spec.model);
+}
+
 void requireClasses(const LoadedModel& model)
 {
     if (model.shape.classes == 0)
@@ -47,7 +52,7 @@ std::shared_ptr<const Run> wantRun(Inquiry& inquiry, const RunSpec& spec)
 {
     auto photo = wantPhoto(inquiry, spec.photo);
     const auto right = spec.joinedPhoto.isEmpty() ? photo : wantPhoto(inquiry, spec.joinedPhoto);
-    const auto model = wantModel(inquiry, spec.model);
+    const auto model = wantModel(inquiry, spec);
     if (!photo || !right || !model)
         return {};
     if (!spec.joinedPhoto.isEmpty()) {

@@ -39,6 +39,8 @@ struct Run {
 
 // These return null if deferred. They never download: a missing model is Error::Code::ModelMissing.
 std::shared_ptr<const LoadedModel> wantModel(Inquiry& inquiry, const QString& name);
+/// With the classes that the spec names.
+std::shared_ptr<const LoadedModel> wantModel(Inquiry& inquiry, const RunSpec& spec);
 std::shared_ptr<const Run> wantRun(Inquiry& inquiry, const RunSpec& spec);
 
 /// Throws Error::Code::Model for a model that has none.

@@ -23,7 +23,8 @@ struct RunSpec {
     QString photo; ///< A path, or "sample:NAME".
     QString model = QStringLiteral("vit-b16");
     InputSize inputSize;
-    QString labels; ///< A file of class names, or empty.
+    QString labels;  ///< A file of class names, or empty.
+    QString classes; ///< A file of taught classes, which replace the model's own; or empty.
 
     Experiments experiments;
     QString joinedPhoto; ///< Stands at the photo's right, in one input; or empty.
@@ -63,6 +64,11 @@ struct FigureSpec {
     double discard = 0;
     Query query;
     Direction direction = Direction::LooksAt;
+    QStringList otherPhotos; ///< A statistic is then the mean over these and the run's own.
+
+    Query key; ///< The key that the tour works through as B.
+    double temperature = 1;
+    double apart = 1; ///< How far the patches have moved from the photo into a sequence.
 
     QStringList classNames; ///< Classes A and B are the first two of these and then classIndices.
     std::vector<int> classIndices;
@@ -112,6 +118,10 @@ struct Scene {
 
     bool compares() const { return !comparePhoto.isEmpty() || !compareModel.isEmpty(); }
     std::vector<RunSpec> runs() const;
+    /// Every photo that it names, its own first; and those with its files of labels and classes.
+    std::vector<QString*> photos();
+    std::vector<QString*> files();
+    QStringList fileNames() const;
     bool operator==(const Scene&) const = default;
 };
 

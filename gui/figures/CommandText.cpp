@@ -1,6 +1,6 @@
 #include "gui/figures/CommandText.h"
 
-#include "gui/figures/MapView.h"
+#include "gui/figures/View.h"
 
 #include <QRegularExpression>
 
@@ -22,10 +22,10 @@ Scene essential(Scene scene, const View& view)
 {
     if (view.info().page == Page::Experiment && scene.figure.classIndices.size() > 1)
         scene.figure.classIndices.resize(1);
-    if (view.info().name.startsWith("sweep"))
+    if (view.info().sweeps)
         scene.run = view.baseRun(scene.run);
     const bool showsTwo = scene.compares() || (view.accepts("class") && scene.figure.classCount() > 1);
-    if (showsTwo || !dynamic_cast<const MapView*>(&view))
+    if (showsTwo || !view.isOneMap())
         scene.sheet.bare = false;
     Scene result;
     result.run.photo = scene.run.photo;

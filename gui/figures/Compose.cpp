@@ -2,7 +2,6 @@
 
 #include "gui/figures/AlteredPhoto.h"
 #include "gui/figures/Chart.h"
-#include "gui/figures/MapView.h"
 #include "gui/io/Text.h"
 
 #include <cmath>
@@ -103,7 +102,7 @@ Showing::Showing(const Scene& scene, Inquiry& inquiry, OutOfRange policy)
         }
     }
     if (subjects.size() == 1 && subjects[0].spec.classCount() > 1 && subjects[0].at.classes.size() > 1 &&
-        dynamic_cast<const MapView*>(view)) {
+        view->isOneMap()) {
         subjects.push_back(subjects[0]);
         std::ranges::reverse(subjects[1].at.classes);
     }

@@ -1,7 +1,7 @@
 #include "gui/figures/Export.h"
 
 #include "core/analysis/Faithfulness.h"
-#include "gui/figures/MapView.h"
+
 #include "gui/figures/Painter.h"
 #include "gui/figures/RawFiles.h"
 #include "gui/figures/SheetLayout.h"
@@ -108,7 +108,7 @@ void checkFormat(const Scene& scene, const View& view, Format format)
     if (isAnimation(format) && !view.accepts("layer") && !view.accepts("share"))
         refuse(QString("The %1 view has no layers to step through.").arg(view.info().name),
                "Choose a still format, or another view.");
-    if (isRaw(format) && (scene.compares() || (scene.figure.classCount() > 1 && dynamic_cast<const MapView*>(&view))))
+    if (isRaw(format) && (scene.compares() || (scene.figure.classCount() > 1 && view.isOneMap())))
         refuse("Raw values are those of one side, not of a comparison.", "Export each side by itself.");
     if (scene.sheet.background == Background::Transparent && !scene.sheet.bare &&
         (format == Format::Jpeg || isAnimation(format)))

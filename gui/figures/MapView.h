@@ -18,6 +18,7 @@ public:
 
     virtual Map map(const Subject& subject) const = 0;
 
+    bool isOneMap() const final { return true; }
     void draw(const Pane& pane, const QRectF& area) const override;
     /// The overlay and nothing else, filling `rect`.
     void drawBare(const Pane& pane, const QRectF& rect) const;

@@ -92,13 +92,11 @@ Figure composeSheet(const Showing& showing, const Sheet& sheet)
     const double captionHeight = lines.isEmpty() ? 0 : 10 + double(lines.size()) * lineHeight(captionStyle);
 
     // A comparison names each side's answer in its own header. Views with many tiles get one line instead of a column.
-    auto predictions = topPredictions(run.probabilities, *run.labels,
-                                      sheet.hasPredictions && showing.subjects.size() == 1 &&
-                                              showing.view->info().page != Page::Experiment
-                                          ? sheet.top
-                                          : 0);
-    const bool inColumn =
-        !narrow && (showing.view->info().page == Page::Overview || dynamic_cast<const MapView*>(showing.view));
+    auto predictions = topPredictions(
+        run.probabilities, *run.labels,
+        sheet.hasPredictions && showing.subjects.size() == 1 && showing.view->info().page < Page::Experiment ? sheet.top
+                                                                                                             : 0);
+    const bool inColumn = !narrow && (showing.view->info().page == Page::Overview || showing.view->isOneMap());
     const double lineSpace = predictions.empty() || inColumn ? 0 : 28;
 
     if (paper.logical.height() == 0)

@@ -46,7 +46,7 @@ QString storeScene(const Scene& scene)
             *model = QDir(QDir::cleanPath(local.absoluteFilePath())).dirName();
             localModels << *model;
         }
-    for (QString* path : {&stored.run.photo, &stored.comparePhoto, &stored.run.joinedPhoto, &stored.run.labels})
+    for (QString* path : stored.files())
         *path = QFileInfo(*path).fileName();
 
     QJsonObject fingerprints{{"photo", fingerprint(scene.run.photo)}};

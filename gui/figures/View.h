@@ -49,7 +49,7 @@ struct RawValues {
     std::vector<float> values;
 };
 
-enum class Page { Overview, Heads, Explain, Experiment };
+enum class Page { Overview, Heads, Explain, Experiment, Model, Tour };
 
 /// One kind of figure. Adding one takes a file in views/ and a line in Views.cpp.
 class View {
@@ -61,6 +61,7 @@ public:
         QStringList settings; ///< The figure fields that make a difference to it.
         bool spansLayers = false;
         bool needsClasses = false;
+        bool sweeps = false; ///< It chooses which layers and heads to silence.
     };
 
     explicit View(Info info) : m_info(std::move(info)) {}
@@ -69,6 +70,8 @@ public:
     const Info& info() const { return m_info; }
     bool accepts(const QString& setting) const { return m_info.settings.contains(setting); }
 
+    /// Whether it is a MapView.
+    virtual bool isOneMap() const { return false; }
     /// The run that it is drawn from.
     virtual RunSpec baseRun(RunSpec spec) const { return spec; }
     /// The choices that it makes where the FigureSpec makes none. By default: the last layer and the read-out's token.

@@ -18,14 +18,22 @@ const View& probeView();
 const View& experimentView();
 const View& layerSweepView();
 const View& headSweepView();
+// In model/ and tour/.
+std::vector<const View*> modelViews();
+std::vector<const View*> tourViews();
 
 const std::vector<const View*>& views()
 {
-    static const std::vector<const View*> table{
-        &rolloutView(), &attentionView(),  &patchesView(),    &headsView(),     &atlasView(),
-        &matrixView(),  &deletionView(),   &relevanceView(),  &gradCamView(),   &lensView(),
-        &probeView(),   &experimentView(), &layerSweepView(), &headSweepView(),
-    };
+    static const std::vector<const View*> table = [] {
+        std::vector<const View*> all{
+            &rolloutView(), &attentionView(),  &patchesView(),    &headsView(),     &atlasView(),
+            &matrixView(),  &deletionView(),   &relevanceView(),  &gradCamView(),   &lensView(),
+            &probeView(),   &experimentView(), &layerSweepView(), &headSweepView(),
+        };
+        for (const std::vector<const View*>& page : {modelViews(), tourViews()})
+            all.insert(all.end(), page.begin(), page.end());
+        return all;
+    }();
     return table;
 }
 

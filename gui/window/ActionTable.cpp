@@ -5,6 +5,8 @@
 #include "gui/window/LayerStrip.h"
 #include "gui/window/MainWindow.h"
 #include "gui/window/ModelPicker.h"
+#include "gui/window/teaching/Teaching.h"
+#include "gui/window/tour/TourControls.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -148,6 +150,8 @@ std::vector<ActionSpec> MainWindow::actionTable()
          Needs::Photo,
          [this] { m_session.showPhoto(m_session.currentPhoto() + 1); }},
     };
+    for (const auto& more : {tourActions(m_session), teachingActions(m_session, this)})
+        table.insert(table.end(), more.begin(), more.end());
     for (std::size_t i = 0; i < pages().size(); ++i) {
         const Page page = pages()[i].page;
         table.push_back({"page " + pages()[i].title,

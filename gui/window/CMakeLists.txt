@@ -1,8 +1,5 @@
-add_library(vitrine_window STATIC
-    ActionTable.cpp Actions.cpp Banner.cpp Canvas.cpp ClassSearch.cpp Controls.cpp DownloadBar.cpp Dropped.cpp
-    ExperimentPanel.cpp ExportDialog.cpp FindHeadButton.cpp Intake.cpp Laboratory.cpp LayerStrip.cpp MainWindow.cpp
-    ModelPicker.cpp PhotoStrip.cpp Presenter.cpp Session.cpp SessionSettings.cpp Sharing.cpp SidePanel.cpp
-    StageTools.cpp StartPage.cpp Style.cpp TopBar.cpp Widgets.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(vitrine_window STATIC ${sources})
 set_target_properties(vitrine_window PROPERTIES AUTOMOC ON)
 target_link_libraries(vitrine_window PUBLIC vitrine_figures Qt6::Widgets PRIVATE Qt6::Svg)
 

@@ -165,8 +165,8 @@ ControlSet controlsFor(const Session& session)
     };
 
     const Page page = view.info().page;
-    ControlSet set{QStringList{view.accepts("opacity") ? "Overlay" : "Query", "Attention", "Explanation",
-                               "Experiments"}[int(page)]};
+    ControlSet set{QStringList{view.accepts("opacity") ? "Overlay" : "Query", "Attention", "Explanation", "Experiments",
+                               "Show", "Tour"}[int(page)]};
     for (const Offer& offer : offers)
         if (view.accepts(offer.setting))
             (offer.mayBeMain && set.main.size() < 3 && page != Page::Experiment ? set.main : set.more)

@@ -1,7 +1,6 @@
 #include "gui/window/ExportDialog.h"
 
 #include "gui/engine/Fields.h"
-#include "gui/figures/MapView.h"
 #include "gui/figures/Painter.h"
 #include "gui/figures/SheetLayout.h"
 #include "gui/io/PhotoReader.h"
@@ -145,7 +144,7 @@ QWidget* ExportDialog::makeForm()
            holding(makeRow({toggle("Colour bar", &Sheet::hasColourBar), toggle("Predictions", &Sheet::hasPredictions)},
                            8, {0, 4, 0, 4})),
            dressed);
-    if (dynamic_cast<const MapView*>(m_session.stage().view) && !m_session.scene().compares())
+    if (m_session.stage().view->isOneMap() && !m_session.scene().compares())
         addRow(named("Bare"), toggle("The overlay alone", &Sheet::bare), drawn);
     rows << makeRule();
     addRow(named("Photos"), scope, always);
@@ -224,8 +223,7 @@ void ExportDialog::save(const QStringList& photos, const QString& pattern)
     m_previewLane.cancel();
     setSaving(true);
     m_saveLane.start([=, this, scene = m_session.exportableScene()](const Progress& progress) {
-        const auto tasks =
-            planOutputs(expandFolders(photos), pattern, {scene.comparePhoto, scene.run.joinedPhoto, scene.run.labels});
+        const auto tasks = planOutputs(expandFolders(photos), pattern, scene.fileNames());
         QStringList failures;
         for (std::size_t i = 0; i < tasks.size(); ++i) {
             progress.report(qint64(i), qint64(tasks.size()));

@@ -10,6 +10,7 @@
 #include "gui/window/StartPage.h"
 #include "gui/window/Style.h"
 #include "gui/window/TopBar.h"
+#include "gui/window/tour/TourControls.h"
 
 #include <QApplication>
 #include <QDir>
@@ -38,7 +39,7 @@ MainWindow::MainWindow()
     QVBoxLayout* stage = makeColumn({m_banner, start, m_canvas}, 0);
     stage->setStretch(1, 1);
     stage->setStretch(2, 1);
-    setCentralWidget(holding(makeColumn({makeTopBar(m_session, m_actions, makeMainMenu()),
+    setCentralWidget(holding(makeColumn({makeTopBar(m_session, m_actions, makeMainMenu()), makeTourBar(m_session),
                                          holding(makeRow({holding(stage), side}, 0)), m_downloads, strip},
                                         0)));
 
@@ -99,8 +100,9 @@ void MainWindow::start(const QStringList& paths, const std::function<Scene(const
         m_session.setPage(viewNamed(scene.figure.view).info().page);
         scene = flags(m_session.scene());
     }
-    for (QString* path :
-         {&scene.run.model, &scene.run.labels, &scene.run.joinedPhoto, &scene.compareModel, &scene.comparePhoto})
+    std::vector<QString*> named = scene.files();
+    named.insert(named.end(), {&scene.run.model, &scene.compareModel});
+    for (QString* path : named)
         if (const QFileInfo file(*path); file.exists())
             *path = QDir::cleanPath(file.absoluteFilePath());
     m_session.setScene(scene);

@@ -113,7 +113,8 @@ public:
                 .page = Page::Experiment,
                 .settings =
                     heads ? QStringList{"class", "class-index", "colormap"} : QStringList{"class", "class-index"},
-                .needsClasses = true}),
+                .needsClasses = true,
+                .sweeps = true}),
           m_heads(heads)
     {
     }

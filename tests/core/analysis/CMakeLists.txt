@@ -1,1 +1,1 @@
-vitrine_add_tests(analysis_tests SOURCES AttentionTest.cpp ExplanationTest.cpp PatchMapTest.cpp LIBRARIES vitrine_core)
+vitrine_add_tests(analysis_tests LIBRARIES vitrine_core)

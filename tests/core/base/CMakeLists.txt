@@ -1,1 +1,1 @@
-vitrine_add_tests(base_tests SOURCES BaseTest.cpp LIBRARIES vitrine_core)
+vitrine_add_tests(base_tests LIBRARIES vitrine_core)

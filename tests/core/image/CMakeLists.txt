@@ -1,1 +1,1 @@
-vitrine_add_tests(image_tests SOURCES PreprocessTest.cpp LIBRARIES vitrine_core)
+vitrine_add_tests(image_tests LIBRARIES vitrine_core)

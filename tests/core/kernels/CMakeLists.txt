@@ -1,1 +1,1 @@
-vitrine_add_tests(kernel_tests SOURCES KernelsTest.cpp LIBRARIES vitrine_core)
+vitrine_add_tests(kernel_tests LIBRARIES vitrine_core)

@@ -1,3 +1,1 @@
-vitrine_add_tests(model_tests
-    SOURCES BackwardTest.cpp ExperimentsTest.cpp ForwardTest.cpp
-    LIBRARIES vitrine_core)
+vitrine_add_tests(model_tests LIBRARIES vitrine_core)

@@ -1,3 +1,3 @@
-vitrine_add_tests(command_tests SOURCES CommandsTest.cpp LIBRARIES vitrine_figures)
+vitrine_add_tests(command_tests LIBRARIES vitrine_figures)
 target_compile_definitions(command_tests PRIVATE VITRINE_PROGRAM="$<TARGET_FILE:vitrine>")
 add_dependencies(command_tests vitrine)

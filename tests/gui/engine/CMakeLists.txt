@@ -1,1 +1,1 @@
-vitrine_add_tests(engine_tests SOURCES EngineTest.cpp SceneTest.cpp LIBRARIES vitrine_engine)
+vitrine_add_tests(engine_tests LIBRARIES vitrine_engine)

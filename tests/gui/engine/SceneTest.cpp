@@ -18,6 +18,9 @@ private slots:
             {"skip-layer", {"2\n5"}},
             {"mute-head", {"1,2\n3,4"}},
             {"share", {"0", "0.7", "1"}},
+            {"key", {"6,7", "@0.25,0.5"}},
+            {"temperature", {"0.1", "2.5"}},
+            {"with-photo", {"a.png\nb c.jpg"}},
             {"layer", {"3", "last", "2-4", "2-last"}},
             {"query", {"cls", "dist", "reg2", "mean", "6,7", "@0.25,0.5"}},
         };

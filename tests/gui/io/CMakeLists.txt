@@ -1,13 +1,2 @@
-vitrine_add_tests(io_tests
-    SOURCES
-        AnimationTest.cpp
-        FakeHub.cpp
-        HubCacheTest.cpp
-        HubDownloadTest.cpp
-        LabelFileTest.cpp
-        PhotoReaderTest.cpp
-        SafeFileTest.cpp
-        WebPhotoTest.cpp
-    LIBRARIES vitrine_io Qt6::Network
-    LABELS io)
+vitrine_add_tests(io_tests LIBRARIES vitrine_io Qt6::Network LABELS io)
 target_compile_definitions(io_tests PRIVATE VITRINE_SAMPLES="${PROJECT_SOURCE_DIR}/resources/samples")
