@@ -9,12 +9,15 @@ namespace {
 
 /// `drawBody(figure, colours, area)` fills the space under the heading.
 template <typename DrawBody>
-Stage paintStage(const Viewport& viewport, const Caption& caption, DrawBody drawBody)
+Stage paintStage(const Viewport& viewport, const Caption& caption, bool hasHeading, DrawBody drawBody)
 {
     const Theme& colours = Theme::of(viewport.dark);
     Stage stage{{viewport.size, viewport.size * viewport.pixelRatio, colours.stage, viewport.zoom}};
-    drawHeading(stage.figure, colours, {24, 17}, viewport.size.width() - 48 - viewport.toolsWidth, caption, 20, false);
-    drawBody(stage.figure, colours, QRectF(QPointF(), viewport.size).adjusted(24, 58, -24, -16));
+    if (hasHeading)
+        drawHeading(stage.figure, colours, {24, 17}, viewport.size.width() - 48 - viewport.toolsWidth, caption, 20,
+                    false);
+    drawBody(stage.figure, colours,
+             QRectF(QPointF(), viewport.size).adjusted(24, hasHeading ? 58 : 12, -24, hasHeading ? -16 : -14));
     // Fresh memory for each frame costs more than painting it, so frames take turns in a few images.
     thread_local std::array<QImage, 3> frames;
     std::rotate(frames.begin(), frames.begin() + 1, frames.end());
@@ -30,10 +33,10 @@ Stage paintStage(const Viewport& viewport, const Caption& caption, DrawBody draw
 Stage composeStage(const Scene& scene, Inquiry& inquiry, const Viewport& viewport)
 {
     const Showing showing(scene, inquiry, OutOfRange::Clamp);
-    Stage stage =
-        paintStage(viewport, showing.caption(), [&](Figure& figure, const Theme& colours, const QRectF& area) {
-            showing.draw(figure, colours, area, true, true);
-        });
+    Stage stage = paintStage(viewport, showing.caption(), showing.view->info().page != Page::Tour,
+                             [&](Figure& figure, const Theme& colours, const QRectF& area) {
+                                 showing.draw(figure, colours, area, true, true);
+                             });
     stage.run = showing.subjects[0].run;
     stage.view = showing.view;
     stage.at = showing.subjects[0].at;
@@ -46,9 +49,10 @@ std::optional<Stage> composePhotoStage(const QString& path, const QString& statu
     const auto photo = wantPhoto(inquiry, path);
     if (!photo)
         return std::nullopt;
-    return paintStage(viewport, {photoTitle(path), status}, [&](Figure& figure, const Theme&, const QRectF& area) {
-        drawPhoto(figure, inquiry, *photo, fitted(double(photo->pixels.width()) / photo->pixels.height(), area));
-    });
+    return paintStage(
+        viewport, {photoTitle(path), status}, true, [&](Figure& figure, const Theme&, const QRectF& area) {
+            drawPhoto(figure, inquiry, *photo, fitted(double(photo->pixels.width()) / photo->pixels.height(), area));
+        });
 }
 
 } // namespace vitrine

@@ -6,6 +6,7 @@
 #include "gui/io/Text.h"
 #include "gui/io/WebPhoto.h"
 #include "gui/window/Dropped.h"
+#include "gui/window/teaching/Teaching.h"
 
 #include <QCryptographicHash>
 #include <QDir>
@@ -90,6 +91,8 @@ Lane::Job Intake::pathJob(const QString& path)
     return [=, this](const Progress& progress) -> std::function<void()> {
         if (isModel(QFileInfo(path)))
             return [=, this] { m_session.setModel(path); };
+        if (path.endsWith(".vitrine-classes", Qt::CaseInsensitive))
+            return [=, this] { takeClasses(m_session, path); };
         if (const auto stored = readStoredScene(path))
             return readFigure(*stored, path, known, progress);
         const QStringList photos = expandFolders({path});
@@ -99,6 +102,8 @@ Lane::Job Intake::pathJob(const QString& path)
                 m_session.noteRecent(path);
             if (first)
                 return first();
+            if (takeClasses(m_session, path))
+                return;
             for (auto photo = photos.rbegin(); photo != photos.rend(); ++photo)
                 m_queue.emplace_front(
                     [this, file = *photo](const Progress& later) { return readPhotoAt(file, later); });

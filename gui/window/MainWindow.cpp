@@ -129,7 +129,8 @@ QWidget* MainWindow::makeBottomStrip()
         const bool experimenting = view && view->info().page == Page::Experiment;
         axis->setVisible(view && !experimenting);
         hint->setVisible(experimenting);
-        name->setText(!view || !view->accepts("share")   ? "Layer"
+        name->setText(view && view->accepts("apart")     ? "Apart"
+                      : !view || !view->accepts("share") ? "Layer"
                       : m_session.scene().figure.inserts ? "Inserted"
                                                          : "Deleted");
         experiment->setVisible(!experimenting && m_session.scene().run.isExperiment());
