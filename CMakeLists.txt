@@ -15,11 +15,14 @@ if(NOT MSVC)
     add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${VITRINE_WERROR}>:-Werror>)
 endif()
 
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME app) # The other is "library".
 include(GNUInstallDirs)
 find_package(Qt6 6.2 REQUIRED COMPONENTS Core Gui Network Svg Widgets)
 
 add_subdirectory(core)
 add_subdirectory(gui)
+add_subdirectory(packaging)
 if(BUILD_TESTING)
     enable_testing()
     add_subdirectory(tests)

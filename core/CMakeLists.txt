@@ -1,19 +1,32 @@
+# What is linked here or in a Sources.cmake is found again by cmake/VitrineConfig.cmake.
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(nlohmann_json 3.10 REQUIRED)
+find_package(OpenCVImgproc MODULE REQUIRED)
 find_package(Threads REQUIRED)
 
-# Debian ships OpenCV's CMake files only with all of its modules; the two that are used are found directly.
-find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4 REQUIRED)
-find_library(OPENCV_CORE_LIBRARY opencv_core REQUIRED)
-find_library(OPENCV_IMGPROC_LIBRARY opencv_imgproc REQUIRED)
-
 add_library(vitrine_core STATIC)
+add_library(Vitrine::core ALIAS vitrine_core)
+set_target_properties(vitrine_core PROPERTIES EXPORT_NAME core)
+target_compile_features(vitrine_core PUBLIC cxx_std_20)
 target_include_directories(vitrine_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
-target_include_directories(vitrine_core SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
 target_link_libraries(vitrine_core
-    PUBLIC Eigen3::Eigen nlohmann_json::nlohmann_json
-    PRIVATE Threads::Threads ${OPENCV_IMGPROC_LIBRARY} ${OPENCV_CORE_LIBRARY})
+    PRIVATE OpenCVImgproc::imgproc Threads::Threads
+    PUBLIC Eigen3::Eigen nlohmann_json::nlohmann_json)
 
 foreach(part base kernels image model checkpoint analysis learning)
     include(${part}/Sources.cmake)
 endforeach()
+
+set(headers ${CMAKE_INSTALL_INCLUDEDIR}/vitrine)
+install(TARGETS vitrine_core EXPORT VitrineTargets ARCHIVE COMPONENT library INCLUDES DESTINATION ${headers})
+# The SIMD kernels and the file parsers stay inside.
+install(DIRECTORY ./ DESTINATION ${headers}/core COMPONENT library FILES_MATCHING PATTERN *.h
+    PATTERN *-inl.h EXCLUDE PATTERN KernelSet.h EXCLUDE PATTERN checkpoint EXCLUDE)
+install(FILES checkpoint/Checkpoint.h DESTINATION ${headers}/core/checkpoint COMPONENT library)
+
+include(CMakePackageConfigHelpers)
+set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Vitrine)
+write_basic_package_version_file(VitrineConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(EXPORT VitrineTargets NAMESPACE Vitrine:: DESTINATION ${package} COMPONENT library)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/VitrineConfigVersion.cmake DESTINATION ${package} COMPONENT library)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/cmake/ DESTINATION ${package} COMPONENT library)

@@ -5,13 +5,18 @@ root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 readonly root
 
 # In Debian's dependency syntax. Names differ between Debian and Ubuntu, and libheif 1.16 moved its decoders to plugins.
-readonly build_packages=(
-    ca-certificates cmake dpkg-dev g++ ninja-build pkg-config
-    qt6-base-dev 'qt6-svg-dev | libqt6svg6-dev' qt6-image-formats-plugins qt6-qpa-plugins libgl-dev
-    libeigen3-dev libhwy-dev libopencv-core-dev libopencv-imgproc-dev libzip-dev nlohmann-json3-dev
-    libexif-dev libgif-dev libheif-dev libjpeg-dev liblcms2-dev
+# The first list is what the program opens as it runs, which no tool can read from its binary.
+readonly runtime_packages=(
+    ca-certificates libssl3 qt6-image-formats-plugins qt6-qpa-plugins 'libqt6svg6 (<< 6.7) | qt6-svg-plugins'
     'libheif1 (<< 1.16) | libheif-plugin-libde265'
     'libheif1 (<< 1.16) | libheif-plugin-dav1d | libheif-plugin-aomdec'
+)
+readonly build_packages=(
+    cmake dpkg-dev g++ ninja-build pkg-config
+    qt6-base-dev 'qt6-svg-dev | libqt6svg6-dev' libgl-dev
+    libeigen3-dev libhwy-dev libopencv-core-dev libopencv-imgproc-dev libzip-dev nlohmann-json3-dev
+    libexif-dev libgif-dev libheif-dev libjpeg-dev liblcms2-dev
+    "${runtime_packages[@]}"
 )
 
 # Usage: install_packages DEPENDENCY...

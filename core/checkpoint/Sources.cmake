@@ -1,8 +1,5 @@
-# Debian's CMake files for libzip demand its command-line tools, so the library is found directly.
-find_path(LIBZIP_INCLUDE_DIR zip.h REQUIRED)
-find_library(LIBZIP_LIBRARY zip REQUIRED)
-target_include_directories(vitrine_core SYSTEM PRIVATE ${LIBZIP_INCLUDE_DIR})
-target_link_libraries(vitrine_core PRIVATE ${LIBZIP_LIBRARY})
+find_package(Libzip MODULE REQUIRED)
+target_link_libraries(vitrine_core PRIVATE Libzip::zip)
 
 target_sources(vitrine_core PRIVATE
     checkpoint/Checkpoint.cpp

@@ -1,0 +1,19 @@
+# Built here too, so that the example gets the project's warnings and lint.
+add_executable(hook_example ${PROJECT_SOURCE_DIR}/examples/hook/main.cpp)
+target_link_libraries(hook_example PRIVATE Vitrine::core Qt6::Gui)
+
+function(vitrine_add_install_test name)
+    add_test(NAME ${name} COMMAND ${CMAKE_COMMAND}
+        -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR} -DCONFIG=$<CONFIG>
+        -DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/${name} ${ARGN} -P ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cmake)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+endfunction()
+
+# A sanitized core links only into a program that is built the same way.
+get_directory_property(link_options LINK_OPTIONS)
+list(JOIN link_options " " link_options)
+vitrine_add_install_test(InstalledLibraryTest -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER}
+    "-DFLAGS=${CMAKE_CXX_FLAGS}" "-DLINK_FLAGS=${CMAKE_EXE_LINKER_FLAGS} ${link_options}")
+if(UNIX AND NOT APPLE)
+    vitrine_add_install_test(InstalledAppTest)
+endif()
