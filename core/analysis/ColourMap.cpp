@@ -31,6 +31,26 @@ const ColourTable& openCvTable()
     return table;
 }
 
+const ColourTable& divergingTable()
+{
+    static const ColourTable table = [] {
+        // Blue, green, red. Lightness falls alike on both sides of the middle.
+        const std::array<cv::Vec3f, 7> stops{{{112, 54, 12},
+                                              {190, 124, 52},
+                                              {228, 198, 158},
+                                              {247, 247, 247},
+                                              {156, 180, 244},
+                                              {68, 84, 204},
+                                              {34, 8, 112}}};
+        return tabulate([&](int i) {
+            const float place = float(i) / 255 * 6;
+            const int below = std::min(int(place), 5);
+            return cv::Vec3b(stops[below] + (stops[below + 1] - stops[below]) * (place - float(below)));
+        });
+    }();
+    return table;
+}
+
 } // namespace
 
 const ColourTable& colourTable(ColourMap map)
@@ -41,6 +61,7 @@ const ColourTable& colourTable(ColourMap map)
     case ColourMap::Viridis: return openCvTable<cv::COLORMAP_VIRIDIS>();
     case ColourMap::Cividis: return openCvTable<cv::COLORMAP_CIVIDIS>();
     case ColourMap::Turbo: return openCvTable<cv::COLORMAP_TURBO>();
+    case ColourMap::Diverging: return divergingTable();
     case ColourMap::Grey: break;
     }
     static const ColourTable grey = tabulate([](int i) { return cv::Vec3b::all(i); });

@@ -106,8 +106,12 @@ void drawCurves(const Pane& pane, const std::vector<Trial>& trials, const QRectF
     figure.text({inside.left(), inside.top() + 27},
                 QString("Probability of “%1”").arg(subject.label(subject.at.classes[0])), pane.muted(), Align::Left,
                 inside.width());
-    const Chart chart(pane, {QPointF(inside.left(), inside.top() + 42), QPointF(inside.right(), tableTop - 4)}, "0%",
-                      inserts ? "patches inserted" : "patches deleted", "100%");
+    Axis patches = Axis::probability();
+    patches.ticks = {0, 1};
+    patches.title = inserts ? "patches inserted" : "patches deleted";
+    const Chart chart =
+        Chart::draw(pane, {QPointF(inside.left(), inside.top() + 42), QPointF(inside.right(), tableTop - 4)}, patches,
+                    Axis::probability());
     const double now = double(subject.spec.step) / curveSteps;
     figure.line(chart.at(now, 0), chart.at(now, 1), colours.edge);
 
@@ -120,19 +124,13 @@ void drawCurves(const Pane& pane, const std::vector<Trial>& trials, const QRectF
         const bool isRandom = trial.letter.isEmpty();
         const QColor colour = isRandom ? colours.muted : index == 0 ? colours.accent : colours.text;
         const double width = index == 0 ? 2.5 : 1.5;
-        QPainterPath path;
-        for (std::size_t step = 0; step < trial.curve.size(); ++step)
-            step == 0 ? path.moveTo(chart.at(0, trial.curve[0]))
-                      : path.lineTo(chart.at(double(step) / curveSteps, trial.curve[step]));
-        if (index == 0 && trial.curve.size() > 1) {
-            QPainterPath under = path;
-            under.lineTo(path.currentPosition().x(), chart.rect.bottom());
-            under.lineTo(chart.rect.bottomLeft());
-            figure.add(Shape{under, withAlpha(colours.accent, 0.15)});
-        }
-        figure.add(Shape{path, {}, colour, width, isRandom});
-        if (subject.spec.step < int(trial.curve.size()))
-            drawDot(figure, chart.at(now, trial.curve[subject.spec.step]), 4.5, colour, colours.panel);
+        QPolygonF points;
+        for (const float probability : trial.curve)
+            points << QPointF(double(points.size()) / curveSteps, probability);
+        if (index == 0)
+            chart.fillUnder(figure, points, withAlpha(colours.accent, 0.15));
+        chart.line(figure, points, colour, width, isRandom);
+        chart.dots(figure, points.mid(subject.spec.step, 1), 4.5, colour, colours.panel);
 
         const double y = tableTop + row * (double(index) + 1.5);
         figure.line({inside.left(), y}, {inside.left() + 24, y}, colour, width, isRandom);
@@ -141,8 +139,7 @@ void drawCurves(const Pane& pane, const std::vector<Trial>& trials, const QRectF
                     pane.strong(14), Align::Right);
     }
     figure.group().hotspots.push_back({chart.rect, nullptr, [chart](Scene& scene, QPointF point) {
-                                           scene.figure.step = qRound((point.x() - chart.rect.left()) /
-                                                                      chart.rect.width() * curveSteps);
+                                           scene.figure.step = qRound(chart.valuesAt(point).x() * curveSteps);
                                        }});
 }
 

@@ -51,18 +51,21 @@ public:
         const QRectF plot(QPointF(tableRight + (wide ? 44 : 18), inside.top() + 44),
                           QPointF(inside.right() - 10, inside.bottom()));
         const double pitch = std::min(56.0, plot.height() / count);
-        const auto yOf = [&](int layer) { return plot.top() + (layer + 0.5) * pitch; };
-        const double decades = std::log10(std::max(2, subject.run->shape().classes));
-        const auto xOf = [&](int rank) { return plot.right() - plot.width() * std::log10(rank) / decades; };
+        // The table labels the layers, and the ranks stand above the plot, level with its headings.
+        const Chart chart{
+            {plot.topLeft(), QSizeF(plot.width(), count * pitch)},
+            {.from = double(std::max(2, subject.run->shape().classes)), .to = 1, .scale = Axis::Scale::Log},
+            {.from = count - 0.5, .to = -0.5}};
+        const auto yOf = [&](int layer) { return chart.at(1, layer).y(); };
 
         const double nameLeft = inside.left() + (wide ? 56 : 26);
         figure.text({inside.left(), inside.top() + 8}, wide ? "Layer" : "L", pane.strong());
         figure.text({nameLeft, inside.top() + 8}, "Top label", pane.strong());
-        for (int rank = 1; rank <= subject.run->shape().classes; rank *= 10) {
-            figure.line({std::round(xOf(rank)) + 0.5, plot.top()},
-                        {std::round(xOf(rank)) + 0.5, plot.top() + count * pitch}, colours.line);
-            if (rank == 1 || plot.width() / decades > 40)
-                figure.text({xOf(rank), plot.top() - 11}, countText(rank), pane.muted(), Align::Centre);
+        for (const double rank : chart.x.ticksFor(plot.width(), 40)) {
+            const double x = std::round(chart.at(rank, 0).x()) + 0.5;
+            figure.line({x, chart.rect.top()}, {x, chart.rect.bottom()}, colours.line);
+            if (rank == std::floor(rank))
+                figure.text({x, plot.top() - 11}, tickText(rank), pane.muted(), Align::Centre);
         }
 
         // Where the rows are too low for text, some go unlabelled; never the last.
@@ -90,18 +93,15 @@ public:
                              {13, colour, QFont::DemiBold}, Align::Left, (inside.right() - x) / (lines - line));
             QPolygonF points;
             for (int layer = 0; layer < count; ++layer)
-                points << QPointF(xOf(rankOf(layers[layer], target)), yOf(layer));
-            QPainterPath path;
-            path.addPolygon(points);
-            figure.add(Shape{path, {}, colour, line == 0 ? 2.5 : 1.5});
-            for (const QPointF point : points)
-                drawDot(figure, point, std::min(5.0, pitch / 3), colour, colours.panel);
+                points << QPointF(rankOf(layers[layer], target), layer);
+            chart.line(figure, points, colour, line == 0 ? 2.5 : 1.5);
+            chart.dots(figure, points, std::min(5.0, pitch / 3), colour, colours.panel);
         }
 
         for (int layer = 0; layer < count && pane.isLive; ++layer) {
             const int target = subject.at.classes[0];
             const int rank = rankOf(layers[layer], target);
-            const Hover hover{.anchor = {xOf(rank) - 6, yOf(layer) - 6, 12, 12},
+            const Hover hover{.anchor = {chart.at(rank, layer) - QPointF(6, 6), QSizeF(12, 12)},
                               .heading = QString("After layer %1").arg(layer + 1),
                               .value = "Rank " + countText(rank),
                               .note = subject.label(target) + ", " + probabilityText(softmax(layers[layer])[target])};

@@ -3,8 +3,6 @@
 #include "gui/figures/MapView.h"
 #include "gui/figures/Marks.h"
 
-#include <cmath>
-
 namespace vitrine {
 namespace {
 
@@ -48,27 +46,21 @@ void drawLayerSweep(const Pane& pane, const QRectF& area)
     Figure& figure = pane.figure;
     const int layers = pane.subject.run->shape().layers;
     const std::vector<float> points = sweepOf(pane.subject, false);
-    const Chart chart(pane, area.adjusted(0, 12, 0, -18), {}, {}, {});
-    const double pitch = chart.rect.width() / layers;
-    for (int layer = 0; layer < layers; ++layer) {
-        const double x = chart.at((layer + 0.5) / layers, 0).x();
-        if (layer % int(std::ceil(20 / pitch)) == 0)
-            figure.text({x, chart.rect.bottom() + 14}, QString::number(layer + 1), pane.muted(), Align::Centre);
-        if (layer >= int(points.size()))
-            continue;
-        const double width = std::min(0.84 * pitch, 64.0);
-        const double height = std::max(2.0, chart.rect.height() * points[layer]);
-        figure.box({x - width / 2, chart.rect.bottom() - height, width, height}, 3, pane.colours.accent);
-        if (pitch >= 56)
-            figure.text({x, chart.rect.bottom() - (height > 26 ? 13 : height + 11)}, probabilityText(points[layer]),
-                        {13, height > 26 ? pane.colours.onAccent : pane.colours.text}, Align::Centre);
-        addSweepHotspot(pane, {x - pitch / 2, chart.rect.top(), pitch, chart.rect.height()},
-                        QString("Without layer %1").arg(layer + 1), points[layer], {.skippedLayers = {layer}});
+    const Chart chart =
+        Chart::draw(pane, area.adjusted(0, 12, 0, 0),
+                    Axis::counting(1, layers, "The layer skipped. Dashed: the whole model"), Axis::probability());
+    for (int layer = 0; layer < int(points.size()); ++layer) {
+        const QRectF slot = chart.slot(layer + 1);
+        const QRectF bar = chart.bar(figure, layer + 1, points[layer], pane.colours.accent);
+        const bool holdsText = bar.height() > 26;
+        if (slot.width() >= 56)
+            figure.text({bar.center().x(), holdsText ? bar.bottom() - 13 : bar.top() - 11},
+                        probabilityText(points[layer]), {13, holdsText ? pane.colours.onAccent : pane.colours.text},
+                        Align::Centre);
+        addSweepHotspot(pane, slot, QString("Without layer %1").arg(layer + 1), points[layer],
+                        {.skippedLayers = {layer}});
     }
-    const float whole = pane.subject.run->probabilities[pane.subject.at.classes[0]];
-    figure.line(chart.at(0, whole), chart.at(1, whole), pane.colours.text, 1, true);
-    figure.text({chart.rect.center().x(), area.bottom() - 7}, "The layer skipped. Dashed: the whole model",
-                pane.muted(), Align::Centre, chart.rect.width());
+    chart.level(figure, pane.subject.run->probabilities[pane.subject.at.classes[0]], pane.colours.text);
 }
 
 void drawHeadSweep(const Pane& pane, const QRectF& area)
