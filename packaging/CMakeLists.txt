@@ -28,8 +28,6 @@ its attention head by head, and export figures for slides and papers.
 It runs ViT, DeiT, DINO and DINOv2 checkpoints on the CPU, without Python.
 Models are not included: Vitrine downloads them when asked to.]])
     set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} ${PROJECT_NAME} app /)
-    set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
-        OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
     set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/DebianDocs.cmake)
     set(CPACK_STRIP_FILES ON)
     set(CPACK_VERBATIM_VARIABLES ON)

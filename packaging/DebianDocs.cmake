@@ -8,5 +8,4 @@ file(WRITE ${changelog} "vitrine (${CPACK_PACKAGE_VERSION}) unstable; urgency=me
 
  -- ${CPACK_PACKAGE_CONTACT}  ${date}
 ")
-file(CHMOD ${changelog} PERMISSIONS OWNER_READ OWNER_WRITE GROUP_READ WORLD_READ)
 execute_process(COMMAND gzip -9n ${changelog} ${share}/man/man1/vitrine.1 COMMAND_ERROR_IS_FATAL ANY)

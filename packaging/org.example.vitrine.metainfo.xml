@@ -19,6 +19,7 @@
   <provides>
     <binary>vitrine</binary>
     <mediatype>application/x-vitrine-lesson</mediatype>
+    <mediatype>application/x-vitrine-classes</mediatype>
   </provides>
   <content_rating type="oars-1.1"/>
 </component>
