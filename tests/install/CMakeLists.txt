@@ -10,10 +10,8 @@ function(vitrine_add_install_test name)
 endfunction()
 
 # A sanitized core links only into a program that is built the same way.
-get_directory_property(link_options LINK_OPTIONS)
-list(JOIN link_options " " link_options)
 vitrine_add_install_test(InstalledLibraryTest -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER}
-    "-DFLAGS=${CMAKE_CXX_FLAGS}" "-DLINK_FLAGS=${CMAKE_EXE_LINKER_FLAGS} ${link_options}")
+    "-DFLAGS=${CMAKE_CXX_FLAGS}" "-DLINK_FLAGS=${CMAKE_EXE_LINKER_FLAGS}")
 if(UNIX AND NOT APPLE)
     vitrine_add_install_test(InstalledAppTest)
 endif()
