@@ -6,5 +6,8 @@ target_sources(vitrine_core PRIVATE
     analysis/HeadFinder.cpp
     analysis/HeadStatistics.cpp
     analysis/Lens.cpp
+    analysis/ModelStatistics.cpp
     analysis/PatchMap.cpp
-    analysis/Scratch.cpp)
+    analysis/RowStatistics.cpp
+    analysis/Scratch.cpp
+    analysis/TokenStatistics.cpp)

@@ -1,0 +1,1 @@
+vitrine_add_tests(model_page_tests LIBRARIES vitrine_figures)
