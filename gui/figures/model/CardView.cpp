@@ -81,7 +81,7 @@ void drawCardTable(const Pane& pane, const QRectF& area)
 
     const double pitch = area.height() / (cardFacts + 1);
     const int size = pitch >= 34 && area.width() >= 440 ? 16 : 13;
-    const double nameWidth = 5.8 * size;
+    const double nameWidth = 6.0 * size;
     const double unit = (area.width() - nameWidth) / 4.5;
     const auto xOf = [&](int column) { return area.left() + nameWidth + unit * (column == 0 ? 0.75 : column + 1); };
     figure.box({area.left() + nameWidth, area.top(), 1.5 * unit, area.height()}, 6, pane.colours.tint);

@@ -5,6 +5,8 @@
 namespace vitrine {
 namespace {
 
+constexpr QRgb scratchGrey = 0xFF404040;
+
 /// Null if deferred.
 std::shared_ptr<const FeatureColours> wantFeatureColours(const Subject& subject, int layer)
 {
@@ -21,16 +23,10 @@ std::function<Hover(QPointF)> drawFeatureTile(const Pane& pane, const PhotoFrame
         pane.figure.box(frame.rect, 4, pane.colours.field);
         return nullptr;
     }
-    const Grid grid = frame.geometry.grid();
-    QImage image(grid.columns, grid.rows, QImage::Format_RGB32);
-    for (int i = 0; i < grid.count(); ++i) {
-        const auto level = [&](int channel) {
-            return features->scratch[i] ? 64 : qRound(255 * features->channels[channel][i]);
-        };
-        image.setPixel(grid.patch(i).column, grid.patch(i).row, qRgb(level(0), level(1), level(2)));
-    }
-    pane.figure.add(Picture{frame.rect, 4 / pane.figure.zoom.scale, {{image, frame.rect, Picture::Kind::Blocks}}});
-    pane.figure.group().frames.push_back(frame);
+    tiles::drawCells(pane, frame, [&](int patch) {
+        const auto level = [&](int channel) { return qRound(255 * features->channels[channel][patch]); };
+        return features->scratch[patch] ? scratchGrey : qRgb(level(0), level(1), level(2));
+    });
     drawCrosses(pane.figure, frame, features->scratch);
     return tiles::readOut(pane.subject, frame, [=](Hover& hover, int patch) {
         QStringList scores;
@@ -61,7 +57,7 @@ void drawFeatureLegend(const Pane& pane, const QRectF& area, const FeatureColour
                     .arg(features.shares[i] > 0 ? shareText(features.shares[i]) + (roomy ? " of the variance" : "")
                                                 : "none"));
     if (const auto count = std::ranges::count(features.scratch, true); count > 0)
-        drawRow(3, QColor(64, 64, 64),
+        drawRow(3, scratchGrey,
                 countText(count, "scratch patch", "scratch patches") + (roomy ? " (×), left out" : " (×)"));
 }
 
@@ -86,7 +82,7 @@ public:
             throw Pending();
         pane.figure.startGroup(area);
         const QRectF legend = tiles::drawLayers(
-            pane, area, [&](const PhotoFrame& frame, int layer) { return drawFeatureTile(pane, frame, layer); });
+            pane, area, [&](const PhotoFrame& frame, int layer, bool) { return drawFeatureTile(pane, frame, layer); });
         if (pane.hasColourBar)
             drawFeatureLegend(pane, legend, *chosen);
         pane.figure.startGroup();

@@ -25,21 +25,14 @@ void drawPositionMap(const Pane& pane, const QRectF& area, const PatchMap& map)
     const QRectF space = area.adjusted(28, 22, 0, pane.hasColourBar ? -flatBarHeight - 10 : 0);
     const PhotoFrame frame =
         tiles::frame(subject, fitted(std::clamp(double(grid.columns) / grid.rows, 0.25, 4.0), space, Qt::AlignTop));
-    const ColourScale scale = tiles::cosineScale();
-    QImage image(grid.columns, grid.rows, QImage::Format_RGB32);
-    std::ranges::transform(map.values, reinterpret_cast<QRgb*>(image.bits()), [&](float cosine) {
-        return colourTable(scale.colours)[qRound(255 * scale.position(cosine))];
-    });
-    pane.figure.add(Picture{frame.rect, 4 / pane.figure.zoom.scale, {{image, frame.rect, Picture::Kind::Blocks}}});
-    pane.figure.box(frame.rect, 4 / pane.figure.zoom.scale, {}, pane.colours.line);
-    pane.figure.group().frames.push_back(frame);
+    tiles::drawCosines(pane, frame, map);
     drawGridNumbers(pane, frame.rect, frame.rect.topLeft(), grid);
     if (subject.at.patch)
         drawMarker(pane.figure, frame.patchRect(*subject.at.patch), mark::query);
     if (pane.hasColourBar) {
         const double width = std::max(frame.rect.width(), std::min(space.width(), 200.0));
-        drawFlatBar(pane, {std::round(frame.rect.center().x() - width / 2), frame.rect.bottom() + 10, width, 0}, scale,
-                    "cosine", tiles::cosineText);
+        drawFlatBar(pane, {std::round(frame.rect.center().x() - width / 2), frame.rect.bottom() + 10, width, 0},
+                    tiles::cosineScale(), "cosine", tiles::cosineText);
     }
     const QString note = "cosine with " + tokenName(subject.geometry(), subject.at.token);
     const auto describe = [=](Hover& hover, int patch) {

@@ -50,8 +50,11 @@ public:
         const Subject& subject = pane.subject;
         const auto maps = similaritiesOf(subject);
         pane.figure.startGroup(area);
-        const QRectF legend = tiles::drawLayers(pane, area, [&](const PhotoFrame& frame, int layer) {
-            drawMap(pane, frame, (*maps)[layer], tiles::cosineScale(), 4);
+        const QRectF legend = tiles::drawLayers(pane, area, [&](const PhotoFrame& frame, int layer, bool isLarge) {
+            if (isLarge)
+                drawMap(pane, frame, (*maps)[layer], tiles::cosineScale(), 4);
+            else // So small, the photo would only wash the colours out.
+                tiles::drawCosines(pane, frame, (*maps)[layer]);
             if (subject.at.patch)
                 drawMarker(pane.figure, frame.patchRect(*subject.at.patch), mark::query);
             return tiles::readOut(subject, frame, [=](Hover& hover, int patch) {

@@ -111,8 +111,25 @@ QString cosineText(double cosine)
     return QString::number(std::abs(cosine) < 0.005 ? 0 : cosine, 'f', 2).replace('-', u'−');
 }
 
-QRectF drawLayers(const Pane& pane, const QRectF& area,
-                  const std::function<std::function<Hover(QPointF)>(const PhotoFrame&, int layer)>& drawLayer)
+void drawCells(const Pane& pane, const PhotoFrame& frame, const std::function<QRgb(int patch)>& colourOf)
+{
+    const Grid grid = frame.geometry.grid();
+    QImage image(grid.columns, grid.rows, QImage::Format_RGB32);
+    for (int i = 0; i < grid.count(); ++i)
+        image.setPixel(grid.patch(i).column, grid.patch(i).row, colourOf(i));
+    pane.figure.add(Picture{frame.rect, 4 / pane.figure.zoom.scale, {{image, frame.rect, Picture::Kind::Blocks}}});
+    pane.figure.group().frames.push_back(frame);
+}
+
+void drawCosines(const Pane& pane, const PhotoFrame& frame, const PatchMap& map)
+{
+    const ColourScale scale = cosineScale();
+    drawCells(pane, frame,
+              [&](int patch) { return colourTable(scale.colours)[qRound(255 * scale.position(map.values[patch]))]; });
+    pane.figure.box(frame.rect, 4 / pane.figure.zoom.scale, {}, pane.colours.line);
+}
+
+QRectF drawLayers(const Pane& pane, const QRectF& area, const DrawLayer& drawLayer)
 {
     Figure& figure = pane.figure;
     const Subject& subject = pane.subject;
@@ -123,8 +140,7 @@ QRectF drawLayers(const Pane& pane, const QRectF& area,
     };
 
     const PhotoFrame large = frame(subject, places.large);
-    const auto largeReadOut = drawLayer(large, chosen);
-    label(pane, large.rect, QString("After layer %1").arg(chosen + 1), true);
+    const auto largeReadOut = drawLayer(large, chosen, true);
     figure.group().hotspots.push_back({large.rect, largeReadOut, pin(large)});
 
     const QRectF& footer = places.footer;
@@ -142,7 +158,7 @@ QRectF drawLayers(const Pane& pane, const QRectF& area,
 
     for (int layer = 0; layer < int(places.small.size()); ++layer) {
         const QRectF& rect = places.small[layer];
-        figure.group().hotspots.push_back({rect, drawLayer(frame(subject, rect), layer),
+        figure.group().hotspots.push_back({rect, drawLayer(frame(subject, rect), layer, false),
                                            [layer](Scene& scene, QPointF) { scene.figure.layer = layer + 1; }});
         if (layer == chosen)
             figure.box(rect.adjusted(-3, -3, 3, 3), 6, {}, pane.colours.accent, 2);

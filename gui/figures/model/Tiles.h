@@ -23,10 +23,16 @@ std::function<Hover(QPointF)> readOut(const Subject& subject, const PhotoFrame& 
 ColourScale cosineScale();
 QString cosineText(double cosine);
 
-/// Draws the chosen layer large, the photo under it, and every layer small where there is room: `drawLayer` draws
-/// each and returns its read-out, if it has one. Returns the space for a legend.
-QRectF drawLayers(const Pane& pane, const QRectF& area,
-                  const std::function<std::function<Hover(QPointF)>(const PhotoFrame&, int layer)>& drawLayer);
+/// One flat colour a patch, without the photo.
+void drawCells(const Pane& pane, const PhotoFrame& frame, const std::function<QRgb(int patch)>& colourOf);
+void drawCosines(const Pane& pane, const PhotoFrame& frame, const PatchMap& map);
+
+/// Draws one layer, and returns its read-out. A small one that is not ready has none.
+using DrawLayer = std::function<std::function<Hover(QPointF)>(const PhotoFrame& frame, int layer, bool isLarge)>;
+
+/// The chosen layer large, the photo under it, and every layer small where there is room. Returns the space for a
+/// legend.
+QRectF drawLayers(const Pane& pane, const QRectF& area, const DrawLayer& drawLayer);
 double layersHeight(const Subject& subject, double width);
 
 } // namespace vitrine::tiles
