@@ -5,4 +5,4 @@ set_source_files_properties(RasterPicture.cpp PROPERTIES COMPILE_OPTIONS $<$<AND
 target_link_libraries(vitrine_figures PUBLIC vitrine_engine)
 
 file(GLOB fonts CONFIGURE_DEPENDS ${RESOURCES}/fonts/*.otf)
-qt_add_resources(vitrine_figures fonts PREFIX / BASE ${RESOURCES} FILES ${fonts})
+qt_add_resources(vitrine_figures fonts PREFIX / BASE ${RESOURCES} FILES ${fonts} ${RESOURCES}/tour/steps.json)

@@ -78,6 +78,8 @@ Showing::Showing(const Scene& scene, Inquiry& inquiry, OutOfRange policy)
             spec.firstLayer = 0;
         if (!view->accepts("query"))
             spec.query = {};
+        if (!view->accepts("key"))
+            spec.key = {};
         if (!view->accepts("outline"))
             spec.outline = 0;
         if (!view->accepts("class")) {

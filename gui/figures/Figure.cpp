@@ -20,6 +20,16 @@ QTransform Figure::transform(const Group& group) const
     return group.zoomArea.isNull() ? QTransform() : zoom.within(group.zoomArea);
 }
 
+QString Figure::words() const
+{
+    QStringList all;
+    for (const Group& each : groups)
+        for (const Item& item : each.items)
+            if (const auto* line = std::get_if<Text>(&item))
+                all << line->text;
+    return all.join(' ');
+}
+
 void Figure::box(const QRectF& rect, double radius, const QColor& fill, const QColor& stroke, double width)
 {
     const double inset = stroke.isValid() ? width / 2 / transform(group()).m11() : 0;
@@ -48,7 +58,7 @@ double Figure::text(QPointF at, const QString& text, const TextStyle& style, Ali
     }
     if (!shown.isEmpty()) {
         const double baseline = at.y() + halfCapital * style.size * scale;
-        add(Text{{at.x(), scale == 1 ? std::round(baseline) : baseline}, shown, style, align, scale});
+        add(Text{{at.x(), scale == 1 ? baselineFor(at.y(), style) : baseline}, shown, style, align, scale});
     }
     return width * scale;
 }
@@ -73,6 +83,11 @@ QRectF Figure::chip(QPointF at, const QString& label, const TextStyle& style, co
     box(rect, (style.size < 12 ? 2 : 4) * scale, plate);
     text(rect.center(), label, style, Align::Centre);
     return rect;
+}
+
+double baselineFor(double middle, const TextStyle& style)
+{
+    return std::round(middle + halfCapital * style.size);
 }
 
 double lineHeight(const TextStyle& style)

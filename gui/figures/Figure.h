@@ -65,6 +65,7 @@ struct Hover {
     QString value; ///< Empty for no read-out.
     QString note;
     std::function<void(Figure&)> marks;
+    std::function<void(Scene&)> chooses; ///< Pointing is enough to make this change.
 };
 
 struct Hotspot {
@@ -103,6 +104,8 @@ struct Figure {
     void startGroup(const QRectF& zoomArea = {}) { groups.push_back({zoomArea}); }
     Group& group() { return groups.back(); }
     QTransform transform(const Group& group) const;
+    /// All of its text in the order that it is drawn, for a screen reader.
+    QString words() const;
 
     void add(Item item) { group().items.push_back(std::move(item)); }
     /// A stroke lies just inside `rect`.
@@ -118,5 +121,7 @@ struct Figure {
 };
 
 double lineHeight(const TextStyle& style);
+/// Of text whose capitals are centred on `middle`.
+double baselineFor(double middle, const TextStyle& style);
 
 } // namespace vitrine

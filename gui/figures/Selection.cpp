@@ -107,6 +107,13 @@ Selection applyChoices(Selection defaults, const FigureSpec& spec, const Run& ru
     if (const int index = at.token - run.geometry.prefix.count(); index >= 0)
         at.patch = run.geometry.grid().patch(index);
 
+    if (const int index = tokenOf(spec.key, run.geometry).value_or(-1) - run.geometry.prefix.count(); index >= 0)
+        at.key = run.geometry.grid().patch(index);
+    else if (spec.key.kind != Query::Kind::Auto && policy == OutOfRange::Refuse)
+        throw makeError(
+            Error::Code::Usage, "--key", "That is not one of the patches.",
+            QString("Choose from 1,1 to %1,%2.").arg(run.geometry.grid().rows).arg(run.geometry.grid().columns));
+
     at.classes = chosenClasses(spec, run, policy);
     if (spec.scratch != Scratch::Auto)
         at.hidesScratch = spec.scratch == Scratch::Hide;
@@ -117,6 +124,9 @@ FigureSpec settled(FigureSpec spec, const Run& run)
 {
     const Selection at = applyChoices({.layer = run.shape().layers - 1}, spec, run, OutOfRange::Clamp);
     spec.query = tokenOf(spec.query, run.geometry) ? queryFor(run.geometry, at.token) : Query();
+    spec.key = spec.key.isPinned() && tokenOf(spec.key, run.geometry)
+                   ? queryFor(run.geometry, run.geometry.token(at.key))
+                   : Query();
     spec.layer = std::min(spec.layer, at.layer + 1);
     spec.firstLayer = std::min(spec.firstLayer, at.firstLayer + 1);
     spec.head = std::min(spec.head, run.shape().heads);

@@ -11,6 +11,7 @@ struct Selection {
     std::optional<int> head;
     int token = 0;              ///< The query, or meanOfPatches.
     std::optional<Patch> patch; ///< Where the query is one.
+    Patch key;                  ///< The tour's key B.
     bool hidesScratch = false;
     std::vector<int> classes; ///< A and B: those chosen, then the likeliest. Fewer only if the model has fewer.
 

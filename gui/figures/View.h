@@ -70,6 +70,8 @@ public:
     const Info& info() const { return m_info; }
     bool accepts(const QString& setting) const { return m_info.settings.contains(setting); }
 
+    /// Whether it has an axis to play: layers, the share of patches deleted, or how far they have come apart.
+    bool moves() const { return accepts("layer") || accepts("share") || accepts("apart"); }
     /// Whether it is a MapView.
     virtual bool isOneMap() const { return false; }
     /// The run that it is drawn from.

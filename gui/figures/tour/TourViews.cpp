@@ -1,10 +1,125 @@
-#include "gui/figures/View.h"
+#include "gui/engine/Explanations.h"
+#include "gui/figures/Evidence.h"
+#include "gui/figures/tour/Step.h"
+#include "gui/figures/views/HeadWords.h"
 
 namespace vitrine {
+namespace {
+
+class TourView : public View {
+public:
+    explicit TourView(const tour::Stop& stop) : View({stop.name, "Tour", Page::Tour, stop.settings}), m_stop(stop) {}
+
+    Selection defaults(Inquiry& inquiry, const std::shared_ptr<const Run>& run, const FigureSpec& spec) const override
+    {
+        const ModelShape& shape = run->shape();
+        const Grid grid = run->geometry.grid();
+        Selection at{.layer = std::max(0, shape.layers / 2 - 1),
+                     .head = 2 * shape.heads / 3,
+                     .token = readOutToken(shape),
+                     .key = {grid.rows * 11 / 14, grid.columns * 4 / 7}};
+        if (accepts("query") && spec.query.kind == Query::Kind::Auto)
+            at.token =
+                run->geometry.token(centralPeak(rolloutOf(inquiry, run, at.token, {.lastLayer = shape.layers - 1})));
+        return at;
+    }
+
+    QString obstacle(const Subject& subject) const override
+    {
+        const bool isInBlock = accepts("layer") && m_stop.fill != tour::fillLayers;
+        return isInBlock ? silence(subject, m_stop.fill != tour::fillScores && m_stop.fill != tour::fillValues)
+                         : QString();
+    }
+
+    Caption caption(const Subject& subject) const override
+    {
+        const tour::Script script(m_stop.name, *subject.run, subject.at);
+        QStringList where{tour::stopPlace(tour::stopIndex(m_stop.name)).toLower()};
+        if (accepts("layer"))
+            where << QString("layer %1").arg(subject.at.layer + 1) +
+                         (accepts("head") ? QString(", head %1").arg(subject.at.headId().head + 1) : QString());
+        return {script["title"], where.join("; "), script["text"].simplified()};
+    }
+
+    void draw(const Pane& pane, const QRectF& area) const override
+    {
+        tour::drawStep(pane, area, tour::stepFor(m_stop, pane.subject));
+    }
+
+    double heightFor(const Subject& subject, double width) const override
+    {
+        return tour::stepHeight(subject, tour::stepFor(m_stop, subject), width);
+    }
+
+    RawValues values(const Subject& subject) const override
+    {
+        const tour::Numbers result = tour::stepFor(m_stop, subject).result;
+        return {{"index"}, {int(result.size())}, result};
+    }
+
+private:
+    const tour::Stop& m_stop;
+};
+
+} // namespace
+
+namespace tour {
+
+const std::vector<Stop>& stops()
+{
+    static const QStringList block{"query", "layer"};
+    static const QStringList head = block + QStringList{"head"};
+    static const std::vector<Stop> table{
+        {"tour-patches", 1, {"query", "apart"}, fillPatches},
+        {"tour-embedding", 2, {"query"}, fillEmbedding},
+        {"tour-position", 3, {"query"}, fillPosition},
+        {"tour-norm", 4, block, fillAttentionNorm},
+        {"tour-attention", 5, head + QStringList{"key"}, fillScores},
+        {"tour-values", 5, head + QStringList{"key"}, fillValues},
+        {"tour-join", 5, head, fillJoin},
+        {"tour-mlp-norm", 6, block, fillMlpNorm},
+        {"tour-mlp", 6, block, fillWiden},
+        {"tour-narrow", 6, block, fillNarrow},
+        {"tour-layers", 6, block, fillLayers},
+        {"tour-readout", 7, {}, fillReadOut},
+        {"tour-classes", 8, {"temperature"}, fillClasses},
+    };
+    return table;
+}
+
+int stopIndex(const QString& view)
+{
+    const auto found = std::ranges::find(stops(), view, &Stop::name);
+    return found == stops().end() ? -1 : int(found - stops().begin());
+}
+
+QString stopPlace(int index)
+{
+    const int number = stops()[index].number;
+    const auto parts = std::ranges::count(stops(), number, &Stop::number);
+    const auto first = std::ranges::find(stops(), number, &Stop::number) - stops().begin();
+    return QString("Step %1 of %2").arg(number).arg(stepCount) +
+           (parts > 1 ? QString(", part %1 of %2").arg(index - first + 1).arg(parts) : QString());
+}
+
+Step stepFor(const Stop& stop, const Subject& subject)
+{
+    Step step{Script(stop.name, *subject.run, subject.at)};
+    stop.fill(step, subject);
+    step.table.note = step.script["note"];
+    return step;
+}
+
+} // namespace tour
 
 std::vector<const View*> tourViews()
 {
-    return {};
+    static const std::vector<TourView> all(tour::stops().begin(), tour::stops().end());
+    std::vector<const View*> pointers;
+    pointers.reserve(all.size());
+    for (const TourView& view : all)
+        pointers.push_back(&view);
+    return pointers;
 }
 
 } // namespace vitrine

@@ -1,0 +1,72 @@
+#include "core/model/Walkthrough.h"
+
+#include "core/model/ExperimentHooks.h"
+
+namespace vitrine {
+namespace {
+
+struct EmbeddingWitness : Hooks {
+    void patchEmbeddings(MatrixRef seen) override { embedded = seen; }
+    void positions(MatrixRef seen) override { added = seen; }
+
+    Matrix embedded; ///< [N, D]
+    Matrix added;    ///< [T, D]
+};
+
+struct BlockWitness : Hooks {
+    void blockInput(int, MatrixRef seen) override
+    {
+        values.input = seen;
+        values.joinedHeads.resizeLike(seen);
+    }
+    void attentionInput(int, MatrixRef seen) override { values.normed = seen; }
+    void qkv(int, MatrixRef seen) override { values.qkv = seen; }
+    void headOutput(HeadId head, MatrixRef seen) override
+    {
+        values.joinedHeads.middleCols(head.head * seen.cols(), seen.cols()) = seen;
+    }
+    void afterAttention(int, MatrixRef seen) override { values.afterAttention = seen; }
+    void mlpInput(int, MatrixRef seen) override { values.mlpInput = seen; }
+    void mlpWidened(int, MatrixRef seen) override { values.widened = seen; }
+    void mlpActivated(int, MatrixRef seen) override { values.activated = seen; }
+
+    BlockValues values;
+};
+
+} // namespace
+
+std::size_t EmbeddingValues::bytes() const
+{
+    return sizeof(float) * (patches.size() + 3 * tokens.size());
+}
+
+std::size_t BlockValues::bytes() const
+{
+    return sizeof(float) * (6 * input.size() + qkv.size() + widened.size() + activated.size());
+}
+
+EmbeddingValues embeddingValues(const Model& model, const Trace& trace, const Progress& progress)
+{
+    // The trace's pixels are masked and shuffled already.
+    ExperimentHooks experiments({.noPositions = trace.experiments().noPositions});
+    EmbeddingWitness witness;
+    EmbeddingValues values;
+    values.tokens = embed(model, trace.input(), {&experiments, &witness}, progress);
+    values.patches = model.embedding.flattenPatches(trace.input(), progress);
+    values.positions = std::move(witness.added);
+    values.embeddings.resizeLike(values.tokens);
+    values.embeddings.bottomRows(witness.embedded.rows()) = witness.embedded;
+    if (const Matrix& prefix = model.embedding.prefixTokens; prefix.rows() > 0)
+        values.embeddings.topRows(prefix.rows()) = prefix;
+    return values;
+}
+
+BlockValues blockValues(const Model& model, const Trace& trace, int layer, const Progress& progress)
+{
+    ExperimentHooks experiments(trace.experiments());
+    BlockWitness witness;
+    witness.values.output = encode(model, trace.hidden(layer), layer, layer + 1, {&experiments, &witness}, progress);
+    return std::move(witness.values);
+}
+
+} // namespace vitrine

@@ -1,0 +1,1 @@
+vitrine_add_tests(tour_tests LIBRARIES vitrine_window)
