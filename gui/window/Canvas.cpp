@@ -148,6 +148,8 @@ void Canvas::mouseMoveEvent(QMouseEvent* event)
     if (m_press && m_isDragging && m_zoom.scale > 1)
         zoomAt(*m_press, 1, point - before);
     updateHover();
+    if (const auto chooses = m_hover.chooses)
+        m_session.edit(chooses);
 }
 
 void Canvas::mouseReleaseEvent(QMouseEvent* event)

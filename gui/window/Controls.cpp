@@ -89,7 +89,8 @@ Control methodControl(const Session& session, const Run& run, bool offersPairs)
             [=](Scene& scene, int index) { scene.figure.methods = choices[index]; }};
 }
 
-/// Any of the model's other tokens, or a patch. The brief form offers only the one that the read-out uses.
+} // namespace
+
 Control queryControl(const Session& session, const Run& run, bool brief)
 {
     const InputGeometry geometry = run.geometry;
@@ -115,8 +116,6 @@ Control queryControl(const Session& session, const Run& run, bool brief)
     return {brief ? "Query" : "Token", brief ? Kind::Segments : Kind::Menu, options << "Patch", current, choose};
 }
 
-} // namespace
-
 ControlSet controlsFor(const Session& session)
 {
     const View& view = *session.stage().view;
@@ -133,6 +132,15 @@ ControlSet controlsFor(const Session& session)
         {"discard", true, rolloutControl(session, run.shape())},
         {"method", true, methodControl(session, run, view.accepts("share"))},
         {"insert", true, choiceControl(session, "Test", Kind::Segments, {"Delete", "Insert"}, &FigureSpec::inserts)},
+        {"with-photo",
+         true,
+         {"Over",
+          Kind::Segments,
+          {"This photo", "All open"},
+          [&session] { return int(!session.scene().figure.otherPhotos.isEmpty()); },
+          [&session](Scene& scene, int all) {
+              scene.figure.otherPhotos = all ? session.photoPaths() : QStringList();
+          }}},
         {singleHeads ? "" : "head", true, headControl(session, run.shape())},
         {singleHeads ? "query" : "", true, queryControl(session, run, true)},
         {"direction", singleHeads,
@@ -166,10 +174,12 @@ ControlSet controlsFor(const Session& session)
 
     const Page page = view.info().page;
     ControlSet set{QStringList{view.accepts("opacity") ? "Overlay" : "Query", "Attention", "Explanation", "Experiments",
-                               "Show", "Tour"}[int(page)]};
+                               "Figure", "Tour"}[int(page)]};
     for (const Offer& offer : offers)
         if (view.accepts(offer.setting))
-            (offer.mayBeMain && set.main.size() < 3 && page != Page::Experiment ? set.main : set.more)
+            (offer.mayBeMain && set.main.size() < (page == Page::Model ? 1U : 3U) && page != Page::Experiment
+                 ? set.main
+                 : set.more)
                 .push_back(offer.control);
     return set;
 }

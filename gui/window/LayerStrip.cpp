@@ -15,25 +15,36 @@ LayerStrip::LayerStrip(Session& session) : m_session(session)
     setCursor(Qt::PointingHandCursor);
     setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
     setMinimumWidth(1);
-    m_player.setInterval(700);
-    connect(&m_player, &QTimer::timeout, this, [this] {
-        const int first = std::max(1, m_session.scene().figure.firstLayer);
-        m_session.stepLayer(current() == cells() ? first - cells() : 1);
-    });
-    connect(&session, &Session::stageChanged, this, [this, shown = QSize()]() mutable {
+    connect(&m_player, &QTimer::timeout, this, &LayerStrip::advance);
+    connect(&session, &Session::stageChanged, this, [this, shown = QSize(), couldFly = false]() mutable {
         const View* view = m_session.stage().view;
-        setEnabled(view && (view->accepts("layer") || stepsShares()));
-        if (!isEnabled())
+        setEnabled(view && view->moves());
+        const bool canFly = m_session.accepts("apart");
+        if (const bool changed = std::exchange(couldFly, canFly) != canFly; changed || !isEnabled()) {
             setPlaying(false);
+            setPlaying(canFly && m_session.scene().figure.apart == 0);
+        }
         if (std::exchange(shown, sizeHint()) != sizeHint())
             updateGeometry();
         update();
     });
 }
 
+void LayerStrip::advance()
+{
+    const FigureSpec& figure = m_session.scene().figure;
+    if (m_session.accepts("apart")) {
+        const double apart = std::min(1.0, qRound(100 * figure.apart + 1) / 100.0);
+        m_session.edit([&](Scene& scene) { scene.figure.apart = apart; });
+        setPlaying(apart < 1);
+    } else {
+        m_session.stepLayer(current() == cells() ? std::max(1, figure.firstLayer) - cells() : 1);
+    }
+}
+
 bool LayerStrip::stepsShares() const
 {
-    return m_session.stage().view && m_session.stage().view->accepts("share");
+    return m_session.accepts("share") || m_session.accepts("apart");
 }
 
 int LayerStrip::cells() const
@@ -43,7 +54,10 @@ int LayerStrip::cells() const
 
 int LayerStrip::current() const
 {
-    return stepsShares() ? m_session.scene().figure.step + 1 : m_session.layer();
+    const FigureSpec& figure = m_session.scene().figure;
+    return m_session.accepts("apart") ? qRound(10 * figure.apart) + 1
+           : stepsShares()            ? figure.step + 1
+                                      : m_session.layer();
 }
 
 QSize LayerStrip::sizeHint() const
@@ -55,7 +69,10 @@ void LayerStrip::setPlaying(bool playing)
 {
     if (playing == isPlaying() || (playing && !isEnabled()))
         return;
-    playing ? m_player.start() : m_player.stop();
+    const bool flies = m_session.accepts("apart");
+    playing ? m_player.start(flies ? 25 : 700) : m_player.stop();
+    if (playing && flies && m_session.scene().figure.apart == 1)
+        m_session.edit([](Scene& scene) { scene.figure.apart = 0; });
     emit playingChanged(playing);
 }
 

@@ -28,6 +28,7 @@ protected:
     void mouseMoveEvent(QMouseEvent* event) override { mousePressEvent(event); }
 
 private:
+    void advance();
     bool stepsShares() const;
     int cells() const;
     /// From 1.

@@ -1,6 +1,5 @@
 #include "gui/window/Session.h"
 
-#include "core/analysis/Faithfulness.h"
 #include "gui/engine/Catalog.h"
 #include "gui/figures/CommandText.h"
 
@@ -14,14 +13,27 @@ void moveToFront(QStringList& list, const QString& entry)
     list = list.mid(0, 10);
 }
 
+/// Readies the scene for a view that the user is going to.
+void enter(Scene& scene)
+{
+    if (scene.figure.view.isEmpty())
+        return;
+    const View& view = viewNamed(scene.figure.view);
+    if (view.accepts("apart")) // It plays from the start.
+        scene.figure.apart = 0;
+    if (view.info().page == Page::Tour) { // A step needs the whole stage.
+        scene.comparePhoto.clear();
+        scene.compareModel.clear();
+    }
+}
+
 } // namespace
 
 const std::vector<PageInfo>& pages()
 {
-    static const std::vector<PageInfo> table{{Page::Overview, "Overview"},
-                                             {Page::Heads, "Heads"},
-                                             {Page::Explain, "Explain"},
-                                             {Page::Experiment, "Experiment"}};
+    static const std::vector<PageInfo> table{{Page::Overview, "Overview"}, {Page::Heads, "Heads"},
+                                             {Page::Explain, "Explain"},   {Page::Experiment, "Experiment"},
+                                             {Page::Model, "Model"},       {Page::Tour, "Tour"}};
     return table;
 }
 
@@ -83,7 +95,22 @@ void Session::edit(const std::function<void(Scene&)>& change)
 
 void Session::setPage(Page page)
 {
-    edit([&](Scene& scene) { scene.figure = m_pageFigures[page]; });
+    if (page == m_page)
+        return;
+    edit([&](Scene& scene) {
+        scene.figure = m_pageFigures[page];
+        enter(scene);
+    });
+}
+
+void Session::setView(const QString& name)
+{
+    edit([&](Scene& scene) {
+        scene.figure.view = name;
+        scene.figure.firstLayer = 0;
+        scene.figure.scratch = Scratch::Auto;
+        enter(scene);
+    });
 }
 
 void Session::setPreview(std::optional<QPointF> place)
@@ -106,67 +133,6 @@ void Session::setStage(Stage stage)
     emit stageChanged();
 }
 
-int Session::layer() const
-{
-    return m_scene.figure.layer > 0 && m_stage.run ? std::min(m_scene.figure.layer, m_stage.run->shape().layers)
-                                                   : m_stage.at.layer + 1;
-}
-
-int Session::head() const
-{
-    return m_scene.figure.head > 0 && m_stage.run ? std::min(m_scene.figure.head, m_stage.run->shape().heads)
-                                                  : m_stage.at.head.value_or(-1) + 1;
-}
-
-void Session::chooseClass(int slot, int classIndex)
-{
-    if (!m_stage.view->accepts("class"))
-        setPage(Page::Explain);
-    edit([&](Scene& scene) {
-        FigureSpec& figure = scene.figure;
-        std::vector<int> classes =
-            applyChoices({.layer = m_stage.run->shape().layers - 1}, figure, *m_stage.run, OutOfRange::Clamp).classes;
-        classes.resize(std::max(slot + 1, std::min(figure.classCount(), int(classes.size()))));
-        classes[slot] = classIndex;
-        if (classes.size() == 2 && classes[0] == classes[1])
-            classes.pop_back();
-        figure.classNames.clear();
-        figure.classIndices = classes;
-    });
-}
-
-void Session::stepLayer(int step)
-{
-    if (m_stage.run && m_stage.view->accepts("share"))
-        edit([&](Scene& scene) { scene.figure.step = std::clamp(scene.figure.step + step, 0, curveSteps); });
-    if (m_stage.run && m_stage.view->accepts("layer"))
-        edit([&](Scene& scene) { scene.figure.layer = std::clamp(layer() + step, 1, m_stage.run->shape().layers); });
-}
-
-void Session::stepHead(int step)
-{
-    // On the Overview, "head 0" is all of them fused.
-    if (m_stage.run && m_stage.view->accepts("head"))
-        edit([&](Scene& scene) {
-            scene.figure.head = std::clamp(head() + step, m_page == Page::Overview ? 0 : 1, m_stage.run->shape().heads);
-        });
-}
-
-void Session::moveQuery(int down, int right)
-{
-    if (!m_stage.run || !m_stage.view->accepts("query"))
-        return;
-    const InputGeometry& geometry = m_stage.run->geometry;
-    const Grid grid = geometry.grid();
-    const Query& query = m_scene.figure.query;
-    const std::optional<Patch> from =
-        query.kind == Query::Kind::Place ? patchNear(geometry, query.place) : m_stage.at.patch;
-    const Patch to = from ? Patch{std::clamp(from->row + down, 0, grid.rows - 1),
-                                  std::clamp(from->column + right, 0, grid.columns - 1)}
-                          : Patch{grid.rows / 2, grid.columns / 2};
-    edit([&](Scene& scene) { scene.figure.query = Query::at(placeOf(geometry, to)); });
-}
-
 int Session::currentPhoto() const
 {
     const auto found = std::ranges::find(m_photos, m_scene.run.photo, &OpenPhoto::path);
@@ -178,10 +144,35 @@ void Session::addPhoto(const OpenPhoto& photo)
     if (const auto open = std::ranges::find(m_photos, photo.path, &OpenPhoto::path); open != m_photos.end())
         *open = photo;
     else
-        m_photos.push_back(photo);
+        appendPhoto(photo);
     emit photosChanged();
     if (photo.path == m_scene.run.photo) // The file may have changed.
         emit sceneChanged();
+}
+
+void Session::appendPhoto(const OpenPhoto& photo)
+{
+    // A figure that is over all open photos stays so.
+    const bool isOverAll = m_pageFigures[Page::Model].otherPhotos == photoPaths() && !m_photos.empty();
+    m_photos.push_back(photo);
+    if (isOverAll)
+        editPage(Page::Model, [&](FigureSpec& figure) { figure.otherPhotos << photo.path; });
+}
+
+void Session::editPage(Page page, const std::function<void(FigureSpec&)>& change)
+{
+    if (page == m_page)
+        edit([&](Scene& scene) { change(scene.figure); });
+    else
+        change(m_pageFigures[page]);
+}
+
+QStringList Session::photoPaths() const
+{
+    QStringList paths;
+    for (const OpenPhoto& photo : m_photos)
+        paths << photo.path;
+    return paths;
 }
 
 void Session::showPhoto(int index)
@@ -196,6 +187,7 @@ void Session::closePhoto(int index)
         return;
     const QString path = m_photos[index].path;
     m_photos.erase(m_photos.begin() + index);
+    editPage(Page::Model, [&](FigureSpec& figure) { figure.otherPhotos.removeAll(path); });
     edit([&](Scene& scene) {
         if (scene.run.photo == path)
             scene.run.photo = m_photos.empty() ? QString() : m_photos[std::min(index, int(m_photos.size()) - 1)].path;
@@ -221,6 +213,7 @@ void Session::setModel(const QString& name)
         figure.firstLayer = figure.layer = figure.head = 0;
         figure.scratch = Scratch::Auto;
         figure.classIndices.clear();
+        figure.key = {};
         if (figure.query.kind == Query::Kind::Patch && m_stage.run)
             figure.query = Query::at(placeOf(m_stage.run->geometry, figure.query.patch));
     };

@@ -42,23 +42,30 @@ public:
 
     Page page() const { return m_page; }
     void setPage(Page page);
+    /// Another view of the same page, with the same choices.
+    void setView(const QString& name);
     void setPreview(std::optional<QPointF> place);
     void setPhotoOnly(bool photoOnly);
 
     /// What is on screen, which trails the scene while work runs.
     const Stage& stage() const { return m_stage; }
     void setStage(Stage stage);
+    /// Whether the setting makes a difference to what is on screen.
+    bool accepts(const QString& setting) const;
     /// The scene's layer and head where it names them, else the stage's; from 1.
     int layer() const;
     int head() const;
-    /// Or, in a view that deletes patches, the share of them.
+    /// Or whatever else the view plays.
     void stepLayer(int step);
+    /// Or the temperature.
     void stepHead(int step);
     void moveQuery(int down, int right);
+    void moveKey(int down, int right);
     /// Makes it class A (0) or B (1), and goes to the Explain page unless the view uses classes.
     void chooseClass(int slot, int classIndex);
 
     const std::vector<OpenPhoto>& photos() const { return m_photos; }
+    QStringList photoPaths() const;
     int currentPhoto() const;
     void addPhoto(const OpenPhoto& photo);
     void showPhoto(int index);
@@ -87,6 +94,8 @@ signals:
 
 private:
     void findMissingModel();
+    void appendPhoto(const OpenPhoto& photo);
+    void editPage(Page page, const std::function<void(FigureSpec&)>& change);
 
     Cache m_cache;
     Scene m_scene;

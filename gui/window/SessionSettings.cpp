@@ -25,9 +25,10 @@ FigureSpec lastingChoices(const FigureSpec& spec, const QString& view)
 
 QString openingView(Page page)
 {
-    if (page == Page::Overview)
-        return {};
-    return (*std::ranges::find(views(), page, [](const View* view) { return view->info().page; }))->info().name;
+    for (const View* view : views())
+        if (view->info().page == page && page != Page::Overview)
+            return view->info().name;
+    return {};
 }
 
 } // namespace
@@ -50,8 +51,9 @@ Session::Session()
             m_scene = saved;
     }
     m_scene.figure = m_pageFigures[m_page];
-    if (!QFileInfo::exists(m_scene.run.labels))
-        m_scene.run.labels.clear();
+    for (QString* file : m_scene.files())
+        if (!QFileInfo::exists(*file))
+            file->clear();
     findMissingModel();
 }
 
@@ -63,7 +65,7 @@ void Session::saveSettings() const
     settings.setValue("recentFiles", m_recentFiles);
     settings.setValue("ownModels", m_ownModels);
     for (const auto& [page, title] : pages()) {
-        Scene saved{.run = {{}, m_scene.run.model, m_scene.run.inputSize, m_scene.run.labels},
+        Scene saved{.run = {{}, m_scene.run.model, m_scene.run.inputSize, m_scene.run.labels, m_scene.run.classes},
                     .figure = lastingChoices(m_pageFigures.at(page), {}),
                     .sheet = m_scene.sheet};
         saved.sheet.title.clear();

@@ -1,115 +1,17 @@
 #include "gui/window/SidePanel.h"
 
-#include "gui/figures/Painter.h"
 #include "gui/figures/Predictions.h"
 #include "gui/window/ClassSearch.h"
 #include "gui/window/Controls.h"
 #include "gui/window/ExperimentPanel.h"
 #include "gui/window/FindHeadButton.h"
+#include "gui/window/PanelParts.h"
 #include "gui/window/Style.h"
+#include "gui/window/tour/TourControls.h"
 
 #include <QMouseEvent>
-#include <QPainter>
-#include <QScrollArea>
 
 namespace vitrine {
-namespace {
-
-constexpr int panelWidth = 300;
-constexpr int panelMargin = 20;
-
-/// Painted as figures are, so that it is set like them.
-class PaintedPanel : public QWidget {
-public:
-    /// `draw` returns the height that it took.
-    using Draw = std::function<double(Figure&, double width)>;
-
-    PaintedPanel(const Session& session, Draw draw) : m_draw(std::move(draw))
-    {
-        connect(&session, &Session::stageChanged, this, &PaintedPanel::refresh);
-        refresh();
-    }
-
-    QSize sizeHint() const override { return {panelWidth - 2 * panelMargin, m_height}; }
-
-    std::function<void(const QMouseEvent&)> onPress;
-
-protected:
-    void mousePressEvent(QMouseEvent* event) override
-    {
-        if (onPress)
-            onPress(*event);
-    }
-
-    void paintEvent(QPaintEvent*) override
-    {
-        QPainter painter(this);
-        paintFigure(painter, m_figure);
-    }
-
-    void resizeEvent(QResizeEvent*) override { refresh(); }
-
-private:
-    void refresh()
-    {
-        Figure figure;
-        const int height = qRound(m_draw(figure, std::min(width(), sizeHint().width())));
-        QStringList words;
-        for (const Item& item : figure.group().items)
-            if (const auto* text = std::get_if<Text>(&item))
-                words << text->text;
-        // Most new stages leave this panel as it was.
-        if (words.join(' ') == accessibleDescription() && m_theme == &theme() && m_width == width())
-            return;
-        setAccessibleDescription(words.join(' '));
-        m_figure = std::move(figure);
-        m_theme = &theme();
-        m_width = width();
-        m_height = height;
-        setFixedHeight(height);
-        update();
-    }
-
-    Draw m_draw;
-    Figure m_figure;
-    const Theme* m_theme = nullptr;
-    int m_width = 0;
-    int m_height = 0;
-};
-
-/// As tall as its content, and scrolling only where the window is too low for that.
-class Shrinkable : public QScrollArea {
-public:
-    Shrinkable(QWidget* content, int least) : m_least(least)
-    {
-        setWidget(content);
-        setWidgetResizable(true);
-        setFrameShape(QFrame::NoFrame);
-        setFocusPolicy(Qt::NoFocus);
-        setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-        setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
-    }
-
-    QSize sizeHint() const override { return widget()->sizeHint(); }
-    QSize minimumSizeHint() const override { return {1, std::min(m_least, sizeHint().height())}; }
-
-    bool eventFilter(QObject* watched, QEvent* event) override
-    {
-        if (event->type() == QEvent::Resize)
-            updateGeometry();
-        return QScrollArea::eventFilter(watched, event);
-    }
-
-private:
-    int m_least;
-};
-
-QWidget* makeSection(const QList<QWidget*>& widgets)
-{
-    return holding(makeColumn(widgets, 6, {panelMargin, 12, panelMargin - 1, 16}));
-}
-
-} // namespace
 
 SidePanel::SidePanel(Session& session, Laboratory& laboratory)
     : m_session(session), m_controls(makeColumn({}, 8)), m_findHead(new FindHeadButton(session))
@@ -128,18 +30,48 @@ SidePanel::SidePanel(Session& session, Laboratory& laboratory)
     QWidget* experiments = makeExperimentPanel(session, laboratory);
     QWidget* predictions = holding(makeColumn({makePredictions(), makeRule()}, 0));
     QWidget* controls = makeSection({holding(m_controls), m_findHead, m_findClass, experiments});
+    QWidget* chooser = makeModelChooser();
     QWidget* lower = holding(makeColumn({controls, makeRule(), makeAbout()}, 0));
-    setLayout(makeColumn({predictions, lower, stretch}, 0, {0, 2, 0, 0}));
+    QWidget* usual = holding(makeColumn({predictions, chooser, lower, stretch}, 0));
+    QWidget* tour = makeTourPanel(session);
+    setLayout(makeColumn({usual, tour}, 0, {0, 2, 0, 0}));
+    tour->hide();
+    chooser->hide();
     lower->hide();
     connect(&session, &Session::stageChanged, this, [=, this] {
         // The Experiment page's figure has the predictions, before and after.
         const View* view = m_session.stage().view;
-        const bool experimenting = view && view->info().page == Page::Experiment;
-        experimenting ? predictions->hide() : experiments->hide();
-        experimenting ? experiments->show() : predictions->show();
-        lower->setVisible(view != nullptr);
+        const Page page = view ? view->info().page : Page::Overview;
+        const std::vector<std::pair<QWidget*, bool>> parts{{predictions, page < Page::Experiment},
+                                                           {experiments, page == Page::Experiment},
+                                                           {chooser, page == Page::Model},
+                                                           {lower, view != nullptr},
+                                                           {usual, page != Page::Tour},
+                                                           {tour, page == Page::Tour}};
+        for (const bool shown : {false, true})
+            for (const auto& [part, isWanted] : parts)
+                if (isWanted == shown)
+                    part->setVisible(shown);
         rebuildControls();
+        controls->setVisible(m_hasControls || page != Page::Model);
     });
+}
+
+QWidget* SidePanel::makeModelChooser()
+{
+    QList<QWidget*> rows;
+    const auto offer = [&](const QString& heading, const QStringList& names, const QStringList& labels) {
+        auto* segments = new Segments(labels, [=, this](int index) { m_session.setView(names[index]); });
+        connect(&m_session, &Session::stageChanged, segments, [=, this] {
+            const View* view = m_session.stage().view;
+            segments->setCurrent(view ? int(names.indexOf(view->info().name)) : -1);
+        });
+        rows << makeLabel(heading, 14, QFont::DemiBold) << segments;
+    };
+    offer("What it is made of", {"card"}, {"Model card"});
+    offer("What it has learned", {"filters", "positions", "distance"}, {"Filters", "Positions", "Distance"});
+    offer("What the tokens become", {"features", "similarity", "norms"}, {"Colours", "Similarity", "Norms"});
+    return holding(makeColumn({makeSection(rows), makeRule()}, 0));
 }
 
 QWidget* SidePanel::makePredictions()
@@ -236,6 +168,7 @@ void SidePanel::rebuildControls()
     connect(more, &QPushButton::clicked, this, [=, this] { showMore(more); });
     m_controls->addWidget(holding(makeRow({makeLabel(controls.heading, 14, QFont::DemiBold), stretch, more})));
     more->setVisible(!controls.more.empty());
+    m_hasControls = !controls.main.empty() || !controls.more.empty();
     for (const Control& control : controls.main)
         m_controls->addWidget(makeControlRow(m_session, control, 70));
     m_findHead->setVisible(stage.view->info().page == Page::Heads);

@@ -11,6 +11,7 @@ public:
     SidePanel(Session& session, Laboratory& laboratory);
 
 private:
+    QWidget* makeModelChooser();
     QWidget* makePredictions();
     QWidget* makeAbout();
     void rebuildControls();
@@ -21,6 +22,7 @@ private:
     QWidget* m_findHead;
     QWidget* m_findClass;
     QString m_controlsFor;
+    bool m_hasControls = false;
 };
 
 } // namespace vitrine

@@ -47,6 +47,8 @@ QWidget* makeStageTools(Session& session, const Actions& actions)
     QList<QWidget*> widgets;
     std::vector<std::function<void()>> followers;
     for (const PageInfo& page : pages()) {
+        if (page.page >= Page::Model) // These have too many views for this corner, and choose them elsewhere.
+            continue;
         QStringList names;
         QStringList labels;
         for (const View* view : views())
@@ -54,13 +56,7 @@ QWidget* makeStageTools(Session& session, const Actions& actions)
                 names << view->info().name;
                 labels << view->info().label;
             }
-        auto* segments = new Segments(labels, [=, &session](int index) {
-            session.edit([&](Scene& scene) {
-                scene.figure.view = names[index];
-                scene.figure.firstLayer = 0;
-                scene.figure.scratch = Scratch::Auto;
-            });
-        });
+        auto* segments = new Segments(labels, [=, &session](int index) { session.setView(names[index]); });
         widgets << segments;
         followers.emplace_back([=, &session] {
             const View* view = session.stage().view;
@@ -90,7 +86,7 @@ QWidget* makeStageTools(Session& session, const Actions& actions)
     const auto refresh = [=, &session] {
         for (const auto& follow : followers)
             follow();
-        widgets.back()->setVisible(session.stage().run != nullptr);
+        widgets.back()->setVisible(session.stage().run && session.stage().view->info().page != Page::Tour);
     };
     QObject::connect(&session, &Session::stageChanged, tools, refresh);
     refresh();

@@ -74,4 +74,15 @@ int main(int argc, char** argv)
     report("atlas", "query", query);
     report("rollout", "query", query);
     report("rollout", "layer", layer);
+    for (const View* view : views()) {
+        if (view->info().page < Page::Model)
+            continue;
+        const QByteArray name = view->info().name.toUtf8();
+        if (view->accepts("query"))
+            report(name, "query", query);
+        else
+            report(name, "frame", [](FigureSpec& spec, int run) { spec.temperature = 2 + run % 7; });
+        if (view->accepts("layer"))
+            report(name, "layer", layer);
+    }
 }

@@ -8,6 +8,12 @@ namespace vitrine {
 /// The model's diagram, whose boxes lead to the steps. It shows only on the Tour page.
 QWidget* makeTourBar(Session& session);
 
+/// A step's words, its one control and the way on. It takes the side panel's place on the Tour page.
+QWidget* makeTourPanel(Session& session);
+
+/// Goes that many stops on, as far as there are any.
+void stepTour(Session& session, int step);
+
 std::vector<ActionSpec> tourActions(Session& session);
 
 } // namespace vitrine
