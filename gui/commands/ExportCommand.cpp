@@ -1,6 +1,8 @@
 #include "core/checkpoint/Checkpoint.h"
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
+#include "gui/commands/ExportLesson.h"
+#include "gui/engine/lessons/LessonFile.h"
 #include "gui/figures/CommandText.h"
 #include "gui/figures/Export.h"
 #include "gui/figures/View.h"
@@ -34,6 +36,10 @@ void refuseIdleFlags(const Arguments& arguments, const Scene& scene, const View&
 
 int exportFigures(const Arguments& arguments)
 {
+    if (std::ranges::any_of(arguments.operands(), isLesson))
+        return exportLesson(arguments);
+    if (arguments.has("notes"))
+        arguments.refuse("Only a lesson has --notes.");
     const Scene scene = arguments.scene();
     const Format format = formatOf(arguments.output());
     const auto tasks = planOutputs(arguments.photos(), arguments.output(), scene.fileNames());
@@ -68,12 +74,15 @@ const Command& exportCommand()
         QStringList names;
         for (const View* view : views())
             names << view->info().name;
-        return Command{"export",
-                       "IMAGE... --view VIEW -o OUT",
-                       "Write a figure, an animation or raw values.\nViews: " + names.join(", ") + '.',
-                       {Field::Group::Run, Field::Group::Experiment, Field::Group::Figure, Field::Group::Sheet},
-                       {outputOption("A .png, .jpg, .svg, .pdf, .gif, .mp4, .npy or .csv; {name} is the photo's.")},
-                       exportFigures};
+        return Command{
+            "export",
+            "IMAGE... --view VIEW -o OUT | LESSON -o OUT",
+            "Write a figure, an animation or raw values; or a lesson, as a .pdf or a folder of pictures.\nViews: " +
+                names.join(", ") + '.',
+            {Field::Group::Run, Field::Group::Experiment, Field::Group::Figure, Field::Group::Sheet},
+            {outputOption("A .png, .jpg, .svg, .pdf, .gif, .mp4, .npy or .csv; {name} is the photo's."),
+             QCommandLineOption("notes", "Print a lesson's notes under the slides of its PDF.")},
+            exportFigures};
     }();
     return command;
 }

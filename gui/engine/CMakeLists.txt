@@ -1,9 +1,12 @@
+find_package(Libzip MODULE REQUIRED)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(vitrine_engine STATIC ${sources})
 set_target_properties(vitrine_engine PROPERTIES AUTOMOC ON)
-target_link_libraries(vitrine_engine PUBLIC vitrine_io)
+target_link_libraries(vitrine_engine PUBLIC vitrine_io PRIVATE Libzip::zip)
 
 file(GLOB samples CONFIGURE_DEPENDS ${RESOURCES}/samples/*.png ${RESOURCES}/samples/*.jpg)
 qt_add_resources(vitrine_engine engine_data PREFIX / BASE ${RESOURCES} FILES ${samples} ${RESOURCES}/labels/imagenet-1k.txt)
+qt_add_resources(vitrine_engine lessons PREFIX / BASE ${RESOURCES} FILES ${RESOURCES}/lessons/how-a-vit-sees/lesson.json)
 qt_add_resources(vitrine_engine catalog PREFIX / BASE ${PROJECT_SOURCE_DIR}/weights
     FILES ${PROJECT_SOURCE_DIR}/weights/catalog.json)

@@ -111,19 +111,37 @@ QImage toImage(const Figure& figure, QImage image)
 
 QByteArray toPdf(const Figure& figure, double inches, const QString& title)
 {
-    // Qt rounds a page to whole points.
-    const QSizeF points = (figure.size * (72 * inches / figure.size.width())).toSize();
+    return toPdf(
+        1,
+        [&](int) {
+            return PdfPage{figure, inches};
+        },
+        title);
+}
+
+QByteArray toPdf(int count, const std::function<PdfPage(int)>& page, const QString& title)
+{
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
     QPdfWriter writer(&buffer);
     writer.setTitle(title);
     writer.setCreator("Vitrine");
-    writer.setPageLayout({QPageSize(points, QPageSize::Point, {}, QPageSize::ExactMatch), QPageLayout::Portrait, {}});
-    QPainter painter(&writer);
-    painter.setTransform(toPixels(figure, points * writer.resolution() / 72));
-    if (figure.background.isValid())
-        painter.fillRect(QRectF(QPointF(), figure.size), figure.background);
-    paintFigure(painter, withEmbeddedImages(figure));
+    QPainter painter;
+    for (int index = 0; index < count; ++index) {
+        const auto [figure, inches] = page(index);
+        // Qt rounds a page to whole points.
+        const QSizeF points = (figure.size * (72 * inches / figure.size.width())).toSize();
+        writer.setPageLayout(
+            {QPageSize(points, QPageSize::Point, {}, QPageSize::ExactMatch), QPageLayout::Portrait, {}});
+        if (index == 0)
+            painter.begin(&writer);
+        else
+            writer.newPage();
+        painter.setTransform(toPixels(figure, points * writer.resolution() / 72));
+        if (figure.background.isValid())
+            painter.fillRect(QRectF(QPointF(), figure.size), figure.background);
+        paintFigure(painter, withEmbeddedImages(figure));
+    }
     painter.end();
     return buffer.data();
 }

@@ -3,26 +3,62 @@
 #include "gui/figures/Compose.h"
 #include "gui/figures/MapPicture.h"
 #include "gui/figures/Painter.h"
+#include "gui/figures/Predictions.h"
+
+#include <cmath>
 
 namespace vitrine {
 namespace {
 
+/// As large as leaves every view the room that it has on an exported slide. Eighths keep the picture's pixels exact.
+double magnificationOf(const Viewport& viewport)
+{
+    const double fit = std::min(viewport.size.width() / 1024.0, viewport.size.height() / 576.0);
+    return viewport.slideTitle ? std::max(1.0, std::floor(8 * fit) / 8) : 1;
+}
+
+/// A presented slide has no side panel. Returns what is left of `area`.
+QRectF drawSlidePredictions(Figure& figure, const Theme& colours, const Showing& showing, const QRectF& area)
+{
+    const Run& run = *showing.subjects[0].run;
+    const auto predictions = topPredictions(run.probabilities, *run.labels, 5);
+    if (predictions.empty() || showing.subjects.size() > 1 ||
+        (showing.view->info().page != Page::Overview && !showing.view->isOneMap()))
+        return area;
+    constexpr double width = 196;
+    const QPointF corner(area.right() - width,
+                         std::round(area.center().y() - (predictionsHeight(int(predictions.size())) + 26) / 2));
+    figure.startGroup();
+    figure.text(corner + QPointF(0, 8), run.model->title + " predicts", {13, colours.muted}, Align::Left, width);
+    drawPredictions(figure, colours, corner + QPointF(0, 26), width, predictions);
+    return area.adjusted(0, 0, -width - 24, 0);
+}
+
 /// `drawBody(figure, colours, area)` fills the space under the heading.
 template <typename DrawBody>
-Stage paintStage(const Viewport& viewport, const Caption& caption, bool hasHeading, DrawBody drawBody)
+Stage paintStage(const Viewport& viewport, const Caption& caption, bool isTour, DrawBody drawBody)
 {
     const Theme& colours = Theme::of(viewport.dark);
-    Stage stage{{viewport.size, viewport.size * viewport.pixelRatio, colours.stage, viewport.zoom}};
-    if (hasHeading)
-        drawHeading(stage.figure, colours, {24, 17}, viewport.size.width() - 48 - viewport.toolsWidth, caption, 20,
-                    false);
+    const double magnification = magnificationOf(viewport);
+    const QSizeF size = QSizeF(viewport.size) / magnification;
+    Stage stage{.figure = {size, viewport.size * viewport.pixelRatio, colours.stage, viewport.zoom},
+                .magnification = magnification};
+    const double room = size.width() - 48 - viewport.toolsWidth / magnification;
+    double top = isTour ? 12 : 58;
+    if (viewport.slideTitle) {
+        const Caption heading{viewport.slideTitle->isEmpty() ? caption.title : *viewport.slideTitle, caption.subtitle};
+        top = std::round(22 + drawHeading(stage.figure, colours, {24, 10}, room, heading, 24, true));
+    } else if (!isTour) {
+        drawHeading(stage.figure, colours, {24, 17}, room, caption, 20, false);
+    }
     drawBody(stage.figure, colours,
-             QRectF(QPointF(), viewport.size).adjusted(24, hasHeading ? 58 : 12, -24, hasHeading ? -16 : -14));
+             QRectF(QPointF(24, top),
+                    QPointF(std::floor(size.width()) - 24, std::floor(size.height()) - (isTour ? 14 : 16))));
     // Fresh memory for each frame costs more than painting it, so frames take turns in a few images.
     thread_local std::array<QImage, 3> frames;
     std::rotate(frames.begin(), frames.begin() + 1, frames.end());
     frames[0] = toImage(stage.figure, std::move(frames[0]));
-    frames[0].setDevicePixelRatio(viewport.pixelRatio);
+    frames[0].setDevicePixelRatio(viewport.pixelRatio * magnification);
     stage.image = frames[0];
     stage.caption = caption;
     return stage;
@@ -33,12 +69,15 @@ Stage paintStage(const Viewport& viewport, const Caption& caption, bool hasHeadi
 Stage composeStage(const Scene& scene, Inquiry& inquiry, const Viewport& viewport)
 {
     const Showing showing(scene, inquiry, OutOfRange::Clamp);
-    Stage stage = paintStage(viewport, showing.caption(), showing.view->info().page != Page::Tour,
-                             [&](Figure& figure, const Theme& colours, const QRectF& area) {
-                                 showing.draw(figure, colours, area, true, true);
-                             });
+    Stage stage = paintStage(
+        viewport, showing.caption(), showing.view->info().page == Page::Tour,
+        [&](Figure& figure, const Theme& colours, const QRectF& area) {
+            showing.draw(figure, colours,
+                         viewport.slideTitle ? drawSlidePredictions(figure, colours, showing, area) : area, true, true);
+        });
     stage.run = showing.subjects[0].run;
     stage.view = showing.view;
+    stage.obstacle = showing.obstacle;
     stage.at = showing.subjects[0].at;
     return stage;
 }
@@ -50,7 +89,7 @@ std::optional<Stage> composePhotoStage(const QString& path, const QString& statu
     if (!photo)
         return std::nullopt;
     return paintStage(
-        viewport, {photoTitle(path), status}, true, [&](Figure& figure, const Theme&, const QRectF& area) {
+        viewport, {photoTitle(path), status}, false, [&](Figure& figure, const Theme&, const QRectF& area) {
             drawPhoto(figure, inquiry, *photo, fitted(double(photo->pixels.width()) / photo->pixels.height(), area));
         });
 }

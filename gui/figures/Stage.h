@@ -11,6 +11,8 @@ struct Viewport {
     bool dark = false;
     Zoom zoom;
     double toolsWidth = 0; ///< Taken by buttons, at the right of the heading.
+    /// While presenting: the figure is magnified, and stands under this title, or its own, with its predictions.
+    std::optional<QString> slideTitle;
 };
 
 /// A Scene as the window shows it, with what the panels need to know.
@@ -21,6 +23,8 @@ struct Stage {
     const View* view = nullptr;
     Selection at;
     Caption caption;
+    QString obstacle;         ///< Why the view could not be drawn, if it could not.
+    double magnification = 1; ///< The viewport's logical pixels for each of the figure's.
 };
 
 /// May throw Pending.

@@ -37,9 +37,24 @@ QString storedText(const QString& path)
 
 } // namespace
 
+QMap<QString, QString*> photoSettings(Scene& scene)
+{
+    QMap<QString, QString*> photos{{"photo", &scene.run.photo}};
+    if (!scene.comparePhoto.isEmpty())
+        photos["compare-photo"] = &scene.comparePhoto;
+    if (!scene.run.joinedPhoto.isEmpty())
+        photos["join"] = &scene.run.joinedPhoto;
+    for (int i = 0; i < scene.figure.otherPhotos.size(); ++i)
+        photos[QString("with-photo-%1").arg(i + 1)] = &scene.figure.otherPhotos[i];
+    return photos;
+}
+
 QString storeScene(const Scene& scene)
 {
     Scene stored = scene;
+    QJsonObject fingerprints;
+    for (const auto& [setting, photo] : photoSettings(stored).toStdMap())
+        fingerprints[setting] = fingerprint(*photo);
     QJsonArray localModels;
     for (QString* model : {&stored.run.model, &stored.compareModel})
         if (const QFileInfo local(*model); local.exists()) {
@@ -49,11 +64,6 @@ QString storeScene(const Scene& scene)
     for (QString* path : stored.files())
         *path = QFileInfo(*path).fileName();
 
-    QJsonObject fingerprints{{"photo", fingerprint(scene.run.photo)}};
-    if (!scene.comparePhoto.isEmpty())
-        fingerprints["compare-photo"] = fingerprint(scene.comparePhoto);
-    if (!scene.run.joinedPhoto.isEmpty())
-        fingerprints["join"] = fingerprint(scene.run.joinedPhoto);
     QJsonObject json = toJson(stored);
     json["sha256"] = fingerprints;
     if (!localModels.isEmpty())
@@ -83,7 +93,7 @@ std::optional<StoredScene> readStoredScene(const QString& path)
         return std::nullopt;
     const QJsonObject json = QJsonDocument::fromJson(text.toUtf8()).object();
     StoredScene stored{sceneFromJson(json, path), {}, json["local_models"].toVariant().toStringList()};
-    for (const char* setting : {"photo", "compare-photo", "join"})
+    for (const QString& setting : photoSettings(stored.scene).keys())
         stored.fingerprints[setting] = json["sha256"][setting].toString();
     return stored;
 }

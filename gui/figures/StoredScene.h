@@ -14,9 +14,12 @@ inline const QString sceneChunk = QStringLiteral("VitrineScene");
 /// The Scene as a figure carries it. Files keep their names but lose their folders; photos gain a fingerprint.
 QString storeScene(const Scene& scene);
 
+/// Each photo that the Scene names, under "photo", "compare-photo", "join", "with-photo-1" and so on.
+QMap<QString, QString*> photoSettings(Scene& scene);
+
 struct StoredScene {
     Scene scene;
-    QMap<QString, QString> fingerprints; ///< SHA-256 by setting: "photo", "compare-photo", "join"
+    QMap<QString, QString> fingerprints; ///< SHA-256 by photoSettings()
     QStringList localModels;             ///< The models that were folders or files.
 
     /// The first of `candidates` that is the photo which that setting named.

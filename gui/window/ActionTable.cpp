@@ -1,3 +1,4 @@
+#include "gui/engine/lessons/LessonFile.h"
 #include "gui/io/PhotoReader.h"
 #include "gui/window/Canvas.h"
 #include "gui/window/ClassSearch.h"
@@ -42,9 +43,10 @@ std::vector<ActionSpec> MainWindow::actionTable()
     };
     const auto openPhotos = [=, this] {
         const QString patterns = "*." + photoSuffixes().join(" *.");
-        open(QFileDialog::getOpenFileNames(this, "Open photos", lastFolder(),
-                                           "Photos and figures (" + patterns + " *.svg);;All files (*)", nullptr,
-                                           QFileDialog::HideNameFilterDetails));
+        open(QFileDialog::getOpenFileNames(this, "Open photos or a lesson", lastFolder(),
+                                           "Photos, figures, lessons and classes (" + patterns + " *.svg *" +
+                                               lessonSuffix + " *.vitrine-classes);;All files (*)",
+                                           nullptr, QFileDialog::HideNameFilterDetails));
     };
     const auto openModel = [=, this] {
         const QString file = QFileDialog::getOpenFileName(this, "A model's weights, with its config.json beside them",
@@ -67,7 +69,7 @@ std::vector<ActionSpec> MainWindow::actionTable()
     };
 
     std::vector<ActionSpec> table{
-        {"open", "File", "Open photos…", "Ctrl+O", "folder2-open", Needs::Nothing, openPhotos},
+        {"open", "File", "Open…", "Ctrl+O", "folder2-open", Needs::Nothing, openPhotos},
         {"open folder",
          "File",
          "Open a folder…",
@@ -120,8 +122,8 @@ std::vector<ActionSpec> MainWindow::actionTable()
          Needs::Figure,
          [this] { showClassSearch(m_session, 1, m_canvas->mapToGlobal(QPoint(340, 92)), this); }},
 
-        {"undo", "Experiment", "Undo", "Ctrl+Z", {}, Needs::Photo, [this] { m_laboratory.undo(); }},
-        {"redo", "Experiment", "Redo", "Ctrl+Shift+Z; Ctrl+Y", {}, Needs::Photo, [this] { m_laboratory.redo(); }},
+        {"undo", "Experiment", "Undo", "Ctrl+Z", {}, Needs::Nothing, [this] { retrace(false); }},
+        {"redo", "Experiment", "Redo", "Ctrl+Shift+Z; Ctrl+Y", {}, Needs::Nothing, [this] { retrace(true); }},
         {"reset", "Experiment", "End the experiment", "Ctrl+R", {}, Needs::Photo, [this] { m_laboratory.reset(); }},
 
         {"previous layer", "Go", "Previous layer", "Left", {}, Needs::Figure, [this] { m_session.stepLayer(-1); }},
@@ -190,9 +192,13 @@ std::vector<ActionSpec> MainWindow::actionTable()
                       [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); }},
                      {"theme", "View", "Light or dark", "Ctrl+D", "moon", Needs::Nothing,
                       [this] { m_session.setDark(!m_session.isDark()); }},
-
+                 });
+    const auto lessonActions = m_lessons.actionTable([=](const QString& path) { open({path}); });
+    table.insert(table.end(), lessonActions.begin(), lessonActions.end());
+    table.insert(table.end(),
+                 {
                      {"help", "Help", "Keys", "?; F1", "question-circle", Needs::Nothing,
-                      [this] { m_actions.showHelpSheet(this); }},
+                      [this] { m_actions.showHelpSheet(this, m_lessons.presentation().help()); }},
                      {"about", "Help", "About Vitrine", {}, {}, Needs::Nothing, [this] { showAbout(this); }},
                  });
     return table;

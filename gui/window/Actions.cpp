@@ -5,6 +5,39 @@
 #include <QDialog>
 
 namespace vitrine {
+namespace {
+
+/// Sections in their order, in four columns that are as short as they can be.
+QList<QWidget*> makeHelpColumns(const std::vector<HelpSection>& sections)
+{
+    std::vector<std::vector<const HelpSection*>> columns;
+    for (qsizetype most = 1; columns.empty() || columns.size() > 4; ++most) {
+        columns.clear();
+        qsizetype lines = most;
+        for (const HelpSection& section : sections) {
+            if (lines + section.entries.size() + 2 > most) {
+                columns.emplace_back();
+                lines = 0;
+            }
+            columns.back().push_back(&section);
+            lines += section.entries.size() + 2;
+        }
+    }
+    QList<QWidget*> widgets;
+    for (const auto& column : columns) {
+        QList<QWidget*> rows;
+        for (const HelpSection* section : column) {
+            rows << holding(
+                makeRow({makeLabel(section->title, 14, QFont::DemiBold)}, 0, {0, rows.isEmpty() ? 0 : 12, 0, 2}));
+            for (const auto& [text, keys] : section->entries)
+                rows << holding(makeRow({makeLabel(text), stretch, makeLabel(keys, 13, QFont::Medium, "muted")}, 12));
+        }
+        widgets << holding(makeColumn(rows << stretch, 6));
+    }
+    return widgets;
+}
+
+} // namespace
 
 void Actions::create(QWidget* window, std::vector<ActionSpec> table)
 {
@@ -25,8 +58,9 @@ void Actions::refresh(bool hasPhoto, bool hasFigure) const
 {
     for (const ActionSpec& spec : m_table) {
         QAction* action = m_actions[spec.id];
-        action->setEnabled(spec.needs == ActionSpec::Nothing ||
-                           (spec.needs == ActionSpec::Photo ? hasPhoto : hasFigure));
+        const bool hasNeeds =
+            spec.needs == ActionSpec::Nothing || (spec.needs == ActionSpec::Photo ? hasPhoto : hasFigure);
+        action->setEnabled(hasNeeds && (!spec.isPossible || spec.isPossible()));
         if (spec.isOn)
             action->setChecked(spec.isOn());
     }
@@ -44,39 +78,27 @@ QHash<QString, QMenu*> Actions::fill(QMenu* menu) const
     return submenus;
 }
 
-void Actions::showHelpSheet(QWidget* window) const
+void Actions::showHelpSheet(QWidget* window, const HelpSection& presenting) const
 {
-    std::vector<std::pair<QString, QList<std::pair<QString, QString>>>> sections;
+    std::vector<HelpSection> sections;
     for (const ActionSpec& spec : m_table) {
         if (spec.keys.isEmpty())
             continue;
-        if (sections.empty() || sections.back().first != spec.menu)
-            sections.push_back({spec.menu, {}});
+        auto section = std::ranges::find(sections, spec.menu, &HelpSection::title);
+        if (section == sections.end())
+            section = sections.insert(section, {spec.menu});
         const QAction* action = m_actions[spec.id];
-        sections.back().second.push_back(
+        section->entries.push_back(
             {action->iconText().remove("…"), action->shortcut().toString(QKeySequence::NativeText)});
     }
+    sections.push_back(presenting);
     sections.push_back({"Pointer",
                         {{"Read a patch's value", "Point"},
                          {"Pin the query", "Click"},
                          {"Take paint off", "Shift+drag"},
                          {"Zoom", "Wheel"},
                          {"Pan, when zoomed in", "Drag"},
-                         {"Take the figure to another program", "Drag"}}});
-
-    qsizetype lines = 0;
-    for (const auto& section : sections)
-        lines += section.second.size() + 2;
-    QList<QWidget*> columns;
-    QList<QWidget*> column;
-    for (const auto& [title, entries] : sections) {
-        if (!column.isEmpty() && columns.size() < 2 && column.size() + entries.size() / 2 > lines / 3)
-            columns << holding(makeColumn(std::exchange(column, {}) << stretch, 7));
-        column << holding(makeRow({makeLabel(title, 14, QFont::DemiBold)}, 0, {0, column.isEmpty() ? 0 : 12, 0, 2}));
-        for (const auto& [text, keys] : entries)
-            column << holding(makeRow({makeLabel(text), stretch, makeLabel(keys, 13, QFont::Medium, "muted")}, 20));
-    }
-    columns << holding(makeColumn(column << stretch, 7));
+                         {"Take the figure elsewhere", "Drag"}}});
 
     auto* sheet = new QDialog(window);
     sheet->setObjectName("helpSheet");
@@ -84,8 +106,8 @@ void Actions::showHelpSheet(QWidget* window) const
     sheet->setAttribute(Qt::WA_DeleteOnClose);
     QPushButton* close = makeButton("Close");
     QObject::connect(close, &QPushButton::clicked, sheet, &QDialog::close);
-    sheet->setLayout(
-        makeColumn({holding(makeRow(columns, 40)), holding(makeRow({stretch, close}))}, 12, {24, 20, 24, 16}));
+    sheet->setLayout(makeColumn({holding(makeRow(makeHelpColumns(sections), 32)), holding(makeRow({stretch, close}))},
+                                12, {24, 20, 24, 16}));
     sheet->open();
 }
 

@@ -18,7 +18,13 @@ struct ActionSpec {
     QString icon;
     Needs needs = Nothing;
     std::function<void()> run;
-    std::function<bool()> isOn; ///< For a toggle.
+    std::function<bool()> isOn;       ///< For a toggle.
+    std::function<bool()> isPossible; ///< What it needs besides.
+};
+
+struct HelpSection {
+    QString title;
+    QList<std::pair<QString, QString>> entries; ///< What is done, and with which keys.
 };
 
 class Actions {
@@ -29,7 +35,7 @@ public:
     void refresh(bool hasPhoto, bool hasFigure) const;
     /// One submenu for each of the table's menus. Returns them by title.
     QHash<QString, QMenu*> fill(QMenu* menu) const;
-    void showHelpSheet(QWidget* window) const;
+    void showHelpSheet(QWidget* window, const HelpSection& presenting) const;
 
 private:
     std::vector<ActionSpec> m_table;

@@ -71,7 +71,10 @@ void DownloadBar::refresh()
         return;
     const ModelSource source = modelSource(name);
     const QString size = source.megabytes > 0 ? countText(source.megabytes) + " MB, once" : "Once";
-    m_title->setText((active ? "Downloading the model, " : "Download the model, ") + source.title);
+    // A lesson can name anybody's model, under a familiar name, so its owner is shown too.
+    const bool isInCatalog = std::ranges::count(catalog(), source.repo, &CatalogEntry::repo) > 0;
+    m_title->setText((active ? "Downloading the model, " : "Download the model, ") +
+                     (isInCatalog ? source.title : name));
     m_detail->setText(active ? "Once only, from huggingface.co. Pick a photo meanwhile."
                              : size + " only, from huggingface.co. After that Vitrine works offline.");
     m_meter->setVisible(active);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/engine/Lane.h"
-#include "gui/figures/StoredScene.h"
+#include "gui/engine/lessons/Lesson.h"
 #include "gui/window/Session.h"
 
 #include <deque>
@@ -10,7 +10,12 @@ class QMimeData;
 
 namespace vitrine {
 
-/// Everything that comes into the window: photos, folders, links, pasted pixels, models and exported figures.
+class RestoredFigure;
+
+/// Decodes it, with a waiting Inquiry.
+OpenPhoto openPhoto(Inquiry& inquiry, const QString& path);
+
+/// Everything that comes into the window: photos, folders, links, pasted pixels, models, exported figures and lessons.
 /// They are read one after another, off the window's thread, and a photo is added only once it has been decoded.
 class Intake : public QObject {
     Q_OBJECT
@@ -27,14 +32,14 @@ signals:
     void started();
     /// An exported figure waits for this photo, and is restored with the next one that is opened.
     void photoWanted(const QString& name);
+    void lessonRead(const vitrine::Lesson& lesson, const QString& path);
 
 private:
     void enqueue(Lane::Job job);
     void next();
     Lane::Job pathJob(const QString& path);
     std::function<void()> readPhotoAt(const QString& path, const Progress& progress);
-    std::function<void()> readFigure(const StoredScene& stored, const QString& path, const QStringList& known,
-                                     const Progress& progress);
+    std::function<void()> readFigure(RestoredFigure figure, const Progress& progress);
 
     Session& m_session;
     std::deque<Lane::Job> m_queue;

@@ -1,15 +1,16 @@
 #include "gui/window/MainWindow.h"
 
 #include "gui/window/Banner.h"
-#include "gui/window/Canvas.h"
+#include "gui/window/BottomStrip.h"
 #include "gui/window/DownloadBar.h"
 #include "gui/window/LayerStrip.h"
-#include "gui/window/PhotoStrip.h"
 #include "gui/window/SidePanel.h"
 #include "gui/window/StageTools.h"
 #include "gui/window/StartPage.h"
 #include "gui/window/Style.h"
 #include "gui/window/TopBar.h"
+#include "gui/window/lessons/LessonPanel.h"
+#include "gui/window/lessons/MagnifiedCanvas.h"
 #include "gui/window/tour/TourControls.h"
 
 #include <QApplication>
@@ -29,36 +30,7 @@ MainWindow::MainWindow()
     setAcceptDrops(true);
     m_actions.create(this, actionTable());
 
-    m_banner = new Banner;
-    m_canvas = new Canvas(m_session, m_presenter, m_laboratory, makeStageTools(m_session, m_actions));
-    m_layers = new LayerStrip(m_session);
-    m_downloads = new DownloadBar(m_session, m_actions["local model"]);
-    QWidget* start = makeStartPage(m_session, m_intake, m_actions);
-    auto* side = new SidePanel(m_session, m_laboratory);
-    QWidget* strip = makeBottomStrip();
-    QVBoxLayout* stage = makeColumn({m_banner, start, m_canvas}, 0);
-    stage->setStretch(1, 1);
-    stage->setStretch(2, 1);
-    setCentralWidget(holding(makeColumn({makeTopBar(m_session, m_actions, makeMainMenu()), makeTourBar(m_session),
-                                         holding(makeRow({holding(stage), side}, 0)), m_downloads, strip},
-                                        0)));
-
-    const auto refresh = [=, this] {
-        const QString photo = m_session.scene().run.photo;
-        const bool hasPhoto = !photo.isEmpty();
-        if (start->isHidden() != hasPhoto || m_canvas->isHidden() == hasPhoto) {
-            start->hide();
-            for (QWidget* part : std::initializer_list<QWidget*>{m_canvas, side, strip})
-                part->setVisible(hasPhoto);
-            start->setVisible(!hasPhoto);
-            (hasPhoto ? m_canvas : centralWidget())->setFocus();
-        }
-        setWindowTitle(hasPhoto ? photoTitle(photo).replace("[*]", "[*][*]") + " – Vitrine" : "Vitrine");
-        m_actions.refresh(hasPhoto, m_session.stage().run != nullptr);
-    };
-    connect(&m_session, &Session::sceneChanged, this, refresh);
-    connect(&m_session, &Session::stageChanged, this, refresh);
-    refresh();
+    layOut();
 
     connect(&m_session, &Session::problem, this, &MainWindow::showProblem);
     connect(&m_session, &Session::notice, new Toast(this), &Toast::showMessage);
@@ -70,10 +42,18 @@ MainWindow::MainWindow()
                 .arg(name),
             m_actions["open"]);
     });
+    connect(&m_intake, &Intake::lessonRead, &m_lessons, &Lessons::open);
+    connect(&m_lessons.projector(), &Projector::shown, this, [this] {
+        m_banner->hide();
+        m_layers->setPlaying(false);
+        m_canvas->fit();
+    });
+    connect(&m_lessons.editor(), &LessonEditor::edited, this, [this] { m_undoesLesson = true; });
+    connect(&m_laboratory, &Laboratory::changed, this, [this] { m_undoesLesson &= !m_laboratory.canUndo(); });
     connect(m_canvas, &Canvas::dragStarted, this, [this] { m_sharing.dragFigure(m_canvas); });
     m_canvas->setContextMenuPolicy(Qt::ActionsContextMenu);
-    m_canvas->addActions(
-        {m_actions["copy"], m_actions["command"], m_actions["export"], m_actions["grid"], m_actions["fit"]});
+    m_canvas->addActions({m_actions["copy"], m_actions["command"], m_actions["export"], m_actions["add slide"],
+                          m_actions["grid"], m_actions["fit"]});
 
     qApp->installEventFilter(this);
     if (restoreGeometry(QSettings().value("geometry").toByteArray()))
@@ -81,6 +61,56 @@ MainWindow::MainWindow()
     resize(1280, 720);
     if (screen()->availableGeometry().height() < 760) // There is no room for a title bar as well.
         setWindowState(Qt::WindowMaximized);
+}
+
+void MainWindow::layOut()
+{
+    Presentation& presentation = m_lessons.presentation();
+    QWidget* stageTools = makeStageTools(m_session, m_actions);
+    QWidget* slideTools = presentation.makeControls();
+    m_banner = new Banner;
+    m_canvas = new MagnifiedCanvas(m_session, m_presenter, m_laboratory, holding(makeRow({stageTools, slideTools}, 0)));
+    m_layers = new LayerStrip(m_session);
+    m_downloads = new DownloadBar(m_session, m_actions["local model"]);
+    QWidget* bars = holding(makeColumn({makeTopBar(m_session, m_actions, makeMainMenu()), makeTourBar(m_session)}, 0));
+    QWidget* slides = makeLessonPanel(m_lessons.editor(), m_lessons.projector(), m_actions);
+    QWidget* start = makeStartPage(m_session, m_intake, m_actions);
+    auto* side = new SidePanel(m_session, m_laboratory);
+    QWidget* strip = makeBottomStrip(m_session, m_intake, m_actions, m_layers);
+    QVBoxLayout* stage =
+        makeColumn({m_lessons.makeRecoveryOffer(), m_banner, start, m_canvas, presentation.makeNotes()}, 0);
+    stage->setStretchFactor(start, 1);
+    stage->setStretchFactor(m_canvas, 1);
+    setCentralWidget(
+        holding(makeColumn({bars, holding(makeRow({slides, holding(stage), side}, 0)), m_downloads, strip}, 0)));
+
+    const auto refresh = [=, this, &presentation] {
+        const QString photo = m_session.scene().run.photo;
+        const bool hasPhoto = !photo.isEmpty();
+        const bool presents = presentation.isOn();
+        const std::map<QWidget*, bool> parts{{bars, !presents},
+                                             {slides, m_lessons.showsPanel()},
+                                             {start, !hasPhoto && !presents},
+                                             {m_canvas, hasPhoto || presents},
+                                             {side, hasPhoto && !presents},
+                                             {strip, hasPhoto && !presents},
+                                             {stageTools, !presents},
+                                             {slideTools, presents}};
+        const bool movesFocus = start->isHidden() == parts.at(start) || bars->isHidden() != presents ||
+                                (!parts.at(slides) && slides->isAncestorOf(focusWidget()));
+        for (const bool shown : {false, true}) // Both at once would enlarge the window.
+            for (const auto& [part, isShown] : parts)
+                if (isShown == shown)
+                    part->setVisible(shown);
+        if (movesFocus || !focusWidget())
+            (parts.at(m_canvas) ? m_canvas : centralWidget())->setFocus();
+        setWindowTitle(hasPhoto ? photoTitle(photo).replace("[*]", "[*][*]") + " – Vitrine" : "Vitrine");
+        m_actions.refresh(hasPhoto, m_session.stage().run != nullptr);
+    };
+    connect(&m_session, &Session::sceneChanged, this, refresh);
+    connect(&m_session, &Session::stageChanged, this, refresh);
+    connect(&m_lessons, &Lessons::changed, this, refresh);
+    refresh();
 }
 
 MainWindow::~MainWindow()
@@ -108,51 +138,6 @@ void MainWindow::start(const QStringList& paths, const std::function<Scene(const
     m_session.setScene(scene);
     m_session.modelsChanged();
     m_intake.open(paths);
-}
-
-QWidget* MainWindow::makeBottomStrip()
-{
-    QPushButton* play = makeActionButton(m_actions["play"], "round");
-    connect(m_layers, &LayerStrip::playingChanged, play,
-            [=](bool playing) { play->setIcon(icon(playing ? "pause-fill" : "play-fill", &Theme::text)); });
-    play->setIconSize({20, 20});
-    QLabel* name = makeLabel({}, 14, QFont::Medium);
-    QWidget* axis = holding(makeRow({play, name, m_layers}, 14));
-    QLabel* hint = makeLabel("Drag over a photo to paint on it, and hold Shift to take the paint off. Experiments "
-                             "combine, and the other pages follow them.",
-                             14, QFont::Normal, "muted");
-    hint->setMinimumWidth(1);
-    hint->hide();
-    QPushButton* experiment = makeActionButton(m_actions["reset"], "main", "End the experiment");
-    connect(&m_session, &Session::stageChanged, axis, [=, this] {
-        const View* view = m_session.stage().view;
-        const bool experimenting = view && view->info().page == Page::Experiment;
-        axis->setVisible(view && !experimenting);
-        hint->setVisible(experimenting);
-        name->setText(view && view->accepts("apart")     ? "Apart"
-                      : !view || !view->accepts("share") ? "Layer"
-                      : m_session.scene().figure.inserts ? "Inserted"
-                                                         : "Deleted");
-        experiment->setVisible(!experimenting && m_session.scene().run.isExperiment());
-        play->setEnabled(m_layers->isEnabled());
-    });
-    QPushButton* add = makeButton({}, "square", "plus-lg");
-    add->setAccessibleName("Add a photo");
-    add->setToolTip("Add a photo or a sample");
-    add->setMenu(new QMenu(add));
-    add->menu()->addActions({m_actions["open"], m_actions["open folder"], m_actions["paste"]});
-    add->menu()->addSeparator();
-    for (const Sample& sample : samples())
-        connect(add->menu()->addAction("Sample: " + sample.title), &QAction::triggered, this,
-                [&] { m_intake.open({sample.path()}); });
-
-    auto* strip = new QFrame;
-    strip->setObjectName("bar");
-    strip->setFixedHeight(64);
-    strip->setLayout(
-        makeRow({axis, hint, stretch, holding(makeRow({experiment, new PhotoStrip(m_session), add}, 6, {16, 0, 0, 0}))},
-                0, {24, 0, 20, 0}));
-    return strip;
 }
 
 QMenu* MainWindow::makeMainMenu()
@@ -204,6 +189,18 @@ void MainWindow::escape()
     }
 }
 
+void MainWindow::retrace(bool forwards)
+{
+    LessonEditor& lesson = m_lessons.editor();
+    if (!m_undoesLesson || m_lessons.presentation().isOn()) {
+        forwards ? m_laboratory.redo() : m_laboratory.undo();
+    } else if (forwards ? lesson.canRedo() : lesson.canUndo()) {
+        forwards ? lesson.redo() : lesson.undo();
+        if (!m_lessons.showsPanel())
+            emit m_session.notice(forwards ? "Redid a change to the lesson" : "Undid a change to the lesson");
+    }
+}
+
 bool MainWindow::eventFilter(QObject* watched, QEvent* event)
 {
     // Chosen from the menu, "photo only" has no key to let go of: the next click ends it.
@@ -242,8 +239,12 @@ void MainWindow::dropEvent(QDropEvent* event)
     event->accept();
 }
 
-void MainWindow::closeEvent(QCloseEvent*)
+void MainWindow::closeEvent(QCloseEvent* event)
 {
+    if (!m_lessons.close()) {
+        event->ignore();
+        return;
+    }
     QSettings().setValue("geometry", saveGeometry());
     m_session.saveSettings();
 }

@@ -5,6 +5,7 @@
 #include "gui/window/Laboratory.h"
 #include "gui/window/Presenter.h"
 #include "gui/window/Sharing.h"
+#include "gui/window/lessons/Lessons.h"
 
 #include <QMainWindow>
 
@@ -26,8 +27,9 @@ public:
     void start(const QStringList& paths, const std::function<Scene(const Scene&)>& flags);
 
     Session& session() { return m_session; }
+    Lessons& lessons() { return m_lessons; }
     /// Nothing is being read, computed or drawn.
-    bool isSettled() const { return m_presenter.isSettled() && !m_intake.isBusy(); }
+    bool isSettled() const { return m_presenter.isSettled() && !m_intake.isBusy() && !m_lessons.isBusy(); }
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -37,10 +39,12 @@ protected:
 
 private:
     std::vector<ActionSpec> actionTable();
-    QWidget* makeBottomStrip();
+    void layOut();
     QMenu* makeMainMenu();
     void showProblem(const Error& error);
     void escape();
+    /// Undoes or redoes.
+    void retrace(bool forwards);
 
     Session m_session;
     Presenter m_presenter{m_session};
@@ -48,6 +52,8 @@ private:
     Intake m_intake{m_session};
     Sharing m_sharing{m_session};
     Actions m_actions;
+    Lessons m_lessons{m_session, m_presenter, m_actions, this};
+    bool m_undoesLesson = false; ///< Undo goes to the lesson or the experiment, whichever changed last.
     Banner* m_banner;
     Canvas* m_canvas;
     LayerStrip* m_layers;

@@ -65,12 +65,15 @@ void Presenter::goBack()
         return;
     m_abandoned = scene;
     if (m_lastShown && m_lastShown != scene &&
-        std::ranges::count(m_session.photos(), m_lastShown->run.photo, &OpenPhoto::path) > 0)
+        std::ranges::count(m_session.photos(), m_lastShown->run.photo, &OpenPhoto::path) > 0) {
+        if (m_slideTitle)
+            m_slideTitle = m_lastTitle;
         m_session.setScene(*std::exchange(m_lastShown, std::nullopt));
-    else if (!m_session.stage().run && scene.run.inputSize != InputSize()) // Its control comes only with a result.
+    } else if (!m_session.stage().run && scene.run.inputSize != InputSize()) { // Its control comes only with a result.
         m_session.edit([](Scene& edited) { edited.run.inputSize = {}; });
-    else
+    } else {
         draw();
+    }
 }
 
 void Presenter::draw()
@@ -84,6 +87,7 @@ void Presenter::draw()
 
     Order order{m_session.liveScene(), m_viewport, {}, m_session.stage().run != nullptr};
     order.viewport.dark = m_session.isDark();
+    order.viewport.slideTitle = m_slideTitle;
     order.viewport.size = order.viewport.size.expandedTo({320, 240});
     if (!m_session.missingModel().isEmpty())
         order.obstacle = "its map follows once the model is downloaded";
@@ -98,8 +102,10 @@ void Presenter::draw()
             else if (m_held.size() > 8)
                 m_held.erase(m_held.begin());
             m_held.push_back(inquiry);
-            if (stage && stage->run)
+            if (stage && stage->run) {
                 m_lastShown = scene;
+                m_lastTitle = order.viewport.slideTitle.value_or(QString());
+            }
             // A figure that was cancelled half way stays as it is, until the scene changes.
             if (!m_abandoned || !order.obstacle.isEmpty())
                 fulfil(inquiry->wishes());

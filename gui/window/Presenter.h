@@ -13,6 +13,9 @@ public:
     explicit Presenter(Session& session);
 
     void setViewport(const Viewport& viewport);
+    /// See Viewport::slideTitle. It waits for the next drawing, so that a title never stands over another slide.
+    void setSlideTitle(const std::optional<QString>& title) { m_slideTitle = title; }
+    void draw();
     bool isWorking() const { return m_work.isBusy(); }
     /// The stage shows the scene, and nothing more is coming.
     bool isSettled() const { return !m_work.isBusy() && !m_draw.isBusy(); }
@@ -24,15 +27,16 @@ signals:
     void progressed(double share);
 
 private:
-    void draw();
     void fulfil(const std::vector<Inquiry::Wish>& wishes);
     void goBack();
 
     Session& m_session;
     Viewport m_viewport;
+    std::optional<QString> m_slideTitle;
     bool m_isStale = false;
     QString m_workKey;
     std::optional<Scene> m_lastShown;
+    QString m_lastTitle;
     std::optional<Scene> m_abandoned;
     std::vector<std::shared_ptr<Inquiry>> m_held; ///< Keeps results in the cache until they have been drawn.
     Lane m_draw;

@@ -1,5 +1,6 @@
 #include "gui/window/StartPage.h"
 
+#include "gui/engine/lessons/LessonFile.h"
 #include "gui/figures/Painter.h"
 #include "gui/io/SafeFile.h"
 #include "gui/window/Style.h"
@@ -161,15 +162,20 @@ QWidget* makeStartPage(Session& session, Intake& intake, const Actions& actions)
         cards << card;
     }
 
+    QPushButton* lesson =
+        makeActionButton(actions["sample lesson"], "main", "Take the lesson “" + lessonTitle(sampleLesson) + "”");
+
     QHBoxLayout* halves = makeRow({holding(words), zone}, 56);
     halves->setStretch(0, 1);
     halves->setStretch(1, 1);
     QWidget* top = holding(halves);
     top->setFixedHeight(260);
-    QWidget* content = holding(
-        makeColumn({top, holding(makeRow({makeLabel("Or start with a sample", 15, QFont::DemiBold)}, 0, {0, 20, 0, 0})),
-                    holding(makeRow(cards, 16))},
-                   14));
+    QWidget* content =
+        holding(makeColumn({top,
+                            holding(makeRow({makeLabel("Or start with a sample", 15, QFont::DemiBold), stretch, lesson},
+                                            0, {0, 12, 0, 0})),
+                            holding(makeRow(cards, 16))},
+                           12));
     content->setMaximumSize(1120, 524);
     QHBoxLayout* centred = makeRow({stretch, content, stretch}, 0, {24, 16, 24, 16});
     centred->setStretch(1, 1000);

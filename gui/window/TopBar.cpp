@@ -59,6 +59,30 @@ void fillInputSizes(QMenu* menu, Session& session)
               [&session] { session.edit([](Scene& scene) { scene.run.inputSize.keepShape ^= true; }); });
 }
 
+/// Where the bar is short of room, its buttons keep only their icons.
+class TopBarFrame : public QFrame {
+public:
+    void shortenBelow(int width, QPushButton* button) { m_labels.push_back({button, button->text(), width}); }
+
+protected:
+    void resizeEvent(QResizeEvent*) override
+    {
+        for (const Label& label : m_labels) {
+            label.button->setText(width() < label.needs ? QString() : label.text);
+            label.button->setIconSize({width() < label.needs ? 16 : 20, 16});
+        }
+    }
+
+private:
+    struct Label {
+        QPushButton* button;
+        QString text;
+        int needs;
+    };
+
+    std::vector<Label> m_labels;
+};
+
 } // namespace
 
 QFrame* makeTopBar(Session& session, const Actions& actions, QMenu* mainMenu)
@@ -84,12 +108,20 @@ QFrame* makeTopBar(Session& session, const Actions& actions, QMenu* mainMenu)
     QPushButton* light = makeActionButton(actions["theme"], "tool");
     QPushButton* share = makeActionButton(actions["export"], "main", "Export");
 
-    auto* bar = new QFrame;
+    QPushButton* open = makeActionButton(actions["open"], "", "Open");
+    QPushButton* add = makeActionButton(actions["add slide"], "left half", "Add to lesson");
+    QWidget* lesson = holding(makeRow({add, makeActionButton(actions["slides"], "right half")}, 1, {4, 0, 4, 0}));
+
+    auto* bar = new TopBarFrame;
     bar->setObjectName("topBar");
     bar->setFixedHeight(52);
+    bar->setMinimumWidth(980);
+    bar->shortenBelow(1240, open);
+    bar->shortenBelow(1200, add);
+    bar->shortenBelow(1100, share);
     QHBoxLayout* row =
-        makeRow({holding(makeRow({makeActionButton(actions["open"], "", "Open"), model, size, stretch})), name, tabRow,
-                 holding(makeRow({stretch, light, makeActionButton(actions["help"], "tool"), menu, share}, 4))},
+        makeRow({holding(makeRow({open, model, size, stretch}, 6)), name, tabRow,
+                 holding(makeRow({stretch, light, makeActionButton(actions["help"], "tool"), menu, lesson, share}, 2))},
                 0, {24, 0, 20, 0});
     row->setStretch(0, 1);
     row->setStretch(3, 1);
@@ -99,6 +131,7 @@ QFrame* makeTopBar(Session& session, const Actions& actions, QMenu* mainMenu)
         const bool hasPhoto = !session.scene().run.photo.isEmpty();
         name->setVisible(!hasPhoto);
         tabRow->setVisible(hasPhoto);
+        lesson->setVisible(hasPhoto);
         share->setVisible(hasPhoto);
         model->setLabel(modelTitle(session.scene().run.model), "Model");
         const auto run = session.stage().run;

@@ -7,7 +7,7 @@
 
 namespace vitrine {
 
-/// Open, the model and its input size; the pages; the menu, the theme, help and Export.
+/// Open, the model and its input size; the pages; the menu, the theme, help, the lesson and Export.
 QFrame* makeTopBar(Session& session, const Actions& actions, QMenu* mainMenu);
 
 } // namespace vitrine

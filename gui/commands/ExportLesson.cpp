@@ -1,0 +1,92 @@
+#include "gui/commands/ExportLesson.h"
+
+#include "gui/commands/Commands.h"
+#include "gui/commands/Console.h"
+#include "gui/engine/Catalog.h"
+#include "gui/engine/lessons/LessonFile.h"
+#include "gui/figures/Deck.h"
+#include "gui/figures/Export.h"
+#include "gui/io/Text.h"
+
+#include <QSettings>
+#include <QTemporaryDir>
+
+namespace vitrine {
+namespace {
+
+void refuseSlideFlags(const Arguments& arguments)
+{
+    if (arguments.operands().size() > 1)
+        arguments.refuse("Export a lesson by itself.");
+    for (const Field* field : arguments.given())
+        if (field->group == Field::Group::Sheet ? QStringList{"title", "caption", "bare"}.contains(field->name)
+                                                : !field->name.endsWith("model"))
+            arguments.refuse(QString("Each slide has its own settings, so a lesson ignores --%1.").arg(field->name));
+}
+
+/// Those that the flags name, then those that the window has used.
+QStringList localModelsFor(const Arguments& arguments, const Lesson& lesson)
+{
+    const bool needsOne = std::ranges::any_of(lesson.slides, [](const Slide& slide) {
+        return slide.scene.run.model.startsWith(localModelPrefix) ||
+               slide.scene.compareModel.startsWith(localModelPrefix);
+    });
+    QStringList models;
+    for (const char* flag : {"model", "compare-model"}) {
+        if (arguments.has(flag) && !needsOne)
+            arguments.refuse(QString("--%1 says where a local model is, and this lesson names none.").arg(flag));
+        if (arguments.has(flag))
+            models << arguments.value(flag);
+    }
+    return models + QSettings().value("ownModels").toStringList();
+}
+
+/// Nobody can be asked here, so a lesson may bring about the download of a catalog model only.
+void ensureLessonModels(const Deck& deck)
+{
+    QStringList wanted;
+    for (int index = 0; index < int(deck.lesson.slides.size()); ++index)
+        for (const RunSpec& run : deckScene(deck, index).runs()) {
+            const ModelSource source = modelSource(run.model);
+            if (std::ranges::count(catalog(), source.repo, &CatalogEntry::repo) > 0)
+                wanted << run.model;
+            else if (!source.find())
+                throw makeError(Error::Code::ModelMissing, run.model,
+                                "The lesson names this model, which is neither downloaded nor in the catalog.",
+                                QString("If you want it, run “vitrine models get %1” first.").arg(run.model));
+        }
+    wanted.removeDuplicates();
+    for (const QString& name : wanted)
+        ensureModel(name);
+}
+
+} // namespace
+
+int exportLesson(const Arguments& arguments)
+{
+    refuseSlideFlags(arguments);
+    const QString path = arguments.operands()[0];
+    const QString output = arguments.output();
+    const QTemporaryDir unpacked;
+    if (!unpacked.isValid())
+        throw makeError(Error::Code::Write, QDir::tempPath(), "The lesson's photos cannot be unpacked here.",
+                        "Set TMPDIR to a folder that you may write to.");
+    Deck deck{readLesson(path), lessonTitle(path), arguments.scene().sheet, arguments.has("notes"), {unpacked.path()}};
+    checkViews(deck.lesson, path);
+    deck.surroundings.models = localModelsFor(arguments, deck.lesson);
+    QStringList files = deckPictures(deck, output);
+    if (files.isEmpty())
+        files << output;
+    for (const QString& file : files)
+        planOutputs({path}, file); // Refuses to overwrite the lesson.
+    ensureLessonModels(deck);
+
+    Cache cache;
+    ProgressLine progress("Exporting slides");
+    exportDeck(deck, output, cache, progress.progress());
+    progress.clear();
+    printLine(files.join('\n'));
+    return 0;
+}
+
+} // namespace vitrine

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "gui/engine/Scene.h"
+
+#include <QMap>
+
+namespace vitrine {
+
+inline constexpr int maximumSlides = 500;
+inline constexpr int maximumSlideTitle = 200;
+inline constexpr int maximumSlideNotes = 4000;
+inline constexpr int maximumLessonFiles = 2000;
+inline constexpr qint64 maximumLessonBytes = 500'000'000;
+inline constexpr qint64 maximumManifestBytes = 8'000'000;
+/// Of all slides' settings together. Each value of a list counts, and each masked patch.
+inline constexpr int maximumLessonValues = 100'000;
+
+/// Starts the name of a model that was a folder or file on the author's computer.
+inline const QString localModelPrefix = QStringLiteral("local:");
+
+/// A view that needs nothing but its models. Its Scene names no path, so it is drawn through placeSlide().
+struct Slide {
+    QString title;
+    QString notes;
+    Scene scene;                     ///< Each file is a sample or a key of `files`. It has no Sheet of its own.
+    QMap<QString, QByteArray> files; ///< By "files/DIGEST/NAME".
+
+    /// Returns the file's key.
+    QString hold(const QString& name, const QByteArray& bytes);
+    bool operator==(const Slide& other) const
+    {
+        return title == other.title && notes == other.notes && scene == other.scene;
+    }
+};
+
+struct Lesson {
+    std::vector<Slide> slides;
+
+    /// Each once, however many slides use it.
+    QMap<QString, QByteArray> files() const;
+    bool operator==(const Lesson&) const = default;
+};
+
+/// Reads every file that `scene` names.
+Slide captureSlide(const Scene& scene);
+
+/// Where a slide finds what it needs on this computer.
+struct SlideSurroundings {
+    QString folder;     ///< For its files to be written to.
+    QStringList models; ///< Local models that the user has chosen, to stand in for those of the same name.
+    QStringList photos; ///< Open photos, to stand in for those of the same name and bytes.
+};
+
+/// The slide's Scene, ready to be drawn. Throws Error::Code::Model for a local model that is not at hand.
+Scene placeSlide(const Slide& slide, const SlideSurroundings& surroundings);
+
+} // namespace vitrine

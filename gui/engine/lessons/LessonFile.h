@@ -1,0 +1,24 @@
+#pragma once
+
+#include "gui/engine/lessons/Lesson.h"
+
+// A lesson as one file: a zip, which docs/lessons.md specifies.
+namespace vitrine {
+
+inline const QString lessonSuffix = QStringLiteral(".vitrine-lesson");
+/// Stands for "How a ViT sees" wherever a lesson's path can.
+inline const QString sampleLesson = QStringLiteral("sample:how-a-vit-sees");
+
+/// By its extension or, if it was renamed, its first bytes.
+bool isLesson(const QString& path);
+/// For people: without folder or extension.
+QString lessonTitle(const QString& path);
+
+/// Touches no file. Throws Error::Code::Read or Error::Code::Limit, naming `source`.
+Lesson parseLesson(const QByteArray& bytes, const QString& source);
+/// The same lesson always gives the same bytes.
+QByteArray encodeLesson(const Lesson& lesson);
+
+Lesson readLesson(const QString& path);
+
+} // namespace vitrine

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "gui/engine/Lane.h"
+#include "gui/figures/Deck.h"
+#include "gui/window/Session.h"
+#include "gui/window/Widgets.h"
+
+#include <QDialog>
+
+class QProgressBar;
+
+namespace vitrine {
+
+/// Exports a lesson as a PDF deck or a folder of pictures.
+class DeckDialog : public QDialog {
+    Q_OBJECT
+public:
+    DeckDialog(Session& session, Deck deck, QWidget* parent);
+
+    void save(const QString& output);
+    /// Stops the export if one is running, and otherwise closes.
+    void reject() override;
+
+private:
+    QWidget* makeForm();
+    void askWhere();
+    void setSaving(bool saving, const QString& status, bool isError = false);
+
+    Session& m_session;
+    Deck m_deck;
+    bool m_isPdf = true;
+    QWidget* m_form;
+    QProgressBar* m_progress;
+    QLabel* m_status = makeParagraph({}, 13, "muted");
+    QLabel* m_problem = makeParagraph({}, 13, "error");
+    QPushButton* m_save = makeButton("Export…", "main");
+    Lane m_lane;
+};
+
+} // namespace vitrine

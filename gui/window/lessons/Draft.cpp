@@ -1,0 +1,86 @@
+#include "gui/window/lessons/Draft.h"
+
+#include "gui/engine/KeptFiles.h"
+#include "gui/engine/lessons/Manifest.h"
+#include "gui/io/SafeFile.h"
+
+#include <QDir>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QStandardPaths>
+#include <QUuid>
+
+namespace vitrine {
+namespace {
+
+QDir draftsFolder()
+{
+    return {QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/drafts"};
+}
+
+} // namespace
+
+Draft::Draft() : Draft(draftsFolder().filePath(QUuid::createUuid().toString(QUuid::Id128))) {}
+
+// The lock lies beside the folder, so that it can be taken before there is anything to find.
+Draft::Draft(const QString& folder) : m_folder(folder), m_lock(folder + ".lock")
+{
+    m_lock.setStaleLockTime(0); // Only a dead owner frees it, however long the lecture.
+}
+
+std::unique_ptr<Draft> Draft::abandoned()
+{
+    for (const QFileInfo& folder : draftsFolder().entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Time)) {
+        std::unique_ptr<Draft> draft(new Draft(folder.filePath()));
+        if (!draft->m_lock.tryLock(0))
+            continue;
+        if (QFileInfo::exists(draft->m_folder + '/' + manifestName))
+            return draft;
+        draft->clear();
+    }
+    return nullptr;
+}
+
+void Draft::keep(const Lesson& lesson, const LessonOrigin& origin)
+{
+    if (!m_lane) {
+        m_lane = std::make_unique<Lane>();
+        connect(m_lane.get(), &Lane::failed, this, &Draft::failed);
+    }
+    if (!m_lock.isLocked() && draftsFolder().mkpath("."))
+        m_lock.tryLock(0);
+    // Not cancelled half way: under steady typing, nothing would ever be written.
+    m_lane->start([lesson, origin, folder = m_folder](const Progress&) {
+        QDir().mkpath(folder);
+        const QMap<QString, QByteArray> files = lesson.files();
+        for (auto file = files.begin(); file != files.end(); ++file)
+            keepFile(folder, file.key(), file.value());
+        writeFile(folder + "/origin.json",
+                  QJsonDocument(QJsonObject{{"path", origin.path}, {"stamp", origin.stamp}}).toJson());
+        writeFile(folder + '/' + manifestName, toManifest(lesson)); // Last, so that it never names a missing file.
+        return [] {};
+    });
+}
+
+void Draft::clear()
+{
+    m_lane.reset();
+    QFile::remove(m_folder + '/' + manifestName);
+    QDir(m_folder).removeRecursively();
+    m_lock.unlock();
+}
+
+Lesson Draft::read() const
+{
+    const auto entry = [this](const QString& name) { return readFile(m_folder + '/' + name, maximumLessonBytes); };
+    return lessonFromManifest(entry(manifestName), entry, m_folder);
+}
+
+LessonOrigin Draft::origin() const
+{
+    QFile file(m_folder + "/origin.json");
+    const QJsonDocument json = QJsonDocument::fromJson(file.open(QIODevice::ReadOnly) ? file.readAll() : "");
+    return {json["path"].toString(), json["stamp"].toString()};
+}
+
+} // namespace vitrine

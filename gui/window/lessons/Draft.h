@@ -1,0 +1,44 @@
+#pragma once
+
+#include "gui/engine/Lane.h"
+#include "gui/engine/lessons/Lesson.h"
+
+#include <QLockFile>
+
+namespace vitrine {
+
+/// The file that a lesson was read from or saved to.
+struct LessonOrigin {
+    QString path;  ///< Empty for a new lesson.
+    QString stamp; ///< Its fileKey() at the time.
+};
+
+/// Unsaved work on disk: a folder laid out as a lesson's zip is, so that an edit rewrites only the list of slides.
+/// It is locked while its program runs, which tells another copy's work from what a crash left.
+class Draft : public QObject {
+    Q_OBJECT
+public:
+    Draft();
+    /// The newest that a crash left, or nothing. It stays on disk unless it is cleared.
+    static std::unique_ptr<Draft> abandoned();
+
+    /// Writes in the background.
+    void keep(const Lesson& lesson, const LessonOrigin& origin);
+    void clear();
+    bool isBusy() const { return m_lane && m_lane->isBusy(); }
+
+    Lesson read() const;
+    LessonOrigin origin() const;
+
+signals:
+    void failed(const vitrine::Error& error);
+
+private:
+    explicit Draft(const QString& folder);
+
+    QString m_folder;
+    QLockFile m_lock;
+    std::unique_ptr<Lane> m_lane;
+};
+
+} // namespace vitrine

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "gui/window/lessons/Draft.h"
+
+namespace vitrine {
+
+/// The open lesson, its history and its file. Whatever differs from that file is in a Draft.
+class LessonEditor : public QObject {
+    Q_OBJECT
+public:
+    LessonEditor();
+
+    const Lesson& lesson() const { return m_history[m_position].lesson; }
+    int count() const { return int(lesson().slides.size()); }
+    /// -1 while there are no slides.
+    int current() const { return m_current; }
+    const Slide* slide() const { return m_current < 0 ? nullptr : &lesson().slides[m_current]; }
+    void select(int index);
+
+    // These two throw Error::Code::Limit, and then change nothing.
+    /// After the current one.
+    void add(const Slide& slide);
+    /// The title and notes stay.
+    void replaceView(const Slide& slide);
+
+    void remove();
+    /// The current slide.
+    void moveTo(int index);
+    /// Typing in one place is one step of the history.
+    void setText(QString Slide::*member, const QString& text);
+
+    bool canUndo() const { return m_position > 0; }
+    bool canRedo() const { return m_position + 1 < m_history.size(); }
+    void undo();
+    void redo();
+
+    QString title() const;
+    /// Empty if it has yet to be given a file.
+    QString file() const;
+    bool isModified() const { return m_saved != lesson(); }
+    /// Whether something else has written to its file meanwhile.
+    bool isFileChanged() const;
+    bool isBusy() const { return m_draft->isBusy(); }
+
+    // These two drop any unsaved work.
+    void load(const Lesson& lesson, const QString& path);
+    /// Takes `draft`, unless it throws.
+    void restore(std::unique_ptr<Draft>& draft);
+    void save(const QString& path);
+
+signals:
+    void changed();
+    /// A step of the history was made or retraced.
+    void edited();
+    void failed(const vitrine::Error& error);
+
+private:
+    struct Step {
+        Lesson lesson;
+        int before = -1; ///< The current slide before this step, and after it.
+        int after = -1;
+    };
+
+    void begin(const Lesson& lesson, std::unique_ptr<Draft> draft);
+    void record(Lesson lesson, int current);
+    void goTo(std::size_t position, int current);
+
+    std::vector<Step> m_history;
+    std::size_t m_position = 0;
+    int m_current = -1;
+    QString Slide::*m_typingIn = nullptr;
+    std::optional<Lesson> m_saved;
+    LessonOrigin m_origin;
+    std::unique_ptr<Draft> m_draft;
+};
+
+} // namespace vitrine

@@ -1,0 +1,201 @@
+#include "gui/window/lessons/Lessons.h"
+
+#include "gui/engine/lessons/LessonFile.h"
+#include "gui/io/Text.h"
+#include "gui/window/Widgets.h"
+
+#include <QDir>
+#include <QFileDialog>
+#include <QMessageBox>
+
+namespace vitrine {
+namespace {
+
+/// Returns the index of the answer, or -1 for Cancel. The first is the default.
+int askAboutLesson(QWidget* window, const QString& question, const QString& detail, const QStringList& answers)
+{
+    QMessageBox box(QMessageBox::NoIcon, "Vitrine", question + "\n\n" + detail, QMessageBox::NoButton, window);
+    box.setTextFormat(Qt::PlainText);
+    const QList<QAbstractButton*> buttons{makeButton(answers[0], "main"), makeButton(answers[1])};
+    QPushButton* cancel = makeButton("Cancel");
+    box.addButton(buttons[0], QMessageBox::AcceptRole);
+    box.addButton(buttons[1], QMessageBox::DestructiveRole);
+    box.addButton(cancel, QMessageBox::RejectRole);
+    box.setDefaultButton(static_cast<QPushButton*>(buttons[0]));
+    box.setEscapeButton(cancel);
+    box.exec();
+    return int(buttons.indexOf(box.clickedButton()));
+}
+
+} // namespace
+
+Lessons::Lessons(Session& session, Presenter& presenter, const Actions& actions, QWidget* window)
+    : m_session(session), m_window(window), m_projector(session, presenter, m_editor),
+      m_presentation(session, m_editor, m_projector, actions, window)
+{
+    connect(&m_editor, &LessonEditor::failed, &session, &Session::problem);
+    connect(&m_editor, &LessonEditor::changed, this, &Lessons::changed);
+    connect(&m_presentation, &Presentation::changed, this, [this] { setShowsPanel(m_showsPanel); });
+}
+
+void Lessons::setShowsPanel(bool shows)
+{
+    m_showsPanel = shows;
+    m_projector.setWantsThumbnails(showsPanel());
+    emit changed();
+}
+
+bool Lessons::attempt(const std::function<void()>& work)
+{
+    try {
+        work();
+        return true;
+    } catch (const std::exception&) {
+        emit m_session.problem(currentError());
+        return false;
+    }
+}
+
+Slide Lessons::captureView()
+{
+    const Stage& stage = m_session.stage();
+    const Scene scene = m_session.exportableScene();
+    const View& view = viewNamed(scene.figure.view);
+    if (&view == stage.view && !stage.obstacle.isEmpty())
+        throw makeError(Error::Code::Usage, "This view cannot be a slide", stage.obstacle);
+    Slide slide = captureSlide(scene);
+    slide.title = (&view == stage.view ? stage.caption.title : view.info().label).left(maximumSlideTitle);
+    m_session.saveSettings(); // They say where a local model is, which the slide will need after a crash.
+    return slide;
+}
+
+void Lessons::addSlide()
+{
+    if (!attempt([&] { m_editor.add(captureView()); }))
+        return;
+    if (m_editor.count() == 1)
+        setShowsPanel(true);
+    emit m_session.notice(QString("Added slide %1").arg(m_editor.current() + 1));
+}
+
+void Lessons::open(const Lesson& lesson, const QString& path)
+{
+    if (!maySetAside())
+        return;
+    // It may be the very file that the question has just saved.
+    if (!attempt([&] { m_editor.load(path == m_editor.file() ? readLesson(path) : lesson, path); }))
+        return;
+    setShowsPanel(true);
+    m_projector.show(0);
+}
+
+bool Lessons::close()
+{
+    if (!maySetAside())
+        return false;
+    m_editor.load({}, {});
+    return true;
+}
+
+bool Lessons::maySetAside()
+{
+    if (!m_editor.isModified())
+        return true;
+    const int answer = askAboutLesson(m_window, QString("Save the changes to “%1”?").arg(m_editor.title()),
+                                      "They are lost otherwise.", {"Save", "Don't save"});
+    return answer == 1 || (answer == 0 && save());
+}
+
+bool Lessons::save()
+{
+    if (m_editor.file().isEmpty())
+        return saveAs();
+    if (!m_editor.isFileChanged())
+        return saveTo(m_editor.file());
+    const int answer = askAboutLesson(m_window, QString("The file of “%1” has changed since you opened it.").arg(m_editor.title()),
+                                      "Replacing it loses those changes.", {"Save as…", "Replace it"});
+    return answer == 0 ? saveAs() : answer == 1 && saveTo(m_editor.file());
+}
+
+bool Lessons::saveAs()
+{
+    QFileDialog dialog(m_window, "Save the lesson", QDir(lastFolder()).filePath(m_editor.title() + lessonSuffix),
+                       "Lessons (*" + lessonSuffix + ')');
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(lessonSuffix);
+    if (dialog.exec() != QDialog::Accepted)
+        return false;
+    // Qt takes "Week 1.2" to have an extension.
+    const QString chosen = dialog.selectedFiles()[0];
+    const bool isComplete = chosen.endsWith(lessonSuffix, Qt::CaseInsensitive);
+    const QString path = isComplete ? chosen : chosen + lessonSuffix;
+    if (isComplete || !QFileInfo::exists(path))
+        return saveTo(path);
+    const int answer = askAboutLesson(m_window, QString("“%1” exists already.").arg(QFileInfo(path).fileName()),
+                                      "Replacing it loses its slides.", {"Save as…", "Replace it"});
+    return answer == 0 ? saveAs() : answer == 1 && saveTo(path);
+}
+
+bool Lessons::saveTo(const QString& path)
+{
+    if (!attempt([&] { m_editor.save(path); }))
+        return false;
+    m_session.noteRecent(path);
+    m_session.saveSettings();
+    emit m_session.notice("Saved " + path);
+    return true;
+}
+
+QString Lessons::lastFolder() const
+{
+    for (const QString& path : QStringList{m_editor.file()} + m_session.recentFiles())
+        if (path.endsWith(lessonSuffix))
+            return QFileInfo(path).path();
+    return QDir::homePath();
+}
+
+QWidget* Lessons::makeRecoveryOffer()
+{
+    QLabel* text = makeParagraph({});
+    QPushButton* restore = makeButton("Restore", "main");
+    QPushButton* discard = makeButton("Discard");
+    QPushButton* later = makeButton({}, "tool", "x-lg");
+    later->setAccessibleName("Ask again next time");
+    later->setToolTip(later->accessibleName());
+    auto* frame = new QFrame;
+    frame->setObjectName("offer");
+    QHBoxLayout* row = makeRow({text, restore, discard, later}, 8, {14, 6, 6, 6});
+    row->setStretchFactor(text, 1);
+    frame->setLayout(row);
+    QWidget* offer = holding(makeColumn({frame}, 0, {24, 12, 24, 0}));
+
+    const auto offerNext = [=, this] {
+        m_offered = Draft::abandoned();
+        if (!m_offered) {
+            offer->hide();
+            return;
+        }
+        const QString path = m_offered->origin().path;
+        text->setText(path.isEmpty() ? "Vitrine stopped before a new lesson was saved."
+                                     : QString("Vitrine stopped before the changes to “%1” were saved.").arg(lessonTitle(path)));
+    };
+    connect(restore, &QPushButton::clicked, this, [=, this] {
+        if (!maySetAside() || !attempt([&] { m_editor.restore(m_offered); }))
+            return;
+        setShowsPanel(true);
+        m_projector.show(0);
+        offerNext();
+    });
+    connect(discard, &QPushButton::clicked, this, [=, this] {
+        m_offered->clear();
+        offerNext();
+    });
+    connect(later, &QPushButton::clicked, this, [=, this] {
+        m_offered.reset();
+        offer->hide();
+    });
+    offerNext();
+    return offer;
+}
+
+} // namespace vitrine

@@ -1,0 +1,148 @@
+#include "gui/window/lessons/Projector.h"
+
+#include "gui/engine/KeptFiles.h"
+#include "gui/figures/Export.h"
+#include "gui/window/Intake.h"
+
+namespace vitrine {
+
+SlideSurroundings surroundingsOf(const Session& session)
+{
+    SlideSurroundings surroundings{keptFolder(), session.ownModels()};
+    surroundings.models.prepend(session.scene().run.model);
+    for (const OpenPhoto& photo : session.photos())
+        surroundings.photos << photo.path;
+    return surroundings;
+}
+
+Projector::Projector(Session& session, Presenter& presenter, LessonEditor& editor)
+    : m_session(session), m_presenter(presenter), m_editor(editor)
+{
+    connect(&m_showing, &Lane::failed, this, [this](const Error& error) {
+        emit m_session.problem({error.code(), "Slide " + std::to_string(m_editor.current() + 1), error.what()});
+    });
+    // Queued, so that the Presenter has decided what it needs.
+    connect(&session, &Session::stageChanged, this, &Projector::workAhead, Qt::QueuedConnection);
+    connect(&presenter, &Presenter::progressed, this, &Projector::workAhead, Qt::QueuedConnection);
+    connect(&editor, &LessonEditor::changed, this, &Projector::workAhead, Qt::QueuedConnection);
+}
+
+void Projector::show(int index)
+{
+    if (index < 0 || index >= m_editor.count())
+        return;
+    m_editor.select(index);
+    m_showing.start([this, slide = *m_editor.slide(), surroundings = surroundingsOf(m_session),
+                     &cache = m_session.cache()](const Progress& progress) {
+        Scene scene = placeSlide(slide, surroundings);
+        Inquiry inquiry(cache, progress);
+        std::vector<OpenPhoto> photos;
+        for (const QString& path : QStringList{scene.run.photo, scene.comparePhoto} + scene.figure.otherPhotos)
+            if (!path.isEmpty() && !surroundings.photos.contains(path))
+                photos.push_back(openPhoto(inquiry, path));
+        return [=, this]() mutable {
+            for (const OpenPhoto& photo : photos)
+                m_session.addPhoto(photo);
+            scene.sheet = m_session.scene().sheet;
+            m_shown = scene;
+            if (m_isPresenting)
+                m_presenter.setSlideTitle(slide.title);
+            m_session.setScene(scene);
+            m_session.setScene(scene); // The first drops a mask that the slide before had too, on another grid.
+            m_presenter.draw();
+            emit shown();
+        };
+    });
+}
+
+bool Projector::hasStrayed() const
+{
+    Scene now = m_session.scene();
+    now.sheet = m_shown ? m_shown->sheet : now.sheet;
+    return m_shown && now != *m_shown;
+}
+
+void Projector::setPresenting(bool presenting)
+{
+    m_isPresenting = presenting;
+    m_next.reset();
+    m_held = {};
+    m_presenter.setSlideTitle(presenting ? std::optional(QString()) : std::nullopt);
+    m_presenter.draw();
+}
+
+void Projector::setWantsThumbnails(bool wants)
+{
+    m_wantsThumbnails = wants;
+    workAhead();
+}
+
+QImage Projector::thumbnail(const Slide& slide) const
+{
+    const auto found = std::ranges::find(m_thumbnails, slide.scene, &Thumbnail::scene);
+    return found == m_thumbnails.end() ? QImage() : found->image;
+}
+
+void Projector::workAhead()
+{
+    if (const QStringList models = QStringList{m_session.missingModel()} + m_session.ownModels();
+        std::exchange(m_models, models) != models) {
+        std::erase_if(m_thumbnails, [](const Thumbnail& each) { return each.image.isNull(); });
+        m_next.reset();
+    }
+    if (m_presenter.isWorking() || !(m_isPresenting || m_wantsThumbnails)) {
+        m_ahead.cancel();
+        return;
+    }
+    if (isBusy() || !m_presenter.isSettled())
+        return;
+
+    const std::vector<Slide>& slides = m_editor.lesson().slides;
+    const int next = m_editor.current() + 1;
+    if (m_isPresenting && next < m_editor.count() && m_next != slides[next].scene) {
+        if (!m_ahead.isBusy() || m_preparing != slides[next].scene)
+            prepare(slides[next], true);
+        return;
+    }
+    for (int i = 0; i < m_editor.count() && m_wantsThumbnails && !m_ahead.isBusy(); ++i) {
+        const Slide& slide = slides[(m_editor.current() + i) % m_editor.count()];
+        if (std::ranges::count(m_thumbnails, slide.scene, &Thumbnail::scene) == 0)
+            prepare(slide, false);
+    }
+}
+
+void Projector::prepare(const Slide& slide, bool isNext)
+{
+    m_preparing = slide.scene;
+    m_ahead.start(
+        [=, this, surroundings = surroundingsOf(m_session), &cache = m_session.cache()](const Progress& progress) {
+            const auto inquiry = std::make_shared<Inquiry>(cache, Progress{progress.stop});
+            QImage image;
+            try {
+                Scene scene = placeSlide(slide, surroundings);
+                scene.sheet = {.width = 576, .hasTitle = false, .hasCaption = false, .hasColourBar = false, .hasPredictions = false};
+                image = renderScene(scene, *inquiry).scaledToWidth(192, Qt::SmoothTransformation);
+            } catch (const std::exception&) { // The slide says what is wrong when it is shown.
+            }
+            return [=, this] {
+                if (isNext) {
+                    m_next = slide.scene;
+                    m_held = {inquiry, m_held[0]};
+                }
+                keepThumbnail(slide.scene, image);
+                workAhead();
+            };
+        });
+}
+
+void Projector::keepThumbnail(const Scene& scene, const QImage& image)
+{
+    std::erase_if(m_thumbnails, [&](const Thumbnail& each) {
+        return each.scene == scene || (m_thumbnails.size() > maximumSlides &&
+                                       std::ranges::count(m_editor.lesson().slides, each.scene, &Slide::scene) == 0);
+    });
+    m_thumbnails.push_back({scene, image});
+    emit thumbnailsChanged();
+}
+
+} // namespace vitrine

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "gui/window/Presenter.h"
+#include "gui/window/lessons/LessonEditor.h"
+
+namespace vitrine {
+
+/// Where the window's slides find their files and local models.
+SlideSurroundings surroundingsOf(const Session& session);
+
+/// Puts slides on the stage. While the stage needs no work, it computes the next slide, and then the thumbnails.
+class Projector : public QObject {
+    Q_OBJECT
+public:
+    Projector(Session& session, Presenter& presenter, LessonEditor& editor);
+
+    /// Selects it, and shows it as it was made.
+    void show(int index);
+    /// Whether the stage has left the slide that was last shown.
+    bool hasStrayed() const;
+    bool isBusy() const { return m_showing.isBusy(); }
+    bool isWorkingAhead() const { return m_ahead.isBusy(); }
+
+    void setPresenting(bool presenting);
+    void setWantsThumbnails(bool wants);
+    /// Null until it has been drawn, and for a slide that cannot be.
+    QImage thumbnail(const Slide& slide) const;
+
+signals:
+    void shown();
+    void thumbnailsChanged();
+
+private:
+    struct Thumbnail {
+        Scene scene;
+        QImage image;
+    };
+
+    void workAhead();
+    void prepare(const Slide& slide, bool isNext);
+    void keepThumbnail(const Scene& scene, const QImage& image);
+
+    Session& m_session;
+    Presenter& m_presenter;
+    LessonEditor& m_editor;
+    bool m_isPresenting = false;
+    bool m_wantsThumbnails = false;
+    std::optional<Scene> m_shown;
+    std::vector<Thumbnail> m_thumbnails;
+    QStringList m_models; ///< A slide that failed is tried again once these change.
+    std::optional<Scene> m_next;
+    std::array<std::shared_ptr<Inquiry>, 2> m_held; ///< Keep the next slide's results, and this one's, in the cache.
+    Scene m_preparing;
+    Lane m_showing;
+    Lane m_ahead;
+};
+
+} // namespace vitrine

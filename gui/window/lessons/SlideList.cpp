@@ -1,0 +1,138 @@
+#include "gui/window/lessons/SlideList.h"
+
+#include "gui/figures/Painter.h"
+#include "gui/window/Style.h"
+#include "gui/window/Widgets.h"
+
+#include <QDropEvent>
+#include <QPainter>
+#include <QStyledItemDelegate>
+
+namespace vitrine {
+namespace {
+
+class SlideRow : public QStyledItemDelegate {
+public:
+    SlideRow(const LessonEditor& editor, const Projector& projector, QObject* parent)
+        : QStyledItemDelegate(parent), m_editor(editor), m_projector(projector)
+    {
+    }
+
+    QSize sizeHint(const QStyleOptionViewItem&, const QModelIndex&) const override { return {100, 64}; }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        if (index.row() >= m_editor.count())
+            return;
+        const Slide& slide = m_editor.lesson().slides[index.row()];
+        const QRectF row = option.rect.adjusted(0, 1, 0, -1);
+        const bool isCurrent = index.row() == m_editor.current();
+        Figure figure;
+        if (isCurrent || option.state & QStyle::State_MouseOver)
+            figure.box(row, 6, isCurrent ? theme().tint : theme().field,
+                       isCurrent && option.widget->hasFocus() ? theme().accent : QColor(), 2);
+        figure.text({row.left() + 14, row.center().y()}, QString::number(index.row() + 1), {13, theme().muted},
+                    Align::Centre);
+        const QRectF picture(row.left() + 27, row.top() + 7, 85, 48);
+        const QImage thumbnail = m_projector.thumbnail(slide);
+        if (!thumbnail.isNull())
+            figure.add(Picture{picture, 4, {{thumbnail, picture, Picture::Kind::Photo}}});
+        figure.box(picture, 4, thumbnail.isNull() ? theme().field : QColor(), theme().line);
+
+        const TextStyle style{13, slide.title.isEmpty() ? theme().muted : theme().text};
+        const QStringList lines =
+            wrapped(slide.title.isEmpty() ? "No title" : slide.title, style, row.right() - picture.right() - 12, 3);
+        for (int i = 0; i < lines.size(); ++i)
+            figure.text({picture.right() + 8, row.center().y() + 17 * (i - double(lines.size() - 1) / 2)}, lines[i], style);
+        painter->save();
+        paintFigure(*painter, figure);
+        painter->restore();
+    }
+
+private:
+    const LessonEditor& m_editor;
+    const Projector& m_projector;
+};
+
+} // namespace
+
+SlideList::SlideList(LessonEditor& editor, Projector& projector) : m_editor(editor), m_projector(projector)
+{
+    setAccessibleName("Slides");
+    setItemDelegate(new SlideRow(editor, projector, this));
+    setDragDropMode(InternalMove);
+    setVerticalScrollMode(ScrollPerPixel);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setUniformItemSizes(true);
+    setMinimumHeight(64);
+    viewport()->setAttribute(Qt::WA_Hover);
+    connect(this, &QListWidget::clicked, this, [this](const QModelIndex& index) { m_projector.show(index.row()); });
+    connect(&editor, &LessonEditor::changed, this, &SlideList::refresh);
+    connect(&projector, &Projector::thumbnailsChanged, viewport(), qOverload<>(&QWidget::update));
+}
+
+void SlideList::refresh()
+{
+    while (count() > m_editor.count())
+        delete takeItem(count() - 1);
+    for (int i = 0; i < m_editor.count(); ++i) {
+        if (i == count())
+            addItem(QString());
+        item(i)->setText(m_editor.lesson().slides[i].title);
+        item(i)->setToolTip(tipText(m_editor.lesson().slides[i].title));
+    }
+    setCurrentRow(m_editor.current());
+    viewport()->update();
+}
+
+std::function<void()> SlideList::actionFor(const QKeyEvent& key)
+{
+    const Qt::KeyboardModifiers modifiers = key.modifiers() & ~Qt::KeypadModifier;
+    const int now = m_editor.current();
+    const int last = m_editor.count() - 1;
+    const QHash<int, int> targets{{Qt::Key_Up, now - 1}, {Qt::Key_Down, now + 1}, {Qt::Key_Home, 0},
+                                  {Qt::Key_End, last},   {Qt::Key_Return, now},   {Qt::Key_Space, now}};
+    const int target = targets.value(key.key());
+    if (targets.contains(key.key()) && modifiers == Qt::NoModifier)
+        return [=, this] { m_projector.show(target); };
+    if (targets.contains(key.key()) && modifiers == Qt::ControlModifier)
+        return [=, this] { m_editor.moveTo(target); };
+    if (key.key() == Qt::Key_Delete)
+        return [this] { m_editor.remove(); };
+    return {};
+}
+
+bool SlideList::event(QEvent* event)
+{
+    if (event->type() != QEvent::ShortcutOverride && event->type() != QEvent::KeyPress)
+        return QListWidget::event(event);
+    // Other keys are the window's: the list's own search would move its selection behind the editor's back.
+    const auto action = actionFor(*static_cast<QKeyEvent*>(event));
+    const int key = static_cast<QKeyEvent*>(event)->key();
+    if (key == Qt::Key_Tab || key == Qt::Key_Backtab)
+        return QListWidget::event(event);
+    event->setAccepted(bool(action));
+    if (action && event->type() == QEvent::KeyPress)
+        action();
+    return bool(action);
+}
+
+void SlideList::mousePressEvent(QMouseEvent* event)
+{
+    QListWidget::mousePressEvent(event);
+    m_editor.select(currentRow());
+}
+
+void SlideList::dropEvent(QDropEvent* event)
+{
+    const QPoint point = event->position().toPoint();
+    const QModelIndex over = indexAt(point);
+    const int gap = over.isValid() ? over.row() + (point.y() > visualRect(over).center().y() ? 1 : 0) : count();
+    m_editor.moveTo(gap > m_editor.current() ? gap - 1 : gap);
+    event->setDropAction(Qt::IgnoreAction); // The list follows the editor, and must move no rows of its own.
+    event->accept();
+    stopAutoScroll();
+    setState(NoState);
+}
+
+} // namespace vitrine
