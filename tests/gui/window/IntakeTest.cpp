@@ -2,6 +2,7 @@
 #include "gui/io/Hub.h"
 #include "gui/io/SafeFile.h"
 #include "gui/window/ExportDialog.h"
+#include "gui/window/RestoredFigure.h"
 #include "tests/gui/io/FakeHub.h"
 #include "tests/gui/window/Driver.h"
 
@@ -121,6 +122,35 @@ private slots:
         user.drop({folder.filePath("figure.png")});
         QVERIFY(user.session().scene() == scene);
         QCOMPARE(user.stage().caption.title, "Attention matrix");
+    }
+
+    void aFigureFindsItsOtherPhotosAndClassesOrNamesThem()
+    {
+        const QTemporaryDir folder;
+        Scene scene = sceneOf("view=rollout");
+        scene.run.classes = folder.filePath("pets.vitrine-classes");
+        scene.figure.otherPhotos = {folder.filePath("kept.png"), folder.filePath("changed.png"), "sample:coffee"};
+        QFile::copy(m_photo, scene.figure.otherPhotos[0]);
+        QFile::copy(m_photo, scene.figure.otherPhotos[1]);
+        writeFile(scene.run.classes, "classes");
+        QImage figure(8, 8, QImage::Format_RGB32);
+        figure.fill(Qt::white);
+        figure.setText(sceneChunk, storeScene(scene));
+        const QString path = folder.filePath("figure.png");
+        figure.save(path);
+        figure.save(scene.figure.otherPhotos.takeAt(1));
+
+        Driver user;
+        RestoredFigure restored(readStoredScene(path).value(), path, {m_photo});
+        user.drop({m_photo});
+        restored.complete(user.session());
+        QVERIFY(restored.scene() == scene);
+        QVERIFY2(user.banner().contains("with changed.png, which"), qPrintable(user.banner()));
+
+        QFile::remove(scene.run.classes);
+        user.drop({path});
+        QVERIFY2(user.banner().contains("pets.vitrine-classes"), qPrintable(user.banner()));
+        QCOMPARE(user.session().scene().figure.otherPhotos, scene.figure.otherPhotos);
     }
 
     void theDialogPreviewsCopiesAndSavesAllPhotos()
