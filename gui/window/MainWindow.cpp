@@ -73,7 +73,8 @@ void MainWindow::layOut()
     m_layers = new LayerStrip(m_session);
     m_downloads = new DownloadBar(m_session, m_actions["local model"]);
     QWidget* bars = holding(makeColumn({makeTopBar(m_session, m_actions, makeMainMenu()), makeTourBar(m_session)}, 0));
-    QWidget* slides = makeLessonPanel(m_lessons.editor(), m_lessons.projector(), m_actions);
+    QWidget* slides = holding(makeRow({}));
+    slides->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
     QWidget* start = makeStartPage(m_session, m_intake, m_actions);
     auto* side = new SidePanel(m_session, m_laboratory);
     QWidget* strip = makeBottomStrip(m_session, m_intake, m_actions, m_layers);
@@ -88,6 +89,8 @@ void MainWindow::layOut()
         const QString photo = m_session.scene().run.photo;
         const bool hasPhoto = !photo.isEmpty();
         const bool presents = presentation.isOn();
+        if (m_lessons.showsPanel() && slides->layout()->count() == 0) // Most starts never need it.
+            slides->layout()->addWidget(makeLessonPanel(m_lessons.editor(), m_lessons.projector(), m_actions));
         const std::map<QWidget*, bool> parts{{bars, !presents},
                                              {slides, m_lessons.showsPanel()},
                                              {start, !hasPhoto && !presents},

@@ -33,7 +33,7 @@ QWidget* makeSlideWords(LessonEditor& editor)
         }
         editor.setText(&Slide::notes, notes->toPlainText().left(maximumSlideNotes));
     });
-    QObject::connect(&editor, &LessonEditor::changed, title, [=, &editor] {
+    const auto refresh = [=, &editor] {
         const Slide* slide = editor.slide();
         if (slide && title->text() != slide->title) {
             title->setText(slide->title);
@@ -41,7 +41,9 @@ QWidget* makeSlideWords(LessonEditor& editor)
         }
         if (const QSignalBlocker quiet(notes); slide && notes->toPlainText() != slide->notes)
             notes->setPlainText(slide->notes);
-    });
+    };
+    QObject::connect(&editor, &LessonEditor::changed, title, refresh);
+    refresh();
     return holding(makeColumn({title, notes}, 6));
 }
 
@@ -61,14 +63,15 @@ QWidget* makeLessonPanel(LessonEditor& editor, Projector& projector, const Actio
     QObject::connect(away, &QPushButton::clicked, actions["slides"], &QAction::trigger);
 
     auto* list = new SlideList(editor, projector);
-    QLabel* hint = makeParagraph("No slides yet. Set up a view, then press “Add to lesson” to keep it, with its photos.",
-                                 14, "muted");
+    QLabel* hint = makeParagraph(
+        "No slides yet. Set up a view, then press “Add to lesson” to keep it, with its photos.", 14, "muted");
     hint->setAlignment(Qt::AlignCenter);
     hint->setMargin(12);
     QList<QWidget*> tools;
     for (const char* id : {"slide up", "slide down", "update slide", "delete slide"})
         tools << makeActionButton(actions[id], "tool");
-    tools << stretch << makeActionButton(actions["undo slide"], "tool") << makeActionButton(actions["redo slide"], "tool");
+    tools << stretch << makeActionButton(actions["undo slide"], "tool")
+          << makeActionButton(actions["redo slide"], "tool");
     QWidget* words = makeSlideWords(editor);
     QPushButton* save = makeActionButton(actions["save lesson"], "", "Save");
     QHBoxLayout* ends = makeRow({makeActionButton(actions["present here"], "main", "Present"), save});
@@ -77,8 +80,8 @@ QWidget* makeLessonPanel(LessonEditor& editor, Projector& projector, const Actio
     panel->setObjectName("lessonPanel");
     panel->setFixedWidth(264);
     QVBoxLayout* column = makeColumn(
-        {holding(makeRow({name, away}, 4)), list, hint, makeRule(), holding(makeRow(tools, 2)), words, holding(ends)}, 6,
-        {10, 12, 11, 10});
+        {holding(makeRow({name, away}, 4)), list, hint, makeRule(), holding(makeRow(tools, 2)), words, holding(ends)},
+        6, {10, 12, 11, 10});
     column->setStretchFactor(list, 1);
     column->setStretchFactor(hint, 1);
     panel->setLayout(column);

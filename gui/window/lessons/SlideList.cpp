@@ -43,7 +43,8 @@ public:
         const QStringList lines =
             wrapped(slide.title.isEmpty() ? "No title" : slide.title, style, row.right() - picture.right() - 12, 3);
         for (int i = 0; i < lines.size(); ++i)
-            figure.text({picture.right() + 8, row.center().y() + 17 * (i - double(lines.size() - 1) / 2)}, lines[i], style);
+            figure.text({picture.right() + 8, row.center().y() + 17 * (i - double(lines.size() - 1) / 2)}, lines[i],
+                        style);
         painter->save();
         paintFigure(*painter, figure);
         painter->restore();
@@ -69,6 +70,7 @@ SlideList::SlideList(LessonEditor& editor, Projector& projector) : m_editor(edit
     connect(this, &QListWidget::clicked, this, [this](const QModelIndex& index) { m_projector.show(index.row()); });
     connect(&editor, &LessonEditor::changed, this, &SlideList::refresh);
     connect(&projector, &Projector::thumbnailsChanged, viewport(), qOverload<>(&QWidget::update));
+    refresh();
 }
 
 void SlideList::refresh()

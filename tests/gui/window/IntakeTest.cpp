@@ -131,7 +131,7 @@ private slots:
         scene.run.classes = folder.filePath("pets.vitrine-classes");
         scene.figure.otherPhotos = {folder.filePath("kept.png"), folder.filePath("changed.png"), "sample:coffee"};
         QFile::copy(m_photo, scene.figure.otherPhotos[0]);
-        QFile::copy(m_photo, scene.figure.otherPhotos[1]);
+        QImage(m_photo).mirrored().save(scene.figure.otherPhotos[1]);
         writeFile(scene.run.classes, "classes");
         QImage figure(8, 8, QImage::Format_RGB32);
         figure.fill(Qt::white);
