@@ -81,7 +81,18 @@ Matrix poolGradient(const Readout& readout, const Matrix& tokens, const Vector& 
     return dTokens;
 }
 
+/// features [n, F] -> [n, N]
+Matrix hiddenUnits(const Linear& hidden, const ConstMatrixRef& features)
+{
+    return hidden.apply(features).array().tanh();
+}
+
 } // namespace
+
+int Readout::featureCount(int width) const
+{
+    return pooling == Pooling::ClassAndDistillation || pooling == Pooling::ClassAndMean ? 2 * width : width;
+}
 
 Vector Readout::features(const ConstMatrixRef& tokens) const
 {
@@ -92,14 +103,15 @@ Vector Readout::features(const ConstMatrixRef& tokens) const
 
 Matrix Readout::classify(const ConstMatrixRef& features) const
 {
-    return head ? head->apply(features) : Matrix(features.rows(), 0);
+    if (!head)
+        return Matrix(features.rows(), 0);
+    return hidden ? head->apply(hiddenUnits(*hidden, features)) : head->apply(features);
 }
 
 Matrix Readout::probe(const ConstMatrixRef& tokens) const
 {
     // The mean and the maximum of equal tokens are that token.
-    const bool readsTwo = pooling == Pooling::ClassAndDistillation || pooling == Pooling::ClassAndMean;
-    return classify(normalized(pooledNorm, normalized(tokenNorm, tokens).replicate(1, readsTwo ? 2 : 1)));
+    return classify(normalized(pooledNorm, normalized(tokenNorm, tokens).replicate(1, featureCount(1))));
 }
 
 Matrix Readout::gradient(const ConstMatrixRef& tokens, int classIndex) const
@@ -116,7 +128,15 @@ Matrix Readout::gradient(const ConstMatrixRef& tokens, int classIndex) const
     head->applyTransposed(dLogits, dFeatures);
 
     const Matrix normed = normalized(tokenNorm, tokens); // [T, D]
-    const Vector dPooled = normGradient(pooledNorm, pool(*this, normed), dFeatures);
+    const Matrix pooled = pool(*this, normed);           // [1, F]
+    if (hidden) {
+        // tanh' = 1 - tanh²
+        const Matrix units = hiddenUnits(*hidden, normalized(pooledNorm, pooled)); // [1, N]
+        const Matrix dSums = dFeatures.array() * (1 - units.array().square());     // [1, N]
+        dFeatures.resize(1, hidden->inputs());
+        hidden->applyTransposed(dSums, dFeatures);
+    }
+    const Vector dPooled = normGradient(pooledNorm, pooled, dFeatures);
     return normGradient(tokenNorm, tokens, poolGradient(*this, normed, dPooled));
 }
 

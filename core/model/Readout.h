@@ -9,6 +9,7 @@
 
 namespace vitrine {
 
+/// Files of taught classes depend on these numbers: add new kinds at the end.
 enum class Pooling {
     ClassToken,
     ClassAndDistillation, ///< [2D]. The two heads are one Linear that gives the mean of their logits.
@@ -24,12 +25,15 @@ struct Readout {
     Pooling pooling = Pooling::ClassToken;
     int firstPooledToken = 0;            ///< Mean and max start at this token.
     std::optional<LayerNorm> pooledNorm; ///< After pooling.
-    std::optional<Linear> head;          ///< features -> C; none in a model without classes
+    std::optional<Linear> hidden;        ///< features -> N, then tanh; only in an MLP head
+    std::optional<Linear> head;          ///< features, or N, -> C; none in a model without classes
     std::vector<std::string> labels;     ///< [C]
 
+    /// The length of y, in a model of width D: D or 2D.
+    int featureCount(int width) const;
     /// tokens [T, D] -> y, the vector that the head reads
     Vector features(const ConstMatrixRef& tokens) const;
-    /// features [n, head.inputs()] -> logits [n, C]; [n, 0] without a head
+    /// features [n, featureCount] -> logits [n, C]; [n, 0] without a head
     Matrix classify(const ConstMatrixRef& features) const;
     /// tokens [T, D] -> [T, C]: the logits if every token of the input were this one.
     Matrix probe(const ConstMatrixRef& tokens) const;

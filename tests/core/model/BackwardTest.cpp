@@ -1,6 +1,7 @@
 #include "core/model/Backward.h"
 #include "core/checkpoint/Checkpoint.h"
 #include "core/kernels/Cpu.h"
+#include "core/learning/TaughtHead.h"
 #include "tests/core/checkpoint/Expected.h"
 #include "tests/core/model/PlainModel.h"
 
@@ -54,6 +55,18 @@ plain::Doubles finiteDifferences(const Model& model, const Trace& trace, plain::
         for (nudge.column = 0; nudge.column < columns; ++nudge.column)
             gradient(nudge.row, nudge.column) = (logitAt(step) - logitAt(-step)) / (2 * step);
     return gradient;
+}
+
+/// features -> 7 -> 5
+TaughtHead wavyMlpHead(int features)
+{
+    const auto wavy = [](int rows, int columns) {
+        Matrix values(rows, columns);
+        for (int i = 0; i < values.size(); ++i)
+            values.data()[i] = 0.4F * std::sin(float(i * i + rows));
+        return values;
+    };
+    return {{{wavy(7, features), wavy(1, 7)}, {wavy(5, 7), wavy(1, 5)}}};
 }
 
 bool sameGradients(const Gradients& a, const Gradients& b)
@@ -112,19 +125,29 @@ private slots:
     {
         QTest::addColumn<QString>("name");
         QTest::addColumn<int>("activation");
+        QTest::addColumn<bool>("hasMlpHead");
         // Between them these have every pooling, LayerScale, a gated MLP, and each norm of the read-out.
         for (const char* name : {"deit", "deit-teacher", "dinov2-swiglu", "timm-avg", "timm-max", "timm-avgmax"})
             for (const Activation activation : plain::allActivations)
                 QTest::newRow((std::string(name) + ' ' + std::to_string(int(activation))).c_str())
-                    << QString(name) << int(activation);
+                    << QString(name) << int(activation) << false;
+        for (const char* name : {"dinov2", "dinov2-swiglu", "deit-teacher", "timm-avg"})
+            QTest::addRow("%s MLP head", name) << QString(name) << int(Activation::Gelu) << true;
     }
 
     void matchesFiniteDifferences()
     {
         QFETCH(QString, name);
         QFETCH(int, activation);
+        QFETCH(bool, hasMlpHead);
         Model model = loadModel(modelFixture(name));
         model.activation = Activation(activation);
+        if (hasMlpHead) {
+            model = withHead(model, wavyMlpHead(model.readout.featureCount(model.shape.width)), {});
+            const Matrix token = model.embedding.patchPositions.row(0);
+            VERIFY_NEAR(model.readout.probe(token), plain::readOut(model.readout, plain::exact(token).replicate(9, 1)),
+                        1e-5);
+        }
         const Trace trace(model, inputOfGrid(model, {2, 2}));
         VERIFY_NEAR(trace.output().logits, plain::logits(model, plain::exact(trace.hidden(0))), 1e-4);
 

@@ -43,7 +43,10 @@ inline Doubles readOut(const Readout& readout, const Doubles& tokens)
     case Pooling::Max: y = largest; break;
     case Pooling::MeanAndMax: y = (mean + largest) / 2; break;
     }
-    return through(readout.head.value(), through(readout.pooledNorm, y));
+    y = through(readout.pooledNorm, y);
+    if (readout.hidden)
+        y = through(*readout.hidden, y).array().tanh();
+    return through(readout.head.value(), y);
 }
 
 /// The blocks and the read-out in double precision: z_0 [T, D] -> logits [1, C].

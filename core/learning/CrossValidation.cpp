@@ -1,0 +1,65 @@
+#include "core/learning/CrossValidation.h"
+
+#include "core/model/Readout.h"
+
+#include <algorithm>
+
+namespace vitrine {
+
+std::vector<int> stratifiedFolds(const std::vector<int>& labels, int classes)
+{
+    std::vector<std::vector<std::size_t>> members(classes);
+    for (std::size_t i = 0; i < labels.size(); ++i)
+        members[labels[i]].push_back(i);
+
+    std::vector<int> folds(labels.size(), -1);
+    int dealt = 0;
+    for (const auto& examples : members) {
+        if (examples.size() < 2)
+            continue;
+        // Dealing on from where the last class ended keeps the folds' sizes within one of each other.
+        std::vector<int> hand(examples.size());
+        std::ranges::generate(hand, [&] { return dealt++ % foldCount; });
+        std::ranges::sort(hand);
+        for (std::size_t i = 0; i < examples.size(); ++i)
+            folds[examples[i]] = hand[i];
+    }
+    return folds;
+}
+
+std::vector<int> crossValidate(const Examples& examples, const FitOptions& options, const Progress& progress)
+{
+    const std::vector<int> folds = stratifiedFolds(examples.labels, examples.classes);
+    std::vector<int> guesses(folds.size(), -1);
+    for (int fold = 0; fold < foldCount; ++fold) {
+        const auto heldOut = std::ranges::count(folds, fold);
+        if (heldOut == 0)
+            continue;
+        Examples rest{Matrix(examples.features.rows() - heldOut, examples.features.cols()), {}, examples.classes};
+        for (int i = 0; i < int(folds.size()); ++i) {
+            if (folds[i] == fold)
+                continue;
+            rest.features.row(std::ssize(rest.labels)) = examples.features.row(i);
+            rest.labels.push_back(examples.labels[i]);
+        }
+        const auto report = [&](std::int64_t done, std::int64_t total) {
+            progress.report(fold * total + done, foldCount * total);
+        };
+        const Readout readout = withHead(Readout(), fitHead(std::move(rest), options, {progress.stop, report}));
+        for (int i = 0; i < int(folds.size()); ++i)
+            if (folds[i] == fold)
+                readout.classify(examples.features.row(i)).row(0).maxCoeff(&guesses[i]);
+    }
+    return guesses;
+}
+
+Eigen::MatrixXi confusionMatrix(const std::vector<int>& labels, const std::vector<int>& guesses, int classes)
+{
+    Eigen::MatrixXi counts = Eigen::MatrixXi::Zero(classes, classes);
+    for (std::size_t i = 0; i < labels.size(); ++i)
+        if (guesses[i] >= 0)
+            ++counts(labels[i], guesses[i]);
+    return counts;
+}
+
+} // namespace vitrine

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/learning/Fit.h"
+
+namespace vitrine {
+
+constexpr int foldCount = 5;
+
+/// [n]: the fold that holds out each example. Each class is spread evenly over the folds, in runs of neighbours, since
+/// neighbouring files are often near copies. A class's only example is never held out, and gets -1.
+std::vector<int> stratifiedFolds(const std::vector<int>& labels, int classes);
+
+/// [n]: each example's class, according to a head that was fitted without its fold; -1 if it is in no fold.
+std::vector<int> crossValidate(const Examples& examples, const FitOptions& options, const Progress& progress = {});
+
+/// [C, C]: how many examples of the row's class were taken for the column's. Guesses of -1 are left out.
+Eigen::MatrixXi confusionMatrix(const std::vector<int>& labels, const std::vector<int>& guesses, int classes);
+
+} // namespace vitrine

@@ -1,0 +1,1 @@
+vitrine_add_tests(learning_tests LIBRARIES vitrine_core)
