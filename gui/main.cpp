@@ -58,8 +58,8 @@ const std::vector<const Command*>& commands()
                               {},
                               openWindow};
     static const std::vector<const Command*> table{
-        &open,           &classifyCommand(),     &exportCommand(), &traceCommand(),
-        &headsCommand(), &faithfulnessCommand(), &modelsCommand(), &benchCommand()};
+        &open,           &classifyCommand(), &exportCommand(), &traceCommand(), &headsCommand(), &faithfulnessCommand(),
+        &teachCommand(), &evaluateCommand(), &modelsCommand(), &benchCommand()};
     return table;
 }
 

@@ -33,6 +33,13 @@ QStringList Arguments::photos() const
     return expandFolders(operands());
 }
 
+QString Arguments::folder() const
+{
+    if (operands().size() != 1)
+        refuse("Name one folder, with a subfolder for each class.");
+    return operands()[0];
+}
+
 QString Arguments::output() const
 {
     if (value("o").isEmpty())

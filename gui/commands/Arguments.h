@@ -28,6 +28,8 @@ public:
     QStringList operands() const { return m_parser.positionalArguments(); }
     /// At least one, with folders expanded.
     QStringList photos() const;
+    /// The only operand.
+    QString folder() const;
     QString output() const;
 
     /// The fields that were given.

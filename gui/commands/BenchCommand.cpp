@@ -46,6 +46,10 @@ int bench(const Arguments& arguments)
         [&] { model.reset(); });
     Cache cache;
     Inquiry inquiry(cache);
+    if (!spec.classes.isEmpty()) {
+        model.reset();
+        model = wantModel(inquiry, spec)->model;
+    }
     const ModelInput input = modelInput({.shape = model->shape, .model = model},
                                         wantPhoto(inquiry, samples()[0].path())->pixels, spec.inputSize);
     const double forward = medianMilliseconds("Running", runs, [&] { const Trace trace(*model, input); });

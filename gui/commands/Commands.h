@@ -9,6 +9,8 @@ const Command& exportCommand();
 const Command& traceCommand();
 const Command& headsCommand();
 const Command& faithfulnessCommand();
+const Command& teachCommand();
+const Command& evaluateCommand();
 const Command& modelsCommand();
 const Command& benchCommand();
 

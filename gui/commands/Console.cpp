@@ -30,6 +30,12 @@ void printError(const Error& error)
     std::cerr << "vitrine: " << error.what() << '\n';
 }
 
+void printNote(const QString& note)
+{
+    if (!note.isEmpty())
+        std::cerr << "vitrine: " << note.toStdString() << '\n';
+}
+
 ProgressLine::ProgressLine(QString label, Unit unit) : m_label(std::move(label)), m_unit(unit)
 {
     m_clock.start();
@@ -43,8 +49,12 @@ void ProgressLine::show(qint64 done, qint64 total)
     m_nextUpdate = m_clock.elapsed() + (terminal ? 100 : 5000);
     const qint64 divisor = m_unit == Unit::Bytes ? 1'000'000 : 1;
     clear();
-    std::cerr << m_label.toStdString() << ": " << done / divisor << " of " << total / divisor
-              << (m_unit == Unit::Bytes ? " MB" : "") << (terminal ? "" : "\n");
+    std::cerr << m_label.toStdString() << ": ";
+    if (m_unit == Unit::Share)
+        std::cerr << 100 * done / total << '%';
+    else
+        std::cerr << done / divisor << " of " << total / divisor << (m_unit == Unit::Bytes ? " MB" : "");
+    std::cerr << (terminal ? "" : "\n");
     m_isShown = terminal;
 }
 

@@ -14,12 +14,14 @@ void printLine(const QString& line = {});
 void printJson(QJsonObject object);
 /// On standard error.
 void printError(const Error& error);
+/// On standard error, unless it is empty.
+void printNote(const QString& note);
 
 /// Progress on standard error, once work has taken a second: one changing line in a terminal, otherwise a new line
 /// now and then.
 class ProgressLine {
 public:
-    enum class Unit { Count, Bytes };
+    enum class Unit { Count, Bytes, Share };
 
     explicit ProgressLine(QString label, Unit unit = Unit::Count);
     ~ProgressLine() { clear(); }

@@ -3,6 +3,8 @@
 #include "core/analysis/PatchMap.h"
 #include "gui/io/Text.h"
 
+#include <QHash>
+
 namespace vitrine {
 namespace {
 
@@ -35,7 +37,97 @@ std::vector<float> likenesses(const Labels& labels, const QString& text)
     return scores;
 }
 
+QString plainName(QString name)
+{
+    return name.replace('_', ' ').simplified().normalized(QString::NormalizationForm_C).toCaseFolded();
+}
+
+/// Finds classes by their label as it is written; failing that, as it is read; failing that, by a synonym.
+class NameIndex {
+public:
+    explicit NameIndex(const Labels& labels)
+    {
+        for (int index = 0; index < labels.full.size(); ++index) {
+            m_exact[labels.full[index]] << index;
+            m_whole[plainName(labels.full[index])] << index;
+            for (const QString& synonym : labels.full[index].split(','))
+                if (QList<int>& classes = m_synonyms[plainName(synonym)]; !classes.endsWith(index))
+                    classes << index;
+        }
+    }
+
+    QList<int> find(const QString& name) const
+    {
+        return m_exact.value(name, m_whole.value(plainName(name), m_synonyms.value(plainName(name))));
+    }
+
+private:
+    QHash<QString, QList<int>> m_exact;
+    QHash<QString, QList<int>> m_whole;
+    QHash<QString, QList<int>> m_synonyms;
+};
+
+QList<int> classesWithId(const QString& id, const QStringList& imageNet, const Labels& own, const NameIndex& ownIndex)
+{
+    const auto line = std::ranges::find_if(
+        imageNet, [&](const QString& each) { return each.startsWith(id + '\t', Qt::CaseInsensitive); });
+    if (line == imageNet.end())
+        return {};
+    // Checkpoints word ImageNet's labels in their own ways, but keep its order.
+    if (own.full.size() == imageNet.size() && own.full[0].startsWith("tench", Qt::CaseInsensitive))
+        return {int(line - imageNet.begin())};
+    const QString label = line->section('\t', 1);
+    for (const QString& name : QStringList{label} + label.split(','))
+        if (const QList<int> found = ownIndex.find(name); !found.isEmpty())
+            return found;
+    return {};
+}
+
+QString listedClasses(const Labels& labels, const std::vector<int>& classes)
+{
+    QStringList entries;
+    for (std::size_t i = 0; i < std::min<std::size_t>(classes.size(), 5); ++i)
+        entries << QString("“%1” (%2)").arg(labels.full[classes[i]], QString::number(classes[i]));
+    return entries.join("; ");
+}
+
 } // namespace
+
+std::vector<int> classesOfFolders(const QStringList& names, const Labels& labels, const Labels& own)
+{
+    const NameIndex index(labels);
+    const NameIndex ownIndex(own);
+    const QStringList imageNet = imageNetLines();
+    std::vector<int> classes;
+    QStringList unmatched;
+    for (const QString& name : names) {
+        QList<int> found = index.find(name);
+        if (found.isEmpty())
+            found = ownIndex.find(name);
+        if (found.isEmpty())
+            found = classesWithId(name, imageNet, own, ownIndex);
+        if (found.size() > 1)
+            throw makeError(Error::Code::Read, {},
+                            QString("The subfolder “%1” fits more than one class: %2.")
+                                .arg(name, listedClasses(labels, {found.begin(), found.end()})),
+                            "Name it by its WordNet id, or by a synonym that only one of them has.");
+        if (found.isEmpty())
+            unmatched << name;
+        else
+            classes.push_back(found[0]);
+    }
+    if (unmatched.isEmpty())
+        return classes;
+    const QString others = unmatched.size() == 1
+                               ? QString()
+                               : QString(" The same goes for %1 more: “%2”%3.")
+                                     .arg(QString::number(unmatched.size() - 1), unmatched.mid(1, 10).join("”, “"),
+                                          unmatched.size() > 11 ? " and others" : "");
+    throw makeError(Error::Code::Read, {},
+                    QString("The subfolder “%1” matches no class of the model.").arg(unmatched[0]) + others,
+                    "Rename it, or give --classes for classes that you taught. The nearest: " +
+                        listedClasses(labels, classesLike(labels, unmatched[0])) + '.');
+}
 
 std::vector<int> classesLike(const Labels& labels, const QString& text)
 {

@@ -6,7 +6,12 @@
 
 namespace vitrine {
 
-Labels chooseLabels(const std::vector<std::string>& own, const QString& file)
+QStringList imageNetLines()
+{
+    return QString::fromUtf8(readFile(":/labels/imagenet-1k.txt", 1 << 20)).split('\n', Qt::SkipEmptyParts);
+}
+
+Labels chooseLabels(const std::vector<std::string>& own, const QString& file, bool isTaught)
 {
     const int count = int(own.size());
     Labels labels;
@@ -14,7 +19,7 @@ Labels chooseLabels(const std::vector<std::string>& own, const QString& file)
         labels.full << QString::fromStdString(name);
 
     if (count == 1000 && labels.full.count(QString()) == count) {
-        const QStringList lines = QString::fromUtf8(readFile(":/labels/imagenet-1k.txt", 1 << 20)).split('\n');
+        const QStringList lines = imageNetLines();
         for (int i = 0; i < count; ++i)
             labels.full[i] = lines[i].section('\t', 1);
     }
@@ -22,7 +27,8 @@ Labels chooseLabels(const std::vector<std::string>& own, const QString& file)
         if (labels.full[i].isEmpty())
             labels.full[i] = QString("class %1").arg(i);
         // A user's own names are shown whole: their commas need not separate synonyms.
-        labels.brief << (file.isEmpty() ? labels.full[i].section(", ", 0, 0) : labels.full[i]).simplified();
+        labels.brief
+            << (file.isEmpty() && !isTaught ? labels.full[i].section(", ", 0, 0) : labels.full[i]).simplified();
     }
     return labels;
 }

@@ -14,7 +14,10 @@ struct Labels {
 };
 
 /// The names in `file` if there is one; else the checkpoint's `own`; else ImageNet-1k's for 1000 classes, or numbers.
-Labels chooseLabels(const std::vector<std::string>& own, const QString& file);
+Labels chooseLabels(const std::vector<std::string>& own, const QString& file, bool isTaught = false);
+
+/// ImageNet-1k's classes in order, each as its WordNet id, a tab and its label.
+QStringList imageNetLines();
 
 struct Prediction {
     int index = 0;

@@ -5,6 +5,7 @@
 #include "core/model/Cost.h"
 #include "core/model/Trace.h"
 #include "gui/engine/Catalog.h"
+#include "gui/engine/ClassesFile.h"
 #include "gui/engine/Fields.h"
 #include "gui/io/Text.h"
 
@@ -31,7 +32,38 @@ std::shared_ptr<const LoadedModel> wantModel(Inquiry& inquiry, const QString& na
 
 std::shared_ptr<const LoadedModel> wantModel(Inquiry& inquiry, const RunSpec& spec)
 {
-    return wantModel(inquiry, spec.model);
+    const auto untaught = wantModel(inquiry, spec.model);
+    if (!untaught || spec.classes.isEmpty())
+        return untaught;
+    const QString key = cacheKey("taught", untaught->key, fileKey(spec.classes));
+    return inquiry.want(key, [=, file = spec.classes](Inquiry& waiting) {
+        const TaughtClasses classes = readClasses(file);
+        requireTaughtOn(waiting, *untaught, classes, file);
+        std::vector<std::string> labels;
+        for (const QString& label : classes.labels)
+            labels.push_back(label.toStdString());
+        const auto model = std::make_shared<const Model>(withHead(*untaught->model, classes.head, std::move(labels)));
+        return LoadedModel{key, untaught->title + " + taught classes", model->shape, model, untaught->blank, untaught};
+    });
+}
+
+QString fingerprintOf(Inquiry& inquiry, const LoadedModel& model)
+{
+    return *inquiry.now(cacheKey("fingerprint", model.key), [&](Inquiry&) {
+        return QString::fromStdString(fingerprint(*model.model, inquiry.progress()));
+    });
+}
+
+void requireTaughtOn(Inquiry& inquiry, const LoadedModel& model, const TaughtClasses& classes, const QString& name)
+{
+    if (classes.head.features() == model.model->readout.featureCount(model.shape.width) &&
+        classes.fingerprint == fingerprintOf(inquiry, model))
+        return;
+    const QString flag = classes.modelName.isEmpty() ? QString() : " (--model " + classes.modelName + ')';
+    throw makeError(Error::Code::Model, name,
+                    QString("These classes were taught on another model, %1. The weights of %2 differ from it.")
+                        .arg(classes.modelTitle, model.title),
+                    "Choose that model" + flag + ", or teach the classes again on this one.");
 }
 
 void requireClasses(const LoadedModel& model)
@@ -39,13 +71,14 @@ void requireClasses(const LoadedModel& model)
     if (model.shape.classes == 0)
         throw makeError(Error::Code::Model, model.title,
                         "This model has no classes, so it predicts nothing and has no answer to explain.",
-                        "Look at its attention, or choose a classifier such as ViT-B/16.");
+                        "Look at its attention, teach it classes, or choose a classifier such as ViT-B/16.");
 }
 
 std::shared_ptr<const Labels> labelsOf(Inquiry& inquiry, const LoadedModel& model, const QString& file)
 {
-    return inquiry.now(cacheKey("labels", model.key, fileKey(file)),
-                       [&](Inquiry&) { return chooseLabels(model.model->readout.labels, file); });
+    return inquiry.now(cacheKey("labels", model.key, fileKey(file)), [&](Inquiry&) {
+        return chooseLabels(model.model->readout.labels, file, model.untaught != nullptr);
+    });
 }
 
 std::shared_ptr<const Run> wantRun(Inquiry& inquiry, const RunSpec& spec)

@@ -10,6 +10,7 @@ namespace vitrine {
 
 struct Model;
 struct ModelInput;
+struct TaughtClasses;
 class Trace;
 
 struct LoadedModel {
@@ -18,6 +19,8 @@ struct LoadedModel {
     ModelShape shape;
     std::shared_ptr<const Model> model;
     QColor blank; ///< The colour that is 0 once normalised.
+    /// With taught classes, the model as it was loaded, whose weights this one shares; otherwise null.
+    std::shared_ptr<const LoadedModel> untaught;
 
     std::size_t bytes() const { return sizeof(float) * shape.parameters.total(); }
 };
@@ -42,6 +45,11 @@ std::shared_ptr<const LoadedModel> wantModel(Inquiry& inquiry, const QString& na
 /// With the classes that the spec names.
 std::shared_ptr<const LoadedModel> wantModel(Inquiry& inquiry, const RunSpec& spec);
 std::shared_ptr<const Run> wantRun(Inquiry& inquiry, const RunSpec& spec);
+
+/// What ties taught classes to this model.
+QString fingerprintOf(Inquiry& inquiry, const LoadedModel& model);
+/// Throws Error::Code::Model if the classes were taught on another model. The error calls their file `name`.
+void requireTaughtOn(Inquiry& inquiry, const LoadedModel& model, const TaughtClasses& classes, const QString& name);
 
 /// Throws Error::Code::Model for a model that has none.
 void requireClasses(const LoadedModel& model);

@@ -1,0 +1,142 @@
+#include "gui/commands/Commands.h"
+#include "gui/commands/Console.h"
+#include "gui/engine/Teacher.h"
+#include "gui/figures/Export.h"
+#include "gui/figures/Type.h"
+#include "gui/io/SafeFile.h"
+
+#include <QJsonArray>
+
+namespace vitrine {
+namespace {
+
+/// So that a wrong name costs no minutes of work.
+void requireWritable(const QString& path)
+{
+    try {
+        writeFile(path, [](const ByteSink&) { throw Cancelled(); });
+    } catch (const Cancelled&) { // The file could have been written, and is as it was.
+    }
+}
+
+QJsonArray confusionJson(const Eigen::MatrixXi& confusion)
+{
+    QJsonArray rows;
+    for (const auto& counts : confusion.rowwise()) {
+        QJsonArray row;
+        for (const int count : counts)
+            row << count;
+        rows << row;
+    }
+    return rows;
+}
+
+void printTeaching(const TeachingResult& result)
+{
+    const QStringList& labels = result.classes.labels;
+    const auto accuracy = result.accuracy();
+    printLine(QString("Taught %1 classes from %2 photos.").arg(labels.size()).arg(result.photos.size()));
+    if (!accuracy) {
+        printLine("Cross-validation needs a class with two photos or more.");
+        return;
+    }
+    printLine(QString("Cross-validated accuracy: %1 (%2 of %3)\n")
+                  .arg(QString::number(100 * *accuracy, 'f', 1) + '%')
+                  .arg(result.right())
+                  .arg(result.tested()));
+
+    // A wider matrix would wrap in a terminal.
+    const int columns = labels.size() <= 20 ? int(labels.size()) : 0;
+    const int width = int(QString::number(std::max(columns, result.confusion.maxCoeff())).size()) + 2;
+    QString heading;
+    for (int guess = 0; guess < columns; ++guess)
+        heading += QString::number(guess).rightJustified(width);
+    if (columns > 0)
+        printLine(heading + "   taken for (index)");
+    for (int truth = 0; truth < labels.size(); ++truth) {
+        QString line;
+        for (int guess = 0; guess < columns; ++guess)
+            line += QString::number(result.confusion(truth, guess)).rightJustified(width);
+        const int tested = result.confusion.row(truth).sum();
+        printLine(line + QString("%1  ").arg(truth, 4) + printable(labels[truth]) +
+                  (tested > 0 ? QString(": %1 of %2").arg(result.confusion(truth, truth)).arg(tested)
+                              : ": one photo, not tested"));
+    }
+    printLine();
+}
+
+int teach(const Arguments& arguments)
+{
+    Scene scene;
+    for (const char* flag : {"model", "input-size"})
+        if (arguments.has(flag))
+            field(flag).set(scene, arguments.value(flag));
+    const int hiddenUnits = arguments.count("hidden", 0, maxHiddenUnits);
+    const QString path = arguments.folder();
+    const QString pattern = arguments.output();
+
+    const ClassFolder folder = readClassFolder(path);
+    checkTeachable(folder.classes);
+    QStringList inputs{scene.run.model};
+    for (const PhotoClass& each : folder.classes)
+        inputs += each.photos;
+    const QString output = planOutputs({path}, pattern, inputs)[0].output;
+    requireWritable(output);
+    printNote(skippedText(folder.skipped));
+    ensureModel(scene.run.model);
+
+    Cache cache;
+    ProgressLine reading("Reading photos");
+    Inquiry inquiry(cache, reading.progress());
+    int failed = 0;
+    SeenClasses seen = seeClasses(inquiry, scene.run, folder.classes, [&](const Error& error) {
+        reading.clear();
+        printError(error);
+        ++failed;
+    });
+    reading.clear();
+
+    QElapsedTimer clock;
+    clock.start();
+    ProgressLine fitting("Fitting", ProgressLine::Unit::Share);
+    const TeachingResult result = learnClasses(std::move(seen), hiddenUnits, fitting.progress());
+    const qint64 milliseconds = clock.elapsed();
+    fitting.clear();
+    writeFile(output, classesBytes(result.classes));
+
+    if (const auto accuracy = result.accuracy(); arguments.has("json")) {
+        printJson({{"model", scene.run.model},
+                   {"output", output},
+                   {"labels", QJsonArray::fromStringList(result.classes.labels)},
+                   {"hidden", hiddenUnits},
+                   {"images", result.photos.size()},
+                   {"failed", failed},
+                   {"skipped", folder.skipped},
+                   {"cross_validated_accuracy", accuracy ? QJsonValue(*accuracy) : QJsonValue()},
+                   {"confusion", confusionJson(result.confusion)},
+                   {"fit_ms", milliseconds}});
+    } else {
+        printTeaching(result);
+        printLine(output);
+    }
+    return failed > 0 ? 1 : 0;
+}
+
+} // namespace
+
+const Command& teachCommand()
+{
+    static const Command command{"teach",
+                                 "FOLDER -o CLASSES",
+                                 "Fit a new head to a folder that has one subfolder of photos a class.",
+                                 {},
+                                 {outputOption("The file to write, such as pets.vitrine-classes."),
+                                  {"hidden", "An MLP head with N tanh units (default: a linear head).", "N"},
+                                  {"model", field("model").help, "MODEL"},
+                                  {"input-size", field("input-size").help, "SIZE"},
+                                  jsonOption()},
+                                 teach};
+    return command;
+}
+
+} // namespace vitrine

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/base/Progress.h"
+
+#include <QStringList>
+
+#include <vector>
+
+namespace vitrine {
+
+struct PhotoClass {
+    QString name;
+    QStringList photos;
+};
+
+/// The photos among these files and in these folders, and how much else there was.
+struct FoundPhotos {
+    QStringList photos;
+    qsizetype skipped = 0; ///< Hidden files and non-photos.
+};
+
+FoundPhotos findPhotos(const QStringList& paths);
+
+/// A folder with one subfolder a class.
+struct ClassFolder {
+    std::vector<PhotoClass> classes; ///< Sorted by name. One may be empty.
+    qsizetype skipped = 0;           ///< Hidden files, non-photos, and files that are in no subfolder.
+};
+
+/// Throws Error::Code::Read if it is not a folder, or has no subfolders.
+ClassFolder readClassFolder(const QString& path, const Progress& progress = {});
+
+/// A quick guess, which looks at names only: two subfolders or more hold photos, and the folder itself none.
+bool looksLikeClassFolder(const QString& path);
+
+/// Throws Error::Code::Read, naming the first class that has no photos.
+void requirePhotos(const std::vector<PhotoClass>& classes);
+
+/// A sentence for people; empty for 0.
+QString skippedText(qsizetype skipped);
+
+} // namespace vitrine
