@@ -12,4 +12,7 @@ std::vector<ActionSpec> teachingActions(Session& session, QWidget* window);
 /// offers to learn from a folder that has one subfolder a class.
 bool takeClasses(Session& session, const QString& path);
 
+/// Shows `model` with the classes in the file at `path`, or with its own if that is empty.
+void useClasses(Session& session, const QString& model, const QString& path);
+
 } // namespace vitrine

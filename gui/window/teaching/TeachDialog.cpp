@@ -1,0 +1,252 @@
+#include "gui/window/teaching/TeachDialog.h"
+
+#include "gui/engine/Catalog.h"
+#include "gui/engine/Teacher.h"
+#include "gui/figures/Type.h"
+#include "gui/io/SafeFile.h"
+#include "gui/io/Text.h"
+#include "gui/window/Dropped.h"
+#include "gui/window/teaching/ClassList.h"
+#include "gui/window/teaching/ResultPanel.h"
+#include "gui/window/teaching/Teaching.h"
+
+#include <QDateTime>
+#include <QDropEvent>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QProgressBar>
+#include <QStackedWidget>
+#include <QStandardPaths>
+#include <QStyle>
+
+namespace vitrine {
+namespace {
+
+ClassFolder classesInFolders(const QStringList& paths, const Progress& progress)
+{
+    ClassFolder all;
+    for (const QString& path : paths) {
+        if (!QFileInfo(path).isDir())
+            throw makeError(Error::Code::Read, {}, "A photo needs a class.",
+                            "Drop it on one of the cards on the left.");
+        if (paths.size() == 1 && !QDir(path).isEmpty(QDir::Dirs | QDir::NoDotAndDotDot)) {
+            all = readClassFolder(path, progress);
+        } else {
+            const FoundPhotos found = findPhotos({path});
+            all.classes.push_back({QDir(path).dirName(), found.photos});
+            all.skipped += found.skipped;
+        }
+    }
+    if (all.classes.size() > maxTaughtClasses)
+        checkTeachable(all.classes);
+    return all;
+}
+
+} // namespace
+
+TeachDialog::TeachDialog(Session& session, QWidget* parent)
+    : QDialog(parent), m_session(session), m_classes(new ClassList(m_thumbnails, m_clear)), m_pages(new QStackedWidget),
+      m_resultPanel(new ResultPanel(m_thumbnails)), m_units(new QLineEdit("64")), m_progress(new QProgressBar)
+{
+    setWindowTitle("Teach your own classes");
+    setAcceptDrops(true);
+    layOut();
+
+    connect(m_classes, &ClassList::changed, this, [this] { setResult({}); });
+    connect(m_classes, &ClassList::skipped, this, [this](qsizetype files) { showStatus(skippedText(files)); });
+    connect(m_classes, &ClassList::folderDropped, this, [this](const QString& path) { addFolders({path}); });
+    connect(m_resultPanel, &ResultPanel::photoChosen, this, [this](const QString& path) {
+        if (!use())
+            return;
+        const QImage square = m_thumbnails.image(path).scaled(96, 96, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+        m_session.addPhoto({path, square.copy(0, 8, 96, 80)});
+        m_session.edit([&](Scene& scene) { scene.run.photo = path; });
+    });
+    connect(m_close, &QPushButton::clicked, this, &TeachDialog::reject);
+    connect(m_save, &QPushButton::clicked, this, &TeachDialog::askWhere);
+    connect(m_teach, &QPushButton::clicked, this, &TeachDialog::teach);
+    connect(m_use, &QPushButton::clicked, this, &TeachDialog::use);
+    connect(&m_lane, &Lane::progressed, this, [this](qint64 done, qint64 total) {
+        m_progress->setRange(0, int(total));
+        m_progress->setValue(int(done));
+    });
+    connect(&m_lane, &Lane::failed, this, [this](const Error& error) {
+        showStatus(error.what(), true);
+        refresh();
+    });
+    m_classes->reset();
+}
+
+void TeachDialog::showEvent(QShowEvent* event)
+{
+    const RunSpec& run = m_session.scene().run;
+    m_subtitle->setText(printable(modelTitle(run.model)) +
+                        " stays frozen. Only a small new head learns from your photos.");
+    if (m_result && (m_taughtOn.model != run.model || m_taughtOn.inputSize != run.inputSize))
+        setResult({});
+    QDialog::showEvent(event);
+}
+
+void TeachDialog::dragEnterEvent(QDragEnterEvent* event)
+{
+    if (!isBusy())
+        acceptLocalFiles(event);
+}
+
+void TeachDialog::dropEvent(QDropEvent* event)
+{
+    acceptLocalFiles(event);
+    addFolders(localFiles(*event->mimeData()));
+}
+
+void TeachDialog::reject()
+{
+    if (!isBusy()) {
+        QDialog::reject();
+        return;
+    }
+    m_lane.cancel();
+    showStatus("Cancelled.");
+    refresh();
+}
+
+void TeachDialog::chooseFolder()
+{
+    if (const QString path = QFileDialog::getExistingDirectory(this, "A folder with one subfolder a class");
+        !path.isEmpty())
+        addFolders({path});
+}
+
+void TeachDialog::addFolders(const QStringList& paths)
+{
+    work("Looking for photos…", [=, this](const Progress& progress) {
+        return [this, folder = classesInFolders(paths, progress)] {
+            m_classes->merge(folder.classes);
+            showStatus(skippedText(folder.skipped));
+            m_teach->setFocus();
+        };
+    });
+}
+
+void TeachDialog::teach()
+{
+    const int units = m_isMlp ? m_units->text().toInt() : 0;
+    if (m_isMlp && (units < 1 || units > maxHiddenUnits)) {
+        showStatus(QString("An MLP head has from 1 to %1 units.").arg(countText(maxHiddenUnits)), true);
+        return;
+    }
+    m_taughtOn = m_session.scene().run;
+    if (m_session.missingModel() == m_taughtOn.model) {
+        showStatus(modelTitle(m_taughtOn.model) + " has not been downloaded. Close this, download it, and come back: "
+                                                  "your classes will wait.",
+                   true);
+        return;
+    }
+    work("The model is looking at each photo…", [=, this, spec = m_taughtOn,
+                                                 classes = m_classes->classes()](const Progress& progress) {
+        Inquiry inquiry(m_session.cache(), progress);
+        QStringList failures;
+        const auto seen = std::make_shared<SeenClasses>(seeClasses(
+            inquiry, spec, classes,
+            [&](const Error& error) {
+                failures << photoTitle(QString::fromStdString(error.subject())) + ": " +
+                                QString::fromStdString(error.cause());
+            },
+            &m_features));
+        return [=, this] {
+            work("Fitting and testing the head…", [=, this](const Progress& fitting) {
+                const auto result = std::make_shared<TeachingResult>(learnClasses(std::move(*seen), units, fitting));
+                return [=, this] {
+                    setResult(result);
+                    m_use->setFocus();
+                    if (!failures.isEmpty())
+                        showStatus("Left out " + countText(failures.size(), "unreadable photo", "unreadable photos") +
+                                       ". " + failures[0],
+                                   true);
+                };
+            });
+        };
+    });
+}
+
+void TeachDialog::work(const QString& doing, const Lane::Job& job)
+{
+    m_lane.start(job);
+    m_progress->setRange(0, 1);
+    m_progress->setValue(0);
+    m_close->setFocus();
+    showStatus(doing);
+    refresh();
+}
+
+void TeachDialog::setResult(std::shared_ptr<const TeachingResult> result)
+{
+    m_result = std::move(result);
+    m_savedPath.clear();
+    if (m_result)
+        m_resultPanel->setResult(m_result);
+    showStatus({});
+    refresh();
+}
+
+void TeachDialog::askWhere()
+{
+    QFileDialog chooser(this, "Save the classes", "My classes" + classesSuffix,
+                        "Taught classes (*" + classesSuffix + ')');
+    chooser.setAcceptMode(QFileDialog::AcceptSave);
+    chooser.setDefaultSuffix(classesSuffix);
+    if (chooser.exec() == Accepted)
+        save(chooser.selectedFiles().value(0));
+}
+
+void TeachDialog::save(const QString& path)
+{
+    try {
+        writeFile(path, classesBytes(m_result->classes));
+        m_savedPath = path;
+        showStatus("Saved " + QFileInfo(path).fileName() + '.');
+        if (path == m_session.scene().run.classes)
+            useClasses(m_session, m_taughtOn.model, path);
+    } catch (const Error& error) {
+        showStatus(error.what(), true);
+    }
+}
+
+bool TeachDialog::use()
+{
+    if (!QFileInfo::exists(m_savedPath)) {
+        // Classes that were not saved get a file too, so that a command or a lesson can name them.
+        const QDir folder(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/classes/" +
+                          QDateTime::currentDateTime().toString("yyyy-MM-dd-HHmmss-zzz"));
+        folder.mkpath(".");
+        save(folder.filePath("My classes" + classesSuffix));
+    }
+    if (!QFileInfo::exists(m_savedPath))
+        return false;
+    useClasses(m_session, m_taughtOn.model, m_savedPath);
+    showStatus({});
+    accept();
+    return true;
+}
+
+void TeachDialog::showStatus(const QString& text, bool isError)
+{
+    m_status->setText(text.size() > 300 ? text.left(150) + "…" + text.right(150) : text);
+    m_status->setProperty("tone", isError ? "error" : "muted");
+    m_status->style()->polish(m_status);
+}
+
+void TeachDialog::refresh()
+{
+    for (QWidget* part : {m_classesPane, m_headPane, static_cast<QWidget*>(m_pages), static_cast<QWidget*>(m_teach)})
+        part->setEnabled(!isBusy());
+    m_pages->setCurrentIndex(m_result ? 1 : 0);
+    m_units->parentWidget()->setVisible(m_isMlp);
+    m_progress->setVisible(isBusy());
+    m_close->setText(isBusy() ? "Cancel" : "Close");
+    m_teach->setVisible(!m_result);
+    m_save->setVisible(m_result && !isBusy());
+    m_use->setVisible(m_result && !isBusy());
+}
+
+} // namespace vitrine

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "core/base/Matrix.h"
+#include "gui/engine/Lane.h"
+#include "gui/window/Session.h"
+#include "gui/window/Widgets.h"
+#include "gui/window/teaching/Thumbnails.h"
+
+#include <QDialog>
+
+class QLineEdit;
+class QProgressBar;
+class QStackedWidget;
+
+namespace vitrine {
+
+class ClassList;
+class ResultPanel;
+struct TeachingResult;
+
+/// Gathers classes of photos, teaches them to the scene's model and shows how well that went. Closing it only hides it,
+/// so that the classes and the model's features of their photos are still there next time.
+class TeachDialog : public QDialog {
+    Q_OBJECT
+public:
+    TeachDialog(Session& session, QWidget* parent);
+
+    /// Each subfolder becomes a class; or the folder itself does, if it has none.
+    void addFolders(const QStringList& paths);
+    void save(const QString& path);
+    bool isBusy() const { return m_lane.isBusy(); }
+
+    /// Stops the work, if there is any, instead of closing.
+    void reject() override;
+
+protected:
+    void showEvent(QShowEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    void layOut();
+    void chooseFolder();
+    void teach();
+    void work(const QString& doing, const Lane::Job& job);
+    void setResult(std::shared_ptr<const TeachingResult> result);
+    void askWhere();
+    bool use();
+    void showStatus(const QString& text, bool isError = false);
+    void refresh();
+
+    Session& m_session;
+    Thumbnails m_thumbnails;
+    QHash<QString, Vector> m_features; ///< Only the lane's thread touches it.
+    std::shared_ptr<const TeachingResult> m_result;
+    RunSpec m_taughtOn;
+    QString m_savedPath;
+    bool m_isMlp = false;
+
+    QLabel* m_subtitle = makeLabel({}, 14, QFont::Normal, "muted");
+    QPushButton* m_clear = makeButton({}, "tool", "trash3");
+    ClassList* m_classes;
+    QWidget* m_classesPane = nullptr;
+    QStackedWidget* m_pages;
+    ResultPanel* m_resultPanel;
+    QWidget* m_headPane = nullptr;
+    QLineEdit* m_units;
+    QProgressBar* m_progress;
+    QLabel* m_status = makeParagraph({}, 13, "muted");
+    QPushButton* m_close = makeButton("Close");
+    QPushButton* m_save = makeButton("Save…");
+    QPushButton* m_teach = makeButton("Teach", "main");
+    QPushButton* m_use = makeButton("Use these classes", "main");
+    Lane m_lane;
+};
+
+} // namespace vitrine

@@ -1,0 +1,93 @@
+// The parts of a TeachDialog, and where they sit.
+
+#include "gui/window/teaching/ClassList.h"
+#include "gui/window/teaching/ResultPanel.h"
+#include "gui/window/teaching/TeachDialog.h"
+
+#include <QLineEdit>
+#include <QProgressBar>
+#include <QRegularExpressionValidator>
+#include <QStackedWidget>
+
+namespace vitrine {
+namespace {
+
+QWidget* makeTeachingIntroduction(QPushButton* choose)
+{
+    const auto centred = [](QWidget* widget) { return holding(makeRow({stretch, widget, stretch})); };
+    const auto words = [&](const QString& text) {
+        QLabel* paragraph = makeParagraph(text, 14, "muted");
+        paragraph->setAlignment(Qt::AlignCenter);
+        paragraph->setFixedWidth(440);
+        return centred(paragraph);
+    };
+    return holding(makeColumn(
+        {stretch, centred(makeBadge("folder2-open", 64)),
+         centred(makeLabel("Drop a folder with one subfolder a class", 18, QFont::DemiBold)),
+         words("Or name classes on the left and drop photos on them. Five photos a class are enough to start."),
+         centred(choose),
+         words("After teaching, you will see here how often the new head is right, and which photos it mixes up."),
+         stretch},
+        14));
+}
+
+} // namespace
+
+void TeachDialog::layOut()
+{
+    QPushButton* add = makeButton("Add class", "", "plus-lg");
+    QPushButton* folder = makeButton({}, "tool", "folder2-open");
+    QPushButton* choose = makeButton("Choose a folder…");
+    for (const auto& [button, name] :
+         {std::pair(folder, "Add a folder of classes"), std::pair(m_clear, "Remove all classes")}) {
+        button->setAccessibleName(name);
+        button->setToolTip(name);
+    }
+    connect(add, &QPushButton::clicked, m_classes, &ClassList::addBlank);
+    connect(m_clear, &QPushButton::clicked, m_classes, &ClassList::reset);
+    connect(folder, &QPushButton::clicked, this, &TeachDialog::chooseFolder);
+    connect(choose, &QPushButton::clicked, this, &TeachDialog::chooseFolder);
+    m_classesPane = holding(makeColumn({holding(makeRow({add, stretch, folder, m_clear}, 2, {0, 0, 10, 0})), m_classes},
+                                       10, {24, 14, 12, 14}));
+    m_classesPane->setFixedWidth(352);
+
+    m_pages->addWidget(makeTeachingIntroduction(choose));
+    m_pages->addWidget(m_resultPanel);
+    m_pages->setContentsMargins(12, 14, 16, 14);
+
+    auto* kind = new Segments({"Linear", "MLP"}, [this](int index) {
+        if (std::exchange(m_isMlp, index == 1) != (index == 1))
+            setResult({});
+    });
+    kind->setCurrent(0);
+    kind->setToolTip("The paper's MLP head has one hidden layer of tanh units");
+    m_units->setObjectName("hiddenUnits");
+    m_units->setAccessibleName("Hidden units");
+    m_units->setFixedWidth(60);
+    m_units->setValidator(new QRegularExpressionValidator(QRegularExpression(R"(\d{0,4})"), m_units));
+    connect(m_units, &QLineEdit::textChanged, this, [this] { setResult({}); });
+    m_headPane =
+        holding(makeRow({makeLabel("Head", 14, QFont::Normal, "muted"), kind,
+                         holding(makeRow({m_units, makeLabel("units", 14, QFont::Normal, "muted")})), stretch}));
+    m_headPane->setFixedWidth(332);
+
+    m_progress->setTextVisible(false);
+    m_progress->setAccessibleName("Progress");
+    m_progress->setFixedWidth(220);
+    m_status->setObjectName("teachStatus");
+    QHBoxLayout* footer =
+        makeRow({m_headPane, m_status, m_progress, m_close, m_save, m_teach, m_use}, 8, {24, 12, 24, 12});
+    footer->setStretchFactor(m_status, 1);
+
+    m_subtitle->setMinimumWidth(1);
+    QVBoxLayout* all =
+        makeColumn({holding(makeColumn({makeLabel("Teach your own classes", 20, QFont::DemiBold), m_subtitle}, 4,
+                                       {24, 16, 24, 12})),
+                    makeRule(), holding(makeRow({m_classesPane, m_pages}, 0)), makeRule(), holding(footer)},
+                   0);
+    all->setStretch(2, 1);
+    setLayout(all);
+    resize(1160, 640);
+}
+
+} // namespace vitrine
