@@ -36,7 +36,7 @@ std::array<CardColumn, 4> cardColumns(const Subject& subject)
                           {224, 224}, parameters);
     };
     const ModelShape& shape = subject.run->shape();
-    return {cardColumn("This model", shape, subject.geometry().input, double(shape.parameters.total())),
+    return {cardColumn(subject.run->model->title, shape, subject.geometry().input, double(shape.parameters.total())),
             published("Base", 12, 768, 12, 16, 86e6), published("Large", 24, 1024, 16, 16, 307e6),
             published("Huge", 32, 1280, 16, 14, 632e6)};
 }
@@ -82,9 +82,9 @@ void drawCardTable(const Pane& pane, const QRectF& area)
     const double pitch = area.height() / (cardFacts + 1);
     const int size = pitch >= 34 && area.width() >= 440 ? 16 : 13;
     const double nameWidth = 6.0 * size;
-    const double unit = (area.width() - nameWidth) / 4.5;
-    const auto xOf = [&](int column) { return area.left() + nameWidth + unit * (column == 0 ? 0.75 : column + 1); };
-    figure.box({area.left() + nameWidth, area.top(), 1.5 * unit, area.height()}, 6, pane.colours.tint);
+    const double unit = (area.width() - nameWidth) / 5;
+    const auto xOf = [&](int column) { return area.left() + nameWidth + unit * (column == 0 ? 1 : column + 1.5); };
+    figure.box({area.left() + nameWidth, area.top(), 2 * unit, area.height()}, 6, pane.colours.tint);
     for (int row = -1; row < cardFacts; ++row) {
         const QRectF rect(area.left(), area.top() + (row + 1) * pitch, area.width(), pitch);
         const double y = rect.center().y();
@@ -92,7 +92,7 @@ void drawCardTable(const Pane& pane, const QRectF& area)
             const auto& [name, facts] = columns[column];
             const QString text = row < 0 ? name : row < 6 ? countText(qint64(facts[row])) : magnitudeText(facts[row]);
             figure.text({xOf(column), y}, text, column == 0 || row < 0 ? pane.strong(size) : pane.muted(size),
-                        Align::Centre, (column == 0 ? 1.5 : 1) * unit);
+                        Align::Centre, column == 0 ? 2 * unit - 4 : unit);
         }
         if (row < 0)
             continue;
@@ -154,7 +154,7 @@ public:
 
     Caption caption(const Subject& subject) const override
     {
-        return {"Model card", subject.run->model->title + ", beside the paper's three sizes",
+        return {"Model card", "beside the paper's three sizes",
                 QString("The paper's models are ViT-B/16, L/16 and H/14 at 224 × 224 pixels. Operations are for one "
                         "photo, with a multiply-add as two%1.")
                     .arg(subject.run->shape().hasStem ? ", and leave out the CNN stem" : ""),

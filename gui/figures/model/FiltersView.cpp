@@ -56,15 +56,11 @@ public:
 
     Caption caption(const Subject& subject) const override
     {
-        const ModelShape& shape = subject.run->shape();
-        return {"Patch filters",
-                QString("principal components of the embedding's %1 filters").arg(countText(shape.width)),
-                shape.hasStem
-                    ? "The bars show how much of the filters' variance each component holds; the filters read a CNN's "
-                      "features, not pixels."
-                    : QString("Each picture is a pattern of %1 × %1 pixels that the patch embedding measures; the "
-                              "bars show how much of the filters' variance it holds.")
-                          .arg(shape.patchSize),
+        return {"Patch filters", "the principal components of the patch embedding",
+                subject.run->shape().hasStem
+                    ? "The bars show how much of the filters' variance each component holds."
+                    : "Each picture is a pattern that the embedding measures in a patch's pixels, and its bar is the "
+                      "share of the filters' variance that it holds.",
                 "A component is a blend of many filters, and its sign is arbitrary."};
     }
 

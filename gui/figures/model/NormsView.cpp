@@ -154,14 +154,9 @@ public:
 
     Caption caption(const Subject& subject) const override
     {
-        const auto history = normHistoryOf(subject);
-        const bool hasScratch = std::ranges::any_of(
-            history->scratch, [](const PatchSet& set) { return std::ranges::count(set, true) > 0; });
-        return {"Token norms",
-                QString("layer by layer, with the scratch patches after layer %1").arg(subject.at.layer + 1),
-                QString("Each line is the length of one token, on a log scale. ") +
-                    (hasScratch ? "Patches over 5 times the median are scratch: the model's working space."
-                                : "No patch passes 5 times the median on this photo, so none is scratch."),
+        return {"Token norms", QString("layer by layer, and any scratch patches after layer %1").arg(subject.at.layer + 1),
+                "Each line is the length of one token, on a log scale. A patch that passes 5 times the median is "
+                "scratch: working space, which not every model makes.",
                 "A long token does not prove that its patch matters to the model."};
     }
 
