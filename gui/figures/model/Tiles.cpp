@@ -18,11 +18,12 @@ struct LayerPlaces {
     std::vector<QRectF> small;
 };
 
-LayerPlaces placeLayers(const Subject& subject, const QRectF& area)
+/// Where the small tiles stand beside the large one, that takes at most `share` of the width.
+LayerPlaces placeLayers(const Subject& subject, const QRectF& area, double share)
 {
     const bool wide = area.width() >= 620 && area.width() > 1.25 * area.height();
     const double shape = aspect(subject);
-    const QRectF column(area.topLeft(), QSizeF(std::round(wide ? 0.55 * area.width() : area.width()), area.height()));
+    const QRectF column(area.topLeft(), QSizeF(std::round(wide ? share * area.width() : area.width()), area.height()));
     LayerPlaces places;
     places.large =
         fitted(shape, column.adjusted(0, 0, 0, -footerHeight - 12), wide ? Qt::AlignLeft | Qt::AlignTop : Qt::AlignTop);
@@ -36,6 +37,15 @@ LayerPlaces placeLayers(const Subject& subject, const QRectF& area)
     else if (wide)
         places.footer.setHeight(std::clamp(places.small.back().bottom() - places.footer.top(), footerHeight, 130.0));
     return places;
+}
+
+/// The large tile grows where that costs the small ones next to nothing.
+LayerPlaces placeLayers(const Subject& subject, const QRectF& area)
+{
+    const LayerPlaces even = placeLayers(subject, area, 0.55);
+    const LayerPlaces grown = placeLayers(subject, area, 0.68);
+    const auto smallWidth = [](const LayerPlaces& places) { return places.small.empty() ? 0 : places.small[0].width(); };
+    return smallWidth(grown) >= 0.9 * smallWidth(even) ? grown : even;
 }
 
 } // namespace
