@@ -1,5 +1,6 @@
 #include "gui/io/Hub.h"
 
+#include "core/checkpoint/Config.h"
 #include "gui/io/HubTransfer.h"
 #include "gui/io/Text.h"
 
@@ -21,7 +22,7 @@ constexpr auto preprocessorName = "preprocessor_config.json";
 constexpr auto processorName = "processor_config.json";
 constexpr std::array weightNames{"model.safetensors", "model.safetensors.index.json", "pytorch_model.bin",
                                  "pytorch_model.bin.index.json"};
-constexpr qint64 maxHubJsonBytes = 32'000'000;
+constexpr qint64 maxHubJsonBytes = maximumJsonBytes;
 
 // Empty for a broken file, which the checkpoint's reader explains better.
 QJsonObject jsonIn(const QDir& snapshot, const QString& name)
@@ -115,8 +116,8 @@ private:
     void fetchJson(const RemoteFile& file)
     {
         if (file.size > maxHubJsonBytes)
-            throw makeError(Error::Code::Limit, m_repo,
-                            file.name + " is larger than " + sizeText(maxHubJsonBytes) + ".", "Choose another model.");
+            throw makeError(Error::Code::Limit, m_repo, file.name + " is over the limit of 16 MB for JSON.",
+                            "Choose another model.");
         transfer(m_client, m_cache, file, {.stop = m_progress.stop});
     }
 

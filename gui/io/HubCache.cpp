@@ -9,8 +9,13 @@
 #include <algorithm>
 #include <cerrno>
 
+#ifdef Q_OS_WIN
+#include <io.h>
+#include <sys/locking.h>
+#else
 #include <sys/file.h>
 #include <sys/stat.h>
+#endif
 
 namespace vitrine::hub {
 
@@ -77,12 +82,17 @@ bool BlobLock::tryLock()
     makeFolderFor(m_file.fileName());
     if (!m_file.open(QIODevice::ReadWrite))
         throw writeError(m_file);
-    // Some network disks have no locks. The hash check is then the only guard.
+        // Each system's lock is the one that Python's filelock takes there, which QLockFile would not see.
+        // Some network disks have no locks. The hash check is then the only guard.
+#ifdef Q_OS_WIN
+    return _locking(m_file.handle(), _LK_NBLCK, 1) == 0 || errno != EACCES;
+#else
     if (flock(m_file.handle(), LOCK_EX | LOCK_NB) != 0)
         return errno != EWOULDBLOCK && errno != EINTR;
     // Python may delete the file as it lets go, and a lock on a deleted file keeps nobody out.
     struct stat status = {};
     return fstat(m_file.handle(), &status) != 0 || status.st_nlink > 0;
+#endif
 }
 
 bool isHex(const QString& text, int digits)

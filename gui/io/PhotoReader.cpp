@@ -16,6 +16,7 @@ namespace vitrine {
 namespace {
 
 constexpr qint64 photoHeadBytes = 16384;
+constexpr qint64 largePhotoBytes = 20'000'000;
 
 // Asking Qt instead would load every image plugin, or the MIME database, on each start.
 QByteArray signatureFormat(const QByteArray& head)
@@ -103,12 +104,17 @@ QImage readPhoto(const QString& path)
     QFile file(path);
     openToRead(file, Error::Code::Photo);
     // A film or an archive is refused before all of it is read.
-    photoFormat(file.peek(photoHeadBytes), path);
+    const QByteArray format = photoFormat(file.peek(photoHeadBytes), path);
     if (file.size() > maxPhotoBytes)
         throw makeError(Error::Code::Limit, path,
                         "The file holds " + sizeText(file.size()) + ", and the limit is " + sizeText(maxPhotoBytes) +
                             ".",
                         "Open a smaller copy.");
+    // So is a large file with too many pixels.
+    if (file.size() > largePhotoBytes) {
+        checkPhotoSize(sizeInHeader(file, format), path);
+        file.seek(0);
+    }
     return decodePhoto(file.readAll(), path);
 }
 

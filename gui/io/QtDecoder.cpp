@@ -6,7 +6,11 @@
 #include <QBuffer>
 #include <QColorSpace>
 #include <QImageReader>
+#include <QLibrary>
+#include <QLibraryInfo>
 #include <QtEndian>
+
+#include <zlib.h>
 
 namespace vitrine {
 namespace {
@@ -14,14 +18,38 @@ namespace {
 // A 16-bit photo of the largest size takes this much.
 constexpr int decoderMegabytes = 2048;
 
+// libtiff prints a line for every tag that it does not know. It is reached through the plugin that links it.
+void silenceLibtiff()
+{
+    const QString plugin = QLibraryInfo::path(QLibraryInfo::PluginsPath) + "/imageformats/qtiff";
+    for (const char* setter : {"TIFFSetWarningHandler", "TIFFSetErrorHandler"}) {
+        if (const QFunctionPointer set = QLibrary::resolve(plugin, setter))
+            reinterpret_cast<QFunctionPointer (*)(QFunctionPointer)>(set)(nullptr);
+    }
+}
+
+void prepareQt(const QByteArray& format)
+{
+    [[maybe_unused]] static const bool raised = (QImageReader::setAllocationLimit(decoderMegabytes), true);
+    if (format == "tiff") {
+        [[maybe_unused]] static const bool silenced = (silenceLibtiff(), true);
+    }
+}
+
 // Each chunk is a length, a type, the data and a checksum. Returns whether the last one is there.
-bool readPngChunks(QByteArray& bytes, StoredPhoto& photo)
+bool readPngChunks(QByteArray& bytes, StoredPhoto& photo, const QString& name)
 {
     for (qint64 at = 8; at + 12 <= bytes.size();) {
         const qint64 length = qFromBigEndian<quint32>(bytes.constData() + at);
         const QByteArray type = bytes.mid(at + 4, 4);
         if (type == "IEND")
             return true;
+        if (at + length + 12 > bytes.size())
+            break;
+        // libpng would find this too, but Qt lets it print its own line. A capital marks a chunk that the pixels need.
+        const auto* checked = reinterpret_cast<const uchar*>(bytes.constData()) + at + 4;
+        if (type[0] < 'a' && crc32_z(0, checked, length + 4) != qFromBigEndian<quint32>(checked + length + 4))
+            throw damagedPhoto(name, "a checksum is wrong");
         if (type == "eXIf")
             photo.orientation = exifOrientation(bytes.mid(at + 8, length));
         if (type == "iCCP" && photo.profile.isEmpty()) {
@@ -54,10 +82,10 @@ bool readWebpChunks(const QByteArray& bytes, StoredPhoto& photo)
     return qint64(qFromLittleEndian<quint32>(bytes.data() + 4)) + 8 <= bytes.size();
 }
 
-bool readStructure(QByteArray& bytes, const QByteArray& format, StoredPhoto& photo)
+bool readStructure(QByteArray& bytes, const QByteArray& format, StoredPhoto& photo, const QString& name)
 {
     if (format == "png")
-        return readPngChunks(bytes, photo);
+        return readPngChunks(bytes, photo, name);
     if (format == "webp")
         return readWebpChunks(bytes, photo);
     if (format == "bmp")
@@ -69,14 +97,19 @@ bool readStructure(QByteArray& bytes, const QByteArray& format, StoredPhoto& pho
 
 } // namespace
 
+QSize sizeInHeader(QIODevice& file, const QByteArray& format)
+{
+    prepareQt(format);
+    return QImageReader(&file, format).size();
+}
+
 StoredPhoto decodeWithQt(const QByteArray& bytes, const QByteArray& format, const QString& name)
 {
-    [[maybe_unused]] static const bool raised = (QImageReader::setAllocationLimit(decoderMegabytes), true);
-
+    prepareQt(format);
     StoredPhoto photo;
     QBuffer buffer;
     buffer.setData(bytes);
-    if (!readStructure(buffer.buffer(), format, photo))
+    if (!readStructure(buffer.buffer(), format, photo, name))
         throw cutOffPhoto(name);
 
     QImageReader reader(&buffer, format);

@@ -12,6 +12,12 @@
 namespace vitrine {
 namespace {
 
+#ifdef EDQUOT
+constexpr int overQuota = EDQUOT;
+#else
+constexpr int overQuota = ENOSPC;
+#endif
+
 // By default, a write past the file-size limit kills the process instead of failing.
 void surviveFileSizeLimit()
 {
@@ -44,7 +50,7 @@ Error writeError(const QFileDevice& file)
     const auto error = [&](const QString& cause, const QString& remedy) {
         return makeError(Error::Code::Write, file.fileName(), cause, remedy);
     };
-    if (is(ENOSPC) || is(EDQUOT))
+    if (is(ENOSPC) || is(overQuota))
         return error("The disk is full.", "Free some space, or use another disk.");
     if (is(EFBIG))
         return error("The file would pass the file-size limit.", "Raise the limit (ulimit -f), or use another disk.");

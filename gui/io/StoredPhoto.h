@@ -21,6 +21,9 @@ StoredPhoto decodeJpeg(const QByteArray& bytes, const QString& name);
 StoredPhoto decodeHeif(const QByteArray& bytes, const QString& name);
 StoredPhoto decodeWithQt(const QByteArray& bytes, const QByteArray& format, const QString& name);
 
+/// Invalid where Qt cannot tell.
+QSize sizeInHeader(QIODevice& file, const QByteArray& format);
+
 /// Format_RGB888: upright, in sRGB, with transparency on white.
 QImage develop(StoredPhoto photo, const QString& name);
 

@@ -86,6 +86,7 @@ private slots:
         addLabelRow("name on two lines", "0,\"a\nb\"\n1,c\n2,d", "no closing quote");
         addLabelRow("Python", "{0: 'a',\n1: 'b',\n2: 'c'}", "Line 1 is not valid JSON");
         addLabelRow("null", R"(["a", null, "c"])", "Class 1 has no name");
+        addLabelRow("deep JSON", QByteArray(100'000, '['), "too deeply nested");
         addLabelRow("other JSON", R"({"a": "b"})", "not a class number");
     }
     void refuses()

@@ -24,7 +24,7 @@ class PhotoReaderTest : public QObject {
     {
         QTest::addColumn<QString>("name");
         const QStringList names = QDir(fixture("photos")).entryList({"*.*.*"}, QDir::Files);
-        QCOMPARE(names.size(), 55);
+        QCOMPARE(names.size(), 76);
         for (const QString& name : names)
             QTest::newRow(qPrintable(name)) << name;
     }
@@ -115,6 +115,20 @@ private slots:
             VERIFY_REFUSED(decodePhoto(bytes, "a"), "30000 x 20000 pixels, and the limit is 250 megapixels");
             QCOMPARE(errorOf([&] { decodePhoto(bytes, "a"); })->code(), Error::Code::Limit);
         }
+    }
+
+    void checksALargeFileByItsHeader()
+    {
+        const QTemporaryDir folder;
+        const QString path = folder.filePath("scan.ppm");
+        writeFile(path, QByteArray("P6 20000 15000 255\n"));
+        QVERIFY(QFile::resize(path, 900'000'000));
+        VERIFY_REFUSED(readPhoto(path), "the limit is 250 megapixels");
+        QVERIFY(QFile::resize(path, maxPhotoBytes + 1));
+        VERIFY_REFUSED(readPhoto(path), "the limit is 2.0 GB");
+
+        writeFile(path, QByteArray("P6 3000 3000 255\n") + QByteArray(27'000'000, 7));
+        QCOMPARE(readPhoto(path).pixel(2999, 2999), qRgb(7, 7, 7));
     }
 
     void namesWhatIsNoPhoto_data()
