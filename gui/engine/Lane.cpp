@@ -19,6 +19,8 @@ Lane::Lane(QObject* parent) : QObject(parent)
 {
     m_thread.setMaxThreadCount(1);
     m_thread.setExpiryTimeout(-1); // Qt keeps its font caches by thread.
+    connect(
+        this, &Lane::posted, this, [this] { runNext(m_forOwner); }, Qt::QueuedConnection);
 }
 
 Lane::~Lane()
@@ -32,15 +34,13 @@ void Lane::start(Job job)
     cancel();
     m_stop = {};
     m_busy = true;
-    m_thread.start([this, job = std::move(job), stop = m_stop.get_token()] {
+    push(m_forLane, [this, job = std::move(job), stop = m_stop.get_token()] {
         const auto post = [&](std::function<void()> action) {
-            QMetaObject::invokeMethod(
-                this,
-                [stop, action = std::move(action)] {
-                    if (!stop.stop_requested())
-                        action();
-                },
-                Qt::QueuedConnection);
+            push(m_forOwner, [stop, action = std::move(action)] {
+                if (!stop.stop_requested())
+                    action();
+            });
+            emit posted({});
         };
         std::function<void()> ending;
         try {
@@ -53,13 +53,33 @@ void Lane::start(Job job)
             ending();
         });
     });
+    m_thread.start([this] { runNext(m_forLane); });
 }
 
 void Lane::cancel()
 {
     m_stop.request_stop();
-    m_thread.clear();
     m_busy = false;
+    Queue unstarted;
+    const std::scoped_lock lock(m_mutex);
+    unstarted.swap(m_forLane);
+}
+
+void Lane::push(Queue& queue, std::function<void()> action)
+{
+    const std::scoped_lock lock(m_mutex);
+    queue.push_back(std::move(action));
+}
+
+void Lane::runNext(Queue& queue)
+{
+    std::unique_lock lock(m_mutex);
+    if (queue.empty())
+        return;
+    const std::function<void()> action = std::move(queue.front());
+    queue.pop_front();
+    lock.unlock();
+    action();
 }
 
 } // namespace vitrine

@@ -6,6 +6,9 @@
 #include <QObject>
 #include <QThreadPool>
 
+#include <deque>
+#include <mutex>
+
 namespace vitrine {
 
 /// What the exception being handled means to a user. Call it inside a catch block.
@@ -29,8 +32,18 @@ public:
 signals:
     void progressed(qint64 done, qint64 total);
     void failed(const vitrine::Error& error);
+    void posted(QPrivateSignal);
 
 private:
+    using Queue = std::deque<std::function<void()>>;
+
+    void push(Queue& queue, std::function<void()> action);
+    void runNext(Queue& queue);
+
+    // Work changes threads here, and Qt only does the waking: ThreadSanitizer cannot see into Qt's own queues.
+    std::mutex m_mutex;
+    Queue m_forLane;
+    Queue m_forOwner;
     QThreadPool m_thread;
     std::stop_source m_stop;
     bool m_busy = false;

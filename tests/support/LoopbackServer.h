@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QEventLoop>
 #include <QMap>
 #include <QTcpServer>
 #include <QTcpSocket>
@@ -7,7 +8,9 @@
 #include <QTimer>
 #include <QUrl>
 
+#include <atomic>
 #include <functional>
+#include <memory>
 #include <mutex>
 #include <vector>
 
@@ -39,21 +42,14 @@ public:
 
     explicit LoopbackServer(Handler handler) : m_handler(std::move(handler))
     {
-        m_server->moveToThread(&m_thread);
-        QObject::connect(&m_thread, &QThread::finished, m_server, &QObject::deleteLater);
-        QObject::connect(m_server, &QTcpServer::newConnection, m_server, [this] { accept(); });
-        m_thread.start();
-        const auto listen = [this] {
-            m_server->listen(QHostAddress::LocalHost);
-            m_port = m_server->serverPort();
-        };
-        QMetaObject::invokeMethod(m_server, listen, Qt::BlockingQueuedConnection);
+        m_thread->start();
+        m_isListening.wait(false);
     }
 
     ~LoopbackServer()
     {
-        m_thread.quit();
-        m_thread.wait();
+        m_thread->quit();
+        m_thread->wait();
     }
 
     QUrl url(const QString& path = {}) const { return {"http://127.0.0.1:" + QString::number(m_port) + path}; }
@@ -66,9 +62,24 @@ public:
     }
 
 private:
-    void accept()
+    void serve()
     {
-        while (QTcpSocket* socket = m_server->nextPendingConnection()) {
+        QEventLoop loop;
+        QTcpServer server;
+        QObject::connect(&server, &QTcpServer::newConnection, &server, [&] { accept(server); });
+        server.listen(QHostAddress::LocalHost);
+        m_port = server.serverPort();
+        // From inside the loop, since a quit before it would be lost.
+        QTimer::singleShot(0, &server, [this] {
+            m_isListening = true;
+            m_isListening.notify_one();
+        });
+        loop.exec();
+    }
+
+    void accept(QTcpServer& server)
+    {
+        while (QTcpSocket* socket = server.nextPendingConnection()) {
             QObject::connect(socket, &QTcpSocket::disconnected, socket, &QObject::deleteLater);
             QObject::connect(socket, &QTcpSocket::readyRead, socket, [this, socket] {
                 if (socket->peek(socket->bytesAvailable()).contains("\r\n\r\n"))
@@ -110,8 +121,8 @@ private:
     }
 
     Handler m_handler;
-    QThread m_thread;
-    QTcpServer* m_server = new QTcpServer;
+    std::unique_ptr<QThread> m_thread{QThread::create([this] { serve(); })};
+    std::atomic<bool> m_isListening = false;
     quint16 m_port = 0;
     mutable std::mutex m_mutex;
     std::vector<HttpRequest> m_requests;
