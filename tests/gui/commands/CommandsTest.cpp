@@ -3,51 +3,22 @@
 #include "gui/figures/View.h"
 #include "gui/io/SafeFile.h"
 #include "tests/core/checkpoint/Expected.h"
+#include "tests/gui/commands/CommandShell.h"
 #include "tests/support/Scenes.h"
 
 #include <QJsonArray>
-#include <QJsonDocument>
 #include <QJsonObject>
-#include <QProcess>
-#include <QTemporaryDir>
 
 using namespace vitrine;
 using namespace vitrine::test;
 
-class CommandsTest : public QObject {
+class CommandsTest : public QObject, CommandShell {
     Q_OBJECT
-
-    struct Outcome {
-        int status;
-        QString out;
-        QString err;
-
-        QJsonDocument json() const { return QJsonDocument::fromJson(out.toUtf8()); }
-    };
-
-    /// A line for the shell, in which $P is the fixture photo and $M the fixture ViT. There is no display.
-    Outcome shell(const QString& line)
-    {
-        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-        environment.insert("PATH", QFileInfo(VITRINE_PROGRAM).path() + ':' + environment.value("PATH"));
-        environment.insert("P", fixture("models/photo.png"));
-        environment.insert("M", fixture("models/vit"));
-        for (const char* name : {"QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY"})
-            environment.remove(name);
-        QProcess process;
-        process.setProcessEnvironment(environment);
-        process.setWorkingDirectory(m_folder.path());
-        process.start("sh", {"-c", "set -f; IFS=; " + line});
-        process.waitForFinished();
-        return {process.exitCode(), process.readAllStandardOutput(), process.readAllStandardError()};
-    }
-
-    QTemporaryDir m_folder;
 
 private slots:
     void classifyMatchesTransformersAndGoesOnAfterABadFile()
     {
-        writeFile(m_folder.filePath("-page.jpg"), "<!DOCTYPE html><html></html>");
+        writeFile(inFolder("-page.jpg"), "<!DOCTYPE html><html></html>");
         const Outcome outcome = shell("vitrine classify --model $M --json --top 10 -- -page.jpg $P");
         QCOMPARE(outcome.status, 1);
         QVERIFY(outcome.err.contains("-page.jpg"));
@@ -92,15 +63,15 @@ private slots:
         const QJsonValue top = shell("vitrine classify --json" + flags).json()["results"][0]["predictions"][0];
         VERIFY_WITHIN(std::abs(top["logit"].toDouble() - logits.maxCoeff()), 2e-4);
         QCOMPARE(shell("vitrine trace -o run.safetensors" + flags).status, 0);
-        VERIFY_WITHIN(
-            largestGap(Expected(m_folder.filePath("run.safetensors").toStdU16String()).matrix("logits"), logits), 2e-4);
+        VERIFY_WITHIN(largestGap(Expected(inFolder("run.safetensors").toStdU16String()).matrix("logits"), logits),
+                      2e-4);
     }
 
     void faithfulnessIsTheAreaUnderTheExportedCurves()
     {
         const QJsonValue areas = shell("vitrine faithfulness $P --model $M --json").json()["mean_areas"];
         shell("vitrine export $P --model $M --view deletion --method gradcam --method rollout -o curves.csv");
-        const QByteArrayList curves = contents(m_folder.filePath("curves.csv")).trimmed().split('\n');
+        const QByteArrayList curves = contents(inFolder("curves.csv")).trimmed().split('\n');
         QCOMPARE(curves.size(), 3);
         for (int i = 0; i < 3; ++i) {
             const QByteArrayList points = curves[i].split(',');
@@ -114,7 +85,7 @@ private slots:
     void traceMatchesTransformers()
     {
         QCOMPARE(shell("vitrine trace $P --model $M -o run.safetensors").status, 0);
-        const Expected ours(m_folder.filePath("run.safetensors").toStdU16String());
+        const Expected ours(inFolder("run.safetensors").toStdU16String());
         const Expected theirs = Expected::forModel("vit");
         for (const char* name : {"pixel_values", "attention", "hidden", "logits"}) {
             QCOMPARE(ours.shape(name), theirs.shape(name));
@@ -147,7 +118,7 @@ private slots:
                                       "vitrine export in --model $M --view rollout --bare -o 'out/{name}.jpg'");
         QCOMPARE(outcome.status, 1);
         QCOMPARE(outcome.out, "out/a.jpg\nout/c.jpg\n");
-        QCOMPARE(QImage(m_folder.filePath("out/c.jpg")).size(), QImage(fixture("models/photo.png")).size());
+        QCOMPARE(QImage(inFolder("out/c.jpg")).size(), QImage(fixture("models/photo.png")).size());
     }
 
     void aCopiedCommandGivesTheSamePixels()
@@ -161,9 +132,9 @@ private slots:
             Inquiry inquiry(cache);
             const Outcome outcome = shell(commandLine(essential(scene, *view), "my figure.png"));
             QVERIFY2(outcome.status == 0, qPrintable(outcome.err));
-            QCOMPARE(QImage(m_folder.filePath("my figure.png")), renderScene(essential(scene, *view), inquiry));
+            QCOMPARE(QImage(inFolder("my figure.png")), renderScene(essential(scene, *view), inquiry));
         }
-        QVERIFY(!QFile::exists(m_folder.filePath("x")));
+        QVERIFY(!QFile::exists(inFolder("x")));
     }
 
     void mistakesHaveTheirStatusAndCause_data()
