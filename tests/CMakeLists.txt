@@ -7,6 +7,9 @@ target_include_directories(vitrine_test_runner PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(vitrine_test_runner PUBLIC VITRINE_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 target_link_libraries(vitrine_test_runner PUBLIC Qt6::Test Qt6::Widgets)
 
+# What "scripts/sanitize core" builds. Its tests have the label "core".
+add_custom_target(core_suites)
+
 # One program a folder. Each NameTest.cpp holds the class NameTest and is one CTest test; other files are support.
 # SOURCES names support from other folders.
 function(vitrine_add_tests program)
@@ -16,6 +19,10 @@ function(vitrine_add_tests program)
     add_executable(${program} ${ARG_SOURCES})
     set_target_properties(${program} PROPERTIES AUTOMOC ON UNITY_BUILD ON)
     target_link_libraries(${program} PRIVATE vitrine_test_runner ${ARG_LIBRARIES})
+    if(NOT vitrine_window IN_LIST ARG_LIBRARIES AND NOT program MATCHES "^(io|figure|command)_tests$")
+        add_dependencies(core_suites ${program})
+        list(APPEND ARG_LABELS core)
+    endif()
     list(FILTER ARG_SOURCES INCLUDE REGEX "Test\\.cpp$")
     foreach(source ${ARG_SOURCES})
         get_filename_component(name ${source} NAME_WE)
