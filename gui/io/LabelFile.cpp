@@ -15,6 +15,7 @@ namespace vitrine {
 namespace {
 
 constexpr qint64 maxLabelFileBytes = 16'000'000;
+constexpr qsizetype spareLabelLines = 10'000;
 
 struct NumberedName {
     int number;
@@ -146,6 +147,10 @@ private:
         static const QRegularExpression heading(
             R"(^((class|label|category)[ _]?)?(name|label|class|category)(e?s)?:?$)",
             QRegularExpression::CaseInsensitiveOption);
+        // A data set that was chosen by mistake would take seconds to go through.
+        if (const qsizetype count = text.count('\n') + 1; count > 4 * qsizetype(m_classes) + spareLabelLines)
+            throw error(QString("The file has %1 lines, and the model has %2 classes.").arg(count).arg(m_classes),
+                        "Check that it is the right file.");
         QStringList lines;
         for (const QString& line : text.split(lineBreak)) {
             if (!bareName(line).isEmpty())

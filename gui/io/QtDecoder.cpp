@@ -39,6 +39,8 @@ void prepareQt(const QByteArray& format)
 // Each chunk is a length, a type, the data and a checksum. Returns whether the last one is there.
 bool readPngChunks(QByteArray& bytes, StoredPhoto& photo, const QString& name)
 {
+    if (bytes.size() >= 8 && !bytes.startsWith("\x89PNG\r\n\x1a\n"))
+        throw damagedPhoto(name, "it was copied as text");
     for (qint64 at = 8; at + 12 <= bytes.size();) {
         const qint64 length = qFromBigEndian<quint32>(bytes.constData() + at);
         const QByteArray type = bytes.mid(at + 4, 4);

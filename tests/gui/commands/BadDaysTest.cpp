@@ -67,6 +67,7 @@ private slots:
         for (const char* name : {"plain.turned1.png", "plain.turned1.tif", "plain.turned1.webp", "jpeg1.turned.jpg",
                                  "palette.keyed.gif", "plain.windows.bmp", "phone.hevc.heic", "phone.av1.avif"}) {
             const QByteArray bytes = contents(fixture("photos/") + name);
+            writeFile(inFolder(QString("damaged%1").arg(++count)), QByteArray(bytes).replace("\r\n", "\n"));
             for (int tenth = 1; tenth < 10; ++tenth) {
                 const qsizetype at = bytes.size() * tenth / 10;
                 writeFile(inFolder(QString("damaged%1").arg(++count)), bytes.left(at));

@@ -78,6 +78,7 @@ private slots:
         addLabelRow("too few", "cat\ndog", "2 names, and the model has 3 classes");
         addLabelRow("header for a name", "index,name\n0,cat\n1,dog", "2 names");
         addLabelRow("too many", "a\nb\nc\nd", "4 names");
+        addLabelRow("a data set", QByteArray("a.jpg,cat\n").repeated(20'000), "20000 lines, and the model has 3");
         addLabelRow("Latin-1", "cat\ncaf\xe9\ndog", "not UTF-8");
         addLabelRow("gap", "0,a\n1,b\n3,c", "No name has the number 2");
         addLabelRow("repeat", "0,a\n1,b\n1,c", "1 is used twice");
