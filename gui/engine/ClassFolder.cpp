@@ -32,6 +32,14 @@ bool showsAPhoto(const QString& folder)
 
 } // namespace
 
+qsizetype photoTotal(const std::vector<PhotoClass>& classes)
+{
+    qsizetype total = 0;
+    for (const PhotoClass& each : classes)
+        total += each.photos.size();
+    return total;
+}
+
 FoundPhotos findPhotos(const QStringList& paths)
 {
     FoundPhotos found;

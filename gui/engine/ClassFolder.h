@@ -13,6 +13,8 @@ struct PhotoClass {
     QStringList photos;
 };
 
+qsizetype photoTotal(const std::vector<PhotoClass>& classes);
+
 /// The photos among these files and in these folders, and how much else there was.
 struct FoundPhotos {
     QStringList photos;

@@ -12,14 +12,6 @@
 namespace vitrine {
 namespace {
 
-qsizetype photoTotal(const std::vector<PhotoClass>& classes)
-{
-    qsizetype total = 0;
-    for (const PhotoClass& each : classes)
-        total += each.photos.size();
-    return total;
-}
-
 /// A path would mean nothing on another computer, and would give away the user's folders.
 QString portableName(const QString& model)
 {

@@ -65,6 +65,7 @@ public:
         const QColor colour = cell.row() == cell.column() ? theme().accent : theme().error;
         const QRectF tile = QRectF(option.rect).adjusted(1, 1, -1, -1);
         painter->save();
+        painter->fillRect(option.rect, theme().panel); // Over the style's own mark of the selection.
         painter->setRenderHint(QPainter::Antialiasing);
         painter->setPen(Qt::NoPen);
         painter->setBrush(count == 0 ? withAlpha(theme().field, 0.6)

@@ -240,7 +240,11 @@ void TeachDialog::refresh()
 {
     for (QWidget* part : {m_classesPane, m_headPane, static_cast<QWidget*>(m_pages), static_cast<QWidget*>(m_teach)})
         part->setEnabled(!isBusy());
-    m_pages->setCurrentIndex(m_result ? 1 : 0);
+    const std::vector<PhotoClass> classes = m_classes->classes();
+    const qsizetype photos = photoTotal(classes);
+    m_ready->setText(countText(photos, "photo", "photos") + " in " +
+                     countText(std::ssize(classes), "class", "classes"));
+    m_pages->setCurrentIndex(m_result ? 2 : classes.size() > 1 && photos > 1 ? 1 : 0);
     m_units->parentWidget()->setVisible(m_isMlp);
     m_progress->setVisible(isBusy());
     m_close->setText(isBusy() ? "Cancel" : "Close");

@@ -62,6 +62,7 @@ private:
     ClassList* m_classes;
     QWidget* m_classesPane = nullptr;
     QStackedWidget* m_pages;
+    QLabel* m_ready = makeLabel({}, 18, QFont::DemiBold);
     ResultPanel* m_resultPanel;
     QWidget* m_headPane = nullptr;
     QLineEdit* m_units;

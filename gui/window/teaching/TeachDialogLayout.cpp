@@ -12,23 +12,17 @@
 namespace vitrine {
 namespace {
 
-QWidget* makeTeachingIntroduction(QPushButton* choose)
+/// What stands in place of a result.
+QWidget* makeTeachingPrompt(const QString& iconName, QLabel* title, const QString& text, QPushButton* button = nullptr)
 {
-    const auto centred = [](QWidget* widget) { return holding(makeRow({stretch, widget, stretch})); };
-    const auto words = [&](const QString& text) {
-        QLabel* paragraph = makeParagraph(text, 14, "muted");
-        paragraph->setAlignment(Qt::AlignCenter);
-        paragraph->setFixedWidth(440);
-        return centred(paragraph);
-    };
-    return holding(makeColumn(
-        {stretch, centred(makeBadge("folder2-open", 64)),
-         centred(makeLabel("Drop a folder with one subfolder a class", 18, QFont::DemiBold)),
-         words("Or name classes on the left and drop photos on them. Five photos a class are enough to start."),
-         centred(choose),
-         words("After teaching, you will see here how often the new head is right, and which photos it mixes up."),
-         stretch},
-        14));
+    QLabel* words = makeParagraph(text, 14, "muted");
+    words->setAlignment(Qt::AlignCenter);
+    words->setFixedWidth(440);
+    QList<QWidget*> rows{stretch};
+    for (QWidget* part : QList<QWidget*>{makeBadge(iconName, 64), title, words, button})
+        if (part)
+            rows << holding(makeRow({stretch, part, stretch}));
+    return holding(makeColumn(rows << stretch, 14));
 }
 
 } // namespace
@@ -51,7 +45,12 @@ void TeachDialog::layOut()
                                        10, {24, 14, 12, 14}));
     m_classesPane->setFixedWidth(352);
 
-    m_pages->addWidget(makeTeachingIntroduction(choose));
+    m_pages->addWidget(makeTeachingPrompt(
+        "folder2-open", makeLabel("Drop a folder with one subfolder a class", 18, QFont::DemiBold),
+        "Or name classes on the left and drop photos on them. Five photos a class are enough to start.", choose));
+    m_pages->addWidget(makeTeachingPrompt(
+        "grid-3x3", m_ready,
+        "Press Teach. You will see here how often the new head is right, and which photos it mixes up."));
     m_pages->addWidget(m_resultPanel);
     m_pages->setContentsMargins(12, 14, 16, 14);
 

@@ -78,7 +78,7 @@ public:
     {
         auto* question = new QMessageBox(
             QMessageBox::NoIcon, "Teach your own classes",
-            QString("“%1” has subfolders of photos. Teach the model one class for each?").arg(QDir(path).dirName()),
+            QString("“%1” has subfolders of photos.\nTeach the model one class for each?").arg(QDir(path).dirName()),
             QMessageBox::NoButton, parentWidget());
         question->setTextFormat(Qt::PlainText);
         question->setAttribute(Qt::WA_DeleteOnClose);
