@@ -1,5 +1,7 @@
 #include "gui/window/Canvas.h"
 
+#include "gui/figures/KeyPointer.h"
+#include "gui/figures/Marks.h"
 #include "gui/figures/Painter.h"
 #include "gui/window/ClassSearch.h"
 #include "gui/window/Style.h"
@@ -28,6 +30,8 @@ Canvas::Canvas(Session& session, Presenter& presenter, Laboratory& laboratory, Q
         const Scene& scene = m_session.scene();
         if (scene.figure.query != last.figure.query || scene.figure.view != last.figure.view)
             m_mayPreview = false;
+        if (scene.figure.view != last.figure.view && std::exchange(m_pointsByKey, false))
+            m_pointer.reset();
         if (scene.figure.view != last.figure.view || scene.run.photo != last.run.photo)
             fit();
         last = scene;
@@ -57,6 +61,9 @@ bool Canvas::event(QEvent* event)
     } else if (event->type() == QEvent::Leave) {
         m_pointer.reset();
         updateHover();
+    } else if (event->type() == QEvent::FocusIn || event->type() == QEvent::FocusOut) {
+        const auto reason = static_cast<QFocusEvent*>(event)->reason();
+        m_showsFocus = hasFocus() && (reason == Qt::TabFocusReason || reason == Qt::BacktabFocusReason);
     } else if (event->type() == QEvent::NativeGesture) {
         if (const auto* gesture = static_cast<QNativeGestureEvent*>(event);
             gesture->gestureType() == Qt::ZoomNativeGesture)
@@ -89,6 +96,26 @@ void Canvas::paintEvent(QPaintEvent*)
     }
     if (m_overlay)
         paintFigure(painter, *m_overlay);
+    Figure marks;
+    if (m_pointsByKey && m_pointer && !m_hover.place && !m_hover.marks)
+        drawMarker(marks, {*m_pointer - QPointF(5, 5), QSizeF(10, 10)}, mark::hover);
+    if (m_showsFocus)
+        marks.box(rect().adjusted(3, 3, -3, -3), 6, {}, theme().accent, 2);
+    paintFigure(painter, marks);
+}
+
+void Canvas::describe()
+{
+    const Stage& stage = m_session.stage();
+    const Caption& caption = stage.caption;
+    const QStringList parts = m_pointsByKey && !m_hover.value.isEmpty()
+                                  ? QStringList{m_hover.heading, m_hover.value, m_hover.note}
+                                  : QStringList{caption.shows, caption.caveat, stage.figure.words().left(2000)};
+    // Setting either makes a screen reader speak.
+    if (const QString name = "Figure: " + caption.title + ", " + caption.subtitle; name != accessibleName())
+        setAccessibleName(name);
+    if (const QString description = parts.join(' '); description != accessibleDescription())
+        setAccessibleDescription(description);
 }
 
 void Canvas::updateHover()
@@ -101,6 +128,7 @@ void Canvas::updateHover()
               : hit.hotspot && hit.hotspot->paints                               ? Qt::CrossCursor
               : hit.hotspot && (hit.hotspot->click || hit.hotspot->choosesClass) ? Qt::PointingHandCursor
                                                                                  : Qt::ArrowCursor);
+    describe();
     m_session.setPreview(m_hover.previews && m_mayPreview ? m_hover.place : std::nullopt);
     update();
 }
@@ -134,6 +162,7 @@ void Canvas::mouseMoveEvent(QMouseEvent* event)
     const QPointF point = event->position();
     const QPointF before = std::exchange(m_pointer, point).value_or(point);
     m_mayPreview = true;
+    m_pointsByKey = false;
     if (!(event->buttons() & Qt::LeftButton)) {
         m_press.reset();
         m_isDragging = m_isPainting = false;
@@ -157,14 +186,41 @@ void Canvas::mouseReleaseEvent(QMouseEvent* event)
     const bool isClick = std::exchange(m_press, std::nullopt) && !m_isDragging;
     m_isDragging = m_isPainting = false;
     m_laboratory.endStroke();
+    if (isClick)
+        clickAt(event->position());
+    updateHover();
+}
+
+void Canvas::keyPressEvent(QKeyEvent* event)
+{
+    static const QHash<int, QPoint> directions{
+        {Qt::Key_Left, {-1, 0}}, {Qt::Key_Right, {1, 0}}, {Qt::Key_Up, {0, -1}}, {Qt::Key_Down, {0, 1}}};
+    const int key = event->key();
+    if (directions.contains(key) && (event->modifiers() & Qt::ControlModifier)) {
+        m_pointer = nextTarget(m_session.stage().figure, m_pointsByKey ? m_pointer : std::nullopt, directions[key]);
+        m_pointsByKey = m_mayPreview = true;
+        updateHover();
+        if (const auto chooses = m_hover.chooses)
+            m_session.edit(chooses);
+    } else if ((key == Qt::Key_Return || key == Qt::Key_Enter) && m_pointsByKey && m_pointer) {
+        const QPointF point = *m_pointer;
+        paintAlong(point, point, event->modifiers() & Qt::ShiftModifier);
+        m_laboratory.endStroke();
+        clickAt(point);
+    } else {
+        QWidget::keyPressEvent(event);
+    }
+}
+
+void Canvas::clickAt(QPointF point)
+{
     const Figure& figure = m_session.stage().figure;
-    const Hit hit = isClick ? hitTest(figure, event->position()) : Hit();
+    const Hit hit = hitTest(figure, point);
     if (hit.hotspot && hit.hotspot->click)
         m_session.edit([&](Scene& scene) { hit.hotspot->click(scene, hit.point); });
     else if (hit.hotspot && hit.hotspot->choosesClass)
         showClassSearch(m_session, *hit.hotspot->choosesClass,
                         mapToGlobal(figure.transform(*hit.group).map(hit.hotspot->rect.bottomLeft()).toPoint()), this);
-    updateHover();
 }
 
 void Canvas::wheelEvent(QWheelEvent* event)

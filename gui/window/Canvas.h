@@ -32,10 +32,14 @@ protected:
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
+    /// Ctrl+arrows move a pointer of its own, and Enter clicks or paints with it.
+    void keyPressEvent(QKeyEvent* event) override;
 
 private:
     void sendViewport();
     void updateHover();
+    void describe();
+    void clickAt(QPointF point);
     /// Paints all the way from one point to the other.
     void paintAlong(QPointF from, QPointF to, bool erases);
     QRectF zoomAreaAt(QPointF point) const;
@@ -48,6 +52,8 @@ private:
     Zoom m_zoom;
     std::optional<QPointF> m_pointer;
     std::optional<QPointF> m_press;
+    bool m_pointsByKey = false;
+    bool m_showsFocus = false; ///< It was reached with Tab.
     bool m_isDragging = false;
     bool m_isPainting = false;
     bool m_mayPreview = false; ///< Only a pointer that has moved takes over the query.

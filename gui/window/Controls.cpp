@@ -188,6 +188,10 @@ QWidget* makeLabelledRow(const QString& label, QWidget* input, int labelWidth)
 {
     QLabel* name = makeLabel(label, 14, QFont::Normal, "muted");
     name->setFixedWidth(labelWidth);
+    name->setBuddy(input);
+    input->setAccessibleDescription(label);
+    for (QWidget* part : input->findChildren<QAbstractButton*>())
+        part->setAccessibleDescription(label);
     QWidget* row = holding(makeRow({name, input}, 0));
     row->setFixedHeight(32);
     return row;

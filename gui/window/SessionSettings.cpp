@@ -1,6 +1,7 @@
 // What a Session keeps from one start to the next.
 
 #include "gui/engine/SceneJson.h"
+#include "gui/engine/Settings.h"
 #include "gui/window/Session.h"
 
 #include <QFileInfo>
@@ -35,6 +36,7 @@ QString openingView(Page page)
 
 Session::Session()
 {
+    useSettingsFile();
     const QSettings settings;
     m_dark = settings.value("dark", QGuiApplication::palette().window().color().lightness() < 128).toBool();
     m_recentFiles = settings.value("recentFiles").toStringList();
@@ -60,7 +62,7 @@ Session::Session()
 void Session::saveSettings() const
 {
     QSettings settings;
-    settings.setValue("version", 1);
+    settings.setValue("version", 2);
     settings.setValue("dark", m_dark);
     settings.setValue("recentFiles", m_recentFiles);
     settings.setValue("ownModels", m_ownModels);
