@@ -104,7 +104,7 @@ void Projector::workAhead()
             prepare(slides[next], true);
         return;
     }
-    for (int i = 0; i < m_editor.count() && m_wantsThumbnails && !m_ahead.isBusy(); ++i) {
+    for (int i = 0; i < m_editor.count() && !m_ahead.isBusy(); ++i) {
         const Slide& slide = slides[(m_editor.current() + i) % m_editor.count()];
         if (std::ranges::count(m_thumbnails, slide.scene, &Thumbnail::scene) == 0)
             prepare(slide, false);
@@ -114,25 +114,26 @@ void Projector::workAhead()
 void Projector::prepare(const Slide& slide, bool isNext)
 {
     m_preparing = slide.scene;
-    m_ahead.start(
-        [=, this, surroundings = surroundingsOf(m_session), &cache = m_session.cache()](const Progress& progress) {
-            const auto inquiry = std::make_shared<Inquiry>(cache, Progress{progress.stop});
-            QImage image;
-            try {
-                Scene scene = placeSlide(slide, surroundings);
-                scene.sheet = {.width = 576, .hasTitle = false, .hasCaption = false, .hasColourBar = false, .hasPredictions = false};
-                image = renderScene(scene, *inquiry).scaledToWidth(192, Qt::SmoothTransformation);
-            } catch (const std::exception&) { // The slide says what is wrong when it is shown.
+    m_ahead.start([=, this, surroundings = surroundingsOf(m_session),
+                   &cache = m_session.cache()](const Progress& progress) {
+        const auto inquiry = std::make_shared<Inquiry>(cache, Progress{progress.stop});
+        QImage image;
+        try {
+            Scene scene = placeSlide(slide, surroundings);
+            scene.sheet = {
+                .width = 576, .hasTitle = false, .hasCaption = false, .hasColourBar = false, .hasPredictions = false};
+            image = renderScene(scene, *inquiry).scaledToWidth(192, Qt::SmoothTransformation);
+        } catch (const std::exception&) { // The slide says what is wrong when it is shown.
+        }
+        return [=, this] {
+            if (isNext) {
+                m_next = slide.scene;
+                m_held = {inquiry, m_held[0]};
             }
-            return [=, this] {
-                if (isNext) {
-                    m_next = slide.scene;
-                    m_held = {inquiry, m_held[0]};
-                }
-                keepThumbnail(slide.scene, image);
-                workAhead();
-            };
-        });
+            keepThumbnail(slide.scene, image);
+            workAhead();
+        };
+    });
 }
 
 void Projector::keepThumbnail(const Scene& scene, const QImage& image)

@@ -8,7 +8,7 @@ namespace vitrine {
 /// Where the window's slides find their files and local models.
 SlideSurroundings surroundingsOf(const Session& session);
 
-/// Puts slides on the stage. While the stage needs no work, it computes the next slide, and then the thumbnails.
+/// Puts slides on the stage. While the stage needs no work, it computes the next slide, then those after it.
 class Projector : public QObject {
     Q_OBJECT
 public:
