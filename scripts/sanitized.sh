@@ -21,6 +21,6 @@ build_sanitized() {
     install_packages "${build_packages[@]}" clang libclang-rt-dev lld llvm
     configure "$root/build/$kind" -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=None \
         -DCMAKE_CXX_FLAGS="-gline-tables-only $flags" -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld \
-        -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=24 -DCMAKE_AUTOGEN_ORIGIN_DEPENDS=OFF -DVITRINE_FUZZERS=$fuzzers
+        -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=24 -DVITRINE_FUZZERS=$fuzzers
     cmake --build "$root/build/$kind" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$@"
 } >&2 </dev/null
