@@ -11,7 +11,7 @@ set(Safetensors vitrine_core models/formats/*.safetensors)
 set(StateDictionary vitrine_core models/formats/*.pth models/formats/*.bin models/formats/*.pt)
 set(Config vitrine_core models/*config.json models/*.index.json)
 set(Scene vitrine_engine scenes/*.json)
-set(Lesson vitrine_engine lessons/*.vitrine-lesson ../../resources/lessons/*.json)
+set(Lesson vitrine_engine lessons/*.vitrine-lesson lessons/*.json ../../resources/lessons/*.json)
 set(Classes vitrine_engine classes/*.vitrine-classes)
 
 add_library(vitrine_replay STATIC Replay.cpp)
