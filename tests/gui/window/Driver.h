@@ -37,9 +37,13 @@ public:
 
     void settle()
     {
-        QCoreApplication::processEvents();
-        QVERIFY(QTest::qWaitFor([&] { return window.isSettled(); }, 60'000));
-        QCoreApplication::processEvents();
+        // A new stage can show or hide a bar, and the layouts pass that on a level a turn before it is drawn again.
+        const auto isAtRest = [&] {
+            for (int turn = 0; turn < 4 && window.isSettled(); ++turn)
+                QCoreApplication::processEvents();
+            return window.isSettled();
+        };
+        QVERIFY(QTest::qWaitFor(isAtRest, 60'000));
     }
 
     void drop(const QMimeData& data)
