@@ -175,6 +175,22 @@ QRectF Chart::bar(Figure& figure, double across, double up, const QColor& colour
     return box;
 }
 
+void Chart::bars(Figure& figure, const std::vector<float>& values, const QColor& colour) const
+{
+    const int count = int(values.size());
+    const int group = int(std::ceil(count / std::max(1.0, rect.width() * 1.4)));
+    const double gap = slot(0).width() > 3.5 ? 0.12 : 0;
+    QPainterPath outline;
+    for (int first = 0; first < count; first += group) {
+        const int end = std::min(count, first + group);
+        const auto [low, high] = std::minmax_element(values.begin() + first, values.begin() + end);
+        outline.addRect(
+            QRectF(at(first - 0.5 + gap, std::max(0.0F, *high)), at(end - 0.5 - gap, std::min(0.0F, *low)))
+                .adjusted(0, -0.3, 0, 0.3));
+    }
+    figure.add(Shape{outline, colour});
+}
+
 void Chart::dots(Figure& figure, const QPolygonF& points, double radius, const QColor& colour, const QColor& rim) const
 {
     for (const QPointF point : points)

@@ -8,7 +8,7 @@ namespace vitrine::evidence {
 PatchMap explanation(const Subject& subject, Method method, int classIndex)
 {
     PatchMap map = explain(subject.inquiry, subject.run, method, classIndex, subject.at.token);
-    if (subject.spec.scratch == Scratch::Auto ? method == Method::Relevance : subject.at.hidesScratch)
+    if (subject.spec.scratch == Scratch::Auto ? hidesScratch(method) : subject.at.hidesScratch)
         map.hidden = scratch(subject, 0, subject.run->shape().layers - 1);
     return map;
 }

@@ -7,7 +7,10 @@
 /// The analyses that views share, cached with their run. Those that can be slow may throw Pending.
 namespace vitrine::evidence {
 
-/// A method's map for a class. Unless the subject says otherwise, only relevance hides scratch patches.
+/// Unless the user says otherwise.
+inline bool hidesScratch(Method method) { return method == Method::Relevance; }
+
+/// A method's map for a class.
 PatchMap explanation(const Subject& subject, Method method, int classIndex);
 
 /// The subject's query in one head or, without one, in the fused heads; scratch hidden if the subject hides it.

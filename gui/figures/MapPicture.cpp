@@ -166,6 +166,20 @@ void drawInput(const Pane& pane, const PhotoFrame& frame, const Experiments& exp
     pane.figure.group().frames.push_back(frame);
 }
 
+QImage filterImage(const std::vector<float>& weights, int side)
+{
+    const auto [low, high] = std::ranges::minmax(weights);
+    const float largest = std::max({-low, high, 1e-30F});
+    QImage image(side, side, QImage::Format_RGB32);
+    for (int i = 0; i < side * side; ++i) {
+        const auto level = [&](int channel) {
+            return qRound(127.5F * (1 + weights[channel * side * side + i] / largest));
+        };
+        image.setPixel(i % side, i / side, qRgb(level(0), level(1), level(2)));
+    }
+    return image;
+}
+
 void sayIfAllZero(const Pane& pane, const QRectF& rect, const PatchMap& map)
 {
     if (std::ranges::max(map.values) <= 0)

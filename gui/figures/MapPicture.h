@@ -29,6 +29,9 @@ void drawPhoto(Figure& figure, Inquiry& inquiry, const Photo& photo, const QRect
 /// The subject's photo in colour, under those experiments and without the places in `missing`.
 void drawInput(const Pane& pane, const PhotoFrame& frame, const Experiments& experiments, const PatchSet& missing = {});
 
+/// `weights` are [3, side, side]. Mid-grey is zero, and the largest reaches black or white.
+QImage filterImage(const std::vector<float>& weights, int side);
+
 void sayIfAllZero(const Pane& pane, const QRectF& rect, const PatchMap& map);
 
 /// The photo under the map, with the grid, outline and scratch crosses that the subject asks for.

@@ -66,7 +66,7 @@ QWidget* SidePanel::makeModelChooser()
             const View* view = m_session.stage().view;
             segments->setCurrent(view ? int(names.indexOf(view->info().name)) : -1);
         });
-        rows << makeLabel(heading, 14, QFont::DemiBold) << segments;
+        rows << holding(makeRow({makeLabel(heading, 14, QFont::DemiBold)}, 0, {0, rows.isEmpty() ? 0 : 8, 0, 0})) << segments;
     };
     offer("What it is made of", {"card"}, {"Model card"});
     offer("What it has learned", {"filters", "positions", "distance"}, {"Filters", "Positions", "Distance"});

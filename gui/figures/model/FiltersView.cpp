@@ -18,20 +18,6 @@ std::shared_ptr<const Components> filtersOf(const Subject& subject)
                                 });
 }
 
-/// Grey is 0, and the largest weight is full colour.
-QImage filterImage(const std::vector<float>& weights, int side)
-{
-    const float largest = std::ranges::max(weights);
-    QImage image(side, side, QImage::Format_RGB32);
-    for (int i = 0; i < side * side; ++i) {
-        const auto level = [&](int channel) {
-            return qRound(127.5F * (1 + weights[channel * side * side + i] / largest));
-        };
-        image.setPixel(i % side, i / side, qRgb(level(0), level(1), level(2)));
-    }
-    return image;
-}
-
 /// Pointing at a component's picture or its bar outlines both.
 void addFilterHotspot(const Pane& pane, const QRectF& rect, const Components& filters, int index,
                       const std::vector<QRectF>& outlined)

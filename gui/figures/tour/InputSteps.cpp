@@ -1,5 +1,6 @@
 // Steps 1 to 3: the paper's equation 1.
 
+#include "core/analysis/ModelStatistics.h"
 #include "gui/figures/Marks.h"
 #include "gui/figures/tour/Sequence.h"
 #include "gui/figures/tour/Working.h"
@@ -14,20 +15,6 @@ struct Filters {
     std::size_t bytes() const { return sizeof(float) * weights.size(); }
 };
 
-/// Mid-grey is zero.
-QImage filterPicture(const Vector& filter, int side)
-{
-    const float limit = std::max(1e-30F, filter.cwiseAbs().maxCoeff());
-    QImage image(side, side, QImage::Format_RGB32);
-    for (int pixel = 0; pixel < side * side; ++pixel) {
-        const auto level = [&](int channel) {
-            return qRound(127.5 * (1 + filter[channel * side * side + pixel] / limit));
-        };
-        image.setPixel(pixel % side, pixel / side, qRgb(level(0), level(1), level(2)));
-    }
-    return image;
-}
-
 /// The worked filters, large, over as many of the first as fit.
 Column filtersColumn(const std::shared_ptr<const Filters>& filters, const std::vector<int>& worked)
 {
@@ -41,7 +28,7 @@ Column filtersColumn(const std::shared_ptr<const Filters>& filters, const std::v
                 pane.figure.add(
                     Picture{tile,
                             3,
-                            {{filterPicture(filter, pane.subject.geometry().patchSize), tile, Picture::Kind::Blocks}}});
+                            {{filterImage(numbersOf(filter), pane.subject.geometry().patchSize), tile, Picture::Kind::Blocks}}});
         };
         const double pitch = (inside.width() + 8) / 3;
         const double side = std::floor(std::min(pitch - 8, inside.height()));
@@ -164,9 +151,7 @@ void fillPosition(Step& step, const Subject& subject)
         step.table.rows.push_back(row);
     }
 
-    PatchMap likeness{.grid = geometry.grid(), .kind = PatchMap::Kind::Score};
-    for (int other = geometry.prefix.count(); other <= last; ++other)
-        likeness.values.push_back(float(cosine(values->positions.row(token), values->positions.row(other))));
+    const PatchMap likeness = positionSimilarity(*subject.run->model->model, geometry, token);
     step.result = numbersOf(values->tokens.row(token));
     step.columns = {extraTokensColumn(token),
                     mapColumn(likeness, {.low = -1, .high = 1, .colours = ColourMap::Diverging}, "cosine", {token}),

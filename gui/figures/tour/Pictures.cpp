@@ -19,23 +19,6 @@ double largestSize(const Numbers& values)
     return std::max({-low, high, 1e-9F});
 }
 
-/// One bar a value, from 0 across. Where they are thinner than a pixel, one bar spans several.
-void drawBars(Figure& figure, const Chart& chart, const std::vector<float>& values, const QColor& colour)
-{
-    const int count = int(values.size());
-    const int group = int(std::ceil(count / std::max(1.0, chart.rect.width() * 1.4)));
-    const double gap = chart.slot(0).width() > 3.5 ? 0.12 : 0;
-    QPainterPath bars;
-    for (int first = 0; first < count; first += group) {
-        const int end = std::min(count, first + group);
-        const auto [low, high] = std::minmax_element(values.begin() + first, values.begin() + end);
-        bars.addRect(
-            QRectF(chart.at(first - 0.5 + gap, std::max(0.0F, *high)), chart.at(end - 0.5 - gap, std::min(0.0F, *low)))
-                .adjusted(0, -0.3, 0, 0.3));
-    }
-    figure.add(Shape{bars, colour});
-}
-
 /// Beside `patch`, inside `area` and clear of all that is `taken`.
 QRectF freePlace(const QRectF& patch, const QRectF& area, const std::vector<QRectF>& taken)
 {
@@ -94,7 +77,7 @@ void drawToken(const Pane& pane, const QRectF& rect, int token)
 void drawStrip(Figure& figure, const QRectF& rect, const Numbers& values, const QColor& colour, double limit)
 {
     limit = limit > 0 ? limit : largestSize(values);
-    drawBars(figure, {rect, Axis::counting(0, int(values.size()) - 1), {-limit, limit}}, values, colour);
+    Chart{rect, Axis::counting(0, int(values.size()) - 1), {-limit, limit}}.bars(figure, values, colour);
 }
 
 void drawPointers(const Pane& pane, const Chart& chart, const QPolygonF& points)
@@ -186,8 +169,9 @@ Column mapColumn(const PatchMap& map, const ColourScale& scale, const QString& l
                                  .value = format(map.values[map.grid.index(patch)]),
                                  .note = label};
                 });
-                if (pane.hasColourBar)
-                    drawFlatBar(pane, {rect.left(), rect.bottom() + 7, rect.width(), 0}, scale, label, format);
+                const QRectF above = frame.rect.width() < 0.8 * rect.width() ? rect : frame.rect;
+if (pane.hasColourBar)
+ drawFlatBar(pane, {above.left(), rect.bottom() + 7, above.width(), 0}, scale, label, format);
             },
             true};
 }
@@ -202,7 +186,7 @@ Column vectorColumn(const Numbers& values, const std::vector<int>& lettered, con
         Axis up = Axis::covering(std::min(low, 0.0F), std::max(high, 0.0F));
         up.ticks = roundTicks(up.from, up.to, std::max(4, int(inside.height() / 30)));
         const Chart chart = Chart::draw(pane, inside, across, up);
-        drawBars(pane.figure, chart, values, pane.colours.accent);
+        chart.bars(pane.figure, values, pane.colours.accent);
         QPolygonF points;
         for (const int index : lettered)
             points << QPointF(index, values[index]);

@@ -20,7 +20,7 @@ public:
     Selection defaults(Inquiry& inquiry, const std::shared_ptr<const Run>& run, const FigureSpec& spec) const override
     {
         Selection at = View::defaults(inquiry, run, spec);
-        at.hidesScratch = m_method == Method::Relevance;
+        at.hidesScratch = evidence::hidesScratch(m_method);
         return at;
     }
 

@@ -195,7 +195,7 @@ public:
     Selection defaults(Inquiry& inquiry, const std::shared_ptr<const Run>& run, const FigureSpec& spec) const override
     {
         Selection at = View::defaults(inquiry, run, spec);
-        at.hidesScratch = spec.methods.empty() || std::ranges::count(spec.methods, Method::Relevance) > 0;
+        at.hidesScratch = spec.methods.empty() || std::ranges::any_of(spec.methods, evidence::hidesScratch);
         return at;
     }
 

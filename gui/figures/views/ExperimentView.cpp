@@ -191,7 +191,7 @@ public:
     Selection defaults(Inquiry& inquiry, const std::shared_ptr<const Run>& run, const FigureSpec& spec) const override
     {
         Selection at = View::defaults(inquiry, run, spec);
-        at.hidesScratch = spec.methods.empty() ? suitsLastLayer(run->shape()) : spec.methods[0] == Method::Relevance;
+        at.hidesScratch = spec.methods.empty() ? suitsLastLayer(run->shape()) : evidence::hidesScratch(spec.methods[0]);
         return at;
     }
 
