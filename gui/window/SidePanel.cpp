@@ -83,8 +83,10 @@ QWidget* SidePanel::makePredictions()
     });
     count->setObjectName("top");
     count->setFont(typeface(13));
-    connect(&m_session, &Session::stageChanged, count, [=, this] {
+    QLabel* title = makeLabel("Predictions", 14, QFont::DemiBold);
+connect(&m_session, &Session::stageChanged, count, [=, this] {
         const auto run = m_session.stage().run;
+title->setText(run && run->model->untaught ? "Your classes" : "Predictions");
         const int classes = run ? run->shape().classes : 0;
         count->setVisible(classes > 0);
         count->setLabel(
@@ -120,7 +122,7 @@ QWidget* SidePanel::makePredictions()
             !top.empty())
             m_session.chooseClass(press.modifiers() & Qt::ShiftModifier ? 1 : 0, top.back().index);
     };
-    QWidget* heading = holding(makeRow({makeLabel("Predictions", 14, QFont::DemiBold), stretch, count}));
+    QWidget* heading = holding(makeRow({title, stretch, count}));
     heading->setFixedHeight(24);
     return makeSection({heading, new Shrinkable(bars, int(predictionsHeight(5)))});
 }

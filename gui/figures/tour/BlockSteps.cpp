@@ -78,6 +78,11 @@ Column historyColumn(int token)
     }};
 }
 
+double cosine(const Vector& a, const Vector& b)
+{
+    return a.dot(b) / std::max(1e-30F, a.norm() * b.norm());
+}
+
 /// How like its first and its last state the token is, layer by layer.
 Column driftColumn(int token)
 {

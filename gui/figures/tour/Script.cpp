@@ -45,7 +45,7 @@ std::map<QString, bool> conditionsOf(const Run& run, const Selection& at)
             {"readsClassAndMean", pooling == Pooling::ClassAndMean},
             {"normsLast", readout.pooledNorm.has_value()},
             {"classes", shape.classes > 0},
-            {"hiddenLayer", false}};
+            {"hiddenLayer", readout.hidden.has_value()}};
 }
 
 QHash<QString, QString> valuesOfRun(const Run& run, const Selection& at)

@@ -36,11 +36,6 @@ Numbers numbersOf(const Vector& vector)
     return {vector.begin(), vector.end()};
 }
 
-double cosine(const Vector& a, const Vector& b)
-{
-    return a.dot(b) / std::max(1e-30F, a.norm() * b.norm());
-}
-
 std::vector<int> telling(const Vector& vector)
 {
     std::vector<int> others = ranking(numbersOf(vector));

@@ -16,7 +16,7 @@ int followedToken(const Subject& subject);
 int followedPatch(const Subject& subject);
 
 Numbers numbersOf(const Vector& vector);
-double cosine(const Vector& a, const Vector& b);
+
 /// Where the first, the highest and the lowest are; or others, so that they differ.
 std::vector<int> telling(const Vector& vector);
 
