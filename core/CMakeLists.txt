@@ -8,6 +8,8 @@ add_library(vitrine_core STATIC)
 add_library(Vitrine::core ALIAS vitrine_core)
 set_target_properties(vitrine_core PROPERTIES EXPORT_NAME core)
 target_compile_features(vitrine_core PUBLIC cxx_std_20)
+# Otherwise Eigen picks its allocator by -march, and a program built for AVX cannot free the core's matrices.
+target_compile_definitions(vitrine_core PUBLIC EIGEN_MAX_ALIGN_BYTES=64)
 target_include_directories(vitrine_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_link_libraries(vitrine_core
     PRIVATE OpenCVImgproc::imgproc Threads::Threads

@@ -34,6 +34,17 @@ void refuseIdleFlags(const Arguments& arguments, const Scene& scene, const View&
             QString("An animation of the %1 view steps through every layer, so it ignores --layer.").arg(name));
 }
 
+/// Found without loading any weights, so that wrong flags are refused at once.
+const View& exportedView(const Scene& scene)
+{
+    if (!scene.figure.view.isEmpty())
+        return viewNamed(scene.figure.view);
+    ModelShape shape = describeModel(toPath(ensureModel(scene.run.model)));
+    if (!scene.run.classes.isEmpty())
+        shape.classes = 2; // Only whether it has any matters here.
+    return viewFor(scene.figure, shape);
+}
+
 int exportFigures(const Arguments& arguments)
 {
     if (std::ranges::any_of(arguments.operands(), isLesson))
@@ -43,9 +54,7 @@ int exportFigures(const Arguments& arguments)
     const Scene scene = arguments.scene();
     const Format format = formatOf(arguments.output());
     const auto tasks = planOutputs(arguments.photos(), arguments.output(), scene.fileNames());
-    const View& view = scene.figure.view.isEmpty()
-                           ? viewFor(scene.figure, describeModel(toPath(ensureModel(scene.run.model))))
-                           : viewNamed(scene.figure.view);
+    const View& view = exportedView(scene);
     refuseIdleFlags(arguments, scene, view, format);
     checkFormat(scene, view, format);
 

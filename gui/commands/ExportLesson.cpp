@@ -3,6 +3,7 @@
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
 #include "gui/engine/Catalog.h"
+#include "gui/engine/Settings.h"
 #include "gui/engine/lessons/LessonFile.h"
 #include "gui/figures/Deck.h"
 #include "gui/figures/Export.h"
@@ -38,6 +39,7 @@ QStringList localModelsFor(const Arguments& arguments, const Lesson& lesson)
         if (arguments.has(flag))
             models << arguments.value(flag);
     }
+    useSettingsFile();
     return models + QSettings().value("ownModels").toStringList();
 }
 

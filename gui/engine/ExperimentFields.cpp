@@ -28,6 +28,7 @@ QString maskText(const Scene& scene)
 void setMask(Scene& scene, const QString& text)
 {
     std::set<std::pair<int, int>> cells;
+    int visited = 0; // Ranges may overlap, but not without end.
     for (const QString& range : valuesOf(text)) {
         const QStringList parts = captures(R"((\d{1,5}),(\d{1,5})(?::(\d{1,5}),(\d{1,5}))?)", range);
         if (parts.isEmpty())
@@ -36,7 +37,7 @@ void setMask(Scene& scene, const QString& text)
         const auto [left, right] = std::minmax({parts[2].toInt(), parts.value(4, parts[2]).toInt()});
         for (int row = top; row <= bottom; ++row)
             for (int column = left; column <= right; ++column)
-                if (cells.emplace(row - 1, column - 1); cells.size() > maximumTokens)
+                if (cells.emplace(row - 1, column - 1); cells.size() > maximumTokens || ++visited > 10 * maximumTokens)
                     refuseValue("mask", range, QString("patches of the grid, which has at most %1").arg(maximumTokens));
     }
     scene.run.experiments.masked.clear();

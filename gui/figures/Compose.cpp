@@ -147,6 +147,12 @@ void Showing::draw(Figure& figure, const Theme& colours, const QRectF& area, boo
     }
 }
 
+bool Showing::suitsPredictionsColumn() const
+{
+    return subjects.size() == 1 && subjects[0].run->shape().classes > 0 &&
+           (view->info().page == Page::Overview || view->isOneMap());
+}
+
 double Showing::heightFor(double width) const
 {
     const double first = view->heightFor(subjects[0], width);

@@ -16,6 +16,8 @@ struct Showing {
     /// The view once for each run: side by side, or one below the other where `area` is tall.
     void draw(Figure& figure, const Theme& colours, const QRectF& area, bool hasColourBar, bool isLive) const;
     double heightFor(double width) const;
+    /// One picture of one run, which has classes.
+    bool suitsPredictionsColumn() const;
 };
 
 /// Returns the height that it took: the subtitle moves under the title where `width` is short.

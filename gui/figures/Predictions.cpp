@@ -37,4 +37,21 @@ void drawPredictions(Figure& figure, const Theme& colours, QPointF topLeft, doub
     }
 }
 
+QRectF drawPredictionsColumn(Figure& figure, const Theme& colours, const QRectF& area, const Run& run, int count)
+{
+    constexpr double width = 196;
+    constexpr double heading = 26;
+    auto predictions = topPredictions(run.probabilities, *run.labels, count);
+    while (predictions.size() > 1 && predictionsHeight(int(predictions.size())) + heading > area.height())
+        predictions.pop_back();
+    const QPointF corner(area.right() - width,
+                         std::round(area.center().y() - (predictionsHeight(int(predictions.size())) + heading) / 2));
+    const double taken = figure.text(corner + QPointF(0, 8), run.model->untaught ? "Your classes" : "Predictions",
+                                     {13, colours.text, QFont::DemiBold});
+    figure.text(corner + QPointF(width, 8), (run.model->untaught ? run.model->untaught : run.model)->title,
+                {13, colours.muted}, Align::Right, width - taken - 12);
+    drawPredictions(figure, colours, corner + QPointF(0, heading), width, predictions);
+    return area.adjusted(0, 0, -width - 24, 0);
+}
+
 } // namespace vitrine

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/engine/Labels.h"
+#include "gui/engine/Run.h"
 #include "gui/figures/Figure.h"
 #include "gui/figures/Theme.h"
 
@@ -11,6 +11,9 @@ double predictionsHeight(int count);
 /// One bar a class, the first of them larger. The `lettered` classes are marked A and B.
 void drawPredictions(Figure& figure, const Theme& colours, QPointF topLeft, double width,
                      const std::vector<Prediction>& predictions, const std::vector<int>& lettered = {});
+
+/// At the right of `area`, as many of the run's `count` likeliest as fit. Returns what is left of `area`.
+QRectF drawPredictionsColumn(Figure& figure, const Theme& colours, const QRectF& area, const Run& run, int count);
 
 inline const QString noClassesText =
     QStringLiteral("This model has no classes, so it predicts nothing. Its attention is real all the same.");

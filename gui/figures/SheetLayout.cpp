@@ -92,11 +92,11 @@ Figure composeSheet(const Showing& showing, const Sheet& sheet)
     const double captionHeight = lines.isEmpty() ? 0 : 10 + double(lines.size()) * lineHeight(captionStyle);
 
     // A comparison names each side's answer in its own header. Views with many tiles get one line instead of a column.
-    auto predictions = topPredictions(
+    const auto predictions = topPredictions(
         run.probabilities, *run.labels,
         sheet.hasPredictions && showing.subjects.size() == 1 && showing.view->info().page < Page::Experiment ? sheet.top
                                                                                                              : 0);
-    const bool inColumn = !narrow && (showing.view->info().page == Page::Overview || showing.view->isOneMap());
+    const bool inColumn = !narrow && showing.suitsPredictionsColumn();
     const double lineSpace = predictions.empty() || inColumn ? 0 : 28;
 
     if (paper.logical.height() == 0)
@@ -107,16 +107,7 @@ Figure composeSheet(const Showing& showing, const Sheet& sheet)
     QRectF body(margin, top, width, bottom - lineSpace - top);
 
     if (inColumn && !predictions.empty()) {
-        constexpr double column = 196;
-        while (predictions.size() > 1 && predictionsHeight(int(predictions.size())) + 26 > body.height())
-            predictions.pop_back();
-        const QPointF corner(body.right() - column,
-                             std::round(body.center().y() - (predictionsHeight(int(predictions.size())) + 26) / 2));
-        const double taken = figure.text(corner + QPointF(0, 8), "Predictions", {13, colours.text, QFont::DemiBold});
-        figure.text(corner + QPointF(column, 8), run.model->title, {13, colours.muted}, Align::Right,
-                    column - taken - 12);
-        drawPredictions(figure, colours, corner + QPointF(0, 26), column, predictions);
-        body.setRight(corner.x() - 24);
+        body = drawPredictionsColumn(figure, colours, body, run, sheet.top);
     } else if (!predictions.empty()) {
         double x = margin;
         for (const Prediction& prediction : predictions) {

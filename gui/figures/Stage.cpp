@@ -17,23 +17,6 @@ double magnificationOf(const Viewport& viewport)
     return viewport.slideTitle ? std::max(1.0, std::floor(8 * fit) / 8) : 1;
 }
 
-/// A presented slide has no side panel. Returns what is left of `area`.
-QRectF drawSlidePredictions(Figure& figure, const Theme& colours, const Showing& showing, const QRectF& area)
-{
-    const Run& run = *showing.subjects[0].run;
-    const auto predictions = topPredictions(run.probabilities, *run.labels, 5);
-    if (predictions.empty() || showing.subjects.size() > 1 ||
-        (showing.view->info().page != Page::Overview && !showing.view->isOneMap()))
-        return area;
-    constexpr double width = 196;
-    const QPointF corner(area.right() - width,
-                         std::round(area.center().y() - (predictionsHeight(int(predictions.size())) + 26) / 2));
-    figure.startGroup();
-    figure.text(corner + QPointF(0, 8), run.model->title + " predicts", {13, colours.muted}, Align::Left, width);
-    drawPredictions(figure, colours, corner + QPointF(0, 26), width, predictions);
-    return area.adjusted(0, 0, -width - 24, 0);
-}
-
 /// `drawBody(figure, colours, area)` fills the space under the heading.
 template <typename DrawBody>
 Stage paintStage(const Viewport& viewport, const Caption& caption, bool isTour, DrawBody drawBody)
@@ -72,8 +55,11 @@ Stage composeStage(const Scene& scene, Inquiry& inquiry, const Viewport& viewpor
     Stage stage = paintStage(
         viewport, showing.caption(), showing.view->info().page == Page::Tour,
         [&](Figure& figure, const Theme& colours, const QRectF& area) {
+            // A presented slide has no side panel.
+            const bool hasColumn = viewport.slideTitle && showing.suitsPredictionsColumn();
             showing.draw(figure, colours,
-                         viewport.slideTitle ? drawSlidePredictions(figure, colours, showing, area) : area, true, true);
+                         hasColumn ? drawPredictionsColumn(figure, colours, area, *showing.subjects[0].run, 5) : area,
+                         true, true);
         });
     stage.run = showing.subjects[0].run;
     stage.view = showing.view;

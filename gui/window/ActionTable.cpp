@@ -172,7 +172,7 @@ std::vector<ActionSpec> MainWindow::actionTable()
                  {
                      {"grid", "View", "Patch grid", "G", "grid-3x3", Needs::Figure,
                       [this] { m_session.edit([](Scene& scene) { scene.figure.grid ^= true; }); },
-                      [this] { return m_session.scene().figure.grid; }},
+                      [this] { return m_session.scene().figure.grid; }, [this] { return m_session.accepts("grid"); }},
                      {"photo only",
                       "View",
                       "Photo only, while held",

@@ -98,7 +98,9 @@ void Actions::showHelpSheet(QWidget* window, const HelpSection& presenting) cons
                          {"Take paint off", "Shift+drag"},
                          {"Zoom", "Wheel"},
                          {"Pan, when zoomed in", "Drag"},
-                         {"Take the figure elsewhere", "Drag"}}});
+                         {"Take the figure elsewhere", "Drag"},
+                         {"Point with the keys", "Ctrl+arrows"},
+                         {"Click or paint there", "Enter"}}});
 
     auto* sheet = new QDialog(window);
     sheet->setObjectName("helpSheet");

@@ -92,6 +92,7 @@ QWidget* ExportDialog::makeForm()
     };
     const auto entry = [&](const QString& placeholder, QString Sheet::*member) {
         auto* edit = new QLineEdit(sheet.*member);
+        edit->setAccessibleName(member == &Sheet::title ? "Your own title" : "Your own caption");
         edit->setPlaceholderText(placeholder);
         edit->setMaxLength(600);
         connect(edit, &QLineEdit::textChanged, this,
@@ -113,6 +114,7 @@ QWidget* ExportDialog::makeForm()
                                [this](int i) { editSheet([&](Sheet& edited) { edited.paper = Paper(i); }); });
     paper->setCurrent(int(sheet.paper));
     auto* width = new QLineEdit(sheet.width > 0 ? QString::number(sheet.width) : QString());
+    width->setAccessibleName("Width in pixels");
     width->setPlaceholderText("In pixels; the size's own if empty");
     width->setValidator(new QRegularExpressionValidator(QRegularExpression(R"(\d{0,6})"), width));
     connect(width, &QLineEdit::textChanged, this, [this](const QString& text) {

@@ -135,9 +135,12 @@ std::function<void()> Intake::readPhotoAt(const QString& path, const Progress& p
         m_session.addPhoto(photo);
         if (!std::exchange(m_showsNext, false))
             return;
-        Scene scene = std::exchange(m_waitingScene, std::nullopt).value_or(m_session.scene());
-        scene.run.photo = path;
-        m_session.setScene(scene);
+        if (std::optional<Scene> restored = std::exchange(m_waitingScene, std::nullopt)) {
+            restored->run.photo = path;
+            m_session.setScene(*restored);
+        } else {
+            m_session.edit([&](Scene& scene) { scene.run.photo = path; });
+        }
     };
 }
 

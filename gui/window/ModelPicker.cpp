@@ -25,6 +25,7 @@ ModelPicker::ModelPicker(Session& session, DownloadBar& downloads, const Actions
     m_list->setFocusPolicy(Qt::NoFocus);
 
     auto* id = new QLineEdit;
+    id->setAccessibleName("A model's id on huggingface.co");
     id->setPlaceholderText("Any model on huggingface.co, as owner/name");
     QPushButton* get = makeButton("Get");
     const auto chooseTyped = [=, this] {

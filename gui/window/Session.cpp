@@ -61,8 +61,7 @@ void Session::setScene(const Scene& scene)
     if (scene == m_scene)
         return;
     const Scene before = std::exchange(m_scene, scene);
-    if (!m_scene.run.hasGridOf(before.run) && m_scene.run.experiments == before.run.experiments)
-        m_scene.run.experiments.masked.clear();
+
     const FigureSpec& figure = m_scene.figure;
     m_page = figure.view.isEmpty() ? Page::Overview : viewNamed(figure.view).info().page;
 
@@ -90,6 +89,8 @@ void Session::edit(const std::function<void(Scene&)>& change)
 {
     Scene scene = m_scene;
     change(scene);
+    if (!scene.run.hasGridOf(m_scene.run) && scene.run.experiments == m_scene.run.experiments)
+        scene.run.experiments.masked.clear();
     setScene(scene);
 }
 

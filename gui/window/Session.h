@@ -38,6 +38,7 @@ public:
     Scene exportableScene() const;
     /// Moves to the page of the scene's view.
     void setScene(const Scene& scene);
+    /// A change of the grid drops the mask.
     void edit(const std::function<void(Scene&)>& change);
 
     Page page() const { return m_page; }

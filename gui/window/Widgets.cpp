@@ -231,24 +231,23 @@ Segments::Segments(const QStringList& options, const std::function<void(int)>& c
         QPushButton* button = makeButton(option, "segment");
         button->setCheckable(true);
         button->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
-        m_group.addButton(button, int(buttons.size()));
+        connect(button, &QPushButton::clicked, this, [=, this, index = int(buttons.size())] {
+            setCurrent(index);
+            chosen(index);
+        });
+        m_buttons << button;
         buttons << button;
     }
     QHBoxLayout* row = makeRow(buttons, 0, {2, 2, 2, 2});
     for (int i = 0; i < buttons.size(); ++i)
         row->setStretch(i, int(textWidth(options[i], {})) + 16);
     setLayout(row);
-    m_group.setExclusive(false); // An exclusive group lets Tab reach only its chosen button.
-    connect(&m_group, &QButtonGroup::idClicked, this, [=, this](int index) {
-        setCurrent(index);
-        chosen(index);
-    });
 }
 
 void Segments::setCurrent(int index)
 {
-    for (QAbstractButton* button : m_group.buttons())
-        button->setChecked(m_group.id(button) == index);
+    for (int i = 0; i < m_buttons.size(); ++i)
+        m_buttons[i]->setChecked(i == index);
 }
 
 } // namespace vitrine

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <QBoxLayout>
-#include <QButtonGroup>
 #include <QFrame>
 #include <QLabel>
 #include <QMenu>
@@ -66,7 +65,7 @@ public:
     void setCurrent(int index);
 
 private:
-    QButtonGroup m_group;
+    QList<QPushButton*> m_buttons; ///< In a QButtonGroup, Tab would reach only one of them.
 };
 
 } // namespace vitrine

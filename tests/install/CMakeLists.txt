@@ -9,9 +9,12 @@ function(vitrine_add_install_test name)
     set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endfunction()
 
-# A sanitized core links only into a program that is built the same way.
+# A sanitized core links only into a program that is built the same way. The program may use wider vectors, though.
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-march=native HAS_MARCH_NATIVE)
 vitrine_add_install_test(InstalledLibraryTest -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER}
-    "-DFLAGS=${CMAKE_CXX_FLAGS}" "-DLINK_FLAGS=${CMAKE_EXE_LINKER_FLAGS}")
+    "-DFLAGS=${CMAKE_CXX_FLAGS} $<$<BOOL:${HAS_MARCH_NATIVE}>:-march=native>"
+    "-DLINK_FLAGS=${CMAKE_EXE_LINKER_FLAGS}")
 if(UNIX AND NOT APPLE)
     vitrine_add_install_test(InstalledAppTest)
 endif()

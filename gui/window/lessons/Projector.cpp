@@ -48,7 +48,7 @@ void Projector::show(int index)
             if (m_isPresenting)
                 m_presenter.setSlideTitle(slide.title);
             m_session.setScene(scene);
-            m_session.setScene(scene); // The first drops a mask that the slide before had too, on another grid.
+
             m_presenter.draw();
             emit shown();
         };

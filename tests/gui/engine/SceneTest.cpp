@@ -41,6 +41,13 @@ private slots:
         }
     }
 
+    void aMaskCannotTakeEndlessWork()
+    {
+        Scene scene;
+        field("mask").set(scene, QString("1,1:100,100\n").repeated(3));
+        VERIFY_REFUSED(field("mask").set(scene, QString("1,1:100,100\n").repeated(50'000)), "patches of the grid");
+    }
+
     void versionOneOpens()
     {
         const Scene scene = sceneFromJson(QJsonDocument::fromJson(R"({"version": 1, "photo": "cat.png", "settings":
