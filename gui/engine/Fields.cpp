@@ -13,7 +13,7 @@ using Group = Field::Group;
 
 QString shortest(double value)
 {
-    return QString::number(value, 'g', QLocale::FloatingPointShortest);
+    return QString::number(value, 'f', QLocale::FloatingPointShortest);
 }
 
 /// `part` leads from a Scene, constant or not, to the setting.

@@ -22,14 +22,14 @@ private slots:
             {"temperature", {"0.1", "2.5"}},
             {"with-photo", {"a.png\nb c.jpg"}},
             {"layer", {"3", "last", "2-4", "2-last"}},
-            {"query", {"cls", "dist", "reg2", "mean", "6,7", "@0.25,0.5"}},
+            {"query", {"cls", "dist", "reg2", "mean", "6,7", "@0.25,0.5", "@0.00007,0.5"}},
         };
         for (const Field& each : fields()) {
             QStringList values = examples.value(each.name);
             if (values.isEmpty())
                 values = each.isSwitch()                ? QStringList{"true"}
                          : each.valueName.contains('|') ? each.valueName.split('|')
-                         : each.valueName == "SHARE"    ? QStringList{"0.35"}
+                         : each.valueName == "SHARE"    ? QStringList{"0.35", "0.0000001"}
                          : each.valueName == "N"        ? QStringList{each.name == "width" ? "640" : "3"}
                                                         : QStringList{"a \"b\" <é>"};
             for (const QString& value : values) {
