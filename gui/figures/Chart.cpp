@@ -184,11 +184,12 @@ void Chart::bars(Figure& figure, const std::vector<float>& values, const QColor&
     for (int first = 0; first < count; first += group) {
         const int end = std::min(count, first + group);
         const auto [low, high] = std::minmax_element(values.begin() + first, values.begin() + end);
-        outline.addRect(
-            QRectF(at(first - 0.5 + gap, std::max(0.0F, *high)), at(end - 0.5 - gap, std::min(0.0F, *low)))
-                .adjusted(0, -0.3, 0, 0.3));
+        outline.addRect(QRectF(at(first - 0.5 + gap, std::max(0.0F, *high)), at(end - 0.5 - gap, std::min(0.0F, *low)))
+                            .adjusted(0, -0.3, 0, 0.3));
+        // The time to fill a path grows with the square of the edges that share a line.
+        if (outline.elementCount() > 100 || end == count)
+            figure.add(Shape{std::exchange(outline, {}), colour});
     }
-    figure.add(Shape{outline, colour});
 }
 
 void Chart::dots(Figure& figure, const QPolygonF& points, double radius, const QColor& colour, const QColor& rim) const
