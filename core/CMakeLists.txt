@@ -6,7 +6,8 @@ find_package(Threads REQUIRED)
 
 add_library(vitrine_core STATIC)
 add_library(Vitrine::core ALIAS vitrine_core)
-set_target_properties(vitrine_core PROPERTIES EXPORT_NAME core)
+# Eigen's and nlohmann/json's templates are compiled once for several files.
+set_target_properties(vitrine_core PROPERTIES EXPORT_NAME core UNITY_BUILD ON)
 target_compile_features(vitrine_core PUBLIC cxx_std_20)
 # Otherwise Eigen picks its allocator by -march, and a program built for AVX cannot free the core's matrices.
 target_compile_definitions(vitrine_core PUBLIC EIGEN_MAX_ALIGN_BYTES=64)
@@ -28,7 +29,7 @@ install(FILES checkpoint/Checkpoint.h DESTINATION ${headers}/core/checkpoint COM
 
 include(CMakePackageConfigHelpers)
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Vitrine)
-write_basic_package_version_file(VitrineConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(VitrineConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT VitrineTargets NAMESPACE Vitrine:: DESTINATION ${package} COMPONENT library)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/VitrineConfigVersion.cmake DESTINATION ${package} COMPONENT library)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/cmake/ DESTINATION ${package} COMPONENT library)

@@ -60,8 +60,8 @@ struct Chart {
     /// From 0, or the end nearest to it, within its slot. Returns the bar.
     QRectF bar(Figure& figure, double across, double up, const QColor& colour) const;
     /// One a value, from 0 across. Where they are thinner than a pixel, one bar spans several.
-void bars(Figure& figure, const std::vector<float>& values, const QColor& colour) const;
-void dots(Figure& figure, const QPolygonF& points, double radius, const QColor& colour,
+    void bars(Figure& figure, const std::vector<float>& values, const QColor& colour) const;
+    void dots(Figure& figure, const QPolygonF& points, double radius, const QColor& colour,
               const QColor& rim = {}) const;
 };
 

@@ -8,7 +8,10 @@
 namespace vitrine::evidence {
 
 /// Unless the user says otherwise.
-inline bool hidesScratch(Method method) { return method == Method::Relevance; }
+inline bool hidesScratch(Method method)
+{
+    return method == Method::Relevance;
+}
 
 /// A method's map for a class.
 PatchMap explanation(const Subject& subject, Method method, int classIndex);

@@ -26,7 +26,8 @@ void showAbout(QWidget* window)
     for (const Sample& sample : samples())
         text += sample.title + ": " + sample.credit + '\n';
     QMessageBox::about(window, "About Vitrine",
-                       text + "\nType: Inter (SIL Open Font Licence) and Latin Modern Math (GUST Font Licence). Icons: Bootstrap Icons (MIT). Built with Qt.");
+                       text + "\nType: Inter (SIL Open Font Licence) and Latin Modern Math (GUST Font Licence). Icons: "
+                              "Bootstrap Icons (MIT). Built with Qt.");
 }
 
 } // namespace

@@ -9,6 +9,7 @@
 #include <QApplication>
 #include <QMouseEvent>
 #include <QPainter>
+#include <QtMath>
 
 #include <cmath>
 
@@ -44,7 +45,7 @@ Canvas::Canvas(Session& session, Presenter& presenter, Laboratory& laboratory, Q
     connect(&presenter, &Presenter::progressed, this, [this](double share) {
         if (std::exchange(m_progress, share) == 1 && share < 1)
             m_progressDelay.start();
-        update(0, 0, width(), 2);
+        update(0, 0, width(), qCeil(2 * m_session.stage().magnification));
     });
 }
 
@@ -52,6 +53,11 @@ void Canvas::sendViewport()
 {
     m_tools->setGeometry(width() - 22 - m_tools->sizeHint().width(), 14, m_tools->sizeHint().width(), 32);
     m_presenter.setViewport({size(), devicePixelRatio(), false, m_zoom, m_tools->width() + 12.0});
+}
+
+QPointF Canvas::onFigure(QPointF point) const
+{
+    return point / m_session.stage().magnification;
 }
 
 bool Canvas::event(QEvent* event)
@@ -67,7 +73,7 @@ bool Canvas::event(QEvent* event)
     } else if (event->type() == QEvent::NativeGesture) {
         if (const auto* gesture = static_cast<QNativeGestureEvent*>(event);
             gesture->gestureType() == Qt::ZoomNativeGesture)
-            zoomAt(gesture->position(), 1 + gesture->value());
+            zoomAt(onFigure(gesture->position()), 1 + gesture->value());
     }
     return QWidget::event(event);
 }
@@ -87,12 +93,15 @@ void Canvas::paintEvent(QPaintEvent*)
 {
     QPainter painter(this);
     const QImage& image = m_session.stage().image;
+    const double magnification = m_session.stage().magnification;
+    painter.scale(magnification, magnification);
     if (image.deviceIndependentSize() != size())
         painter.fillRect(rect(), theme().stage);
     painter.drawImage(0, 0, image);
+    const QRectF whole(QPointF(), QSizeF(size()) / magnification);
     if (m_progress < 1 && !m_progressDelay.isActive()) {
-        painter.fillRect(0, 0, width(), 2, theme().tint);
-        painter.fillRect(0, 0, int(width() * std::max(0.04, m_progress)), 2, theme().accent);
+        painter.fillRect(QRectF(0, 0, whole.width(), 2), theme().tint);
+        painter.fillRect(QRectF(0, 0, whole.width() * std::max(0.04, m_progress), 2), theme().accent);
     }
     if (m_overlay)
         paintFigure(painter, *m_overlay);
@@ -100,7 +109,7 @@ void Canvas::paintEvent(QPaintEvent*)
     if (m_pointsByKey && m_pointer && !m_hover.place && !m_hover.marks)
         drawMarker(marks, {*m_pointer - QPointF(5, 5), QSizeF(10, 10)}, mark::hover);
     if (m_showsFocus)
-        marks.box(rect().adjusted(3, 3, -3, -3), 6, {}, theme().accent, 2);
+        marks.box(whole.adjusted(3, 3, -3, -3), 6, {}, theme().accent, 2);
     paintFigure(painter, marks);
 }
 
@@ -147,19 +156,19 @@ void Canvas::paintAlong(QPointF from, QPointF to, bool erases)
 
 void Canvas::mousePressEvent(QMouseEvent* event)
 {
-    const Hit hit = hitTest(m_session.stage().figure, event->position());
+    const Hit hit = hitTest(m_session.stage().figure, onFigure(event->position()));
     m_isPainting = event->button() == Qt::LeftButton && hit.hotspot && hit.hotspot->paints;
     if (m_isPainting)
-        paintAlong(event->position(), event->position(), event->modifiers() & Qt::ShiftModifier);
+        paintAlong(onFigure(event->position()), onFigure(event->position()), event->modifiers() & Qt::ShiftModifier);
     else if (event->button() == Qt::LeftButton)
-        m_press = event->position();
-    m_pointer = event->position();
+        m_press = onFigure(event->position());
+    m_pointer = onFigure(event->position());
     m_isDragging = false;
 }
 
 void Canvas::mouseMoveEvent(QMouseEvent* event)
 {
-    const QPointF point = event->position();
+    const QPointF point = onFigure(event->position());
     const QPointF before = std::exchange(m_pointer, point).value_or(point);
     m_mayPreview = true;
     m_pointsByKey = false;
@@ -187,7 +196,7 @@ void Canvas::mouseReleaseEvent(QMouseEvent* event)
     m_isDragging = m_isPainting = false;
     m_laboratory.endStroke();
     if (isClick)
-        clickAt(event->position());
+        clickAt(onFigure(event->position()));
     updateHover();
 }
 
@@ -220,12 +229,15 @@ void Canvas::clickAt(QPointF point)
         m_session.edit([&](Scene& scene) { hit.hotspot->click(scene, hit.point); });
     else if (hit.hotspot && hit.hotspot->choosesClass)
         showClassSearch(m_session, *hit.hotspot->choosesClass,
-                        mapToGlobal(figure.transform(*hit.group).map(hit.hotspot->rect.bottomLeft()).toPoint()), this);
+                        mapToGlobal((figure.transform(*hit.group).map(hit.hotspot->rect.bottomLeft()) *
+                                     m_session.stage().magnification)
+                                        .toPoint()),
+                        this);
 }
 
 void Canvas::wheelEvent(QWheelEvent* event)
 {
-    zoomAt(event->position(), std::pow(1.25, event->angleDelta().y() / 120.0));
+    zoomAt(onFigure(event->position()), std::pow(1.25, event->angleDelta().y() / 120.0));
 }
 
 QRectF Canvas::zoomAreaAt(QPointF point) const

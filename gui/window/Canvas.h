@@ -37,6 +37,8 @@ protected:
 
 private:
     void sendViewport();
+    /// A presented figure is magnified.
+    QPointF onFigure(QPointF point) const;
     void updateHover();
     void describe();
     void clickAt(QPointF point);

@@ -2,6 +2,7 @@
 
 #include "gui/window/Banner.h"
 #include "gui/window/BottomStrip.h"
+#include "gui/window/Canvas.h"
 #include "gui/window/DownloadBar.h"
 #include "gui/window/LayerStrip.h"
 #include "gui/window/SidePanel.h"
@@ -10,7 +11,6 @@
 #include "gui/window/Style.h"
 #include "gui/window/TopBar.h"
 #include "gui/window/lessons/LessonPanel.h"
-#include "gui/window/lessons/MagnifiedCanvas.h"
 #include "gui/window/tour/TourControls.h"
 
 #include <QApplication>
@@ -69,7 +69,7 @@ void MainWindow::layOut()
     QWidget* stageTools = makeStageTools(m_session, m_actions);
     QWidget* slideTools = presentation.makeControls();
     m_banner = new Banner;
-    m_canvas = new MagnifiedCanvas(m_session, m_presenter, m_laboratory, holding(makeRow({stageTools, slideTools}, 0)));
+    m_canvas = new Canvas(m_session, m_presenter, m_laboratory, holding(makeRow({stageTools, slideTools}, 0)));
     m_layers = new LayerStrip(m_session);
     m_downloads = new DownloadBar(m_session, m_actions["local model"]);
     QWidget* bars = holding(makeColumn({makeTopBar(m_session, m_actions, makeMainMenu()), makeTourBar(m_session)}, 0));

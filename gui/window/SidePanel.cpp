@@ -66,7 +66,8 @@ QWidget* SidePanel::makeModelChooser()
             const View* view = m_session.stage().view;
             segments->setCurrent(view ? int(names.indexOf(view->info().name)) : -1);
         });
-        rows << holding(makeRow({makeLabel(heading, 14, QFont::DemiBold)}, 0, {0, rows.isEmpty() ? 0 : 8, 0, 0})) << segments;
+        rows << holding(makeRow({makeLabel(heading, 14, QFont::DemiBold)}, 0, {0, rows.isEmpty() ? 0 : 8, 0, 0}))
+             << segments;
     };
     offer("What it is made of", {"card"}, {"Model card"});
     offer("What it has learned", {"filters", "positions", "distance"}, {"Filters", "Positions", "Distance"});
@@ -84,9 +85,9 @@ QWidget* SidePanel::makePredictions()
     count->setObjectName("top");
     count->setFont(typeface(13));
     QLabel* title = makeLabel("Predictions", 14, QFont::DemiBold);
-connect(&m_session, &Session::stageChanged, count, [=, this] {
+    connect(&m_session, &Session::stageChanged, count, [=, this] {
         const auto run = m_session.stage().run;
-title->setText(run && run->model->untaught ? "Your classes" : "Predictions");
+        title->setText(run && run->model->untaught ? "Your classes" : "Predictions");
         const int classes = run ? run->shape().classes : 0;
         count->setVisible(classes > 0);
         count->setLabel(

@@ -154,7 +154,8 @@ public:
 
     Caption caption(const Subject& subject) const override
     {
-        return {"Token norms", QString("layer by layer, and any scratch patches after layer %1").arg(subject.at.layer + 1),
+        return {"Token norms",
+                QString("layer by layer, and any scratch patches after layer %1").arg(subject.at.layer + 1),
                 "Each line is the length of one token, on a log scale. A patch that passes 5 times the median is "
                 "scratch: working space, which not every model makes.",
                 "A long token does not prove that its patch matters to the model."};

@@ -23,7 +23,9 @@ std::shared_ptr<const std::vector<PatchMap>> similaritiesOf(const Subject& subje
 
 class TokenSimilarityView : public View {
 public:
-    TokenSimilarityView() : View({"similarity", "Token similarity", Page::Model, {"layer", "query", "opacity", "grid"}}) {}
+    TokenSimilarityView() : View({"similarity", "Token similarity", Page::Model, {"layer", "query", "opacity", "grid"}})
+    {
+    }
 
     Selection defaults(Inquiry& inquiry, const std::shared_ptr<const Run>& run, const FigureSpec& spec) const override
     {

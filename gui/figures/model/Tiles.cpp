@@ -44,7 +44,9 @@ LayerPlaces placeLayers(const Subject& subject, const QRectF& area)
 {
     const LayerPlaces even = placeLayers(subject, area, 0.55);
     const LayerPlaces grown = placeLayers(subject, area, 0.68);
-    const auto smallWidth = [](const LayerPlaces& places) { return places.small.empty() ? 0 : places.small[0].width(); };
+    const auto smallWidth = [](const LayerPlaces& places) {
+        return places.small.empty() ? 0 : places.small[0].width();
+    };
     return smallWidth(grown) >= 0.9 * smallWidth(even) ? grown : even;
 }
 

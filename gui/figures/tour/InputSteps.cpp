@@ -25,10 +25,10 @@ Column filtersColumn(const std::shared_ptr<const Filters>& filters, const std::v
             if (pane.subject.run->shape().hasStem) // These weigh a CNN's features, which make no picture.
                 drawStrip(pane.figure, tile, numbersOf(filter), pane.colours.accent);
             else
-                pane.figure.add(
-                    Picture{tile,
-                            3,
-                            {{filterImage(numbersOf(filter), pane.subject.geometry().patchSize), tile, Picture::Kind::Blocks}}});
+                pane.figure.add(Picture{tile,
+                                        3,
+                                        {{filterImage(numbersOf(filter), pane.subject.geometry().patchSize), tile,
+                                          Picture::Kind::Blocks}}});
         };
         const double pitch = (inside.width() + 8) / 3;
         const double side = std::floor(std::min(pitch - 8, inside.height()));

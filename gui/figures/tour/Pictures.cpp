@@ -170,8 +170,8 @@ Column mapColumn(const PatchMap& map, const ColourScale& scale, const QString& l
                                  .note = label};
                 });
                 const QRectF above = frame.rect.width() < 0.8 * rect.width() ? rect : frame.rect;
-if (pane.hasColourBar)
- drawFlatBar(pane, {above.left(), rect.bottom() + 7, above.width(), 0}, scale, label, format);
+                if (pane.hasColourBar)
+                    drawFlatBar(pane, {above.left(), rect.bottom() + 7, above.width(), 0}, scale, label, format);
             },
             true};
 }

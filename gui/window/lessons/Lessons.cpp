@@ -112,8 +112,9 @@ bool Lessons::save()
         return saveAs();
     if (!m_editor.isFileChanged())
         return saveTo(m_editor.file());
-    const int answer = askAboutLesson(m_window, QString("The file of “%1” has changed since you opened it.").arg(m_editor.title()),
-                                      "Replacing it loses those changes.", {"Save as…", "Replace it"});
+    const int answer =
+        askAboutLesson(m_window, QString("The file of “%1” has changed since you opened it.").arg(m_editor.title()),
+                       "Replacing it loses those changes.", {"Save as…", "Replace it"});
     return answer == 0 ? saveAs() : answer == 1 && saveTo(m_editor.file());
 }
 
@@ -176,8 +177,9 @@ QWidget* Lessons::makeRecoveryOffer()
             return;
         }
         const QString path = m_offered->origin().path;
-        text->setText(path.isEmpty() ? "Vitrine stopped before a new lesson was saved."
-                                     : QString("Vitrine stopped before the changes to “%1” were saved.").arg(lessonTitle(path)));
+        text->setText(path.isEmpty()
+                          ? "Vitrine stopped before a new lesson was saved."
+                          : QString("Vitrine stopped before the changes to “%1” were saved.").arg(lessonTitle(path)));
     };
     connect(restore, &QPushButton::clicked, this, [=, this] {
         if (!maySetAside() || !attempt([&] { m_editor.restore(m_offered); }))

@@ -112,9 +112,9 @@ QWidget* Presentation::makeControls()
     QLabel* place = makeLabel({}, 15, QFont::Medium, "muted");
     place->setAlignment(Qt::AlignCenter);
     place->setMinimumWidth(52);
-    QWidget* controls = holding(makeRow({back, tool("Previous slide", "Left", "chevron-left", [this] { step(-1); }), place,
-                                         tool("Next slide", "Right", "chevron-right", [this] { step(1); }), notes,
-                                         tool("End the presentation", "Esc", "x-lg", [this] { end(); })},
+    QWidget* controls = holding(makeRow({back, tool("Previous slide", "Left", "chevron-left", [this] { step(-1); }),
+                                         place, tool("Next slide", "Right", "chevron-right", [this] { step(1); }),
+                                         notes, tool("End the presentation", "Esc", "x-lg", [this] { end(); })},
                                         0));
     const auto refresh = [=, this] {
         back->setVisible(m_projector.hasStrayed());

@@ -39,7 +39,9 @@ class StatisticsTest : public QObject {
                 VERIFY_WITHIN(largestGap(asRow(colours.channels[i]), expected.matrix("channels", {layer, i})), 1e-3);
             }
             for (int query = 0; query < trace.geometry().tokenCount(); ++query)
-                VERIFY_WITHIN(gapTo(tokenSimilarity(model, trace, layer, query), expected.matrix("similarity", {layer, query})), 1e-4);
+                VERIFY_WITHIN(
+                    gapTo(tokenSimilarity(model, trace, layer, query), expected.matrix("similarity", {layer, query})),
+                    1e-4);
         }
     }
 
@@ -58,8 +60,12 @@ private slots:
         const Expected expected = numPy(name);
         const InputGeometry& geometry = run.trace.geometry();
         for (int patch = 0; patch < 15; ++patch)
-            VERIFY_WITHIN(gapTo(positionSimilarity(run.model, geometry, geometry.prefix.count() + patch), expected.matrix("positions", {patch})), 1e-5);
-        VERIFY_WITHIN(gapTo(positionSimilarity(run.model, geometry, meanOfPatches), expected.matrix("positions").colwise().mean()), 1e-5);
+            VERIFY_WITHIN(gapTo(positionSimilarity(run.model, geometry, geometry.prefix.count() + patch),
+                                expected.matrix("positions", {patch})),
+                          1e-5);
+        VERIFY_WITHIN(gapTo(positionSimilarity(run.model, geometry, meanOfPatches),
+                            expected.matrix("positions").colwise().mean()),
+                      1e-5);
 
         const Components filters = filterComponents(run.model, 28);
         VERIFY_WITHIN(largestGap(asRow(filters.shares), expected.matrix("filter_shares")), 1e-5);

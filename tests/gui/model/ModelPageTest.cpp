@@ -50,12 +50,18 @@ private slots:
     {
         QTest::addColumn<QString>("model");
         QTest::addColumn<QString>("flags");
-        QTest::newRow("plain") << "vit" << "";
-        QTest::newRow("one patch") << "vit" << "input-size=8";
-        QTest::newRow("registers") << "dinov2-registers" << "query=reg1";
-        QTest::newRow("no class token") << "timm-avg" << "query=mean";
-        QTest::newRow("stem") << "timm-hybrid" << "";
-        QTest::newRow("all tokens equal") << "vit" << "mask=1,1:4,4 no-positions";
+        QTest::newRow("plain") << "vit"
+                               << "";
+        QTest::newRow("one patch") << "vit"
+                                   << "input-size=8";
+        QTest::newRow("registers") << "dinov2-registers"
+                                   << "query=reg1";
+        QTest::newRow("no class token") << "timm-avg"
+                                        << "query=mean";
+        QTest::newRow("stem") << "timm-hybrid"
+                              << "";
+        QTest::newRow("all tokens equal") << "vit"
+                                          << "mask=1,1:4,4 no-positions";
     }
 
     void everyViewHasValuesAndReadOuts()
@@ -66,7 +72,9 @@ private slots:
             const Scene scene = sceneOf(flags + " view=" + name, model);
             const RawValues raw = valuesFor(scene);
             QCOMPARE(int(raw.values.size()), std::accumulate(raw.shape.begin(), raw.shape.end(), 1, std::multiplies()));
-            QVERIFY2(name == "card" || std::ranges::all_of(raw.values, [](float value) { return std::isfinite(value); }), qPrintable(name));
+            QVERIFY2(name == "card" ||
+                         std::ranges::all_of(raw.values, [](float value) { return std::isfinite(value); }),
+                     qPrintable(name));
             const Stage stage = stageFor(scene);
             QString said;
             for (const Hotspot& hotspot : hotspotsOf(stage)) {
@@ -83,7 +91,8 @@ private slots:
     void theCardCountsTheModelAndThePapers()
     {
         const std::vector<float> facts = valuesFor(sceneOf("view=card input-size=40x24")).values;
-        QCOMPARE(std::vector({facts[0], facts[1], facts[3], facts[4], facts[5]}), std::vector<float>({4, 24, 3, 8, 16}));
+        QCOMPARE(std::vector({facts[0], facts[1], facts[3], facts[4], facts[5]}),
+                 std::vector<float>({4, 24, 3, 8, 16}));
         QCOMPARE(std::accumulate(facts.begin() + 8, facts.begin() + 13, 0.0F), facts[7]);
         // timm lists 17.6, 61.6 and 167.4 billion multiply-adds.
         for (const auto& [row, multiplyAdds] : {std::pair(1, 17.6e9), {2, 61.6e9}, {3, 167.4e9}})
@@ -135,7 +144,8 @@ private slots:
         std::vector<float> mean(12);
         for (const QString& photo : photos) {
             scene.run.photo = photo;
-            std::ranges::transform(mean, valuesFor(scene).values, mean.begin(), [](float sum, float one) { return sum + one / 3; });
+            std::ranges::transform(mean, valuesFor(scene).values, mean.begin(),
+                                   [](float sum, float one) { return sum + one / 3; });
         }
         scene.figure.otherPhotos = photos + photos;
         const std::vector<float> together = valuesFor(scene).values;

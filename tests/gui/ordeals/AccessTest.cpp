@@ -72,8 +72,9 @@ private slots:
         faults << faultsOf(&window, "lesson");
         m_user->press(Qt::Key_W, Qt::ControlModifier);
         faults << faultsOf(&window, "start");
-        for (const QString& fault : faults) qWarning().noquote() << fault;
-QCOMPARE(faults.size(), 0);
+        for (const QString& fault : faults)
+            qWarning().noquote() << fault;
+        QCOMPARE(faults.size(), 0);
     }
 
     void everyFigureSaysWhatItShows()

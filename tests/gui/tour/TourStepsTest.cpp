@@ -71,8 +71,9 @@ class TourStepsTest : public QObject {
              {"vit", "deit-teacher", "dinov2", "dinov2-registers", "dinov2-swiglu", "timm-avg", "timm-avgmax",
               "timm-max", "timm-clip", "timm-deit3", "timm-hybrid", "timm-registers"})
             QTest::newRow(model) << model << "query=2,1 layer=2 head=2 key=1,2";
-        QTest::newRow("taught MLP head") << "vit" << "query=2,2 classes=" + fixture("classes/mlp.vitrine-classes");
-QTest::newRow("class token, warm") << "vit"
+        QTest::newRow("taught MLP head") << "vit"
+                                         << "query=2,2 classes=" + fixture("classes/mlp.vitrine-classes");
+        QTest::newRow("class token, warm") << "vit"
                                            << "query=cls layer=1 head=1 temperature=2.5 input-size=48x32";
         QTest::newRow("experiments, cold") << "vit"
                                            << "query=1,1 layer=3 head=1 mask=1,1:2,2 shuffle=4 no-positions "
@@ -224,7 +225,7 @@ private slots:
         QVERIFY(words("patches", "timm-hybrid").contains("CNN"));
         QVERIFY(words("mlp", "dinov2-swiglu").contains("gates"));
         QVERIFY(words("classes classes=" + fixture("classes/mlp.vitrine-classes"), "vit").contains("hidden layer"));
-QVERIFY(words("classes", "dinov2").contains("no head"));
+        QVERIFY(words("classes", "dinov2").contains("no head"));
     }
 
     void whatAnExperimentSilencesIsNotWorked()
