@@ -93,7 +93,9 @@ Showing::Showing(const Scene& scene, Inquiry& inquiry, OutOfRange policy)
             if (view->info().needsClasses)
                 requireClasses(*run->model);
             if (const QString cause = view->obstacle(subjects.back()); !cause.isEmpty())
-                throw makeError(Error::Code::Usage, {}, cause, "Choose another, or undo the experiment.");
+                throw makeError(Error::Code::Usage, {}, cause,
+                                run->spec.isExperiment() ? "Choose another, or undo the experiment."
+                                                         : "Choose another.");
         } catch (const Error& error) {
             if (policy == OutOfRange::Refuse)
                 throw;

@@ -14,6 +14,7 @@
 #include "gui/window/tour/TourControls.h"
 
 #include <QApplication>
+#include <QCheckBox>
 #include <QDir>
 #include <QDropEvent>
 #include <QScreen>
@@ -176,7 +177,10 @@ void MainWindow::escape()
     } else if (m_banner->isVisible()) {
         m_intake.cancel();
         m_banner->hide();
-    } else if (stage.run && stage.view->accepts("query") && stage.at.token != readOutToken(stage.run->shape())) {
+    } else if (m_session.page() == Page::Tour && stage.at.patch) {
+        followClassToken(m_session);
+    } else if (m_session.page() != Page::Tour && m_session.accepts("query") &&
+               stage.at.token != readOutToken(stage.run->shape())) {
         m_session.edit([&](Scene& scene) {
             scene.figure.query = m_session.page() == Page::Overview
                                      ? Query()
@@ -204,11 +208,26 @@ void MainWindow::retrace(bool forwards)
     }
 }
 
+bool MainWindow::pressOnButton(QAbstractButton& button, QKeyEvent& key)
+{
+    if ((key.key() == Qt::Key_Return || key.key() == Qt::Key_Enter) && !qobject_cast<QCheckBox*>(&button)) {
+        button.click();
+        return true;
+    }
+    const bool isArrow = key.key() >= Qt::Key_Left && key.key() <= Qt::Key_Down;
+    if (!isArrow || !(key.modifiers() & Qt::ControlModifier) || button.window() != this || !m_canvas->isVisible())
+        return false;
+    m_canvas->setFocus();
+    return QApplication::sendEvent(m_canvas, &key);
+}
+
 bool MainWindow::eventFilter(QObject* watched, QEvent* event)
 {
     // Chosen from the menu, "photo only" has no key to let go of: the next click ends it.
     if ((event->type() == QEvent::WindowDeactivate && watched == this) || event->type() == QEvent::MouseButtonPress)
         m_session.setPhotoOnly(false);
+    if (auto* button = qobject_cast<QAbstractButton*>(watched); button && event->type() == QEvent::KeyPress)
+        return pressOnButton(*button, *static_cast<QKeyEvent*>(event));
     if (event->type() != QEvent::ShortcutOverride && event->type() != QEvent::KeyRelease)
         return false;
     const auto* key = static_cast<QKeyEvent*>(event);

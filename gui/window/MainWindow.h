@@ -7,6 +7,7 @@
 #include "gui/window/Sharing.h"
 #include "gui/window/lessons/Lessons.h"
 
+#include <QAbstractButton>
 #include <QMainWindow>
 
 namespace vitrine {
@@ -43,6 +44,8 @@ private:
     QMenu* makeMainMenu();
     void showProblem(const Error& error);
     void escape();
+    /// Enter presses it, and Ctrl+arrows go to the figure. Returns whether the key was one of those.
+    bool pressOnButton(QAbstractButton& button, QKeyEvent& key);
     /// Undoes or redoes.
     void retrace(bool forwards);
 

@@ -2,6 +2,7 @@
 
 #include "gui/engine/Catalog.h"
 #include "gui/figures/CommandText.h"
+#include "gui/figures/tour/Step.h"
 
 namespace vitrine {
 namespace {
@@ -14,16 +15,19 @@ void moveToFront(QStringList& list, const QString& entry)
 }
 
 /// Readies the scene for a view that the user is going to.
-void enter(Scene& scene)
+void enter(Scene& scene, const Query& lastPin)
 {
     if (scene.figure.view.isEmpty())
         return;
     const View& view = viewNamed(scene.figure.view);
     if (view.accepts("apart")) // It plays from the start.
         scene.figure.apart = 0;
-    if (view.info().page == Page::Tour) { // A step needs the whole stage.
-        scene.comparePhoto.clear();
+    if (const int stop = tour::stopIndex(scene.figure.view); stop >= 0) {
+        scene.comparePhoto.clear(); // A step needs the whole stage.
         scene.compareModel.clear();
+        if (tour::stops()[stop].number < tour::firstTokenStep && !scene.figure.query.isPinned() &&
+            scene.figure.query != Query())
+            scene.figure.query = lastPin;
     }
 }
 
@@ -65,6 +69,8 @@ void Session::setScene(const Scene& scene)
     const FigureSpec& figure = m_scene.figure;
     m_page = figure.view.isEmpty() ? Page::Overview : viewNamed(figure.view).info().page;
 
+    if (figure.query.isPinned())
+        m_lastPin = figure.query;
     const Query previous = m_pageFigures[m_page].query;
     for (auto& [page, other] : m_pageFigures) {
         other.classNames = figure.classNames;
@@ -100,7 +106,7 @@ void Session::setPage(Page page)
         return;
     edit([&](Scene& scene) {
         scene.figure = m_pageFigures[page];
-        enter(scene);
+        enter(scene, m_lastPin);
     });
 }
 
@@ -110,7 +116,7 @@ void Session::setView(const QString& name)
         scene.figure.view = name;
         scene.figure.firstLayer = 0;
         scene.figure.scratch = Scratch::Auto;
-        enter(scene);
+        enter(scene, m_lastPin);
     });
 }
 

@@ -45,6 +45,8 @@ public:
     void setPage(Page page);
     /// Another view of the same page, with the same choices.
     void setView(const QString& name);
+    /// The patch that was pinned last, even if it no longer is.
+    const Query& lastPin() const { return m_lastPin; }
     void setPreview(std::optional<QPointF> place);
     void setPhotoOnly(bool photoOnly);
 
@@ -102,6 +104,7 @@ private:
     Scene m_scene;
     Page m_page = Page::Overview;
     std::map<Page, FigureSpec> m_pageFigures;
+    Query m_lastPin;
     std::optional<QPointF> m_preview;
     bool m_photoOnly = false;
     Stage m_stage;

@@ -7,6 +7,11 @@
 namespace vitrine::tour {
 namespace {
 
+bool touches(Patch a, Patch b)
+{
+    return std::max(std::abs(a.row - b.row), std::abs(a.column - b.column)) <= 1;
+}
+
 /// One query in one head.
 struct Asking {
     int token = 0;
@@ -14,7 +19,7 @@ struct Asking {
     Vector weights;  ///< [T]
     Marked marked;
 
-    explicit Asking(const Subject& subject) : token(followedToken(subject))
+    explicit Asking(const Subject& subject) : token(subject.at.token)
     {
         const Trace& trace = subject.trace();
         const HeadId head = subject.at.headId();
@@ -26,11 +31,8 @@ struct Asking {
         const Grid grid = geometry.grid();
         const int extra = geometry.prefix.count();
         const std::vector<int> order = ranking(numbersOf(products.tail(grid.count())));
-        const auto distant = std::ranges::find_if(order, [&](int index) {
-            const Patch key = grid.patch(index);
-            const Patch query = grid.patch(std::max(0, token - extra));
-            return token < extra || std::max(std::abs(key.row - query.row), std::abs(key.column - query.column)) > 1;
-        });
+        const auto distant = std::ranges::find_if(
+            order, [&](int index) { return !subject.at.patch || !touches(grid.patch(index), *subject.at.patch); });
         marked = {token,
                   {extra + (distant == order.end() ? order.front() : *distant), geometry.token(subject.at.key),
                    extra + order.back()}};
@@ -119,6 +121,16 @@ Column valuesColumn(const std::vector<Numbers>& values)
 
 } // namespace
 
+Patch bestNearbyKey(const Run& run, const Selection& at)
+{
+    const Grid grid = run.geometry.grid();
+    if (at.patch)
+        for (const int index : ranking(numbersOf(run.trace->attentionRow(at.headId(), at.token).tail(grid.count()))))
+            if (touches(grid.patch(index), *at.patch) && grid.patch(index) != *at.patch)
+                return grid.patch(index);
+    return {grid.rows / 2, grid.columns / 2};
+}
+
 void fillScores(Step& step, const Subject& subject)
 {
     const Asking asking(subject);
@@ -126,6 +138,7 @@ void fillScores(Step& step, const Subject& subject)
     const float root = std::sqrt(float(subject.run->shape().headWidth()));
     const Vector scores = asking.products / root;
     const Exponent exponent(scores);
+    exponent.explain(step.script);
 
     using enum WorkedTable::Format;
     step.table.head = tokenRow(subject, asking.token, subject.trace().queries(head).row(asking.token), "q");
@@ -189,7 +202,7 @@ void fillJoin(Step& step, const Subject& subject)
 {
     const auto values = blockOf(subject);
     const Block& block = subject.run->model->model->blocks[subject.at.layer];
-    const int token = followedToken(subject);
+    const int token = subject.at.token;
     const int width = subject.run->shape().headWidth();
     step.table.head = tokenRow(subject, token, values->joinedHeads.row(token));
     step.columns = {allHeadsColumn(token)};

@@ -8,7 +8,7 @@ namespace {
 
 void workNorm(Step& step, const Subject& subject, const LayerNorm& norm, const Matrix& before, const Matrix& after)
 {
-    const int token = followedToken(subject);
+    const int token = subject.at.token;
     const Vector x = before.row(token);
     const Vector normed = after.row(token);
     step.table.head = tokenRow(subject, token);
@@ -38,7 +38,8 @@ Column curveColumn(Activation activation, const QPolygonF& units)
 {
     return {[=](const Pane& pane, const QRectF& rect) {
         const QRectF span = units.boundingRect();
-        const Axis across = Axis::covering(std::min(span.left(), -3.0), std::max(span.right(), 2.0));
+        Axis across = Axis::covering(std::min(span.left(), -3.0), std::max(span.right(), 2.0));
+        across.ticks = roundTicks(across.from, across.to, 6);
         const Vector x = Vector::LinSpaced(160, float(across.from), float(across.to));
         const Vector y = activated(activation, x);
         const Chart chart = Chart::draw(pane, drawCard(pane, rect, 10).adjusted(0, 16, -4, 4), across,
@@ -130,7 +131,7 @@ void fillWiden(Step& step, const Subject& subject)
     const auto values = blockOf(subject);
     const Model& model = *subject.run->model->model;
     const Vector& bias = model.blocks[subject.at.layer].widen.bias();
-    const int token = followedToken(subject);
+    const int token = subject.at.token;
     const int size = model.shape.mlpSize;
     const Vector widened = values->widened.row(token).head(size);
     const Vector bent = activated(model.activation, widened);
@@ -165,7 +166,7 @@ void fillNarrow(Step& step, const Subject& subject)
 {
     const auto values = blockOf(subject);
     const Block& block = subject.run->model->model->blocks[subject.at.layer];
-    const int token = followedToken(subject);
+    const int token = subject.at.token;
     const Vector units = values->activated.row(token);
     int strongest = 0;
     units.cwiseAbs().maxCoeff(&strongest);
@@ -179,7 +180,7 @@ void fillNarrow(Step& step, const Subject& subject)
 void fillLayers(Step& step, const Subject& subject)
 {
     const Trace& trace = subject.trace();
-    const int token = followedToken(subject);
+    const int token = subject.at.token;
     step.table.head = tokenRow(subject, token);
     step.table.terms = {
         {"", "first number of $*z_{ℓ−1}$"}, {"+", "what the block adds"}, {"=", "first number of $*z_ℓ$"}};

@@ -76,7 +76,7 @@ void fillPatches(Step& step, const Subject& subject)
 {
     const InputGeometry& geometry = subject.geometry();
     const Recipe& recipe = subject.run->model->model->recipe;
-    const int token = followedPatch(subject);
+    const int token = subject.at.token;
     const int index = token - geometry.prefix.count();
     const Patch patch = geometry.grid().patch(index);
     const Vector flattened = embeddingOf(subject)->patches.row(index);
@@ -106,7 +106,7 @@ void fillEmbedding(Step& step, const Subject& subject)
     const auto filters = subject.inquiry.need(cacheKey("patch projection", model->key), [=](Inquiry&) {
         return Filters{model->model->embedding.projection.weight()};
     });
-    const int token = followedPatch(subject);
+    const int token = subject.at.token;
     const int patch = token - subject.geometry().prefix.count();
     const Vector x = values->patches.row(patch);
     const Vector embedded = values->embeddings.row(token);
@@ -118,7 +118,7 @@ void fillEmbedding(Step& step, const Subject& subject)
                         {"+", "other " + countText(x.size() - 1) + " products"},
                         {"+", "bias"},
                         {"=", "$*x_p *E$"}};
-    const std::vector<int> worked = telling(embedded);
+    const std::vector<int> worked = telling(embedded - projection.bias()); // The bias says nothing of this patch.
     for (const int index : worked) {
         const Vector filter = filters->weights.row(index);
         const double rest = x.tail(x.size() - 1).dot(filter.tail(x.size() - 1));
@@ -134,7 +134,7 @@ void fillPosition(Step& step, const Subject& subject)
     const InputGeometry& geometry = subject.geometry();
     const std::optional<LayerNorm>& norm = subject.run->model->model->embedding.norm;
     const auto values = embeddingOf(subject);
-    const int token = followedToken(subject);
+    const int token = subject.at.token;
 
     step.table.head = {.label = "The first number of"};
     step.table.terms = {{"", "token"}, {"+", "position"}};

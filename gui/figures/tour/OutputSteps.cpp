@@ -103,6 +103,7 @@ void fillClasses(Step& step, const Subject& subject)
     const double temperature = subject.spec.temperature;
     const Vector scores = output.logits / temperature;
     const Exponent exponent(scores);
+    exponent.explain(step.script);
     step.result = softmax(numbersOf(scores));
     std::vector<Prediction> likeliest = topPredictions(run.probabilities, *run.labels, 5);
 

@@ -33,6 +33,10 @@ std::map<QString, bool> conditionsOf(const Run& run, const Selection& at)
             {"extra", shape.prefix.count() > 0},
             {"cropped", run.geometry.seen.width < run.geometry.photo.width - 1 ||
                             run.geometry.seen.height < run.geometry.photo.height - 1},
+            {"squashed", std::abs(run.geometry.seen.width / run.geometry.seen.height * run.geometry.input.height /
+                                      run.geometry.input.width -
+                                  1) > 0.05},
+            {"later", at.layer > 0},
             {"stem", shape.hasStem},
             {"resized", run.geometry.grid() != model.embedding.trainedGrid},
             {"positions", !run.spec.experiments.noPositions},

@@ -29,6 +29,8 @@ struct Stop {
 };
 
 inline constexpr int stepCount = 8;
+/// The steps before it are about pixels, which only a patch has.
+inline constexpr int firstTokenStep = 3;
 
 const std::vector<Stop>& stops();
 /// -1 for a view that is not on the tour.
@@ -48,6 +50,8 @@ void fillPatches(Step& step, const Subject& subject);
 void fillEmbedding(Step& step, const Subject& subject);
 void fillPosition(Step& step, const Subject& subject);
 // In AttentionSteps.cpp.
+/// Key B, until the user chooses one.
+Patch bestNearbyKey(const Run& run, const Selection& at);
 void fillScores(Step& step, const Subject& subject);
 void fillValues(Step& step, const Subject& subject);
 void fillJoin(Step& step, const Subject& subject);

@@ -13,19 +13,23 @@ public:
     Selection defaults(Inquiry& inquiry, const std::shared_ptr<const Run>& run, const FigureSpec& spec) const override
     {
         const ModelShape& shape = run->shape();
-        const Grid grid = run->geometry.grid();
-        Selection at{.layer = std::max(0, shape.layers / 2 - 1),
-                     .head = 2 * shape.heads / 3,
-                     .token = readOutToken(shape),
-                     .key = {grid.rows * 11 / 14, grid.columns * 4 / 7}};
+
+        Selection at{
+            .layer = std::max(0, shape.layers / 2 - 1), .head = 2 * shape.heads / 3, .token = readOutToken(shape)};
         if (accepts("query") && spec.query.kind == Query::Kind::Auto)
             at.token =
                 run->geometry.token(centralPeak(rolloutOf(inquiry, run, at.token, {.lastLayer = shape.layers - 1})));
+        if (accepts("key"))
+            at.key = tour::bestNearbyKey(*run, applyChoices(at, spec, *run, OutOfRange::Clamp));
         return at;
     }
 
     QString obstacle(const Subject& subject) const override
     {
+        if (accepts("query") && !subject.at.patch && m_stop.number < tour::firstTokenStep)
+            return "This step follows a patch, since no other token has pixels.";
+        if (accepts("query") && subject.at.token == meanOfPatches)
+            return "The tour follows one token, not the mean of all.";
         const bool isInBlock = accepts("layer") && m_stop.fill != tour::fillLayers;
         return isInBlock ? silence(subject, m_stop.fill != tour::fillScores && m_stop.fill != tour::fillValues)
                          : QString();

@@ -20,17 +20,6 @@ std::shared_ptr<const BlockValues> blockOf(const Subject& subject)
                                 });
 }
 
-int followedToken(const Subject& subject)
-{
-    return subject.at.token >= 0 ? subject.at.token : followedPatch(subject);
-}
-
-int followedPatch(const Subject& subject)
-{
-    const Grid grid = subject.geometry().grid();
-    return subject.geometry().token(subject.at.patch.value_or(Patch{grid.rows / 2, grid.columns / 2}));
-}
-
 Numbers numbersOf(const Vector& vector)
 {
     return {vector.begin(), vector.end()};
@@ -107,6 +96,11 @@ Exponent::Exponent(const Vector& scores)
         shift = std::floor(highest) - 5;
     for (const float score : scores)
         sum += of(score);
+}
+
+void Exponent::explain(Script& script) const
+{
+    script.define("shifted", shift == 0 ? QString() : script["shift"]);
 }
 
 QString Exponent::heading(const QString& name) const

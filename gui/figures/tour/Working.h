@@ -10,11 +10,6 @@ namespace vitrine::tour {
 std::shared_ptr<const EmbeddingValues> embeddingOf(const Subject& subject);
 std::shared_ptr<const BlockValues> blockOf(const Subject& subject);
 
-/// The query; or, where that is the mean of all patches, the middle one.
-int followedToken(const Subject& subject);
-/// Likewise where it is any token without pixels.
-int followedPatch(const Subject& subject);
-
 Numbers numbersOf(const Vector& vector);
 
 /// Where the first, the highest and the lowest are; or others, so that they differ.
@@ -47,6 +42,8 @@ struct Exponent {
 
     double of(double score) const { return std::exp(score - shift); }
     QString heading(const QString& name) const;
+    /// Makes "<shifted>" the script's sentence on the shift, if there is one.
+    void explain(Script& script) const;
 
     double shift = 0;
     double sum = 0;

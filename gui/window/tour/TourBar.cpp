@@ -193,7 +193,7 @@ private:
             const bool isLast = i + 1 == m_buttons.size();
             const QString label = station.label == "×"           ? QString("× %1").arg(shape.layers)
                                   : i == 0 && shape.hasStem      ? "CNN"
-                                  : isLast && shape.classes == 0 ? "No head"
+                                  : isLast && shape.classes == 0 ? "End"
                                                                  : station.label;
             using enum StationButton::State;
             m_buttons[i]->follow(label, current < tour::stopIndex(station.view)                       ? Ahead

@@ -14,6 +14,9 @@ QWidget* makeTourPanel(Session& session);
 /// Goes that many stops on, as far as there are any.
 void stepTour(Session& session, int step);
 
+/// In place of a patch, where the step and the model allow.
+void followClassToken(Session& session);
+
 std::vector<ActionSpec> tourActions(Session& session);
 
 } // namespace vitrine

@@ -13,6 +13,13 @@ int stopOnStage(const Session& session)
     return session.stage().run ? tour::stopIndex(session.stage().view->info().name) : -1;
 }
 
+bool canFollowClassToken(const Session& session)
+{
+    const int stop = stopOnStage(session);
+    return stop >= 0 && tour::stops()[stop].number >= tour::firstTokenStep && session.accepts("query") &&
+           session.stage().run->shape().prefix.classToken;
+}
+
 tour::Script scriptOf(const Session& session, int stop)
 {
     return {tour::stops()[stop].name, *session.stage().run, session.stage().at};
@@ -26,6 +33,7 @@ double drawStopWords(const Session& session, Figure& figure, double width)
     const tour::Script script = scriptOf(session, stop);
     const Theme& colours = theme();
     figure.text({0, 9}, tour::stopPlace(stop), {13, colours.muted, QFont::Medium});
+    figure.text({width, 9}, "Next: key N", {13, colours.muted}, Align::Right);
     figure.text({0, 35}, script["title"], {20, colours.text, QFont::DemiBold}, Align::Left, width);
     double y = 56;
     const TextStyle body{15, colours.text};
@@ -67,10 +75,8 @@ QWidget* makeStepper(Session& session, const QString& name, int forward, const s
 QWidget* makeFollowed(Session& session)
 {
     const auto current = [&session] { return session.stage().at.patch ? 0 : session.stage().at.token == 0 ? 1 : -1; };
-    const auto choose = [last = std::make_shared<Query>()](Scene& scene, int index) {
-        if (scene.figure.query.kind != Query::Kind::ClassToken)
-            *last = scene.figure.query.isPinned() ? scene.figure.query : Query();
-        scene.figure.query = index == 0 ? *last : Query{Query::Kind::ClassToken};
+    const auto choose = [&session](Scene& scene, int index) {
+        scene.figure.query = index == 0 ? session.lastPin() : Query{Query::Kind::ClassToken};
     };
     return makeControlRow(session, {"Follow", Control::Kind::Segments, {"A patch", "Class token"}, current, choose},
                           70);
@@ -83,6 +89,12 @@ void stepTour(Session& session, int step)
     const int stop = tour::stopIndex(session.scene().figure.view);
     if (const int next = stop + step; stop >= 0 && next >= 0 && next < int(tour::stops().size()))
         session.setView(tour::stops()[next].name);
+}
+
+void followClassToken(Session& session)
+{
+    if (canFollowClassToken(session))
+        session.edit([](Scene& scene) { scene.figure.query = {Query::Kind::ClassToken}; });
 }
 
 QWidget* makeTourPanel(Session& session)
@@ -120,8 +132,7 @@ QWidget* makeTourPanel(Session& session)
         const ModelShape& shape = session.stage().run->shape();
         head->setVisible(session.accepts("head"));
         temperature->setVisible(session.accepts("temperature") && shape.classes > 0);
-        followed->setVisible(tour::stops()[stop].number >= 3 && session.accepts("query") && !session.accepts("head") &&
-                             shape.prefix.classToken);
+        followed->setVisible(canFollowClassToken(session) && (!session.accepts("head") || !session.stage().at.patch));
         back->setEnabled(stop > 0);
         next->setText(stop + 1 == int(tour::stops().size()) ? "Start again"
                                                             : "Next: " + scriptOf(session, stop + 1)["label"] + "  →");

@@ -76,7 +76,7 @@ private slots:
             };
             for (const QString& paper : field("size").valueName.split('|')) {
                 field("size").set(scene, paper);
-                check(composeSheet(Showing(scene, inquiry, OutOfRange::Refuse), scene.sheet), paper);
+                check(composeSheet(Showing(scene, inquiry, OutOfRange::Clamp), scene.sheet), paper);
             }
             check(composeStage(scene, inquiry, {{980, 604}}).figure, "the stage");
         }

@@ -106,7 +106,12 @@ private slots:
         user.press(Qt::Key_Return);
         QVERIFY(user.stage().at.patch == (Patch{2, 1}));
 
-        user.click("Experiment");
+        // From a button, Enter presses it and the arrows go back to the figure.
+        for (QAbstractButton* button : user.window.findChildren<QAbstractButton*>())
+            if (button->text() == "Experiment")
+                button->setFocus(Qt::TabFocusReason);
+        user.press(Qt::Key_Return);
+        QVERIFY(user.session().page() == Page::Experiment);
         toCorner();
         user.press(Qt::Key_Return);
         point({Qt::Key_Right});

@@ -73,6 +73,12 @@ private slots:
         m_user->click("A patch");
         QVERIFY(m_user->stage().at.patch == (Patch{1, 2}));
 
+        m_user->press(Qt::Key_Escape);
+        QCOMPARE(m_user->stage().at.token, 0);
+        m_user->click("tour-embedding");
+        m_user->press(Qt::Key_Escape);
+        QVERIFY(m_user->stage().at.patch == (Patch{1, 2}));
+
         m_user->click("tour-classes");
         m_user->press(Qt::Key_Up);
         QCOMPARE(figure().temperature, 1.5);

@@ -90,6 +90,8 @@ private slots:
         Cache cache;
         Inquiry inquiry(cache);
         for (const tour::Stop& stop : tour::stops()) {
+            if (flags.contains("query=cls") && stop.number < tour::firstTokenStep)
+                continue;
             const Scene scene = sceneOf(flags + " view=" + stop.name, model);
             const Subject subject = Showing(scene, inquiry, OutOfRange::Refuse).subjects[0];
             const tour::Step step = tour::stepFor(stop, subject);
@@ -194,6 +196,8 @@ private slots:
         Inquiry inquiry(cache);
         const QRegularExpression unresolved(R"(<\w+>|\[!?[a-z]\w+[ \]]|…$)");
         for (const tour::Stop& stop : tour::stops()) {
+            if (flags.contains("query=cls") && stop.number < tour::firstTokenStep)
+                continue;
             const Scene scene = sceneOf(flags + " view=" + stop.name, model);
             const Subject subject = Showing(scene, inquiry, OutOfRange::Refuse).subjects[0];
             const tour::Step step = tour::stepFor(stop, subject);
@@ -225,16 +229,36 @@ private slots:
         QVERIFY(words("patches", "timm-hybrid").contains("CNN"));
         QVERIFY(words("mlp", "dinov2-swiglu").contains("gates"));
         QVERIFY(words("classes classes=" + fixture("classes/mlp.vitrine-classes"), "vit").contains("hidden layer"));
-        QVERIFY(words("classes", "dinov2").contains("no head"));
+        QVERIFY(words("classes", "dinov2").contains("no classification head"));
     }
 
-    void whatAnExperimentSilencesIsNotWorked()
+    void theWorkedFiltersAreThoseThatMatchThePatch()
+    {
+        Cache cache;
+        Inquiry inquiry(cache);
+        for (const char* patch : {"1,1", "2,3", "4,2"}) {
+            const Subject subject =
+                Showing(sceneOf(QString("view=tour-embedding query=") + patch), inquiry, OutOfRange::Refuse)
+                    .subjects[0];
+            const tour::Step step = tour::stepFor(tour::stops()[1], subject);
+            const Vector matches = vectorOf(step.result) - subject.run->model->model->embedding.projection.bias();
+            const auto matchOf = [&](int row) {
+                return step.table.rows[row].values[4] - step.table.rows[row].values[3];
+            };
+            QVERIFY(std::abs(matchOf(1) - matches.tail(matches.size() - 1).maxCoeff()) < 1e-6);
+            QVERIFY(std::abs(matchOf(2) - matches.tail(matches.size() - 1).minCoeff()) < 1e-6);
+        }
+    }
+
+    void whatCannotBeWorkedIsRefused()
     {
         Cache cache;
         Inquiry inquiry(cache);
         const auto show = [&](const QString& flags) { return Showing(sceneOf(flags), inquiry, OutOfRange::Refuse); };
         VERIFY_REFUSED(show("view=tour-narrow layer=2 skip-layer=2"), "skipped");
         VERIFY_REFUSED(show("view=tour-values layer=2 head=1 mute-head=2,1"), "muted");
+        VERIFY_REFUSED(show("view=tour-patches query=cls"), "follows a patch");
+        VERIFY_REFUSED(show("view=tour-norm query=mean"), "one token");
         VERIFY_REFUSED(show("view=tour-attention key=9,9"), "from 1,1 to 4,4");
         VERIFY_REFUSED(show("view=tour-attention key=cls"), "not one of the patches");
     }
