@@ -73,7 +73,9 @@ int evaluate(const Arguments& arguments)
 
     if (!arguments.has("json")) {
         if (all.images > 0)
-            printLine(all.line("Top-1", all.first) + '\n' + all.line("Top-5", all.inTopFive));
+            printLine(all.line("Top-1", all.first));
+        if (all.images > 0 && model->shape.classes > 5)
+            printLine(all.line("Top-5", all.inTopFive));
         return status;
     }
     QJsonArray classes;

@@ -65,6 +65,19 @@ void printTeaching(const TeachingResult& result)
     printLine();
 }
 
+/// The output may have any name, so a slip of the hand could otherwise cost a lesson or a photo.
+void refuseToReplaceOthers(const QString& output)
+{
+    try {
+        if (QFileInfo(output).size() > 0 && !output.endsWith(classesSuffix, Qt::CaseInsensitive))
+            readClasses(output);
+    } catch (const Error&) {
+        throw makeError(Error::Code::Usage, output,
+                        "This would overwrite a file that holds something other than classes.",
+                        "Choose a name that ends in " + classesSuffix + '.');
+    }
+}
+
 int teach(const Arguments& arguments)
 {
     Scene scene;
@@ -82,6 +95,7 @@ int teach(const Arguments& arguments)
         inputs += each.photos;
     const QString output = planOutputs({path}, pattern, inputs)[0].output;
     requireWritable(output);
+    refuseToReplaceOthers(output);
     printNote(skippedText(folder.skipped));
     ensureModel(scene.run.model);
 

@@ -28,7 +28,7 @@ void checkTeachable(const std::vector<PhotoClass>& classes)
         throw makeError(Error::Code::Read, {},
                         classes.empty() ? QString("There are no classes.")
                                         : QString("There is only one class, “%1”.").arg(classes[0].name),
-                        "Add another: a head learns to tell two or more apart.");
+                        "A head learns to tell classes apart, so give it two or more.");
     if (classes.size() > maxTaughtClasses || photoTotal(classes) > maxTeachingPhotos)
         throw makeError(Error::Code::Limit, {},
                         QString("There are %1 classes and %2 photos, and the limits are %3 and %4.")

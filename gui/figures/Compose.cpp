@@ -176,8 +176,9 @@ double drawHeading(Figure& figure, const Theme& colours, QPointF topLeft, double
     }
     const double middle = topLeft.y() + lineHeight(title) / 2;
     figure.text({topLeft.x(), middle}, caption.title, title, Align::Left, width);
-    figure.text({topLeft.x() + indent, middle + 0.36 * (title.size - subtitle.size)}, caption.subtitle, subtitle,
-                Align::Left, width - indent);
+    if (width - indent >= std::min(90.0, textWidth(caption.subtitle, subtitle))) // A stub says nothing.
+        figure.text({topLeft.x() + indent, middle + 0.36 * (title.size - subtitle.size)}, caption.subtitle, subtitle,
+                    Align::Left, width - indent);
     return lineHeight(title);
 }
 

@@ -16,6 +16,6 @@ void drawPredictions(Figure& figure, const Theme& colours, QPointF topLeft, doub
 QRectF drawPredictionsColumn(Figure& figure, const Theme& colours, const QRectF& area, const Run& run, int count);
 
 inline const QString noClassesText =
-    QStringLiteral("This model has no classes, so it predicts nothing. Its attention is real all the same.");
+    QStringLiteral("This model has no classes, so it predicts nothing. Press Ctrl+T to teach it your own.");
 
 } // namespace vitrine

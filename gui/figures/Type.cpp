@@ -143,6 +143,13 @@ QString countText(qint64 count)
     return QLocale(QLocale::English).toString(count);
 }
 
+QString listText(const QStringList& names)
+{
+    constexpr int most = 5;
+    return names.mid(0, most).join(", ") +
+           (names.size() > most ? " and " + countText(names.size() - most) + " more" : QString());
+}
+
 QString countText(qint64 count, const QString& one, const QString& many)
 {
     return countText(count) + ' ' + (count == 1 ? one : many);

@@ -34,6 +34,8 @@ QString shareText(double share);
 QString scoreText(double score);
 /// "1,000"
 QString countText(qint64 count);
+/// "a, b, c, d, e and 3 more"
+QString listText(const QStringList& names);
 /// "1 patch", "9 patches"
 QString countText(qint64 count, const QString& one, const QString& many);
 

@@ -95,6 +95,8 @@ void openToRead(QFile& file, Error::Code code)
 {
     const QString path = file.fileName();
     const QFileInfo info(path);
+    if (!info.exists() && path.contains(QChar::ReplacementCharacter))
+        throw makeError(code, path, "Its name is not in UTF-8, as can happen in old zip archives.", "Rename it.");
     if (!info.exists())
         throw makeError(code, path, "There is no such file.", "Check its name and folder.");
     if (info.isDir())

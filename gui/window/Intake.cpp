@@ -44,7 +44,10 @@ OpenPhoto openPhoto(Inquiry& inquiry, const QString& path)
 Intake::Intake(Session& session) : m_session(session)
 {
     connect(&m_lane, &Lane::failed, this, [this](const Error& error) {
-        emit m_session.problem(error);
+        // One message takes the place of another, so each also names the files before it.
+        const QString earlier = m_failed.isEmpty() ? QString() : " Also not opened: " + listText(m_failed) + '.';
+        m_failed << photoTitle(QString::fromStdString(error.subject()));
+        emit m_session.problem({error.code(), error.subject(), error.cause(), error.remedy() + earlier.toStdString()});
         next();
     });
     enqueue([spared = session.recentFiles() + session.scene().fileNames()](const Progress&) {
@@ -64,6 +67,7 @@ void Intake::open(const QMimeData& data)
         open(paths);
         return;
     }
+    m_failed.clear();
     const QString format = rawImageFormat(data);
     const QByteArray bytes = format.isEmpty() ? QByteArray() : data.data(format);
     const QImage pixels = bytes.isEmpty() ? data.imageData().value<QImage>() : QImage();
@@ -86,6 +90,7 @@ void Intake::open(const QMimeData& data)
 void Intake::open(const QStringList& paths)
 {
     emit started();
+    m_failed.clear();
     enqueue([this](const Progress&) { return [this] { m_showsNext = true; }; });
     for (const QString& path : paths)
         enqueue(pathJob(photoFile(path) == path && path != sampleLesson ? QFileInfo(path).absoluteFilePath() : path));

@@ -43,6 +43,7 @@ private:
 
     Session& m_session;
     std::deque<Lane::Job> m_queue;
+    QStringList m_failed; ///< Of the files that came together.
     std::optional<Scene> m_waitingScene;
     bool m_showsNext = false; ///< The first photo of a batch that can be read goes on the stage.
     Lane m_lane;

@@ -35,8 +35,8 @@ ModelPicker::ModelPicker(Session& session, DownloadBar& downloads, const Actions
     connect(id, &QLineEdit::returnPressed, this, chooseTyped);
     connect(get, &QPushButton::clicked, this, chooseTyped);
     QList<QWidget*> footer{id, get};
-    for (const auto& [action, text] :
-         {std::pair("local model", "A local file…"), std::pair("labels", "Class names…")}) {
+    for (const auto& [action, text] : {std::pair("local model", "A local file…"), std::pair("labels", "Class names…"),
+                                       std::pair("teach", "Teach…")}) {
         QPushButton* button = makeButton(text);
         connect(button, &QPushButton::clicked, this, &QDialog::close);
         connect(button, &QPushButton::clicked, actions[action], &QAction::trigger, Qt::QueuedConnection);

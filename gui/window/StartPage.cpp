@@ -170,12 +170,13 @@ QWidget* makeStartPage(Session& session, Intake& intake, const Actions& actions)
     halves->setStretch(1, 1);
     QWidget* top = holding(halves);
     top->setFixedHeight(260);
-    QWidget* content =
-        holding(makeColumn({top,
-                            holding(makeRow({makeLabel("Or start with a sample", 15, QFont::DemiBold), stretch, lesson},
-                                            0, {0, 12, 0, 0})),
-                            holding(makeRow(cards, 16))},
-                           12));
+    QWidget* content = holding(
+        makeColumn({top,
+                    holding(makeRow({makeLabel("Or start with a sample", 15, QFont::DemiBold), stretch,
+                                     makeActionButton(actions["teach"], "", "Teach it your own classes…"), lesson},
+                                    8, {0, 12, 0, 0})),
+                    holding(makeRow(cards, 16))},
+                   12));
     content->setMaximumSize(1120, 524);
     QHBoxLayout* centred = makeRow({stretch, content, stretch}, 0, {24, 16, 24, 16});
     centred->setStretch(1, 1000);

@@ -188,8 +188,8 @@ void drawUprightTable(const Pane& pane, const QRectF& rect, const WorkedTable& t
         figure.text({right, level(0)}, named.badge.isEmpty() ? named.label : named.badge, pane.strong(), Align::Right,
                     pitch - 6);
         for (int index = 0; index < int(table.terms.size()); ++index)
-            figure.text({right, level(index + 1)}, cells[row][index], cellStyle(pane, table.terms[index], 13),
-                        Align::Right, pitch - 4);
+            figure.text({right, level(index + 1)}, QString(cells[row][index]).remove('(').remove(')'),
+                        cellStyle(pane, table.terms[index], 13), Align::Right, pitch - 4);
     }
 }
 

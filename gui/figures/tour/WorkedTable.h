@@ -42,7 +42,7 @@ QString percentText(double share);
 double tableHeight(const WorkedTable& table, double room);
 void drawTable(const Pane& pane, const QRectF& rect, const WorkedTable& table, double labelWidth);
 
-/// Turned, for a narrow space: one line a term.
+/// Turned, for a narrow space: one line a term, worked from the top down.
 double uprightTableHeight(const WorkedTable& table);
 void drawUprightTable(const Pane& pane, const QRectF& rect, const WorkedTable& table);
 

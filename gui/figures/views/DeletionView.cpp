@@ -206,7 +206,7 @@ public:
         return {
             methods.size() > 1 ? "Two methods"
                                : QStringList{"Class relevance", "Grad-CAM", "Attention rollout"}[int(method)],
-            methods.size() > 1 || method == Method::Rollout ? "put to the test" : "for two classes, and a test of it",
+            methods.size() > 1 || method == Method::Rollout ? "put to the test" : "two classes, put to the test",
             subject.spec.inserts
                 ? "If a map is right, its bright patches should bring class A back sooner than random ones do."
                 : "If a map is right, deleting its bright patches should hurt class A sooner than deleting at random.",

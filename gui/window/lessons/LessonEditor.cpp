@@ -48,6 +48,7 @@ void LessonEditor::remove()
     Lesson next = lesson();
     next.slides.erase(next.slides.begin() + m_current);
     record(std::move(next), std::min(m_current, count() - 2));
+    emit currentReplaced();
 }
 
 void LessonEditor::moveTo(int index)
@@ -78,13 +79,21 @@ void LessonEditor::setText(QString Slide::*member, const QString& text)
 void LessonEditor::undo()
 {
     if (canUndo())
-        goTo(m_position - 1, m_history[m_position].before);
+        retrace(m_position - 1, m_history[m_position].before);
 }
 
 void LessonEditor::redo()
 {
     if (canRedo())
-        goTo(m_position + 1, m_history[m_position + 1].after);
+        retrace(m_position + 1, m_history[m_position + 1].after);
+}
+
+void LessonEditor::retrace(std::size_t position, int current)
+{
+    const Scene before = slide() ? slide()->scene : Scene();
+    goTo(position, current);
+    if (slide() && slide()->scene != before)
+        emit currentReplaced();
 }
 
 void LessonEditor::record(Lesson lesson, int current)

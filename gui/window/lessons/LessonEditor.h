@@ -52,6 +52,8 @@ signals:
     void changed();
     /// A step of the history was made or retraced.
     void edited();
+    /// Deleting, undoing or redoing has left another view as the current slide.
+    void currentReplaced();
     void failed(const vitrine::Error& error);
 
 private:
@@ -64,6 +66,7 @@ private:
     void begin(const Lesson& lesson, std::unique_ptr<Draft> draft);
     void record(Lesson lesson, int current);
     void goTo(std::size_t position, int current);
+    void retrace(std::size_t position, int current);
 
     std::vector<Step> m_history;
     std::size_t m_position = 0;

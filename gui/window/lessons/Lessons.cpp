@@ -35,6 +35,10 @@ Lessons::Lessons(Session& session, Presenter& presenter, const Actions& actions,
 {
     connect(&m_editor, &LessonEditor::failed, &session, &Session::problem);
     connect(&m_editor, &LessonEditor::changed, this, &Lessons::changed);
+    connect(&m_editor, &LessonEditor::currentReplaced, this, [this] {
+        if (showsPanel())
+            m_projector.show(m_editor.current());
+    });
     connect(&m_presentation, &Presentation::changed, this, [this] { setShowsPanel(m_showsPanel); });
 }
 

@@ -7,6 +7,7 @@
 #include <QDropEvent>
 #include <QPainter>
 #include <QStyledItemDelegate>
+#include <QTimer>
 
 namespace vitrine {
 namespace {
@@ -106,6 +107,8 @@ std::function<void()> SlideList::actionFor(const QKeyEvent& key)
 
 bool SlideList::event(QEvent* event)
 {
+    if (event->type() == QEvent::Show) // A presentation may have moved on meanwhile.
+        QTimer::singleShot(0, this, [this] { scrollTo(currentIndex()); });
     if (event->type() != QEvent::ShortcutOverride && event->type() != QEvent::KeyPress)
         return QListWidget::event(event);
     // Other keys are the window's: the list's own search would move its selection behind the editor's back.

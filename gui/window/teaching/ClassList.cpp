@@ -1,6 +1,7 @@
 #include "gui/window/teaching/ClassList.h"
 
 #include "gui/engine/ClassesFile.h"
+#include "gui/engine/Photo.h"
 #include "gui/figures/Type.h"
 #include "gui/io/PhotoReader.h"
 #include "gui/window/Dropped.h"
@@ -36,8 +37,12 @@ public:
         name->setPlaceholderText("Name this class");
         name->setAcceptDrops(false);
         m_add->setToolTip("Add photos");
+        m_subtract->setToolTip("Take a photo out");
+        m_subtract->setMenu(new QMenu(m_subtract));
+        m_subtract->menu()->setStyleSheet("QMenu { menu-scrollable: 1; }");
+        connect(m_subtract->menu(), &QMenu::aboutToShow, this, &ClassCard::offerPhotos);
         remove->setToolTip("Remove this class");
-        setLayout(makeColumn({holding(makeRow({name, m_add, remove}, 2)), stretch}, 0, {8, 8, 6, 8}));
+        setLayout(makeColumn({holding(makeRow({name, m_add, m_subtract, remove}, 2)), stretch}, 0, {8, 8, 6, 8}));
         describe();
 
         connect(name, &QLineEdit::textChanged, this, [this] {
@@ -56,6 +61,13 @@ public:
     {
         m_photos += photos;
         m_photos.removeDuplicates();
+        describe();
+        update();
+    }
+
+    void removePhoto(const QString& path)
+    {
+        m_photos.removeAll(path);
         describe();
         update();
     }
@@ -118,7 +130,21 @@ private:
         const QString title = name->text().isEmpty() ? "this class" : name->text();
         name->setAccessibleDescription(photosText());
         m_add->setAccessibleName("Add photos to " + title);
+        m_subtract->setAccessibleName("Take a photo out of " + title);
+        m_subtract->setEnabled(!m_photos.isEmpty());
         remove->setAccessibleName("Remove " + title);
+    }
+
+    void offerPhotos()
+    {
+        constexpr int most = 500; // The newest.
+        QMenu* menu = m_subtract->menu();
+        menu->clear();
+        for (const QString& path : m_photos.mid(std::max<qsizetype>(0, m_photos.size() - most)))
+            connect(menu->addAction(menuText(photoTitle(path))), &QAction::triggered, this, [=, this] {
+                removePhoto(path);
+                emit m_list.changed();
+            });
     }
 
     void take(const QStringList& paths)
@@ -140,6 +166,7 @@ private:
     ClassList& m_list;
     Thumbnails& m_thumbnails;
     QPushButton* m_add = makeButton({}, "tool", "plus-lg");
+    QPushButton* m_subtract = makeButton({}, "tool", "dash-lg");
     QStringList m_photos;
     bool m_isTargeted = false;
 };
@@ -205,6 +232,14 @@ void ClassList::merge(const std::vector<PhotoClass>& classes)
     }
     for (const auto& [name, photos] : classes)
         (named.contains(name) ? named[name] : addCard(name))->addPhotos(photos);
+    emit changed();
+}
+
+void ClassList::removePhotos(const QStringList& paths)
+{
+    for (ClassCard* card : cards())
+        for (const QString& path : paths)
+            card->removePhoto(path);
     emit changed();
 }
 

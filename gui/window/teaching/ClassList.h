@@ -23,6 +23,7 @@ public:
     std::vector<PhotoClass> classes() const;
     /// They take the place of the classes that are still empty and unnamed, and join those that have their names.
     void merge(const std::vector<PhotoClass>& classes);
+    void removePhotos(const QStringList& paths);
     /// An empty class, ready to be named.
     void addBlank();
     /// Back to two empty classes.

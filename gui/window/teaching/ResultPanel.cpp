@@ -56,8 +56,10 @@ ResultPanel::ResultPanel(Thumbnails& thumbnails) : m_table(new ConfusionTable), 
                     makeParagraph("A row is what the photos are; a column is what they were taken for.", 13, "muted")},
                    10);
     matrix->setStretch(1, 1);
-    QWidget* side =
-        holding(makeColumn({m_cell, m_photos, makeParagraph("Double-click or Enter opens one.", 13, "muted")}, 8));
+    QWidget* side = holding(
+        makeColumn({m_cell, m_photos,
+                    makeParagraph("Double-click or Enter opens one. Delete takes it out of its class.", 13, "muted")},
+                   8));
     side->setFixedWidth(216);
     setLayout(makeRow({holding(matrix), side}, 16));
 
@@ -71,6 +73,15 @@ ResultPanel::ResultPanel(Thumbnails& thumbnails) : m_table(new ConfusionTable), 
             return;
         m_photos->setCurrentRow(0);
         m_photos->setFocus();
+    });
+    auto* reject = new QAction("Take it out of its class", m_photos);
+    reject->setShortcut(QKeySequence::Delete);
+    reject->setShortcutContext(Qt::WidgetShortcut);
+    m_photos->addAction(reject);
+    m_photos->setContextMenuPolicy(Qt::ActionsContextMenu);
+    connect(reject, &QAction::triggered, this, [this] {
+        if (const QListWidgetItem* item = m_photos->currentItem())
+            emit photoRejected(item->data(Qt::UserRole).toString());
     });
     connect(m_photos, &QListWidget::itemActivated, this,
             [this](const QListWidgetItem* item) { emit photoChosen(item->data(Qt::UserRole).toString()); });

@@ -22,6 +22,7 @@ public:
 
 signals:
     void photoChosen(const QString& path);
+    void photoRejected(const QString& path);
 
 private:
     void showCell(int truth, int guess);

@@ -62,6 +62,10 @@ TeachDialog::TeachDialog(Session& session, QWidget* parent)
         m_session.addPhoto({path, square.copy(0, 8, 96, 80)});
         m_session.edit([&](Scene& scene) { scene.run.photo = path; });
     });
+    connect(m_resultPanel, &ResultPanel::photoRejected, this, [this](const QString& path) {
+        m_classes->removePhotos({path});
+        teach();
+    });
     connect(m_close, &QPushButton::clicked, this, &TeachDialog::reject);
     connect(m_save, &QPushButton::clicked, this, &TeachDialog::askWhere);
     connect(m_teach, &QPushButton::clicked, this, &TeachDialog::teach);
@@ -146,22 +150,24 @@ void TeachDialog::teach()
                                                  classes = m_classes->classes()](const Progress& progress) {
         Inquiry inquiry(m_session.cache(), progress);
         QStringList failures;
+        QStringList unreadable;
         const auto seen = std::make_shared<SeenClasses>(seeClasses(
             inquiry, spec, classes,
             [&](const Error& error) {
-                failures << photoTitle(QString::fromStdString(error.subject())) + ": " +
-                                QString::fromStdString(error.cause());
+                unreadable << QString::fromStdString(error.subject());
+                failures << photoTitle(unreadable.back());
             },
             &m_features));
         return [=, this] {
             work("Fitting and testing the head…", [=, this](const Progress& fitting) {
                 const auto result = std::make_shared<TeachingResult>(learnClasses(std::move(*seen), units, fitting));
                 return [=, this] {
+                    m_classes->removePhotos(unreadable);
                     setResult(result);
                     m_use->setFocus();
                     if (!failures.isEmpty())
                         showStatus("Left out " + countText(failures.size(), "unreadable photo", "unreadable photos") +
-                                       ". " + failures[0],
+                                       ": " + listText(failures) + '.',
                                    true);
                 };
             });

@@ -5,7 +5,9 @@
 #include <QBuffer>
 #include <QColorSpace>
 #include <QTemporaryDir>
+
 #include <QtEndian>
+#include <filesystem>
 
 using namespace vitrine;
 using namespace vitrine::test;
@@ -30,6 +32,16 @@ class PhotoReaderTest : public QObject {
     }
 
 private slots:
+    void aNameThatIsNotUtf8IsSaidToBe()
+    {
+        const QTemporaryDir folder;
+        std::filesystem::copy_file(fixture("models/photo.png").toStdString(),
+                                   folder.path().toStdString() + "/caf\xe9.png");
+        const QStringList photos = expandFolders({folder.path()});
+        QCOMPARE(photos.size(), 1);
+        VERIFY_REFUSED(readPhoto(photos[0]), "not in UTF-8");
+        std::filesystem::remove_all(folder.path().toStdString());
+    }
     void matchesPillow_data() { addEveryFixture(); }
     void matchesPillow()
     {

@@ -150,6 +150,18 @@ private slots:
         QCOMPARE(m_user->window.size(), QSize(1280, 720));
     }
 
+    void theFigureIsAlwaysTheCurrentSlides()
+    {
+        addSlide("a", "view=rollout");
+        addSlide("b", "view=heads");
+        for (const auto& [button, view] : {std::pair("Delete the slide", "rollout"),
+                                           {"Undo in the lesson", "heads"},
+                                           {"Redo in the lesson", "rollout"}}) {
+            m_user->click(button);
+            QCOMPARE(m_user->stage().view->info().name, view);
+        }
+    }
+
     void unsavedWorkIsOfferedBackButNotWhileItsWindowLives()
     {
         addSlide("saved", "view=rollout");

@@ -108,6 +108,8 @@ private slots:
             {"teach absent -o out", 1, "no such folder"},
             {"teach train -o absent/out", 1, "does not exist"},
             {"teach train -o train/red/ff0000-0.png", 2, "overwrite"},
+            {"teach train -o single/teal/00ffff-0.png", 2, "other than classes"},
+            {"teach train -o train/README", 2, "other than classes"},
             {"teach train -o out --hidden 0", 2, "--hidden"},
             {"evaluate single --classes colours", 1, "“teal” matches no class"},
             {"evaluate test", 1, "has no classes"},

@@ -80,6 +80,26 @@ private slots:
         QCOMPARE(m_user->stage().run->shape().classes, 10);
     }
 
+    void aMisfiledOrUnreadablePhotoIsTakenOut()
+    {
+        writeColours(m_folder.filePath("mixed/blue"), Qt::blue, 5);
+        writeColours(m_folder.filePath("mixed/red"), Qt::red, 5);
+        writeColours(m_folder.filePath("mixed/red"), Qt::blue, 1);
+        for (const QString name : {"one.jpg", "two.jpg"})
+            writeFile(m_folder.filePath("mixed/red/" + name), "text");
+        m_user->drop({m_folder.filePath("mixed")});
+        m_user->click("Teach classes…");
+        finish();
+        teach();
+        QVERIFY(std::ranges::any_of(dialog().findChildren<QLabel*>(),
+                                    [](const QLabel* label) { return label->text().contains("one.jpg, two.jpg"); }));
+        auto* photos = dialog().findChild<QListWidget*>("cellPhotos");
+        photos->setCurrentRow(0);
+        photos->actions()[0]->trigger();
+        finish();
+        QCOMPARE(text("accuracy"), "100.0%");
+    }
+
     void classesAreMadeByHand()
     {
         m_user->press(Qt::Key_T, Qt::ControlModifier);

@@ -82,6 +82,20 @@ private slots:
         QCOMPARE(user.stage().run, run);
     }
 
+    void everyBadFileOfABatchIsNamed()
+    {
+        const QTemporaryDir folder;
+        const QStringList names{"a.jpg", "b.png", "c.webp"};
+        for (const QString& name : names)
+            writeFile(folder.filePath(name), "%PDF-1.4");
+        Driver user;
+        user.drop({folder.path()});
+        for (const QString& name : names)
+            QVERIFY2(user.banner().contains(name), qPrintable(user.banner()));
+        user.drop({folder.filePath("a.jpg")});
+        QVERIFY(!user.banner().contains("b.png"));
+    }
+
     void aModelIsDownloadedOnAClickAndRemovedAfterAQuestion()
     {
         FakeHub fake;
