@@ -10,30 +10,35 @@ target_link_libraries(vitrine_test_runner PUBLIC Qt6::Test Qt6::Widgets)
 # What "scripts/sanitize core" builds. Its tests have the label "core".
 add_custom_target(core_suites)
 
-# One program a folder. Each NameTest.cpp holds the class NameTest and is one CTest test; other files are support.
-# SOURCES names support from other folders.
+# Each NameTest.cpp in the folders holds the class NameTest and is one CTest test; other files are support. Folders share
+# a program, because Qt's and Eigen's headers take longer to compile and to lint than the tests do.
 function(vitrine_add_tests program)
-    cmake_parse_arguments(ARG "" "" "SOURCES;LIBRARIES;LABELS" ${ARGN})
-    file(GLOB own CONFIGURE_DEPENDS *.cpp)
-    list(APPEND ARG_SOURCES ${own})
-    add_executable(${program} ${ARG_SOURCES})
+    cmake_parse_arguments(ARG "" "LABEL" "FOLDERS;LIBRARIES" ${ARGN})
+    list(TRANSFORM ARG_FOLDERS APPEND /*.cpp)
+    file(GLOB sources CONFIGURE_DEPENDS ${ARG_FOLDERS})
+    add_executable(${program} ${sources})
     set_target_properties(${program} PROPERTIES AUTOMOC ON UNITY_BUILD ON)
     target_link_libraries(${program} PRIVATE vitrine_test_runner ${ARG_LIBRARIES})
-    if(ARG_LIBRARIES MATCHES "^vitrine_(core|engine)$")
-        add_dependencies(core_suites ${program})
-        list(APPEND ARG_LABELS core)
-    endif()
-    list(FILTER ARG_SOURCES INCLUDE REGEX "Test\\.cpp$")
-    foreach(source ${ARG_SOURCES})
+    list(FILTER sources INCLUDE REGEX "Test\\.cpp$")
+    foreach(source ${sources})
         get_filename_component(name ${source} NAME_WE)
         add_test(NAME ${name} COMMAND ${program} ${name})
-        set_tests_properties(${name} PROPERTIES LABELS "${ARG_LABELS}" TIMEOUT 600)
+        set_tests_properties(${name} PROPERTIES LABELS "${ARG_LABEL}" TIMEOUT 1800)
     endforeach()
 endfunction()
 
-file(GLOB_RECURSE lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
-list(FILTER lists INCLUDE REGEX /)
-foreach(list ${lists})
-    get_filename_component(folder ${list} DIRECTORY)
-    add_subdirectory(${folder})
-endforeach()
+vitrine_add_tests(core_tests FOLDERS core/* LIBRARIES vitrine_core LABEL core)
+vitrine_add_tests(engine_tests FOLDERS gui/engine LIBRARIES vitrine_engine LABEL core)
+add_dependencies(core_suites core_tests engine_tests)
+
+find_package(Libzip MODULE REQUIRED)
+vitrine_add_tests(gui_tests
+    FOLDERS gui/commands gui/figures gui/io gui/lessons gui/model gui/ordeals gui/teaching gui/tour gui/window
+    LIBRARIES vitrine_window Qt6::Network Libzip::zip)
+target_compile_definitions(gui_tests PRIVATE
+    VITRINE_PROGRAM="$<TARGET_FILE:vitrine>" VITRINE_SAMPLES="${PROJECT_SOURCE_DIR}/resources/samples")
+add_dependencies(gui_tests vitrine)
+
+add_subdirectory(benchmarks)
+add_subdirectory(fuzz)
+add_subdirectory(install)

@@ -1,1 +1,0 @@
-vitrine_add_tests(checkpoint_tests LIBRARIES vitrine_core)

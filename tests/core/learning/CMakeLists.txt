@@ -1,1 +1,0 @@
-vitrine_add_tests(learning_tests LIBRARIES vitrine_core)

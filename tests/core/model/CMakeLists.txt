@@ -1,1 +1,0 @@
-vitrine_add_tests(model_tests LIBRARIES vitrine_core)

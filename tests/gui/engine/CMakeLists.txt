@@ -1,1 +1,0 @@
-vitrine_add_tests(engine_tests LIBRARIES vitrine_engine)

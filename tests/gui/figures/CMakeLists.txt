@@ -1,1 +1,0 @@
-vitrine_add_tests(figure_tests LIBRARIES vitrine_figures)

@@ -1,1 +1,0 @@
-vitrine_add_tests(model_page_tests LIBRARIES vitrine_figures)

@@ -1,1 +1,0 @@
-vitrine_add_tests(tour_tests LIBRARIES vitrine_window)
