@@ -18,6 +18,8 @@ build_sanitized() {
     else
         flags=-fsanitize=thread
     fi
+    # Instrumented kernels take a minute to compile for each instruction set, so x86 keeps only AVX2 and the plain one.
+    flags+=" \"-DHWY_DISABLED_TARGETS=(HWY_AVX3_DL|HWY_AVX3|HWY_SSE4|HWY_SSSE3)\""
     install_packages "${build_packages[@]}" clang libclang-rt-dev lld llvm
     configure "$root/build/$kind" -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=None \
         -DCMAKE_CXX_FLAGS="-gline-tables-only $flags" -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld \
