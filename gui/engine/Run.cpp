@@ -15,7 +15,7 @@ namespace vitrine {
 
 std::size_t Run::bytes() const
 {
-    return trace->bytes();
+    return trace->bytes() + photo->bytes(); // The cache cannot drop the photo while a run holds it.
 }
 
 std::shared_ptr<const LoadedModel> wantModel(Inquiry& inquiry, const QString& name)

@@ -43,18 +43,18 @@ Control rolloutControl(const Session& session, const ModelShape& shape)
             }};
 }
 
-Control styleControl(const Session& session, bool singleHeads)
+Control styleControl(const Session& session, const View& view)
 {
-    if (singleHeads)
-        return choiceControl(session, "Style", Kind::Menu, {"Blocks from zero", "Heat", "Spotlight", "Raw"},
+    // A single head has a look of its own, which is none of the three.
+    if (const bool onlySingles = view.info().page == Page::Heads; onlySingles || view.accepts("head"))
+        return choiceControl(session, "Style", Kind::Menu,
+                             {onlySingles ? "Blocks from zero" : "Automatic", "Heat", "Spotlight", "Raw"},
                              &FigureSpec::look);
-    const auto current = [&session] {
-        const Look look = session.scene().figure.look;
-        return look == Look::Auto ? (session.stage().at.head ? -1 : 0) : int(look) - 1;
-    };
-    return {"Style", Kind::Segments, {"Heat", "Spotlight", "Raw"}, current, [](Scene& scene, int index) {
-                scene.figure.look = Look(index + 1);
-            }};
+    return {"Style",
+            Kind::Segments,
+            {"Heat", "Spotlight", "Raw"},
+            [&session] { return std::max(0, int(session.scene().figure.look) - 1); },
+            [](Scene& scene, int index) { scene.figure.look = Look(index + 1); }};
 }
 
 Control headControl(const Session& session, const ModelShape& shape)
@@ -145,7 +145,7 @@ ControlSet controlsFor(const Session& session)
         {singleHeads ? "query" : "", true, queryControl(session, run, true)},
         {"direction", singleHeads,
          choiceControl(session, "Show", Kind::Segments, {"Looks at", "Attended by"}, &FigureSpec::direction)},
-        {"look", !singleHeads && !view.accepts("method"), styleControl(session, singleHeads)},
+        {"look", !singleHeads && !view.accepts("method"), styleControl(session, view)},
         {"opacity", true, percentControl(session, "Opacity", &FigureSpec::opacity)},
         {"query", view.info().page != Page::Explain, queryControl(session, run, false)},
         {"fusion", false,

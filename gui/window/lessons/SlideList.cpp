@@ -107,7 +107,7 @@ std::function<void()> SlideList::actionFor(const QKeyEvent& key)
 
 bool SlideList::event(QEvent* event)
 {
-    if (event->type() == QEvent::Show) // A presentation may have moved on meanwhile.
+    if (event->type() == QEvent::Show || event->type() == QEvent::Resize) // A presentation may have moved on meanwhile.
         QTimer::singleShot(0, this, [this] { scrollTo(currentIndex()); });
     if (event->type() != QEvent::ShortcutOverride && event->type() != QEvent::KeyPress)
         return QListWidget::event(event);

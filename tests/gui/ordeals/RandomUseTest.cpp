@@ -175,22 +175,7 @@ private slots:
     void init() { startAfresh(m_user); }
     void cleanup() { m_user.reset(); }
 
-    void noRunOfActionsLeavesAStaleFigure()
-    {
-        QTimer answers;
-        connect(&answers, &QTimer::timeout, this, &RandomUseTest::dismiss);
-        answers.start(20);
-        const int asked = qEnvironmentVariableIntValue("VITRINE_ACTIONS");
-        const int count = asked > 0 ? asked : 600;
-        for (int done = 1; done <= count && !QTest::currentTestFailed(); ++done) {
-            act();
-            if (done % 10 == 0)
-                checkStage();
-        }
-        qInfo("%d actions, %d figures compared", count, m_compared);
-        QVERIFY(m_compared > count / 50);
-    }
-
+    // First, while the process holds no freed memory that could hide growth.
     void memoryLevelsOffWithTwoHundredPhotos()
     {
         if (!QFile::exists("/proc/self/status") || qEnvironmentVariableIsSet("ASAN_OPTIONS") ||
@@ -214,6 +199,22 @@ private slots:
               used[149] >> 10, used[199] >> 10);
         // Without a limit, the last hundred would add 1,600 MiB.
         QVERIFY(used[199] - used[99] < 80 << 10);
+    }
+
+    void noRunOfActionsLeavesAStaleFigure()
+    {
+        QTimer answers;
+        connect(&answers, &QTimer::timeout, this, &RandomUseTest::dismiss);
+        answers.start(20);
+        const int asked = qEnvironmentVariableIntValue("VITRINE_ACTIONS");
+        const int count = asked > 0 ? asked : 600;
+        for (int done = 1; done <= count && !QTest::currentTestFailed(); ++done) {
+            act();
+            if (done % 10 == 0)
+                checkStage();
+        }
+        qInfo("%d actions, %d figures compared", count, m_compared);
+        QVERIFY(m_compared > count / 50);
     }
 };
 
