@@ -9,10 +9,11 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QRegularExpression>
-#include <QStorageInfo>
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
+#include <utility>
 
 namespace vitrine::hub {
 namespace {
@@ -170,11 +171,13 @@ private:
 
     void requireRoom(qint64 bytes) const
     {
-        const QStorageInfo disk(m_cache.folder());
-        if (disk.bytesTotal() > 0 && disk.bytesAvailable() < bytes)
+        // QStorageInfo goes by the table of mounts, which a chroot's own disk is not in.
+        std::error_code unknown;
+        const auto disk = std::filesystem::space(toPath(m_cache.folder()), unknown);
+        if (!unknown && disk.capacity > 0 && std::cmp_less(disk.available, bytes))
             throw makeError(Error::Code::Write, m_cache.folder(),
                             "The disk is too full: the model needs " + sizeText(bytes) + " more, and " +
-                                sizeText(disk.bytesAvailable()) + " are free.",
+                                sizeText(qint64(disk.available)) + " are free.",
                             "Free some space, or set HF_HOME to a folder on another disk.");
     }
 
