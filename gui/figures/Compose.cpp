@@ -157,6 +157,8 @@ bool Showing::suitsPredictionsColumn() const
 
 double Showing::heightFor(double width) const
 {
+    if (!obstacle.isEmpty())
+        return 160;
     const double first = view->heightFor(subjects[0], width);
     if (subjects.size() == 1)
         return first;

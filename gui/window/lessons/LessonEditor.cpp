@@ -27,7 +27,7 @@ void LessonEditor::select(int index)
 void LessonEditor::add(const Slide& slide)
 {
     Lesson next = lesson();
-    next.slides.insert(next.slides.begin() + m_current + 1, slide);
+    next.slides.insert(next.slides.begin() + (m_current + 1), slide);
     toManifest(next);
     record(std::move(next), m_current + 1);
 }

@@ -26,11 +26,14 @@ private slots:
 
     void itOpensWithThePhotoComingApart()
     {
-        const LayerStrip* strip = m_user->window.findChild<LayerStrip*>();
         QCOMPARE(figure().view, "tour-patches");
-        QVERIFY(strip->isPlaying());
-        QTRY_VERIFY_WITH_TIMEOUT(!strip->isPlaying(), 60'000);
-        QCOMPARE(figure().apart, 1.0);
+        m_user->press(Qt::Key_N);
+        std::vector<double> seen;
+        const QObject listener;
+        connect(&m_user->session(), &Session::sceneChanged, &listener, [&] { seen.push_back(figure().apart); });
+        m_user->press(Qt::Key_Backspace);
+        QTRY_VERIFY_WITH_TIMEOUT(!m_user->window.findChild<LayerStrip*>()->isPlaying(), 60'000);
+        QVERIFY(seen.size() > 50 && seen.front() == 0 && seen.back() == 1 && std::ranges::is_sorted(seen));
         m_user->press(Qt::Key_Left);
         QCOMPARE(figure().apart, 0.9);
     }
