@@ -23,7 +23,8 @@ function(vitrine_add_tests program)
     foreach(source ${sources})
         get_filename_component(name ${source} NAME_WE)
         add_test(NAME ${name} COMMAND ${program} ${name})
-        set_tests_properties(${name} PROPERTIES LABELS "${ARG_LABEL}" TIMEOUT 1800)
+        set_tests_properties(${name} PROPERTIES LABELS "${ARG_LABEL}" TIMEOUT 1800
+            ENVIRONMENT QTEST_FUNCTION_TIMEOUT=1800000)
     endforeach()
 endfunction()
 
