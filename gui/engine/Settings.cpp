@@ -32,12 +32,11 @@ bool writeSettings(QIODevice& device, const QSettings::SettingsMap& values)
 void useSettingsFile()
 {
     static const QSettings::Format json = QSettings::registerFormat("json", readSettings, writeSettings);
-    QSettings::setDefaultFormat(QSettings::NativeFormat);
-    const QSettings first;
     QSettings::setDefaultFormat(json);
     QSettings settings;
     if (settings.contains("version"))
         return;
+    const QSettings first(settings.organizationName(), settings.applicationName());
     for (const QString& key : first.allKeys())
         settings.setValue(key, first.value(key));
 }

@@ -26,7 +26,10 @@ Canvas::Canvas(Session& session, Presenter& presenter, Laboratory& laboratory, Q
     tools->setParent(this);
     tools->installEventFilter(this);
 
-    connect(&session, &Session::stageChanged, this, &Canvas::updateHover);
+    connect(&session, &Session::stageChanged, this, [this] {
+        m_words = m_session.stage().figure.words().left(2000);
+        updateHover();
+    });
     connect(&session, &Session::sceneChanged, this, [this, last = Scene()]() mutable {
         const Scene& scene = m_session.scene();
         if (scene.figure.query != last.figure.query || scene.figure.view != last.figure.view)
@@ -115,11 +118,10 @@ void Canvas::paintEvent(QPaintEvent*)
 
 void Canvas::describe()
 {
-    const Stage& stage = m_session.stage();
-    const Caption& caption = stage.caption;
+    const Caption& caption = m_session.stage().caption;
     const QStringList parts = m_pointsByKey && !m_hover.value.isEmpty()
                                   ? QStringList{m_hover.heading, m_hover.value, m_hover.note}
-                                  : QStringList{caption.shows, caption.caveat, stage.figure.words().left(2000)};
+                                  : QStringList{caption.shows, caption.caveat, m_words};
     // Setting either makes a screen reader speak.
     if (const QString name = "Figure: " + caption.title + ", " + caption.subtitle; name != accessibleName())
         setAccessibleName(name);
@@ -156,13 +158,14 @@ void Canvas::paintAlong(QPointF from, QPointF to, bool erases)
 
 void Canvas::mousePressEvent(QMouseEvent* event)
 {
-    const Hit hit = hitTest(m_session.stage().figure, onFigure(event->position()));
+    const QPointF point = onFigure(event->position());
+    const Hit hit = hitTest(m_session.stage().figure, point);
     m_isPainting = event->button() == Qt::LeftButton && hit.hotspot && hit.hotspot->paints;
     if (m_isPainting)
-        paintAlong(onFigure(event->position()), onFigure(event->position()), event->modifiers() & Qt::ShiftModifier);
+        paintAlong(point, point, event->modifiers() & Qt::ShiftModifier);
     else if (event->button() == Qt::LeftButton)
-        m_press = onFigure(event->position());
-    m_pointer = onFigure(event->position());
+        m_press = point;
+    m_pointer = point;
     m_isDragging = false;
 }
 

@@ -60,6 +60,7 @@ private:
     bool m_isPainting = false;
     bool m_mayPreview = false; ///< Only a pointer that has moved takes over the query.
     Hover m_hover;
+    QString m_words; ///< The figure's text, gathered once and not at every move of the pointer.
     std::optional<Figure> m_overlay;
     double m_progress = 1;
     QTimer m_progressDelay;

@@ -89,8 +89,7 @@ Control methodControl(const Session& session, const Run& run, bool offersPairs)
             [=](Scene& scene, int index) { scene.figure.methods = choices[index]; }};
 }
 
-} // namespace
-
+/// Any of the model's other tokens, or a patch. The brief form offers only the one that the read-out uses.
 Control queryControl(const Session& session, const Run& run, bool brief)
 {
     const InputGeometry geometry = run.geometry;
@@ -115,6 +114,8 @@ Control queryControl(const Session& session, const Run& run, bool brief)
     };
     return {brief ? "Query" : "Token", brief ? Kind::Segments : Kind::Menu, options << "Patch", current, choose};
 }
+
+} // namespace
 
 ControlSet controlsFor(const Session& session)
 {

@@ -21,9 +21,6 @@ struct ControlSet {
     std::vector<Control> more;
 };
 
-/// Any of the model's other tokens, or a patch. The brief form offers only the one that the read-out uses.
-Control queryControl(const Session& session, const Run& run, bool brief);
-
 /// For the view and the model that are on the stage.
 ControlSet controlsFor(const Session& session);
 

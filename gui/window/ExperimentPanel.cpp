@@ -117,8 +117,7 @@ QWidget* makeJoinRow(Session& session)
     };
     return makeTickRow(session, "Join", text, [&session](QMenu* menu) {
         QStringList paths{QString()};
-        for (const OpenPhoto& photo : session.photos())
-            paths << photo.path;
+        paths += session.photoPaths();
         for (const Sample& sample : samples())
             paths << sample.path();
         paths.removeDuplicates();

@@ -201,9 +201,7 @@ void ExportDialog::askWhere()
         return;
     }
 
-    QStringList photos;
-    for (const OpenPhoto& photo : m_session.photos())
-        photos << photo.path;
+    QStringList photos = m_session.photoPaths();
     if (m_scope == Scope::Folder)
         photos = {QFileDialog::getExistingDirectory(this, "The folder of photos")};
     const QString folder = photos[0].isEmpty()

@@ -1,5 +1,6 @@
 // Step 5: the paper's equations 5 to 8, and 2.
 
+#include "core/analysis/TokenRow.h"
 #include "gui/figures/tour/Working.h"
 
 #include <set>
@@ -50,15 +51,9 @@ struct Asking {
     std::set<int> distinctKeys() const { return {marked.keys.begin(), marked.keys.end()}; }
 };
 
-PatchMap patchPart(const Subject& subject, const Vector& row, PatchMap::Kind kind)
-{
-    const Grid grid = subject.geometry().grid();
-    return {.grid = grid, .values = numbersOf(row.tail(grid.count())), .kind = kind};
-}
-
 Column weightsColumn(const Subject& subject, const Asking& asking, bool withBadges)
 {
-    const PatchMap map = patchPart(subject, asking.weights, PatchMap::Kind::Share);
+    const PatchMap map = toPatchMap(subject.geometry(), asking.weights);
     return mapColumn(map, colourScale(map, Look::Auto, ColourMap::Inferno), "weight", asking.marked, withBadges);
 }
 
@@ -90,8 +85,8 @@ Column allHeadsColumn(int token)
             const QRectF tile = tileFor(across).translated(
                 (rect.topLeft() + QPointF(head % across * cellFor(across).width(), line * cellFor(across).height()))
                     .toPoint());
-            const PatchMap map = patchPart(subject, subject.trace().attentionRow({subject.at.layer, head}, token),
-                                           PatchMap::Kind::Share);
+            const PatchMap map =
+                toPatchMap(subject.geometry(), subject.trace().attentionRow({subject.at.layer, head}, token));
             drawMap(pane, {tile, subject.geometry(), PhotoFrame::Extent::Seen}, map,
                     colourScale(map, Look::Auto, ColourMap::Inferno), 4);
             if (head == subject.at.head)
@@ -157,7 +152,8 @@ void fillScores(Step& step, const Subject& subject)
     step.script.define("share", percentText(asking.weights.head(prefix.count()).sum()));
     step.table.closing = percentText(asking.weights.cast<double>().sum() - asking.overKeys(asking.weights));
 
-    const PatchMap map = patchPart(subject, scores, PatchMap::Kind::Score);
+    PatchMap map = toPatchMap(subject.geometry(), scores);
+    map.kind = PatchMap::Kind::Score;
     const float limit = scores.tail(map.grid.count()).cwiseAbs().maxCoeff();
     step.columns = {
         photoColumn(asking.marked),

@@ -10,8 +10,7 @@ SlideSurroundings surroundingsOf(const Session& session)
 {
     SlideSurroundings surroundings{keptFolder(), session.ownModels()};
     surroundings.models.prepend(session.scene().run.model);
-    for (const OpenPhoto& photo : session.photos())
-        surroundings.photos << photo.path;
+    surroundings.photos += session.photoPaths();
     return surroundings;
 }
 
