@@ -3,6 +3,8 @@ project(Vitrine VERSION 0.1.0 DESCRIPTION "A Vision Transformer under glass" LAN
 
 option(VITRINE_WERROR "Treat compiler warnings as errors" OFF)
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
+# The headers of Qt, Eigen and nlohmann/json take longer to compile than the code that uses them.
+option(CMAKE_UNITY_BUILD "Compile several files at a time" ON)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -6,8 +6,7 @@ find_package(Threads REQUIRED)
 
 add_library(vitrine_core STATIC)
 add_library(Vitrine::core ALIAS vitrine_core)
-# Eigen's and nlohmann/json's templates are compiled once for several files.
-set_target_properties(vitrine_core PROPERTIES EXPORT_NAME core UNITY_BUILD ON)
+set_target_properties(vitrine_core PROPERTIES EXPORT_NAME core)
 target_compile_features(vitrine_core PUBLIC cxx_std_20)
 # Otherwise Eigen picks its allocator by -march, and a program built for AVX cannot free the core's matrices.
 target_compile_definitions(vitrine_core PUBLIC EIGEN_MAX_ALIGN_BYTES=64)

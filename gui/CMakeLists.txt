@@ -1,8 +1,6 @@
 set(RESOURCES ${PROJECT_SOURCE_DIR}/resources)
 
-# Qt's headers take longer to compile than the code that uses them, so files are compiled several at a time.
-if(NOT DEFINED CMAKE_UNITY_BUILD)
-    set(CMAKE_UNITY_BUILD ON)
+if(NOT DEFINED CACHE{CMAKE_UNITY_BUILD_BATCH_SIZE})
     set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 endif()
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
