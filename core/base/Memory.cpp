@@ -1,7 +1,5 @@
 #include "core/base/Memory.h"
 
-#include "core/base/Error.h"
-
 #include <algorithm>
 #include <fstream>
 #include <iomanip>
@@ -10,6 +8,9 @@
 
 #if __has_include(<unistd.h>)
 #include <unistd.h>
+#endif
+#ifdef __GLIBC__
+#include <malloc.h>
 #endif
 
 namespace vitrine {
@@ -68,9 +69,16 @@ void requireMemory(std::size_t bytes, const std::string& subject, const std::str
 {
     const std::size_t available = availableMemory();
     if (bytes > available)
-        throw Error(Error::Code::Limit, subject,
-                    "It needs " + memoryInWords(bytes) + " of memory, and " + memoryInWords(available) + " is free.",
-                    remedy);
+        throw NotEnoughMemory(
+            Error::Code::Limit, subject,
+            "It needs " + memoryInWords(bytes) + " of memory, and " + memoryInWords(available) + " is free.", remedy);
+}
+
+void releaseFreeMemory()
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }
 
 } // namespace vitrine

@@ -22,7 +22,7 @@ std::size_t paddedRowBytes(int columns)
 
 #ifdef __linux__
 /// Buffers on huge pages. The system clears each new page, which can take a tenth of a run, and one run needs the same
-/// sizes as the last. So released buffers are kept, until a size is asked for that none of them has.
+/// sizes as the last. So about one run's released buffers are kept, until a size is asked for that none of them has.
 class HugeBuffers {
 public:
     static HugeBuffers& instance()
@@ -75,8 +75,9 @@ private:
     void keep(Mapping mapping, std::size_t bytes)
     {
         constexpr std::size_t mostSpareBytes = std::size_t(640) << 20;
+        constexpr std::size_t mostOfOneSize = std::size_t(16) << 20; // But always one.
         const std::lock_guard lock(m_mutex);
-        if (m_spareBytes + bytes > mostSpareBytes)
+        if (m_spareBytes + bytes > mostSpareBytes || m_spare.count(bytes) * bytes >= mostOfOneSize)
             return;
         madvise(firstHugePage(mapping, bytes), bytes, MADV_FREE); // The system takes the pages if it runs short.
         m_spare.emplace(bytes, std::move(mapping));

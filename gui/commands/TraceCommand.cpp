@@ -63,7 +63,7 @@ int writeTrace(const Arguments& arguments)
         }
         for (int index = 0; index <= trace.layers(); ++index)
             writeMatrix(trace.hidden(index));
-        writeMatrix(trace.output().logits);
+        writeMatrix(Vector::Map(run->logits.data(), std::ssize(run->logits)));
     });
     progress.clear();
     printLine(task.output);

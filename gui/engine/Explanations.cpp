@@ -6,19 +6,10 @@
 #include "core/model/Backward.h"
 
 namespace vitrine {
-namespace {
-
-struct KeptGradients {
-    Gradients gradients;
-
-    std::size_t bytes() const
-    {
-        return sizeof(float) * (gradients.weightedAttention.size() * gradients.weightedAttention[0].size() +
-                                2 * gradients.lastNorm.size());
-    }
-};
-
-} // namespace
+std::size_t bytesOf(const Gradients& gradients)
+{
+    return totalBytes(gradients.weightedAttention, gradients.lastNorm, gradients.lastNormGradient);
+}
 
 PatchMap rolloutOf(Inquiry& inquiry, const std::shared_ptr<const Run>& run, int token, const RolloutOptions& options)
 {
@@ -31,12 +22,12 @@ PatchMap explain(Inquiry& inquiry, const std::shared_ptr<const Run>& run, Method
 {
     if (method == Method::Rollout)
         return rolloutOf(inquiry, run, token, {.lastLayer = run->shape().layers - 1});
-    const auto kept = inquiry.need(cacheKey("gradients", run->key, classIndex), [=](Inquiry& waiting) {
-        return KeptGradients{backward(*run->model->model, *run->trace, classIndex, waiting.progress())};
+    const auto gradients = inquiry.need(cacheKey("gradients", run->readOutKey, classIndex), [=](Inquiry& waiting) {
+        return backward(*run->model->model, *run->trace, classIndex, waiting.progress());
     });
-    return *inquiry.now(cacheKey("class map", run->key, classIndex, int(method), token), [&](Inquiry&) {
-        return method == Method::GradCam ? gradCam(kept->gradients, run->geometry)
-                                         : relevance(kept->gradients, run->geometry, token);
+    return *inquiry.now(cacheKey("class map", run->readOutKey, classIndex, int(method), token), [&](Inquiry&) {
+        return method == Method::GradCam ? gradCam(*gradients, run->geometry)
+                                         : relevance(*gradients, run->geometry, token);
     });
 }
 
@@ -59,7 +50,7 @@ std::optional<float> probabilityWithout(Inquiry& inquiry, const std::shared_ptr<
         bits += isMissing ? '1' : '0';
     if (!bits.contains('1'))
         return run->probabilities[classIndex];
-    const auto all = inquiry.want(cacheKey("without", run->key, bits), [=](Inquiry& waiting) {
+    const auto all = inquiry.want(cacheKey("without", run->readOutKey, bits), [=](Inquiry& waiting) {
         return softmax(logitsWithout(*run->model->model, *run->trace, missing, {waiting.progress().stop}));
     });
     return all ? std::optional((*all)[classIndex]) : std::nullopt;
@@ -68,12 +59,13 @@ std::optional<float> probabilityWithout(Inquiry& inquiry, const std::shared_ptr<
 std::optional<float> probabilitySilencing(Inquiry& inquiry, const std::shared_ptr<const Run>& run, int layer,
                                           std::optional<int> head, int classIndex)
 {
-    const auto all = inquiry.want(cacheKey("silencing", run->key, layer, head.value_or(-1)), [=](Inquiry& waiting) {
-        const Model& model = *run->model->model;
-        const Progress quiet{waiting.progress().stop}; // Progress is told by the point, not by the layer.
-        return softmax(head ? logitsMuting(model, *run->trace, {layer, *head}, quiet)
-                            : logitsSkipping(model, *run->trace, layer, quiet));
-    });
+    const auto all =
+        inquiry.want(cacheKey("silencing", run->readOutKey, layer, head.value_or(-1)), [=](Inquiry& waiting) {
+            const Model& model = *run->model->model;
+            const Progress quiet{waiting.progress().stop}; // Progress is told by the point, not by the layer.
+            return softmax(head ? logitsMuting(model, *run->trace, {layer, *head}, quiet)
+                                : logitsSkipping(model, *run->trace, layer, quiet));
+        });
     return all ? std::optional((*all)[classIndex]) : std::nullopt;
 }
 

@@ -10,6 +10,8 @@ struct NamedHead {
     QString name; ///< In JSON.
     QString title;
     std::optional<FoundHead> found;
+
+    std::size_t bytes() const { return totalBytes(name, title); }
 };
 
 /// Every kind, in the order of HeadKind, with nothing found yet.

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "core/base/Progress.h"
 #include "gui/engine/Cache.h"
+#include "gui/engine/CacheSize.h"
 
+#include <algorithm>
 #include <vector>
 
 namespace vitrine {
@@ -29,22 +30,17 @@ public:
     Cache& cache() const { return m_cache; }
     const Progress& progress() const { return m_progress; }
     const std::vector<Wish>& wishes() const { return m_wishes; }
+    /// The files behind the values that were asked for.
+    const SourceFiles& sources() const { return m_sources; }
+    void addSource(const SourceFile& source) { m_sources.push_back(source); }
 
     /// For work that is too quick to defer. `compute(inquiry)` returns the value.
     template <typename Compute>
     auto now(const QString& key, const Compute& compute)
     {
         using T = std::invoke_result_t<Compute, Inquiry&>;
-        if (auto known = lookUp<T>(key))
-            return known;
-        m_cache.trim();
-        const std::shared_ptr<const T> value(new T(compute(*this)));
-        std::size_t bytes = 0;
-        if constexpr (requires { value->bytes(); })
-            bytes = value->bytes();
-        m_cache.insert(key, value, bytes);
-        m_held.push_back(value);
-        return value;
+        const auto make = [&] { return compute(*this); };
+        return hold(m_cache.findOrMake<T>(key, m_progress, make, [](const T& value) { return bytesOf(value); }));
     }
 
     /// Null if deferred. `compute` may then run later on another thread, so it captures by value.
@@ -53,7 +49,7 @@ public:
     {
         if (m_mode == Mode::Wait)
             return now(key, compute);
-        auto known = lookUp<std::invoke_result_t<Compute, Inquiry&>>(key);
+        auto known = hold(m_cache.find<std::invoke_result_t<Compute, Inquiry&>>(key));
         if (!known)
             m_wishes.push_back({key, [key, compute](Inquiry& waiting) { waiting.now(key, compute); }});
         return known;
@@ -71,18 +67,22 @@ public:
 
 private:
     template <typename T>
-    std::shared_ptr<const T> lookUp(const QString& key)
+    std::shared_ptr<const T> hold(std::shared_ptr<const T> value)
     {
-        const Cache::Value value = m_cache.find(key);
-        if (value)
-            m_held.push_back(value);
-        return std::static_pointer_cast<const T>(value);
+        if (!value || std::count(m_held.begin(), m_held.end(), value) > 0)
+            return value;
+        m_held.push_back(value);
+        if constexpr (requires { value->source; })
+            if (value->source.currentStamp)
+                addSource(value->source);
+        return value;
     }
 
     Cache& m_cache;
     Progress m_progress;
     Mode m_mode;
-    std::vector<Cache::Value> m_held;
+    std::vector<std::shared_ptr<const void>> m_held;
+    SourceFiles m_sources;
     std::vector<Wish> m_wishes;
 };
 
@@ -98,8 +98,5 @@ QString cacheKey(const Parts&... parts)
     };
     return ((text(parts) + '\n') + ...);
 }
-
-/// Changes when the file does.
-QString fileKey(const QString& path);
 
 } // namespace vitrine

@@ -15,6 +15,17 @@ const Sample* findSample(const QString& path)
     return found == samples().end() ? nullptr : &*found;
 }
 
+QImage thumbnailOf(const QImage& pixels)
+{
+    const int side = std::min(pixels.width(), pixels.height() * 6 / 5);
+    QRect middle(0, 0, std::max(1, side), std::max(1, side * 5 / 6));
+    middle.moveCenter(pixels.rect().center());
+    middle &= pixels.rect();
+    const QImage view(pixels.constScanLine(middle.top()) + 3 * middle.left(), middle.width(), middle.height(),
+                      pixels.bytesPerLine(), pixels.format());
+    return view.scaled(384, 320).scaled(96, 80, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+}
+
 } // namespace
 
 const std::vector<Sample>& samples()
@@ -75,8 +86,11 @@ QImage joinPhotos(const QImage& left, const QImage& right)
 
 std::shared_ptr<const Photo> wantPhoto(Inquiry& inquiry, const QString& path)
 {
-    const QString key = cacheKey("photo", fileKey(path));
-    return inquiry.want(key, [=](Inquiry&) { return Photo{key, loadPhoto(path)}; });
+    return inquiry.want(path, [=](Inquiry&) {
+        const SourceFile source = findSample(path) ? SourceFile() : SourceFile::withBytes(path);
+        const QImage pixels = source.bytes.isEmpty() ? loadPhoto(path) : decodePhoto(source.bytes, path);
+        return Photo{cacheKey(path, source.stamp), pixels, thumbnailOf(pixels), source};
+    });
 }
 
 } // namespace vitrine

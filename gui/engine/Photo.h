@@ -26,10 +26,12 @@ QString photoTitle(const QString& path);
 QString photoStem(const QString& path);
 
 struct Photo {
-    QString key;
+    QString key;   ///< Changes with the file.
     QImage pixels; ///< Format_RGB888
+    QImage thumbnail;
+    SourceFile source;
 
-    std::size_t bytes() const { return pixels.sizeInBytes(); }
+    std::size_t bytes() const { return totalBytes(pixels, thumbnail, source.bytes); }
 };
 
 /// Reads a file or a sample.

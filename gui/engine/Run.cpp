@@ -9,24 +9,48 @@
 #include "gui/engine/Fields.h"
 #include "gui/io/Text.h"
 
+#include <QDir>
+
 #include <cmath>
 
 namespace vitrine {
 
-std::size_t Run::bytes() const
+namespace {
+
+struct LoadedLabels {
+    Labels labels;
+    SourceFile source;
+
+    std::size_t bytes() const { return totalBytes(labels.full, labels.brief, source.bytes); }
+};
+
+QString modelStamp(const QString& name)
 {
-    return trace->bytes() + photo->bytes(); // The cache cannot drop the photo while a run holds it.
+    try {
+        const QFileInfo path(modelSource(name).require(name));
+        const QDir folder = path.isDir() ? QDir(path.filePath()) : path.dir();
+        QString stamp = path.isDir() ? QString() : fileStamp(path.filePath());
+        for (const QFileInfo& file : folder.entryInfoList({"*.json", "*.safetensors", "*.bin"}, QDir::Files))
+            stamp += fileStamp(file.filePath());
+        return stamp;
+    } catch (const Error&) {
+        return {};
+    }
 }
+
+} // namespace
 
 std::shared_ptr<const LoadedModel> wantModel(Inquiry& inquiry, const QString& name)
 {
-    const QString key = cacheKey("model", fileKey(name));
-    return inquiry.want(key, [=](Inquiry& waiting) {
+    return inquiry.want(cacheKey("model", name), [=](Inquiry& waiting) {
+        const SourceFile files(name, [name] { return modelStamp(name); });
         const ModelSource source = modelSource(name);
         const auto model = std::make_shared<const Model>(loadModel(toPath(source.require(name)), waiting.progress()));
         const auto& mean = model->recipe.mean;
         const auto level = [&](int channel) { return std::clamp(qRound(255 * mean[channel]), 0, 255); };
-        return LoadedModel{key, source.title, model->shape, model, QColor(level(0), level(1), level(2))};
+        const QString key = cacheKey(name, files.stamp);
+        return LoadedModel{key, key,  source.title, model->shape, model, QColor(level(0), level(1), level(2)),
+                           {},  files};
     });
 }
 
@@ -35,15 +59,20 @@ std::shared_ptr<const LoadedModel> wantModel(Inquiry& inquiry, const RunSpec& sp
     const auto untaught = wantModel(inquiry, spec.model);
     if (!untaught || spec.classes.isEmpty())
         return untaught;
-    const QString key = cacheKey("taught", untaught->key, fileKey(spec.classes));
-    return inquiry.want(key, [=, file = spec.classes](Inquiry& waiting) {
+    return inquiry.want(cacheKey("taught", untaught->key, spec.classes), [=, file = spec.classes](Inquiry& waiting) {
+        LoadedModel taught = *untaught;
+        taught.source = SourceFile::withBytes(file);
         const TaughtClasses classes = readClasses(file);
         requireTaughtOn(waiting, *untaught, classes, file);
         std::vector<std::string> labels;
         for (const QString& label : classes.labels)
             labels.push_back(label.toStdString());
-        const auto model = std::make_shared<const Model>(withHead(*untaught->model, classes.head, std::move(labels)));
-        return LoadedModel{key, untaught->title + " + taught classes", model->shape, model, untaught->blank, untaught};
+        taught.model = std::make_shared<const Model>(withHead(*untaught->model, classes.head, std::move(labels)));
+        taught.shape = taught.model->shape;
+        taught.readOutKey += cacheKey(file, taught.source.stamp);
+        taught.title += " + taught classes";
+        taught.untaught = untaught;
+        return taught;
     });
 }
 
@@ -76,9 +105,20 @@ void requireClasses(const LoadedModel& model)
 
 std::shared_ptr<const Labels> labelsOf(Inquiry& inquiry, const LoadedModel& model, const QString& file)
 {
-    return inquiry.now(cacheKey("labels", model.key, fileKey(file)), [&](Inquiry&) {
-        return chooseLabels(model.model->readout.labels, file, model.untaught != nullptr);
+    const auto loaded = inquiry.now(cacheKey(model.readOutKey, file), [&](Inquiry&) {
+        const SourceFile source = file.isEmpty() ? SourceFile() : SourceFile::withBytes(file);
+        return LoadedLabels{chooseLabels(model.model->readout.labels, file, model.untaught != nullptr), source};
     });
+    return {loaded, &loaded->labels};
+}
+
+QString traceSettingsKey(const LoadedModel& model, const RunSpec& spec)
+{
+    QString key;
+    for (const Field& each : fields())
+        if (each.group == Field::Group::Experiment)
+            key += cacheKey(each.get({spec}).replace('\n', ' '));
+    return key + cacheKey(spec.inputSize.size.width, spec.inputSize.size.height, spec.inputSize.keepShape, model.key);
 }
 
 std::shared_ptr<const Run> wantRun(Inquiry& inquiry, const RunSpec& spec)
@@ -93,18 +133,24 @@ std::shared_ptr<const Run> wantRun(Inquiry& inquiry, const RunSpec& spec)
         photo = inquiry.now(joined, [&](Inquiry&) { return Photo{joined, joinPhotos(photo->pixels, right->pixels)}; });
     }
     const auto labels = labelsOf(inquiry, *model, spec.labels);
-    const Size size = chosenInputSize(model->shape, spec.inputSize, {photo->pixels.width(), photo->pixels.height()});
-    QString key = cacheKey("run", photo->key, model->key, size.width, size.height, fileKey(spec.labels));
-    for (const Field& each : fields())
-        if (each.group == Field::Group::Experiment)
-            key += cacheKey(each.name, each.get({spec}));
-    return inquiry.want(key, [=](Inquiry& waiting) {
-        const auto trace =
-            std::make_shared<const Trace>(*model->model, modelInput(*model, photo->pixels, spec.inputSize),
-                                          TraceOptions{.experiments = spec.experiments}, waiting.progress());
-        const Vector& logits = trace->output().logits;
-        return Run{key, spec, model, photo, labels, trace, trace->geometry(), softmax({logits.begin(), logits.end()})};
+    RunSpec sized = spec; // Two ways to name one size share a Trace.
+    sized.inputSize = {chosenInputSize(model->shape, spec.inputSize, {photo->pixels.width(), photo->pixels.height()})};
+    const QString key = cacheKey(photo->key, traceSettingsKey(*model, sized));
+    const auto trace = inquiry.want(key, [=](Inquiry& waiting) {
+        const LoadedModel& plain = model->untaught ? *model->untaught : *model;
+        return Trace(*plain.model, modelInput(plain, photo->pixels, spec.inputSize), {.experiments = spec.experiments},
+                     waiting.progress());
     });
+    if (!trace)
+        return {};
+
+    const QString readOutKey = key + model->readOutKey;
+    const std::vector<float> logits = *inquiry.now(cacheKey("logits", readOutKey), [&](Inquiry&) {
+        const Vector values = model->model->readout.classify(trace->output().features);
+        return std::vector<float>(values.begin(), values.end());
+    });
+    return std::make_shared<const Run>(
+        Run{key, readOutKey, spec, model, photo, labels, trace, trace->geometry(), logits, softmax(logits)});
 }
 
 Size chosenInputSize(const ModelShape& shape, const InputSize& choice, Size photo)

@@ -14,30 +14,33 @@ struct TaughtClasses;
 class Trace;
 
 struct LoadedModel {
-    QString key;
+    QString key;        ///< Of the weights before the head. It changes with their files.
+    QString readOutKey; ///< The same with the head.
     QString title;
     ModelShape shape;
     std::shared_ptr<const Model> model;
     QColor blank; ///< The colour that is 0 once normalised.
     /// With taught classes, the model as it was loaded, whose weights this one shares; otherwise null.
     std::shared_ptr<const LoadedModel> untaught;
+    SourceFile source; ///< The checkpoint, or the file of taught classes.
 
-    std::size_t bytes() const { return sizeof(float) * shape.parameters.total(); }
+    std::size_t bytes() const { return sizeof(float) * shape.parameters.total() + source.bytes.size(); }
 };
 
-/// One photo through one model.
+/// One photo through one model. Its parts are cached one by one, so new labels or classes leave the Trace alone.
 struct Run {
-    QString key;
+    QString key;        ///< Of the Trace: for analyses that do not depend on the head.
+    QString readOutKey; ///< For those that do.
     RunSpec spec;
     std::shared_ptr<const LoadedModel> model;
     std::shared_ptr<const Photo> photo;
     std::shared_ptr<const Labels> labels;
-    std::shared_ptr<const Trace> trace;
+    std::shared_ptr<const Trace> trace; ///< Its output's logits are those of the checkpoint's own head.
     InputGeometry geometry;
+    std::vector<float> logits;
     std::vector<float> probabilities;
 
     const ModelShape& shape() const { return model->shape; }
-    std::size_t bytes() const;
 };
 
 // These return null if deferred. They never download: a missing model is Error::Code::ModelMissing.
@@ -45,6 +48,9 @@ std::shared_ptr<const LoadedModel> wantModel(Inquiry& inquiry, const QString& na
 /// With the classes that the spec names.
 std::shared_ptr<const LoadedModel> wantModel(Inquiry& inquiry, const RunSpec& spec);
 std::shared_ptr<const Run> wantRun(Inquiry& inquiry, const RunSpec& spec);
+
+/// Stands for the model, the input size and the experiments: all that decides a Trace but the photo.
+QString traceSettingsKey(const LoadedModel& model, const RunSpec& spec);
 
 /// What ties taught classes to this model.
 QString fingerprintOf(Inquiry& inquiry, const LoadedModel& model);

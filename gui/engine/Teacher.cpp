@@ -65,7 +65,7 @@ SeenClasses seeClasses(Inquiry& inquiry, const RunSpec& spec, const std::vector<
 
     const auto featuresOf = [&](const QString& photo) {
         const InputSize& size = spec.inputSize;
-        const QString key = cacheKey(model->key, size.size.width, size.size.height, size.keepShape, fileKey(photo));
+        const QString key = cacheKey(model->key, size.size.width, size.size.height, size.keepShape, fileStamp(photo));
         if (memo && memo->contains(key))
             return memo->value(key);
         Vector features = forward(*model->model, modelInput(*model, loadPhoto(photo), size), {}, cancelOnly).features;

@@ -154,14 +154,14 @@ QByteArray encodeScene(const Scene& scene, Format format, Inquiry& inquiry)
     if (format == Format::Pdf)
         return toPdf(figure, inches, printable(title));
     if (format == Format::Svg)
-        return toSvg(figure, title, storeScene(scene));
+        return toSvg(figure, title, storeScene(scene, inquiry.sources()));
 
     QImage image = toImage(figure);
     image.setDotsPerMeterX(qRound(image.width() / inches / 0.0254));
     image.setDotsPerMeterY(image.dotsPerMeterX());
     if (format == Format::Jpeg)
         return encodeImage(image, "jpeg", 94);
-    image.setText(sceneChunk, storeScene(scene));
+    image.setText(sceneChunk, storeScene(scene, inquiry.sources()));
     return encodeImage(image, "png");
 }
 

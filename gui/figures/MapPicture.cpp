@@ -10,25 +10,16 @@ namespace {
 
 constexpr double fullyGreyAt = 0.6; // The photo regains its colour as the opacity falls below this.
 
-struct PhotoImage {
-    QImage image;
-
-    std::size_t bytes() const { return image.sizeInBytes(); }
-};
-
 /// The photo at a size that is quick to draw from: halved until one more halving would leave less than `side` pixels.
 QImage reducedPhoto(Inquiry& inquiry, const Photo& photo, double side)
 {
     QSize size = photo.pixels.size();
     while (std::max(size.width(), size.height()) / 2.0 >= std::max(side, 1400.0))
         size = (size / 2).expandedTo({1, 1});
-    return inquiry
-        .now(cacheKey("reduced", photo.key, size.width(), size.height()),
-             [&](Inquiry&) {
-                 return PhotoImage{photo.pixels.convertToFormat(QImage::Format_RGB32)
-                                       .scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation)};
-             })
-        ->image;
+    return *inquiry.now(cacheKey("reduced", photo.key, size.width(), size.height()), [&](Inquiry&) {
+        return photo.pixels.convertToFormat(QImage::Format_RGB32)
+            .scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+    });
 }
 
 QImage photoFor(const Pane& pane, const PhotoFrame& frame, const Experiments& experiments, const PatchSet& missing = {})
@@ -44,18 +35,14 @@ QImage photoFor(const Pane& pane, const PhotoFrame& frame, const Experiments& ex
         key += QString::number(frame.geometry.grid().index(patch)) + ' ';
     for (const bool isMissing : missing)
         key += isMissing ? 'x' : '.';
-    return subject.inquiry
-        .now(key,
-             [&](Inquiry&) {
-                 // A tiny photo has too few pixels for its patches' edges.
-                 const QImage large = photo.width() < 400 || photo.height() < 400
-                                          ? photo.scaled(photo.size().expandedTo({672, 672}), Qt::IgnoreAspectRatio,
-                                                         Qt::SmoothTransformation)
-                                          : photo;
-                 return PhotoImage{
-                     alteredPhoto(large, frame.geometry, experiments, subject.run->model->blank, missing)};
-             })
-        ->image;
+    return *subject.inquiry.now(key, [&](Inquiry&) {
+        // A tiny photo has too few pixels for its patches' edges.
+        const QImage large =
+            photo.width() < 400 || photo.height() < 400
+                ? photo.scaled(photo.size().expandedTo({672, 672}), Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
+                : photo;
+        return alteredPhoto(large, frame.geometry, experiments, subject.run->model->blank, missing);
+    });
 }
 
 /// `grey` and `dim` are shares of 256. Only what the model never saw is dimmed.
@@ -65,27 +52,23 @@ QImage tonedPhoto(const Pane& pane, const PhotoFrame& frame, int grey, int dim)
     const QImage photo = photoFor(pane, frame, subject.run->spec.experiments);
     const QRectF seen = PhotoFrame{photo.rect(), frame.geometry}.seenRect();
     const QString key = cacheKey("toned", photo.cacheKey(), grey, dim, seen.x(), seen.y(), seen.width(), seen.height());
-    return subject.inquiry
-        .now(key,
-             [&](Inquiry&) {
-                 QImage toned = photo.copy();
-                 for (int y = 0; y < toned.height(); ++y) {
-                     auto* pixels = reinterpret_cast<QRgb*>(toned.scanLine(y));
-                     const bool rowSeen = y + 1 > seen.top() && y < seen.bottom();
-                     for (int x = 0, width = toned.width(); x < width; ++x) {
-                         const QRgb pixel = pixels[x];
-                         const int luma =
-                             (77 * qRed(pixel) + 150 * qGreen(pixel) + 29 * qBlue(pixel) + 128) >> 8; // Rec. 601
-                         const int light = rowSeen && x + 1 > seen.left() && x < seen.right() ? 256 : 256 - dim;
-                         const auto tone = [&](int level) {
-                             return ((level * (256 - grey) + luma * grey) * light + 32768) >> 16;
-                         };
-                         pixels[x] = qRgb(tone(qRed(pixel)), tone(qGreen(pixel)), tone(qBlue(pixel)));
-                     }
-                 }
-                 return PhotoImage{toned};
-             })
-        ->image;
+    return *subject.inquiry.now(key, [&](Inquiry&) {
+        QImage toned = photo.copy();
+        for (int y = 0; y < toned.height(); ++y) {
+            auto* pixels = reinterpret_cast<QRgb*>(toned.scanLine(y));
+            const bool rowSeen = y + 1 > seen.top() && y < seen.bottom();
+            for (int x = 0, width = toned.width(); x < width; ++x) {
+                const QRgb pixel = pixels[x];
+                const int luma = (77 * qRed(pixel) + 150 * qGreen(pixel) + 29 * qBlue(pixel) + 128) >> 8; // Rec. 601
+                const int light = rowSeen && x + 1 > seen.left() && x < seen.right() ? 256 : 256 - dim;
+                const auto tone = [&](int level) {
+                    return ((level * (256 - grey) + luma * grey) * light + 32768) >> 16;
+                };
+                pixels[x] = qRgb(tone(qRed(pixel)), tone(qGreen(pixel)), tone(qBlue(pixel)));
+            }
+        }
+        return toned;
+    });
 }
 
 QImage colouredMap(const PatchMap& map, const ColourScale& scale, QSizeF drawn)

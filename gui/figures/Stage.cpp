@@ -65,6 +65,10 @@ Stage composeStage(const Scene& scene, Inquiry& inquiry, const Viewport& viewpor
     stage.view = showing.view;
     stage.obstacle = showing.obstacle;
     stage.at = showing.subjects[0].at;
+    for (const RunSpec& run : scene.runs())
+        if (const auto photo = wantPhoto(inquiry, run.photo))
+            stage.thumbnails[run.photo] = photo->thumbnail;
+    stage.sources = inquiry.sources();
     return stage;
 }
 
@@ -74,10 +78,13 @@ std::optional<Stage> composePhotoStage(const QString& path, const QString& statu
     const auto photo = wantPhoto(inquiry, path);
     if (!photo)
         return std::nullopt;
-    return paintStage(
-        viewport, {photoTitle(path), status}, false, [&](Figure& figure, const Theme&, const QRectF& area) {
+    Stage stage =
+        paintStage(viewport, {photoTitle(path), status}, false, [&](Figure& figure, const Theme&, const QRectF& area) {
             drawPhoto(figure, inquiry, *photo, fitted(double(photo->pixels.width()) / photo->pixels.height(), area));
         });
+    stage.thumbnails[path] = photo->thumbnail;
+    stage.sources = inquiry.sources();
+    return stage;
 }
 
 } // namespace vitrine

@@ -2,6 +2,8 @@
 
 #include "gui/figures/View.h"
 
+#include <QHash>
+
 namespace vitrine {
 
 /// The part of the window that holds the figure.
@@ -23,8 +25,10 @@ struct Stage {
     const View* view = nullptr;
     Selection at;
     Caption caption;
-    QString obstacle;         ///< Why the view could not be drawn, if it could not.
-    double magnification = 1; ///< The viewport's logical pixels for each of the figure's.
+    QString obstacle;                  ///< Why the view could not be drawn, if it could not.
+    double magnification = 1;          ///< The viewport's logical pixels for each of the figure's.
+    SourceFiles sources;               ///< The files that it was drawn from.
+    QHash<QString, QImage> thumbnails; ///< Of its photos, by path.
 };
 
 /// May throw Pending.

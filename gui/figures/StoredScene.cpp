@@ -14,8 +14,11 @@
 namespace vitrine {
 namespace {
 
-QString fingerprint(const QString& photo)
+QString fingerprint(const QString& photo, const SourceFiles& drawn = {})
 {
+    for (const SourceFile& source : drawn)
+        if (source.name == photo && !source.bytes.isEmpty())
+            return QCryptographicHash::hash(source.bytes, QCryptographicHash::Sha256).toHex();
     QFile file(photoFile(photo));
     QCryptographicHash hash(QCryptographicHash::Sha256);
     return file.open(QIODevice::ReadOnly) && hash.addData(&file) ? hash.result().toHex() : QString();
@@ -49,12 +52,12 @@ QMap<QString, QString*> photoSettings(Scene& scene)
     return photos;
 }
 
-QString storeScene(const Scene& scene)
+QString storeScene(const Scene& scene, const SourceFiles& drawn)
 {
     Scene stored = scene;
     QJsonObject fingerprints;
     for (const auto& [setting, photo] : photoSettings(stored).toStdMap())
-        fingerprints[setting] = fingerprint(*photo);
+        fingerprints[setting] = fingerprint(*photo, drawn);
     QJsonArray localModels;
     for (QString* model : {&stored.run.model, &stored.compareModel})
         if (const QFileInfo local(*model); local.exists()) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/engine/Scene.h"
+#include "gui/engine/SourceFile.h"
 
 #include <QMap>
 
@@ -11,8 +12,9 @@ namespace vitrine {
 /// The key of a PNG's text chunk that holds its Scene.
 inline const QString sceneChunk = QStringLiteral("VitrineScene");
 
-/// The Scene as a figure carries it. Files keep their names but lose their folders; photos gain a fingerprint.
-QString storeScene(const Scene& scene);
+/// The Scene as a figure carries it. Files keep their names but lose their folders; photos gain the fingerprint
+/// of the bytes that `drawn` read.
+QString storeScene(const Scene& scene, const SourceFiles& drawn = {});
 
 /// Each photo that the Scene names, under "photo", "compare-photo", "join", "with-photo-1" and so on.
 QMap<QString, QString*> photoSettings(Scene& scene);

@@ -57,8 +57,11 @@ std::vector<ActionSpec> MainWindow::actionTable()
     };
     const auto openLabels = [=, this] {
         const QString file = QFileDialog::getOpenFileName(this, "Class names, one a line", lastFolder());
-        if (!file.isEmpty())
-            m_session.edit([&](Scene& scene) { scene.run.labels = file; });
+        if (file.isEmpty())
+            return;
+        m_session.cache().reload(file);
+        m_session.edit([&](Scene& scene) { scene.run.labels = file; });
+        m_session.modelsChanged();
     };
     const auto paste = [this] {
         if (const QMimeData* data = QApplication::clipboard()->mimeData())
@@ -86,6 +89,7 @@ std::vector<ActionSpec> MainWindow::actionTable()
          {},
          Needs::Photo,
          [this] { m_session.closePhoto(m_session.currentPhoto()); }},
+        {"reload", "File", "Reload", "Ctrl+Shift+R", {}, Needs::Photo, [this] { m_watcher.reload(); }},
         {"export", "File", "Export…", "Ctrl+S", "box-arrow-up", Needs::Figure, exportFigure},
         {"copy", "File", "Copy the figure", "Ctrl+C", {}, Needs::Figure, [this] { m_sharing.copyFigure(); }},
         {"command", "File", "Copy as command", "Ctrl+Shift+C", {}, Needs::Figure, [this] { m_sharing.copyCommand(); }},

@@ -5,10 +5,10 @@
 
 namespace vitrine {
 
-Banner::Banner()
+Banner::Banner(Tone tone)
 {
     QPushButton* sign = makeButton({}, "tool");
-    sign->setIcon(icon("exclamation-triangle", &Theme::error));
+    sign->setIcon(icon("exclamation-triangle", tone == Tone::Problem ? &Theme::error : &Theme::accent));
     sign->setAttribute(Qt::WA_TransparentForMouseEvents);
     sign->setFocusPolicy(Qt::NoFocus);
     QPushButton* close = makeButton({}, "tool", "x-lg");
@@ -17,7 +17,7 @@ Banner::Banner()
     m_text->setFocusPolicy(Qt::NoFocus);
 
     auto* frame = new QFrame;
-    frame->setObjectName("banner");
+    frame->setObjectName(tone == Tone::Problem ? "banner" : "offer");
     QHBoxLayout* row = makeRow({sign, m_text, m_remedy, close}, 8, {6, 6, 6, 6});
     row->setStretchFactor(m_text, 1);
     frame->setLayout(row);

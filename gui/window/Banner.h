@@ -10,7 +10,9 @@ namespace vitrine {
 class Banner : public QWidget {
     Q_OBJECT
 public:
-    Banner();
+    enum class Tone { Problem, Notice };
+
+    explicit Banner(Tone tone);
 
     void showMessage(const QString& text, QAction* remedy);
     QString text() const { return m_text->text(); }

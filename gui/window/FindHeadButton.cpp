@@ -10,17 +10,18 @@ FindHeadButton::FindHeadButton(Session& session)
     connect(&m_lane, &Lane::progressed, this,
             [this](qint64 done, qint64 total) { label(QString("scoring, photo %1 of %2…").arg(done + 1).arg(total)); });
     connect(&m_lane, &Lane::failed, this, [this](const Error& error) {
-        m_model.clear();
+        m_modelKey.clear();
         emit m_session.problem(error);
     });
 }
 
 void FindHeadButton::fill(QMenu* menu)
 {
-    if (const QString model = m_session.scene().run.model; model != m_model) {
-        m_model = model;
+    const auto run = m_session.stage().run;
+    if (run && run->model->key != m_modelKey) {
+        m_modelKey = run->model->key;
         m_heads = headKinds();
-        m_lane.start([=, this](const Progress& progress) {
+        m_lane.start([this, model = run->spec.model](const Progress& progress) {
             Inquiry inquiry(m_session.cache(), progress);
             return [this, heads = findHeads(inquiry, model)] {
                 m_heads = heads;

@@ -17,7 +17,7 @@ private:
     void label(const QString& otherwise);
 
     Session& m_session;
-    QString m_model;
+    QString m_modelKey;
     std::vector<NamedHead> m_heads;
     Lane m_lane;
 };

@@ -34,11 +34,8 @@ QString keepPasted(const QByteArray& bytes, const QString& stem)
 
 OpenPhoto openPhoto(Inquiry& inquiry, const QString& path)
 {
-    const QImage pixels = wantPhoto(inquiry, path)->pixels;
-    const int side = std::min(pixels.width(), pixels.height() * 6 / 5);
-    QRect middle(0, 0, std::max(1, side), std::max(1, side * 5 / 6));
-    middle.moveCenter(pixels.rect().center());
-    return {path, pixels.copy(middle).scaled(384, 320).scaled(96, 80, Qt::IgnoreAspectRatio, Qt::SmoothTransformation)};
+    inquiry.cache().reload(path);
+    return {path, wantPhoto(inquiry, path)->thumbnail};
 }
 
 Intake::Intake(Session& session) : m_session(session)

@@ -12,7 +12,7 @@ namespace vitrine {
 
 class RestoredFigure;
 
-/// Decodes it, with a waiting Inquiry.
+/// Decodes it as it is now, with a waiting Inquiry.
 OpenPhoto openPhoto(Inquiry& inquiry, const QString& path);
 
 /// Everything that comes into the window: photos, folders, links, pasted pixels, models, exported figures and lessons.

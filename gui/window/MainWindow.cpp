@@ -17,6 +17,7 @@
 #include <QCheckBox>
 #include <QDir>
 #include <QDropEvent>
+#include <QFileInfo>
 #include <QScreen>
 #include <QSettings>
 #include <QSlider>
@@ -69,7 +70,8 @@ void MainWindow::layOut()
     Presentation& presentation = m_lessons.presentation();
     QWidget* stageTools = makeStageTools(m_session, m_actions);
     QWidget* slideTools = presentation.makeControls();
-    m_banner = new Banner;
+    m_banner = new Banner(Banner::Tone::Problem);
+    m_banner->setObjectName("problem");
     m_canvas = new Canvas(m_session, m_presenter, m_laboratory, holding(makeRow({stageTools, slideTools}, 0)));
     m_layers = new LayerStrip(m_session);
     m_downloads = new DownloadBar(m_session, m_actions["local model"]);
@@ -79,8 +81,8 @@ void MainWindow::layOut()
     QWidget* start = makeStartPage(m_session, m_intake, m_actions);
     auto* side = new SidePanel(m_session, m_laboratory);
     QWidget* strip = makeBottomStrip(m_session, m_intake, m_actions, m_layers);
-    QVBoxLayout* stage =
-        makeColumn({m_lessons.makeRecoveryOffer(), m_banner, start, m_canvas, presentation.makeNotes()}, 0);
+    QVBoxLayout* stage = makeColumn(
+        {m_lessons.makeRecoveryOffer(), makeReloadOffer(), m_banner, start, m_canvas, presentation.makeNotes()}, 0);
     stage->setStretchFactor(start, 1);
     stage->setStretchFactor(m_canvas, 1);
     setCentralWidget(
@@ -155,6 +157,23 @@ QMenu* MainWindow::makeMainMenu()
         fillRecent(recent, m_session, m_intake);
     });
     return menu;
+}
+
+QWidget* MainWindow::makeReloadOffer()
+{
+    auto* offer = new Banner(Banner::Tone::Notice);
+    connect(&m_watcher, &FileWatcher::changed, offer, [=, this] {
+        QStringList names;
+        for (const QString& path : m_watcher.changedFiles())
+            names << "“" + QFileInfo(path).fileName() + "”";
+        if (names.isEmpty())
+            offer->hide();
+        else
+            offer->showMessage(listText(names) + (names.size() == 1 ? " has" : " have") +
+                                   " changed on disk. The window shows, exports and stores the earlier version.",
+                               m_actions["reload"]);
+    });
+    return offer;
 }
 
 void MainWindow::showProblem(const Error& error)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/window/Actions.h"
+#include "gui/window/FileWatcher.h"
 #include "gui/window/Intake.h"
 #include "gui/window/Laboratory.h"
 #include "gui/window/Presenter.h"
@@ -42,6 +43,7 @@ private:
     std::vector<ActionSpec> actionTable();
     void layOut();
     QMenu* makeMainMenu();
+    QWidget* makeReloadOffer();
     void showProblem(const Error& error);
     void escape();
     /// Enter presses it, and Ctrl+arrows go to the figure. Returns whether the key was one of those.
@@ -52,6 +54,7 @@ private:
     Session m_session;
     Presenter m_presenter{m_session};
     Laboratory m_laboratory{m_session};
+    FileWatcher m_watcher{m_session};
     Intake m_intake{m_session};
     Sharing m_sharing{m_session};
     Actions m_actions;

@@ -37,11 +37,18 @@ Presenter::Presenter(Session& session) : m_session(session)
     connect(&session, &Session::themeChanged, this, &Presenter::draw);
     connect(&m_work, &Lane::progressed, this,
             [this](qint64 done, qint64 total) { emit progressed(double(done) / double(std::max<qint64>(1, total))); });
-    for (const Lane* lane : {&m_draw, &m_work})
-        connect(lane, &Lane::failed, this, [this](const Error& error) {
-            goBack();
-            emit m_session.problem(error);
-        });
+    connect(&m_draw, &Lane::failed, this, [this](const Error& error) { fail(m_drawScene, error); });
+    connect(&m_work, &Lane::failed, this, [this](const Error& error) { fail(m_workScene, error); });
+}
+
+void Presenter::fail(const Scene& scene, const Error& error)
+{
+    if (scene != m_session.scene()) { // If the newer scene has the same fault, it fails in its turn.
+        draw();
+        return;
+    }
+    goBack();
+    emit m_session.problem(error);
 }
 
 void Presenter::setViewport(const Viewport& viewport)
@@ -94,9 +101,10 @@ void Presenter::draw()
     else if (m_abandoned && m_abandoned != m_lastShown)
         order.obstacle = "the model has not run";
 
-    m_draw.start([this, order, scene = m_session.scene(), &cache = m_session.cache()](const Progress& progress) {
+    m_drawScene = m_session.scene();
+    m_draw.start([this, order, scene = m_drawScene, &cache = m_session.cache()](const Progress& progress) {
         const auto inquiry = std::make_shared<Inquiry>(cache, Progress{progress.stop}, Inquiry::Mode::Defer);
-        return [=, this, stage = compose(order, *inquiry)] {
+        return [=, this, &cache, stage = compose(order, *inquiry)] {
             if (!m_isStale)
                 m_held.clear();
             else if (m_held.size() > 8)
@@ -108,17 +116,23 @@ void Presenter::draw()
             }
             // A figure that was cancelled half way stays as it is, until the scene changes.
             if (!m_abandoned || !order.obstacle.isEmpty())
-                fulfil(inquiry->wishes());
+                fulfil(inquiry->wishes(), scene);
             if (m_isStale)
                 draw();
             if (stage && !m_session.photos().empty())
                 m_session.setStage(*stage);
+            if (isSettled()) // What the last figure used may be idle now.
+                m_trim.start([&cache](const Progress&) {
+                    cache.trim();
+                    return [] {};
+                });
         };
     });
 }
 
-void Presenter::fulfil(const std::vector<Inquiry::Wish>& wishes)
+void Presenter::fulfil(const std::vector<Inquiry::Wish>& wishes, const Scene& scene)
 {
+    m_workScene = scene;
     if (m_work.isBusy() && std::ranges::count(wishes, m_workKey, &Inquiry::Wish::key) > 0)
         return;
     m_work.cancel();

@@ -27,13 +27,16 @@ signals:
     void progressed(double share);
 
 private:
-    void fulfil(const std::vector<Inquiry::Wish>& wishes);
+    void fulfil(const std::vector<Inquiry::Wish>& wishes, const Scene& scene);
+    void fail(const Scene& scene, const Error& error);
     void goBack();
 
     Session& m_session;
     Viewport m_viewport;
     std::optional<QString> m_slideTitle;
     bool m_isStale = false;
+    Scene m_drawScene;
+    Scene m_workScene; ///< The newest that needs the work in progress.
     QString m_workKey;
     std::optional<Scene> m_lastShown;
     QString m_lastTitle;
@@ -41,6 +44,7 @@ private:
     std::vector<std::shared_ptr<Inquiry>> m_held; ///< Keeps results in the cache until they have been drawn.
     Lane m_draw;
     Lane m_work;
+    Lane m_trim;
 };
 
 } // namespace vitrine

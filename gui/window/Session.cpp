@@ -137,6 +137,10 @@ void Session::setStage(Stage stage)
     m_stage = std::move(stage);
     if (m_stage.run && std::ranges::count(catalog(), m_stage.run->spec.model, &CatalogEntry::name) == 0)
         moveToFront(m_ownModels, m_stage.run->spec.model);
+    for (OpenPhoto& photo : m_photos) // A photo that changed while it was out of sight has been read anew.
+        if (const QImage shown = m_stage.thumbnails.value(photo.path, photo.thumbnail);
+            std::exchange(photo.thumbnail, shown).cacheKey() != shown.cacheKey())
+            emit photosChanged();
     emit stageChanged();
 }
 
@@ -213,8 +217,11 @@ void Session::noteRecent(const QString& path)
 
 void Session::setModel(const QString& name)
 {
-    if (name == m_scene.run.model)
+    m_cache.reload(name);
+    if (name == m_scene.run.model) {
+        modelsChanged();
         return;
+    }
     // Layers, heads, sizes and names belong to one model. The query's place on the photo does not.
     const auto forget = [&](FigureSpec& figure) {
         figure.firstLayer = figure.layer = figure.head = 0;

@@ -81,7 +81,7 @@ public:
     void setModel(const QString& name);
     /// A model of the scene that has yet to be downloaded, or nothing.
     const QString& missingModel() const { return m_missingModel; }
-    /// After a download or a removal.
+    /// After a download, a removal or a reload.
     void modelsChanged();
 
     bool isDark() const { return m_dark; }

@@ -157,7 +157,7 @@ void SidePanel::rebuildControls()
     const Stage& stage = m_session.stage();
     if (!stage.run)
         return;
-    const QString key = cacheKey(stage.view->info().name, stage.run->model->key);
+    const QString key = cacheKey(stage.view->info().name, stage.run->model->readOutKey);
     if (std::exchange(m_controlsFor, key) == key)
         return;
     while (const std::unique_ptr<QLayoutItem> item{m_controls->takeAt(0)}) {

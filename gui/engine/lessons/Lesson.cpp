@@ -3,7 +3,6 @@
 #include "gui/engine/Catalog.h"
 #include "gui/engine/KeptFiles.h"
 #include "gui/engine/Photo.h"
-#include "gui/io/SafeFile.h"
 #include "gui/io/Text.h"
 
 #include <QDir>
@@ -67,7 +66,7 @@ QMap<QString, QByteArray> Lesson::files() const
     return all;
 }
 
-Slide captureSlide(const Scene& scene)
+Slide captureSlide(const Scene& scene, const SourceFiles& shown)
 {
     Slide slide{.scene = scene};
     slide.scene.sheet = {};
@@ -80,7 +79,7 @@ Slide captureSlide(const Scene& scene)
     }
     for (QString* path : slide.scene.files())
         if (photoFile(*path) == *path)
-            *path = slide.hold(QFileInfo(*path).fileName(), readFile(*path, maximumLessonBytes));
+            *path = slide.hold(QFileInfo(*path).fileName(), bytesAsRead(shown, *path, maximumLessonBytes));
     return slide;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/engine/Scene.h"
+#include "gui/engine/SourceFile.h"
 
 #include <QMap>
 
@@ -41,8 +42,8 @@ struct Lesson {
     bool operator==(const Lesson&) const = default;
 };
 
-/// Reads every file that `scene` names.
-Slide captureSlide(const Scene& scene);
+/// With every file that `scene` names, as `shown` read it.
+Slide captureSlide(const Scene& scene, const SourceFiles& shown = {});
 
 /// Where a slide finds what it needs on this computer.
 struct SlideSurroundings {

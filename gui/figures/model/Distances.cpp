@@ -2,7 +2,6 @@
 
 #include "core/analysis/ModelStatistics.h"
 #include "core/model/Trace.h"
-#include "gui/engine/Fields.h"
 
 namespace vitrine {
 namespace {
@@ -51,11 +50,7 @@ Distances distancesOf(const Subject& subject)
     spec.experiments.masked.clear();
     spec.joinedPhoto.clear();
     const auto model = subject.run->model;
-    QString settings =
-        cacheKey(model->key, spec.inputSize.size.width, spec.inputSize.size.height, int(spec.inputSize.keepShape));
-    for (const Field& each : fields())
-        if (each.group == Field::Group::Experiment)
-            settings += cacheKey(each.name, each.get({spec}));
+    const QString settings = traceSettingsKey(*model, spec);
 
     const QStringList paths = otherPhotosOf(subject);
     for (qsizetype i = 0; i < paths.size(); ++i) {
@@ -66,7 +61,9 @@ Distances distancesOf(const Subject& subject)
                                           {.experiments = spec.experiments}, quiet),
                                     quiet);
         };
-        if (const auto one = subject.inquiry.want(cacheKey("distances of", fileKey(paths[i]), settings), measure))
+        const SourceFile source = SourceFile::at(paths[i]);
+        subject.inquiry.addSource(source);
+        if (const auto one = subject.inquiry.want(cacheKey(paths[i], source.stamp, settings), measure))
             addToMean(mean, *one);
     }
     return mean;

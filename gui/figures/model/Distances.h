@@ -10,6 +10,8 @@ struct Distances {
     std::vector<HeadStatistics> heads; ///< Layer by layer.
     float uniform = 0;                 ///< The distance of a head that attends to all tokens alike.
     int photos = 1;                    ///< Those that are measured so far.
+
+    std::size_t bytes() const { return bytesOf(heads); }
 };
 
 /// The spec's other photos, each once, and without the run's own.

@@ -3,6 +3,12 @@
 #include "gui/figures/model/Tiles.h"
 
 namespace vitrine {
+
+std::size_t bytesOf(const FeatureColours& colours)
+{
+    return totalBytes(colours.scores, colours.channels, colours.scratch);
+}
+
 namespace {
 
 constexpr QRgb scratchGrey = 0xFF404040;

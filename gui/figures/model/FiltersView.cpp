@@ -6,6 +6,12 @@
 #include <numeric>
 
 namespace vitrine {
+
+std::size_t bytesOf(const Components& components)
+{
+    return totalBytes(components.directions, components.shares);
+}
+
 namespace {
 
 constexpr int shownFilters = 28;

@@ -16,6 +16,8 @@ struct NormHistory {
     std::vector<std::vector<float>> norms;
     std::vector<PatchSet> scratch;
 
+    std::size_t bytes() const { return totalBytes(norms, scratch); }
+
     QPolygonF lineOf(int token) const
     {
         QPolygonF points;

@@ -9,19 +9,13 @@ namespace vitrine::tour {
 namespace {
 
 /// [D, K]: one row is one filter.
-struct Filters {
-    Matrix weights;
-
-    std::size_t bytes() const { return sizeof(float) * weights.size(); }
-};
-
 /// The worked filters, large, over as many of the first as fit.
-Column filtersColumn(const std::shared_ptr<const Filters>& filters, const std::vector<int>& worked)
+Column filtersColumn(const std::shared_ptr<const Matrix>& filters, const std::vector<int>& worked)
 {
     return {[=](const Pane& pane, const QRectF& rect) {
         const QRectF inside = drawCard(pane, rect, 10);
         const auto draw = [&](int index, const QRectF& tile) {
-            const Vector filter = filters->weights.row(index);
+            const Vector filter = filters->row(index);
             if (pane.subject.run->shape().hasStem) // These weigh a CNN's features, which make no picture.
                 drawStrip(pane.figure, tile, numbersOf(filter), pane.colours.accent);
             else
@@ -39,7 +33,7 @@ Column filtersColumn(const std::shared_ptr<const Filters>& filters, const std::v
         }
         constexpr int across = 9;
         const double small = (inside.width() + 3) / across;
-        const int count = std::min(int(filters->weights.rows()), across * int((inside.height() - side - 5) / small));
+        const int count = std::min(int(filters->rows()), across * int((inside.height() - side - 5) / small));
         for (int i = 0; i < count; ++i) {
             const int line = i / across;
             draw(i, {inside.left() + i % across * small, inside.top() + side + 8 + line * small, small - 3, small - 3});
@@ -103,9 +97,8 @@ void fillEmbedding(Step& step, const Subject& subject)
     const auto model = subject.run->model;
     const Linear& projection = model->model->embedding.projection;
     const auto values = embeddingOf(subject);
-    const auto filters = subject.inquiry.need(cacheKey("patch projection", model->key), [=](Inquiry&) {
-        return Filters{model->model->embedding.projection.weight()};
-    });
+    const auto filters = subject.inquiry.need(cacheKey("patch projection", model->key),
+                                              [=](Inquiry&) { return model->model->embedding.projection.weight(); });
     const int token = subject.at.token;
     const int patch = token - subject.geometry().prefix.count();
     const Vector x = values->patches.row(patch);
@@ -120,7 +113,7 @@ void fillEmbedding(Step& step, const Subject& subject)
                         {"=", "$*x_p *E$"}};
     const std::vector<int> worked = telling(embedded - projection.bias()); // The bias says nothing of this patch.
     for (const int index : worked) {
-        const Vector filter = filters->weights.row(index);
+        const Vector filter = filters->row(index);
         const double rest = x.tail(x.size() - 1).dot(filter.tail(x.size() - 1));
         step.table.rows.push_back(numberRow(step.table.rows.size(), index,
                                             {x[0], filter[0], rest, projection.bias()[index], embedded[index]}));

@@ -87,21 +87,22 @@ void fillReadOut(Step& step, const Subject& subject)
 void fillClasses(Step& step, const Subject& subject)
 {
     const Run& run = *subject.run;
-    const Output& output = subject.trace().output();
+    const Vector& features = subject.trace().output().features;
+    const Vector logits = Vector::Map(run.logits.data(), std::ssize(run.logits));
 
-    step.columns = {vectorColumn(numbersOf(output.features))};
+    step.columns = {vectorColumn(numbersOf(features))};
     const std::optional<Linear>& head = run.model->model->readout.head;
     if (!head) {
         const auto notice = [text = step.script["missing"]](const Pane& pane, const QRectF& rect) {
             drawNotice(pane, rect, text);
         };
         step.columns.push_back({notice, false, 2});
-        step.result = numbersOf(output.features);
+        step.result = numbersOf(features);
         return;
     }
 
     const double temperature = subject.spec.temperature;
-    const Vector scores = output.logits / temperature;
+    const Vector scores = logits / temperature;
     const Exponent exponent(scores);
     exponent.explain(step.script);
     step.result = softmax(numbersOf(scores));
@@ -118,7 +119,7 @@ void fillClasses(Step& step, const Subject& subject)
         likely.probability = step.result[index];
         if (worked.size() == 3)
             continue;
-        const double logit = output.logits[index];
+        const double logit = logits[index];
         const double bias = head->bias()[index];
         step.table.rows.push_back({.badge = letter(worked.size()),
                                    .label = likely.label,
@@ -131,7 +132,7 @@ void fillClasses(Step& step, const Subject& subject)
     step.script.define("others", others == 0 ? "No other class" : "The other " + countText(others, "class", "classes"));
     step.script.define("tau", QString::number(temperature));
     step.table.closing = others == 0 ? QString() : percentText(rest);
-    step.columns.push_back(vectorColumn(numbersOf(output.logits), worked, "Class"));
+    step.columns.push_back(vectorColumn(run.logits, worked, "Class"));
     step.columns.push_back(likeliestColumn(likeliest));
 }
 

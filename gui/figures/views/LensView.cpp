@@ -10,7 +10,7 @@ using LensLogits = std::vector<std::vector<float>>;
 
 std::shared_ptr<const LensLogits> lensOf(const Subject& subject)
 {
-    return subject.inquiry.need(cacheKey("lens", subject.run->key),
+    return subject.inquiry.need(cacheKey("lens", subject.run->readOutKey),
                                 [run = subject.run](Inquiry&) { return logitLens(*run->model->model, *run->trace); });
 }
 

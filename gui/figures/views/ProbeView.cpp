@@ -13,7 +13,7 @@ constexpr std::array<QRgb, 5> probeColours{0xFFE69F00, 0xFF56B4E9, 0xFF009E73, 0
 
 std::vector<int> probeOf(const Subject& subject)
 {
-    return *subject.inquiry.need(cacheKey("probe", subject.run->key, subject.at.layer),
+    return *subject.inquiry.need(cacheKey("probe", subject.run->readOutKey, subject.at.layer),
                                  [run = subject.run, layer = subject.at.layer](Inquiry&) {
                                      return patchProbe(*run->model->model, *run->trace, layer);
                                  });

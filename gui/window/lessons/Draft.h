@@ -10,7 +10,7 @@ namespace vitrine {
 /// The file that a lesson was read from or saved to.
 struct LessonOrigin {
     QString path;  ///< Empty for a new lesson.
-    QString stamp; ///< Its fileKey() at the time.
+    QString stamp; ///< Its fileStamp() at the time.
 };
 
 /// Unsaved work on disk: a folder laid out as a lesson's zip is, so that an edit rewrites only the list of slides.

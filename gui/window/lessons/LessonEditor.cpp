@@ -1,6 +1,6 @@
 #include "gui/window/lessons/LessonEditor.h"
 
-#include "gui/engine/Inquiry.h"
+#include "gui/engine/SourceFile.h"
 #include "gui/engine/lessons/LessonFile.h"
 #include "gui/engine/lessons/Manifest.h"
 #include "gui/figures/Deck.h"
@@ -129,13 +129,13 @@ QString LessonEditor::file() const
 
 bool LessonEditor::isFileChanged() const
 {
-    return QFileInfo::exists(file()) && fileKey(file()) != m_origin.stamp;
+    return QFileInfo::exists(file()) && fileStamp(file()) != m_origin.stamp;
 }
 
 void LessonEditor::load(const Lesson& lesson, const QString& path)
 {
     m_saved = lesson;
-    m_origin = {path, fileKey(path)};
+    m_origin = {path, fileStamp(path)};
     begin(lesson, std::make_unique<Draft>());
 }
 
@@ -167,7 +167,7 @@ void LessonEditor::save(const QString& path)
 {
     writeFile(path, encodeLesson(lesson()));
     m_saved = lesson();
-    m_origin = {path, fileKey(path)};
+    m_origin = {path, fileStamp(path)};
     m_typingIn = nullptr;
     m_draft->clear();
     emit changed();

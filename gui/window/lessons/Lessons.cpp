@@ -67,7 +67,7 @@ Slide Lessons::captureView()
     const View& view = viewNamed(scene.figure.view);
     if (&view == stage.view && !stage.obstacle.isEmpty())
         throw makeError(Error::Code::Usage, "This view cannot be a slide", stage.obstacle);
-    Slide slide = captureSlide(scene);
+    Slide slide = captureSlide(scene, stage.sources);
     slide.title = (&view == stage.view ? stage.caption.title : view.info().label).left(maximumSlideTitle);
     m_session.saveSettings(); // They say where a local model is, which the slide will need after a crash.
     return slide;

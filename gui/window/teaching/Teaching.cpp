@@ -99,6 +99,7 @@ private:
 
 void useClasses(Session& session, const QString& model, const QString& path)
 {
+    session.cache().reload(path);
     session.setModel(model);
     session.edit([&](Scene& scene) {
         scene.run.classes = path;
@@ -106,7 +107,6 @@ void useClasses(Session& session, const QString& model, const QString& path)
         scene.figure.classNames.clear();
         scene.figure.classIndices.clear();
     });
-    session.modelsChanged(); // The file may have been replaced under the same name.
     emit session.notice(modelTitle(model) +
                         (path.isEmpty() ? " is back to its own classes"
                                         : " now predicts the classes of “" + QFileInfo(path).completeBaseName() + "”"));

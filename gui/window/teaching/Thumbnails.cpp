@@ -10,7 +10,7 @@ namespace vitrine {
 
 QImage Thumbnails::image(const QString& path)
 {
-    if (const QImage* known = m_images.object(path))
+    if (const QImage* known = m_images.object(fileStamp(path)))
         return *known;
     m_wanted.removeOne(path);
     m_wanted << path;
@@ -39,6 +39,7 @@ void Thumbnails::readNext()
     if (m_lane.isBusy() || m_wanted.isEmpty())
         return;
     m_lane.start([this, path = m_wanted.last()](const Progress&) {
+        const QString stamp = fileStamp(path);
         QImage square;
         try {
             const QImage photo = loadPhoto(path);
@@ -49,7 +50,7 @@ void Thumbnails::readNext()
         }
         return [=, this] {
             m_wanted.removeOne(path);
-            m_images.insert(path, new QImage(square));
+            m_images.insert(stamp, new QImage(square));
             readNext();
             emit arrived();
         };

@@ -13,46 +13,6 @@ using namespace vitrine::test;
 class EngineTest : public QObject {
     Q_OBJECT
 private slots:
-    void cacheKeepsWhatIsInUseAndTheNewestOfTheRest()
-    {
-        Cache cache(2 << 20);
-        const auto held = std::make_shared<int>();
-        cache.insert("held", held, 100 << 20);
-        for (const char* key : {"a", "b", "c"})
-            cache.insert(key, std::make_shared<int>(), 1 << 20);
-        cache.trim();
-        QVERIFY(cache.find("held") && cache.find("b") && cache.find("c"));
-        QVERIFY(!cache.find("a"));
-    }
-
-    void deferredWorkIsNotedAndDoneOnce()
-    {
-        Cache cache;
-        int calls = 0;
-        const auto compute = [&](Inquiry&) { return ++calls + 41; };
-        Inquiry deferring(cache, {}, Inquiry::Mode::Defer);
-        QVERIFY(!deferring.want("answer", compute));
-        QCOMPARE(calls, 0);
-        Inquiry waiting(cache);
-        deferring.wishes().at(0).fulfil(waiting);
-        QCOMPARE(*deferring.need("answer", compute), 42);
-        QCOMPARE(calls, 1);
-    }
-
-    void runsAreSharedUntilThePhotoChanges()
-    {
-        const QTemporaryDir folder;
-        RunSpec spec = sceneOf().run;
-        spec.photo = folder.filePath("photo.png");
-        QVERIFY(QImage(fixture("models/photo.png")).save(spec.photo));
-        Cache cache;
-        Inquiry inquiry(cache);
-        const auto first = wantRun(inquiry, spec);
-        QCOMPARE(wantRun(inquiry, spec), first);
-        QVERIFY(QImage(fixture("models/photo.png")).copy(0, 0, 9, 9).save(spec.photo));
-        QCOMPARE(wantRun(inquiry, spec)->geometry.photo, (Size{9, 9}));
-    }
-
     void keepingTheShapeKeepsTheNumberOfPatches()
     {
         const ModelShape shape{.patchSize = 16, .inputSize = {224, 224}};

@@ -150,7 +150,8 @@ class RandomUseTest : public QObject {
         QCOMPARE(stage.run->spec.model, scene.run.model);
         if (std::exchange(m_cancelled, false)) // A cancelled figure may stay unfinished.
             return;
-        Inquiry inquiry(session.cache());
+        Cache empty;
+        Inquiry inquiry(empty);
         const Stage fresh =
             composeStage(scene, inquiry, {m_user->canvas().size(), 1, session.isDark(), stage.figure.zoom});
         const QRect body = fresh.image.rect().adjusted(0, 52, 0, 0);
@@ -186,6 +187,7 @@ private slots:
         QImage(":/samples/coffee.png").scaled(1400, 1050).save(photos.filePath("0.jpg"));
         for (int i = 1; i < 200; ++i)
             QFile::copy(photos.filePath("0.jpg"), photos.filePath(QString("%1.jpg").arg(i)));
+        const qint64 before = residentKilobytes();
         m_user->drop({photos.path()});
         QCOMPARE(m_user->session().photos().size(), 201);
 
@@ -199,6 +201,8 @@ private slots:
               used[149] >> 10, used[199] >> 10);
         // Without a limit, the last hundred would add 1,600 MiB.
         QVERIFY(used[199] - used[99] < 80 << 10);
+        // The cache's 512 MiB, and room for the photo in use and its scaled copies.
+        QVERIFY(std::ranges::max(used) - before < (512 + 200) << 10);
     }
 
     void noRunOfActionsLeavesAStaleFigure()

@@ -36,7 +36,8 @@ private slots:
             const auto run = wantRun(
                 inquiry,
                 {.photo = fixture("models/photo.png"), .model = m_folder.path(), .classes = classesFixture(head)});
-            VERIFY_WITHIN(largestGap(run->trace->output().logits, expected.matrix(head + std::string(".logits"))),
+            VERIFY_WITHIN(largestGap(Vector::Map(run->logits.data(), std::ssize(run->logits)),
+                                     expected.matrix(head + std::string(".logits"))),
                           1e-4);
             QCOMPARE(run->labels->brief, (QStringList{"cat, black", "Æble & <b>pære</b>", "dog"}));
 
@@ -51,8 +52,8 @@ private slots:
     {
         RunSpec spec = sceneOf().run;
         spec.classes = m_folder.filePath("replaced");
-        Inquiry inquiry(m_cache);
         for (const char* head : {"linear", "mlp"}) {
+            Inquiry inquiry(m_cache);
             writeFile(spec.classes, contents(classesFixture(head)));
             QCOMPARE(wantRun(inquiry, spec)->model->model->readout.hidden.has_value(), head == QByteArray("mlp"));
         }

@@ -181,7 +181,10 @@ private slots:
         QCOMPARE(gap(end("readout"), trace.output().features), 0.0F);
         if (weights.shape.classes > 0) {
             const Eigen::ArrayXd powers =
-                (trace.output().logits.cast<double>().array() / subject.spec.temperature).exp().transpose();
+                (Vector::Map(subject.run->logits.data(), std::ssize(subject.run->logits)).cast<double>().array() /
+                 subject.spec.temperature)
+                    .exp()
+                    .transpose();
             QVERIFY(gap(end("classes"), (powers / powers.sum()).cast<float>().matrix().transpose()) < tolerance);
         }
     }

@@ -114,7 +114,7 @@ public:
     QString predictions() const { return window.findChild<QWidget*>("predictions")->accessibleDescription(); }
     QString banner() const
     {
-        const Banner* found = window.findChild<Banner*>();
+        const Banner* found = window.findChild<Banner*>("problem");
         return found->isVisible() ? found->text() : QString();
     }
 

@@ -106,7 +106,8 @@ private slots:
 
         // Each frame names its mask, and has either that mask's probability or none.
         const int top = ranking(user.stage().run->probabilities)[0];
-        Inquiry inquiry(user.session().cache());
+        Cache empty;
+        Inquiry inquiry(empty);
         for (const QStringList& words : frames) {
             PatchSet missing(16);
             std::fill_n(missing.begin(), words[1].section(' ', 0, 0).toInt(), true);

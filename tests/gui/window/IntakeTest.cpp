@@ -71,7 +71,7 @@ private slots:
         QCOMPARE(user.session().photos().size(), 1);
 
         const Scene good = user.session().scene();
-        const auto run = user.stage().run;
+        const auto trace = user.stage().run->trace;
         writeFile(folder.filePath("config.json"), R"({"model_type": "bert"})");
         user.drop({folder.path()});
         QVERIFY2(user.banner().contains(folder.path()), qPrintable(user.banner()));
@@ -79,7 +79,7 @@ private slots:
         user.settle();
         QVERIFY2(user.banner().contains("tokens"), qPrintable(user.banner()));
         QVERIFY(user.session().scene() == good);
-        QCOMPARE(user.stage().run, run);
+        QCOMPARE(user.stage().run->trace, trace);
     }
 
     void everyBadFileOfABatchIsNamed()

@@ -34,7 +34,7 @@ private slots:
     void layersStepAndPlayWithoutRunningAgain()
     {
         Driver& user = *m_user;
-        const auto run = user.stage().run;
+        const auto trace = user.stage().run->trace;
         user.press(Qt::Key_Left);
         QCOMPARE(user.stage().at.layer, 2);
         auto* strip = user.window.findChild<LayerStrip*>();
@@ -46,7 +46,7 @@ private slots:
         user.click("Focused");
         QCOMPARE(user.stage().caption.subtitle, "from the class token, through layers 2 to 4");
         QVERIFY(user.stage().at.hidesScratch);
-        QCOMPARE(user.stage().run, run);
+        QCOMPARE(user.stage().run->trace, trace);
     }
 
     void zoomKeepsThePatchUnderThePointer()
@@ -159,7 +159,8 @@ private slots:
             }
             user.settle();
             QCOMPARE(user.banner(), "");
-            Inquiry inquiry(user.session().cache());
+            Cache empty;
+            Inquiry inquiry(empty);
             const Stage fresh =
                 composeStage(user.session().liveScene(), inquiry, {user.canvas().size(), 1, user.session().isDark()});
             const QRect body = fresh.image.rect().adjusted(0, 52, 0, 0);
