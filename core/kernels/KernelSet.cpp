@@ -16,6 +16,7 @@
 #define HWY_TARGET_INCLUDE "core/kernels/KernelSet.cpp"
 #include <hwy/foreach_target.h> // Must come before highway.h.
 
+#include <bit>
 #include <hwy/highway.h>
 
 #include "core/kernels/Product-inl.h"
@@ -41,20 +42,32 @@ void describeKernels(KernelSet* set)
 } // namespace vitrine::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
+// Highway's dispatch reaches only the best target, unless its state is changed for the whole process.
+template <>
+inline constexpr void (*vitrine::kernelDescriber<HWY_TARGET>)(vitrine::KernelSet*) =
+    vitrine::HWY_NAMESPACE::describeKernels;
+
 #if HWY_ONCE
 namespace vitrine {
+namespace {
 
-HWY_EXPORT(describeKernels);
+/// By the number of the target's bit.
+template <int... Bits>
+constexpr auto kernelDescribers(std::integer_sequence<int, Bits...>)
+{
+    return std::array{kernelDescriber<std::int64_t(1) << Bits>...};
+}
+
+} // namespace
 
 const std::vector<KernelSet>& kernelSets()
 {
     static const std::vector<KernelSet> sets = [] {
         std::vector<KernelSet> found;
-        for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-            hwy::SetSupportedTargetsForTest(target);
-            HWY_DYNAMIC_DISPATCH(describeKernels)(&found.emplace_back());
-        }
-        hwy::SetSupportedTargetsForTest(0);
+        constexpr auto describers = kernelDescribers(std::make_integer_sequence<int, 63>());
+        for (const std::int64_t target : hwy::SupportedAndGeneratedTargets())
+            if (const auto describe = describers[std::countr_zero(std::uint64_t(target))])
+                describe(&found.emplace_back());
         return found;
     }();
     return sets;

@@ -6,6 +6,7 @@
 #include "core/kernels/Activation.h"
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 namespace vitrine {
@@ -81,6 +82,10 @@ struct KernelSet {
     /// Runs multiply-adds on registers alone, and returns how many floating-point operations that was.
     double (*spin)(int rounds);
 };
+
+/// Fills in the set of one of Highway's targets. Null for a target that was not compiled.
+template <std::int64_t Target>
+inline constexpr void (*kernelDescriber)(KernelSet*) = nullptr;
 
 /// Every set that this CPU can run, best first.
 const std::vector<KernelSet>& kernelSets();
