@@ -54,7 +54,7 @@ const std::vector<const Command*>& commands()
     static const Command open{"open",
                               "[IMAGE... | LESSON]",
                               "Open the window. The word “open” may be left out.",
-                              {Field::Group::Run, Field::Group::Experiment, Field::Group::Figure},
+                              settingsIn({Setting::Group::Run, Setting::Group::Experiment, Setting::Group::Figure}),
                               {},
                               openWindow};
     static const std::vector<const Command*> table{

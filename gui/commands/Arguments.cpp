@@ -7,18 +7,15 @@ namespace vitrine {
 
 Arguments::Arguments(const Command& command, const QStringList& words) : m_command(command), m_options(command.options)
 {
-    std::vector<const Field*> taken;
-    for (const Field& field : fields())
-        if (std::ranges::count(command.groups, field.group) > 0) {
-            m_options.emplace_back(field.name, field.help, field.valueName);
-            taken.push_back(&field);
-        }
+    for (const Setting& each : command.settings)
+        m_options.emplace_back(each.flag, each.help, each.valueName);
     m_options.emplace_back("threads", "How many threads to use (default: all cores).", "N");
     m_options.emplace_back(QStringList{"h", "help"}, "Show this help.");
     m_parser.addOptions(m_options);
     if (!m_parser.parse(QStringList{"vitrine"} + words))
         refuse(m_parser.errorText());
-    std::ranges::copy_if(taken, std::back_inserter(m_given), [&](const Field* field) { return has(field->name); });
+    std::ranges::copy_if(command.settings, std::back_inserter(m_given),
+                         [&](const Setting& each) { return has(each.flag); });
 }
 
 int Arguments::count(const QString& flag, int otherwise, int highest) const
@@ -49,12 +46,12 @@ QString Arguments::output() const
 
 Scene Arguments::scene(Scene base) const
 {
-    if (std::ranges::count(m_given, "shuffle-block", &Field::name) > 0 && !has("shuffle"))
+    for (const Setting& each : m_given)
+        each.set(base, each.isSwitch()     ? "true"
+                       : each.isRepeatable ? m_parser.values(each.flag).join('\n')
+                                           : value(each.flag));
+    if (const Experiments& experiments = base.run.experiments; experiments.shuffleBlock > 1 && !experiments.shuffleSeed)
         refuse("--shuffle-block has no effect without --shuffle.");
-    for (const Field* field : m_given)
-        field->set(base, field->isSwitch()     ? "true"
-                         : field->isRepeatable ? m_parser.values(field->name).join('\n')
-                                               : value(field->name));
     return base;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/engine/Fields.h"
+#include "gui/engine/Setting.h"
 
 #include <QCommandLineParser>
 
@@ -12,7 +12,7 @@ struct Command {
     QString name;
     QString operands; ///< As the help shows them.
     QString summary;
-    std::vector<Field::Group> groups; ///< The Scene's fields that it takes as flags.
+    SettingList settings; ///< Those that it takes as flags.
     QList<QCommandLineOption> options;
     int (*run)(const Arguments&);
 };
@@ -23,6 +23,7 @@ public:
     Arguments(const Command& command, const QStringList& words);
 
     bool has(const QString& flag) const { return m_parser.isSet(flag); }
+    bool has(const Setting& setting) const { return contains(m_given, setting); }
     QString value(const QString& flag) const { return m_parser.value(flag); }
     int count(const QString& flag, int otherwise, int highest) const;
     QStringList operands() const { return m_parser.positionalArguments(); }
@@ -32,9 +33,9 @@ public:
     QString folder() const;
     QString output() const;
 
-    /// The fields that were given.
-    const std::vector<const Field*>& given() const { return m_given; }
-    /// `base` with those fields set.
+    /// The settings that were given.
+    const SettingList& given() const { return m_given; }
+    /// `base` with those settings.
     Scene scene(Scene base = {}) const;
 
     QString help() const;
@@ -44,7 +45,7 @@ private:
     const Command& m_command;
     QList<QCommandLineOption> m_options;
     QCommandLineParser m_parser;
-    std::vector<const Field*> m_given;
+    SettingList m_given;
 };
 
 } // namespace vitrine

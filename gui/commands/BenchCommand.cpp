@@ -81,7 +81,7 @@ const Command& benchCommand()
     static const Command command{"bench",
                                  "",
                                  "Time the model on this computer.",
-                                 {Field::Group::Run},
+                                 settingsIn({Setting::Group::Run}),
                                  {{"runs", "How many runs to take the median of (default: 10).", "N"}, jsonOption()},
                                  bench};
     return command;

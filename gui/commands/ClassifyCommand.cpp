@@ -86,7 +86,7 @@ const Command& classifyCommand()
     static const Command command{"classify",
                                  "IMAGE...",
                                  "Print what the model predicts for each photo.",
-                                 {Field::Group::Run, Field::Group::Experiment},
+                                 settingsIn({Setting::Group::Run, Setting::Group::Experiment}),
                                  {{"top", "How many classes (default: 5).", "K"}, jsonOption()},
                                  classify};
     return command;

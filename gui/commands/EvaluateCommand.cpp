@@ -103,7 +103,7 @@ const Command& evaluateCommand()
                                  "FOLDER",
                                  "Print top-1 and top-5 accuracy on a folder that has one subfolder a class.\n"
                                  "A subfolder is named by its class's label, one of its synonyms or its WordNet id.",
-                                 {Field::Group::Run},
+                                 settingsIn({Setting::Group::Run}),
                                  {jsonOption()},
                                  evaluate};
     return command;

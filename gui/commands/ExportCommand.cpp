@@ -11,25 +11,25 @@
 namespace vitrine {
 namespace {
 
-/// A flag that changes nothing is more likely a mistake than a wish.
+/// A flag that changes nothing is probably a mistake.
 void refuseIdleFlags(const Arguments& arguments, const Scene& scene, const View& view, Format format)
 {
     const QString name = view.info().name;
-    for (const Field* field : arguments.given()) {
-        if (matters(*field, scene, view))
+    for (const Setting& each : arguments.given()) {
+        if (matters(each, scene, view))
             continue;
-        if (field->group == Field::Group::Sheet)
-            arguments.refuse(QString("--%1 has no effect with --bare.").arg(field->name));
-        arguments.refuse(view.accepts(field->name) ? QString("--%1 has no effect with --head.").arg(field->name)
-                                                   : QString("The %1 view ignores --%2.").arg(name, field->name));
+        if (each.group == Setting::Group::Sheet)
+            arguments.refuse(QString("--%1 has no effect with --bare.").arg(each.flag));
+        arguments.refuse(view.accepts(each) ? QString("--%1 has no effect with --head.").arg(each.flag)
+                                            : QString("The %1 view ignores --%2.").arg(name, each.flag));
     }
-    if (view.info().page == Page::Experiment && (scene.figure.methods.size() > 1 || scene.figure.classCount() > 1))
+    if (view.info().followsOne && (scene.figure.methods.size() > 1 || scene.figure.classCount() > 1))
         arguments.refuse(QString("The %1 view follows one method and one class.").arg(name));
-    if (view.info().sweeps && (arguments.has("skip-layer") || arguments.has("mute-head")))
+    if (view.info().sweeps && view.baseRun(scene.run) != scene.run)
         arguments.refuse("A sweep chooses the layers and heads itself, so it ignores --skip-layer and --mute-head.");
-    if (scene.figure.firstLayer != 0 && !view.info().spansLayers)
+    if (scene.figure.firstLayer != 0 && !view.spansLayers())
         arguments.refuse(QString("The %1 view shows one layer, not a range.").arg(name));
-    if (isAnimation(format) && arguments.has("layer") && !view.info().spansLayers)
+    if (isAnimation(format) && arguments.has(setting::layer) && !view.spansLayers())
         arguments.refuse(
             QString("An animation of the %1 view steps through every layer, so it ignores --layer.").arg(name));
 }
@@ -88,7 +88,8 @@ const Command& exportCommand()
             "IMAGE... --view VIEW -o OUT | LESSON -o OUT",
             "Write a figure, an animation or raw values; or a lesson, as a .pdf or a folder of pictures.\nViews: " +
                 names.join(", ") + '.',
-            {Field::Group::Run, Field::Group::Experiment, Field::Group::Figure, Field::Group::Sheet},
+            settingsIn(
+                {Setting::Group::Run, Setting::Group::Experiment, Setting::Group::Figure, Setting::Group::Sheet}),
             {outputOption("A .png, .jpg, .svg, .pdf, .gif, .mp4, .npy or .csv; {name} is the photo's."),
              QCommandLineOption("notes", "Print a lesson's notes under the slides of its PDF.")},
             exportFigures};

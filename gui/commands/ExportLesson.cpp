@@ -3,7 +3,7 @@
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
 #include "gui/engine/Catalog.h"
-#include "gui/engine/Settings.h"
+#include "gui/engine/SettingsFile.h"
 #include "gui/engine/lessons/LessonFile.h"
 #include "gui/figures/Deck.h"
 #include "gui/figures/Export.h"
@@ -19,10 +19,10 @@ void refuseSlideFlags(const Arguments& arguments)
 {
     if (arguments.operands().size() > 1)
         arguments.refuse("Export a lesson by itself.");
-    for (const Field* field : arguments.given())
-        if (field->group == Field::Group::Sheet ? QStringList{"title", "caption", "bare"}.contains(field->name)
-                                                : !field->name.endsWith("model"))
-            arguments.refuse(QString("Each slide has its own settings, so a lesson ignores --%1.").arg(field->name));
+    for (const Setting& each : arguments.given())
+        if (each.group == Setting::Group::Sheet ? contains({setting::title, setting::caption, setting::bare}, each)
+                                                : !contains({setting::model, setting::compareModel}, each))
+            arguments.refuse(QString("Each slide has its own settings, so a lesson ignores --%1.").arg(each.flag));
 }
 
 /// Those that the flags name, then those that the window has used.
@@ -33,11 +33,11 @@ QStringList localModelsFor(const Arguments& arguments, const Lesson& lesson)
                slide.scene.compareModel.startsWith(localModelPrefix);
     });
     QStringList models;
-    for (const char* flag : {"model", "compare-model"}) {
-        if (arguments.has(flag) && !needsOne)
-            arguments.refuse(QString("--%1 says where a local model is, and this lesson names none.").arg(flag));
-        if (arguments.has(flag))
-            models << arguments.value(flag);
+    for (const Setting& each : SettingList{setting::model, setting::compareModel}) {
+        if (arguments.has(each) && !needsOne)
+            arguments.refuse(QString("--%1 says where a local model is, and this lesson names none.").arg(each.flag));
+        if (arguments.has(each))
+            models << arguments.value(each.flag);
     }
     useSettingsFile();
     return models + QSettings().value("ownModels").toStringList();

@@ -71,7 +71,7 @@ const Command& faithfulnessCommand()
     static const Command command{"faithfulness",
                                  "IMAGE...",
                                  "Print the mean area under each kind of map's deletion curve; lower is better.",
-                                 {Field::Group::Run},
+                                 settingsIn({Setting::Group::Run}),
                                  {{"insert", "Use insertion curves, where higher is better."}, jsonOption()},
                                  measureFaithfulness};
     return command;

@@ -9,7 +9,7 @@ int listHeads(const Arguments& arguments)
 {
     if (!arguments.operands().isEmpty())
         arguments.refuse("heads takes no photo: it uses the five samples.");
-    const QString model = arguments.has("model") ? arguments.value("model") : RunSpec().model;
+    const QString model = arguments.scene().run.model;
     ensureModel(model);
     Cache cache;
     ProgressLine progress("Scoring heads");
@@ -42,8 +42,8 @@ const Command& headsCommand()
     static const Command command{"heads",
                                  "",
                                  "Find the heads that look at themselves, a neighbour, a colour and so on.",
-                                 {},
-                                 {{"model", field("model").help, "MODEL"}, jsonOption()},
+                                 {setting::model},
+                                 {jsonOption()},
                                  listHeads};
     return command;
 }

@@ -80,10 +80,7 @@ void refuseToReplaceOthers(const QString& output)
 
 int teach(const Arguments& arguments)
 {
-    Scene scene;
-    for (const char* flag : {"model", "input-size"})
-        if (arguments.has(flag))
-            field(flag).set(scene, arguments.value(flag));
+    const Scene scene = arguments.scene();
     const int hiddenUnits = arguments.count("hidden", 0, maxHiddenUnits);
     const QString path = arguments.folder();
     const QString pattern = arguments.output();
@@ -143,11 +140,10 @@ const Command& teachCommand()
     static const Command command{"teach",
                                  "FOLDER -o CLASSES",
                                  "Fit a new head to a folder that has one subfolder of photos a class.",
-                                 {},
+                                 {setting::model, setting::inputSize},
                                  {outputOption("The file to write, such as pets.vitrine-classes."),
                                   {"hidden", "An MLP head with N tanh units (default: a linear head).", "N"},
-                                  {"model", field("model").help, "MODEL"},
-                                  {"input-size", field("input-size").help, "SIZE"},
+
                                   jsonOption()},
                                  teach};
     return command;

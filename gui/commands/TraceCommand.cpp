@@ -77,7 +77,7 @@ const Command& traceCommand()
     static const Command command{"trace",
                                  "IMAGE -o OUT.safetensors",
                                  "Write the pixels, attention, hidden states and logits of one run.",
-                                 {Field::Group::Run, Field::Group::Experiment},
+                                 settingsIn({Setting::Group::Run, Setting::Group::Experiment}),
                                  {outputOption("The file to write.")},
                                  writeTrace};
     return command;

@@ -1,16 +1,18 @@
 #include "core/model/Cost.h"
-#include "gui/engine/FieldText.h"
+#include "gui/engine/SettingDeclaration.h"
 
 #include <set>
 
 namespace vitrine {
 namespace {
 
+using Seed = decltype(Experiments::shuffleSeed);
+
 /// One range for each unbroken stretch of a row.
-QString maskText(const Scene& scene)
+QString formatMask(const std::vector<Patch>& masked)
 {
     std::set<std::pair<int, int>> cells;
-    for (const Patch patch : scene.run.experiments.masked)
+    for (const Patch patch : masked)
         cells.emplace(patch.row + 1, patch.column + 1);
     QStringList ranges;
     for (const auto& [row, column] : cells) {
@@ -25,145 +27,91 @@ QString maskText(const Scene& scene)
     return ranges.join('\n');
 }
 
-void setMask(Scene& scene, const QString& text)
+std::vector<Patch> parseMask(const QString& flag, const QString& text)
 {
     std::set<std::pair<int, int>> cells;
     int visited = 0; // Ranges may overlap, but not without end.
     for (const QString& range : valuesOf(text)) {
         const QStringList parts = captures(R"((\d{1,5}),(\d{1,5})(?::(\d{1,5}),(\d{1,5}))?)", range);
         if (parts.isEmpty())
-            refuseValue("mask", range, "ROW,COL or ROW,COL:ROW,COL, counted from 1");
+            refuseValue(flag, range, "ROW,COL or ROW,COL:ROW,COL, counted from 1");
         const auto [top, bottom] = std::minmax({parts[1].toInt(), parts.value(3, parts[1]).toInt()});
         const auto [left, right] = std::minmax({parts[2].toInt(), parts.value(4, parts[2]).toInt()});
         for (int row = top; row <= bottom; ++row)
             for (int column = left; column <= right; ++column)
                 if (cells.emplace(row - 1, column - 1); cells.size() > maximumTokens || ++visited > 10 * maximumTokens)
-                    refuseValue("mask", range, QString("patches of the grid, which has at most %1").arg(maximumTokens));
+                    refuseValue(flag, range, QString("patches of the grid, which has at most %1").arg(maximumTokens));
     }
-    scene.run.experiments.masked.clear();
+    std::vector<Patch> masked;
+    masked.reserve(cells.size());
     for (const auto& [row, column] : cells)
-        scene.run.experiments.masked.push_back({row, column});
+        masked.push_back({row, column});
+    return masked;
 }
 
-void setShuffle(Scene& scene, const QString& text)
+TextForm<Seed> seedText()
 {
-    bool ok = false;
-    scene.run.experiments.shuffleSeed = text.toUInt(&ok);
-    if (!ok)
-        refuseValue("shuffle", text, "a seed from 0 to 4294967295");
+    const auto parse = [](const QString& flag, const QString& text) {
+        bool ok = false;
+        const Seed seed = text.toUInt(&ok);
+        if (!ok)
+            refuseValue(flag, text, "a seed from 0 to 4294967295");
+        return seed;
+    };
+    return {"SEED", [](const Seed& seed) { return seed ? QString::number(*seed) : QString(); }, parse};
 }
 
-void setMutedHeads(Scene& scene, const QString& text)
+TextForm<int> layerIndexText()
 {
-    scene.run.experiments.mutedHeads.clear();
-    for (const QString& value : valuesOf(text)) {
-        const QStringList parts = captures(R"((\d{1,6}) *, *(\d{1,6}))", value);
+    const auto parse = [](const QString& flag, const QString& text) {
+        if (captures(R"(\d{1,6})", text).isEmpty())
+            refuseValue(flag, text, "a layer counted from 1");
+        return text.toInt() - 1;
+    };
+    return {"L", [](int layer) { return QString::number(layer + 1); }, parse};
+}
+
+TextForm<HeadId> headIdText()
+{
+    const auto parse = [](const QString& flag, const QString& text) {
+        const QStringList parts = captures(R"((\d{1,6}) *, *(\d{1,6}))", text);
         if (parts.isEmpty())
-            refuseValue("mute-head", value, "LAYER,HEAD, counted from 1");
-        scene.run.experiments.mutedHeads.push_back({parts[1].toInt() - 1, parts[2].toInt() - 1});
-    }
-}
-
-/// A repeatable field, whose list `part` leads to.
-template <typename Part, typename Format, typename Parse>
-Field listField(Field::Group group, const QString& name, const QString& valueName, const QString& help, qsizetype most,
-                Part part, Format format, Parse parse)
-{
-    const auto get = [=](const Scene& scene) {
-        QStringList values;
-        for (const auto& value : part(scene))
-            values << format(value);
-        return values.join('\n');
+            refuseValue(flag, text, "LAYER,HEAD, counted from 1");
+        return HeadId{parts[1].toInt() - 1, parts[2].toInt() - 1};
     };
-    const auto set = [=](Scene& scene, const QString& text) {
-        if (valuesOf(text).size() > most)
-            refuseValue(name, valuesOf(text).join(' ').left(80), QString("at most %1 of them").arg(most));
-        part(scene).clear();
-        for (const QString& value : valuesOf(text))
-            part(scene).push_back(parse(value));
-    };
-    return {group, name, valueName, help, get, set, true};
+    return {"L,H", [](HeadId id) { return QString("%1,%2").arg(id.layer + 1).arg(id.head + 1); }, parse};
 }
 
 } // namespace
 
-std::vector<Field> experimentFields()
+const std::vector<Setting>& experimentSettings()
 {
-    constexpr auto group = Field::Group::Experiment;
-    return {
-        {group, "mask", "R,C[:R,C]", "Blank a patch, or a range with both corners. Repeatable.", maskText, setMask,
-         true},
-        {group, "shuffle", "SEED", "Shuffle the patches.",
-         [](const Scene& scene) {
-             const auto seed = scene.run.experiments.shuffleSeed;
-             return seed ? QString::number(*seed) : QString();
-         },
-         setShuffle},
-        {group, "shuffle-block", "N", "Shuffle squares of N x N patches.",
-         [](const Scene& scene) { return QString::number(scene.run.experiments.shuffleBlock); },
-         [](Scene& scene, const QString& text) {
-             scene.run.experiments.shuffleBlock = parseCount("shuffle-block", text, 1, 128);
-         }},
-        {group,
-         "no-positions",
-         {},
-         "Add no position embeddings.",
-         [](const Scene& scene) { return scene.run.experiments.noPositions ? "true" : "false"; },
-         [](Scene& scene, const QString& text) { scene.run.experiments.noPositions = text == "true"; }},
-        listField(
-            group, "skip-layer", "L", "Skip a layer. Repeatable.", 1000,
-            [](auto& scene) -> auto& { return scene.run.experiments.skippedLayers; },
-            [](int layer) { return QString::number(layer + 1); },
-            [](const QString& text) {
-                if (captures(R"(\d{1,6})", text).isEmpty())
-                    refuseValue("skip-layer", text, "a layer counted from 1");
-                return text.toInt() - 1;
-            }),
-        {group, "mute-head", "L,H", "Mute a head. Repeatable.",
-         [](const Scene& scene) {
-             QStringList heads;
-             for (const HeadId id : scene.run.experiments.mutedHeads)
-                 heads << QString("%1,%2").arg(id.layer + 1).arg(id.head + 1);
-             return heads.join('\n');
-         },
-         setMutedHeads, true},
-        {group, "join", "IMAGE", "Put a second photo beside the first, in one input.",
-         [](const Scene& scene) { return scene.run.joinedPhoto; },
-         [](Scene& scene, const QString& text) { scene.run.joinedPhoto = text; }},
+    constexpr auto group = Setting::Group::Experiment;
+    constexpr auto scope = Setting::ResetWithModel;
+    using Heads = std::vector<HeadId>;
+    static const std::vector<Setting> table{
+        makeSetting<std::vector<Patch>>(group,
+                                        {"mask",
+                                         {"R,C[:R,C]", formatMask, parseMask, true},
+                                         "Blank a patch, or a range with both corners. Repeatable.",
+                                         scope},
+                                        VITRINE_MEMBER(run.experiments.masked)),
+        makeSetting<Seed>(group, {"shuffle", seedText(), "Shuffle the patches.", scope},
+                          VITRINE_MEMBER(run.experiments.shuffleSeed)),
+        makeSetting<int>(group, {"shuffle-block", wholeNumberText(1, 128), "Shuffle squares of N x N patches.", scope},
+                         VITRINE_MEMBER(run.experiments.shuffleBlock)),
+        makeSetting<bool>(group, {"no-positions", switchTo(true), "Add no position embeddings.", scope},
+                          VITRINE_MEMBER(run.experiments.noPositions)),
+        makeSetting<std::vector<int>>(
+            group, {"skip-layer", listOf<std::vector<int>>(layerIndexText(), 1000), "Skip a layer. Repeatable.", scope},
+            VITRINE_MEMBER(run.experiments.skippedLayers)),
+        makeSetting<Heads>(group, {"mute-head", listOf<Heads>(headIdText()), "Mute a head. Repeatable.", scope},
+                           VITRINE_MEMBER(run.experiments.mutedHeads)),
+        makeSetting<QString>(group,
+                             {"join", plainText("IMAGE"), "Put a second photo beside the first, in one input.", scope},
+                             VITRINE_MEMBER(run.joinedPhoto)),
     };
-}
-
-std::vector<Field> classFields()
-{
-    constexpr auto group = Field::Group::Figure;
-    static const QStringList methods{"relevance", "gradcam", "rollout"};
-    const auto same = [](const QString& text) { return text; };
-    return {
-        listField(
-            group, "class", "LABEL", "The class to explain (default: the likeliest). Give two to compare them.", 2,
-            [](auto& scene) -> auto& { return scene.figure.classNames; }, same, same),
-        listField(
-            group, "class-index", "N", "The same by its index, counted from 0.", 2,
-            [](auto& scene) -> auto& { return scene.figure.classIndices; },
-            [](int index) { return QString::number(index); },
-            [](const QString& text) { return parseCount("class-index", text, 0, 10'000'000); }),
-        listField(
-            group, "method", methods.join('|'), "The map to test or to follow. Give two to compare them.", 2,
-            [](auto& scene) -> auto& { return scene.figure.methods; },
-            [](Method method) { return methods[int(method)]; },
-            [](const QString& text) {
-                if (!methods.contains(text))
-                    refuseValue("method", text, "one of " + methods.join(", "));
-                return Method(methods.indexOf(text));
-            }),
-        {group, "share", "SHARE", "The share of patches deleted or inserted in the pictures (default: 0.2).",
-         [](const Scene& scene) { return QString::number(scene.figure.step / 10.0); },
-         [](Scene& scene, const QString& text) {
-             if (captures(R"([01](\.0*)?|0?\.\d0*)", text).isEmpty())
-                 refuseValue("share", text, "one of 0, 0.1 and so on to 1");
-             scene.figure.step = qRound(10 * text.toDouble());
-         }},
-    };
+    return table;
 }
 
 } // namespace vitrine

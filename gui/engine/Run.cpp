@@ -6,7 +6,7 @@
 #include "core/model/Trace.h"
 #include "gui/engine/Catalog.h"
 #include "gui/engine/ClassesFile.h"
-#include "gui/engine/Fields.h"
+#include "gui/engine/Setting.h"
 #include "gui/io/Text.h"
 
 #include <QDir>
@@ -95,12 +95,19 @@ void requireTaughtOn(Inquiry& inquiry, const LoadedModel& model, const TaughtCla
                     "Choose that model" + flag + ", or teach the classes again on this one.");
 }
 
+std::optional<Error> lacksClasses(const LoadedModel& model)
+{
+    if (model.shape.classes > 0)
+        return std::nullopt;
+    return makeError(Error::Code::Model, model.title,
+                     "This model has no classes, so it predicts nothing and has no answer to explain.",
+                     "Look at its attention, teach it classes, or choose a classifier such as ViT-B/16.");
+}
+
 void requireClasses(const LoadedModel& model)
 {
-    if (model.shape.classes == 0)
-        throw makeError(Error::Code::Model, model.title,
-                        "This model has no classes, so it predicts nothing and has no answer to explain.",
-                        "Look at its attention, teach it classes, or choose a classifier such as ViT-B/16.");
+    if (const auto error = lacksClasses(model))
+        throw Error(*error);
 }
 
 std::shared_ptr<const Labels> labelsOf(Inquiry& inquiry, const LoadedModel& model, const QString& file)
@@ -115,8 +122,8 @@ std::shared_ptr<const Labels> labelsOf(Inquiry& inquiry, const LoadedModel& mode
 QString traceSettingsKey(const LoadedModel& model, const RunSpec& spec)
 {
     QString key;
-    for (const Field& each : fields())
-        if (each.group == Field::Group::Experiment)
+    for (const Setting& each : settings())
+        if (each.group == Setting::Group::Experiment)
             key += cacheKey(each.get({spec}).replace('\n', ' '));
     return key + cacheKey(spec.inputSize.size.width, spec.inputSize.size.height, spec.inputSize.keepShape, model.key);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/Error.h"
 #include "core/image/InputGeometry.h"
 #include "core/model/ModelShape.h"
 #include "gui/engine/Labels.h"
@@ -57,7 +58,9 @@ QString fingerprintOf(Inquiry& inquiry, const LoadedModel& model);
 /// Throws Error::Code::Model if the classes were taught on another model. The error calls their file `name`.
 void requireTaughtOn(Inquiry& inquiry, const LoadedModel& model, const TaughtClasses& classes, const QString& name);
 
-/// Throws Error::Code::Model for a model that has none.
+/// An Error::Code::Model for a model that has none.
+std::optional<Error> lacksClasses(const LoadedModel& model);
+/// Throws that.
 void requireClasses(const LoadedModel& model);
 
 std::shared_ptr<const Labels> labelsOf(Inquiry& inquiry, const LoadedModel& model, const QString& file);

@@ -1,6 +1,6 @@
 #include "gui/engine/SceneJson.h"
 
-#include "gui/engine/Fields.h"
+#include "gui/engine/Setting.h"
 #include "gui/io/Text.h"
 
 namespace vitrine {
@@ -10,11 +10,11 @@ constexpr int sceneVersion = 1;
 
 QJsonObject toJson(const Scene& scene)
 {
-    QJsonObject settings;
-    for (const Field& field : fields())
-        if (!field.isDefault(scene))
-            settings[field.name] = field.get(scene);
-    return {{"version", sceneVersion}, {"photo", scene.run.photo}, {"settings", settings}};
+    QJsonObject values;
+    for (const Setting& each : settings())
+        if (!each.isDefault(scene))
+            values[each.flag] = each.get(scene);
+    return {{"version", sceneVersion}, {"photo", scene.run.photo}, {"settings", values}};
 }
 
 Scene sceneFromJson(const QJsonObject& json, const QString& source)
@@ -27,10 +27,10 @@ Scene sceneFromJson(const QJsonObject& json, const QString& source)
 
     Scene scene;
     scene.run.photo = json["photo"].toString();
-    const QJsonObject settings = json["settings"].toObject();
-    for (auto entry = settings.begin(); entry != settings.end(); ++entry) {
+    const QJsonObject values = json["settings"].toObject();
+    for (auto entry = values.begin(); entry != values.end(); ++entry) {
         try {
-            field(entry.key()).set(scene, entry.value().toString());
+            settingForFlag(entry.key()).set(scene, entry.value().toString());
         } catch (const Error&) {
             throw makeError(Error::Code::Read, source, QString("Its setting “%1” is not understood.").arg(entry.key()),
                             "It is damaged, or needs a newer Vitrine.");

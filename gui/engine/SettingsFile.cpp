@@ -1,4 +1,4 @@
-#include "gui/engine/Settings.h"
+#include "gui/engine/SettingsFile.h"
 
 #include <QFileDevice>
 #include <QJsonDocument>

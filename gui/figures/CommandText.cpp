@@ -6,34 +6,31 @@
 
 namespace vitrine {
 
-bool matters(const Field& field, const Scene& scene, const View& view)
+bool matters(const Setting& each, const Scene& scene, const View& view)
 {
-    const QString& name = field.name;
-    if (field.group == Field::Group::Sheet)
-        return !scene.sheet.bare || name == "bare" || name == "width";
-    if (field.group != Field::Group::Figure || name == "view" || name.startsWith("compare-"))
-        return true;
-    if (name == "fusion" && view.accepts("head") && scene.figure.head != 0)
+    if (each.group == Setting::Group::Sheet)
+        return !scene.sheet.bare || each == setting::bare || each == setting::width;
+    if (each == setting::fusion && view.accepts(setting::head) && scene.figure.head != 0)
         return false;
-    return view.accepts(name);
+    return !view.ignores(each);
 }
 
 Scene essential(Scene scene, const View& view)
 {
-    if (view.info().page == Page::Experiment && scene.figure.classIndices.size() > 1)
+    if (view.info().followsOne && scene.figure.classIndices.size() > 1)
         scene.figure.classIndices.resize(1);
     if (view.info().sweeps)
         scene.run = view.baseRun(scene.run);
-    const bool showsTwo = scene.compares() || (view.accepts("class") && scene.figure.classCount() > 1);
+    const bool showsTwo = scene.compares() || (view.accepts(setting::classNames) && scene.figure.classCount() > 1);
     if (showsTwo || !view.isOneMap())
         scene.sheet.bare = false;
     Scene result;
     result.run.photo = scene.run.photo;
-    for (const Field& field : fields())
-        if (!field.isDefault(scene) && matters(field, scene, view))
-            field.set(result, field.get(scene));
+    for (const Setting& each : settings())
+        if (!each.isDefault(scene) && matters(each, scene, view))
+            each.copy(scene, result);
     result.figure.view = view.info().name;
-    if (!view.info().spansLayers)
+    if (!view.spansLayers())
         result.figure.firstLayer = 0;
     return result;
 }
@@ -42,12 +39,12 @@ QStringList exportArguments(const Scene& scene, const QString& output)
 {
     const auto asOperand = [](const QString& path) { return path.startsWith('-') ? "./" + path : path; };
     QStringList words{"export", asOperand(scene.run.photo)};
-    for (const Field& field : fields()) {
-        if (field.isDefault(scene))
+    for (const Setting& each : settings()) {
+        if (each.isDefault(scene))
             continue;
-        for (const QString& value : field.isRepeatable ? field.get(scene).split('\n') : QStringList{field.get(scene)}) {
-            words << "--" + field.name;
-            if (!field.isSwitch())
+        for (const QString& value : each.isRepeatable ? each.get(scene).split('\n') : QStringList{each.get(scene)}) {
+            words << "--" + each.flag;
+            if (!each.isSwitch())
                 words << value;
         }
     }

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "gui/engine/Fields.h"
+#include "gui/engine/Setting.h"
 
 namespace vitrine {
 
 class View;
 
 /// Whether the setting changes what this view draws in this Scene.
-bool matters(const Field& field, const Scene& scene, const View& view);
+bool matters(const Setting& each, const Scene& scene, const View& view);
 
 /// The Scene with its view named, and every setting that does not matter at its default.
 Scene essential(Scene scene, const View& view);

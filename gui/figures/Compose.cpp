@@ -31,6 +31,19 @@ FigureSpec linkedSpec(const Subject& first, const Run& second)
     return spec;
 }
 
+/// The window keeps a page's choices while it shows a view that has no use for them.
+FigureSpec relevantTo(const View& view, const FigureSpec& spec)
+{
+    const Scene defaults;
+    Scene scene{.figure = spec};
+    for (const Setting& each : settings())
+        if (view.ignores(each))
+            each.copy(defaults, scene);
+    if (!view.spansLayers())
+        scene.figure.firstLayer = 0;
+    return scene.figure;
+}
+
 void drawPaneHeader(const Pane& pane, const Showing& showing, const QRectF& area)
 {
     const Run& run = *pane.subject.run;
@@ -41,7 +54,7 @@ void drawPaneHeader(const Pane& pane, const Showing& showing, const QRectF& area
         names << run.model->title;
     if (a.photo != b.photo)
         names << photoTitle(run.spec.photo);
-    if (a.shape().layers != b.shape().layers && showing.view->accepts("layer"))
+    if (a.shape().layers != b.shape().layers && showing.view->accepts(setting::layer))
         names << QString("layer %1 of %2").arg(pane.subject.at.layer + 1).arg(run.shape().layers);
     const std::vector<int>& classes = pane.subject.at.classes;
     QString answer = classes.empty() ? "no classes" : probabilityText(run.probabilities[classes[0]]);
@@ -72,26 +85,13 @@ Showing::Showing(const Scene& scene, Inquiry& inquiry, OutOfRange policy)
 
     view = &viewFor(scene.figure, runs[0]->shape());
     for (const auto& run : runs) {
-        FigureSpec spec = subjects.empty() ? scene.figure : linkedSpec(subjects[0], *run);
-        // The window keeps a page's choices while it shows a view that has no use for them.
-        if (!view->info().spansLayers)
-            spec.firstLayer = 0;
-        if (!view->accepts("query"))
-            spec.query = {};
-        if (!view->accepts("key"))
-            spec.key = {};
-        if (!view->accepts("outline"))
-            spec.outline = 0;
-        if (!view->accepts("class")) {
-            spec.classNames.clear();
-            spec.classIndices.clear();
-        }
+        const FigureSpec spec = relevantTo(*view, subjects.empty() ? scene.figure : linkedSpec(subjects[0], *run));
         const Selection at =
             applyChoices(view->defaults(inquiry, run, spec), spec, *run, subjects.empty() ? policy : OutOfRange::Clamp);
         subjects.push_back({inquiry, run, spec, at, asked[subjects.size()]});
         try {
-            if (view->info().needsClasses)
-                requireClasses(*run->model);
+            if (const auto error = view->info().unsuitable ? view->info().unsuitable(*run->model) : std::nullopt)
+                throw Error(*error);
             if (const QString cause = view->obstacle(subjects.back()); !cause.isEmpty())
                 throw makeError(Error::Code::Usage, {}, cause,
                                 run->spec.isExperiment() ? "Choose another, or undo the experiment."
@@ -120,7 +120,7 @@ Caption Showing::caption() const
     if (const QStringList phrases = experimentPhrases(subjects[0].run->spec); !phrases.isEmpty())
         caption.subtitle += "; " + phrases.join(", ");
     if (const Size input = subjects[0].geometry().input;
-        input != subjects[0].run->shape().inputSize && view->info().name != "patches")
+        input != subjects[0].run->shape().inputSize && !view->info().statesInputSize)
         caption.subtitle += QString("; input %1 × %2").arg(input.width).arg(input.height);
     return caption;
 }
@@ -151,8 +151,7 @@ void Showing::draw(Figure& figure, const Theme& colours, const QRectF& area, boo
 
 bool Showing::suitsPredictionsColumn() const
 {
-    return subjects.size() == 1 && subjects[0].run->shape().classes > 0 &&
-           (view->info().page == Page::Overview || view->isOneMap());
+    return subjects.size() == 1 && subjects[0].run->shape().classes > 0 && view->isOnePicture();
 }
 
 double Showing::heightFor(double width) const

@@ -1,7 +1,5 @@
 #include "gui/figures/Export.h"
 
-#include "core/analysis/Faithfulness.h"
-
 #include "gui/figures/Painter.h"
 #include "gui/figures/RawFiles.h"
 #include "gui/figures/SheetLayout.h"
@@ -18,40 +16,16 @@
 namespace vitrine {
 namespace {
 
-/// How a view moves: each frame's change to the Scene.
-struct Motion {
-    int frames;
-    int milliseconds;
-    std::function<void(FigureSpec&, int frame)> set;
-};
-
-Motion motionOf(const Showing& showing)
+QByteArray encodeAnimation(const Scene& scene, const Showing& showing, Format format, Inquiry& inquiry)
 {
-    constexpr int moving = 40;
-    constexpr int resting = 8; // at each end
-    if (showing.view->accepts("apart"))
-        return {moving + 2 * resting, 60, [](FigureSpec& spec, int frame) {
-                    spec.apart = std::clamp(double(frame - resting) / moving, 0.0, 1.0);
-                }};
-    if (showing.view->accepts("share"))
-        return {curveSteps + 1, 700, [](FigureSpec& spec, int frame) { spec.step = frame; }};
-    // A rollout grows up to the chosen layer; any other view steps through them all.
-    const Selection& at = showing.subjects[0].at;
-    const int end = showing.view->info().spansLayers ? at.layer + 1 : showing.subjects[0].run->shape().layers;
-    return {end - at.firstLayer, 700,
-            [first = at.firstLayer](FigureSpec& spec, int frame) { spec.layer = first + frame + 1; }};
-}
-
-QByteArray encodeMotion(const Scene& scene, const Showing& showing, Format format, Inquiry& inquiry)
-{
-    const Motion motion = motionOf(showing);
+    const Subject& subject = showing.subjects[0];
+    const PlaybackAxis::Frames frames = showing.view->info().axis->frames(subject.at, subject.run->shape());
     QSize size;
     const auto frame = [&](int index) {
         Scene step = scene;
-        motion.set(step.figure, index);
+        frames.set(step.figure, index);
         Inquiry quiet(inquiry.cache(), {inquiry.progress().stop});
-        // All shares need the same curves.
-        const QImage image = renderScene(step, showing.view->accepts("share") ? inquiry : quiet);
+        const QImage image = renderScene(step, frames.shareResults ? inquiry : quiet);
         if (size.isEmpty())
             size = image.size();
         // A column's height follows its content, which can change from layer to layer.
@@ -62,8 +36,8 @@ QByteArray encodeMotion(const Scene& scene, const Showing& showing, Format forma
         QPainter(&padded).drawImage((size.width() - fitted.width()) / 2, 0, fitted);
         return padded;
     };
-    frame(motion.frames - 1);
-    const Animation animation{motion.frames, motion.milliseconds, frame};
+    frame(frames.count - 1);
+    const Animation animation{frames.count, frames.milliseconds, frame};
     return format == Format::Gif ? encodeGif(animation, inquiry.progress()) : encodeMp4(animation, inquiry.progress());
 }
 
@@ -121,7 +95,7 @@ void checkFormat(const Scene& scene, const View& view, Format format)
     const auto refuse = [](const QString& cause, const QString& remedy) {
         throw makeError(Error::Code::Usage, {}, cause, remedy);
     };
-    if (isAnimation(format) && !view.moves())
+    if (isAnimation(format) && !view.info().axis)
         refuse(QString("The %1 view has no layers to step through.").arg(view.info().name),
                "Choose a still format, or another view.");
     if (isRaw(format) && (scene.compares() || (scene.figure.classCount() > 1 && view.isOneMap())))
@@ -146,7 +120,7 @@ QByteArray encodeScene(const Scene& scene, Format format, Inquiry& inquiry)
     if (isRaw(format))
         return (format == Format::Npy ? toNpy : toCsv)(showing.view->values(showing.subjects[0]));
     if (isAnimation(format))
-        return encodeMotion(scene, showing, format, inquiry);
+        return encodeAnimation(scene, showing, format, inquiry);
 
     const Figure figure = composeSheet(showing, scene.sheet);
     const double inches = inchesOf(scene.sheet, figure);

@@ -125,7 +125,7 @@ void MapView::draw(const Pane& pane, const QRectF& area) const
                 result.marks = [=](Figure& overlay) { stress(overlay, *patch); };
             return result;
         };
-        figure.group().hotspots.push_back({rect, hover, accepts("query") ? pinPatch(frame) : nullptr});
+        figure.group().hotspots.push_back({rect, hover, accepts(setting::query) ? pinPatch(frame) : nullptr});
     }
     figure.startGroup();
 }
@@ -149,9 +149,11 @@ RawValues MapView::values(const Subject& subject) const
     return {{"row", "column"}, {patches.grid.rows, patches.grid.columns}, patches.values};
 }
 
-QStringList mapSettings(const QStringList& more)
+SettingList mapSettings(SettingList more)
 {
-    return QStringList{"look", "scratch", "colormap", "opacity", "grid", "outline"} + more;
+    more.insert(more.end(), {setting::look, setting::scratch, setting::colourMap, setting::opacity, setting::grid,
+                             setting::outline});
+    return more;
 }
 
 QString hiddenScratchText(const PatchMap& map)

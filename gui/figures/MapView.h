@@ -27,7 +27,7 @@ public:
 };
 
 /// The settings that every map takes, with `more`.
-QStringList mapSettings(const QStringList& more);
+SettingList mapSettings(SettingList more);
 
 /// "on 9 hidden scratch patches (×)"; empty if none is hidden.
 QString hiddenScratchText(const PatchMap& map);

@@ -13,19 +13,19 @@ constexpr double mathToText = 1.17; // Latin Modern's letters are smaller than I
 constexpr double scriptSize = 0.72;
 
 /// Outlines on a baseline at y = 0.
-struct Setting {
+struct Typeset {
     QPainterPath path;
     double width = 0;
 
-    void place(const Setting& part, QPointF at, double scale = 1)
+    void place(const Typeset& part, QPointF at, double scale = 1)
     {
         path.addPath(QTransform(scale, 0, 0, scale, at.x(), at.y()).map(part.path));
         width = std::max(width, at.x() + scale * part.width);
     }
-    void append(const Setting& part) { place(part, {width, 0}); }
+    void append(const Typeset& part) { place(part, {width, 0}); }
 };
 
-Setting mathGlyph(char32_t code)
+Typeset mathGlyph(char32_t code)
 {
     thread_local const QRawFont font(QString(":/fonts/latinmodern-math.otf"), mathEm, QFont::PreferNoHinting);
     const QList<quint32> index = font.glyphIndexesForString(QString::fromUcs4(&code, 1));
@@ -55,9 +55,9 @@ public:
     explicit Compositor(QString source) : m_source(std::move(source)) {}
 
     /// Up to the closing brace, or the end. Scripts are set without spaces.
-    Setting row(bool isScript)
+    Typeset row(bool isScript)
     {
-        Setting result;
+        Typeset result;
         for (skipSpaces(); m_at < m_source.size() && !take(u'}'); skipSpaces()) {
             const QChar c = peek();
             const double space = isScript || result.width == 0        ? 0
@@ -89,7 +89,7 @@ private:
             ;
     }
 
-    Setting atom(bool isScript)
+    Typeset atom(bool isScript)
     {
         if (take(u'{'))
             return row(isScript);
@@ -101,17 +101,17 @@ private:
         const QChar first = peek();
         ++m_at;
         if (!bold && ((isLatin(first) && isLatin(peek())) || first.isDigit())) {
-            Setting word = mathGlyph(first.unicode());
+            Typeset word = mathGlyph(first.unicode());
             for (; first.isDigit() ? peek().isDigit() : isLatin(peek()); ++m_at)
                 word.append(mathGlyph(peek().unicode()));
             return word;
         }
-        Setting letter = mathGlyph(mathLetter(first, bold));
+        Typeset letter = mathGlyph(mathLetter(first, bold));
         letter.width = std::max(letter.width, letter.path.boundingRect().right() + (first.isLetter() ? 2 : 0));
         return letter;
     }
 
-    Setting scripted(Setting base)
+    Typeset scripted(Typeset base)
     {
         const double x = base.width;
         for (bool more = true; more;) {
@@ -128,11 +128,11 @@ private:
         return base;
     }
 
-    static Setting radical(const Setting& inner)
+    static Typeset radical(const Typeset& inner)
     {
-        const Setting sign = mathGlyph(U'√');
+        const Typeset sign = mathGlyph(U'√');
         const double top = inner.path.boundingRect().top() - 0.16 * mathEm;
-        Setting result;
+        Typeset result;
         result.place(sign, {0, top - sign.path.boundingRect().top()});
         result.path.addRect(sign.width, top, inner.width, 0.04 * mathEm);
         result.append(inner);
@@ -143,11 +143,11 @@ private:
     qsizetype m_at = 0;
 };
 
-const Setting& typeset(const QString& equation)
+const Typeset& typeset(const QString& equation)
 {
-    thread_local QCache<QString, Setting> recent(300);
+    thread_local QCache<QString, Typeset> recent(300);
     if (!recent.contains(equation))
-        recent.insert(equation, new Setting(Compositor(equation).row(false)));
+        recent.insert(equation, new Typeset(Compositor(equation).row(false)));
     return *recent.object(equation);
 }
 
@@ -180,7 +180,7 @@ double drawFormula(Figure& figure, QPointF at, const QString& text, TextStyle st
             x += figure.text({x, at.y()}, parts[i], style, Align::Left, left + room - x);
             continue;
         }
-        const Setting& equation = typeset(parts[i]);
+        const Typeset& equation = typeset(parts[i]);
         const double scale = std::min(mathScale(style), (left + room - x) / equation.width);
         QPainterPath path = QTransform(scale, 0, 0, scale, x, baselineFor(at.y(), style)).map(equation.path);
         path.setFillRule(Qt::WindingFill);

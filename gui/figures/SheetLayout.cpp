@@ -1,6 +1,6 @@
 #include "gui/figures/SheetLayout.h"
 
-#include "gui/engine/Fields.h"
+#include "gui/engine/Setting.h"
 #include "gui/figures/MapView.h"
 #include "gui/figures/Predictions.h"
 #include "gui/io/Text.h"
@@ -94,8 +94,7 @@ Figure composeSheet(const Showing& showing, const Sheet& sheet)
     // A comparison names each side's answer in its own header. Views with many tiles get one line instead of a column.
     const auto predictions = topPredictions(
         run.probabilities, *run.labels,
-        sheet.hasPredictions && showing.subjects.size() == 1 && showing.view->info().page < Page::Experiment ? sheet.top
-                                                                                                             : 0);
+        sheet.hasPredictions && showing.subjects.size() == 1 && showing.view->page().hasPredictions ? sheet.top : 0);
     const bool inColumn = !narrow && showing.suitsPredictionsColumn();
     const double lineSpace = predictions.empty() || inColumn ? 0 : 28;
 

@@ -19,7 +19,7 @@ double magnificationOf(const Viewport& viewport)
 
 /// `drawBody(figure, colours, area)` fills the space under the heading.
 template <typename DrawBody>
-Stage paintStage(const Viewport& viewport, const Caption& caption, bool isTour, DrawBody drawBody)
+Stage paintStage(const Viewport& viewport, const Caption& caption, bool fillsCanvas, DrawBody drawBody)
 {
     const Theme& colours = Theme::of(viewport.dark);
     const double magnification = magnificationOf(viewport);
@@ -27,16 +27,16 @@ Stage paintStage(const Viewport& viewport, const Caption& caption, bool isTour, 
     Stage stage{.figure = {size, viewport.size * viewport.pixelRatio, colours.stage, viewport.zoom},
                 .magnification = magnification};
     const double room = size.width() - 48 - viewport.toolsWidth / magnification;
-    double top = isTour ? 12 : 58;
+    double top = fillsCanvas ? 12 : 58;
     if (viewport.slideTitle) {
         const Caption heading{viewport.slideTitle->isEmpty() ? caption.title : *viewport.slideTitle, caption.subtitle};
         top = std::round(22 + drawHeading(stage.figure, colours, {24, 10}, room, heading, 24, true));
-    } else if (!isTour) {
+    } else if (!fillsCanvas) {
         drawHeading(stage.figure, colours, {24, 17}, room, caption, 20, false);
     }
     drawBody(stage.figure, colours,
              QRectF(QPointF(24, top),
-                    QPointF(std::floor(size.width()) - 24, std::floor(size.height()) - (isTour ? 14 : 16))));
+                    QPointF(std::floor(size.width()) - 24, std::floor(size.height()) - (fillsCanvas ? 14 : 16))));
     // Fresh memory for each frame costs more than painting it, so frames take turns in a few images.
     thread_local std::array<QImage, 3> frames;
     std::rotate(frames.begin(), frames.begin() + 1, frames.end());
@@ -53,7 +53,7 @@ Stage composeStage(const Scene& scene, Inquiry& inquiry, const Viewport& viewpor
 {
     const Showing showing(scene, inquiry, OutOfRange::Clamp);
     Stage stage = paintStage(
-        viewport, showing.caption(), showing.view->info().page == Page::Tour,
+        viewport, showing.caption(), showing.view->page().fillsCanvas,
         [&](Figure& figure, const Theme& colours, const QRectF& area) {
             // A presented slide has no side panel.
             const bool hasColumn = viewport.slideTitle && showing.suitsPredictionsColumn();

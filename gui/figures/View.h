@@ -1,8 +1,10 @@
 #pragma once
 
 #include "core/analysis/PatchMap.h"
+#include "gui/engine/Setting.h"
 #include "gui/figures/Figure.h"
-#include "gui/figures/Selection.h"
+#include "gui/figures/Pages.h"
+#include "gui/figures/PlaybackAxis.h"
 #include "gui/figures/Theme.h"
 
 namespace vitrine {
@@ -49,31 +51,42 @@ struct RawValues {
     std::vector<float> values;
 };
 
-enum class Page { Overview, Heads, Explain, Experiment, Model, Tour };
-
-/// One kind of figure. Adding one takes a file in views/ and a line in Views.cpp.
+/// One kind of figure. Adding one takes a file in its page's folder and a row in Views.cpp.
 class View {
 public:
     struct Info {
-        QString name;
+        QString name; ///< For --view. Lessons and figures store it, so it never changes.
         QString label;
         Page page;
-        QStringList settings; ///< The figure fields that make a difference to it.
-        bool spansLayers = false;
-        bool needsClasses = false;
-        bool sweeps = false; ///< It chooses which layers and heads to silence.
+        QString section;          ///< Its heading, on a page whose views are chosen in the side panel.
+        SettingList settings;     ///< Those of a figure that make a difference to it.
+        SettingList mainControls; ///< Those that the side panel shows. The others' controls are under "More".
+        QString controlsHeading;  ///< In place of the page's.
+        const PlaybackAxis* axis = nullptr;
+        /// Why it does not suit a model, if it does not. The window then does not offer it.
+        std::optional<Error> (*unsuitable)(const LoadedModel&) = nullptr;
+        bool showsSingleHeads = false; ///< Never fused, and chosen by a click in the figure.
+        bool comparesTwo = false;      ///< It sets two classes or two methods side by side by itself.
+        bool followsOne = false;       ///< It takes one class and one method at most.
+        bool sweeps = false;           ///< It chooses which layers and heads to silence.
+        bool statesInputSize = false;  ///< So its caption need not.
     };
 
     explicit View(Info info) : m_info(std::move(info)) {}
     virtual ~View() = default;
 
     const Info& info() const { return m_info; }
-    bool accepts(const QString& setting) const { return m_info.settings.contains(setting); }
+    const PageInfo& page() const { return pageInfo(m_info.page); }
+    bool accepts(const Setting& setting) const { return contains(m_info.settings, setting); }
+    /// Whether the setting is one of a figure's that make no difference to it.
+    bool ignores(const Setting& setting) const;
+    bool spansLayers() const { return m_info.axis == layerRangeAxis(); }
+    bool suits(const LoadedModel& model) const { return !m_info.unsuitable || !m_info.unsuitable(model); }
 
-    /// Whether it has an axis to play: layers, the share of patches deleted, or how far they have come apart.
-    bool moves() const { return accepts("layer") || accepts("share") || accepts("apart"); }
     /// Whether it is a MapView.
     virtual bool isOneMap() const { return false; }
+    /// Whether it leaves room for the predictions at its right.
+    virtual bool isOnePicture() const { return isOneMap(); }
     /// The run that it is drawn from.
     virtual RunSpec baseRun(RunSpec spec) const { return spec; }
     /// The choices that it makes where the FigureSpec makes none. By default: the last layer and the read-out's token.
@@ -91,6 +104,7 @@ private:
 };
 
 const std::vector<const View*>& views();
+std::vector<const View*> viewsOn(Page page);
 /// Throws Error::Code::Usage, with the names that exist.
 const View& viewNamed(const QString& name);
 /// The one that `spec` names, or else the one that suits the model.

@@ -1,40 +1,65 @@
 #include "gui/figures/View.h"
+#include "gui/figures/tour/Step.h"
 #include "gui/io/Text.h"
 
 namespace vitrine {
 
-// Each is defined in views/.
-const View& rolloutView();
-const View& attentionView();
-const View& patchesView();
-const View& headsView();
-const View& atlasView();
-const View& matrixView();
-const View& deletionView();
-const View& relevanceView();
-const View& gradCamView();
-const View& lensView();
-const View& probeView();
-const View& experimentView();
-const View& layerSweepView();
-const View& headSweepView();
-// In model/ and tour/.
-std::vector<const View*> modelViews();
-std::vector<const View*> tourViews();
+// Declares the function that a view's file defines, and calls it.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define VIEW(function)                                                                                                 \
+    [] {                                                                                                               \
+        extern const View& function();                                                                                 \
+        return &function();                                                                                            \
+    }()
+// NOLINTEND(bugprone-macro-parentheses)
 
 const std::vector<const View*>& views()
 {
     static const std::vector<const View*> table = [] {
+        // A page offers its views in this order.
+        // clang-format off
         std::vector<const View*> all{
-            &rolloutView(), &attentionView(),  &patchesView(),    &headsView(),     &atlasView(),
-            &matrixView(),  &deletionView(),   &relevanceView(),  &gradCamView(),   &lensView(),
-            &probeView(),   &experimentView(), &layerSweepView(), &headSweepView(),
+            VIEW(rolloutView),
+            VIEW(attentionView),
+            VIEW(patchesView),
+            VIEW(headsView),
+            VIEW(atlasView),
+            VIEW(matrixView),
+            VIEW(deletionView),
+            VIEW(relevanceView),
+            VIEW(gradCamView),
+            VIEW(lensView),
+            VIEW(probeView),
+            VIEW(experimentView),
+            VIEW(layerSweepView),
+            VIEW(headSweepView),
+            VIEW(modelCardView),
+            VIEW(filtersView),
+            VIEW(positionSimilarityView),
+            VIEW(distanceView),
+            VIEW(featuresView),
+            VIEW(tokenSimilarityView),
+            VIEW(tokenNormsView),
         };
-        for (const std::vector<const View*>& page : {modelViews(), tourViews()})
-            all.insert(all.end(), page.begin(), page.end());
+        // clang-format on
+        std::ranges::copy(tour::stopViews(), std::back_inserter(all));
         return all;
     }();
     return table;
+}
+
+#undef VIEW
+
+std::vector<const View*> viewsOn(Page page)
+{
+    std::vector<const View*> chosen = views();
+    std::erase_if(chosen, [&](const View* view) { return view->info().page != page; });
+    return chosen;
+}
+
+bool View::ignores(const Setting& setting) const
+{
+    return setting.group == Setting::Group::Figure && !(setting.scope & Setting::ForEveryView) && !accepts(setting);
 }
 
 Selection View::defaults(Inquiry&, const std::shared_ptr<const Run>& run, const FigureSpec&) const
@@ -58,7 +83,7 @@ const View& viewFor(const FigureSpec& spec, const ModelShape& shape)
 {
     if (!spec.view.isEmpty())
         return viewNamed(spec.view);
-    return suitsLastLayer(shape) ? attentionView() : rolloutView();
+    return viewNamed(suitsLastLayer(shape) ? "attention" : "rollout");
 }
 
 bool suitsLastLayer(const ModelShape& shape)

@@ -127,12 +127,12 @@ std::vector<ActionSpec> MainWindow::actionTable()
          Needs::Figure,
          [this] { showClassSearch(m_session, 1, m_canvas->mapToGlobal(QPoint(340, 92)), this); }},
 
-        {"undo", "Experiment", "Undo", "Ctrl+Z", {}, Needs::Nothing, [this] { retrace(false); }},
-        {"redo", "Experiment", "Redo", "Ctrl+Shift+Z; Ctrl+Y", {}, Needs::Nothing, [this] { retrace(true); }},
+        {"undo", "Experiment", "Undo", "Ctrl+Z", {}, Needs::Nothing, [this] { undoOrRedo(false); }},
+        {"redo", "Experiment", "Redo", "Ctrl+Shift+Z; Ctrl+Y", {}, Needs::Nothing, [this] { undoOrRedo(true); }},
         {"reset", "Experiment", "End the experiment", "Ctrl+R", {}, Needs::Photo, [this] { m_laboratory.reset(); }},
 
-        {"previous layer", "Go", "Previous layer", "Left", {}, Needs::Figure, [this] { m_session.stepLayer(-1); }},
-        {"next layer", "Go", "Next layer", "Right", {}, Needs::Figure, [this] { m_session.stepLayer(1); }},
+        {"previous layer", "Go", "Previous layer", "Left", {}, Needs::Figure, [this] { m_session.stepAlongAxis(-1); }},
+        {"next layer", "Go", "Next layer", "Right", {}, Needs::Figure, [this] { m_session.stepAlongAxis(1); }},
         {"play", "Go", "Play or pause", "Space", "play-fill", Needs::Figure,
          [this] { m_layers->setPlaying(!m_layers->isPlaying()); }},
         {"previous head", "Go", "Previous head", "Up", {}, Needs::Figure, [this] { m_session.stepHead(-1); }},
@@ -157,7 +157,7 @@ std::vector<ActionSpec> MainWindow::actionTable()
          Needs::Photo,
          [this] { m_session.showPhoto(m_session.currentPhoto() + 1); }},
     };
-    for (const auto& more : {tourActions(m_session), teachingActions(m_session, this)})
+    for (const auto& more : {tourActions(m_session), m_teaching.actionTable()})
         table.insert(table.end(), more.begin(), more.end());
     for (std::size_t i = 0; i < pages().size(); ++i) {
         const Page page = pages()[i].page;
@@ -173,31 +173,32 @@ std::vector<ActionSpec> MainWindow::actionTable()
                          },
                          [=, this] { return m_session.page() == page; }});
     }
-    table.insert(table.end(),
-                 {
-                     {"grid", "View", "Patch grid", "G", "grid-3x3", Needs::Figure,
-                      [this] { m_session.edit([](Scene& scene) { scene.figure.grid ^= true; }); },
-                      [this] { return m_session.scene().figure.grid; }, [this] { return m_session.accepts("grid"); }},
-                     {"photo only",
-                      "View",
-                      "Photo only, while held",
-                      "O",
-                      {},
-                      Needs::Figure,
-                      [this] { m_session.setPhotoOnly(true); }},
-                     {"zoom in", "View", "Zoom in", "+; =", {}, Needs::Figure, [this] { m_canvas->zoomBy(1.5); }},
-                     {"zoom out", "View", "Zoom out", "-", {}, Needs::Figure, [this] { m_canvas->zoomBy(1 / 1.5); }},
-                     {"fit", "View", "Fit", "F", "arrows-fullscreen", Needs::Figure, [this] { m_canvas->fit(); }},
-                     {"full screen",
-                      "View",
-                      "Full screen",
-                      "F11",
-                      {},
-                      Needs::Nothing,
-                      [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); }},
-                     {"theme", "View", "Light or dark", "Ctrl+D", "moon", Needs::Nothing,
-                      [this] { m_session.setDark(!m_session.isDark()); }},
-                 });
+    table.insert(
+        table.end(),
+        {
+            {"grid", "View", "Patch grid", "G", "grid-3x3", Needs::Figure,
+             [this] { m_session.edit([](Scene& scene) { scene.figure.grid ^= true; }); },
+             [this] { return m_session.scene().figure.grid; }, [this] { return m_session.accepts(setting::grid); }},
+            {"photo only",
+             "View",
+             "Photo only, while held",
+             "O",
+             {},
+             Needs::Figure,
+             [this] { m_session.setPhotoOnly(true); }},
+            {"zoom in", "View", "Zoom in", "+; =", {}, Needs::Figure, [this] { m_canvas->zoomBy(1.5); }},
+            {"zoom out", "View", "Zoom out", "-", {}, Needs::Figure, [this] { m_canvas->zoomBy(1 / 1.5); }},
+            {"fit", "View", "Fit", "F", "arrows-fullscreen", Needs::Figure, [this] { m_canvas->fit(); }},
+            {"full screen",
+             "View",
+             "Full screen",
+             "F11",
+             {},
+             Needs::Nothing,
+             [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); }},
+            {"theme", "View", "Light or dark", "Ctrl+D", "moon", Needs::Nothing,
+             [this] { m_session.setDark(!m_session.isDark()); }},
+        });
     const auto lessonActions = m_lessons.actionTable([=](const QString& path) { open({path}); });
     table.insert(table.end(), lessonActions.begin(), lessonActions.end());
     table.insert(table.end(),

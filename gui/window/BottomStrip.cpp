@@ -15,22 +15,18 @@ QWidget* makeBottomStrip(Session& session, Intake& intake, const Actions& action
     play->setIconSize({20, 20});
     QLabel* name = makeLabel({}, 14, QFont::Medium);
     QWidget* axis = holding(makeRow({play, name, layers}, 14));
-    QLabel* hint = makeLabel("Drag over a photo to paint on it, and hold Shift to take the paint off. Experiments "
-                             "combine, and the other pages follow them.",
-                             14, QFont::Normal, "muted");
+    QLabel* hint = makeLabel({}, 14, QFont::Normal, "muted");
     hint->setMinimumWidth(1);
     hint->hide();
     QPushButton* experiment = makeActionButton(actions["reset"], "main", "End the experiment");
     QObject::connect(&session, &Session::stageChanged, axis, [=, &session] {
         const View* view = session.stage().view;
-        const bool experimenting = view && view->info().page == Page::Experiment;
-        axis->setVisible(view && !experimenting);
-        hint->setVisible(experimenting);
-        name->setText(view && view->accepts("apart")     ? "Apart"
-                      : !view || !view->accepts("share") ? "Layer"
-                      : session.scene().figure.inserts   ? "Inserted"
-                                                         : "Deleted");
-        experiment->setVisible(!experimenting && session.scene().run.isExperiment());
+        const PageInfo& page = view ? view->page() : pages().front();
+        axis->setVisible(view && page.hint.isEmpty());
+        hint->setText(page.hint);
+        hint->setVisible(!page.hint.isEmpty());
+        name->setText(layers->name());
+        experiment->setVisible(page.panel != PageInfo::Panel::Experiments && session.scene().run.isExperiment());
         play->setEnabled(layers->isEnabled());
     });
     QPushButton* add = makeButton({}, "square", "plus-lg");

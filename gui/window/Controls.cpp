@@ -10,31 +10,27 @@ namespace {
 
 using Kind = Control::Kind;
 
-/// For an enumeration or a flag whose values are in the order of the options.
-template <typename T>
-Control choiceControl(const Session& session, const QString& label, Kind kind, const QStringList& options,
-                      T FigureSpec::*member)
+/// For a number, a switch or an enumeration.
+Control plainControl(const Session& session, const Setting& setting, Kind kind)
 {
-    return {label, kind, options, [=, &session] { return int(session.scene().figure.*member); },
-            [=](Scene& scene, int index) { scene.figure.*member = T(index); }};
+    const std::vector<double> values = setting.control.values;
+    const auto get = [=, &session, &setting] {
+        const double value = setting.number(session.scene());
+        if (kind == Kind::Percent)
+            return qRound(100 * value);
+        return values.empty() ? int(value)
+                              : int(std::lower_bound(values.begin(), values.end() - 1, value) - values.begin());
+    };
+    const auto set = [=, &setting](Scene& scene, int chosen) {
+        setting.setNumber(scene, kind == Kind::Percent ? chosen / 100.0 : values.empty() ? chosen : values[chosen]);
+    };
+    return {setting.control.label, kind, setting.control.options, get, set};
 }
 
-Control percentControl(const Session& session, const QString& label, double FigureSpec::*member)
-{
-    return {label,
-            Kind::Percent,
-            {},
-            [=, &session] { return qRound(100 * session.scene().figure.*member); },
-            [=](Scene& scene, int percent) { scene.figure.*member = percent / 100.0; }};
-}
-
-Control rolloutControl(const Session& session, const ModelShape& shape)
+Control firstLayerControl(const Session& session, const ControlSpec& spec, const ModelShape& shape)
 {
     const int focus = shape.layers / 3 + 1;
-    return {"Rollout",
-            Kind::Segments,
-            {"Plain", "Focused"},
-            [&session] { return int(session.scene().figure.firstLayer > 1); },
+    return {spec.label, Kind::Segments, spec.options, [&session] { return int(session.scene().figure.firstLayer > 1); },
             [=](Scene& scene, int focused) {
                 scene.figure.firstLayer = focused ? focus : 0;
                 scene.figure.scratch = focused ? Scratch::Hide : Scratch::Auto;
@@ -43,27 +39,26 @@ Control rolloutControl(const Session& session, const ModelShape& shape)
             }};
 }
 
-Control styleControl(const Session& session, const View& view)
+Control lookControl(const Session& session, const View& view)
 {
-    // A single head has a look of its own, which is none of the three.
-    if (const bool onlySingles = view.info().page == Page::Heads; onlySingles || view.accepts("head"))
-        return choiceControl(session, "Style", Kind::Menu,
-                             {onlySingles ? "Blocks from zero" : "Automatic", "Heat", "Spotlight", "Raw"},
-                             &FigureSpec::look);
-    return {"Style",
-            Kind::Segments,
-            {"Heat", "Spotlight", "Raw"},
-            [&session] { return std::max(0, int(session.scene().figure.look) - 1); },
-            [](Scene& scene, int index) { scene.figure.look = Look(index + 1); }};
+    // A single head's automatic look is none of the other three. Any other map's is the first of them.
+    Control control = plainControl(session, setting::look, Kind::Menu);
+    if (view.info().showsSingleHeads)
+        control.options[0] = "Blocks from zero";
+    if (view.info().showsSingleHeads || view.accepts(setting::head))
+        return control;
+    return {control.label, Kind::Segments, control.options.mid(1), [=] { return std::max(0, control.get() - 1); },
+            [=](Scene& scene, int index) { control.set(scene, index + 1); }};
 }
 
 Control headControl(const Session& session, const ModelShape& shape)
 {
-    QStringList options{"All, fused"};
+    Control control = plainControl(session, setting::head, Kind::Menu);
+    control.options << "All, fused";
     for (int head = 1; head <= shape.heads; ++head)
-        options << QString("Head %1").arg(head);
-    return {"Head", Kind::Menu, options, [&session] { return session.head(); },
-            [](Scene& scene, int head) { scene.figure.head = head; }};
+        control.options << QString("Head %1").arg(head);
+    control.get = [&session] { return session.head(); };
+    return control;
 }
 
 Control methodControl(const Session& session, const Run& run, bool offersPairs)
@@ -85,7 +80,7 @@ Control methodControl(const Session& session, const Run& run, bool offersPairs)
         const auto found = std::ranges::find(choices, session.scene().figure.methods);
         return found != choices.end() ? int(found - choices.begin()) : offersPairs ? 0 : int(choices.size()) - 1;
     };
-    return {offersPairs ? "Method" : "Map", Kind::Menu, options, current,
+    return {offersPairs ? setting::methods.control.label : "Map", Kind::Menu, options, current,
             [=](Scene& scene, int index) { scene.figure.methods = choices[index]; }};
 }
 
@@ -112,7 +107,40 @@ Control queryControl(const Session& session, const Run& run, bool brief)
         else if (!session.stage().at.patch)
             scene.figure.query = Query::at({0.5, 0.5});
     };
-    return {brief ? "Query" : "Token", brief ? Kind::Segments : Kind::Menu, options << "Patch", current, choose};
+    return {brief ? "Query" : setting::query.control.label, brief ? Kind::Segments : Kind::Menu, options << "Patch",
+            current, choose};
+}
+
+/// Nothing where the view on screen has no use for one.
+std::optional<Control> controlFor(const Session& session, const Setting& setting, bool isMain)
+{
+    const View& view = *session.stage().view;
+    const Run& run = *session.stage().run;
+    const ControlSpec& spec = setting.control;
+    switch (spec.kind) {
+    case ControlSpec::Kind::None: break;
+    case ControlSpec::Kind::Segments: return plainControl(session, setting, Kind::Segments);
+    case ControlSpec::Kind::Menu: return plainControl(session, setting, Kind::Menu);
+    case ControlSpec::Kind::Percent: return plainControl(session, setting, Kind::Percent);
+    case ControlSpec::Kind::FirstLayer:
+        return view.spansLayers() ? std::optional(firstLayerControl(session, spec, run.shape())) : std::nullopt;
+    case ControlSpec::Kind::Head:
+        return view.info().showsSingleHeads ? std::nullopt : std::optional(headControl(session, run.shape()));
+    case ControlSpec::Kind::Token: return queryControl(session, run, isMain && view.info().showsSingleHeads);
+    case ControlSpec::Kind::Method: return methodControl(session, run, view.info().comparesTwo);
+    case ControlSpec::Kind::Look: return lookControl(session, view);
+    case ControlSpec::Kind::Scratch:
+        return Control{spec.label, Kind::Segments, spec.options,
+                       [&session] { return int(session.stage().at.hidesScratch); },
+                       [](Scene& scene, int hide) { scene.figure.scratch = hide ? Scratch::Hide : Scratch::Show; }};
+    case ControlSpec::Kind::Photos:
+        return Control{spec.label, Kind::Segments, spec.options,
+                       [&session] { return int(!session.scene().figure.otherPhotos.isEmpty()); },
+                       [&session](Scene& scene, int all) {
+                           scene.figure.otherPhotos = all ? session.photoPaths() : QStringList();
+                       }};
+    }
+    return std::nullopt;
 }
 
 } // namespace
@@ -120,68 +148,16 @@ Control queryControl(const Session& session, const Run& run, bool brief)
 ControlSet controlsFor(const Session& session)
 {
     const View& view = *session.stage().view;
-    const Run& run = *session.stage().run;
-    const bool singleHeads = view.info().page == Page::Heads;
-
-    // Each is offered if the view takes its setting. The first three that may be main ones are.
-    struct Offer {
-        QString setting;
-        bool mayBeMain;
-        Control control;
-    };
-    const std::vector<Offer> offers{
-        {"discard", true, rolloutControl(session, run.shape())},
-        {"method", true, methodControl(session, run, view.accepts("share"))},
-        {"insert", true, choiceControl(session, "Test", Kind::Segments, {"Delete", "Insert"}, &FigureSpec::inserts)},
-        {"with-photo",
-         true,
-         {"Over",
-          Kind::Segments,
-          {"This photo", "All open"},
-          [&session] { return int(!session.scene().figure.otherPhotos.isEmpty()); },
-          [&session](Scene& scene, int all) {
-              scene.figure.otherPhotos = all ? session.photoPaths() : QStringList();
-          }}},
-        {singleHeads ? "" : "head", true, headControl(session, run.shape())},
-        {singleHeads ? "query" : "", true, queryControl(session, run, true)},
-        {"direction", singleHeads,
-         choiceControl(session, "Show", Kind::Segments, {"Looks at", "Attended by"}, &FigureSpec::direction)},
-        {"look", !singleHeads && !view.accepts("method"), styleControl(session, view)},
-        {"opacity", true, percentControl(session, "Opacity", &FigureSpec::opacity)},
-        {"query", view.info().page != Page::Explain, queryControl(session, run, false)},
-        {"fusion", false,
-         choiceControl(session, "Fuse heads", Kind::Segments, {"Mean", "Max", "Min"}, &FigureSpec::fusion)},
-        {"discard", false, percentControl(session, "Discard", &FigureSpec::discard)},
-        {"shared-scale", false,
-         choiceControl(session, "Scale", Kind::Segments, {"Per map", "Shared"}, &FigureSpec::sharedScale)},
-        {"scratch",
-         false,
-         {"Scratch patches",
-          Kind::Segments,
-          {"Show", "Hide"},
-          [&session] { return int(session.stage().at.hidesScratch); },
-          [](Scene& scene, int hide) { scene.figure.scratch = hide ? Scratch::Hide : Scratch::Show; }}},
-        {"outline",
-         false,
-         {"Mass outline",
-          Kind::Segments,
-          {"Off", "60% of the sum"},
-          [&session] { return int(session.scene().figure.outline > 0); },
-          [](Scene& scene, int on) { scene.figure.outline = on ? 0.6 : 0; }}},
-        {"colormap", false,
-         choiceControl(session, "Colour map", Kind::Menu, {"Inferno", "Magma", "Viridis", "Cividis", "Turbo", "Grey"},
-                       &FigureSpec::colourMap)},
-    };
-
-    const Page page = view.info().page;
-    ControlSet set{QStringList{view.accepts("opacity") ? "Overlay" : "Query", "Attention", "Explanation", "Experiments",
-                               "Figure", "Tour"}[int(page)]};
-    for (const Offer& offer : offers)
-        if (view.accepts(offer.setting))
-            (offer.mayBeMain && set.main.size() < (page == Page::Model ? 1U : 3U) && page != Page::Experiment
-                 ? set.main
-                 : set.more)
-                .push_back(offer.control);
+    const View::Info& info = view.info();
+    ControlSet set{info.controlsHeading.isEmpty() ? view.page().controlsHeading : info.controlsHeading};
+    for (const Setting& each : info.mainControls)
+        if (const auto control = controlFor(session, each, true))
+            set.main.push_back(*control);
+    // A main control that is a brief form has another label, and its full form comes here.
+    for (const Setting& each : settings())
+        if (const auto control = view.accepts(each) ? controlFor(session, each, false) : std::nullopt;
+            control && std::ranges::count(set.main, control->label, &Control::label) == 0)
+            set.more.push_back(*control);
     return set;
 }
 

@@ -182,14 +182,14 @@ QWidget* makeExperimentPanel(Session& session, Laboratory& laboratory)
     QPushButton* undo = makeButton("Undo");
     QPushButton* redo = makeButton("Redo");
     QPushButton* reset = makeButton("Reset");
-    QObject::connect(undo, &QPushButton::clicked, &laboratory, &Laboratory::undo);
-    QObject::connect(redo, &QPushButton::clicked, &laboratory, &Laboratory::redo);
+    QObject::connect(undo, &QPushButton::clicked, &laboratory.history(), &QUndoStack::undo);
+    QObject::connect(redo, &QPushButton::clicked, &laboratory.history(), &QUndoStack::redo);
     QObject::connect(reset, &QPushButton::clicked, &laboratory, &Laboratory::reset);
     const auto follow = [=, &laboratory, &session] {
         mode->setCurrent(int(laboratory.keepsPainted()));
         brush->setCurrent(laboratory.brush() / 2);
-        undo->setEnabled(laboratory.canUndo());
-        redo->setEnabled(laboratory.canRedo());
+        undo->setEnabled(laboratory.history().canUndo());
+        redo->setEnabled(laboratory.history().canRedo());
         reset->setEnabled(session.scene().run.isExperiment());
     };
     follow();

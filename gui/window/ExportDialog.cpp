@@ -1,6 +1,6 @@
 #include "gui/window/ExportDialog.h"
 
-#include "gui/engine/Fields.h"
+#include "gui/engine/Setting.h"
 #include "gui/figures/Painter.h"
 #include "gui/figures/SheetLayout.h"
 #include "gui/io/PhotoReader.h"
@@ -120,7 +120,7 @@ QWidget* ExportDialog::makeForm()
     connect(width, &QLineEdit::textChanged, this, [this](const QString& text) {
         try {
             editSheet([&](Sheet& edited) {
-                edited.width = text.isEmpty() ? 0 : parseCount("width", text, 64, maximumExportSide);
+                edited.width = text.isEmpty() ? 0 : parseCount(setting::width.flag, text, 64, maximumExportSide);
             });
         } catch (const Error& error) {
             m_previewLane.cancel();

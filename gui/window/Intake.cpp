@@ -1,5 +1,7 @@
 #include "gui/window/Intake.h"
 
+#include "gui/engine/ClassFolder.h"
+#include "gui/engine/ClassesFile.h"
 #include "gui/engine/KeptFiles.h"
 #include "gui/engine/lessons/LessonFile.h"
 #include "gui/figures/Deck.h"
@@ -8,7 +10,6 @@
 #include "gui/io/WebPhoto.h"
 #include "gui/window/Dropped.h"
 #include "gui/window/RestoredFigure.h"
-#include "gui/window/teaching/Teaching.h"
 
 #include <QFileInfo>
 #include <QMimeData>
@@ -110,19 +111,20 @@ Lane::Job Intake::pathJob(const QString& path)
                 emit lessonRead(lesson, path);
             };
         }
-        if (path.endsWith(".vitrine-classes", Qt::CaseInsensitive))
-            return [=, this] { takeClasses(m_session, path); };
+        if (path.endsWith(classesSuffix, Qt::CaseInsensitive))
+            return [=, this] { emit classesFound(path); };
         if (const auto stored = readStoredScene(path))
             return readFigure({*stored, path, known}, progress);
         const QStringList photos = expandFolders({path});
         const auto first = photos == QStringList{path} ? readPhotoAt(path, progress) : nullptr;
+        const bool holdsClasses = !first && looksLikeClassFolder(path);
         return [=, this] {
             if (photoFile(path) == path)
                 m_session.noteRecent(path);
             if (first)
                 return first();
-            if (takeClasses(m_session, path))
-                return;
+            if (holdsClasses)
+                emit classFolderFound(path);
             for (auto photo = photos.rbegin(); photo != photos.rend(); ++photo)
                 m_queue.emplace_front(
                     [this, file = *photo](const Progress& later) { return readPhotoAt(file, later); });

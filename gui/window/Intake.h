@@ -33,6 +33,9 @@ signals:
     /// An exported figure waits for this photo, and is restored with the next one that is opened.
     void photoWanted(const QString& name);
     void lessonRead(const vitrine::Lesson& lesson, const QString& path);
+    void classesFound(const QString& path);
+    /// A folder with one subfolder a class. Its photos are opened as well.
+    void classFolderFound(const QString& path);
 
 private:
     void enqueue(Lane::Job job);

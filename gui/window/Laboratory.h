@@ -2,6 +2,8 @@
 
 #include "gui/window/Session.h"
 
+#include <QUndoStack>
+
 namespace vitrine {
 
 /// The experiments' history, and the brush that paints the mask.
@@ -10,42 +12,47 @@ class Laboratory : public QObject {
 public:
     explicit Laboratory(Session& session);
 
-    bool canUndo() const { return m_position > 0; }
-    bool canRedo() const { return m_position + 1 < m_history.size(); }
-    void undo() { goTo(m_position - 1); }
-    void redo() { goTo(m_position + 1); }
+    ~Laboratory() override { m_history.disconnect(this); }
+
+    QUndoStack& history() { return m_history; }
     void reset();
 
     /// Whether painted patches are the ones that stay. Switching turns the mask inside out.
-    bool keepsPainted() const { return m_history[m_position].keepsPainted; }
+    bool keepsPainted() const { return m_state.keepsPainted; }
     void setKeepsPainted(bool keeps);
     int brush() const { return m_brush; }
     void setBrush(int side);
 
     /// A stroke is one step of the history. `erases` takes the paint off again.
     void paint(Patch centre, bool erases);
-    void endStroke() { m_stroke = Stroke::None; }
+    void endStroke() { m_isInStroke = false; }
 
 signals:
     void changed();
+    /// A step of the history was made, undone or redone.
+    void edited();
 
 private:
     struct State {
         Experiments experiments;
         QString joinedPhoto;
         bool keepsPainted = false;
-    };
-    enum class Stroke { None, Begun, Recorded };
 
-    void record();
-    void goTo(std::size_t position);
-    void setMask(const std::function<bool(Patch, bool masked)>& isMasked);
+        bool operator==(const State&) const = default;
+    };
+    class Change;
+
+    /// Makes a step of what changed in the scene by other means.
+    void follow();
+    void record(const State& state, bool continuesStroke = false);
+    void apply(const State& state);
+    State withMask(const std::function<bool(Patch, bool masked)>& isMasked) const;
 
     Session& m_session;
     RunSpec m_followed;
-    std::vector<State> m_history{1};
-    std::size_t m_position = 0;
-    Stroke m_stroke = Stroke::None;
+    State m_state;
+    QUndoStack m_history;
+    bool m_isInStroke = false;
     int m_brush = 1;
 };
 

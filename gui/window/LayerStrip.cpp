@@ -1,6 +1,5 @@
 #include "gui/window/LayerStrip.h"
 
-#include "core/analysis/Faithfulness.h"
 #include "gui/figures/Painter.h"
 #include "gui/window/Style.h"
 
@@ -11,18 +10,17 @@ namespace vitrine {
 
 LayerStrip::LayerStrip(Session& session) : m_session(session)
 {
-    setAccessibleName("Layer");
     setCursor(Qt::PointingHandCursor);
     setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
     setMinimumWidth(1);
     connect(&m_player, &QTimer::timeout, this, &LayerStrip::advance);
-    connect(&session, &Session::stageChanged, this, [this, shown = QSize(), couldFly = false]() mutable {
-        const View* view = m_session.stage().view;
-        setEnabled(view && view->moves());
-        const bool canFly = m_session.accepts("apart");
-        if (const bool changed = std::exchange(couldFly, canFly) != canFly; changed || !isEnabled()) {
+    connect(&session, &Session::stageChanged, this, [this, shown = QSize(), playedOnce = false]() mutable {
+        setEnabled(m_session.axis() != nullptr);
+        setAccessibleName(name());
+        const bool playsOnce = axis().playsOnce();
+        if (const bool changed = std::exchange(playedOnce, playsOnce) != playsOnce; changed || !isEnabled()) {
             setPlaying(false);
-            setPlaying(canFly && m_session.scene().figure.apart == 0);
+            setPlaying(playsOnce && current() == 0);
         }
         if (std::exchange(shown, sizeHint()) != sizeHint())
             updateGeometry();
@@ -30,81 +28,82 @@ LayerStrip::LayerStrip(Session& session) : m_session(session)
     });
 }
 
-void LayerStrip::advance()
+const PlaybackAxis& LayerStrip::axis() const
 {
-    const FigureSpec& figure = m_session.scene().figure;
-    if (m_session.accepts("apart")) {
-        const double apart = std::min(1.0, qRound(100 * figure.apart + 1) / 100.0);
-        m_session.edit([&](Scene& scene) { scene.figure.apart = apart; });
-        setPlaying(apart < 1);
-    } else {
-        m_session.stepLayer(current() == cells() ? std::max(1, figure.firstLayer) - cells() : 1);
-    }
+    return m_session.axis() ? *m_session.axis() : *layerAxis();
 }
 
-bool LayerStrip::stepsShares() const
+QString LayerStrip::name() const
 {
-    return m_session.accepts("share") || m_session.accepts("apart");
+    return axis().name(m_session.scene().figure);
 }
 
-int LayerStrip::cells() const
+QStringList LayerStrip::stops() const
 {
-    return stepsShares() ? curveSteps + 1 : m_session.stage().run ? m_session.stage().run->shape().layers : 0;
+    return m_session.stage().run ? axis().stops(m_session.stage().run->shape()) : QStringList();
 }
 
 int LayerStrip::current() const
 {
-    const FigureSpec& figure = m_session.scene().figure;
-    return m_session.accepts("apart") ? qRound(10 * figure.apart) + 1
-           : stepsShares()            ? figure.step + 1
-                                      : m_session.layer();
+    const Stage& stage = m_session.stage();
+    return isEnabled() && stage.run ? axis().stopOf(m_session.scene().figure, stage.at, stage.run->shape()) : -1;
+}
+
+bool LayerStrip::hasLongLabels() const
+{
+    return std::ranges::any_of(stops(), [](const QString& label) { return label.size() > 2; });
 }
 
 QSize LayerStrip::sizeHint() const
 {
-    return {(stepsShares() ? 58 : 44) * cells(), 36};
+    return {(hasLongLabels() ? 58 : 44) * int(stops().size()), 36};
+}
+
+void LayerStrip::advance()
+{
+    const Stage& stage = m_session.stage();
+    bool goesOn = false;
+    m_session.edit([&](Scene& scene) { goesOn = axis().advance(scene.figure, stage.at, stage.run->shape()); });
+    setPlaying(goesOn);
 }
 
 void LayerStrip::setPlaying(bool playing)
 {
     if (playing == isPlaying() || (playing && !isEnabled()))
         return;
-    const bool flies = m_session.accepts("apart");
-    playing ? m_player.start(flies ? 25 : 700) : m_player.stop();
-    if (playing && flies && m_session.scene().figure.apart == 1)
-        m_session.edit([](Scene& scene) { scene.figure.apart = 0; });
+    playing ? m_player.start(axis().tickMilliseconds()) : m_player.stop();
+    if (playing && axis().playsOnce() && current() + 1 == stops().size())
+        m_session.stepAlongAxis(-current());
     emit playingChanged(playing);
 }
 
-QRectF LayerStrip::cell(int index) const
+QRectF LayerStrip::cell(int stop) const
 {
-    const double pitch = double(width()) / cells();
-    return {QPointF(qRound((index - 1) * pitch), 0), QPointF(qRound(index * pitch), height())};
+    const double pitch = double(width()) / double(stops().size());
+    return {QPointF(qRound(stop * pitch), 0), QPointF(qRound((stop + 1) * pitch), height())};
 }
 
 void LayerStrip::paintEvent(QPaintEvent*)
 {
-    if (cells() == 0)
+    const QStringList labels = stops();
+    if (labels.isEmpty())
         return;
-    const Stage& stage = m_session.stage();
-    const int chosen = isEnabled() ? current() : 0;
+    const int chosen = current();
     Figure figure;
     figure.box(rect(), 6, theme().field);
-    if (isEnabled() && (stage.view->info().spansLayers || stepsShares()))
-        figure.box(cell(stage.at.firstLayer + 1) | cell(chosen), 6, theme().tint);
-    if (isEnabled())
+    if (const auto start = axis().rangeStart(m_session.stage().at); start && chosen >= 0)
+        figure.box(cell(*start) | cell(chosen), 6, theme().tint);
+    if (chosen >= 0)
         figure.box(cell(chosen), 6, theme().accent);
-    const double pitch = cell(1).width() / (stepsShares() ? 1.6 : 1);
-    for (int index = 1; index <= cells(); ++index) {
+    const double pitch = cell(0).width() / (hasLongLabels() ? 1.6 : 1);
+    for (int stop = 0; stop < labels.size(); ++stop) {
         const TextStyle style{pitch < 36 ? 13 : 15,
-                              index == chosen ? theme().onAccent
-                              : isEnabled()   ? theme().text
-                                              : theme().edge,
-                              index == chosen ? QFont::DemiBold : QFont::Medium};
-        if (index == chosen || pitch >= 18 || (index % 2 == 1 && std::abs(index - chosen) > 1))
-            figure.text(cell(index).center(),
-                        stepsShares() ? QString("%1%").arg(10 * (index - 1)) : QString::number(index), style,
-                        Align::Centre);
+                              stop == chosen ? theme().onAccent
+                              : isEnabled()  ? theme().text
+                                             : theme().edge,
+                              stop == chosen ? QFont::DemiBold : QFont::Medium};
+        if (stop == chosen || pitch >= 18 || (stop % 2 == 0 && std::abs(stop - chosen) > 1))
+            figure.text(cell(stop).center(), labels[stop], style, Align::Centre);
     }
     QPainter painter(this);
     paintFigure(painter, figure);
@@ -113,7 +112,7 @@ void LayerStrip::paintEvent(QPaintEvent*)
 void LayerStrip::mousePressEvent(QMouseEvent* event)
 {
     setPlaying(false);
-    m_session.stepLayer(int(event->position().x() * cells() / width()) + 1 - current());
+    m_session.stepAlongAxis(int(event->position().x() * double(stops().size()) / width()) - current());
 }
 
 } // namespace vitrine

@@ -7,7 +7,7 @@
 
 namespace vitrine {
 
-/// The page's playable axis: one cell a layer, or a tenth of the patches.
+/// The view's PlaybackAxis, one cell a stop. For a view that has none, it shows the layers, disabled.
 class LayerStrip : public QWidget {
     Q_OBJECT
 public:
@@ -15,8 +15,8 @@ public:
 
     bool isPlaying() const { return m_player.isActive(); }
     void setPlaying(bool playing);
-    /// From 1.
-    QRectF cell(int index) const;
+    QString name() const;
+    QRectF cell(int stop) const;
     QSize sizeHint() const override;
 
 signals:
@@ -29,9 +29,10 @@ protected:
 
 private:
     void advance();
-    bool stepsShares() const;
-    int cells() const;
-    /// From 1.
+    const PlaybackAxis& axis() const;
+    QStringList stops() const;
+    bool hasLongLabels() const;
+    /// -1 while disabled.
     int current() const;
 
     Session& m_session;

@@ -50,8 +50,12 @@ MainWindow::MainWindow()
         m_layers->setPlaying(false);
         m_canvas->fit();
     });
-    connect(&m_lessons.editor(), &LessonEditor::edited, this, [this] { m_undoesLesson = true; });
-    connect(&m_laboratory, &Laboratory::changed, this, [this] { m_undoesLesson &= !m_laboratory.canUndo(); });
+    connect(&m_intake, &Intake::classesFound, &m_teaching, &Teaching::openClasses);
+    connect(&m_intake, &Intake::classFolderFound, &m_teaching, &Teaching::offerFolder);
+    for (QUndoStack* history : {&m_lessons.editor().history(), &m_laboratory.history()})
+        m_undo.addStack(history);
+    connect(&m_lessons.editor(), &LessonEditor::edited, this, [this] { m_lessons.editor().history().setActive(); });
+    connect(&m_laboratory, &Laboratory::edited, this, [this] { m_laboratory.history().setActive(); });
     connect(m_canvas, &Canvas::dragStarted, this, [this] { m_sharing.dragFigure(m_canvas); });
     m_canvas->setContextMenuPolicy(Qt::ActionsContextMenu);
     m_canvas->addActions({m_actions["copy"], m_actions["command"], m_actions["export"], m_actions["add slide"],
@@ -198,7 +202,7 @@ void MainWindow::escape()
         m_banner->hide();
     } else if (m_session.page() == Page::Tour && stage.at.patch) {
         followClassToken(m_session);
-    } else if (m_session.page() != Page::Tour && m_session.accepts("query") &&
+    } else if (m_session.page() != Page::Tour && m_session.accepts(setting::query) &&
                stage.at.token != readOutToken(stage.run->shape())) {
         m_session.edit([&](Scene& scene) {
             scene.figure.query = m_session.page() == Page::Overview
@@ -215,16 +219,15 @@ void MainWindow::escape()
     }
 }
 
-void MainWindow::retrace(bool forwards)
+void MainWindow::undoOrRedo(bool forwards)
 {
-    LessonEditor& lesson = m_lessons.editor();
-    if (!m_undoesLesson || m_lessons.presentation().isOn()) {
-        forwards ? m_laboratory.redo() : m_laboratory.undo();
-    } else if (forwards ? lesson.canRedo() : lesson.canUndo()) {
-        forwards ? lesson.redo() : lesson.undo();
-        if (!m_lessons.showsPanel())
-            emit m_session.notice(forwards ? "Redid a change to the lesson" : "Undid a change to the lesson");
-    }
+    if (m_lessons.presentation().isOn()) // The slides are out of sight.
+        m_laboratory.history().setActive();
+    if (!(forwards ? m_undo.canRedo() : m_undo.canUndo()))
+        return;
+    if (m_lessons.editor().history().isActive() && !m_lessons.showsPanel())
+        emit m_session.notice(forwards ? "Redid a change to the lesson" : "Undid a change to the lesson");
+    forwards ? m_undo.redo() : m_undo.undo();
 }
 
 bool MainWindow::pressOnButton(QAbstractButton& button, QKeyEvent& key)

@@ -7,9 +7,11 @@
 #include "gui/window/Presenter.h"
 #include "gui/window/Sharing.h"
 #include "gui/window/lessons/Lessons.h"
+#include "gui/window/teaching/Teaching.h"
 
 #include <QAbstractButton>
 #include <QMainWindow>
+#include <QUndoGroup>
 
 namespace vitrine {
 
@@ -48,9 +50,9 @@ private:
     void escape();
     /// Enter presses it, and Ctrl+arrows go to the figure. Returns whether the key was one of those.
     bool pressOnButton(QAbstractButton& button, QKeyEvent& key);
-    /// Undoes or redoes.
-    void retrace(bool forwards);
+    void undoOrRedo(bool forwards);
 
+    QUndoGroup m_undo; ///< Its active stack is that of the lesson or the experiment, whichever changed last.
     Session m_session;
     Presenter m_presenter{m_session};
     Laboratory m_laboratory{m_session};
@@ -59,7 +61,7 @@ private:
     Sharing m_sharing{m_session};
     Actions m_actions;
     Lessons m_lessons{m_session, m_presenter, m_actions, this};
-    bool m_undoesLesson = false; ///< Undo goes to the lesson or the experiment, whichever changed last.
+    Teaching m_teaching{m_session, this};
     Banner* m_banner;
     Canvas* m_canvas;
     LayerStrip* m_layers;

@@ -20,26 +20,27 @@ void enter(Scene& scene, const Query& lastPin)
     if (scene.figure.view.isEmpty())
         return;
     const View& view = viewNamed(scene.figure.view);
-    if (view.accepts("apart")) // It plays from the start.
-        scene.figure.apart = 0;
-    if (const int stop = tour::stopIndex(scene.figure.view); stop >= 0) {
-        scene.comparePhoto.clear(); // A step needs the whole stage.
+    if (const PlaybackAxis* axis = view.info().axis; axis && axis->playsOnce())
+        axis->goTo(scene.figure, 0);
+    if (view.page().fillsCanvas) {
+        scene.comparePhoto.clear();
         scene.compareModel.clear();
-        if (tour::stops()[stop].number < tour::firstTokenStep && !scene.figure.query.isPinned() &&
-            scene.figure.query != Query())
-            scene.figure.query = lastPin;
     }
+    if (const int stop = tour::stopIndex(scene.figure.view);
+        stop >= 0 && tour::stops()[stop].number < tour::firstTokenStep && !scene.figure.query.isPinned() &&
+        scene.figure.query != Query())
+        scene.figure.query = lastPin;
+}
+
+/// `figure` with the settings of that scope as `from` has them.
+FigureSpec withSettings(const FigureSpec& figure, Setting::Scope scope, const Scene& from)
+{
+    Scene scene{.figure = figure};
+    copySettings(scope, from, scene);
+    return scene.figure;
 }
 
 } // namespace
-
-const std::vector<PageInfo>& pages()
-{
-    static const std::vector<PageInfo> table{{Page::Overview, "Overview"}, {Page::Heads, "Heads"},
-                                             {Page::Explain, "Explain"},   {Page::Experiment, "Experiment"},
-                                             {Page::Model, "Model"},       {Page::Tour, "Tour"}};
-    return table;
-}
 
 Scene Session::liveScene() const
 {
@@ -73,11 +74,9 @@ void Session::setScene(const Scene& scene)
         m_lastPin = figure.query;
     const Query previous = m_pageFigures[m_page].query;
     for (auto& [page, other] : m_pageFigures) {
-        other.classNames = figure.classNames;
-        other.classIndices = figure.classIndices;
-        other.opacity = figure.opacity;
-        other.colourMap = figure.colourMap;
-        if (figure.query != previous && page != Page::Explain && (figure.query.isPinned() || other.query.isPinned()))
+        other = withSettings(other, Setting::SharedByPages, m_scene);
+        if (figure.query != previous && pageInfo(page).followsPin &&
+            (figure.query.isPinned() || other.query.isPinned()))
             other.query = figure.query.isPinned() ? figure.query : Query();
     }
     m_pageFigures[m_page] = figure;
@@ -115,7 +114,7 @@ void Session::setView(const QString& name)
     edit([&](Scene& scene) {
         scene.figure.view = name;
         scene.figure.firstLayer = 0;
-        scene.figure.scratch = Scratch::Auto;
+        resetSettings(Setting::ResetWithView, scene);
         enter(scene, m_lastPin);
     });
 }
@@ -163,19 +162,20 @@ void Session::addPhoto(const OpenPhoto& photo)
 
 void Session::appendPhoto(const OpenPhoto& photo)
 {
-    // A figure that is over all open photos stays so.
-    const bool isOverAll = m_pageFigures[Page::Model].otherPhotos == photoPaths() && !m_photos.empty();
+    const QStringList before = photoPaths();
     m_photos.push_back(photo);
-    if (isOverAll)
-        editPage(Page::Model, [&](FigureSpec& figure) { figure.otherPhotos << photo.path; });
+    editFigures([&](FigureSpec& figure) { // One that is over all open photos stays so.
+        if (figure.otherPhotos == before && !before.isEmpty())
+            figure.otherPhotos << photo.path;
+    });
 }
 
-void Session::editPage(Page page, const std::function<void(FigureSpec&)>& change)
+void Session::editFigures(const std::function<void(FigureSpec&)>& change)
 {
-    if (page == m_page)
-        edit([&](Scene& scene) { change(scene.figure); });
-    else
-        change(m_pageFigures[page]);
+    for (auto& [page, figure] : m_pageFigures)
+        if (page != m_page)
+            change(figure);
+    edit([&](Scene& scene) { change(scene.figure); });
 }
 
 QStringList Session::photoPaths() const
@@ -198,7 +198,7 @@ void Session::closePhoto(int index)
         return;
     const QString path = m_photos[index].path;
     m_photos.erase(m_photos.begin() + index);
-    editPage(Page::Model, [&](FigureSpec& figure) { figure.otherPhotos.removeAll(path); });
+    editFigures([&](FigureSpec& figure) { figure.otherPhotos.removeAll(path); });
     edit([&](Scene& scene) {
         if (scene.run.photo == path)
             scene.run.photo = m_photos.empty() ? QString() : m_photos[std::min(index, int(m_photos.size()) - 1)].path;
@@ -222,20 +222,17 @@ void Session::setModel(const QString& name)
         modelsChanged();
         return;
     }
-    // Layers, heads, sizes and names belong to one model. The query's place on the photo does not.
-    const auto forget = [&](FigureSpec& figure) {
-        figure.firstLayer = figure.layer = figure.head = 0;
-        figure.scratch = Scratch::Auto;
-        figure.classIndices.clear();
-        figure.key = {};
-        if (figure.query.kind == Query::Kind::Patch && m_stage.run)
+    for (auto& [page, figure] : m_pageFigures) {
+        figure = withSettings(figure, Setting::ResetWithModel, {});
+        if (figure.query.kind == Query::Kind::Patch && m_stage.run) // Its place on the photo suits any model.
             figure.query = Query::at(placeOf(m_stage.run->geometry, figure.query.patch));
-    };
-    for (auto& [page, figure] : m_pageFigures)
-        forget(figure);
-    m_pageFigures[Page::Overview].view.clear();
+        if (pageInfo(page).modelChoosesView)
+            figure.view.clear();
+    }
     edit([&](Scene& scene) {
-        scene.run = {scene.run.photo, name, {{}, scene.run.inputSize.keepShape}};
+        resetSettings(Setting::ResetWithModel, scene);
+        scene.run.model = name;
+        scene.run.inputSize.size = {};
         scene.figure = m_pageFigures[m_page];
         if (scene.compareModel == name)
             scene.compareModel.clear();

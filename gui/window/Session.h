@@ -14,13 +14,6 @@ struct OpenPhoto {
     QImage thumbnail;
 };
 
-struct PageInfo {
-    Page page;
-    QString title;
-};
-
-const std::vector<PageInfo>& pages();
-
 /// The window's only mutable state. Everything else reads it, asks it for changes and follows its signals.
 class Session : public QObject {
     Q_OBJECT
@@ -54,12 +47,12 @@ public:
     const Stage& stage() const { return m_stage; }
     void setStage(Stage stage);
     /// Whether the setting makes a difference to what is on screen.
-    bool accepts(const QString& setting) const;
-    /// The scene's layer and head where it names them, else the stage's; from 1.
-    int layer() const;
+    bool accepts(const Setting& setting) const;
+    /// That of the view on screen; or null.
+    const PlaybackAxis* axis() const;
+    /// The scene's head where it names one, else the stage's; from 1.
     int head() const;
-    /// Or whatever else the view plays.
-    void stepLayer(int step);
+    void stepAlongAxis(int step);
     /// Or the temperature.
     void stepHead(int step);
     void moveQuery(int down, int right);
@@ -98,7 +91,8 @@ signals:
 private:
     void findMissingModel();
     void appendPhoto(const OpenPhoto& photo);
-    void editPage(Page page, const std::function<void(FigureSpec&)>& change);
+    /// The current page's, and those that the other pages keep.
+    void editFigures(const std::function<void(FigureSpec&)>& change);
 
     Cache m_cache;
     Scene m_scene;

@@ -1,6 +1,5 @@
 // The small steps that keys and clicks take, within what the view and the model on the stage allow.
 
-#include "core/analysis/Faithfulness.h"
 #include "gui/window/Session.h"
 
 namespace vitrine {
@@ -19,15 +18,14 @@ Query movedQuery(const InputGeometry& geometry, const Query& pinned, std::option
 
 } // namespace
 
-bool Session::accepts(const QString& setting) const
+bool Session::accepts(const Setting& setting) const
 {
     return m_stage.run && m_stage.view->accepts(setting);
 }
 
-int Session::layer() const
+const PlaybackAxis* Session::axis() const
 {
-    return m_scene.figure.layer > 0 && m_stage.run ? std::min(m_scene.figure.layer, m_stage.run->shape().layers)
-                                                   : m_stage.at.layer + 1;
+    return m_stage.run ? m_stage.view->info().axis : nullptr;
 }
 
 int Session::head() const
@@ -38,7 +36,7 @@ int Session::head() const
 
 void Session::chooseClass(int slot, int classIndex)
 {
-    if (!m_stage.view->accepts("class"))
+    if (!m_stage.view->accepts(setting::classNames))
         setPage(Page::Explain);
     edit([&](Scene& scene) {
         FigureSpec& figure = scene.figure;
@@ -53,26 +51,19 @@ void Session::chooseClass(int slot, int classIndex)
     });
 }
 
-void Session::stepLayer(int step)
+void Session::stepAlongAxis(int step)
 {
-    edit([&](Scene& scene) {
-        FigureSpec& figure = scene.figure;
-        if (accepts("share"))
-            figure.step = std::clamp(figure.step + step, 0, curveSteps);
-        if (accepts("apart"))
-            figure.apart = std::clamp(qRound(10 * figure.apart) + step, 0, 10) / 10.0;
-        if (accepts("layer"))
-            figure.layer = std::clamp(layer() + step, 1, m_stage.run->shape().layers);
-    });
+    if (axis())
+        edit([&](Scene& scene) { axis()->step(scene.figure, m_stage.at, m_stage.run->shape(), step); });
 }
 
 void Session::stepHead(int step)
 {
     edit([&](Scene& scene) {
-        // On the Overview, "head 0" is all of them fused.
-        if (accepts("head"))
-            scene.figure.head = std::clamp(head() + step, m_page == Page::Overview ? 0 : 1, m_stage.run->shape().heads);
-        if (accepts("temperature")) { // Up is warmer.
+        // Where heads can be fused, head 0 is all of them.
+        if (accepts(setting::head))
+            scene.figure.head = std::clamp(head() + step, accepts(setting::fusion) ? 0 : 1, m_stage.run->shape().heads);
+        if (accepts(setting::temperature)) { // Up raises it.
             static const std::vector<double> notches{0.1, 0.2, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10};
             const auto now = std::ranges::lower_bound(notches, scene.figure.temperature) - notches.begin();
             scene.figure.temperature = notches[std::clamp(int(now) - step, 0, int(notches.size()) - 1)];
@@ -82,7 +73,7 @@ void Session::stepHead(int step)
 
 void Session::moveQuery(int down, int right)
 {
-    if (accepts("query"))
+    if (accepts(setting::query))
         edit([&](Scene& scene) {
             scene.figure.query = movedQuery(m_stage.run->geometry, scene.figure.query, m_stage.at.patch, down, right);
         });
@@ -90,7 +81,7 @@ void Session::moveQuery(int down, int right)
 
 void Session::moveKey(int down, int right)
 {
-    if (accepts("key"))
+    if (accepts(setting::key))
         edit([&](Scene& scene) {
             scene.figure.key = movedQuery(m_stage.run->geometry, scene.figure.key, m_stage.at.key, down, right);
         });

@@ -7,6 +7,7 @@
 #include "gui/window/FindHeadButton.h"
 #include "gui/window/PanelParts.h"
 #include "gui/window/Style.h"
+#include "gui/window/ViewChooser.h"
 #include "gui/window/tour/TourControls.h"
 
 #include <QMouseEvent>
@@ -30,49 +31,33 @@ SidePanel::SidePanel(Session& session, Laboratory& laboratory)
     QWidget* experiments = makeExperimentPanel(session, laboratory);
     QWidget* predictions = holding(makeColumn({makePredictions(), makeRule()}, 0));
     QWidget* controls = makeSection({holding(m_controls), m_findHead, m_findClass, experiments});
-    QWidget* chooser = makeModelChooser();
+    QList<QWidget*> sections{predictions};
+    for (const PageInfo& page : pages())
+        if (page.chooser == PageInfo::Chooser::InSidePanel)
+            sections << makeSectionedViewChooser(session, page.page);
     QWidget* lower = holding(makeColumn({controls, makeRule(), makeAbout()}, 0));
-    QWidget* usual = holding(makeColumn({predictions, chooser, lower, stretch}, 0));
+    QWidget* usual = holding(makeColumn(sections << lower << stretch, 0));
     QWidget* tour = makeTourPanel(session);
     setLayout(makeColumn({usual, tour}, 0, {0, 2, 0, 0}));
     tour->hide();
-    chooser->hide();
     lower->hide();
     connect(&session, &Session::stageChanged, this, [=, this] {
-        // The Experiment page's figure has the predictions, before and after.
         const View* view = m_session.stage().view;
-        const Page page = view ? view->info().page : Page::Overview;
-        const std::vector<std::pair<QWidget*, bool>> parts{{predictions, page < Page::Experiment},
-                                                           {experiments, page == Page::Experiment},
-                                                           {chooser, page == Page::Model},
+        const PageInfo& page = view ? view->page() : pages().front();
+        using Panel = PageInfo::Panel;
+        const std::vector<std::pair<QWidget*, bool>> parts{{predictions, page.hasPredictions},
+                                                           {experiments, page.panel == Panel::Experiments},
+
                                                            {lower, view != nullptr},
-                                                           {usual, page != Page::Tour},
-                                                           {tour, page == Page::Tour}};
+                                                           {usual, page.panel != Panel::Tour},
+                                                           {tour, page.panel == Panel::Tour}};
         for (const bool shown : {false, true})
             for (const auto& [part, isWanted] : parts)
                 if (isWanted == shown)
                     part->setVisible(shown);
         rebuildControls();
-        controls->setVisible(m_hasControls || page != Page::Model);
+        controls->setVisible(m_hasControls || page.panel != Panel::Plain);
     });
-}
-
-QWidget* SidePanel::makeModelChooser()
-{
-    QList<QWidget*> rows;
-    const auto offer = [&](const QString& heading, const QStringList& names, const QStringList& labels) {
-        auto* segments = new Segments(labels, [=, this](int index) { m_session.setView(names[index]); });
-        connect(&m_session, &Session::stageChanged, segments, [=, this] {
-            const View* view = m_session.stage().view;
-            segments->setCurrent(view ? int(names.indexOf(view->info().name)) : -1);
-        });
-        rows << holding(makeRow({makeLabel(heading, 14, QFont::DemiBold)}, 0, {0, rows.isEmpty() ? 0 : 8, 0, 0}))
-             << segments;
-    };
-    offer("What it is made of", {"card"}, {"Model card"});
-    offer("What it has learned", {"filters", "positions", "distance"}, {"Filters", "Positions", "Distance"});
-    offer("What the tokens become", {"features", "similarity", "norms"}, {"Colours", "Similarity", "Norms"});
-    return holding(makeColumn({makeSection(rows), makeRule()}, 0));
 }
 
 QWidget* SidePanel::makePredictions()
@@ -103,8 +88,8 @@ QWidget* SidePanel::makePredictions()
         const auto top = topPredictions(run->probabilities, *run->labels, m_session.scene().sheet.top);
         const Stage& stage = m_session.stage();
         std::vector<int> lettered = stage.at.classes;
-        const bool showsTwo = stage.view->accepts("share") && m_session.scene().figure.methods.size() < 2;
-        lettered.resize(!stage.view->accepts("class")
+        const bool showsTwo = stage.view->info().comparesTwo && m_session.scene().figure.methods.size() < 2;
+        lettered.resize(!stage.view->accepts(setting::classNames)
                             ? 0
                             : std::min<std::size_t>(lettered.size(),
                                                     showsTwo || m_session.scene().figure.classCount() > 1 ? 2 : 1));
@@ -174,9 +159,10 @@ void SidePanel::rebuildControls()
     m_hasControls = !controls.main.empty() || !controls.more.empty();
     for (const Control& control : controls.main)
         m_controls->addWidget(makeControlRow(m_session, control, 70));
-    m_findHead->setVisible(stage.view->info().page == Page::Heads);
-    m_findClass->setVisible(stage.view->info().page == Page::Explain && stage.view->accepts("class") &&
-                            !stage.view->accepts("share") && stage.run->shape().classes > 0);
+    m_findHead->setVisible(stage.view->page().panel == PageInfo::Panel::FindHead);
+    m_findClass->setVisible(stage.view->page().panel == PageInfo::Panel::FindClass &&
+                            stage.view->accepts(setting::classNames) && !stage.view->info().comparesTwo &&
+                            stage.run->shape().classes > 0);
 }
 
 void SidePanel::showMore(QWidget* button)

@@ -11,7 +11,6 @@ public:
     SidePanel(Session& session, Laboratory& laboratory);
 
 private:
-    QWidget* makeModelChooser();
     QWidget* makePredictions();
     QWidget* makeAbout();
     void rebuildControls();

@@ -1,6 +1,7 @@
 #include "gui/window/StageTools.h"
 
 #include "gui/engine/Catalog.h"
+#include "gui/window/ViewChooser.h"
 #include "gui/window/Widgets.h"
 
 namespace vitrine {
@@ -45,25 +46,9 @@ void fillComparisons(QMenu* menu, Session& session)
 QWidget* makeStageTools(Session& session, const Actions& actions)
 {
     QList<QWidget*> widgets;
-    std::vector<std::function<void()>> followers;
-    for (const PageInfo& page : pages()) {
-        if (page.page >= Page::Model) // These have too many views for this corner, and choose them elsewhere.
-            continue;
-        QStringList names;
-        QStringList labels;
-        for (const View* view : views())
-            if (view->info().page == page.page) {
-                names << view->info().name;
-                labels << view->info().label;
-            }
-        auto* segments = new Segments(labels, [=, &session](int index) { session.setView(names[index]); });
-        widgets << segments;
-        followers.emplace_back([=, &session] {
-            const View* view = session.stage().view;
-            segments->setVisible(view && view->info().page == page.page);
-            segments->setCurrent(view ? int(names.indexOf(view->info().name)) : -1);
-        });
-    }
+    for (const PageInfo& page : pages())
+        if (page.chooser == PageInfo::Chooser::BesideHeading)
+            widgets << makeViewChooser(session, viewsOn(page.page));
 
     QPushButton* compare = makeButton({}, "tool", "layout-split");
     compare->setAccessibleName("Compare");
@@ -84,9 +69,7 @@ QWidget* makeStageTools(Session& session, const Actions& actions)
 
     QWidget* tools = holding(makeRow(widgets, 0));
     const auto refresh = [=, &session] {
-        for (const auto& follow : followers)
-            follow();
-        widgets.back()->setVisible(session.stage().run && session.stage().view->info().page != Page::Tour);
+        widgets.back()->setVisible(session.stage().run && !session.stage().view->page().fillsCanvas);
     };
     QObject::connect(&session, &Session::stageChanged, tools, refresh);
     refresh();

@@ -2,7 +2,7 @@
 
 #include "core/model/Cost.h"
 #include "gui/engine/Catalog.h"
-#include "gui/engine/Fields.h"
+#include "gui/engine/Setting.h"
 #include "gui/io/Text.h"
 #include "gui/window/Style.h"
 #include "gui/window/Widgets.h"
@@ -14,13 +14,12 @@ namespace {
 
 void askForInputSize(Session& session, QWidget* parent)
 {
-    const Field& size = field("input-size");
     const int patch = session.stage().run->shape().patchSize;
     const QString text = QInputDialog::getText(parent, "Input size",
                                                QString("N or WIDTHxHEIGHT in pixels, multiples of %1:").arg(patch));
     try {
         if (!text.isEmpty())
-            session.edit([&](Scene& scene) { size.set(scene, text); });
+            session.edit([&](Scene& scene) { setting::inputSize.set(scene, text); });
     } catch (const Error& error) {
         emit session.problem({error.code(), "Input size", error.cause(), error.remedy()});
     }

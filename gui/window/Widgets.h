@@ -63,6 +63,7 @@ public:
 
     /// -1 for none.
     void setCurrent(int index);
+    void setOffered(int index, bool offered) { m_buttons[index]->setVisible(offered); }
 
 private:
     QList<QPushButton*> m_buttons; ///< In a QButtonGroup, Tab would reach only one of them.

@@ -75,14 +75,14 @@ int main(int argc, char** argv)
     report("rollout", "query", query);
     report("rollout", "layer", layer);
     for (const View* view : views()) {
-        if (view->info().page < Page::Model)
+        if (view->info().page != Page::Model && view->info().page != Page::Tour)
             continue;
         const QByteArray name = view->info().name.toUtf8();
-        if (view->accepts("query"))
+        if (view->accepts(setting::query))
             report(name, "query", query);
         else
             report(name, "frame", [](FigureSpec& spec, int run) { spec.temperature = 2 + run % 7; });
-        if (view->accepts("layer"))
+        if (view->accepts(setting::layer))
             report(name, "layer", layer);
     }
 }

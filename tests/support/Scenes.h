@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/engine/Fields.h"
+#include "gui/engine/Setting.h"
 #include "tests/support/Runner.h"
 
 #include <QImage>
@@ -12,7 +12,7 @@ inline Scene sceneOf(const QString& flags = {}, const QString& model = "vit")
 {
     Scene scene{{fixture("models/photo.png"), fixture("models/" + model)}};
     for (const QString& flag : flags.split(' ', Qt::SkipEmptyParts))
-        field(flag.section('=', 0, 0)).set(scene, flag.contains('=') ? flag.section('=', 1) : "true");
+        settingForFlag(flag.section('=', 0, 0)).set(scene, flag.contains('=') ? flag.section('=', 1) : "true");
     return scene;
 }
 

@@ -150,7 +150,10 @@ void drawParameterBars(const Pane& pane, const QRectF& area)
 
 class ModelCardView : public View {
 public:
-    ModelCardView() : View({"card", "Model card", Page::Model, {}}) {}
+    ModelCardView()
+        : View({.name = "card", .label = "Model card", .page = Page::Model, .section = "What it is made of"})
+    {
+    }
 
     Caption caption(const Subject& subject) const override
     {

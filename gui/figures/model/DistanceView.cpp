@@ -42,7 +42,15 @@ void addHeadDotHotspot(const Pane& pane, const QRectF& rect, const std::vector<H
 
 class DistanceView : public View {
 public:
-    DistanceView() : View({"distance", "Attention distance", Page::Model, {"with-photo"}}) {}
+    DistanceView()
+        : View({.name = "distance",
+                .label = "Distance",
+                .page = Page::Model,
+                .section = "What it has learned",
+                .settings = {setting::otherPhotos},
+                .mainControls = {setting::otherPhotos}})
+    {
+    }
 
     Caption caption(const Subject& subject) const override
     {

@@ -69,7 +69,15 @@ void drawFeatureLegend(const Pane& pane, const QRectF& area, const FeatureColour
 
 class FeaturesView : public View {
 public:
-    FeaturesView() : View({"features", "Feature colours", Page::Model, {"layer"}}) {}
+    FeaturesView()
+        : View({.name = "features",
+                .label = "Colours",
+                .page = Page::Model,
+                .section = "What the tokens become",
+                .settings = {setting::layer},
+                .axis = layerAxis()})
+    {
+    }
 
     Caption caption(const Subject& subject) const override
     {

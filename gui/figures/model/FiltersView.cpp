@@ -44,7 +44,9 @@ void addFilterHotspot(const Pane& pane, const QRectF& rect, const Components& fi
 
 class FiltersView : public View {
 public:
-    FiltersView() : View({"filters", "Patch filters", Page::Model, {}}) {}
+    FiltersView() : View({.name = "filters", .label = "Filters", .page = Page::Model, .section = "What it has learned"})
+    {
+    }
 
     Caption caption(const Subject& subject) const override
     {

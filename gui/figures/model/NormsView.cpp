@@ -152,7 +152,15 @@ void drawScratchCounts(const Pane& pane, const QRectF& card, const NormHistory& 
 
 class TokenNormsView : public View {
 public:
-    TokenNormsView() : View({"norms", "Token norms", Page::Model, {"layer"}}) {}
+    TokenNormsView()
+        : View({.name = "norms",
+                .label = "Norms",
+                .page = Page::Model,
+                .section = "What the tokens become",
+                .settings = {setting::layer},
+                .axis = layerAxis()})
+    {
+    }
 
     Caption caption(const Subject& subject) const override
     {

@@ -64,7 +64,15 @@ void drawPositionProfiles(const Pane& pane, const QRectF& area, const PatchMap& 
 
 class PositionSimilarityView : public View {
 public:
-    PositionSimilarityView() : View({"positions", "Position similarity", Page::Model, {"query"}}) {}
+    PositionSimilarityView()
+        : View({.name = "positions",
+                .label = "Positions",
+                .page = Page::Model,
+                .section = "What it has learned",
+                .settings = {setting::query},
+                .mainControls = {setting::query}})
+    {
+    }
 
     Selection defaults(Inquiry& inquiry, const std::shared_ptr<const Run>& run, const FigureSpec& spec) const override
     {

@@ -23,7 +23,14 @@ std::shared_ptr<const std::vector<PatchMap>> similaritiesOf(const Subject& subje
 
 class TokenSimilarityView : public View {
 public:
-    TokenSimilarityView() : View({"similarity", "Token similarity", Page::Model, {"layer", "query", "opacity", "grid"}})
+    TokenSimilarityView()
+        : View({.name = "similarity",
+                .label = "Similarity",
+                .page = Page::Model,
+                .section = "What the tokens become",
+                .settings = {setting::layer, setting::query, setting::opacity, setting::grid},
+                .mainControls = {setting::opacity},
+                .axis = layerAxis()})
     {
     }
 

@@ -24,7 +24,8 @@ struct Step {
 struct Stop {
     QString name;
     int number; ///< From 1 to stepCount. A step may have several stops.
-    QStringList settings;
+    SettingList settings;
+    const PlaybackAxis* axis;
     void (*fill)(Step&, const Subject&);
 };
 
@@ -33,6 +34,8 @@ inline constexpr int stepCount = 8;
 inline constexpr int firstTokenStep = 3;
 
 const std::vector<Stop>& stops();
+/// One for each stop.
+std::vector<const View*> stopViews();
 /// -1 for a view that is not on the tour.
 int stopIndex(const QString& view);
 /// "Step 5 of 8, part 1 of 3"

@@ -8,7 +8,11 @@ namespace {
 
 class TourView : public View {
 public:
-    explicit TourView(const tour::Stop& stop) : View({stop.name, "Tour", Page::Tour, stop.settings}), m_stop(stop) {}
+    explicit TourView(const tour::Stop& stop)
+        : View({.name = stop.name, .label = "Tour", .page = Page::Tour, .settings = stop.settings, .axis = stop.axis}),
+          m_stop(stop)
+    {
+    }
 
     Selection defaults(Inquiry& inquiry, const std::shared_ptr<const Run>& run, const FigureSpec& spec) const override
     {
@@ -16,21 +20,21 @@ public:
 
         Selection at{
             .layer = std::max(0, shape.layers / 2 - 1), .head = 2 * shape.heads / 3, .token = readOutToken(shape)};
-        if (accepts("query") && spec.query.kind == Query::Kind::Auto)
+        if (accepts(setting::query) && spec.query.kind == Query::Kind::Auto)
             at.token =
                 run->geometry.token(centralPeak(rolloutOf(inquiry, run, at.token, {.lastLayer = shape.layers - 1})));
-        if (accepts("key"))
+        if (accepts(setting::key))
             at.key = tour::bestNearbyKey(*run, applyChoices(at, spec, *run, OutOfRange::Clamp));
         return at;
     }
 
     QString obstacle(const Subject& subject) const override
     {
-        if (accepts("query") && !subject.at.patch && m_stop.number < tour::firstTokenStep)
+        if (accepts(setting::query) && !subject.at.patch && m_stop.number < tour::firstTokenStep)
             return "This step follows a patch, since no other token has pixels.";
-        if (accepts("query") && subject.at.token == meanOfPatches)
+        if (accepts(setting::query) && subject.at.token == meanOfPatches)
             return "The tour follows one token, not the mean of all.";
-        const bool isInBlock = accepts("layer") && m_stop.fill != tour::fillLayers;
+        const bool isInBlock = accepts(setting::layer) && m_stop.fill != tour::fillLayers;
         return isInBlock ? silence(subject, m_stop.fill != tour::fillScores && m_stop.fill != tour::fillValues)
                          : QString();
     }
@@ -39,9 +43,9 @@ public:
     {
         const tour::Script script(m_stop.name, *subject.run, subject.at);
         QStringList where{tour::stopPlace(tour::stopIndex(m_stop.name)).toLower()};
-        if (accepts("layer"))
+        if (accepts(setting::layer))
             where << QString("layer %1").arg(subject.at.layer + 1) +
-                         (accepts("head") ? QString(", head %1").arg(subject.at.headId().head + 1) : QString());
+                         (accepts(setting::head) ? QString(", head %1").arg(subject.at.headId().head + 1) : QString());
         return {script["title"], where.join("; "), script["text"].simplified()};
     }
 
@@ -71,22 +75,23 @@ namespace tour {
 
 const std::vector<Stop>& stops()
 {
-    static const QStringList block{"query", "layer"};
-    static const QStringList head = block + QStringList{"head"};
+    static const SettingList block{setting::query, setting::layer};
+    static const SettingList head{setting::query, setting::layer, setting::head};
+    static const SettingList key{setting::query, setting::layer, setting::head, setting::key};
     static const std::vector<Stop> table{
-        {"tour-patches", 1, {"query", "apart"}, fillPatches},
-        {"tour-embedding", 2, {"query"}, fillEmbedding},
-        {"tour-position", 3, {"query"}, fillPosition},
-        {"tour-norm", 4, block, fillAttentionNorm},
-        {"tour-attention", 5, head + QStringList{"key"}, fillScores},
-        {"tour-values", 5, head + QStringList{"key"}, fillValues},
-        {"tour-join", 5, head, fillJoin},
-        {"tour-mlp-norm", 6, block, fillMlpNorm},
-        {"tour-mlp", 6, block, fillWiden},
-        {"tour-narrow", 6, block, fillNarrow},
-        {"tour-layers", 6, block, fillLayers},
-        {"tour-readout", 7, {}, fillReadOut},
-        {"tour-classes", 8, {"temperature"}, fillClasses},
+        {"tour-patches", 1, {setting::query, setting::apart}, separationAxis(), fillPatches},
+        {"tour-embedding", 2, {setting::query}, nullptr, fillEmbedding},
+        {"tour-position", 3, {setting::query}, nullptr, fillPosition},
+        {"tour-norm", 4, block, layerAxis(), fillAttentionNorm},
+        {"tour-attention", 5, key, layerAxis(), fillScores},
+        {"tour-values", 5, key, layerAxis(), fillValues},
+        {"tour-join", 5, head, layerAxis(), fillJoin},
+        {"tour-mlp-norm", 6, block, layerAxis(), fillMlpNorm},
+        {"tour-mlp", 6, block, layerAxis(), fillWiden},
+        {"tour-narrow", 6, block, layerAxis(), fillNarrow},
+        {"tour-layers", 6, block, layerAxis(), fillLayers},
+        {"tour-readout", 7, {}, nullptr, fillReadOut},
+        {"tour-classes", 8, {setting::temperature}, nullptr, fillClasses},
     };
     return table;
 }
@@ -114,11 +119,9 @@ Step stepFor(const Stop& stop, const Subject& subject)
     return step;
 }
 
-} // namespace tour
-
-std::vector<const View*> tourViews()
+std::vector<const View*> stopViews()
 {
-    static const std::vector<TourView> all(tour::stops().begin(), tour::stops().end());
+    static const std::vector<TourView> all(stops().begin(), stops().end());
     std::vector<const View*> pointers;
     pointers.reserve(all.size());
     for (const TourView& view : all)
@@ -126,4 +129,5 @@ std::vector<const View*> tourViews()
     return pointers;
 }
 
+} // namespace tour
 } // namespace vitrine

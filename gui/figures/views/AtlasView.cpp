@@ -12,7 +12,15 @@ namespace {
 
 class AtlasView : public View {
 public:
-    AtlasView() : View({"atlas", "Atlas", Page::Heads, mapSettings({"query", "direction", "shared-scale"})}) {}
+    AtlasView()
+        : View({.name = "atlas",
+                .label = "Atlas",
+                .page = Page::Heads,
+                .settings = mapSettings({setting::query, setting::direction, setting::sharedScale}),
+                .mainControls = {setting::query, setting::direction, setting::opacity},
+                .showsSingleHeads = true})
+    {
+    }
 
     Selection defaults(Inquiry& inquiry, const std::shared_ptr<const Run>& run, const FigureSpec& spec) const override
     {

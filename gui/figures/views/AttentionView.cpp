@@ -9,8 +9,13 @@ namespace {
 class AttentionView : public MapView {
 public:
     AttentionView()
-        : MapView({"attention", "One layer", Page::Overview,
-                   mapSettings({"layer", "head", "query", "fusion", "direction"})})
+        : MapView({.name = "attention",
+                   .label = "One layer",
+                   .page = Page::Overview,
+                   .settings = mapSettings(
+                       {setting::layer, setting::head, setting::query, setting::fusion, setting::direction}),
+                   .mainControls = {setting::head, setting::look, setting::opacity},
+                   .axis = layerAxis()})
     {
     }
 

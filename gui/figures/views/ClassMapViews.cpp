@@ -7,12 +7,13 @@ namespace {
 
 class ClassMapView : public MapView {
 public:
-    ClassMapView(Method method, const QString& name, const QStringList& settings)
+    ClassMapView(Method method, const QString& name, const SettingList& settings)
         : MapView({.name = name,
                    .label = capitalised(methodName(method)),
                    .page = Page::Explain,
                    .settings = mapSettings(settings),
-                   .needsClasses = true}),
+                   .mainControls = {setting::look, setting::opacity},
+                   .unsuitable = lacksClasses}),
           m_method(method)
     {
     }
@@ -54,13 +55,14 @@ private:
 
 const View& relevanceView()
 {
-    static const ClassMapView view(Method::Relevance, "relevance", {"class", "class-index", "query"});
+    static const ClassMapView view(Method::Relevance, "relevance",
+                                   {setting::classNames, setting::classIndices, setting::query});
     return view;
 }
 
 const View& gradCamView()
 {
-    static const ClassMapView view(Method::GradCam, "gradcam", {"class", "class-index"});
+    static const ClassMapView view(Method::GradCam, "gradcam", {setting::classNames, setting::classIndices});
     return view;
 }
 

@@ -187,8 +187,12 @@ public:
         : View({.name = "deletion",
                 .label = "Test",
                 .page = Page::Explain,
-                .settings = mapSettings({"class", "class-index", "method", "insert", "share"}),
-                .needsClasses = true})
+                .settings = mapSettings(
+                    {setting::classNames, setting::classIndices, setting::methods, setting::inserts, setting::step}),
+                .mainControls = {setting::methods, setting::inserts, setting::opacity},
+                .axis = patchShareAxis(),
+                .unsuitable = lacksClasses,
+                .comparesTwo = true})
     {
     }
 

@@ -177,7 +177,8 @@ public:
         : View({.name = "experiment",
                 .label = "Before and after",
                 .page = Page::Experiment,
-                .settings = mapSettings({"method", "class", "class-index"})})
+                .settings = mapSettings({setting::methods, setting::classNames, setting::classIndices}),
+                .followsOne = true})
     {
     }
 

@@ -211,7 +211,14 @@ private:
 class HeadsView : public View {
 public:
     HeadsView()
-        : View({"heads", "Layer", Page::Heads, mapSettings({"layer", "head", "query", "direction", "shared-scale"})})
+        : View({.name = "heads",
+                .label = "Layer",
+                .page = Page::Heads,
+                .settings = mapSettings(
+                    {setting::layer, setting::head, setting::query, setting::direction, setting::sharedScale}),
+                .mainControls = {setting::query, setting::direction, setting::opacity},
+                .axis = layerAxis(),
+                .showsSingleHeads = true})
     {
     }
 

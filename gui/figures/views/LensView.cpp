@@ -26,8 +26,8 @@ public:
         : View({.name = "lens",
                 .label = "Lens",
                 .page = Page::Explain,
-                .settings = {"class", "class-index"},
-                .needsClasses = true})
+                .settings = {setting::classNames, setting::classIndices},
+                .unsuitable = lacksClasses})
     {
     }
 

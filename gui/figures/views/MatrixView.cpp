@@ -59,7 +59,16 @@ void drawBand(Figure& figure, const QRectF& band, const QColor& colour)
 
 class MatrixView : public View {
 public:
-    MatrixView() : View({"matrix", "Matrix", Page::Heads, mapSettings({"layer", "head", "query", "direction"})}) {}
+    MatrixView()
+        : View({.name = "matrix",
+                .label = "Matrix",
+                .page = Page::Heads,
+                .settings = mapSettings({setting::layer, setting::head, setting::query, setting::direction}),
+                .mainControls = {setting::query, setting::direction, setting::opacity},
+                .axis = layerAxis(),
+                .showsSingleHeads = true})
+    {
+    }
 
     Selection defaults(Inquiry& inquiry, const std::shared_ptr<const Run>& run, const FigureSpec& spec) const override
     {

@@ -12,7 +12,18 @@ namespace {
 
 class PatchesView : public View {
 public:
-    PatchesView() : View({"patches", "Patches", Page::Overview, {"query"}}) {}
+    PatchesView()
+        : View({.name = "patches",
+                .label = "Patches",
+                .page = Page::Overview,
+                .settings = {setting::query},
+                .mainControls = {setting::query},
+                .controlsHeading = "Query",
+                .statesInputSize = true})
+    {
+    }
+
+    bool isOnePicture() const override { return true; }
 
     Caption caption(const Subject& subject) const override
     {

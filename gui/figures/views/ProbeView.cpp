@@ -25,8 +25,10 @@ public:
         : View({.name = "probe",
                 .label = "Probe",
                 .page = Page::Explain,
-                .settings = {"layer", "scratch", "opacity", "grid"},
-                .needsClasses = true})
+                .settings = {setting::layer, setting::scratch, setting::opacity, setting::grid},
+                .mainControls = {setting::opacity},
+                .axis = layerAxis(),
+                .unsuitable = lacksClasses})
     {
     }
 

@@ -8,7 +8,12 @@ namespace {
 class RolloutView : public MapView {
 public:
     RolloutView()
-        : MapView({"rollout", "Rollout", Page::Overview, mapSettings({"layer", "query", "fusion", "discard"}), true})
+        : MapView({.name = "rollout",
+                   .label = "Rollout",
+                   .page = Page::Overview,
+                   .settings = mapSettings({setting::layer, setting::query, setting::fusion, setting::discard}),
+                   .mainControls = {setting::layer, setting::look, setting::opacity},
+                   .axis = layerRangeAxis()})
     {
     }
 

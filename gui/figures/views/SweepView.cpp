@@ -103,9 +103,10 @@ public:
         : View({.name = heads ? "sweep-heads" : "sweep-layers",
                 .label = heads ? "Each head" : "Each layer",
                 .page = Page::Experiment,
-                .settings =
-                    heads ? QStringList{"class", "class-index", "colormap"} : QStringList{"class", "class-index"},
-                .needsClasses = true,
+                .settings = heads ? SettingList{setting::classNames, setting::classIndices, setting::colourMap}
+                                  : SettingList{setting::classNames, setting::classIndices},
+                .unsuitable = lacksClasses,
+                .followsOne = true,
                 .sweeps = true}),
           m_heads(heads)
     {

@@ -55,11 +55,11 @@ std::vector<ActionSpec> Lessons::actionTable(const std::function<void(const QStr
     add(
         "delete slide", "Delete the slide", {}, "trash3", [this] { m_editor.remove(); }, hasSlides);
     add(
-        "undo slide", "Undo in the lesson", {}, "arrow-counterclockwise", [this] { m_editor.undo(); },
-        [this] { return m_editor.canUndo(); });
+        "undo slide", "Undo in the lesson", {}, "arrow-counterclockwise", [this] { m_editor.history().undo(); },
+        [this] { return m_editor.history().canUndo(); });
     add(
-        "redo slide", "Redo in the lesson", {}, "arrow-clockwise", [this] { m_editor.redo(); },
-        [this] { return m_editor.canRedo(); });
+        "redo slide", "Redo in the lesson", {}, "arrow-clockwise", [this] { m_editor.history().redo(); },
+        [this] { return m_editor.history().canRedo(); });
 
     add("new lesson", "New lesson", {}, {}, startAnew);
     add("open lesson", "Open a lesson…", {}, {}, choose);

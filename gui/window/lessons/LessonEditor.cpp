@@ -10,8 +10,56 @@
 
 namespace vitrine {
 
+class LessonEditor::Change : public QUndoCommand {
+public:
+    Change(LessonEditor& editor, Lesson after, int current, bool continuesTyping)
+        : m_editor(editor), m_before{editor.m_lesson, editor.m_current}, m_after{std::move(after), current},
+          m_continuesTyping(continuesTyping)
+    {
+    }
+
+    void undo() override { show(m_before, true); }
+    void redo() override { show(m_after, std::exchange(m_wasDone, true)); }
+    int id() const override { return 0; }
+
+    bool mergeWith(const QUndoCommand* other) override
+    {
+        const auto& next = *static_cast<const Change*>(other);
+        if (next.m_continuesTyping)
+            m_after = next.m_after;
+        return next.m_continuesTyping;
+    }
+
+private:
+    struct State {
+        Lesson lesson;
+        int current;
+    };
+
+    void show(const State& state, bool isFromHistory)
+    {
+        const Scene before = m_editor.slide() ? m_editor.slide()->scene : Scene();
+        m_editor.apply(state.lesson, state.current);
+        m_editor.m_replacedCurrent = isFromHistory && m_editor.slide() && m_editor.slide()->scene != before;
+    }
+
+    LessonEditor& m_editor;
+    State m_before;
+    State m_after;
+    bool m_continuesTyping;
+    bool m_wasDone = false;
+};
+
 LessonEditor::LessonEditor()
 {
+    m_history.setUndoLimit(200);
+    connect(&m_history, &QUndoStack::indexChanged, this, [this] {
+        if (m_history.count() > 0)
+            emit edited();
+        emit changed();
+        if (std::exchange(m_replacedCurrent, false))
+            emit currentReplaced();
+    });
     load({}, {});
 }
 
@@ -65,56 +113,24 @@ void LessonEditor::setText(QString Slide::*member, const QString& text)
 {
     if (!slide() || slide()->*member == text)
         return;
-    if (m_typingIn == member) {
-        m_history[m_position].lesson.slides[m_current].*member = text;
-        goTo(m_position, m_current);
-    } else {
-        Lesson next = lesson();
-        next.slides[m_current].*member = text;
-        record(std::move(next), m_current);
-    }
+    Lesson next = lesson();
+    next.slides[m_current].*member = text;
+    record(std::move(next), m_current, m_typingIn == member);
     m_typingIn = member;
 }
 
-void LessonEditor::undo()
+void LessonEditor::record(Lesson lesson, int current, bool continuesTyping)
 {
-    if (canUndo())
-        retrace(m_position - 1, m_history[m_position].before);
+    if (lesson != m_lesson)
+        m_history.push(new Change(*this, std::move(lesson), current, continuesTyping));
 }
 
-void LessonEditor::redo()
+void LessonEditor::apply(const Lesson& lesson, int current)
 {
-    if (canRedo())
-        retrace(m_position + 1, m_history[m_position + 1].after);
-}
-
-void LessonEditor::retrace(std::size_t position, int current)
-{
-    const Scene before = slide() ? slide()->scene : Scene();
-    goTo(position, current);
-    if (slide() && slide()->scene != before)
-        emit currentReplaced();
-}
-
-void LessonEditor::record(Lesson lesson, int current)
-{
-    if (lesson == this->lesson())
-        return;
-    m_history.resize(m_position + 1);
-    if (m_history.size() > 200)
-        m_history.erase(m_history.begin());
-    m_history.push_back({std::move(lesson), m_current, current});
-    goTo(m_history.size() - 1, current);
-}
-
-void LessonEditor::goTo(std::size_t position, int current)
-{
-    m_position = position;
+    m_lesson = lesson;
     m_current = current;
     m_typingIn = nullptr;
-    isModified() ? m_draft->keep(lesson(), m_origin) : m_draft->clear();
-    emit edited();
-    emit changed();
+    isModified() ? m_draft->keep(m_lesson, m_origin) : m_draft->clear();
 }
 
 QString LessonEditor::title() const
@@ -156,11 +172,10 @@ void LessonEditor::begin(const Lesson& lesson, std::unique_ptr<Draft> draft)
     connect(m_draft.get(), &Draft::failed, this, [this](const Error& error) {
         emit failed({error.code(), "Unsaved slides would not survive a crash", error.what()});
     });
-    m_history = {{lesson}};
-    m_position = 0;
+    m_lesson = lesson;
     m_current = lesson.slides.empty() ? -1 : 0;
     m_typingIn = nullptr;
-    emit changed();
+    m_history.clear(); // This emits changed().
 }
 
 void LessonEditor::save(const QString& path)

@@ -2,6 +2,8 @@
 
 #include "gui/window/lessons/Draft.h"
 
+#include <QUndoStack>
+
 namespace vitrine {
 
 /// The open lesson, its history and its file. Whatever differs from that file is in a Draft.
@@ -9,8 +11,9 @@ class LessonEditor : public QObject {
     Q_OBJECT
 public:
     LessonEditor();
+    ~LessonEditor() override { m_history.disconnect(this); }
 
-    const Lesson& lesson() const { return m_history[m_position].lesson; }
+    const Lesson& lesson() const { return m_lesson; }
     int count() const { return int(lesson().slides.size()); }
     /// -1 while there are no slides.
     int current() const { return m_current; }
@@ -29,10 +32,7 @@ public:
     /// Typing in one place is one step of the history.
     void setText(QString Slide::*member, const QString& text);
 
-    bool canUndo() const { return m_position > 0; }
-    bool canRedo() const { return m_position + 1 < m_history.size(); }
-    void undo();
-    void redo();
+    QUndoStack& history() { return m_history; }
 
     QString title() const;
     /// Empty if it has yet to be given a file.
@@ -50,26 +50,22 @@ public:
 
 signals:
     void changed();
-    /// A step of the history was made or retraced.
+    /// A step of the history was made, undone or redone.
     void edited();
     /// Deleting, undoing or redoing has left another view as the current slide.
     void currentReplaced();
     void failed(const vitrine::Error& error);
 
 private:
-    struct Step {
-        Lesson lesson;
-        int before = -1; ///< The current slide before this step, and after it.
-        int after = -1;
-    };
+    class Change;
 
     void begin(const Lesson& lesson, std::unique_ptr<Draft> draft);
-    void record(Lesson lesson, int current);
-    void goTo(std::size_t position, int current);
-    void retrace(std::size_t position, int current);
+    void record(Lesson lesson, int current, bool continuesTyping = false);
+    void apply(const Lesson& lesson, int current);
 
-    std::vector<Step> m_history;
-    std::size_t m_position = 0;
+    Lesson m_lesson;
+    QUndoStack m_history;
+    bool m_replacedCurrent = false; ///< By the step that is being undone or redone.
     int m_current = -1;
     QString Slide::*m_typingIn = nullptr;
     std::optional<Lesson> m_saved;

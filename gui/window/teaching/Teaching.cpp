@@ -1,7 +1,6 @@
 #include "gui/window/teaching/Teaching.h"
 
 #include "gui/engine/Catalog.h"
-#include "gui/engine/ClassFolder.h"
 #include "gui/engine/ClassesFile.h"
 #include "gui/io/Text.h"
 #include "gui/window/teaching/TeachDialog.h"
@@ -33,69 +32,53 @@ QString modelTaughtOn(Inquiry& inquiry, const TaughtClasses& classes, const QStr
                     QString("%1 that model, then open the classes again.").arg(canDownload ? "Download" : "Open"));
 }
 
-/// What teaching keeps for one window. It is an unseen widget, since the window deletes those before its Session.
-class TeachingDesk : public QWidget {
-public:
-    TeachingDesk(Session& session, QWidget* window) : QWidget(window), m_session(session)
-    {
-        hide();
-        session.setProperty("teachingDesk", QVariant::fromValue<QWidget*>(this));
-        connect(&m_lane, &Lane::failed, &session, &Session::problem);
-    }
-
-    static TeachingDesk& of(const Session& session)
-    {
-        return *static_cast<TeachingDesk*>(session.property("teachingDesk").value<QWidget*>());
-    }
-
-    TeachDialog& openDialog()
-    {
-        if (!m_dialog)
-            m_dialog = new TeachDialog(m_session, parentWidget());
-        m_dialog->open();
-        return *m_dialog;
-    }
-
-    void openClasses(const QString& path)
-    {
-        m_lane.start(
-            [=, this, current = m_session.scene().run.model, own = m_session.ownModels()](const Progress& progress) {
-                const TaughtClasses classes = readClasses(path);
-                QStringList candidates = QStringList{current, classes.modelName} + own;
-                for (const CatalogEntry& entry : catalog())
-                    if (classes.modelName.isEmpty()) // The teacher may have had a copy of it in a folder.
-                        candidates << entry.name;
-                candidates.removeAll(QString());
-                candidates.removeDuplicates();
-                Inquiry inquiry(m_session.cache(), {progress.stop});
-                return [=, this, model = modelTaughtOn(inquiry, classes, path, candidates)] {
-                    useClasses(m_session, model, path);
-                };
-            });
-    }
-
-    void offerFolder(const QString& path)
-    {
-        auto* question = new QMessageBox(
-            QMessageBox::NoIcon, "Teach your own classes",
-            QString("“%1” has subfolders of photos.\nTeach the model one class for each?").arg(QDir(path).dirName()),
-            QMessageBox::NoButton, parentWidget());
-        question->setTextFormat(Qt::PlainText);
-        question->setAttribute(Qt::WA_DeleteOnClose);
-        question->addButton("Just look at the photos", QMessageBox::RejectRole);
-        connect(
-            question->addButton("Teach classes…", QMessageBox::AcceptRole), &QPushButton::clicked, this,
-            [=, this] { openDialog().addFolders({path}); }, Qt::QueuedConnection);
-        question->open();
-    }
-
-private:
-    Session& m_session;
-    TeachDialog* m_dialog = nullptr;
-    Lane m_lane;
-};
-
 } // namespace
+
+Teaching::Teaching(Session& session, QWidget* window) : m_session(session), m_window(window)
+{
+    connect(&m_lane, &Lane::failed, &session, &Session::problem);
+}
+
+TeachDialog& Teaching::openDialog()
+{
+    if (!m_dialog)
+        m_dialog = new TeachDialog(m_session, m_window);
+    m_dialog->open();
+    return *m_dialog;
+}
+
+void Teaching::openClasses(const QString& path)
+{
+    m_lane.start(
+        [=, this, current = m_session.scene().run.model, own = m_session.ownModels()](const Progress& progress) {
+            const TaughtClasses classes = readClasses(path);
+            QStringList candidates = QStringList{current, classes.modelName} + own;
+            for (const CatalogEntry& entry : catalog())
+                if (classes.modelName.isEmpty()) // The teacher may have had a copy of it in a folder.
+                    candidates << entry.name;
+            candidates.removeAll(QString());
+            candidates.removeDuplicates();
+            Inquiry inquiry(m_session.cache(), {progress.stop});
+            return [=, this, model = modelTaughtOn(inquiry, classes, path, candidates)] {
+                useClasses(m_session, model, path);
+            };
+        });
+}
+
+void Teaching::offerFolder(const QString& path)
+{
+    auto* question = new QMessageBox(
+        QMessageBox::NoIcon, "Teach your own classes",
+        QString("“%1” has subfolders of photos.\nTeach the model one class for each?").arg(QDir(path).dirName()),
+        QMessageBox::NoButton, m_window);
+    question->setTextFormat(Qt::PlainText);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    question->addButton("Just look at the photos", QMessageBox::RejectRole);
+    connect(
+        question->addButton("Teach classes…", QMessageBox::AcceptRole), &QPushButton::clicked, this,
+        [=, this] { openDialog().addFolders({path}); }, Qt::QueuedConnection);
+    question->open();
+}
 
 void useClasses(Session& session, const QString& model, const QString& path)
 {
@@ -112,34 +95,21 @@ void useClasses(Session& session, const QString& model, const QString& path)
                                         : " now predicts the classes of “" + QFileInfo(path).completeBaseName() + "”"));
 }
 
-std::vector<ActionSpec> teachingActions(Session& session, QWidget* window)
+std::vector<ActionSpec> Teaching::actionTable()
 {
-    auto* desk = new TeachingDesk(session, window);
-    const auto open = [=] {
-        const QString path = QFileDialog::getOpenFileName(window, "Taught classes", {},
+    const auto open = [this] {
+        const QString path = QFileDialog::getOpenFileName(m_window, "Taught classes", {},
                                                           "Taught classes (*" + classesSuffix + ");;All files (*)");
         if (!path.isEmpty())
-            desk->openClasses(path);
+            openClasses(path);
     };
-    const auto leave = [&session] {
-        if (const RunSpec run = session.scene().run; !run.classes.isEmpty())
-            useClasses(session, run.model, {});
+    const auto leave = [this] {
+        if (const RunSpec run = m_session.scene().run; !run.classes.isEmpty())
+            useClasses(m_session, run.model, {});
     };
-    return {
-        {"teach", "Model", "Teach your own classes…", "Ctrl+T", {}, ActionSpec::Nothing, [=] { desk->openDialog(); }},
-        {"open classes", "Model", "Use taught classes…", {}, {}, ActionSpec::Nothing, open},
-        {"own classes", "Model", "Stop using taught classes", {}, {}, ActionSpec::Nothing, leave}};
-}
-
-bool takeClasses(Session& session, const QString& path)
-{
-    if (path.endsWith(classesSuffix, Qt::CaseInsensitive)) {
-        TeachingDesk::of(session).openClasses(path);
-        return true;
-    }
-    if (looksLikeClassFolder(path))
-        TeachingDesk::of(session).offerFolder(path);
-    return false;
+    return {{"teach", "Model", "Teach your own classes…", "Ctrl+T", {}, ActionSpec::Nothing, [this] { openDialog(); }},
+            {"open classes", "Model", "Use taught classes…", {}, {}, ActionSpec::Nothing, open},
+            {"own classes", "Model", "Stop using taught classes", {}, {}, ActionSpec::Nothing, leave}};
 }
 
 } // namespace vitrine

@@ -1,16 +1,32 @@
 #pragma once
 
+#include "gui/engine/Lane.h"
 #include "gui/window/Actions.h"
 #include "gui/window/Session.h"
 
 namespace vitrine {
 
-/// Teaching classes, and choosing or leaving a file of them.
-std::vector<ActionSpec> teachingActions(Session& session, QWidget* window);
+class TeachDialog;
 
-/// Takes a file of taught classes that was opened or dropped, and returns true. Returns false for any other path, but
-/// offers to learn from a folder that has one subfolder a class.
-bool takeClasses(Session& session, const QString& path);
+/// Teaching classes, and choosing or leaving a file of them.
+class Teaching : public QObject {
+public:
+    Teaching(Session& session, QWidget* window);
+
+    std::vector<ActionSpec> actionTable();
+    /// Finds the model that they were taught on, and shows it with them.
+    void openClasses(const QString& path);
+    /// Asks whether to learn from a folder that has one subfolder a class.
+    void offerFolder(const QString& path);
+
+private:
+    TeachDialog& openDialog();
+
+    Session& m_session;
+    QWidget* m_window;
+    TeachDialog* m_dialog = nullptr; ///< The window owns it.
+    Lane m_lane;
+};
 
 /// Shows `model` with the classes in the file at `path`, or with its own if that is empty.
 void useClasses(Session& session, const QString& model, const QString& path);

@@ -136,8 +136,9 @@ protected:
         figure.text({across(stations()[10].left), 22}, "Output", heading);
         const int layers = stage.run ? stage.run->shape().layers : 0;
         figure.text({across(374), 22},
-                    m_session.accepts("layer") ? QString("Encoder, layer %1 of %2").arg(stage.at.layer + 1).arg(layers)
-                                               : "Encoder, " + countText(layers, "layer", "layers"),
+                    m_session.accepts(setting::layer)
+                        ? QString("Encoder, layer %1 of %2").arg(stage.at.layer + 1).arg(layers)
+                        : "Encoder, " + countText(layers, "layer", "layers"),
                     heading);
 
         const double y = diagramLevel;

@@ -16,7 +16,7 @@ int stopOnStage(const Session& session)
 bool canFollowClassToken(const Session& session)
 {
     const int stop = stopOnStage(session);
-    return stop >= 0 && tour::stops()[stop].number >= tour::firstTokenStep && session.accepts("query") &&
+    return stop >= 0 && tour::stops()[stop].number >= tour::firstTokenStep && session.accepts(setting::query) &&
            session.stage().run->shape().prefix.classToken;
 }
 
@@ -130,9 +130,10 @@ QWidget* makeTourPanel(Session& session)
         if (stop < 0)
             return;
         const ModelShape& shape = session.stage().run->shape();
-        head->setVisible(session.accepts("head"));
-        temperature->setVisible(session.accepts("temperature") && shape.classes > 0);
-        followed->setVisible(canFollowClassToken(session) && (!session.accepts("head") || !session.stage().at.patch));
+        head->setVisible(session.accepts(setting::head));
+        temperature->setVisible(session.accepts(setting::temperature) && shape.classes > 0);
+        followed->setVisible(canFollowClassToken(session) &&
+                             (!session.accepts(setting::head) || !session.stage().at.patch));
         back->setEnabled(stop > 0);
         next->setText(stop + 1 == int(tour::stops().size()) ? "Start again"
                                                             : "Next: " + scriptOf(session, stop + 1)["label"] + "  →");

@@ -194,8 +194,8 @@ private slots:
     void helpNamesEveryFlag()
     {
         const QString help = shell("vitrine export --help").out;
-        for (const Field& each : fields())
-            QVERIFY2(help.contains("--" + each.name), qPrintable(each.name));
+        for (const Setting& each : settings())
+            QVERIFY2(help.contains("--" + each.flag), qPrintable(each.flag));
         QVERIFY(shell("vitrine --help").out.contains("vitrine classify"));
         QVERIFY(shell("vitrine --version").out.startsWith("vitrine 0."));
     }

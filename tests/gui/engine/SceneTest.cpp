@@ -24,19 +24,19 @@ private slots:
             {"layer", {"3", "last", "2-4", "2-last"}},
             {"query", {"cls", "dist", "reg2", "mean", "6,7", "@0.25,0.5", "@0.00007,0.5"}},
         };
-        for (const Field& each : fields()) {
-            QStringList values = examples.value(each.name);
+        for (const Setting& each : settings()) {
+            QStringList values = examples.value(each.flag);
             if (values.isEmpty())
                 values = each.isSwitch()                ? QStringList{"true"}
                          : each.valueName.contains('|') ? each.valueName.split('|')
                          : each.valueName == "SHARE"    ? QStringList{"0.35", "0.0000001"}
-                         : each.valueName == "N"        ? QStringList{each.name == "width" ? "640" : "3"}
+                         : each.valueName == "N"        ? QStringList{each.flag == "width" ? "640" : "3"}
                                                         : QStringList{"a \"b\" <é>"};
             for (const QString& value : values) {
                 Scene scene;
                 each.set(scene, value);
                 QCOMPARE(each.get(scene), value);
-                QVERIFY2(sceneFromJson(toJson(scene), {}) == scene, qPrintable(each.name));
+                QVERIFY2(sceneFromJson(toJson(scene), {}) == scene, qPrintable(each.flag));
             }
         }
     }
@@ -44,8 +44,9 @@ private slots:
     void aMaskCannotTakeEndlessWork()
     {
         Scene scene;
-        field("mask").set(scene, QString("1,1:100,100\n").repeated(3));
-        VERIFY_REFUSED(field("mask").set(scene, QString("1,1:100,100\n").repeated(50'000)), "patches of the grid");
+        settingForFlag("mask").set(scene, QString("1,1:100,100\n").repeated(3));
+        VERIFY_REFUSED(settingForFlag("mask").set(scene, QString("1,1:100,100\n").repeated(50'000)),
+                       "patches of the grid");
     }
 
     void versionOneOpens()

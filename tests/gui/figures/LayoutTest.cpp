@@ -74,8 +74,8 @@ private slots:
                 if (const QString fault = misplacedText(figure); !fault.isEmpty())
                     faults << view->info().name + " on " + where + ": " + fault;
             };
-            for (const QString& paper : field("size").valueName.split('|')) {
-                field("size").set(scene, paper);
+            for (const QString& paper : setting::paper.valueName.split('|')) {
+                setting::paper.set(scene, paper);
                 check(composeSheet(Showing(scene, inquiry, OutOfRange::Clamp), scene.sheet), paper);
             }
             check(composeStage(scene, inquiry, {{980, 604}}).figure, "the stage");

@@ -116,9 +116,9 @@ private slots:
         user.press(Qt::Key_Return);
         point({Qt::Key_Right});
         user.press(Qt::Key_Return);
-        QCOMPARE(field("mask").get(user.session().scene()), "1,1:1,2");
+        QCOMPARE(settingForFlag("mask").get(user.session().scene()), "1,1:1,2");
         user.press(Qt::Key_Return, Qt::ShiftModifier);
-        QCOMPARE(field("mask").get(user.session().scene()), "1,1");
+        QCOMPARE(settingForFlag("mask").get(user.session().scene()), "1,1");
     }
 };
 

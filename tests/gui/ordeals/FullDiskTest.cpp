@@ -1,4 +1,4 @@
-#include "gui/engine/Settings.h"
+#include "gui/engine/SettingsFile.h"
 #include "gui/engine/lessons/LessonFile.h"
 #include "gui/io/SafeFile.h"
 #include "tests/gui/window/Driver.h"

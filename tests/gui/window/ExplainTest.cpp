@@ -33,7 +33,7 @@ class ExplainTest : public QObject {
         QTest::mouseRelease(&user.canvas(), Qt::LeftButton, modifiers, end.toPoint());
     }
 
-    QString mask() { return field("mask").get(m_user->session().scene()); }
+    QString mask() { return settingForFlag("mask").get(m_user->session().scene()); }
 
     std::unique_ptr<Driver> m_user;
 

@@ -38,7 +38,7 @@ private slots:
         user.press(Qt::Key_Left);
         QCOMPARE(user.stage().at.layer, 2);
         auto* strip = user.window.findChild<LayerStrip*>();
-        QTest::mouseClick(strip, Qt::LeftButton, {}, strip->cell(4).center().toPoint());
+        QTest::mouseClick(strip, Qt::LeftButton, {}, strip->cell(3).center().toPoint());
         user.press(Qt::Key_Space);
         QTRY_COMPARE(user.stage().at.layer, 0);
         user.press(Qt::Key_Space);

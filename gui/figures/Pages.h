@@ -1,0 +1,34 @@
+#pragma once
+
+#include <QString>
+
+#include <vector>
+
+namespace vitrine {
+
+/// Their order means nothing. That of pages() is the order of the tabs.
+enum class Page { Overview, Heads, Explain, Experiment, Model, Tour };
+
+struct PageInfo {
+    /// Where its views are chosen.
+    enum class Chooser { BesideHeading, InSidePanel, InDiagram };
+    /// What the side panel holds besides the view's controls; or, for the tour, in their place.
+    enum class Panel { Plain, FindHead, FindClass, Experiments, Tour };
+
+    Page page;
+    QString title; ///< Saved settings are kept under it.
+    QString controlsHeading;
+    Chooser chooser = Chooser::BesideHeading;
+    Panel panel = Panel::Plain;
+    QString hint;                  ///< Takes the place of the playback strip.
+    bool hasPredictions = false;   ///< In the side panel, and on an exported sheet.
+    bool followsPin = true;        ///< A patch that is pinned on another page is the query here too.
+    bool modelChoosesView = false; ///< Otherwise it opens on its first view.
+    bool startsWithGrid = false;
+    bool fillsCanvas = false; ///< With no heading, no tools and no comparison.
+};
+
+const std::vector<PageInfo>& pages();
+const PageInfo& pageInfo(Page page);
+
+} // namespace vitrine
