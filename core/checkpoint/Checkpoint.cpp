@@ -1,9 +1,9 @@
 #include "core/checkpoint/Checkpoint.h"
 
-#include "core/checkpoint/CheckpointFile.h"
-#include "core/checkpoint/Family.h"
 #include "core/checkpoint/Labels.h"
-#include "core/checkpoint/WeightFiles.h"
+#include "core/checkpoint/families/Family.h"
+#include "core/checkpoint/formats/CheckpointFile.h"
+#include "core/checkpoint/formats/WeightFiles.h"
 
 namespace vitrine {
 namespace {

@@ -1,6 +1,6 @@
 #include "core/checkpoint/Config.h"
 
-#include "core/checkpoint/CheckpointFile.h"
+#include "core/checkpoint/formats/CheckpointFile.h"
 
 #include <nlohmann/json.hpp>
 

@@ -3,21 +3,21 @@ target_link_libraries(vitrine_core PRIVATE Libzip::zip)
 
 target_sources(vitrine_core PRIVATE
     checkpoint/Checkpoint.cpp
-    checkpoint/CheckpointFile.cpp
     checkpoint/Config.cpp
-    checkpoint/Family.cpp
     checkpoint/Labels.cpp
-    checkpoint/Pickle.cpp
-    checkpoint/Recipes.cpp
-    checkpoint/Safetensors.cpp
-    checkpoint/StoredTensor.cpp
-    checkpoint/Timm.cpp
-    checkpoint/TimmArchitecture.cpp
-    checkpoint/TimmStem.cpp
-    checkpoint/TorchFile.cpp
-    checkpoint/Transformers.cpp
-    checkpoint/WeightFiles.cpp
     checkpoint/Weights.cpp
-    checkpoint/ZipArchive.cpp
+    checkpoint/families/Family.cpp
+    checkpoint/families/Recipes.cpp
+    checkpoint/families/Timm.cpp
+    checkpoint/families/TimmArchitecture.cpp
+    checkpoint/families/TimmStem.cpp
+    checkpoint/families/Transformers.cpp
+    checkpoint/formats/CheckpointFile.cpp
+    checkpoint/formats/Pickle.cpp
+    checkpoint/formats/Safetensors.cpp
+    checkpoint/formats/StoredTensor.cpp
+    checkpoint/formats/TorchFile.cpp
+    checkpoint/formats/WeightFiles.cpp
+    checkpoint/formats/ZipArchive.cpp
     model/Embedding.cpp
     model/Stem.cpp)

@@ -1,7 +1,7 @@
 #include "core/checkpoint/Weights.h"
 
 #include "core/base/Memory.h"
-#include "core/checkpoint/CheckpointFile.h"
+#include "core/checkpoint/formats/CheckpointFile.h"
 
 #include <algorithm>
 #include <bit>

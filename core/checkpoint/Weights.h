@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/Progress.h"
-#include "core/checkpoint/StoredTensor.h"
+#include "core/checkpoint/formats/StoredTensor.h"
 #include "core/kernels/Linear.h"
 #include "core/model/LayerNorm.h"
 

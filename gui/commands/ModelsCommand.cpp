@@ -3,8 +3,8 @@
 #include "gui/commands/Console.h"
 #include "gui/engine/Catalog.h"
 #include "gui/figures/Type.h"
-#include "gui/io/Hub.h"
 #include "gui/io/Text.h"
+#include "gui/io/hub/Hub.h"
 
 #include <QJsonArray>
 

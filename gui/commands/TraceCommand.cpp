@@ -1,4 +1,4 @@
-#include "core/checkpoint/SafetensorsHeader.h"
+#include "core/checkpoint/formats/SafetensorsHeader.h"
 #include "core/model/Trace.h"
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"

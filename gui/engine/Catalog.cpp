@@ -1,8 +1,8 @@
 #include "gui/engine/Catalog.h"
 
-#include "gui/io/Hub.h"
 #include "gui/io/SafeFile.h"
 #include "gui/io/Text.h"
+#include "gui/io/hub/Hub.h"
 
 #include <QDir>
 #include <QJsonArray>

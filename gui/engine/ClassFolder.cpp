@@ -1,7 +1,7 @@
 #include "gui/engine/ClassFolder.h"
 
-#include "gui/io/PhotoReader.h"
 #include "gui/io/Text.h"
+#include "gui/io/photos/PhotoReader.h"
 
 #include <QDirIterator>
 

@@ -1,8 +1,8 @@
 #include "gui/engine/ClassesFile.h"
 
-#include "gui/io/Hub.h"
 #include "gui/io/SafeFile.h"
 #include "gui/io/Text.h"
+#include "gui/io/hub/Hub.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

@@ -1,8 +1,8 @@
 #include "gui/engine/Photo.h"
 
 #include "core/image/Resample.h"
-#include "gui/io/PhotoReader.h"
 #include "gui/io/Text.h"
+#include "gui/io/photos/PhotoReader.h"
 
 #include <QFileInfo>
 

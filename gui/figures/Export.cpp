@@ -5,9 +5,9 @@
 #include "gui/figures/SheetLayout.h"
 #include "gui/figures/StoredScene.h"
 #include "gui/figures/SvgWriter.h"
-#include "gui/io/Animation.h"
 #include "gui/io/SafeFile.h"
 #include "gui/io/Text.h"
+#include "gui/io/video/Animation.h"
 
 #include <QDir>
 #include <QPainter>

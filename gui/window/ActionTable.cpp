@@ -1,5 +1,5 @@
 #include "gui/engine/lessons/LessonFile.h"
-#include "gui/io/PhotoReader.h"
+#include "gui/io/photos/PhotoReader.h"
 #include "gui/window/Canvas.h"
 #include "gui/window/ClassSearch.h"
 #include "gui/window/ExportDialog.h"

@@ -1,7 +1,7 @@
 #include "gui/window/DownloadBar.h"
 
 #include "gui/engine/Catalog.h"
-#include "gui/io/Hub.h"
+#include "gui/io/hub/Hub.h"
 
 #include <QProgressBar>
 

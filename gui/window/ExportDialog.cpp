@@ -3,7 +3,7 @@
 #include "gui/engine/Setting.h"
 #include "gui/figures/Painter.h"
 #include "gui/figures/SheetLayout.h"
-#include "gui/io/PhotoReader.h"
+#include "gui/io/photos/PhotoReader.h"
 #include "gui/window/ExportPreview.h"
 
 #include <QCheckBox>

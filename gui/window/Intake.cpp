@@ -6,8 +6,8 @@
 #include "gui/engine/lessons/LessonFile.h"
 #include "gui/figures/Deck.h"
 #include "gui/figures/SvgWriter.h"
-#include "gui/io/PhotoReader.h"
-#include "gui/io/WebPhoto.h"
+#include "gui/io/photos/PhotoReader.h"
+#include "gui/io/photos/WebPhoto.h"
 #include "gui/window/Dropped.h"
 #include "gui/window/RestoredFigure.h"
 

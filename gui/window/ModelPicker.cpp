@@ -1,8 +1,8 @@
 #include "gui/window/ModelPicker.h"
 
 #include "gui/engine/Catalog.h"
-#include "gui/io/Hub.h"
 #include "gui/io/Text.h"
+#include "gui/io/hub/Hub.h"
 
 #include <QFileInfo>
 #include <QLineEdit>

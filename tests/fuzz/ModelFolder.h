@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/checkpoint/Checkpoint.h"
-#include "core/checkpoint/WeightFiles.h"
+#include "core/checkpoint/formats/WeightFiles.h"
 #include "core/model/Model.h"
 #include "tests/fuzz/Fuzzing.h"
 

@@ -3,8 +3,8 @@
 #include "gui/engine/Catalog.h"
 #include "gui/engine/Photo.h"
 #include "gui/engine/SceneJson.h"
-#include "gui/io/Hub.h"
 #include "gui/io/Text.h"
+#include "gui/io/hub/Hub.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

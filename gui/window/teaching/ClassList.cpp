@@ -3,7 +3,7 @@
 #include "gui/engine/ClassesFile.h"
 #include "gui/engine/Photo.h"
 #include "gui/figures/Type.h"
-#include "gui/io/PhotoReader.h"
+#include "gui/io/photos/PhotoReader.h"
 #include "gui/window/Dropped.h"
 #include "gui/window/Style.h"
 #include "gui/window/teaching/Thumbnails.h"

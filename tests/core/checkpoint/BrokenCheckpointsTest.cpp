@@ -1,6 +1,6 @@
 #include "core/checkpoint/Checkpoint.h"
-#include "core/checkpoint/SafetensorsHeader.h"
-#include "core/checkpoint/StoredTensor.h"
+#include "core/checkpoint/formats/SafetensorsHeader.h"
+#include "core/checkpoint/formats/StoredTensor.h"
 #include "core/model/Model.h"
 #include "tests/core/checkpoint/ScratchModel.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/checkpoint/Safetensors.h"
+#include "core/checkpoint/formats/Safetensors.h"
 #include "core/image/Preprocess.h"
 #include "core/model/Model.h"
 #include "tests/support/Runner.h"

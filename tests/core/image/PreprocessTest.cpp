@@ -1,5 +1,5 @@
 #include "core/base/Parallel.h"
-#include "core/checkpoint/Recipes.h"
+#include "core/checkpoint/families/Recipes.h"
 #include "core/image/Resample.h"
 #include "tests/core/checkpoint/Expected.h"
 

@@ -1,6 +1,6 @@
 #include "gui/io/SafeFile.h"
 #include "tests/gui/commands/CommandShell.h"
-#include "tests/gui/io/FakeHub.h"
+#include "tests/gui/io/hub/FakeHub.h"
 #include "tests/support/Scenes.h"
 
 #include <QDir>

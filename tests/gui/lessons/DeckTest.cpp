@@ -1,7 +1,7 @@
 #include "gui/engine/lessons/LessonFile.h"
 #include "gui/figures/Export.h"
 #include "gui/io/SafeFile.h"
-#include "tests/gui/io/FakeHub.h"
+#include "tests/gui/io/hub/FakeHub.h"
 #include "tests/support/Scenes.h"
 
 #include <QDir>

@@ -1,7 +1,7 @@
 #include "gui/engine/lessons/LessonFile.h"
 #include "gui/io/SafeFile.h"
 #include "gui/window/lessons/DeckDialog.h"
-#include "tests/gui/io/FakeHub.h"
+#include "tests/gui/io/hub/FakeHub.h"
 #include "tests/gui/window/Driver.h"
 
 #include <QLineEdit>

@@ -1,9 +1,9 @@
 #include "gui/figures/Export.h"
-#include "gui/io/Hub.h"
 #include "gui/io/SafeFile.h"
+#include "gui/io/hub/Hub.h"
 #include "gui/window/ExportDialog.h"
 #include "gui/window/RestoredFigure.h"
-#include "tests/gui/io/FakeHub.h"
+#include "tests/gui/io/hub/FakeHub.h"
 #include "tests/gui/window/Driver.h"
 
 #include <QClipboard>

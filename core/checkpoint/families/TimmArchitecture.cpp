@@ -1,0 +1,73 @@
+#include "core/checkpoint/families/TimmArchitecture.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <sstream>
+#include <vector>
+
+// A name reads family_size_details, as in vit_base_patch16_reg4_gap_256.
+
+namespace vitrine {
+namespace {
+
+std::vector<std::string> wordsOfName(const std::string& name)
+{
+    std::vector<std::string> words;
+    std::istringstream stream(name);
+    for (std::string word; std::getline(stream, word, '_');)
+        words.push_back(word);
+    return words;
+}
+
+bool isPlainDetail(const std::string& word)
+{
+    // A word without its number: a bare number is the input size, "r" a ResNet, "s" its stride, "p" the patch on it.
+    static const std::set<std::string> details = {"",    "patch", "reg",  "r",         "s",     "p",         "gap",
+                                                  "36x", "plus",  "clip", "quickgelu", "dinov", "distilled", "miil"};
+    return details.contains(word.substr(0, word.find_last_not_of("0123456789") + 1));
+}
+
+} // namespace
+
+std::optional<TimmArchitecture> timmArchitectureNamed(const std::string& name)
+{
+    static const std::map<std::string, std::string> families = {
+        {"vit", "ViT"}, {"flexivit", "ViT"}, {"deit", "DeiT"}, {"deit3", "DeiT III"}};
+    static const std::map<std::string, int> headsBySize = {
+        {"tiny", 3},     {"wee", 4},     {"xsmall", 4},   {"little", 5}, {"small", 6},
+        {"medium", 8},   {"mediumd", 8}, {"betwixt", 10}, {"base", 12},  {"so150m", 14},
+        {"so150m2", 13}, {"large", 16},  {"huge", 16},    {"giant", 16}, {"gigantic", 16}};
+
+    const std::vector<std::string> words = wordsOfName(name.substr(0, name.find('.')));
+    if (words.size() < 2 || !families.contains(words[0]) || !headsBySize.contains(words[1]) ||
+        !std::all_of(words.begin() + 2, words.end(), isPlainDetail))
+        return std::nullopt;
+    const auto says = [&](const char* word) { return std::find(words.begin(), words.end(), word) != words.end(); };
+
+    TimmArchitecture architecture{.family = families.at(words[0]), .heads = headsBySize.at(words[1])};
+    architecture.isDeit = words[0].starts_with("deit");
+    architecture.isClip = says("clip");
+    architecture.isHybrid = says("r") || says("r26") || says("r50");
+    architecture.poolsPatches = says("gap");
+    if (architecture.isHybrid)
+        architecture.family = "ViT hybrid";
+    if (says("dinov2"))
+        architecture.family = "DINOv2";
+    if (architecture.isClip)
+        architecture.epsilon = 1e-5F;
+    if (says("quickgelu"))
+        architecture.activation = Activation::QuickGelu;
+
+    if (says("plus"))
+        architecture.heads = 14;
+    if (name.starts_with("vit_base_patch16_gap_224"))
+        architecture.heads = 16;
+    if (says("giant") && says("dinov2")) {
+        architecture.heads = 24;
+        architecture.activation = Activation::Silu;
+    }
+    return architecture;
+}
+
+} // namespace vitrine

@@ -1,0 +1,271 @@
+#include "core/checkpoint/formats/TorchFile.h"
+
+#include "core/checkpoint/formats/Pickle.h"
+#include "core/checkpoint/formats/ZipArchive.h"
+
+// torch.save writes a pickle in which each tensor is a view of a storage, and the storages' bytes beside it.
+
+namespace vitrine {
+namespace {
+
+constexpr std::string_view zipSignature = "PK\3\4";
+/// The legacy form starts with a pickle of this ten-byte number.
+constexpr std::string_view legacySignature = "\x8A\x0A\x6C\xFC\x9C\x46\xF9\x20\x6A\xA8\x50\x19";
+constexpr const char* saveStateDict = "Save it with torch.save(model.state_dict(), file), or as safetensors.";
+
+struct Storage {
+    std::uint64_t bytes = 0;
+    decltype(StoredTensor::readBytes) read;
+};
+using FindStorage = std::function<std::optional<Storage>(const std::string& key)>;
+
+/// Reads what a pickle says about tensors, and refuses whatever does not have PyTorch's structure.
+class StateDictReader {
+public:
+    using Kind = PickleValue::Kind;
+
+    explicit StateDictReader(std::filesystem::path file) : m_file(std::move(file)) {}
+
+    StoredTensors read(const PickleValue& root, const FindStorage& findStorage) const
+    {
+        constexpr std::size_t mostEntries = 50'000;
+        const PickleValue& dictionary = unwrap(root);
+        if (dictionary.items.size() / 2 > mostEntries)
+            refuseCheckpoint(m_file, "The file has over " + std::to_string(mostEntries) + " tensors.", saveStateDict);
+        StoredTensors tensors;
+        for (std::size_t i = 0; i < dictionary.items.size(); i += 2) {
+            const PickleValue* value = dictionary.items[i + 1];
+            if (calledName(*value).starts_with("torch._utils._rebuild_parameter"))
+                value = &item(*value->items[1], 0, Kind::Call);
+            if (calledName(*value).starts_with("torch._utils._rebuild_qtensor"))
+                refuseCheckpoint(m_file, "The weights are quantised.", "Use the model's floating-point weights.");
+            if (calledName(*value) == "torch._utils._rebuild_tensor_v2") {
+                const std::string& name = text(dictionary, i);
+                tensors[name] = readTensor(name, *value->items[1], findStorage);
+            }
+        }
+        if (tensors.empty())
+            refuseCheckpoint(m_file, "The file holds no dictionary of tensors.", saveStateDict);
+        return tensors;
+    }
+
+    /// The key and the element type in ("storage", type, key, device, count).
+    std::pair<std::string, std::string> storageOf(const PickleValue& persistent) const
+    {
+        static const std::map<std::string, std::string> types = {
+            {"torch.FloatStorage", "F32"},  {"torch.HalfStorage", "F16"}, {"torch.BFloat16Storage", "BF16"},
+            {"torch.DoubleStorage", "F64"}, {"torch.LongStorage", "I64"}, {"torch.IntStorage", "I32"},
+            {"torch.ShortStorage", "I16"},  {"torch.CharStorage", "I8"},  {"torch.ByteStorage", "U8"},
+            {"torch.BoolStorage", "BOOL"}};
+        const PickleValue& reference = item(persistent, 0, Kind::Sequence);
+        const std::string& type = item(reference, 1, Kind::Global).text;
+        if (!types.contains(type))
+            refuseCheckpoint(m_file, "The storage type " + inQuotes(type) + " is not supported.", saveStateDict);
+        return {text(reference, 2), types.at(type)};
+    }
+
+    const std::string& text(const PickleValue& parent, std::size_t index) const
+    {
+        const std::string& value = item(parent, index, Kind::Text).text;
+        if (value.size() > 1024)
+            refuseCheckpoint(m_file, "The name " + inQuotes(value) + " is too long.");
+        return value;
+    }
+
+    /// Refuses a pickled model or other object.
+    void requireDictionary(const PickleValue& value) const
+    {
+        if (value.kind == Kind::Call) {
+            refuseCheckpoint(m_file,
+                             "The file holds the Python object " + inQuotes(calledName(value)) +
+                                 ", not a state dictionary, and loading that would run its code.",
+                             saveStateDict);
+        }
+        if (value.kind != Kind::Dictionary)
+            refuseCheckpoint(m_file, "The file holds no dictionary of tensors.", saveStateDict);
+    }
+
+private:
+    static std::string_view calledName(const PickleValue& value)
+    {
+        return value.kind == Kind::Call ? std::string_view(value.items[0]->text) : std::string_view();
+    }
+
+    /// Training scripts save the weights under one of these keys, beside their optimiser. Averaged weights come first.
+    static const PickleValue* wrappedIn(const PickleValue& dictionary)
+    {
+        for (const char* key : {"state_dict_ema", "model_ema", "state_dict", "model_state_dict", "model_state", "model",
+                                "module", "net"}) {
+            for (std::size_t i = 0; i < dictionary.items.size(); i += 2) {
+                const PickleValue* value = dictionary.items[i + 1];
+                if (dictionary.items[i]->text == key && (value->kind == Kind::Dictionary || value->kind == Kind::Call))
+                    return value;
+            }
+        }
+        return nullptr;
+    }
+
+    const PickleValue& unwrap(const PickleValue& root) const
+    {
+        constexpr int deepest = 4;
+        const PickleValue* dictionary = &root;
+        requireDictionary(root);
+        for (int depth = 0; depth < deepest && wrappedIn(*dictionary) != nullptr; ++depth) {
+            dictionary = wrappedIn(*dictionary);
+            requireDictionary(*dictionary);
+        }
+        return *dictionary;
+    }
+
+    const PickleValue& item(const PickleValue& parent, std::size_t index, Kind kind) const
+    {
+        if (index >= parent.items.size() || parent.items[index]->kind != kind)
+            refuseCheckpoint(m_file, "The file's pickle does not describe its tensors as PyTorch does.");
+        return *parent.items[index];
+    }
+
+    Dimensions integers(const PickleValue& parent, std::size_t index) const
+    {
+        const PickleValue& sequence = item(parent, index, Kind::Sequence);
+        if (sequence.items.size() > 16)
+            refuseCheckpoint(m_file, "A tensor has over 16 axes.");
+        Dimensions values;
+        for (std::size_t i = 0; i < sequence.items.size(); ++i)
+            values.push_back(item(sequence, i, Kind::Integer).integer);
+        return values;
+    }
+
+    /// From the arguments (storage, offset, shape, strides, ...).
+    StoredTensor readTensor(const std::string& name, const PickleValue& arguments, const FindStorage& findStorage) const
+    {
+        const auto [key, type] = storageOf(item(arguments, 0, Kind::Persistent));
+        const std::optional<Storage> storage = findStorage(key);
+        if (!storage)
+            refuseCheckpoint(m_file, "The data of the tensor " + inQuotes(name) + " is missing.");
+        const std::int64_t offset = item(arguments, 1, Kind::Integer).integer;
+        const int elementBytes = typeBits(type) / 8;
+        StoredTensor tensor{m_file, type, integers(arguments, 2), integers(arguments, 3)};
+        if (!fitsIn(tensor, offset, std::int64_t(storage->bytes) / elementBytes))
+            refuseCheckpoint(m_file,
+                             "The tensor " + inQuotes(name) + " has impossible offsets: it leaves its storage.");
+        if (isRowMajor(tensor))
+            tensor.strides.clear();
+        tensor.readBytes = [read = storage->read, start = offset * elementBytes](
+                               std::uint64_t at, std::size_t count, void* bytes) { read(start + at, count, bytes); };
+        return tensor;
+    }
+
+    static bool fitsIn(const StoredTensor& tensor, std::int64_t offset, std::int64_t elements)
+    {
+        if (!elementCount(tensor.shape) || tensor.strides.size() != tensor.shape.size() || offset < 0 ||
+            offset > elements)
+            return false;
+        if (tensor.count() == 0)
+            return true;
+        std::int64_t room = elements - offset - 1; // after the tensor's first element
+        for (std::size_t axis = 0; axis < tensor.shape.size() && room >= 0; ++axis) {
+            const std::int64_t steps = tensor.shape[axis] - 1;
+            if (tensor.strides[axis] < 0 || (steps > 0 && tensor.strides[axis] > room / steps))
+                return false;
+            room -= steps * tensor.strides[axis];
+        }
+        // A view that repeats its elements could make a few bytes stand for gigabytes.
+        return room >= 0 && tensor.count() <= elements;
+    }
+
+    static bool isRowMajor(const StoredTensor& tensor)
+    {
+        std::int64_t expected = 1;
+        for (std::size_t axis = tensor.shape.size(); tensor.count() > 0 && axis-- > 0; expected *= tensor.shape[axis]) {
+            if (tensor.shape[axis] > 1 && tensor.strides[axis] != expected)
+                return false;
+        }
+        return true;
+    }
+
+    std::filesystem::path m_file;
+};
+
+StoredTensors readZippedTorchFile(const std::filesystem::path& path)
+{
+    const auto archive = std::make_shared<const ZipArchive>(path);
+    if (archive->find("constants.pkl"))
+        refuseCheckpoint(path, "This is a TorchScript program, not a state dictionary.", saveStateDict);
+    const auto description = archive->find("data.pkl");
+    if (!description)
+        refuseCheckpoint(path, "This zip archive is not a PyTorch file.", "Unpack it, and choose the model's folder.");
+    if (const auto order = archive->find("byteorder"); order && archive->start(*order, 3) == "big")
+        refuseCheckpoint(path, "The weights are big-endian.", "Save them as safetensors.");
+
+    const Pickle pickle(archive->start(*description, maximumPickleBytes), path);
+    return StateDictReader(path).read(pickle.root(), [&](const std::string& key) -> std::optional<Storage> {
+        const auto entry = archive->find("data/" + key);
+        if (!entry)
+            return std::nullopt;
+        return Storage{entry->size, [archive, entry = *entry](std::uint64_t offset, std::size_t count, void* bytes) {
+                           archive->read(entry, offset, count, bytes);
+                       }};
+    });
+}
+
+/// Five pickles (a signature, a version, the system, the object, the storages' keys), then each storage in that order,
+/// after its number of elements.
+StoredTensors readLegacyTorchFile(const CheckpointFile& source)
+{
+    const auto file = std::make_shared<const CheckpointFile>(source);
+    const std::string head = file->start(maximumPickleBytes);
+    std::uint64_t position = 0;
+    const auto nextPickle = [&] {
+        auto pickle = std::make_unique<const Pickle>(std::string_view(head).substr(position), file->path());
+        position += pickle->length();
+        return pickle;
+    };
+    for (int skipped = 0; skipped < 3; ++skipped)
+        nextPickle();
+    const auto object = nextPickle();
+    const auto keys = nextPickle();
+
+    const StateDictReader reader(file->path());
+    reader.requireDictionary(object->root());
+    std::map<std::string, std::string> types;
+    for (const PickleValue& value : object->values()) {
+        // Pickled classes are persistent values too, but have a different first word.
+        if (value.kind == PickleValue::Kind::Persistent && reader.text(*value.items[0], 0) == "storage")
+            types.insert(reader.storageOf(value));
+    }
+
+    std::map<std::string, Storage> storages;
+    for (std::size_t i = 0; i < keys->root().items.size(); ++i) {
+        const std::string& key = reader.text(keys->root(), i);
+        std::uint64_t elements = 0;
+        file->read(position, sizeof elements, &elements);
+        position += sizeof elements;
+        if (!types.contains(key) || elements >> 48 != 0)
+            refuseCheckpoint(file->path(), "The storage " + inQuotes(key) + " has an impossible size.");
+        const std::uint64_t size = elements * typeBits(types[key]) / 8;
+        file->require(position, size);
+        storages[key] = {size, [file, position](std::uint64_t offset, std::size_t count, void* bytes) {
+                             file->read(position + offset, count, bytes);
+                         }};
+        position += size;
+    }
+    return reader.read(object->root(), [&](const std::string& key) {
+        return storages.contains(key) ? std::optional(storages[key]) : std::nullopt;
+    });
+}
+
+} // namespace
+
+bool isTorchFile(const CheckpointFile& file)
+{
+    const std::string start = file.start(32);
+    return start.starts_with(zipSignature) ||
+           (start.starts_with('\x80') && start.find(legacySignature) != std::string::npos);
+}
+
+StoredTensors readTorchFile(const CheckpointFile& file)
+{
+    return file.start(4) == zipSignature ? readZippedTorchFile(file.path()) : readLegacyTorchFile(file);
+}
+
+} // namespace vitrine

@@ -1,0 +1,163 @@
+#include "gui/io/hub/Hub.h"
+#include "gui/io/hub/HubSettings.h"
+#include "tests/gui/io/Helpers.h"
+#include "tests/gui/io/hub/FakeHub.h"
+#include "tests/support/Runner.h"
+
+#include <QScopeGuard>
+
+#include <filesystem>
+
+using namespace vitrine;
+using namespace vitrine::test;
+
+class HubCacheTest : public QObject {
+    Q_OBJECT
+
+    static QStringList namesIn(const QString& folder) { return QDir(folder).entryList(QDir::Files); }
+
+private slots:
+    void knowsRepoIds()
+    {
+        for (const char* id : {"gpt2", "google/vit-base-patch16-224", "timm/vit_tiny.augreg_in21k"})
+            QVERIFY2(hub::isRepoId(id), id);
+        for (const char* id : {"", "a/b/c", "../b", "a/..", "/a", "a/", "a b", "a--b", "a/b\n", "a/b.git", "é"})
+            QVERIFY2(!hub::isRepoId(id), id);
+        VERIFY_REFUSED(hub::removeModel("../other"), "not the id of a model");
+    }
+
+    void readsPythonsVariables()
+    {
+        const auto restore = qScopeGuard([home = qgetenv("HF_HOME")] {
+            qputenv("HF_HOME", home);
+            qunsetenv("HF_HUB_CACHE");
+        });
+        qunsetenv("HF_HOME");
+        QCOMPARE(hub::cacheFolder(), qEnvironmentVariable("XDG_CACHE_HOME") + "/huggingface/hub");
+        qputenv("HF_HOME", "~/models");
+        QCOMPARE(hub::cacheFolder(), QDir::home().filePath("models/hub"));
+        qputenv("HF_HUB_CACHE", "${XDG_DATA_HOME}/$QT_QPA_PLATFORM");
+        QCOMPARE(hub::cacheFolder(), qEnvironmentVariable("XDG_DATA_HOME") + "/offscreen");
+    }
+
+    void writesPythonsLayout_data()
+    {
+        QTest::addColumn<bool>("isMirror");
+        QTest::newRow("hub") << false;
+        QTest::newRow("mirror") << true;
+    }
+    void writesPythonsLayout()
+    {
+        QFETCH(bool, isMirror);
+        FakeHub fake;
+        fake.isMirror = isMirror;
+        QVERIFY(!hub::findModel(FakeHub::repo));
+        QCOMPARE(hub::downloadModel(FakeHub::repo), fake.snapshot());
+
+        QCOMPARE(contentOf(fake.cached("refs/main")), FakeHub::commit);
+        QCOMPARE(contentOf(fake.weightsBlob()), fake.weights());
+        const auto target = std::filesystem::read_symlink((fake.snapshot() + "/model.safetensors").toStdString());
+        QCOMPARE(QString::fromStdString(target.string()), "../../blobs/" + QFileInfo(fake.weightsBlob()).fileName());
+        QCOMPARE(contentOf(fake.snapshot() + "/config.json"), fake.files["config.json"]);
+        QVERIFY(QFile::exists(fake.cached(".no_exist/") + FakeHub::commit + "/processor_config.json"));
+        QVERIFY(fake.hubServer().requests().back().path.contains(FakeHub::commit));
+
+        const auto asked = fake.hubServer().requests().size();
+        QCOMPARE(hub::findModel(FakeHub::repo).value_or(""), fake.snapshot());
+        QCOMPARE(hub::downloadModel(FakeHub::repo), fake.snapshot());
+        QCOMPARE(fake.hubServer().requests().size(), asked);
+    }
+
+    void prefersWeightsInOrder()
+    {
+        FakeHub fake;
+        fake.files = {{"config.json", R"({"architecture": "vit_tiny_patch16_224"})"},
+                      {"model.safetensors", "one"},
+                      {"model.safetensors.index.json", R"({"weight_map": {"a": "s1", "b": "s2", "c": "s1"}})"},
+                      {"pytorch_model.bin", "two"},
+                      {"pytorch_model.bin.index.json", R"({"weight_map": {"a": "s3"}})"},
+                      {"s1", "three"},
+                      {"s2", "four"},
+                      {"s3", "five"}};
+        for (const QStringList& weights : QList<QStringList>{{"model.safetensors"},
+                                                             {"model.safetensors.index.json", "s1", "s2"},
+                                                             {"pytorch_model.bin"},
+                                                             {"pytorch_model.bin.index.json", "s3"}}) {
+            QCOMPARE(namesIn(hub::downloadModel(FakeHub::repo)), QStringList("config.json") + weights);
+            QVERIFY(hub::findModel(FakeHub::repo));
+            QVERIFY(QFile::remove(fake.snapshot() + '/' + weights.last()));
+            QVERIFY(!hub::findModel(FakeHub::repo));
+            hub::removeModel(FakeHub::repo);
+            fake.files.remove(weights.first().toUtf8());
+        }
+        VERIFY_REFUSED(hub::downloadModel(FakeHub::repo), "neither model.safetensors nor");
+    }
+
+    void refusesAShardOutsideTheSnapshot()
+    {
+        FakeHub fake;
+        fake.files = {{"config.json", "{}"}, {"model.safetensors.index.json", R"({"weight_map": {"a": "../s1"}})"}};
+        VERIFY_REFUSED(hub::downloadModel(FakeHub::repo), "outside the model's folder");
+    }
+
+    void completesASnapshotThatPythonBegan()
+    {
+        const FakeHub fake;
+        QVERIFY(QDir().mkpath(fake.snapshot()) && QDir().mkpath(fake.cached("refs")));
+        writeFile(fake.cached("refs/main"), QByteArray(FakeHub::commit));
+        for (const char* name : {"config.json", "model.safetensors"})
+            writeFile(fake.snapshot() + '/' + name, fake.files[name]);
+        QVERIFY(!hub::findModel(FakeHub::repo));
+
+        QVERIFY(namesIn(hub::downloadModel(FakeHub::repo)).contains("preprocessor_config.json"));
+        QVERIFY(fake.storeRanges().isEmpty());
+    }
+
+    void acceptsAModelThatHasNoPreprocessor()
+    {
+        FakeHub fake;
+        fake.files.remove("preprocessor_config.json");
+        hub::downloadModel(FakeHub::repo);
+        QVERIFY(hub::findModel(FakeHub::repo));
+    }
+
+    void fetchesAProcessorConfig()
+    {
+        FakeHub fake;
+        fake.files.remove("preprocessor_config.json");
+        fake.files["processor_config.json"] = R"({"image_processor": {}})";
+        QVERIFY(QFile::remove(hub::downloadModel(FakeHub::repo) + "/processor_config.json"));
+        QVERIFY(!hub::findModel(FakeHub::repo));
+    }
+
+    void mendsADanglingLink()
+    {
+        const FakeHub fake;
+        hub::downloadModel(FakeHub::repo);
+        QVERIFY(QFile::remove(fake.weightsBlob()));
+        QVERIFY(!hub::findModel(FakeHub::repo));
+        QCOMPARE(contentOf(hub::downloadModel(FakeHub::repo) + "/model.safetensors"), fake.weights());
+    }
+
+    void measuresAndRemoves()
+    {
+        const FakeHub fake;
+        hub::downloadModel(FakeHub::repo);
+        QCOMPARE(hub::cachedBytes(FakeHub::repo), fake.files.values().join().size());
+        hub::removeModel(FakeHub::repo);
+        QCOMPARE(hub::cachedBytes(FakeHub::repo), 0);
+        QVERIFY(!hub::findModel(FakeHub::repo));
+    }
+
+    void staysOffline()
+    {
+        const FakeHub fake;
+        qputenv("HF_HUB_OFFLINE", "true");
+        VERIFY_REFUSED(hub::downloadModel(FakeHub::repo), "offline mode is on");
+        QCOMPARE(errorOf([] { hub::downloadModel(FakeHub::repo); })->code(), Error::Code::ModelMissing);
+        QVERIFY(fake.hubServer().requests().empty());
+    }
+};
+
+VITRINE_TEST(HubCacheTest)
+#include "HubCacheTest.moc"
