@@ -1,10 +1,10 @@
 #include "core/base/Parallel.h"
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
-#include "gui/engine/Lane.h"
-#include "gui/figures/View.h"
+#include "gui/engine/jobs/Lane.h"
 #include "gui/io/Text.h"
-#include "gui/window/MainWindow.h"
+#include "gui/views/View.h"
+#include "gui/window/shell/MainWindow.h"
 
 #include <QApplication>
 #include <QFileInfo>

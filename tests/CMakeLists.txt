@@ -29,12 +29,13 @@ function(vitrine_add_tests program)
 endfunction()
 
 vitrine_add_tests(core_tests FOLDERS core LIBRARIES vitrine_core LABEL core)
-vitrine_add_tests(engine_tests FOLDERS gui/engine LIBRARIES vitrine_engine LABEL core)
+vitrine_add_tests(engine_tests FOLDERS gui/engine/jobs gui/engine/models gui/engine/scene
+    LIBRARIES vitrine_engine LABEL core)
 add_dependencies(core_suites core_tests engine_tests)
 
 find_package(Libzip MODULE REQUIRED)
 vitrine_add_tests(gui_tests
-    FOLDERS gui/commands gui/figures gui/io gui/lessons gui/model gui/ordeals gui/teaching gui/tour gui/window
+    FOLDERS gui/commands gui/engine/lessons gui/engine/teaching gui/figures gui/io gui/views gui/window system
     LIBRARIES vitrine_window Qt6::Network Libzip::zip)
 target_compile_definitions(gui_tests PRIVATE
     VITRINE_PROGRAM="$<TARGET_FILE:vitrine>" VITRINE_SAMPLES="${PROJECT_SOURCE_DIR}/resources/samples")

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/engine/Setting.h"
+#include "gui/engine/scene/Setting.h"
 
 #include <QCommandLineParser>
 

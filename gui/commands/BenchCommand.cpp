@@ -6,9 +6,9 @@
 #include "core/model/Backward.h"
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
-#include "gui/engine/Run.h"
-#include "gui/figures/Selection.h"
+#include "gui/engine/models/Run.h"
 #include "gui/io/Text.h"
+#include "gui/views/Selection.h"
 
 namespace vitrine {
 namespace {

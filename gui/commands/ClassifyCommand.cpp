@@ -4,8 +4,8 @@
 #include "core/model/Forward.h"
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
-#include "gui/engine/Run.h"
-#include "gui/figures/Type.h"
+#include "gui/engine/models/Run.h"
+#include "gui/figures/drawing/Type.h"
 
 #include <QJsonArray>
 

@@ -3,9 +3,9 @@
 #include "core/model/Forward.h"
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
-#include "gui/engine/ClassFolder.h"
-#include "gui/engine/ClassNames.h"
-#include "gui/engine/Run.h"
+#include "gui/engine/models/ClassNames.h"
+#include "gui/engine/models/Run.h"
+#include "gui/engine/teaching/ClassFolder.h"
 
 #include <QJsonArray>
 

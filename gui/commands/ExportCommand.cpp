@@ -3,10 +3,10 @@
 #include "gui/commands/Console.h"
 #include "gui/commands/ExportLesson.h"
 #include "gui/engine/lessons/LessonFile.h"
-#include "gui/figures/CommandText.h"
-#include "gui/figures/Export.h"
-#include "gui/figures/View.h"
+#include "gui/figures/export/CommandText.h"
+#include "gui/figures/export/Export.h"
 #include "gui/io/Text.h"
+#include "gui/views/View.h"
 
 namespace vitrine {
 namespace {

@@ -2,11 +2,11 @@
 
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
-#include "gui/engine/Catalog.h"
 #include "gui/engine/SettingsFile.h"
 #include "gui/engine/lessons/LessonFile.h"
-#include "gui/figures/Deck.h"
-#include "gui/figures/Export.h"
+#include "gui/engine/models/Catalog.h"
+#include "gui/figures/export/Deck.h"
+#include "gui/figures/export/Export.h"
 #include "gui/io/Text.h"
 
 #include <QSettings>

@@ -1,8 +1,8 @@
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
-#include "gui/engine/Explanations.h"
-#include "gui/figures/Compose.h"
-#include "gui/figures/Evidence.h"
+#include "gui/engine/models/Explanations.h"
+#include "gui/figures/layout/Compose.h"
+#include "gui/views/Evidence.h"
 
 namespace vitrine {
 namespace {

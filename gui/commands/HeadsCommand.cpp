@@ -1,6 +1,6 @@
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
-#include "gui/engine/FoundHeads.h"
+#include "gui/engine/models/FoundHeads.h"
 
 namespace vitrine {
 namespace {

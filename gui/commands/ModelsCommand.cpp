@@ -1,8 +1,8 @@
 #include "core/checkpoint/Checkpoint.h"
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
-#include "gui/engine/Catalog.h"
-#include "gui/figures/Type.h"
+#include "gui/engine/models/Catalog.h"
+#include "gui/figures/drawing/Type.h"
 #include "gui/io/Text.h"
 #include "gui/io/hub/Hub.h"
 

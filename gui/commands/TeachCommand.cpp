@@ -1,8 +1,8 @@
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
-#include "gui/engine/Teacher.h"
-#include "gui/figures/Export.h"
-#include "gui/figures/Type.h"
+#include "gui/engine/teaching/Teacher.h"
+#include "gui/figures/drawing/Type.h"
+#include "gui/figures/export/Export.h"
 #include "gui/io/SafeFile.h"
 
 #include <QJsonArray>

@@ -2,8 +2,8 @@
 #include "core/model/Trace.h"
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
-#include "gui/engine/Run.h"
-#include "gui/figures/Export.h"
+#include "gui/engine/models/Run.h"
+#include "gui/figures/export/Export.h"
 #include "gui/io/SafeFile.h"
 
 namespace vitrine {

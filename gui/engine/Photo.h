@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/engine/Inquiry.h"
+#include "gui/engine/jobs/Inquiry.h"
 
 #include <QImage>
 

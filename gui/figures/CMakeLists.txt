@@ -1,7 +1,8 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+# Views draw with figures/, whose layouts and exports call the views, so the two are one library.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ../views/*.cpp)
 add_library(vitrine_figures STATIC ${sources})
 # Its pixel loops need the vectoriser.
-set_source_files_properties(RasterPicture.cpp PROPERTIES COMPILE_OPTIONS $<$<AND:$<CONFIG:Release>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O3>)
+set_source_files_properties(drawing/RasterPicture.cpp PROPERTIES COMPILE_OPTIONS $<$<AND:$<CONFIG:Release>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O3>)
 target_link_libraries(vitrine_figures PUBLIC vitrine_engine)
 
 file(GLOB fonts CONFIGURE_DEPENDS ${RESOURCES}/fonts/*.otf)

@@ -5,4 +5,4 @@ target_link_libraries(vitrine_window PUBLIC vitrine_figures Qt6::Widgets PRIVATE
 
 file(GLOB pictures CONFIGURE_DEPENDS ${RESOURCES}/icons/*.svg ${RESOURCES}/start/*)
 qt_add_resources(vitrine_window pictures PREFIX / BASE ${RESOURCES} FILES ${pictures} ${RESOURCES}/vitrine.svg)
-qt_add_resources(vitrine_window style PREFIX / FILES window.qss)
+qt_add_resources(vitrine_window style PREFIX / BASE widgets FILES widgets/window.qss)

@@ -1,7 +1,7 @@
 // Times the real window at 1920 x 1080, from a change of the scene until it has been repainted.
 // Usage: window_benchmark [MODEL]
 
-#include "gui/window/MainWindow.h"
+#include "gui/window/shell/MainWindow.h"
 
 #include <QApplication>
 #include <QElapsedTimer>

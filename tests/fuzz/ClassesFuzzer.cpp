@@ -1,6 +1,6 @@
 #include "core/base/Error.h"
 #include "core/model/Readout.h"
-#include "gui/engine/ClassesFile.h"
+#include "gui/engine/teaching/ClassesFile.h"
 
 #include <cstdlib>
 

@@ -1,8 +1,8 @@
 #include "gui/engine/lessons/Lesson.h"
 
-#include "gui/engine/Catalog.h"
 #include "gui/engine/KeptFiles.h"
 #include "gui/engine/Photo.h"
+#include "gui/engine/models/Catalog.h"
 #include "gui/io/Text.h"
 
 #include <QDir>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gui/engine/Scene.h"
-#include "gui/engine/SourceFile.h"
+#include "gui/engine/jobs/SourceFile.h"
+#include "gui/engine/scene/Scene.h"
 
 #include <QMap>
 

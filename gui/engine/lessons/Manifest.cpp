@@ -1,8 +1,8 @@
 #include "gui/engine/lessons/Manifest.h"
 
-#include "gui/engine/Catalog.h"
 #include "gui/engine/Photo.h"
-#include "gui/engine/SceneJson.h"
+#include "gui/engine/models/Catalog.h"
+#include "gui/engine/scene/SceneJson.h"
 #include "gui/io/Text.h"
 #include "gui/io/hub/Hub.h"
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "gui/engine/Lane.h"
-#include "gui/figures/Deck.h"
-#include "gui/window/Session.h"
-#include "gui/window/Widgets.h"
+#include "gui/engine/jobs/Lane.h"
+#include "gui/figures/export/Deck.h"
+#include "gui/window/state/Session.h"
+#include "gui/window/widgets/Widgets.h"
 
 #include <QDialog>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/engine/Lane.h"
+#include "gui/engine/jobs/Lane.h"
 #include "gui/engine/lessons/Lesson.h"
 
 #include <QLockFile>

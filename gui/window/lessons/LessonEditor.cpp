@@ -1,9 +1,9 @@
 #include "gui/window/lessons/LessonEditor.h"
 
-#include "gui/engine/SourceFile.h"
+#include "gui/engine/jobs/SourceFile.h"
 #include "gui/engine/lessons/LessonFile.h"
 #include "gui/engine/lessons/Manifest.h"
-#include "gui/figures/Deck.h"
+#include "gui/figures/export/Deck.h"
 #include "gui/io/SafeFile.h"
 
 #include <QFileInfo>

@@ -1,7 +1,7 @@
 #include "gui/window/lessons/LessonPanel.h"
 
-#include "gui/window/Widgets.h"
 #include "gui/window/lessons/SlideList.h"
+#include "gui/window/widgets/Widgets.h"
 
 #include <QLineEdit>
 #include <QPlainTextEdit>

@@ -2,7 +2,7 @@
 
 #include "gui/engine/lessons/LessonFile.h"
 #include "gui/io/Text.h"
-#include "gui/window/Widgets.h"
+#include "gui/window/widgets/Widgets.h"
 
 #include <QDir>
 #include <QFileDialog>

@@ -1,7 +1,7 @@
 #include "gui/window/lessons/NotesPane.h"
 
-#include "gui/figures/Type.h"
-#include "gui/window/Widgets.h"
+#include "gui/figures/drawing/Type.h"
+#include "gui/window/widgets/Widgets.h"
 
 #include <QGuiApplication>
 #include <QPlainTextEdit>

@@ -1,7 +1,7 @@
 #include "gui/window/lessons/Presentation.h"
 
-#include "gui/window/Widgets.h"
 #include "gui/window/lessons/NotesPane.h"
+#include "gui/window/widgets/Widgets.h"
 
 #include <QApplication>
 #include <QKeyEvent>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gui/window/Actions.h"
 #include "gui/window/lessons/Projector.h"
+#include "gui/window/shell/Actions.h"
 
 class QKeyEvent;
 

@@ -1,8 +1,8 @@
 #include "gui/window/lessons/Projector.h"
 
 #include "gui/engine/KeptFiles.h"
-#include "gui/figures/Export.h"
-#include "gui/window/Intake.h"
+#include "gui/figures/export/Export.h"
+#include "gui/window/state/Intake.h"
 
 namespace vitrine {
 

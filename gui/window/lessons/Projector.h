@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gui/window/Presenter.h"
 #include "gui/window/lessons/LessonEditor.h"
+#include "gui/window/state/Presenter.h"
 
 namespace vitrine {
 

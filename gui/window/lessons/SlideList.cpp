@@ -1,8 +1,8 @@
 #include "gui/window/lessons/SlideList.h"
 
-#include "gui/figures/Painter.h"
-#include "gui/window/Style.h"
-#include "gui/window/Widgets.h"
+#include "gui/figures/drawing/Painter.h"
+#include "gui/window/widgets/Style.h"
+#include "gui/window/widgets/Widgets.h"
 
 #include <QDropEvent>
 #include <QPainter>

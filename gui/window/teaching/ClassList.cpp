@@ -1,12 +1,12 @@
 #include "gui/window/teaching/ClassList.h"
 
-#include "gui/engine/ClassesFile.h"
 #include "gui/engine/Photo.h"
-#include "gui/figures/Type.h"
+#include "gui/engine/teaching/ClassesFile.h"
+#include "gui/figures/drawing/Type.h"
 #include "gui/io/photos/PhotoReader.h"
-#include "gui/window/Dropped.h"
-#include "gui/window/Style.h"
+#include "gui/window/state/Dropped.h"
 #include "gui/window/teaching/Thumbnails.h"
+#include "gui/window/widgets/Style.h"
 
 #include <QDropEvent>
 #include <QFileDialog>

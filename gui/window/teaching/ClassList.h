@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gui/engine/ClassFolder.h"
-#include "gui/window/Widgets.h"
+#include "gui/engine/teaching/ClassFolder.h"
+#include "gui/window/widgets/Widgets.h"
 
 #include <QScrollArea>
 

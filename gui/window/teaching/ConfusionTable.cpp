@@ -1,9 +1,9 @@
 #include "gui/window/teaching/ConfusionTable.h"
 
-#include "gui/engine/Teacher.h"
-#include "gui/figures/Type.h"
-#include "gui/window/Style.h"
-#include "gui/window/Widgets.h"
+#include "gui/engine/teaching/Teacher.h"
+#include "gui/figures/drawing/Type.h"
+#include "gui/window/widgets/Style.h"
+#include "gui/window/widgets/Widgets.h"
 
 #include <QHeaderView>
 #include <QPainter>

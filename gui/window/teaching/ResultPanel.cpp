@@ -1,10 +1,10 @@
 #include "gui/window/teaching/ResultPanel.h"
 
-#include "gui/engine/Teacher.h"
-#include "gui/figures/Type.h"
-#include "gui/window/Style.h"
+#include "gui/engine/teaching/Teacher.h"
+#include "gui/figures/drawing/Type.h"
 #include "gui/window/teaching/ConfusionTable.h"
 #include "gui/window/teaching/Thumbnails.h"
+#include "gui/window/widgets/Style.h"
 
 #include <QListWidget>
 #include <QPainter>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/window/Widgets.h"
+#include "gui/window/widgets/Widgets.h"
 
 #include <memory>
 

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "core/base/Matrix.h"
-#include "gui/engine/Lane.h"
-#include "gui/window/Session.h"
-#include "gui/window/Widgets.h"
+#include "gui/engine/jobs/Lane.h"
+#include "gui/window/state/Session.h"
 #include "gui/window/teaching/Thumbnails.h"
+#include "gui/window/widgets/Widgets.h"
 
 #include <QDialog>
 

@@ -1,7 +1,7 @@
 #include "gui/window/teaching/Teaching.h"
 
-#include "gui/engine/Catalog.h"
-#include "gui/engine/ClassesFile.h"
+#include "gui/engine/models/Catalog.h"
+#include "gui/engine/teaching/ClassesFile.h"
 #include "gui/io/Text.h"
 #include "gui/window/teaching/TeachDialog.h"
 

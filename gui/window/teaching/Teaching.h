@@ -1,8 +1,8 @@
 #pragma once
 
-#include "gui/engine/Lane.h"
-#include "gui/window/Actions.h"
-#include "gui/window/Session.h"
+#include "gui/engine/jobs/Lane.h"
+#include "gui/window/shell/Actions.h"
+#include "gui/window/state/Session.h"
 
 namespace vitrine {
 

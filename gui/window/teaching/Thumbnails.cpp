@@ -1,7 +1,7 @@
 #include "gui/window/teaching/Thumbnails.h"
 
 #include "gui/engine/Photo.h"
-#include "gui/window/Style.h"
+#include "gui/window/widgets/Style.h"
 
 #include <QPainter>
 #include <QPainterPath>

@@ -1,4 +1,4 @@
-#include "gui/figures/View.h"
+#include "gui/views/View.h"
 #include "tests/gui/window/Driver.h"
 
 using namespace vitrine;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "gui/window/Banner.h"
-#include "gui/window/Canvas.h"
-#include "gui/window/MainWindow.h"
+#include "gui/window/shell/Canvas.h"
+#include "gui/window/shell/MainWindow.h"
+#include "gui/window/widgets/Banner.h"
 #include "tests/support/Scenes.h"
 
 #include <QApplication>

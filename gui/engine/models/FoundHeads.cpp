@@ -1,0 +1,41 @@
+#include "gui/engine/models/FoundHeads.h"
+
+#include "core/model/Trace.h"
+#include "gui/engine/models/Run.h"
+
+namespace vitrine {
+
+std::vector<NamedHead> headKinds()
+{
+    return {{HeadKind::Self, "self", "Itself"},
+            {HeadKind::Left, "left", "The patch to the left"},
+            {HeadKind::Right, "right", "The patch to the right"},
+            {HeadKind::Above, "above", "The patch above"},
+            {HeadKind::Below, "below", "The patch below"},
+            {HeadKind::Row, "row", "Its own row"},
+            {HeadKind::Column, "column", "Its own column"},
+            {HeadKind::Colour, "colour", "The same colour"},
+            {HeadKind::SamePart, "same_part", "The same part"},
+            {HeadKind::Sink, "sink", "Scratch patches (a sink)"}};
+}
+
+std::vector<NamedHead> findHeads(Inquiry& inquiry, const QString& model)
+{
+    const auto loaded = wantModel(inquiry, model);
+    return *inquiry.now(cacheKey("found heads", loaded->key), [&](Inquiry&) {
+        const Progress cancelOnly{inquiry.progress().stop};
+        HeadFinder finder;
+        for (std::size_t i = 0; i < samples().size(); ++i) {
+            inquiry.progress().report(std::int64_t(i), std::int64_t(samples().size()));
+            const Trace trace(*loaded->model, modelInput(*loaded, wantPhoto(inquiry, samples()[i].path())->pixels, {}),
+                              {}, cancelOnly);
+            finder.add(trace, loaded->model->recipe, cancelOnly);
+        }
+        std::vector<NamedHead> heads = headKinds();
+        for (NamedHead& head : heads)
+            head.found = finder.best(head.kind);
+        return heads;
+    });
+}
+
+} // namespace vitrine

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/analysis/HeadFinder.h"
+#include "gui/engine/jobs/Inquiry.h"
+
+namespace vitrine {
+
+struct NamedHead {
+    HeadKind kind;
+    QString name; ///< In JSON.
+    QString title;
+    std::optional<FoundHead> found;
+
+    std::size_t bytes() const { return totalBytes(name, title); }
+};
+
+/// Every kind, in the order of HeadKind, with nothing found yet.
+std::vector<NamedHead> headKinds();
+
+/// The model's best head of each kind, over the five samples at its own input size. `inquiry` must be a waiting one.
+std::vector<NamedHead> findHeads(Inquiry& inquiry, const QString& model);
+
+} // namespace vitrine

@@ -1,0 +1,102 @@
+#pragma once
+
+#include "core/analysis/ColourMap.h"
+#include "core/analysis/Fusion.h"
+#include "core/model/Experiments.h"
+
+#include <QPointF>
+#include <QStringList>
+
+#include <vector>
+
+namespace vitrine {
+
+struct InputSize {
+    Size size;              ///< 0 x 0 for the model's own.
+    bool keepShape = false; ///< As many patches as `size` has, in the photo's proportions.
+
+    bool operator==(const InputSize&) const = default;
+};
+
+struct Query {
+    enum class Kind { Auto, ClassToken, Distillation, Register, Mean, Patch, Place };
+
+    Kind kind = Kind::Auto;
+    int registerIndex = 0;
+    Patch patch;
+    QPointF place; ///< Shares of the photo's width and height, which mean the same to every model.
+
+    static Query at(QPointF place) { return {.kind = Kind::Place, .place = place}; }
+    bool isPinned() const { return kind == Kind::Patch || kind == Kind::Place; }
+    bool operator==(const Query&) const = default;
+};
+
+enum class Look { Auto, Heat, Spotlight, Raw };
+enum class Scratch { Auto, Show, Hide };
+enum class Method { Relevance, GradCam, Rollout };
+enum class Paper { Slide, Classic, Column, Photo };
+enum class Background { Light, Dark, Transparent };
+
+// In the structs below, each declaration of a setting becomes a member.
+#define VITRINE_SETTING(type, name, initial, ...) type name = initial; // NOLINT(bugprone-macro-parentheses)
+
+/// All that decides one run of a model.
+struct RunSpec {
+    QString photo; ///< A path, or "sample:NAME".
+#include "gui/engine/scene/RunSettings.inc"
+
+    Experiments experiments;
+    QString joinedPhoto; ///< Stands at the photo's right, in one input; or empty.
+
+    bool isExperiment() const
+    {
+        return experiments != Experiments() || !joinedPhoto.isEmpty();
+    }
+    /// Whether a patch, layer or head is sure to mean the same in both.
+    bool hasGridOf(const RunSpec& other) const;
+    bool operator==(const RunSpec&) const = default;
+};
+
+/// What to show of a run. Layers and heads count from 1 here, and 0 leaves the choice to the view.
+struct FigureSpec {
+    static constexpr int lastLayer = -1;
+
+    QString view; ///< Empty for the one that suits the model.
+    int firstLayer = 0;
+    int layer = 0;
+#include "gui/engine/scene/FigureSettings.inc"
+
+    int classCount() const
+    {
+        return int(classNames.size() + classIndices.size());
+    }
+    bool operator==(const FigureSpec&) const = default;
+};
+
+/// The page that an exported figure stands on.
+struct Sheet {
+#include "gui/engine/scene/SheetSettings.inc"
+
+    bool operator==(const Sheet&) const = default;
+};
+
+#undef VITRINE_SETTING
+
+/// One figure, completely. The command line, the window's state and an export's metadata are all Scenes.
+struct Scene {
+    RunSpec run;
+    QString comparePhoto; ///< With either of these, a second run stands beside the first.
+    QString compareModel;
+    FigureSpec figure;
+    Sheet sheet;
+
+    bool compares() const { return !comparePhoto.isEmpty() || !compareModel.isEmpty(); }
+    std::vector<RunSpec> runs() const;
+    /// Every photo that it names, its own first; and those with its files of labels and classes.
+    std::vector<QString*> photos();
+    std::vector<QString*> files();
+    QStringList fileNames() const;
+    bool operator==(const Scene&) const = default;
+};
+
+} // namespace vitrine

@@ -1,0 +1,42 @@
+#include "gui/engine/scene/SceneJson.h"
+
+#include "gui/engine/scene/Setting.h"
+#include "gui/io/Text.h"
+
+namespace vitrine {
+namespace {
+constexpr int sceneVersion = 1;
+}
+
+QJsonObject toJson(const Scene& scene)
+{
+    QJsonObject values;
+    for (const Setting& each : settings())
+        if (!each.isDefault(scene))
+            values[each.flag] = each.get(scene);
+    return {{"version", sceneVersion}, {"photo", scene.run.photo}, {"settings", values}};
+}
+
+Scene sceneFromJson(const QJsonObject& json, const QString& source)
+{
+    const int version = json["version"].toInt();
+    if (version < 1)
+        throw makeError(Error::Code::Read, source, "Its stored view is damaged.", "Export the figure again.");
+    if (version > sceneVersion)
+        throw makeError(Error::Code::Read, source, "It was made by a newer Vitrine.", "Update Vitrine to open it.");
+
+    Scene scene;
+    scene.run.photo = json["photo"].toString();
+    const QJsonObject values = json["settings"].toObject();
+    for (auto entry = values.begin(); entry != values.end(); ++entry) {
+        try {
+            settingForFlag(entry.key()).set(scene, entry.value().toString());
+        } catch (const Error&) {
+            throw makeError(Error::Code::Read, source, QString("Its setting “%1” is not understood.").arg(entry.key()),
+                            "It is damaged, or needs a newer Vitrine.");
+        }
+    }
+    return scene;
+}
+
+} // namespace vitrine

@@ -1,0 +1,183 @@
+#include "gui/engine/scene/SettingText.h"
+
+#include "gui/engine/scene/Setting.h"
+#include "gui/io/Text.h"
+
+#include <QLocale>
+#include <QRegularExpression>
+
+namespace vitrine {
+namespace {
+
+QString shortest(double value)
+{
+    return QString::number(value, 'f', QLocale::FloatingPointShortest);
+}
+
+// 0 cannot be stored, as it means "the view's choice". This stands in, so that the refusal can name the model's range.
+int ordinal(const QString& digits)
+{
+    return digits.toInt() > 0 ? digits.toInt() : std::numeric_limits<int>::max();
+}
+
+QString formatQuery(const Query& query)
+{
+    switch (query.kind) {
+    case Query::Kind::ClassToken: return "cls";
+    case Query::Kind::Distillation: return "dist";
+    case Query::Kind::Register: return "reg" + QString::number(query.registerIndex + 1);
+    case Query::Kind::Mean: return "mean";
+    case Query::Kind::Patch: return QString("%1,%2").arg(query.patch.row + 1).arg(query.patch.column + 1);
+    case Query::Kind::Place: return '@' + shortest(query.place.x()) + ',' + shortest(query.place.y());
+    case Query::Kind::Auto: break;
+    }
+    return "auto";
+}
+
+Query parseQuery(const QString& flag, const QString& text)
+{
+    using Kind = Query::Kind;
+    if (const auto index = QStringList{"auto", "cls", "dist", "mean"}.indexOf(text.toLower()); index >= 0)
+        return {std::array{Kind::Auto, Kind::ClassToken, Kind::Distillation, Kind::Mean}[index]};
+    if (const QStringList named = captures(R"(reg(\d{1,6}))", text); !named.isEmpty())
+        return {.kind = Kind::Register, .registerIndex = named[1].toInt() - 1};
+    if (const QStringList cell = captures(R"((\d{1,6}) *, *(\d{1,6}))", text); !cell.isEmpty())
+        return {.kind = Kind::Patch, .patch = {cell[1].toInt() - 1, cell[2].toInt() - 1}};
+    if (const QStringList place = captures(R"(@(1|0|0\.\d+),(1|0|0\.\d+))", text); !place.isEmpty())
+        return Query::at({place[1].toDouble(), place[2].toDouble()});
+    refuseValue(flag, text, "auto, cls, dist, regN, mean, ROW,COL counted from 1, or @X,Y as shares of the photo");
+}
+
+} // namespace
+
+void refuseValue(const QString& flag, const QString& text, const QString& valid)
+{
+    throw makeError(Error::Code::Usage, "--" + flag, QString("“%1” is not valid.").arg(text), "Give " + valid + '.');
+}
+
+QStringList captures(const QString& pattern, const QString& text)
+{
+    return QRegularExpression(QRegularExpression::anchoredPattern(pattern))
+        .match(text.trimmed().toLower())
+        .capturedTexts();
+}
+
+int parseCount(const QString& flag, const QString& text, int lowest, int highest)
+{
+    bool ok = false;
+    const int value = text.toInt(&ok);
+    if (!ok || value < lowest || value > highest)
+        refuseValue(flag, text, QString("a whole number from %1 to %2").arg(lowest).arg(highest));
+    return value;
+}
+
+int parseChoice(const QString& flag, const QString& text, const QStringList& names)
+{
+    const auto index = names.indexOf(text.toLower().replace("gray", "grey"));
+    if (index < 0)
+        refuseValue(flag, text, "one of " + names.join(", "));
+    return int(index);
+}
+
+TextForm<QString> plainText(const QString& valueName)
+{
+    return {valueName, [](const QString& text) { return text; },
+            [](const QString&, const QString& text) { return text; }};
+}
+
+TextForm<bool> switchTo(bool value)
+{
+    TextForm<bool> form = choiceText<bool>(value ? QStringList{"false", "true"} : QStringList{"true", "false"});
+    form.valueName.clear();
+    return form;
+}
+
+TextForm<int> wholeNumberText(int lowest, int highest)
+{
+    return {"N", [](int value) { return QString::number(value); },
+            [=](const QString& flag, const QString& text) { return parseCount(flag, text, lowest, highest); }};
+}
+
+TextForm<double> numberText(const QString& valueName, const QString& noun, double lowest, double highest)
+{
+    const auto parse = [=](const QString& flag, const QString& text) {
+        bool ok = false;
+        const double value = text.toDouble(&ok);
+        if (!ok || !(value >= lowest && value <= highest))
+            refuseValue(flag, text, noun + " from " + shortest(lowest) + " to " + shortest(highest));
+        return value;
+    };
+    return {valueName, shortest, parse};
+}
+
+TextForm<double> shareOfOneText()
+{
+    return numberText("SHARE", "a share", 0, 1);
+}
+
+TextForm<int> tenthsText()
+{
+    const auto parse = [](const QString& flag, const QString& text) {
+        if (captures(R"([01](\.0*)?|0?\.\d0*)", text).isEmpty())
+            refuseValue(flag, text, "one of 0, 0.1 and so on to 1");
+        return qRound(10 * text.toDouble());
+    };
+    return {"SHARE", [](int tenths) { return QString::number(tenths / 10.0); }, parse};
+}
+
+TextForm<InputSize> inputSizeText()
+{
+    const auto format = [](const InputSize& value) -> QString {
+        const auto [size, keepShape] = value;
+        if (size == Size())
+            return keepShape ? "photo" : "auto";
+        const QString width = QString::number(size.width);
+        return (keepShape ? "photo:" : "") +
+               (size.width == size.height ? width : width + 'x' + QString::number(size.height));
+    };
+    const auto parse = [](const QString& flag, const QString& text) {
+        const QStringList parts = captures(R"(auto|(photo)|(photo:)?([1-9]\d{0,5})(?:[x×]([1-9]\d{0,5}))?)", text);
+        if (parts.isEmpty())
+            refuseValue(flag, text, "N or WIDTHxHEIGHT in pixels, or photo or photo:N to keep the photo's shape");
+        return InputSize{{parts.value(3).toInt(), parts.value(4, parts.value(3)).toInt()},
+                         parts[0].startsWith("photo")};
+    };
+    return {"SIZE", format, parse};
+}
+
+TextForm<LayerRange> layerRangeText()
+{
+    const auto format = [](const LayerRange& range) -> QString {
+        if (range.first == 0 && range.last == 0)
+            return "auto";
+        const QString last = range.last > 0 ? QString::number(range.last) : "last";
+        return range.first > 0 ? QString::number(range.first) + '-' + last : last;
+    };
+    const auto parse = [](const QString& flag, const QString& text) {
+        const QStringList parts = captures(R"(auto|(?:(\d+)-)?(\d+|last))", text);
+        if (parts.isEmpty())
+            refuseValue(flag, text, "a layer counted from 1, last, or a range such as 5-12");
+        return LayerRange{parts.value(1).isEmpty() ? 0 : ordinal(parts[1]), parts[0] == "auto"   ? 0
+                                                                            : parts[2] == "last" ? FigureSpec::lastLayer
+                                                                                                 : ordinal(parts[2])};
+    };
+    return {"LAYER", format, parse};
+}
+
+TextForm<int> headText()
+{
+    const auto parse = [](const QString& flag, const QString& text) {
+        const QStringList parts = captures(R"(auto|\d+)", text);
+        if (parts.isEmpty())
+            refuseValue(flag, text, "a head counted from 1");
+        return parts[0] == "auto" ? 0 : ordinal(parts[0]);
+    };
+    return {"N", [](int head) { return head == 0 ? "auto" : QString::number(head); }, parse};
+}
+
+TextForm<Query> queryText()
+{
+    return {"QUERY", formatQuery, parseQuery};
+}
+
+} // namespace vitrine

@@ -1,0 +1,120 @@
+#include "gui/engine/teaching/ClassFolder.h"
+
+#include "gui/io/Text.h"
+#include "gui/io/photos/PhotoReader.h"
+
+#include <QDirIterator>
+
+namespace vitrine {
+namespace {
+
+constexpr QDir::Filters everyFile = QDir::Files | QDir::Hidden | QDir::System;
+
+/// A zip file made on a Mac unpacks with a folder of hidden files.
+bool isClassFolder(const QFileInfo& entry)
+{
+    return entry.isDir() && !entry.isHidden() && entry.fileName() != "__MACOSX";
+}
+
+bool hasPhotoSuffix(const QFileInfo& file)
+{
+    return !file.isHidden() && photoSuffixes().contains(file.suffix().toLower());
+}
+
+bool showsAPhoto(const QString& folder)
+{
+    QDirIterator files(folder, QDir::Files);
+    for (int seen = 0; seen < 100 && files.hasNext(); ++seen)
+        if (hasPhotoSuffix(QFileInfo(files.next())))
+            return true;
+    return false;
+}
+
+} // namespace
+
+qsizetype photoTotal(const std::vector<PhotoClass>& classes)
+{
+    qsizetype total = 0;
+    for (const PhotoClass& each : classes)
+        total += each.photos.size();
+    return total;
+}
+
+FoundPhotos findPhotos(const QStringList& paths)
+{
+    FoundPhotos found;
+    for (const QString& path : paths) {
+        if (const QFileInfo file(path); !file.isDir()) {
+            if (hasPhotoSuffix(file) || (file.suffix().isEmpty() && !file.isHidden()))
+                found.photos << path;
+            else
+                ++found.skipped;
+            continue;
+        }
+        QStringList photos = expandFolders({path});
+        photos.removeOne(path);
+        qsizetype files = 0;
+        for (QDirIterator all(path, everyFile, QDirIterator::Subdirectories | QDirIterator::FollowSymlinks);
+             all.hasNext(); all.next())
+            ++files;
+        found.skipped += std::max<qsizetype>(0, files - photos.size());
+        found.photos += photos;
+    }
+    return found;
+}
+
+ClassFolder readClassFolder(const QString& path, const Progress& progress)
+{
+    const QString remedy = "Choose a folder that has one subfolder of photos for each class.";
+    const QFileInfo info(path);
+    if (!info.isDir() || !info.isReadable())
+        throw makeError(Error::Code::Read, path,
+                        !info.exists() ? "There is no such folder."
+                        : info.isDir() ? "This folder may not be read."
+                                       : "This is not a folder.",
+                        remedy);
+    ClassFolder folder;
+    for (const QFileInfo& entry : QDir(path).entryInfoList(everyFile | QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name)) {
+        progress.throwIfCancelled();
+        if (!isClassFolder(entry)) {
+            ++folder.skipped;
+            continue;
+        }
+        const FoundPhotos found = findPhotos({entry.filePath()});
+        // macOS spells accents in file names as separate characters.
+        folder.classes.push_back({entry.fileName().normalized(QString::NormalizationForm_C), found.photos});
+        folder.skipped += found.skipped;
+    }
+    if (folder.classes.empty())
+        throw makeError(Error::Code::Read, path, "This folder has no subfolders, so it has no classes.", remedy);
+    return folder;
+}
+
+bool looksLikeClassFolder(const QString& path)
+{
+    if (!QFileInfo(path).isDir() || showsAPhoto(path))
+        return false;
+    int found = 0;
+    QDirIterator folders(path, QDir::Dirs | QDir::NoDotAndDotDot);
+    for (int seen = 0; seen < 100 && found < 2 && folders.hasNext(); ++seen)
+        if (const QString folder = folders.next(); showsAPhoto(folder))
+            ++found;
+    return found == 2;
+}
+
+void requirePhotos(const std::vector<PhotoClass>& classes)
+{
+    for (const auto& [name, photos] : classes)
+        if (photos.isEmpty())
+            throw makeError(Error::Code::Read, {}, QString("The class “%1” has no photos.").arg(name),
+                            "Add some, or remove the class.");
+}
+
+QString skippedText(qsizetype skipped)
+{
+    return skipped == 0   ? QString()
+           : skipped == 1 ? QString("Skipped 1 file that is hidden, not a photo or in no class.")
+                          : QString("Skipped %1 files that are hidden, not photos or in no class.").arg(skipped);
+}
+
+} // namespace vitrine

@@ -1,0 +1,129 @@
+#include "gui/engine/teaching/Teacher.h"
+
+#include "core/base/Memory.h"
+#include "core/learning/CrossValidation.h"
+#include "core/model/Cost.h"
+#include "core/model/Forward.h"
+#include "gui/engine/models/Catalog.h"
+#include "gui/io/Text.h"
+
+#include <QSet>
+
+namespace vitrine {
+namespace {
+
+/// A path would mean nothing on another computer, and would give away the user's folders.
+QString portableName(const QString& model)
+{
+    const QString repo = modelSource(model).repo;
+    const auto entry = std::ranges::find(catalog(), repo, &CatalogEntry::repo);
+    return entry == catalog().end() ? repo : entry->name;
+}
+
+} // namespace
+
+void checkTeachable(const std::vector<PhotoClass>& classes)
+{
+    if (classes.size() < 2)
+        throw makeError(Error::Code::Read, {},
+                        classes.empty() ? QString("There are no classes.")
+                                        : QString("There is only one class, “%1”.").arg(classes[0].name),
+                        "A head learns to tell classes apart, so give it two or more.");
+    if (classes.size() > maxTaughtClasses || photoTotal(classes) > maxTeachingPhotos)
+        throw makeError(Error::Code::Limit, {},
+                        QString("There are %1 classes and %2 photos, and the limits are %3 and %4.")
+                            .arg(classes.size())
+                            .arg(photoTotal(classes))
+                            .arg(maxTaughtClasses)
+                            .arg(maxTeachingPhotos),
+                        "Teach a part of them.");
+    QSet<QString> names;
+    for (const PhotoClass& each : classes) {
+        const QString name = each.name.simplified().toCaseFolded();
+        if (name.isEmpty() || each.name.size() > maxClassNameLength)
+            throw makeError(Error::Code::Read, {}, "A class has no name, or one that is too long.", "Rename it.");
+        if (names.contains(name))
+            throw makeError(Error::Code::Read, {}, QString("Two classes are called “%1”.").arg(each.name),
+                            "Rename one, or put their photos together.");
+        names << name;
+    }
+    requirePhotos(classes);
+}
+
+SeenClasses seeClasses(Inquiry& inquiry, const RunSpec& spec, const std::vector<PhotoClass>& classes,
+                       const std::function<void(const Error&)>& failed, FeatureMemo* memo)
+{
+    checkTeachable(classes);
+    const Progress cancelOnly{inquiry.progress().stop};
+    Inquiry quiet(inquiry.cache(), cancelOnly);
+    const auto model = wantModel(quiet, spec.model);
+    checkInputSize(model->shape, chosenInputSize(model->shape, spec.inputSize, {1, 1}));
+    const qsizetype total = photoTotal(classes);
+    const int width = model->model->readout.featureCount(model->shape.width);
+    // The examples, a fold's copy of them, and the memo.
+    requireMemory(3 * sizeof(float) * total * width, "Teaching these classes", "Use fewer photos.");
+
+    const auto featuresOf = [&](const QString& photo) {
+        const InputSize& size = spec.inputSize;
+        const QString key = cacheKey(model->key, size.size.width, size.size.height, size.keepShape, fileStamp(photo));
+        if (memo && memo->contains(key))
+            return memo->value(key);
+        Vector features = forward(*model->model, modelInput(*model, loadPhoto(photo), size), {}, cancelOnly).features;
+        if (!features.allFinite())
+            throw makeError(Error::Code::Model, model->title, "The model's features are not finite numbers.",
+                            "Check its weights.");
+        if (memo)
+            memo->insert(key, features);
+        return features;
+    };
+
+    SeenClasses seen{{fingerprintOf(quiet, *model), model->title.isEmpty() ? "a local model" : model->title,
+                      portableName(spec.model)},
+                     {},
+                     {Matrix(total, width), {}, int(classes.size())}};
+    qsizetype done = 0;
+    for (const auto& [name, photos] : classes) {
+        const qsizetype before = seen.photos.size();
+        for (const QString& photo : photos) {
+            inquiry.progress().report(done++, total);
+            try {
+                seen.examples.features.row(seen.photos.size()) = featuresOf(photo);
+                seen.examples.labels.push_back(int(seen.classes.labels.size()));
+                seen.photos << photo;
+            } catch (const Error& error) {
+                if (error.code() == Error::Code::Model)
+                    throw;
+                failed(error);
+            }
+        }
+        if (seen.photos.size() == before)
+            throw makeError(Error::Code::Photo, {}, QString("No photo of the class “%1” could be read.").arg(name),
+                            "Add some that can, or remove the class.");
+        seen.classes.labels << name;
+    }
+    seen.examples.features.conservativeResize(seen.photos.size(), width);
+    return seen;
+}
+
+std::optional<double> TeachingResult::accuracy() const
+{
+    return tested() > 0 ? std::optional(double(right()) / tested()) : std::nullopt;
+}
+
+TeachingResult learnClasses(SeenClasses seen, int hiddenUnits, const Progress& progress)
+{
+    // Progress runs over the folds and then over the last fit, in thousandths of a fit.
+    const auto part = [&](int first, int fits) {
+        return Progress{progress.stop, [=, &progress](std::int64_t done, std::int64_t total) {
+                            progress.report(1000 * first + 1000 * fits * done / total, 1000 * (foldCount + 1));
+                        }};
+    };
+    const FitOptions options{hiddenUnits};
+    TeachingResult result{seen.classes, seen.photos, seen.examples.labels};
+    result.guesses = crossValidate(seen.examples, options, part(0, foldCount));
+    result.confusion = confusionMatrix(result.truths, result.guesses, seen.examples.classes);
+    result.classes.head = fitHead(std::move(seen.examples), options, part(foldCount, 1));
+    return result;
+}
+
+} // namespace vitrine

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/base/Error.h"
+#include "core/learning/HeadLoss.h"
+#include "gui/engine/models/Run.h"
+#include "gui/engine/teaching/ClassFolder.h"
+#include "gui/engine/teaching/ClassesFile.h"
+
+#include <QHash>
+
+#include <optional>
+
+namespace vitrine {
+
+constexpr int maxTeachingPhotos = 100'000;
+
+/// Throws unless there are two classes or more, each with photos and a name of its own, within the limits.
+void checkTeachable(const std::vector<PhotoClass>& classes);
+
+/// Features by model, input size and photo.
+using FeatureMemo = QHash<QString, Vector>;
+
+/// Classes of photos, after the model has looked at each.
+struct SeenClasses {
+    TaughtClasses classes; ///< Without a head yet.
+    QStringList photos;    ///< One for each example.
+    Examples examples;
+};
+
+/// Runs the spec's model, at its input size, on every photo; progress counts photos. One that cannot be read is handed
+/// to `failed` and left out. `memo`, if given, spares the photos that it knows and keeps the others.
+SeenClasses seeClasses(Inquiry& inquiry, const RunSpec& spec, const std::vector<PhotoClass>& classes,
+                       const std::function<void(const Error&)>& failed, FeatureMemo* memo = nullptr);
+
+struct TeachingResult {
+    TaughtClasses classes; ///< Fitted on every photo.
+    QStringList photos;
+    std::vector<int> truths;   ///< For each photo.
+    std::vector<int> guesses;  ///< For each photo, cross-validated; -1 for the only photo of its class.
+    Eigen::MatrixXi confusion; ///< By true class, then guess.
+
+    int tested() const { return confusion.sum(); }
+    int right() const { return confusion.trace(); }
+    /// Nothing if no photo could be tested.
+    std::optional<double> accuracy() const;
+};
+
+/// `hiddenUnits` is 0 for a linear head.
+TeachingResult learnClasses(SeenClasses seen, int hiddenUnits, const Progress& progress = {});
+
+} // namespace vitrine

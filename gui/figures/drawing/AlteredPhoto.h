@@ -1,0 +1,15 @@
+#pragma once
+
+#include "gui/engine/models/Run.h"
+
+namespace vitrine {
+
+/// `photo`, at any scale, with its patches masked and shuffled as the model's input is, and then the places in
+/// `missing` blanked. A map is only right over the picture that the model saw.
+QImage alteredPhoto(const QImage& photo, const InputGeometry& geometry, const Experiments& experiments,
+                    const QColor& blank, const std::vector<bool>& missing = {});
+
+/// "12 patches masked", "shuffled with seed 3" ...; empty for a plain run.
+QStringList experimentPhrases(const RunSpec& spec);
+
+} // namespace vitrine

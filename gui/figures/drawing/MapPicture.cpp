@@ -1,0 +1,199 @@
+#include "gui/figures/drawing/MapPicture.h"
+
+#include "gui/figures/drawing/AlteredPhoto.h"
+#include "gui/figures/drawing/Marks.h"
+
+#include <cmath>
+
+namespace vitrine {
+namespace {
+
+constexpr double fullyGreyAt = 0.6; // The photo regains its colour as the opacity falls below this.
+
+/// The photo at a size that is quick to draw from: halved until one more halving would leave less than `side` pixels.
+QImage reducedPhoto(Inquiry& inquiry, const Photo& photo, double side)
+{
+    QSize size = photo.pixels.size();
+    while (std::max(size.width(), size.height()) / 2.0 >= std::max(side, 1400.0))
+        size = (size / 2).expandedTo({1, 1});
+    return *inquiry.now(cacheKey("reduced", photo.key, size.width(), size.height()), [&](Inquiry&) {
+        return photo.pixels.convertToFormat(QImage::Format_RGB32)
+            .scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+    });
+}
+
+QImage photoFor(const Pane& pane, const PhotoFrame& frame, const Experiments& experiments, const PatchSet& missing = {})
+{
+    const Subject& subject = pane.subject;
+    const QSizeF drawn = frame.photoRect().size() * pane.density();
+    QImage photo = reducedPhoto(subject.inquiry, *subject.run->photo, std::max(drawn.width(), drawn.height()));
+    if (experiments.masked.empty() && !experiments.shuffleSeed && missing.empty())
+        return photo;
+    QString key = cacheKey("altered", photo.cacheKey(), subject.run->key, experiments.shuffleSeed.value_or(0),
+                           experiments.shuffleSeed ? experiments.shuffleBlock : 0);
+    for (const Patch patch : experiments.masked)
+        key += QString::number(frame.geometry.grid().index(patch)) + ' ';
+    for (const bool isMissing : missing)
+        key += isMissing ? 'x' : '.';
+    return *subject.inquiry.now(key, [&](Inquiry&) {
+        // A tiny photo has too few pixels for its patches' edges.
+        const QImage large =
+            photo.width() < 400 || photo.height() < 400
+                ? photo.scaled(photo.size().expandedTo({672, 672}), Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
+                : photo;
+        return alteredPhoto(large, frame.geometry, experiments, subject.run->model->blank, missing);
+    });
+}
+
+/// `grey` and `dim` are shares of 256. Only what the model never saw is dimmed.
+QImage tonedPhoto(const Pane& pane, const PhotoFrame& frame, int grey, int dim)
+{
+    const Subject& subject = pane.subject;
+    const QImage photo = photoFor(pane, frame, subject.run->spec.experiments);
+    const QRectF seen = PhotoFrame{photo.rect(), frame.geometry}.seenRect();
+    const QString key = cacheKey("toned", photo.cacheKey(), grey, dim, seen.x(), seen.y(), seen.width(), seen.height());
+    return *subject.inquiry.now(key, [&](Inquiry&) {
+        QImage toned = photo.copy();
+        for (int y = 0; y < toned.height(); ++y) {
+            auto* pixels = reinterpret_cast<QRgb*>(toned.scanLine(y));
+            const bool rowSeen = y + 1 > seen.top() && y < seen.bottom();
+            for (int x = 0, width = toned.width(); x < width; ++x) {
+                const QRgb pixel = pixels[x];
+                const int luma = (77 * qRed(pixel) + 150 * qGreen(pixel) + 29 * qBlue(pixel) + 128) >> 8; // Rec. 601
+                const int light = rowSeen && x + 1 > seen.left() && x < seen.right() ? 256 : 256 - dim;
+                const auto tone = [&](int level) {
+                    return ((level * (256 - grey) + luma * grey) * light + 32768) >> 16;
+                };
+                pixels[x] = qRgb(tone(qRed(pixel)), tone(qGreen(pixel)), tone(qBlue(pixel)));
+            }
+        }
+        return toned;
+    });
+}
+
+QImage colouredMap(const PatchMap& map, const ColourScale& scale, QSizeF drawn)
+{
+    if (!scale.categories.empty()) {
+        QImage image(map.grid.columns, map.grid.rows, QImage::Format_ARGB32_Premultiplied);
+        std::ranges::transform(map.values, reinterpret_cast<QRgb*>(image.bits()),
+                               [&](float value) { return value < 0 ? 0 : scale.categories[int(value)]; });
+        return image;
+    }
+    std::vector<float> positions = map.shown();
+    for (float& value : positions)
+        value = scale.position(value);
+    Size size{map.grid.columns, map.grid.rows};
+    if (scale.isSmooth) {
+        const auto side = [](int patches, double pixels) {
+            return std::max(patches, int(std::min({pixels, 40.0 * patches, 1600.0})));
+        };
+        size = {side(size.width, drawn.width()), side(size.height, drawn.height())};
+        positions = enlarge(positions, map.grid, size);
+    }
+
+    ColourTable table = colourTable(scale.colours);
+    for (int i = 0; i < 256 && scale.isSpotlight; ++i)
+        table[i] = qRgba(0, 0, 0, qRound(0.9 * (255 - i)));
+    QImage image(size.width, size.height,
+                 scale.isSpotlight ? QImage::Format_ARGB32_Premultiplied : QImage::Format_RGB32);
+    std::ranges::transform(positions, reinterpret_cast<QRgb*>(image.bits()),
+                           [&](float position) { return table[std::clamp(int(256 * position), 0, 255)]; });
+    return image;
+}
+
+} // namespace
+
+float ColourScale::position(float value) const
+{
+    return high > low ? std::clamp((value - low) / (high - low), 0.0F, 1.0F) : float(value > low);
+}
+
+ColourScale colourScale(const PatchMap& map, Look look, ColourMap colours)
+{
+    const std::vector<float> values = map.shown();
+    const auto [lowest, highest] = std::ranges::minmax(values);
+    ColourScale scale{.low = look == Look::Auto ? 0 : lowest, .high = highest, .colours = colours};
+    if (look == Look::Heat || look == Look::Spotlight) {
+        scale.isSmooth = true;
+        scale.high = percentile(values, 0.99);
+        if (look == Look::Heat)
+            scale.low = map.kind == PatchMap::Kind::Rectified ? 0 : percentile(values, 0.5);
+        if (scale.high <= scale.low) // A handful of patches hold everything.
+            scale.high = highest;
+    }
+    if (look == Look::Spotlight) {
+        scale.isSpotlight = true;
+        scale.colours = ColourMap::Grey;
+    }
+    scale.clipsLow = lowest < scale.low;
+    scale.clipsHigh = highest > scale.high;
+    return scale;
+}
+
+ColourScale colourScale(const PatchMap& map, const FigureSpec& spec, Look otherwise)
+{
+    return colourScale(map, spec.look == Look::Auto ? otherwise : spec.look, spec.colourMap);
+}
+
+void drawPhoto(Figure& figure, Inquiry& inquiry, const Photo& photo, const QRectF& rect)
+{
+    const double side = std::max(rect.width(), rect.height()) * figure.pixels.width() / figure.size.width();
+    figure.add(Picture{rect, 6, {{reducedPhoto(inquiry, photo, side), rect, Picture::Kind::Photo}}});
+}
+
+void drawInput(const Pane& pane, const PhotoFrame& frame, const Experiments& experiments, const PatchSet& missing)
+{
+    pane.figure.add(Picture{frame.rect,
+                            6 / pane.figure.zoom.scale,
+                            {{photoFor(pane, frame, experiments, missing), frame.photoRect(), Picture::Kind::Photo}}});
+    pane.figure.group().frames.push_back(frame);
+}
+
+QImage filterImage(const std::vector<float>& weights, int side)
+{
+    const auto [low, high] = std::ranges::minmax(weights);
+    const float largest = std::max({-low, high, 1e-30F});
+    QImage image(side, side, QImage::Format_RGB32);
+    for (int i = 0; i < side * side; ++i) {
+        const auto level = [&](int channel) {
+            return qRound(127.5F * (1 + weights[channel * side * side + i] / largest));
+        };
+        image.setPixel(i % side, i / side, qRgb(level(0), level(1), level(2)));
+    }
+    return image;
+}
+
+void sayIfAllZero(const Pane& pane, const QRectF& rect, const PatchMap& map)
+{
+    if (std::ranges::max(map.values) <= 0)
+        pane.figure.chip(rect.topLeft() + QPointF(6, 6),
+                         rect.width() > 200 ? "This map is zero everywhere" : "All zero",
+                         {13, mark::hover, QFont::Medium}, mark::keyline);
+}
+
+void drawMap(const Pane& pane, const PhotoFrame& frame, const PatchMap& map, const ColourScale& scale, double radius)
+{
+    const FigureSpec& spec = pane.subject.spec;
+    const double strength = std::min(1.0, spec.opacity / fullyGreyAt);
+    const QRectF seen = frame.seenRect();
+    Picture picture{frame.rect, radius / pane.figure.zoom.scale};
+    picture.layers.push_back(
+        {tonedPhoto(pane, frame, scale.isSpotlight ? 0 : qRound(256 * strength), qRound(180 * strength)),
+         frame.photoRect(), Picture::Kind::Photo});
+    if (spec.opacity > 0)
+        picture.layers.push_back({colouredMap(map, scale, seen.size() * pane.density()), seen,
+                                  scale.isSmooth ? Picture::Kind::Smooth : Picture::Kind::Blocks,
+                                  scale.isSpotlight ? strength : spec.opacity});
+    pane.figure.add(std::move(picture));
+    pane.figure.group().frames.push_back(frame);
+
+    if (spec.grid)
+        drawGrid(pane.figure, frame);
+    if (spec.opacity > 0) {
+        drawCrosses(pane.figure, frame, map.hidden);
+        if (spec.outline > 0)
+            drawOutline(pane.figure, frame, massOutline(map, spec.outline), mark::hover);
+    }
+}
+
+} // namespace vitrine

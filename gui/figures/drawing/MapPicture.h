@@ -1,0 +1,40 @@
+#pragma once
+
+#include "gui/views/View.h"
+
+namespace vitrine {
+
+/// How values become colours.
+struct ColourScale {
+    float low = 0;
+    float high = 1;
+    bool clipsLow = false; ///< Some values lie below `low`.
+    bool clipsHigh = false;
+    bool isSmooth = false;
+    bool isSpotlight = false; ///< Darkens the photo where it would otherwise colour it.
+    ColourMap colours = ColourMap::Inferno;
+    std::vector<QRgb> categories; ///< If there are any, a value is an index of these, or negative for no colour.
+
+    float position(float value) const;
+};
+
+/// Look::Auto gives sharp blocks from 0 to the map's maximum.
+ColourScale colourScale(const PatchMap& map, Look look, ColourMap colours);
+/// In the spec's look, or `otherwise` where it leaves that open.
+ColourScale colourScale(const PatchMap& map, const FigureSpec& spec, Look otherwise);
+
+/// The photo alone, in colour.
+void drawPhoto(Figure& figure, Inquiry& inquiry, const Photo& photo, const QRectF& rect);
+
+/// The subject's photo in colour, under those experiments and without the places in `missing`.
+void drawInput(const Pane& pane, const PhotoFrame& frame, const Experiments& experiments, const PatchSet& missing = {});
+
+/// `weights` are [3, side, side]. Mid-grey is zero, and the largest reaches black or white.
+QImage filterImage(const std::vector<float>& weights, int side);
+
+void sayIfAllZero(const Pane& pane, const QRectF& rect, const PatchMap& map);
+
+/// The photo under the map, with the grid, outline and scratch crosses that the subject asks for.
+void drawMap(const Pane& pane, const PhotoFrame& frame, const PatchMap& map, const ColourScale& scale, double radius);
+
+} // namespace vitrine

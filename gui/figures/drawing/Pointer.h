@@ -1,0 +1,28 @@
+#pragma once
+
+#include "gui/views/View.h"
+
+namespace vitrine {
+
+/// A read-out of one patch of a map.
+std::function<Hover(QPointF)> patchReadOut(const Subject& subject, const PhotoFrame& frame, const PatchMap& map,
+                                           const PatchSet& scratch);
+
+/// Makes the patch under the pointer the query.
+std::function<void(Scene&, QPointF)> pinPatch(const PhotoFrame& frame);
+
+/// What lies under a point of the figure.
+struct Hit {
+    const Group* group = nullptr;
+    const Hotspot* hotspot = nullptr;
+    QPointF point; ///< With the zoom undone.
+};
+
+Hit hitTest(const Figure& figure, QPointF point);
+
+/// What to draw over `figure` while the pointer rests on `hit`.
+Figure hoverOverlay(const Figure& figure, const Hit& hit, const Hover& hover, const Theme& colours);
+
+QString capitalised(QString text);
+
+} // namespace vitrine

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "gui/engine/models/Run.h"
+#include "gui/figures/drawing/Figure.h"
+#include "gui/figures/drawing/Theme.h"
+
+namespace vitrine {
+
+double predictionsHeight(int count);
+
+/// One bar a class, the first of them larger. The `lettered` classes are marked A and B.
+void drawPredictions(Figure& figure, const Theme& colours, QPointF topLeft, double width,
+                     const std::vector<Prediction>& predictions, const std::vector<int>& lettered = {});
+
+/// At the right of `area`, as many of the run's `count` likeliest as fit. Returns what is left of `area`.
+QRectF drawPredictionsColumn(Figure& figure, const Theme& colours, const QRectF& area, const Run& run, int count);
+
+inline const QString noClassesText =
+    QStringLiteral("This model has no classes, so it predicts nothing. Press Ctrl+T to teach it your own.");
+
+} // namespace vitrine

@@ -1,0 +1,64 @@
+#include "gui/figures/export/CommandText.h"
+
+#include "gui/views/View.h"
+
+#include <QRegularExpression>
+
+namespace vitrine {
+
+bool matters(const Setting& each, const Scene& scene, const View& view)
+{
+    if (each.group == Setting::Group::Sheet)
+        return !scene.sheet.bare || each == setting::bare || each == setting::width;
+    if (each == setting::fusion && view.accepts(setting::head) && scene.figure.head != 0)
+        return false;
+    return !view.ignores(each);
+}
+
+Scene essential(Scene scene, const View& view)
+{
+    if (view.info().followsOne && scene.figure.classIndices.size() > 1)
+        scene.figure.classIndices.resize(1);
+    if (view.info().sweeps)
+        scene.run = view.baseRun(scene.run);
+    const bool showsTwo = scene.compares() || (view.accepts(setting::classNames) && scene.figure.classCount() > 1);
+    if (showsTwo || !view.isOneMap())
+        scene.sheet.bare = false;
+    Scene result;
+    result.run.photo = scene.run.photo;
+    for (const Setting& each : settings())
+        if (!each.isDefault(scene) && matters(each, scene, view))
+            each.copy(scene, result);
+    result.figure.view = view.info().name;
+    if (!view.spansLayers())
+        result.figure.firstLayer = 0;
+    return result;
+}
+
+QStringList exportArguments(const Scene& scene, const QString& output)
+{
+    const auto asOperand = [](const QString& path) { return path.startsWith('-') ? "./" + path : path; };
+    QStringList words{"export", asOperand(scene.run.photo)};
+    for (const Setting& each : settings()) {
+        if (each.isDefault(scene))
+            continue;
+        for (const QString& value : each.isRepeatable ? each.get(scene).split('\n') : QStringList{each.get(scene)}) {
+            words << "--" + each.flag;
+            if (!each.isSwitch())
+                words << value;
+        }
+    }
+    return words << "-o" << asOperand(output);
+}
+
+QString commandLine(const Scene& scene, const QString& output)
+{
+    static const QRegularExpression harmless(R"(\A[A-Za-z0-9_@%+:,./-]+\z)");
+    QStringList words = exportArguments(scene, output);
+    for (QString& word : words)
+        if (!word.contains(harmless))
+            word = '\'' + word.replace("'", R"('\'')") + '\'';
+    return "vitrine " + words.join(' ');
+}
+
+} // namespace vitrine

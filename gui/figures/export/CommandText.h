@@ -1,0 +1,21 @@
+#pragma once
+
+#include "gui/engine/scene/Setting.h"
+
+namespace vitrine {
+
+class View;
+
+/// Whether the setting changes what this view draws in this Scene.
+bool matters(const Setting& each, const Scene& scene, const View& view);
+
+/// The Scene with its view named, and every setting that does not matter at its default.
+Scene essential(Scene scene, const View& view);
+
+/// The arguments of the `vitrine` command that exports an essential Scene.
+QStringList exportArguments(const Scene& scene, const QString& output);
+
+/// The same as one line, quoted for a POSIX shell.
+QString commandLine(const Scene& scene, const QString& output);
+
+} // namespace vitrine

@@ -1,0 +1,121 @@
+#include "gui/figures/export/Deck.h"
+
+#include "gui/figures/drawing/Painter.h"
+#include "gui/figures/export/Export.h"
+#include "gui/figures/layout/SheetLayout.h"
+#include "gui/io/SafeFile.h"
+#include "gui/io/Text.h"
+
+#include <QDir>
+
+namespace vitrine {
+namespace {
+
+/// The page grows, so notes are never cut and never crowd the figure.
+void appendNotes(Figure& figure, const Theme& colours, const QString& notes)
+{
+    constexpr double margin = 28;
+    const TextStyle style{15, colours.text};
+    const double top = figure.size.height();
+    figure.startGroup();
+    figure.line({margin, top}, {figure.size.width() - margin, top}, colours.line);
+    double bottom = top + 16;
+    for (const QString& paragraph : notes.split('\n', Qt::SkipEmptyParts))
+        bottom +=
+            6 + figure.lines({margin, bottom},
+                             wrapped(paragraph, style, figure.size.width() - 2 * margin, maximumSlideNotes), style);
+    figure.size.setHeight(std::max(top + 160, bottom + 16));
+    figure.pixels.setHeight(qRound(figure.pixels.width() * figure.size.height() / figure.size.width()));
+}
+
+PdfPage deckPage(const Deck& deck, int index, Inquiry& inquiry)
+{
+    const Scene scene = deckScene(deck, index);
+    Figure figure = composeSheet(Showing(scene, inquiry, OutOfRange::Refuse), scene.sheet);
+    if (deck.hasNotes)
+        appendNotes(figure, Theme::of(scene.sheet.background == Background::Dark), deck.lesson.slides[index].notes);
+    const double inches = inchesOf(scene.sheet, figure);
+    return {std::move(figure), inches};
+}
+
+} // namespace
+
+Scene deckScene(const Deck& deck, int index)
+{
+    const Slide& slide = deck.lesson.slides[index];
+    Scene scene = placeSlide(slide, deck.surroundings);
+    scene.sheet = deck.sheet;
+    scene.sheet.title = slide.title;
+    scene.sheet.hasCaption &= !deck.hasNotes;
+    return scene;
+}
+
+QStringList deckPictures(const Deck& deck, const QString& output)
+{
+    const QFileInfo target(output);
+    const bool isFolder = target.isDir() || target.suffix().isEmpty();
+    const QString pattern = isFolder ? QDir(output).filePath("{name}.png") : output;
+    if (!pattern.contains("{name}") && target.suffix().toLower() == "pdf")
+        return {};
+    if (!pattern.contains("{name}") || isRaw(formatOf(pattern)) || isAnimation(formatOf(pattern)))
+        throw makeError(Error::Code::Usage, output, "A lesson becomes one PDF, or one picture a slide.",
+                        "Name a .pdf, a folder, or pictures such as slides/{name}.svg.");
+    if (deck.hasNotes)
+        throw makeError(Error::Code::Usage, "--notes", "Only a PDF deck has room for notes.", "Name a .pdf.");
+    const auto count = deck.lesson.slides.size();
+    QStringList files;
+    for (std::size_t number = 1; number <= count; ++number)
+        files << QString(pattern).replace("{name}",
+                                          QString("slide-%1").arg(number, count > 99 ? 3 : 2, 10, QChar('0')));
+    return files;
+}
+
+void exportDeck(const Deck& deck, const QString& output, Cache& cache, const Progress& progress)
+{
+    const int count = int(deck.lesson.slides.size());
+    if (count == 0)
+        throw makeError(Error::Code::Read, deck.title, "The lesson has no slides.", "Add some in the window.");
+    std::unique_ptr<Inquiry> previous; // Holds the model from one slide to the next.
+    const auto forSlide = [&](int index, const std::function<void(Inquiry&)>& work) {
+        progress.report(index, count);
+        auto inquiry = std::make_unique<Inquiry>(cache, Progress{progress.stop});
+        try {
+            work(*inquiry);
+        } catch (const Error& error) {
+            // A setting that does not suit the model is the lesson's fault, not the command's.
+            throw Error(error.code() == Error::Code::Usage ? Error::Code::Read : error.code(),
+                        "Slide " + std::to_string(index + 1), error.what());
+        }
+        previous = std::move(inquiry);
+    };
+
+    const QStringList pictures = deckPictures(deck, output);
+    for (int index = 0; index < pictures.size(); ++index)
+        forSlide(index, [&](Inquiry& inquiry) {
+            const QByteArray bytes = encodeScene(deckScene(deck, index), formatOf(pictures[index]), inquiry);
+            QFileInfo(pictures[index]).dir().mkpath(".");
+            writeFile(pictures[index], bytes);
+        });
+    if (!pictures.isEmpty())
+        return;
+    const auto page = [&](int index) {
+        PdfPage result;
+        forSlide(index, [&](Inquiry& inquiry) { result = deckPage(deck, index, inquiry); });
+        return result;
+    };
+    // The file is opened first, so that a bad path is known before the work.
+    writeFile(output, [&](const ByteSink& sink) { sink(toPdf(count, page, printable(deck.title))); });
+}
+
+void checkViews(const Lesson& lesson, const QString& source)
+{
+    for (const Slide& slide : lesson.slides) {
+        const QString& name = slide.scene.figure.view;
+        if (!name.isEmpty() &&
+            std::ranges::none_of(views(), [&](const View* view) { return view->info().name == name; }))
+            throw makeError(Error::Code::Read, source, QString("Its view “%1” is not understood.").arg(name.left(80)),
+                            "It is damaged, or needs a newer Vitrine.");
+    }
+}
+
+} // namespace vitrine

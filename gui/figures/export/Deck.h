@@ -1,0 +1,30 @@
+#pragma once
+
+#include "gui/engine/jobs/Inquiry.h"
+#include "gui/engine/lessons/Lesson.h"
+
+namespace vitrine {
+
+/// A lesson as it is exported: each slide on the same Sheet, under its own title.
+struct Deck {
+    Lesson lesson;
+    QString title;
+    Sheet sheet;
+    bool hasNotes = false; ///< Under each page of a PDF, in place of the caption.
+    SlideSurroundings surroundings;
+};
+
+/// The slide's Scene, on the deck's Sheet.
+Scene deckScene(const Deck& deck, int index);
+
+/// One file a slide: "slide-01.png" and so on in a folder, or in place of "{name}". None if `output` is one PDF.
+/// Throws Error::Code::Usage for anything else.
+QStringList deckPictures(const Deck& deck, const QString& output);
+
+/// Each file is written whole or not at all. Progress counts slides, and an Error names its slide.
+void exportDeck(const Deck& deck, const QString& output, Cache& cache, const Progress& progress);
+
+/// Throws Error::Code::Read, naming `source`, if a slide has a view that this version lacks.
+void checkViews(const Lesson& lesson, const QString& source);
+
+} // namespace vitrine

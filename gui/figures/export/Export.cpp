@@ -1,0 +1,177 @@
+#include "gui/figures/export/Export.h"
+
+#include "gui/figures/drawing/Painter.h"
+#include "gui/figures/export/RawFiles.h"
+#include "gui/figures/export/StoredScene.h"
+#include "gui/figures/export/SvgWriter.h"
+#include "gui/figures/layout/SheetLayout.h"
+#include "gui/io/SafeFile.h"
+#include "gui/io/Text.h"
+#include "gui/io/video/Animation.h"
+
+#include <QDir>
+#include <QPainter>
+#include <QSet>
+
+namespace vitrine {
+namespace {
+
+QByteArray encodeAnimation(const Scene& scene, const Showing& showing, Format format, Inquiry& inquiry)
+{
+    const Subject& subject = showing.subjects[0];
+    const PlaybackAxis::Frames frames = showing.view->info().axis->frames(subject.at, subject.run->shape());
+    QSize size;
+    const auto frame = [&](int index) {
+        Scene step = scene;
+        frames.set(step.figure, index);
+        Inquiry quiet(inquiry.cache(), {inquiry.progress().stop});
+        const QImage image = renderScene(step, frames.shareResults ? inquiry : quiet);
+        if (size.isEmpty())
+            size = image.size();
+        // A column's height follows its content, which can change from layer to layer.
+        QImage padded(size, QImage::Format_RGB32);
+        padded.fill(image.pixel(0, 0));
+        const QImage fitted =
+            image.height() > size.height() ? image.scaledToHeight(size.height(), Qt::SmoothTransformation) : image;
+        QPainter(&padded).drawImage((size.width() - fitted.width()) / 2, 0, fitted);
+        return padded;
+    };
+    frame(frames.count - 1);
+    const Animation animation{frames.count, frames.milliseconds, frame};
+    return format == Format::Gif ? encodeGif(animation, inquiry.progress()) : encodeMp4(animation, inquiry.progress());
+}
+
+/// The same for every way of naming one file, whether or not it exists.
+QString identity(const QString& path)
+{
+    const QFileInfo file(path);
+    if (file.exists())
+        return file.canonicalFilePath();
+    const QString folder = file.dir().canonicalPath();
+    return folder.isEmpty() ? QDir::cleanPath(file.absoluteFilePath()) : QDir(folder).filePath(file.fileName());
+}
+
+} // namespace
+
+const std::vector<FormatInfo>& formats()
+{
+    static const std::vector<FormatInfo> table{
+        {Format::Png, "png", "PNG picture"},
+        {Format::Jpeg, "jpg", "JPEG picture"},
+        {Format::Svg, "svg", "SVG drawing"},
+        {Format::Pdf, "pdf", "PDF drawing"},
+        {Format::Gif, "gif", "GIF animation"},
+        {Format::Mp4, "mp4", "MP4 animation"},
+        {Format::Npy, "npy", "NumPy array of raw values"},
+        {Format::Csv, "csv", "CSV table of raw values"},
+    };
+    return table;
+}
+
+Format formatOf(const QString& path)
+{
+    const QString suffix = QFileInfo(path).suffix().toLower().replace("jpeg", "jpg");
+    QStringList known;
+    for (const FormatInfo& info : formats()) {
+        if (info.suffix == suffix)
+            return info.format;
+        known << '.' + info.suffix;
+    }
+    throw makeError(Error::Code::Usage, path, "The extension names no format.", "Use one of " + known.join(", ") + '.');
+}
+
+bool isRaw(Format format)
+{
+    return format == Format::Npy || format == Format::Csv;
+}
+
+bool isAnimation(Format format)
+{
+    return format == Format::Gif || format == Format::Mp4;
+}
+
+void checkFormat(const Scene& scene, const View& view, Format format)
+{
+    const auto refuse = [](const QString& cause, const QString& remedy) {
+        throw makeError(Error::Code::Usage, {}, cause, remedy);
+    };
+    if (isAnimation(format) && !view.info().axis)
+        refuse(QString("The %1 view has no layers to step through.").arg(view.info().name),
+               "Choose a still format, or another view.");
+    if (isRaw(format) && (scene.compares() || (scene.figure.classCount() > 1 && view.isOneMap())))
+        refuse("Raw values are those of one side, not of a comparison.", "Export each side by itself.");
+    if (scene.sheet.background == Background::Transparent && !scene.sheet.bare &&
+        (format == Format::Jpeg || isAnimation(format)))
+        refuse("This format has no transparency.", "Choose a light or dark background, or PNG, SVG or PDF.");
+    if (format == Format::Mp4 && !canEncodeMp4())
+        throw makeError(Error::Code::Write, {}, "MP4 needs ffmpeg, which is not installed.",
+                        "Install ffmpeg, or export a GIF.");
+}
+
+QImage renderScene(const Scene& scene, Inquiry& inquiry)
+{
+    return toImage(composeSheet(Showing(scene, inquiry, OutOfRange::Refuse), scene.sheet));
+}
+
+QByteArray encodeScene(const Scene& scene, Format format, Inquiry& inquiry)
+{
+    const Showing showing(scene, inquiry, OutOfRange::Refuse);
+    checkFormat(scene, *showing.view, format);
+    if (isRaw(format))
+        return (format == Format::Npy ? toNpy : toCsv)(showing.view->values(showing.subjects[0]));
+    if (isAnimation(format))
+        return encodeAnimation(scene, showing, format, inquiry);
+
+    const Figure figure = composeSheet(showing, scene.sheet);
+    const double inches = inchesOf(scene.sheet, figure);
+    const QString title = scene.sheet.title.isEmpty() ? showing.caption().title : scene.sheet.title;
+    if (format == Format::Pdf)
+        return toPdf(figure, inches, printable(title));
+    if (format == Format::Svg)
+        return toSvg(figure, title, storeScene(scene, inquiry.sources()));
+
+    QImage image = toImage(figure);
+    image.setDotsPerMeterX(qRound(image.width() / inches / 0.0254));
+    image.setDotsPerMeterY(image.dotsPerMeterX());
+    if (format == Format::Jpeg)
+        return encodeImage(image, "jpeg", 94);
+    image.setText(sceneChunk, storeScene(scene, inquiry.sources()));
+    return encodeImage(image, "png");
+}
+
+std::vector<ExportTask> planOutputs(const QStringList& photos, const QString& pattern, const QStringList& otherInputs)
+{
+    if (photos.size() > 1 && !pattern.contains("{name}"))
+        throw makeError(Error::Code::Usage, pattern, "Several photos need several files.",
+                        "Put {name} in the output's name.");
+    QSet<QString> inputs;
+    for (const QString& input : photos + otherInputs)
+        inputs << identity(input);
+
+    std::vector<ExportTask> tasks;
+    QHash<QString, QString> writers;
+    for (const QString& photo : photos) {
+        const QString output = QString(pattern).replace("{name}", photoStem(photo));
+        const QString file = identity(output);
+        if (inputs.contains(file))
+            throw makeError(Error::Code::Usage, output, "This would overwrite one of the inputs.",
+                            "Choose another name or folder.");
+        if (writers.contains(file))
+            throw makeError(Error::Code::Usage, output,
+                            QString("Both %1 and %2 would be written here.").arg(writers[file], photo),
+                            "Rename one of them, or export them separately.");
+        writers[file] = photo;
+        tasks.push_back({photo, output});
+    }
+    return tasks;
+}
+
+void exportScene(Scene scene, const ExportTask& task, Inquiry& inquiry)
+{
+    scene.run.photo = task.photo;
+    const QByteArray bytes = encodeScene(scene, formatOf(task.output), inquiry);
+    inquiry.progress().throwIfCancelled();
+    writeFile(task.output, bytes);
+}
+
+} // namespace vitrine

@@ -1,0 +1,186 @@
+#include "gui/figures/layout/Compose.h"
+
+#include "gui/figures/drawing/AlteredPhoto.h"
+#include "gui/figures/drawing/Chart.h"
+#include "gui/io/Text.h"
+
+#include <cmath>
+
+namespace vitrine {
+namespace {
+
+constexpr double paneHeader = 30;
+constexpr double paneGap = 28;
+
+/// The second run's choices, to match the first's: the same depth, and the same place on the photo.
+FigureSpec linkedSpec(const Subject& first, const Run& second)
+{
+    FigureSpec spec = first.spec;
+    const int from = first.run->shape().layers;
+    const int to = second.shape().layers;
+    spec.layer = std::max(1, int(std::lround(double(first.at.layer + 1) * to / from)));
+    if (spec.firstLayer != 0)
+        spec.firstLayer = first.at.firstLayer * to / from + 1;
+    // A class keeps its index only where the other model has the same labels.
+    if (first.run->labels->full != second.labels->full)
+        spec.classIndices.clear();
+    if (first.at.patch)
+        spec.query = Query::at(placeOf(first.geometry(), *first.at.patch));
+    else if (first.at.token == readOutToken(first.run->shape()))
+        spec.query = queryFor(second.geometry, readOutToken(second.shape()));
+    return spec;
+}
+
+/// The window keeps a page's choices while it shows a view that has no use for them.
+FigureSpec relevantTo(const View& view, const FigureSpec& spec)
+{
+    const Scene defaults;
+    Scene scene{.figure = spec};
+    for (const Setting& each : settings())
+        if (view.ignores(each))
+            each.copy(defaults, scene);
+    if (!view.spansLayers())
+        scene.figure.firstLayer = 0;
+    return scene.figure;
+}
+
+void drawPaneHeader(const Pane& pane, const Showing& showing, const QRectF& area)
+{
+    const Run& run = *pane.subject.run;
+    const Run& a = *showing.subjects[0].run;
+    const Run& b = *showing.subjects[1].run;
+    QStringList names;
+    if (a.model != b.model)
+        names << run.model->title;
+    if (a.photo != b.photo)
+        names << photoTitle(run.spec.photo);
+    if (a.shape().layers != b.shape().layers && showing.view->accepts(setting::layer))
+        names << QString("layer %1 of %2").arg(pane.subject.at.layer + 1).arg(run.shape().layers);
+    const std::vector<int>& classes = pane.subject.at.classes;
+    QString answer = classes.empty() ? "no classes" : probabilityText(run.probabilities[classes[0]]);
+    if (!classes.empty() && names.isEmpty())
+        names << pane.subject.label(classes[0]);
+    else if (!classes.empty())
+        answer.prepend(pane.subject.label(classes[0]) + ' ');
+
+    const double y = area.top() + 9;
+    const double taken =
+        pane.figure.text({area.left(), y}, names.join(", "), pane.strong(14), Align::Left, 0.6 * area.width());
+    pane.figure.text({area.right(), y}, answer, pane.muted(14), Align::Right, area.width() - taken - 12);
+    pane.figure.line({area.left(), y + 13.5}, {area.right(), y + 13.5}, pane.colours.line);
+}
+
+} // namespace
+
+Showing::Showing(const Scene& scene, Inquiry& inquiry, OutOfRange policy)
+{
+    std::vector<std::shared_ptr<const Run>> runs;
+    const std::vector<RunSpec> asked = scene.runs();
+    runs.reserve(asked.size());
+    for (const RunSpec& spec : asked)
+        runs.push_back(
+            wantRun(inquiry, scene.figure.view.isEmpty() ? spec : viewNamed(scene.figure.view).baseRun(spec)));
+    if (std::ranges::count(runs, nullptr) > 0)
+        throw Pending();
+
+    view = &viewFor(scene.figure, runs[0]->shape());
+    for (const auto& run : runs) {
+        const FigureSpec spec = relevantTo(*view, subjects.empty() ? scene.figure : linkedSpec(subjects[0], *run));
+        const Selection at =
+            applyChoices(view->defaults(inquiry, run, spec), spec, *run, subjects.empty() ? policy : OutOfRange::Clamp);
+        subjects.push_back({inquiry, run, spec, at, asked[subjects.size()]});
+        try {
+            if (const auto error = view->info().unsuitable ? view->info().unsuitable(*run->model) : std::nullopt)
+                throw Error(*error);
+            if (const QString cause = view->obstacle(subjects.back()); !cause.isEmpty())
+                throw makeError(Error::Code::Usage, {}, cause,
+                                run->spec.isExperiment() ? "Choose another, or undo the experiment."
+                                                         : "Choose another.");
+        } catch (const Error& error) {
+            if (policy == OutOfRange::Refuse)
+                throw;
+            obstacle = subjects.size() == 1
+                           ? error.what()
+                           : Error(error.code(), error.subject(), error.cause(), "End the comparison to see this view.")
+                                 .what();
+        }
+    }
+    if (subjects.size() == 1 && subjects[0].spec.classCount() > 1 && subjects[0].at.classes.size() > 1 &&
+        view->isOneMap()) {
+        subjects.push_back(subjects[0]);
+        std::ranges::reverse(subjects[1].at.classes);
+    }
+}
+
+Caption Showing::caption() const
+{
+    if (!obstacle.isEmpty())
+        return {view->info().label, "not available", obstacle};
+    Caption caption = view->caption(subjects[0]);
+    if (const QStringList phrases = experimentPhrases(subjects[0].run->spec); !phrases.isEmpty())
+        caption.subtitle += "; " + phrases.join(", ");
+    if (const Size input = subjects[0].geometry().input;
+        input != subjects[0].run->shape().inputSize && !view->info().statesInputSize)
+        caption.subtitle += QString("; input %1 × %2").arg(input.width).arg(input.height);
+    return caption;
+}
+
+void Showing::draw(Figure& figure, const Theme& colours, const QRectF& area, bool hasColourBar, bool isLive) const
+{
+    if (!obstacle.isEmpty()) {
+        drawNotice({figure, colours, subjects[0]}, area, obstacle);
+        return;
+    }
+    if (subjects.size() == 1) {
+        view->draw({figure, colours, subjects[0], hasColourBar, isLive}, area);
+        return;
+    }
+    const bool wide = area.width() > area.height();
+    QRectF half = area;
+    if (wide)
+        half.setWidth(std::floor((area.width() - paneGap) / 2));
+    else
+        half.setHeight(std::floor((area.height() - paneGap) / 2));
+    for (const Subject& subject : subjects) {
+        const Pane pane{figure, colours, subject, hasColourBar, isLive};
+        drawPaneHeader(pane, *this, half);
+        view->draw(pane, half.adjusted(0, paneHeader + 4, 0, 0));
+        half.moveBottomRight(area.bottomRight());
+    }
+}
+
+bool Showing::suitsPredictionsColumn() const
+{
+    return subjects.size() == 1 && subjects[0].run->shape().classes > 0 && view->isOnePicture();
+}
+
+double Showing::heightFor(double width) const
+{
+    if (!obstacle.isEmpty())
+        return 160;
+    const double first = view->heightFor(subjects[0], width);
+    if (subjects.size() == 1)
+        return first;
+    return 2 * (std::max(first, view->heightFor(subjects[1], width)) + paneHeader + 4) + paneGap;
+}
+
+double drawHeading(Figure& figure, const Theme& colours, QPointF topLeft, double width, const Caption& caption,
+                   int size, bool mayWrap)
+{
+    const TextStyle title{size, colours.text, QFont::DemiBold};
+    const TextStyle subtitle{std::max(13, size * 7 / 10), colours.muted};
+    const double indent = textWidth(caption.title, title) + 14;
+    if (mayWrap && indent + textWidth(caption.subtitle, subtitle) > width) {
+        const double height = figure.lines(topLeft, wrapped(caption.title, title, width, 2), title);
+        return height +
+               figure.lines(topLeft + QPointF(0, height), wrapped(caption.subtitle, subtitle, width, 2), subtitle);
+    }
+    const double middle = topLeft.y() + lineHeight(title) / 2;
+    figure.text({topLeft.x(), middle}, caption.title, title, Align::Left, width);
+    if (width - indent >= std::min(90.0, textWidth(caption.subtitle, subtitle))) // A stub says nothing.
+        figure.text({topLeft.x() + indent, middle + 0.36 * (title.size - subtitle.size)}, caption.subtitle, subtitle,
+                    Align::Left, width - indent);
+    return lineHeight(title);
+}
+
+} // namespace vitrine

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "gui/views/View.h"
+
+#include <QHash>
+
+namespace vitrine {
+
+/// The part of the window that holds the figure.
+struct Viewport {
+    QSize size;
+    double pixelRatio = 1;
+    bool dark = false;
+    Zoom zoom;
+    double toolsWidth = 0; ///< Taken by buttons, at the right of the heading.
+    /// While presenting: the figure is magnified, and stands under this title, or its own, with its predictions.
+    std::optional<QString> slideTitle;
+};
+
+/// A Scene as the window shows it, with what the panels need to know.
+struct Stage {
+    Figure figure;
+    QImage image;
+    std::shared_ptr<const Run> run; ///< Null while there is only the photo.
+    const View* view = nullptr;
+    Selection at;
+    Caption caption;
+    QString obstacle;                  ///< Why the view could not be drawn, if it could not.
+    double magnification = 1;          ///< The viewport's logical pixels for each of the figure's.
+    SourceFiles sources;               ///< The files that it was drawn from.
+    QHash<QString, QImage> thumbnails; ///< Of its photos, by path.
+};
+
+/// May throw Pending.
+Stage composeStage(const Scene& scene, Inquiry& inquiry, const Viewport& viewport);
+
+/// The photo by itself, for while there is no model. Nothing if the photo is deferred.
+std::optional<Stage> composePhotoStage(const QString& path, const QString& status, Inquiry& inquiry,
+                                       const Viewport& viewport);
+
+} // namespace vitrine

@@ -1,0 +1,179 @@
+#include "gui/views/Selection.h"
+
+#include "core/analysis/PatchMap.h"
+#include "gui/engine/models/ClassNames.h"
+#include "gui/figures/drawing/PhotoFrame.h"
+#include "gui/io/Text.h"
+
+namespace vitrine {
+namespace {
+
+/// `chosen` counts from 1, the result from 0.
+int checkedIndex(int chosen, int count, const QString& noun, const Run& run, OutOfRange policy)
+{
+    if (chosen > count && policy == OutOfRange::Refuse)
+        throw makeError(Error::Code::Usage, "--" + noun, QString("%1 has no such %2.").arg(run.model->title, noun),
+                        QString("Choose from 1 to %1.").arg(count));
+    return std::min(chosen, count) - 1;
+}
+
+std::optional<int> tokenOf(const Query& query, const InputGeometry& geometry)
+{
+    const PrefixTokens& prefix = geometry.prefix;
+    const auto when = [](bool exists, int token) { return exists ? std::optional(token) : std::nullopt; };
+    switch (query.kind) {
+    case Query::Kind::ClassToken: return when(prefix.classToken, 0);
+    case Query::Kind::Distillation: return when(prefix.distillation, int(prefix.classToken));
+    case Query::Kind::Register:
+        return when(query.registerIndex >= 0 && query.registerIndex < prefix.registers,
+                    prefix.count() - prefix.registers + query.registerIndex);
+    case Query::Kind::Patch: return when(geometry.grid().contains(query.patch), geometry.token(query.patch));
+    case Query::Kind::Place: return geometry.token(patchNear(geometry, query.place));
+    case Query::Kind::Mean: return meanOfPatches;
+    case Query::Kind::Auto: break;
+    }
+    return std::nullopt;
+}
+
+std::vector<int> chosenClasses(const FigureSpec& spec, const Run& run, OutOfRange policy)
+{
+    const int count = run.shape().classes;
+    const bool refuses = policy == OutOfRange::Refuse;
+    if (spec.classCount() > 0 && refuses)
+        requireClasses(*run.model);
+    if (spec.classCount() > 2 && refuses)
+        throw makeError(Error::Code::Usage, "--class", "A figure shows at most two classes.");
+    std::vector<int> classes;
+    for (const QString& name : spec.classNames) {
+        try {
+            classes.push_back(classNamed(*run.labels, name));
+        } catch (const Error&) {
+            if (refuses)
+                throw;
+        }
+    }
+    for (const int index : spec.classIndices) {
+        if (index < count)
+            classes.push_back(index);
+        else if (refuses)
+            throw makeError(Error::Code::Usage, "--class-index", run.model->title + " has no such class.",
+                            QString("Choose from 0 to %1.").arg(count - 1));
+    }
+    for (const Prediction& likely : topPredictions(run.probabilities, *run.labels, 2))
+        if (classes.size() < 2 && std::ranges::count(classes, likely.index) == 0)
+            classes.push_back(likely.index);
+    return classes;
+}
+
+[[noreturn]] void refuseQuery(const Run& run)
+{
+    const PrefixTokens& prefix = run.geometry.prefix;
+    QStringList valid;
+    if (prefix.classToken)
+        valid << "cls";
+    if (prefix.distillation)
+        valid << "dist";
+    if (prefix.registers > 0)
+        valid << QString("reg1 to reg%1").arg(prefix.registers);
+    valid << "mean";
+    throw makeError(Error::Code::Usage, "--query", run.model->title + " has no such token.",
+                    QString("Choose %1, or a patch from 1,1 to %2,%3.")
+                        .arg(valid.join(", "))
+                        .arg(run.geometry.grid().rows)
+                        .arg(run.geometry.grid().columns));
+}
+
+} // namespace
+
+Selection applyChoices(Selection defaults, const FigureSpec& spec, const Run& run, OutOfRange policy)
+{
+    Selection at = std::move(defaults);
+    const ModelShape& shape = run.shape();
+    if (spec.layer != 0)
+        at.layer = checkedIndex(spec.layer > 0 ? spec.layer : shape.layers, shape.layers, "layer", run, policy);
+    if (spec.firstLayer != 0)
+        at.firstLayer = checkedIndex(spec.firstLayer, shape.layers, "layer", run, policy);
+    if (at.firstLayer > at.layer && policy == OutOfRange::Refuse)
+        throw makeError(Error::Code::Usage, "--layer", "The range runs backwards.",
+                        QString("Give A-B with A at most B, from 1 to %1.").arg(shape.layers));
+    at.firstLayer = std::min(at.firstLayer, at.layer);
+    if (spec.head != 0)
+        at.head = checkedIndex(spec.head, shape.heads, "head", run, policy);
+
+    if (const auto token = tokenOf(spec.query, run.geometry))
+        at.token = *token;
+    else if (spec.query.kind != Query::Kind::Auto && policy == OutOfRange::Refuse)
+        refuseQuery(run);
+    if (const int index = at.token - run.geometry.prefix.count(); index >= 0)
+        at.patch = run.geometry.grid().patch(index);
+
+    if (const int index = tokenOf(spec.key, run.geometry).value_or(-1) - run.geometry.prefix.count(); index >= 0)
+        at.key = run.geometry.grid().patch(index);
+    else if (spec.key.kind != Query::Kind::Auto && policy == OutOfRange::Refuse)
+        throw makeError(
+            Error::Code::Usage, "--key", "That is not one of the patches.",
+            QString("Choose from 1,1 to %1,%2.").arg(run.geometry.grid().rows).arg(run.geometry.grid().columns));
+
+    at.classes = chosenClasses(spec, run, policy);
+    if (spec.scratch != Scratch::Auto)
+        at.hidesScratch = spec.scratch == Scratch::Hide;
+    return at;
+}
+
+FigureSpec settled(FigureSpec spec, const Run& run)
+{
+    const Selection at = applyChoices({.layer = run.shape().layers - 1}, spec, run, OutOfRange::Clamp);
+    spec.query = tokenOf(spec.query, run.geometry) ? queryFor(run.geometry, at.token) : Query();
+    spec.key = spec.key.isPinned() && tokenOf(spec.key, run.geometry)
+                   ? queryFor(run.geometry, run.geometry.token(at.key))
+                   : Query();
+    spec.layer = std::min(spec.layer, at.layer + 1);
+    spec.firstLayer = std::min(spec.firstLayer, at.firstLayer + 1);
+    spec.head = std::min(spec.head, run.shape().heads);
+    spec.classIndices = {at.classes.begin(), at.classes.begin() + std::min(spec.classCount(), int(at.classes.size()))};
+    spec.classNames.clear();
+    return spec;
+}
+
+QString methodName(Method method)
+{
+    return QStringList{"relevance", "Grad-CAM", "rollout"}[int(method)];
+}
+
+int readOutToken(const ModelShape& shape)
+{
+    return shape.readsMean || !shape.prefix.classToken ? meanOfPatches : 0;
+}
+
+Query queryFor(const InputGeometry& geometry, int token)
+{
+    const PrefixTokens& prefix = geometry.prefix;
+    if (token == meanOfPatches)
+        return {Query::Kind::Mean};
+    if (token >= prefix.count())
+        return {.kind = Query::Kind::Patch, .patch = geometry.grid().patch(token - prefix.count())};
+    if (const int index = token - (prefix.count() - prefix.registers); index >= 0)
+        return {.kind = Query::Kind::Register, .registerIndex = index};
+    return {token == 0 && prefix.classToken ? Query::Kind::ClassToken : Query::Kind::Distillation};
+}
+
+QString tokenName(const InputGeometry& geometry, int token)
+{
+    const Query query = queryFor(geometry, token);
+    switch (query.kind) {
+    case Query::Kind::ClassToken: return "the class token";
+    case Query::Kind::Distillation: return "the distillation token";
+    case Query::Kind::Register: return QString("register %1").arg(query.registerIndex + 1);
+    case Query::Kind::Patch: return QString("row %1, column %2").arg(query.patch.row + 1).arg(query.patch.column + 1);
+    default: return "the mean of all patches";
+    }
+}
+
+QString prefixName(const PrefixTokens& prefix)
+{
+    if (prefix.count() == prefix.registers)
+        return "the registers";
+    return prefix.count() == 1 ? "the class token" : "the extra tokens";
+}
+
+} // namespace vitrine

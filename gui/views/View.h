@@ -1,0 +1,116 @@
+#pragma once
+
+#include "core/analysis/PatchMap.h"
+#include "gui/engine/scene/Setting.h"
+#include "gui/figures/drawing/Figure.h"
+#include "gui/figures/drawing/Theme.h"
+#include "gui/views/Pages.h"
+#include "gui/views/PlaybackAxis.h"
+
+namespace vitrine {
+
+/// What a view is asked to show.
+struct Subject {
+    Inquiry& inquiry;
+    std::shared_ptr<const Run> run;
+    FigureSpec spec;
+    Selection at;
+    RunSpec asked; ///< What the Scene asks for, where the view starts from another run.
+
+    QString label(int classIndex) const { return run->labels->brief[classIndex]; }
+    const Trace& trace() const { return *run->trace; }
+    const InputGeometry& geometry() const { return run->geometry; }
+};
+
+/// Where it draws.
+struct Pane {
+    Figure& figure;
+    const Theme& colours;
+    const Subject& subject;
+    bool hasColourBar = true;
+    bool isLive = false; ///< In the window, where it can be pointed at.
+
+    /// Device pixels for each logical one.
+    double density() const { return figure.pixels.width() / figure.size.width() * figure.zoom.scale; }
+    TextStyle plain(int size = 13, QFont::Weight weight = QFont::Normal) const { return {size, colours.text, weight}; }
+    TextStyle strong(int size = 13) const { return {size, colours.text, QFont::DemiBold}; }
+    TextStyle muted(int size = 13) const { return {size, colours.muted}; }
+};
+
+struct Caption {
+    QString title;
+    QString subtitle;
+    QString shows;  ///< One sentence on what it shows.
+    QString caveat; ///< One on what it does not prove.
+};
+
+/// A view's numbers, unscaled and row-major.
+struct RawValues {
+    QStringList axes;
+    std::vector<int> shape;
+    std::vector<float> values;
+};
+
+/// One kind of figure. Adding one takes a file in its page's folder and a row in Views.cpp.
+class View {
+public:
+    struct Info {
+        QString name; ///< For --view. Lessons and figures store it, so it never changes.
+        QString label;
+        Page page;
+        QString section;          ///< Its heading, on a page whose views are chosen in the side panel.
+        SettingList settings;     ///< Those of a figure that make a difference to it.
+        SettingList mainControls; ///< Those that the side panel shows. The others' controls are under "More".
+        QString controlsHeading;  ///< In place of the page's.
+        const PlaybackAxis* axis = nullptr;
+        /// Why it does not suit a model, if it does not. The window then does not offer it.
+        std::optional<Error> (*unsuitable)(const LoadedModel&) = nullptr;
+        bool showsSingleHeads = false; ///< Never fused, and chosen by a click in the figure.
+        bool comparesTwo = false;      ///< It sets two classes or two methods side by side by itself.
+        bool followsOne = false;       ///< It takes one class and one method at most.
+        bool sweeps = false;           ///< It chooses which layers and heads to silence.
+        bool statesInputSize = false;  ///< So its caption need not.
+    };
+
+    explicit View(Info info) : m_info(std::move(info)) {}
+    virtual ~View() = default;
+
+    const Info& info() const { return m_info; }
+    const PageInfo& page() const { return pageInfo(m_info.page); }
+    bool accepts(const Setting& setting) const { return contains(m_info.settings, setting); }
+    /// Whether the setting is one of a figure's that make no difference to it.
+    bool ignores(const Setting& setting) const;
+    bool spansLayers() const { return m_info.axis == layerRangeAxis(); }
+    bool suits(const LoadedModel& model) const { return !m_info.unsuitable || !m_info.unsuitable(model); }
+
+    /// Whether it is a MapView.
+    virtual bool isOneMap() const { return false; }
+    /// Whether it leaves room for the predictions at its right.
+    virtual bool isOnePicture() const { return isOneMap(); }
+    /// The run that it is drawn from.
+    virtual RunSpec baseRun(RunSpec spec) const { return spec; }
+    /// The choices that it makes where the FigureSpec makes none. By default: the last layer and the read-out's token.
+    virtual Selection defaults(Inquiry& inquiry, const std::shared_ptr<const Run>& run, const FigureSpec& spec) const;
+    /// Why it would be wrong to draw this subject; or nothing.
+    virtual QString obstacle(const Subject& /*subject*/) const { return {}; }
+    virtual Caption caption(const Subject& subject) const = 0;
+    virtual void draw(const Pane& pane, const QRectF& area) const = 0;
+    /// The height that it needs in a narrow column.
+    virtual double heightFor(const Subject& subject, double width) const = 0;
+    virtual RawValues values(const Subject& subject) const = 0;
+
+private:
+    Info m_info;
+};
+
+const std::vector<const View*>& views();
+std::vector<const View*> viewsOn(Page page);
+/// Throws Error::Code::Usage, with the names that exist.
+const View& viewNamed(const QString& name);
+/// The one that `spec` names, or else the one that suits the model.
+const View& viewFor(const FigureSpec& spec, const ModelShape& shape);
+
+/// Models trained without labels show more in their last layer's attention than in their rollout.
+bool suitsLastLayer(const ModelShape& shape);
+
+} // namespace vitrine

@@ -1,0 +1,94 @@
+#include "gui/io/Text.h"
+#include "gui/views/View.h"
+#include "gui/views/tour/Step.h"
+
+namespace vitrine {
+
+// Declares the function that a view's file defines, and calls it.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define VIEW(function)                                                                                                 \
+    [] {                                                                                                               \
+        extern const View& function();                                                                                 \
+        return &function();                                                                                            \
+    }()
+// NOLINTEND(bugprone-macro-parentheses)
+
+const std::vector<const View*>& views()
+{
+    static const std::vector<const View*> table = [] {
+        // A page offers its views in this order.
+        // clang-format off
+        std::vector<const View*> all{
+            VIEW(rolloutView),
+            VIEW(attentionView),
+            VIEW(patchesView),
+            VIEW(headsView),
+            VIEW(atlasView),
+            VIEW(matrixView),
+            VIEW(deletionView),
+            VIEW(relevanceView),
+            VIEW(gradCamView),
+            VIEW(lensView),
+            VIEW(probeView),
+            VIEW(experimentView),
+            VIEW(layerSweepView),
+            VIEW(headSweepView),
+            VIEW(modelCardView),
+            VIEW(filtersView),
+            VIEW(positionSimilarityView),
+            VIEW(distanceView),
+            VIEW(featuresView),
+            VIEW(tokenSimilarityView),
+            VIEW(tokenNormsView),
+        };
+        // clang-format on
+        std::ranges::copy(tour::stopViews(), std::back_inserter(all));
+        return all;
+    }();
+    return table;
+}
+
+#undef VIEW
+
+std::vector<const View*> viewsOn(Page page)
+{
+    std::vector<const View*> chosen = views();
+    std::erase_if(chosen, [&](const View* view) { return view->info().page != page; });
+    return chosen;
+}
+
+bool View::ignores(const Setting& setting) const
+{
+    return setting.group == Setting::Group::Figure && !(setting.scope & Setting::ForEveryView) && !accepts(setting);
+}
+
+Selection View::defaults(Inquiry&, const std::shared_ptr<const Run>& run, const FigureSpec&) const
+{
+    return {.layer = run->shape().layers - 1, .token = readOutToken(run->shape())};
+}
+
+const View& viewNamed(const QString& name)
+{
+    QStringList names;
+    for (const View* view : views()) {
+        if (view->info().name == name)
+            return *view;
+        names << view->info().name;
+    }
+    throw makeError(Error::Code::Usage, "--view", QString("There is no view “%1”.").arg(name),
+                    "Choose one of " + names.join(", ") + '.');
+}
+
+const View& viewFor(const FigureSpec& spec, const ModelShape& shape)
+{
+    if (!spec.view.isEmpty())
+        return viewNamed(spec.view);
+    return viewNamed(suitsLastLayer(shape) ? "attention" : "rollout");
+}
+
+bool suitsLastLayer(const ModelShape& shape)
+{
+    return shape.classes == 0 || shape.family.starts_with("DINO");
+}
+
+} // namespace vitrine

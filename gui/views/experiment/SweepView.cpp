@@ -1,0 +1,169 @@
+#include "gui/engine/models/Explanations.h"
+#include "gui/figures/drawing/Chart.h"
+#include "gui/figures/drawing/Marks.h"
+#include "gui/views/MapView.h"
+
+namespace vitrine {
+namespace {
+
+/// Class A's probability with each layer skipped, or each head muted, in turn: as many as are known.
+std::vector<float> sweepOf(const Subject& subject, bool heads)
+{
+    const int perLayer = heads ? subject.run->shape().heads : 1;
+    std::vector<float> points;
+    for (int i = 0; i < subject.run->shape().layers * perLayer; ++i) {
+        subject.inquiry.progress().report(i, subject.run->shape().layers * perLayer);
+        const auto point =
+            probabilitySilencing(subject.inquiry, subject.run, i / perLayer,
+                                 heads ? std::optional(i % perLayer) : std::nullopt, subject.at.classes[0]);
+        if (!point)
+            break;
+        points.push_back(*point);
+    }
+    return points;
+}
+
+/// A click opens the experiment that the bar or cell stands for.
+void addSweepHotspot(const Pane& pane, const QRectF& rect, const QString& name, float probability,
+                     const Experiments& change)
+{
+    const Subject& subject = pane.subject;
+    const Hover hover{.anchor = rect,
+                      .heading = name,
+                      .value = probabilityText(probability),
+                      .note = "was " + probabilityText(subject.run->probabilities[subject.at.classes[0]]) +
+                              ". Click to try it."};
+    pane.figure.group().hotspots.push_back({rect, [hover](QPointF) { return Hover(hover); },
+                                            [change](Scene& scene, QPointF) {
+                                                scene.figure.view = "experiment";
+                                                scene.run.experiments.skippedLayers = change.skippedLayers;
+                                                scene.run.experiments.mutedHeads = change.mutedHeads;
+                                            }});
+}
+
+void drawLayerSweep(const Pane& pane, const QRectF& area)
+{
+    Figure& figure = pane.figure;
+    const int layers = pane.subject.run->shape().layers;
+    const std::vector<float> points = sweepOf(pane.subject, false);
+    const Chart chart =
+        Chart::draw(pane, area.adjusted(0, 12, 0, 0),
+                    Axis::counting(1, layers, "The layer skipped. Dashed: the whole model"), Axis::probability());
+    for (int layer = 0; layer < int(points.size()); ++layer) {
+        const QRectF slot = chart.slot(layer + 1);
+        const QRectF bar = chart.bar(figure, layer + 1, points[layer], pane.colours.accent);
+        const bool holdsText = bar.height() > 26;
+        if (slot.width() >= 56)
+            figure.text({bar.center().x(), holdsText ? bar.bottom() - 13 : bar.top() - 11},
+                        probabilityText(points[layer]), {13, holdsText ? pane.colours.onAccent : pane.colours.text},
+                        Align::Centre);
+        addSweepHotspot(pane, slot, QString("Without layer %1").arg(layer + 1), points[layer],
+                        {.skippedLayers = {layer}});
+    }
+    chart.level(figure, pane.subject.run->probabilities[pane.subject.at.classes[0]], pane.colours.text);
+}
+
+void drawHeadSweep(const Pane& pane, const QRectF& area)
+{
+    Figure& figure = pane.figure;
+    const Grid cells{pane.subject.run->shape().layers, pane.subject.run->shape().heads};
+    const std::vector<float> points = sweepOf(pane.subject, true);
+    const float whole = pane.subject.run->probabilities[pane.subject.at.classes[0]];
+    ColourScale scale{.high = 1e-3F, .colours = pane.subject.spec.colourMap};
+    for (const float point : points)
+        scale.high = std::max(scale.high, whole - point);
+    scale.clipsLow = std::ranges::any_of(points, [&](float point) { return point > whole; });
+
+    const QRectF sheet = area.adjusted(28, 22, 0, pane.hasColourBar ? -flatBarHeight - 8 : 0);
+    drawGridNumbers(pane, sheet, sheet.topLeft(), cells);
+    const QSizeF pitch(sheet.width() / cells.columns, sheet.height() / cells.rows);
+    for (int i = 0; i < cells.count(); ++i) {
+        const HeadId id{i / cells.columns, i % cells.columns};
+        const QRectF rect(sheet.topLeft() + QPointF(id.head * pitch.width(), id.layer * pitch.height()),
+                          pitch - QSizeF(2, 2));
+        const bool isKnown = i < int(points.size());
+        const QColor colour = isKnown ? QColor(colourTable(scale.colours)[int(255 * scale.position(whole - points[i]))])
+                                      : pane.colours.field;
+        figure.box(rect, 2, colour);
+        if (!isKnown)
+            continue;
+        if (pitch.width() >= 52 && pitch.height() >= 18)
+            figure.text(rect.center(), probabilityText(points[i]),
+                        {13, qGray(colour.rgb()) > 128 ? mark::keyline : mark::hover}, Align::Centre);
+        addSweepHotspot(pane, rect, QString("Without layer %1, head %2").arg(id.layer + 1).arg(id.head + 1), points[i],
+                        {.mutedHeads = {id}});
+    }
+    if (pane.hasColourBar)
+        drawFlatBar(pane, {sheet.left(), sheet.bottom() + 8, sheet.width(), 0}, scale, "probability lost", shareText);
+}
+
+class SweepView : public View {
+public:
+    explicit SweepView(bool heads)
+        : View({.name = heads ? "sweep-heads" : "sweep-layers",
+                .label = heads ? "Each head" : "Each layer",
+                .page = Page::Experiment,
+                .settings = heads ? SettingList{setting::classNames, setting::classIndices, setting::colourMap}
+                                  : SettingList{setting::classNames, setting::classIndices},
+                .unsuitable = lacksClasses,
+                .followsOne = true,
+                .sweeps = true}),
+          m_heads(heads)
+    {
+    }
+
+    RunSpec baseRun(RunSpec spec) const override
+    {
+        spec.experiments.skippedLayers.clear();
+        spec.experiments.mutedHeads.clear();
+        return spec;
+    }
+
+    Caption caption(const Subject& subject) const override
+    {
+        const int target = subject.at.classes[0];
+        return {
+            m_heads ? "Muting each head" : "Skipping each layer",
+            QString("“%1”, from %2").arg(subject.label(target), probabilityText(subject.run->probabilities[target])),
+            m_heads ? "Each cell is the class's probability with one head muted: a row for each layer, a column for "
+                      "each head."
+                    : "Each bar is the class's probability with that one layer skipped.",
+            "Others can stand in for a missing part, so a small loss does not prove that it does nothing."};
+    }
+
+    void draw(const Pane& pane, const QRectF& area) const override
+    {
+        (m_heads ? drawHeadSweep : drawLayerSweep)(pane, drawCard(pane, area, area.width() > 600 ? 20 : 10));
+    }
+
+    double heightFor(const Subject& subject, double) const override
+    {
+        return m_heads ? 90 + 20 * subject.run->shape().layers : 260;
+    }
+
+    RawValues values(const Subject& subject) const override
+    {
+        return {{"layer", "head"},
+                {subject.run->shape().layers, m_heads ? subject.run->shape().heads : 1},
+                sweepOf(subject, m_heads)};
+    }
+
+private:
+    bool m_heads;
+};
+
+} // namespace
+
+const View& layerSweepView()
+{
+    static const SweepView view(false);
+    return view;
+}
+
+const View& headSweepView()
+{
+    static const SweepView view(true);
+    return view;
+}
+
+} // namespace vitrine

@@ -1,0 +1,69 @@
+#include "gui/figures/drawing/Pointer.h"
+#include "gui/views/Evidence.h"
+#include "gui/views/MapView.h"
+
+namespace vitrine {
+namespace {
+
+class ClassMapView : public MapView {
+public:
+    ClassMapView(Method method, const QString& name, const SettingList& settings)
+        : MapView({.name = name,
+                   .label = capitalised(methodName(method)),
+                   .page = Page::Explain,
+                   .settings = mapSettings(settings),
+                   .mainControls = {setting::look, setting::opacity},
+                   .unsuitable = lacksClasses}),
+          m_method(method)
+    {
+    }
+
+    Selection defaults(Inquiry& inquiry, const std::shared_ptr<const Run>& run, const FigureSpec& spec) const override
+    {
+        Selection at = View::defaults(inquiry, run, spec);
+        at.hidesScratch = evidence::hidesScratch(m_method);
+        return at;
+    }
+
+    Caption caption(const Subject& subject) const override
+    {
+        const bool isRelevance = m_method == Method::Relevance;
+        const int target = subject.at.classes[0];
+        QString subtitle = subject.spec.classCount() > 1
+                               ? "for two classes"
+                               : QString("for “%1”, %2")
+                                     .arg(subject.label(target), probabilityText(subject.run->probabilities[target]));
+        if (subject.at.token != readOutToken(subject.run->shape()))
+            subtitle += ", from " + tokenName(subject.geometry(), subject.at.token);
+        return {isRelevance ? "Class relevance" : "Grad-CAM", subtitle,
+                isRelevance ? "Bright patches send attention that raises this class's score."
+                            : "Bright patches hold features, late in the model, that raise this class's score.",
+                "A gradient describes small changes only, so test the map by deleting patches."};
+    }
+
+    Map map(const Subject& subject) const override
+    {
+        return {evidence::explanation(subject, m_method, subject.at.classes[0]), Look::Heat,
+                capitalised(methodName(m_method))};
+    }
+
+private:
+    Method m_method;
+};
+
+} // namespace
+
+const View& relevanceView()
+{
+    static const ClassMapView view(Method::Relevance, "relevance",
+                                   {setting::classNames, setting::classIndices, setting::query});
+    return view;
+}
+
+const View& gradCamView()
+{
+    static const ClassMapView view(Method::GradCam, "gradcam", {setting::classNames, setting::classIndices});
+    return view;
+}
+
+} // namespace vitrine

@@ -1,0 +1,133 @@
+#include "core/analysis/Lens.h"
+#include "gui/figures/drawing/MapPicture.h"
+#include "gui/figures/drawing/Pointer.h"
+#include "gui/views/Evidence.h"
+
+#include <cmath>
+
+namespace vitrine {
+namespace {
+
+/// Okabe and Ito's, which stay apart under the common kinds of colour blindness.
+constexpr std::array<QRgb, 5> probeColours{0xFFE69F00, 0xFF56B4E9, 0xFF009E73, 0xFFF0E442, 0xFFCC79A7};
+
+std::vector<int> probeOf(const Subject& subject)
+{
+    return *subject.inquiry.need(cacheKey("probe", subject.run->readOutKey, subject.at.layer),
+                                 [run = subject.run, layer = subject.at.layer](Inquiry&) {
+                                     return patchProbe(*run->model->model, *run->trace, layer);
+                                 });
+}
+
+class ProbeView : public View {
+public:
+    ProbeView()
+        : View({.name = "probe",
+                .label = "Probe",
+                .page = Page::Explain,
+                .settings = {setting::layer, setting::scratch, setting::opacity, setting::grid},
+                .mainControls = {setting::opacity},
+                .axis = layerAxis(),
+                .unsuitable = lacksClasses})
+    {
+    }
+
+    Selection defaults(Inquiry&, const std::shared_ptr<const Run>& run, const FigureSpec&) const override
+    {
+        // By the last layer, one label has flooded the photo.
+        return {.layer = (run->shape().layers * 5 + 5) / 6 - 1, .hidesScratch = true};
+    }
+
+    Caption caption(const Subject& subject) const override
+    {
+        return {"Patch probe", QString("each patch's label after layer %1").arg(subject.at.layer + 1),
+                "The read-out is applied to each patch's token by itself, and the five commonest labels are coloured.",
+                "It was never trained on single patches, so this is a probe, not a segmentation."};
+    }
+
+    void draw(const Pane& pane, const QRectF& area) const override
+    {
+        Figure& figure = pane.figure;
+        const Subject& subject = pane.subject;
+        const std::vector<int> classes = probeOf(subject);
+        PatchMap map{subject.geometry().grid()};
+        if (subject.at.hidesScratch)
+            map.hidden = evidence::scratch(subject, subject.at.layer + 1, subject.at.layer + 1);
+        std::vector<float> counts(subject.run->shape().classes);
+        for (int i = 0; i < map.grid.count(); ++i)
+            counts[classes[i]] += map.isHidden(i) ? 0 : 1;
+        std::vector<int> commonest = ranking(counts);
+        commonest.resize(std::min<std::size_t>(probeColours.size(), counts.size() - std::ranges::count(counts, 0)));
+        for (int i = 0; i < map.grid.count(); ++i)
+            map.values.push_back(map.isHidden(i) || std::ranges::count(commonest, classes[i]) == 0
+                                     ? -1
+                                     : float(std::ranges::find(commonest, classes[i]) - commonest.begin()));
+
+        const bool beside = area.width() > 600;
+        const double aspect = PhotoFrame::aspect(subject.geometry(), PhotoFrame::Extent::Photo);
+        const PhotoFrame frame{
+            fitted(aspect, beside ? area.adjusted(0, 0, -keyWidth - 24, 0) : area.adjusted(0, 0, 0, -keyHeight)),
+            subject.geometry()};
+        const double pitch = beside ? 32 : 19;
+        const double width = beside ? keyWidth : area.width();
+        QPointF at = beside ? QPointF(frame.rect.right() + 24, std::round(frame.rect.center().y() - 2.5 * pitch))
+                            : QPointF(area.left(), frame.rect.bottom() + 17);
+        const auto addKey = [&](const QString& label, int count) {
+            const double value =
+                figure.text(at + QPointF(width, 0), QString::number(count), pane.muted(14), Align::Right);
+            figure.text(at + QPointF(24, 0), label, pane.plain(14), Align::Left, width - value - 32);
+            at.ry() += pitch;
+        };
+        for (std::size_t i = 0; i < commonest.size(); ++i) {
+            figure.box({at - QPointF(0, 7), QSizeF(14, 14)}, 3, probeColours[i]);
+            addKey(subject.label(commonest[i]), int(counts[commonest[i]]));
+        }
+        if (const auto hidden = std::ranges::count(map.hidden, true); hidden > 0) {
+            figure.text(at + QPointF(7, 0), "×", pane.plain(14), Align::Centre);
+            addKey("scratch, hidden", int(hidden));
+        }
+
+        figure.startGroup({area.topLeft(), beside ? QPointF(frame.rect.right(), area.bottom())
+                                                  : QPointF(area.right(), frame.rect.bottom())});
+        drawMap(pane, frame, map, {.categories = {probeColours.begin(), probeColours.end()}}, 6);
+        if (pane.isLive)
+            figure.group().hotspots.push_back(
+                {frame.rect, [=, labels = subject.run->labels,
+                              readOut = patchReadOut(subject, frame, map, map.hidden)](QPointF point) {
+                     Hover hover = readOut(point);
+                     if (const auto patch = frame.patchAt(point)) {
+                         hover.value = labels->brief[classes[map.grid.index(*patch)]];
+                         if (!map.isHidden(map.grid.index(*patch)))
+                             hover.note = "this patch's top label";
+                     }
+                     return hover;
+                 }});
+        figure.startGroup();
+    }
+
+    double heightFor(const Subject& subject, double width) const override
+    {
+        return std::ceil(width / PhotoFrame::aspect(subject.geometry(), PhotoFrame::Extent::Photo)) + keyHeight;
+    }
+
+    RawValues values(const Subject& subject) const override
+    {
+        const Grid grid = subject.geometry().grid();
+        const std::vector<int> classes = probeOf(subject);
+        return {{"row", "column"}, {grid.rows, grid.columns}, {classes.begin(), classes.end()}};
+    }
+
+private:
+    static constexpr double keyWidth = 200;
+    static constexpr double keyHeight = 124;
+};
+
+} // namespace
+
+const View& probeView()
+{
+    static const ProbeView view;
+    return view;
+}
+
+} // namespace vitrine

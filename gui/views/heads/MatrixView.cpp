@@ -1,0 +1,219 @@
+#include "gui/figures/drawing/Marks.h"
+#include "gui/figures/drawing/Pointer.h"
+#include "gui/views/Evidence.h"
+#include "gui/views/HeadWords.h"
+#include "gui/views/MapView.h"
+
+#include <cmath>
+
+namespace vitrine {
+namespace {
+
+struct HeadMatrix {
+    std::vector<float> weights; ///< [T, T]
+    ColourScale scale;
+    QImage image;
+
+    std::size_t bytes() const { return weights.size() * sizeof(float) + image.sizeInBytes(); }
+};
+
+HeadMatrix paintMatrix(const Run& run, HeadId head, ColourMap colours)
+{
+    HeadMatrix matrix{attentionMatrix(*run.trace, head)};
+    const float highest = std::ranges::max(matrix.weights);
+    const float high = percentile(matrix.weights, 0.995);
+    matrix.scale = {.high = high, .clipsHigh = highest > high, .colours = colours};
+
+    // Where several cells share a pixel, the strongest shows: a thin diagonal must not fade away.
+    const int tokens = run.geometry.tokenCount();
+    const int side = std::min(tokens, 600);
+    std::vector<float> strongest(std::size_t(side) * side);
+    for (int i = 0; i < tokens; ++i)
+        for (int j = 0; j < tokens; ++j) {
+            float& cell = strongest[i * side / tokens * side + j * side / tokens];
+            cell = std::max(cell, matrix.weights[std::size_t(i) * tokens + j]);
+        }
+    matrix.image = QImage(side, side, QImage::Format_RGB32);
+    const ColourTable& table = colourTable(colours);
+    std::ranges::transform(strongest, reinterpret_cast<QRgb*>(matrix.image.bits()),
+                           [&](float weight) { return table[int(255 * matrix.scale.position(weight))]; });
+    return matrix;
+}
+
+/// The matrix's place in a figure.
+struct MatrixFrame {
+    QRectF rect;
+    int tokens = 0;
+
+    double pitch() const { return rect.width() / tokens; }
+    int indexAt(double offset) const { return std::clamp(int(offset / pitch()), 0, tokens - 1); }
+    QRectF row(int i) const { return {rect.left(), rect.top() + i * pitch(), rect.width(), pitch()}; }
+    QRectF column(int j) const { return {rect.left() + j * pitch(), rect.top(), pitch(), rect.height()}; }
+};
+
+void drawBand(Figure& figure, const QRectF& band, const QColor& colour)
+{
+    const double out = 1 / figure.zoom.scale;
+    figure.box(band.adjusted(-out, -out, out, out), 0, {}, colour);
+}
+
+class MatrixView : public View {
+public:
+    MatrixView()
+        : View({.name = "matrix",
+                .label = "Matrix",
+                .page = Page::Heads,
+                .settings = mapSettings({setting::layer, setting::head, setting::query, setting::direction}),
+                .mainControls = {setting::query, setting::direction, setting::opacity},
+                .axis = layerAxis(),
+                .showsSingleHeads = true})
+    {
+    }
+
+    Selection defaults(Inquiry& inquiry, const std::shared_ptr<const Run>& run, const FigureSpec& spec) const override
+    {
+        return evidence::headDefaults(inquiry, run, spec);
+    }
+
+    QString obstacle(const Subject& subject) const override { return silence(subject, false); }
+
+    Caption caption(const Subject& subject) const override
+    {
+        const HeadId id = subject.at.headId();
+        return {"Attention matrix",
+                QString("layer %1, head %2, every token against every token").arg(id.layer + 1).arg(id.head + 1),
+                QString("Each row is one query's attention and sums to 1. The photo shows the marked %1, folded back "
+                        "into the grid.")
+                    .arg(looksAt(subject) ? "row" : "column"),
+                attentionCaveat};
+    }
+
+    void draw(const Pane& pane, const QRectF& area) const override
+    {
+        const Subject& subject = pane.subject;
+        const double legend = pane.hasColourBar ? flatBarHeight + 10 : 0;
+        const double aspect = PhotoFrame::aspect(subject.geometry(), PhotoFrame::Extent::Seen);
+        const bool wide = area.width() > 1.1 * area.height();
+        const QRectF space = area.adjusted(margin.width(), margin.height(), 0, -legend);
+        const double side = std::floor(wide ? std::min(space.height(), 0.58 * space.width())
+                                            : std::min(space.width(), 0.54 * (space.height() - legend - 32)));
+        const MatrixFrame matrix{wide ? QRectF(space.left(), std::round(space.center().y() - side / 2), side, side)
+                                      : QRectF(std::round(space.center().x() - side / 2), space.top(), side, side),
+                                 subject.geometry().tokenCount()};
+        const QRectF rest =
+            wide ? QRectF(QPointF(matrix.rect.right() + 28, matrix.rect.top()),
+                          QPointF(area.right(), matrix.rect.bottom()))
+                 : QRectF(QPointF(space.left(), matrix.rect.bottom() + legend + 32), space.bottomRight());
+        const PhotoFrame photo{fitted(aspect, rest), subject.geometry(), PhotoFrame::Extent::Seen};
+
+        pane.figure.startGroup(area);
+        drawMatrix(pane, matrix, photo);
+        drawQuery(pane, matrix, photo);
+        pane.figure.startGroup();
+    }
+
+    double heightFor(const Subject&, double width) const override { return std::ceil(1.95 * width); }
+
+    RawValues values(const Subject& subject) const override
+    {
+        const int tokens = subject.geometry().tokenCount();
+        return {{"query", "key"}, {tokens, tokens}, attentionMatrix(subject.trace(), subject.at.headId())};
+    }
+
+private:
+    static constexpr QSizeF margin{38, 42};
+
+    static void drawMatrix(const Pane& pane, const MatrixFrame& frame, const PhotoFrame& photo)
+    {
+        Figure& figure = pane.figure;
+        const Subject& subject = pane.subject;
+        const HeadId id = subject.at.headId();
+        const ColourMap colours = subject.spec.colourMap;
+        const auto matrix =
+            subject.inquiry.need(cacheKey("matrix", subject.run->key, id.layer, id.head, int(colours)),
+                                 [=, run = subject.run](Inquiry&) { return paintMatrix(*run, id, colours); });
+        const QRectF rect = frame.rect;
+        figure.add(Picture{rect, 0, {{matrix->image, rect, Picture::Kind::Blocks}}});
+        figure.text({rect.left(), rect.top() - 33}, "Queries ↓   Keys →", pane.strong());
+        for (const double tick : roundTicks(1, frame.tokens, int(rect.width() * figure.zoom.scale / 56))) {
+            if (tick != std::floor(tick))
+                continue;
+            const double offset = (tick - 0.5) * frame.pitch();
+            figure.text({rect.left() + offset, rect.top() - 12 / figure.zoom.scale}, QString::number(tick),
+                        pane.muted(), Align::Centre);
+            figure.text({rect.left() - 6 / figure.zoom.scale, rect.top() + offset}, QString::number(tick), pane.muted(),
+                        Align::Right);
+        }
+        if (pane.hasColourBar)
+            drawFlatBar(pane, {rect.left(), rect.bottom() + 10, rect.width(), 0}, matrix->scale, "attention weight",
+                        shareText);
+        if (const int token = subject.at.token; token != meanOfPatches)
+            drawBand(figure, looksAt(subject) ? frame.row(token) : frame.column(token), mark::query);
+
+        const InputGeometry geometry = subject.geometry();
+        const auto hover = [=](QPointF point) {
+            const int query = frame.indexAt(point.y() - rect.top());
+            const int key = frame.indexAt(point.x() - rect.left());
+            const auto marks = [=](Figure& overlay) {
+                drawBand(overlay, frame.row(query), withAlpha(mark::query, 0.7));
+                drawBand(overlay, frame.column(key), withAlpha(mark::hover, 0.7));
+                for (const auto& [token, colour] : {std::pair(query, mark::query), std::pair(key, mark::hover)})
+                    if (token >= geometry.prefix.count())
+                        drawMarker(overlay, photo.patchRect(queryFor(geometry, token).patch), colour);
+            };
+            return Hover{.anchor = (frame.row(query) & frame.column(key)).adjusted(-4, -4, 4, 4),
+                         .heading = "From " + tokenName(geometry, query),
+                         .value = shareText(matrix->weights[std::size_t(query) * frame.tokens + key]),
+                         .note = "to " + tokenName(geometry, key),
+                         .marks = marks};
+        };
+        const auto click = [=, rows = looksAt(subject)](Scene& scene, QPointF point) {
+            scene.figure.query =
+                queryFor(geometry, frame.indexAt(rows ? point.y() - rect.top() : point.x() - rect.left()));
+            if (scene.figure.query.isPinned())
+                scene.figure.query = Query::at(placeOf(geometry, scene.figure.query.patch));
+        };
+        figure.group().hotspots.push_back({rect, hover, click});
+    }
+
+    static void drawQuery(const Pane& pane, const MatrixFrame& matrix, const PhotoFrame& photo)
+    {
+        const Subject& subject = pane.subject;
+        const PatchMap map = evidence::attention(subject, subject.at.layer, subject.at.head);
+        const ColourScale scale = colourScale(map, subject.spec.look, subject.spec.colourMap);
+        const QRectF rect = photo.rect;
+        pane.figure.text({rect.left(), rect.top() - 14}, capitalised(queryPhrase(subject)), pane.strong(), Align::Left,
+                         rect.width());
+        drawMap(pane, photo, map, scale, 6);
+        if (subject.at.patch)
+            drawMarker(pane.figure, photo.patchRect(*subject.at.patch), mark::query);
+        if (pane.hasColourBar) {
+            const QString hidden = hiddenScratchText(map);
+            drawFlatBar(pane, {rect.left(), rect.bottom() + 10, rect.width(), 0}, scale,
+                        hidden.isEmpty() ? "attention weight" : shareText(map.sumOver(map.hidden)) + ' ' + hidden,
+                        shareText);
+        }
+        if (!pane.isLive)
+            return;
+        const auto hover = [=, readOut = patchReadOut(subject, photo, map, map.hidden)](QPointF point) {
+            Hover result = readOut(point);
+            if (const auto patch = photo.patchAt(point))
+                result.marks = [=, token = photo.geometry.token(*patch)](Figure& overlay) {
+                    drawBand(overlay, matrix.row(token), withAlpha(mark::hover, 0.7));
+                    drawBand(overlay, matrix.column(token), withAlpha(mark::hover, 0.7));
+                };
+            return result;
+        };
+        pane.figure.group().hotspots.push_back({rect, hover, pinPatch(photo)});
+    }
+};
+
+} // namespace
+
+const View& matrixView()
+{
+    static const MatrixView view;
+    return view;
+}
+
+} // namespace vitrine

@@ -1,0 +1,72 @@
+#include "gui/views/model/Distances.h"
+
+#include "core/analysis/ModelStatistics.h"
+#include "core/model/Trace.h"
+
+namespace vitrine {
+namespace {
+
+Distances measureDistances(const Trace& trace, const Progress& progress)
+{
+    Distances distances{.uniform = uniformDistance(trace.geometry())};
+    for (int layer = 0; layer < trace.layers(); ++layer) {
+        progress.report(layer, trace.layers());
+        std::ranges::copy(headStatistics(trace, layer), std::back_inserter(distances.heads));
+    }
+    return distances;
+}
+
+void addToMean(Distances& mean, const Distances& one)
+{
+    ++mean.photos;
+    const auto move = [&](float& value, float towards) { value += (towards - value) / float(mean.photos); };
+    move(mean.uniform, one.uniform);
+    for (std::size_t i = 0; i < mean.heads.size(); ++i) {
+        move(mean.heads[i].distance, one.heads[i].distance);
+        move(mean.heads[i].entropy, one.heads[i].entropy);
+        move(mean.heads[i].prefixShare, one.heads[i].prefixShare);
+    }
+}
+
+} // namespace
+
+QStringList otherPhotosOf(const Subject& subject)
+{
+    QStringList paths = subject.spec.otherPhotos;
+    paths.removeAll(subject.asked.photo);
+    paths.removeDuplicates();
+    return paths;
+}
+
+Distances distancesOf(const Subject& subject)
+{
+    Distances mean =
+        *subject.inquiry.need(cacheKey("distances", subject.run->key), [run = subject.run](Inquiry& waiting) {
+            return measureDistances(*run->trace, waiting.progress());
+        });
+
+    // A mask and a joined photo belong to the run's own photo.
+    RunSpec spec = subject.asked;
+    spec.experiments.masked.clear();
+    spec.joinedPhoto.clear();
+    const auto model = subject.run->model;
+    const QString settings = traceSettingsKey(*model, spec);
+
+    const QStringList paths = otherPhotosOf(subject);
+    for (qsizetype i = 0; i < paths.size(); ++i) {
+        const auto measure = [=, path = paths[i], count = paths.size()](Inquiry& waiting) {
+            waiting.progress().report(i + 1, count + 1);
+            const Progress quiet{waiting.progress().stop}; // Progress is told by the photo, not by the layer.
+            return measureDistances(Trace(*model->model, modelInput(*model, loadPhoto(path), spec.inputSize),
+                                          {.experiments = spec.experiments}, quiet),
+                                    quiet);
+        };
+        const SourceFile source = SourceFile::at(paths[i]);
+        subject.inquiry.addSource(source);
+        if (const auto one = subject.inquiry.want(cacheKey(paths[i], source.stamp, settings), measure))
+            addToMean(mean, *one);
+    }
+    return mean;
+}
+
+} // namespace vitrine

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/analysis/HeadStatistics.h"
+#include "gui/views/View.h"
+
+namespace vitrine {
+
+/// Every head's statistics, averaged over photos.
+struct Distances {
+    std::vector<HeadStatistics> heads; ///< Layer by layer.
+    float uniform = 0;                 ///< The distance of a head that attends to all tokens alike.
+    int photos = 1;                    ///< Those that are measured so far.
+
+    std::size_t bytes() const { return bytesOf(heads); }
+};
+
+/// The spec's other photos, each once, and without the run's own.
+QStringList otherPhotosOf(const Subject& subject);
+
+/// Over the run's photo and those others that are ready. Their runs last only while they are measured.
+Distances distancesOf(const Subject& subject);
+
+} // namespace vitrine

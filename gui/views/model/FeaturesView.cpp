@@ -1,0 +1,131 @@
+#include "core/analysis/TokenStatistics.h"
+#include "gui/figures/drawing/Marks.h"
+#include "gui/views/model/Tiles.h"
+
+namespace vitrine {
+
+std::size_t bytesOf(const FeatureColours& colours)
+{
+    return totalBytes(colours.scores, colours.channels, colours.scratch);
+}
+
+namespace {
+
+constexpr QRgb scratchGrey = 0xFF404040;
+
+/// Null if deferred.
+std::shared_ptr<const FeatureColours> wantFeatureColours(const Subject& subject, int layer)
+{
+    return subject.inquiry.want(cacheKey("feature colours", subject.run->key, layer),
+                                [run = subject.run, layer](Inquiry& waiting) {
+                                    return featureColours(*run->model->model, *run->trace, layer, waiting.progress());
+                                });
+}
+
+std::function<Hover(QPointF)> drawFeatureTile(const Pane& pane, const PhotoFrame& frame, int layer)
+{
+    const auto features = wantFeatureColours(pane.subject, layer);
+    if (!features) {
+        pane.figure.box(frame.rect, 4, pane.colours.field);
+        return nullptr;
+    }
+    tiles::drawCells(pane, frame, [&](int patch) {
+        const auto level = [&](int channel) { return qRound(255 * features->channels[channel][patch]); };
+        return features->scratch[patch] ? scratchGrey : qRgb(level(0), level(1), level(2));
+    });
+    drawCrosses(pane.figure, frame, features->scratch);
+    return tiles::readOut(pane.subject, frame, [=](Hover& hover, int patch) {
+        QStringList scores;
+        for (const std::vector<float>& component : features->scores)
+            scores
+                << QString::number(component[patch], 'f', std::abs(component[patch]) < 10 ? 1 : 0).replace('-', u'−');
+        const bool isScratch = features->scratch[patch];
+        hover.value = isScratch ? "Scratch" : scores.join(", ");
+        hover.note = QString(isScratch ? "left out of the fit after layer %1" : "components 1 to 3 after layer %1")
+                         .arg(layer + 1);
+    });
+}
+
+void drawFeatureLegend(const Pane& pane, const QRectF& area, const FeatureColours& features)
+{
+    Figure& figure = pane.figure;
+    const bool roomy = area.width() >= 260;
+    const std::array<QColor, 3> colours{0xE5322D, 0x22B14C, 0x2D5BE5};
+    const auto drawRow = [&](int row, const QColor& colour, const QString& text) {
+        const double y = area.top() + 9 + 21 * row;
+        figure.box({area.left(), y - 6, 12, 12}, 3, colour);
+        figure.text({area.left() + 20, y}, text, pane.muted(), Align::Left, area.width() - 20);
+    };
+    for (int i = 0; i < 3; ++i)
+        drawRow(i, colours[i],
+                QString("Component %1: %2")
+                    .arg(i + 1)
+                    .arg(features.shares[i] > 0 ? shareText(features.shares[i]) + (roomy ? " of the variance" : "")
+                                                : "none"));
+    if (const auto count = std::ranges::count(features.scratch, true); count > 0)
+        drawRow(3, scratchGrey,
+                countText(count, "scratch patch", "scratch patches") + (roomy ? " (×), left out" : " (×)"));
+}
+
+class FeaturesView : public View {
+public:
+    FeaturesView()
+        : View({.name = "features",
+                .label = "Colours",
+                .page = Page::Model,
+                .section = "What the tokens become",
+                .settings = {setting::layer},
+                .axis = layerAxis()})
+    {
+    }
+
+    Caption caption(const Subject& subject) const override
+    {
+        return {"Feature colours",
+                QString("the patch tokens after layer %1").arg(subject.at.layer + 1) +
+                    (normalisesFeatures(*subject.run->model->model) ? ", through the final LayerNorm" : ""),
+                "The three directions in which the patch tokens differ most are red, green and blue, so similar tokens "
+                "get similar colours.",
+                "Each layer and photo has its own three, so a colour means nothing outside its picture."};
+    }
+
+    void draw(const Pane& pane, const QRectF& area) const override
+    {
+        const auto chosen = wantFeatureColours(pane.subject, pane.subject.at.layer);
+        if (!chosen)
+            throw Pending();
+        pane.figure.startGroup(area);
+        const QRectF legend = tiles::drawLayers(
+            pane, area, [&](const PhotoFrame& frame, int layer, bool) { return drawFeatureTile(pane, frame, layer); });
+        if (pane.hasColourBar)
+            drawFeatureLegend(pane, legend, *chosen);
+        pane.figure.startGroup();
+    }
+
+    double heightFor(const Subject& subject, double width) const override
+    {
+        return tiles::layersHeight(subject, width);
+    }
+
+    RawValues values(const Subject& subject) const override
+    {
+        const Grid grid = subject.geometry().grid();
+        const auto features = wantFeatureColours(subject, subject.at.layer);
+        if (!features)
+            throw Pending();
+        RawValues raw{{"component", "row", "column"}, {3, grid.rows, grid.columns}};
+        for (const std::vector<float>& scores : features->scores)
+            raw.values.insert(raw.values.end(), scores.begin(), scores.end());
+        return raw;
+    }
+};
+
+} // namespace
+
+const View& featuresView()
+{
+    static const FeaturesView view;
+    return view;
+}
+
+} // namespace vitrine

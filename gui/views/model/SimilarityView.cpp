@@ -1,0 +1,103 @@
+#include "core/analysis/Attention.h"
+#include "core/analysis/TokenStatistics.h"
+#include "gui/engine/models/Explanations.h"
+#include "gui/figures/drawing/Marks.h"
+#include "gui/views/model/Tiles.h"
+
+namespace vitrine {
+namespace {
+
+/// One map a layer.
+std::shared_ptr<const std::vector<PatchMap>> similaritiesOf(const Subject& subject)
+{
+    return subject.inquiry.need(cacheKey("token similarity", subject.run->key, subject.at.token),
+                                [run = subject.run, token = subject.at.token](Inquiry& waiting) {
+                                    std::vector<PatchMap> maps;
+                                    for (int layer = 0; layer < run->shape().layers; ++layer) {
+                                        waiting.progress().report(layer, run->shape().layers);
+                                        maps.push_back(tokenSimilarity(*run->model->model, *run->trace, layer, token));
+                                    }
+                                    return maps;
+                                });
+}
+
+class TokenSimilarityView : public View {
+public:
+    TokenSimilarityView()
+        : View({.name = "similarity",
+                .label = "Similarity",
+                .page = Page::Model,
+                .section = "What the tokens become",
+                .settings = {setting::layer, setting::query, setting::opacity, setting::grid},
+                .mainControls = {setting::opacity},
+                .axis = layerAxis()})
+    {
+    }
+
+    Selection defaults(Inquiry& inquiry, const std::shared_ptr<const Run>& run, const FigureSpec& spec) const override
+    {
+        Selection at = View::defaults(inquiry, run, spec);
+        if (spec.query.kind == Query::Kind::Auto)
+            at.token = run->geometry.token(centralPeak(rolloutOf(inquiry, run, at.token, {.lastLayer = at.layer})));
+        return at;
+    }
+
+    Caption caption(const Subject& subject) const override
+    {
+        return {"Token similarity",
+                QString("to %1, after layer %2")
+                        .arg(tokenName(subject.geometry(), subject.at.token))
+                        .arg(subject.at.layer + 1) +
+                    (normalisesFeatures(*subject.run->model->model) ? " and the final LayerNorm" : ""),
+                "With the average patch token taken away, red tokens point the same way as the chosen one, and blue "
+                "ones the opposite way.",
+                "Tokens that are alike need not belong to one object, or attend to each other."};
+    }
+
+    void draw(const Pane& pane, const QRectF& area) const override
+    {
+        const Subject& subject = pane.subject;
+        const auto maps = similaritiesOf(subject);
+        pane.figure.startGroup(area);
+        const QRectF legend = tiles::drawLayers(pane, area, [&](const PhotoFrame& frame, int layer, bool isLarge) {
+            if (isLarge)
+                drawMap(pane, frame, (*maps)[layer], tiles::cosineScale(), 4);
+            else // So small, the photo would only wash the colours out.
+                tiles::drawCosines(pane, frame, (*maps)[layer]);
+            if (subject.at.patch)
+                drawMarker(pane.figure, frame.patchRect(*subject.at.patch), mark::query);
+            return tiles::readOut(subject, frame, [=](Hover& hover, int patch) {
+                hover.value = tiles::cosineText((*maps)[layer].values[patch]);
+                hover.note = QString("cosine after layer %1").arg(layer + 1);
+            });
+        });
+        if (pane.hasColourBar)
+            drawFlatBar(pane, legend, tiles::cosineScale(), "cosine", tiles::cosineText);
+        if (pane.isLive)
+            pane.figure.lines(legend.topLeft() + QPointF(0, flatBarHeight + 8),
+                              wrapped("Click a patch to compare the others with it.", pane.muted(), legend.width(), 2),
+                              pane.muted());
+        pane.figure.startGroup();
+    }
+
+    double heightFor(const Subject& subject, double width) const override
+    {
+        return tiles::layersHeight(subject, width);
+    }
+
+    RawValues values(const Subject& subject) const override
+    {
+        const PatchMap map = (*similaritiesOf(subject))[subject.at.layer];
+        return {{"row", "column"}, {map.grid.rows, map.grid.columns}, map.values};
+    }
+};
+
+} // namespace
+
+const View& tokenSimilarityView()
+{
+    static const TokenSimilarityView view;
+    return view;
+}
+
+} // namespace vitrine

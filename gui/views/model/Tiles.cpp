@@ -1,0 +1,189 @@
+#include "gui/views/model/Tiles.h"
+
+#include "gui/figures/drawing/Marks.h"
+#include "gui/figures/drawing/Pointer.h"
+#include "gui/views/Evidence.h"
+
+#include <cmath>
+
+namespace vitrine::tiles {
+namespace {
+
+constexpr double footerHeight = 84;
+constexpr double smallestLayerTile = 40;
+
+struct LayerPlaces {
+    QRectF large;
+    QRectF footer;
+    std::vector<QRectF> small;
+};
+
+/// Where the small tiles stand beside the large one, that takes at most `share` of the width.
+LayerPlaces placeLayers(const Subject& subject, const QRectF& area, double share)
+{
+    const bool wide = area.width() >= 620 && area.width() > 1.25 * area.height();
+    const double shape = aspect(subject);
+    const QRectF column(area.topLeft(), QSizeF(std::round(wide ? share * area.width() : area.width()), area.height()));
+    LayerPlaces places;
+    places.large =
+        fitted(shape, column.adjusted(0, 0, 0, -footerHeight - 12), wide ? Qt::AlignLeft | Qt::AlignTop : Qt::AlignTop);
+    const double width = wide ? std::max(places.large.width(), 340.0) : column.width();
+    places.footer = {area.left(), places.large.bottom() + 12, width, footerHeight};
+    const QRectF rest = wide ? area.adjusted(width + 24, 0, 0, 0)
+                             : QRectF(places.footer.bottomLeft() + QPointF(0, 12), area.bottomRight());
+    places.small = arrange(subject.run->shape().layers, shape, rest, 6);
+    if (std::min(places.small[0].width(), places.small[0].height()) < smallestLayerTile)
+        places.small.clear();
+    else if (wide)
+        places.footer.setHeight(std::clamp(places.small.back().bottom() - places.footer.top(), footerHeight, 130.0));
+    return places;
+}
+
+/// The large tile grows where that costs the small ones next to nothing.
+LayerPlaces placeLayers(const Subject& subject, const QRectF& area)
+{
+    const LayerPlaces even = placeLayers(subject, area, 0.55);
+    const LayerPlaces grown = placeLayers(subject, area, 0.68);
+    const auto smallWidth = [](const LayerPlaces& places) {
+        return places.small.empty() ? 0 : places.small[0].width();
+    };
+    return smallWidth(grown) >= 0.9 * smallWidth(even) ? grown : even;
+}
+
+} // namespace
+
+std::vector<QRectF> arrange(int count, double aspect, const QRectF& area, double gap)
+{
+    int columns = 1;
+    double width = 1;
+    for (int across = 1; across <= count; ++across) {
+        const int down = (count + across - 1) / across;
+        const double fits =
+            std::min((area.width() + gap) / across - gap, ((area.height() + gap) / down - gap) * aspect);
+        if (fits > width) {
+            width = fits;
+            columns = across;
+        }
+    }
+    const QSizeF size(std::floor(width), std::floor(width / aspect));
+    const double left = std::round(area.center().x() - (columns * (size.width() + gap) - gap) / 2);
+    std::vector<QRectF> rects(count);
+    for (int i = 0; i < count; ++i) {
+        const Patch cell = Grid{count, columns}.patch(i);
+        rects[i] = {QPointF(left + cell.column * (size.width() + gap), area.top() + cell.row * (size.height() + gap)),
+                    size};
+    }
+    return rects;
+}
+
+double aspect(const Subject& subject)
+{
+    return PhotoFrame::aspect(subject.geometry(), PhotoFrame::Extent::Seen);
+}
+
+PhotoFrame frame(const Subject& subject, const QRectF& rect)
+{
+    return {rect, subject.geometry(), PhotoFrame::Extent::Seen};
+}
+
+void label(const Pane& pane, const QRectF& rect, const QString& text, bool isChosen)
+{
+    const TextStyle style{13, isChosen ? pane.colours.onAccent : mark::hover, QFont::Medium};
+    const double inset = (rect.height() > 150 ? 8 : 3) / pane.figure.zoom.scale;
+    if (textWidth(text, style) + 12 + inset <= rect.width() && rect.height() >= 32)
+        pane.figure.chip(rect.topLeft() + QPointF(inset, inset), text, style,
+                         isChosen ? pane.colours.accent : withAlpha(mark::keyline, 0.8));
+}
+
+std::function<Hover(QPointF)> readOut(const Subject& subject, const PhotoFrame& frame,
+                                      const std::function<void(Hover&, int)>& describe)
+{
+    return [=, input = evidence::inputImage(subject)](QPointF point) {
+        const InputGeometry& geometry = frame.geometry;
+        const auto patch = frame.patchAt(point);
+        if (!patch)
+            return Hover();
+        const int side = geometry.patchSize;
+        Hover hover{.place = placeOf(geometry, *patch),
+                    .anchor = frame.patchRect(*patch),
+                    .thumbnail = input.copy(patch->column * side, patch->row * side, side, side),
+                    .heading = capitalised(tokenName(geometry, geometry.token(*patch)))};
+        describe(hover, geometry.grid().index(*patch));
+        return hover;
+    };
+}
+
+ColourScale cosineScale()
+{
+    return {.low = -1, .high = 1, .colours = ColourMap::Diverging};
+}
+
+QString cosineText(double cosine)
+{
+    return QString::number(std::abs(cosine) < 0.005 ? 0 : cosine, 'f', 2).replace('-', u'−');
+}
+
+void drawCells(const Pane& pane, const PhotoFrame& frame, const std::function<QRgb(int patch)>& colourOf)
+{
+    const Grid grid = frame.geometry.grid();
+    QImage image(grid.columns, grid.rows, QImage::Format_RGB32);
+    for (int i = 0; i < grid.count(); ++i)
+        image.setPixel(grid.patch(i).column, grid.patch(i).row, colourOf(i));
+    pane.figure.add(Picture{frame.rect, 4 / pane.figure.zoom.scale, {{image, frame.rect, Picture::Kind::Blocks}}});
+    pane.figure.group().frames.push_back(frame);
+}
+
+void drawCosines(const Pane& pane, const PhotoFrame& frame, const PatchMap& map)
+{
+    const ColourScale scale = cosineScale();
+    drawCells(pane, frame,
+              [&](int patch) { return colourTable(scale.colours)[qRound(255 * scale.position(map.values[patch]))]; });
+    pane.figure.box(frame.rect, 4 / pane.figure.zoom.scale, {}, pane.colours.line);
+}
+
+QRectF drawLayers(const Pane& pane, const QRectF& area, const DrawLayer& drawLayer)
+{
+    Figure& figure = pane.figure;
+    const Subject& subject = pane.subject;
+    const int chosen = subject.at.layer;
+    const LayerPlaces places = placeLayers(subject, area);
+    const auto pin = [&](const PhotoFrame& frame) {
+        return subject.at.patch || subject.spec.query != Query() ? pinPatch(frame) : nullptr;
+    };
+
+    const PhotoFrame large = frame(subject, places.large);
+    const auto largeReadOut = drawLayer(large, chosen, true);
+    figure.group().hotspots.push_back({large.rect, largeReadOut, pin(large)});
+
+    const QRectF& footer = places.footer;
+    const PhotoFrame photo =
+        frame(subject, fitted(aspect(subject), {footer.topLeft(), QSizeF(0.36 * footer.width(), footer.height())},
+                              Qt::AlignLeft | Qt::AlignTop));
+    drawInput(pane, photo, subject.run->spec.experiments);
+    if (subject.at.patch)
+        drawMarker(figure, photo.patchRect(*subject.at.patch), mark::query);
+    const auto onLarge = [=](QPointF point) {
+        const auto patch = photo.patchAt(point);
+        return patch ? largeReadOut(large.patchRect(*patch).center()) : Hover();
+    };
+    figure.group().hotspots.push_back({photo.rect, onLarge, pin(photo)});
+
+    for (int layer = 0; layer < int(places.small.size()); ++layer) {
+        const QRectF& rect = places.small[layer];
+        figure.group().hotspots.push_back({rect, drawLayer(frame(subject, rect), layer, false),
+                                           [layer](Scene& scene, QPointF) { scene.figure.layer = layer + 1; }});
+        if (layer == chosen)
+            figure.box(rect.adjusted(-3, -3, 3, 3), 6, {}, pane.colours.accent, 2);
+        label(pane, rect, QString::number(layer + 1), layer == chosen);
+    }
+    return {QPointF(photo.rect.right() + 14, footer.top()), footer.bottomRight()};
+}
+
+double layersHeight(const Subject& subject, double width)
+{
+    const int rows = (subject.run->shape().layers + 3) / 4;
+    const double shape = aspect(subject);
+    return std::ceil(width / shape) + footerHeight + 24 + rows * (std::ceil((width - 18) / 4 / shape) + 6);
+}
+
+} // namespace vitrine::tiles

@@ -1,0 +1,65 @@
+#include "gui/engine/models/Explanations.h"
+#include "gui/views/Evidence.h"
+#include "gui/views/MapView.h"
+
+namespace vitrine {
+namespace {
+
+class RolloutView : public MapView {
+public:
+    RolloutView()
+        : MapView({.name = "rollout",
+                   .label = "Rollout",
+                   .page = Page::Overview,
+                   .settings = mapSettings({setting::layer, setting::query, setting::fusion, setting::discard}),
+                   .mainControls = {setting::layer, setting::look, setting::opacity},
+                   .axis = layerRangeAxis()})
+    {
+    }
+
+    Caption caption(const Subject& subject) const override
+    {
+        const Selection& at = subject.at;
+        const Run& run = *subject.run;
+        const QString query = tokenName(run.geometry, at.token);
+        QString subtitle = "from " + query + ", through ";
+        subtitle += at.firstLayer == at.layer ? QString("layer %1").arg(at.layer + 1)
+                                              : QString("layers %1 to %2").arg(at.firstLayer + 1).arg(at.layer + 1);
+        if (subject.spec.fusion != Fusion::Mean)
+            subtitle += subject.spec.fusion == Fusion::Max ? ", max of heads" : ", min of heads";
+        if (subject.spec.discard > 0)
+            subtitle += QString(", %1% discarded").arg(100 * subject.spec.discard);
+
+        const auto top = topPredictions(run.probabilities, *run.labels, 1);
+        QString shows = "Bright patches pass the most attention to " + (at.patch ? "the outlined patch" : query);
+        if (at.token == readOutToken(run.shape()) && !top.empty())
+            shows += ", which the model reads to make its prediction";
+        return {"Attention rollout", subtitle, shows + '.',
+                top.empty()
+                    ? "Attention shows what is mixed together; it does not prove what the model uses."
+                    : QString("The map is the same for every class, so it does not prove why the model said “%1”.")
+                          .arg(top[0].label)};
+    }
+
+    Map map(const Subject& subject) const override
+    {
+        const Selection& at = subject.at;
+        PatchMap values = rolloutOf(subject.inquiry, subject.run, at.token,
+                                    {at.firstLayer, at.layer, subject.spec.fusion, subject.spec.discard});
+        if (at.hidesScratch)
+            values.hidden = evidence::scratch(subject, at.firstLayer, at.layer);
+        const bool stays = at.token >= 0 && !at.patch;
+        return {values, Look::Heat, "Share of the rollout",
+                (stays ? "stays on " : "goes to ") + prefixName(subject.geometry().prefix)};
+    }
+};
+
+} // namespace
+
+const View& rolloutView()
+{
+    static const RolloutView view;
+    return view;
+}
+
+} // namespace vitrine

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "gui/views/tour/Script.h"
+#include "gui/views/tour/WorkedTable.h"
+
+namespace vitrine::tour {
+
+/// One picture of a step, which stands under its equation.
+struct Column {
+    std::function<void(const Pane&, const QRectF&)> draw;
+    bool hasBar = false; ///< It draws a colour bar under its rectangle, where others have a line of text.
+    int span = 1;
+};
+
+/// What one step shows for one subject.
+struct Step {
+    Script script;
+    std::vector<Column> columns;
+    WorkedTable table;
+    Numbers result; ///< What the step ends with, for the token that it follows.
+};
+
+/// A stop on the tour. Its name is that of its view, and of its entry in the script.
+struct Stop {
+    QString name;
+    int number; ///< From 1 to stepCount. A step may have several stops.
+    SettingList settings;
+    const PlaybackAxis* axis;
+    void (*fill)(Step&, const Subject&);
+};
+
+inline constexpr int stepCount = 8;
+/// The steps before it are about pixels, which only a patch has.
+inline constexpr int firstTokenStep = 3;
+
+const std::vector<Stop>& stops();
+/// One for each stop.
+std::vector<const View*> stopViews();
+/// -1 for a view that is not on the tour.
+int stopIndex(const QString& view);
+/// "Step 5 of 8, part 1 of 3"
+QString stopPlace(int index);
+
+/// May throw Pending.
+Step stepFor(const Stop& stop, const Subject& subject);
+
+/// The columns in a row, over the table; or, where `area` is narrow, as many as fit one below the other.
+void drawStep(const Pane& pane, const QRectF& area, const Step& step);
+double stepHeight(const Subject& subject, const Step& step, double width);
+
+// In InputSteps.cpp.
+void fillPatches(Step& step, const Subject& subject);
+void fillEmbedding(Step& step, const Subject& subject);
+void fillPosition(Step& step, const Subject& subject);
+// In AttentionSteps.cpp.
+/// Key B, until the user chooses one.
+Patch bestNearbyKey(const Run& run, const Selection& at);
+void fillScores(Step& step, const Subject& subject);
+void fillValues(Step& step, const Subject& subject);
+void fillJoin(Step& step, const Subject& subject);
+// In BlockSteps.cpp.
+void fillAttentionNorm(Step& step, const Subject& subject);
+void fillMlpNorm(Step& step, const Subject& subject);
+void fillWiden(Step& step, const Subject& subject);
+void fillNarrow(Step& step, const Subject& subject);
+void fillLayers(Step& step, const Subject& subject);
+// In OutputSteps.cpp.
+void fillReadOut(Step& step, const Subject& subject);
+void fillClasses(Step& step, const Subject& subject);
+
+} // namespace vitrine::tour

@@ -1,0 +1,281 @@
+#include "gui/window/dialogs/ExportDialog.h"
+
+#include "gui/engine/scene/Setting.h"
+#include "gui/figures/drawing/Painter.h"
+#include "gui/figures/layout/SheetLayout.h"
+#include "gui/io/photos/PhotoReader.h"
+#include "gui/window/dialogs/ExportPreview.h"
+
+#include <QCheckBox>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QMessageBox>
+#include <QProgressBar>
+#include <QSettings>
+#include <QValidator>
+
+namespace vitrine {
+
+ExportDialog::ExportDialog(Session& session, Sharing& sharing, QWidget* parent)
+    : QDialog(parent), m_session(session), m_preview(new ExportPreview), m_progress(new QProgressBar)
+{
+    setObjectName("exportDialog");
+    setWindowTitle("Export");
+    setAttribute(Qt::WA_DeleteOnClose);
+    resize(std::min(1160, parent->width() - 40), 560);
+    for (int i = 0; i < int(formats().size()); ++i)
+        if (formats()[i].suffix == QSettings().value("exportFormat").toString())
+            m_format = i;
+    m_progress->setTextVisible(false);
+    m_form = makeForm();
+    m_form->setFixedWidth(392);
+
+    QPushButton* copy = makeButton("Copy figure");
+    QPushButton* command = makeButton("Copy as command");
+    QPushButton* cancel = makeButton("Cancel");
+    connect(copy, &QPushButton::clicked, &sharing, &Sharing::copyFigure);
+    connect(command, &QPushButton::clicked, this, [&sharing, this] { sharing.copyCommand(format().suffix); });
+    connect(cancel, &QPushButton::clicked, this, &ExportDialog::reject);
+    connect(m_save, &QPushButton::clicked, this, &ExportDialog::askWhere);
+    m_save->setDefault(true);
+    QHBoxLayout* footer = makeRow(
+        {copy, command, holding(makeColumn({m_status, m_problem, m_progress}, 4, {12, 0, 12, 0})), cancel, m_save}, 8,
+        {20, 12, 20, 12});
+    footer->setStretch(2, 1);
+    QVBoxLayout* column = makeColumn({holding(makeRow({m_preview, m_form}, 0)), makeRule(), holding(footer)}, 0);
+    column->setStretch(0, 1);
+    setLayout(column);
+    column->activate();
+
+    for (const Lane* lane : {&m_previewLane, &m_saveLane})
+        connect(lane, &Lane::failed, this, [=, this](const Error& error) {
+            if (lane == &m_saveLane)
+                setSaving(false);
+            showStatus(error.what(), true);
+        });
+    connect(&m_saveLane, &Lane::progressed, this, [this](qint64 done, qint64 total) {
+        m_progress->setRange(0, int(total));
+        m_progress->setValue(int(done));
+        showStatus(QString("Writing: %1 of %2").arg(done).arg(total), false);
+    });
+    connect(&session, &Session::notice, this, [this](const QString& text) { showStatus(text, false); });
+    setSaving(false);
+    refresh();
+}
+
+const QImage& ExportDialog::preview() const
+{
+    return m_preview->image;
+}
+
+QWidget* ExportDialog::makeForm()
+{
+    const Sheet sheet = m_session.scene().sheet;
+    const Caption caption = m_session.stage().caption;
+    QList<QWidget*> rows{makeLabel("Export", 20, QFont::DemiBold)};
+    const auto addRow = [&](QWidget* label, QWidget* input, const std::function<bool(const Sheet&)>& applies) {
+        label->setFixedWidth(96);
+        QWidget* row = holding(makeRow({label, input}, 0));
+        rows << row;
+        m_followers.emplace_back([=, this] { row->setEnabled(applies(m_session.exportableScene().sheet)); });
+    };
+    const auto named = [](const QString& text) { return makeLabel(text, 14, QFont::Normal, "muted"); };
+    const auto always = [](const Sheet&) { return true; };
+    const auto drawn = [this](const Sheet&) { return !isRaw(format().format); };
+    const auto dressed = [=](const Sheet& now) { return drawn(now) && !now.bare; };
+    const auto toggle = [&](const QString& text, bool Sheet::*member) {
+        auto* box = new QCheckBox(text);
+        box->setChecked(sheet.*member);
+        connect(box, &QCheckBox::toggled, this,
+                [=, this](bool on) { editSheet([&](Sheet& edited) { edited.*member = on; }); });
+        return box;
+    };
+    const auto entry = [&](const QString& placeholder, QString Sheet::*member) {
+        auto* edit = new QLineEdit(sheet.*member);
+        edit->setAccessibleName(member == &Sheet::title ? "Your own title" : "Your own caption");
+        edit->setPlaceholderText(placeholder);
+        edit->setMaxLength(600);
+        connect(edit, &QLineEdit::textChanged, this,
+                [=, this](const QString& text) { editSheet([&](Sheet& edited) { edited.*member = text; }); });
+        return edit;
+    };
+
+    auto* kind = new DropButton("drop", [this](QMenu* menu) {
+        for (int i = 0; i < int(formats().size()); ++i)
+            addChoice(menu, formats()[i].title, i == m_format, [=, this] {
+                m_format = i;
+                QSettings().setValue("exportFormat", format().suffix);
+                refresh();
+            });
+    });
+    kind->setObjectName("format");
+    m_followers.emplace_back([=, this] { kind->setLabel(format().title); });
+    auto* paper = new Segments({"16:9", "4:3", "Column", "Photo's"},
+                               [this](int i) { editSheet([&](Sheet& edited) { edited.paper = Paper(i); }); });
+    paper->setCurrent(int(sheet.paper));
+    auto* width = new QLineEdit(sheet.width > 0 ? QString::number(sheet.width) : QString());
+    width->setAccessibleName("Width in pixels");
+    width->setPlaceholderText("In pixels; the size's own if empty");
+    width->setValidator(new QRegularExpressionValidator(QRegularExpression(R"(\d{0,6})"), width));
+    connect(width, &QLineEdit::textChanged, this, [this](const QString& text) {
+        try {
+            editSheet([&](Sheet& edited) {
+                edited.width = text.isEmpty() ? 0 : parseCount(setting::width.flag, text, 64, maximumExportSide);
+            });
+        } catch (const Error& error) {
+            m_previewLane.cancel();
+            m_save->setEnabled(false);
+            showStatus("Width: " + QString::fromStdString(error.remedy()), true);
+        }
+    });
+    auto* background = new Segments({"Light", "Dark", "Transparent"}, [this](int i) {
+        editSheet([&](Sheet& edited) { edited.background = Background(i); });
+    });
+    background->setCurrent(int(sheet.background));
+    auto* scope = new Segments({"This one", "All open", "A folder"}, [this](int i) { m_scope = Scope(i); });
+    scope->setCurrent(0);
+
+    addRow(named("Format"), kind, always);
+    addRow(named("Size"), paper, dressed);
+    addRow(named("Width"), width, drawn);
+    addRow(named("Background"), background, dressed);
+    rows << makeRule();
+    addRow(toggle("Title", &Sheet::hasTitle), entry(caption.title, &Sheet::title), dressed);
+    addRow(toggle("Caption", &Sheet::hasCaption), entry(caption.shows, &Sheet::caption), dressed);
+    addRow(named("Include"),
+           holding(makeRow({toggle("Colour bar", &Sheet::hasColourBar), toggle("Predictions", &Sheet::hasPredictions)},
+                           8, {0, 4, 0, 4})),
+           dressed);
+    if (m_session.stage().view->isOneMap() && !m_session.scene().compares())
+        addRow(named("Bare"), toggle("The overlay alone", &Sheet::bare), drawn);
+    rows << makeRule();
+    addRow(named("Photos"), scope, always);
+    return holding(makeColumn(rows << stretch, 10, {20, 16, 20, 12}));
+}
+
+void ExportDialog::editSheet(const std::function<void(Sheet&)>& change)
+{
+    m_session.edit([&](Scene& scene) { change(scene.sheet); });
+    refresh();
+}
+
+void ExportDialog::refresh()
+{
+    for (const auto& follow : m_followers)
+        follow();
+    m_save->setEnabled(false);
+    const QSizeF room = m_preview->space().size().expandedTo({700, 440}) * devicePixelRatio();
+    m_previewLane.start([=, this, scene = m_session.exportableScene(),
+                         chosen = format().format](const Progress& progress) {
+        Inquiry inquiry(m_session.cache(), progress);
+        const Showing showing(scene, inquiry, OutOfRange::Refuse);
+        checkFormat(scene, *showing.view, chosen);
+        Figure figure = composeSheet(showing, scene.sheet);
+        QString facts = QString("%1 × %2 pixels").arg(figure.pixels.width()).arg(figure.pixels.height());
+        if (isRaw(chosen))
+            facts = "The numbers behind this figure, by " + showing.view->values(showing.subjects[0]).axes.join(", ");
+        else if (isAnimation(chosen))
+            facts += ", animated";
+        figure.pixels = figure.size.scaled(2 * room, Qt::KeepAspectRatio).toSize().expandedTo({1, 1});
+        return [=, this, image = toImage(figure)] {
+            m_preview->image = image;
+            m_preview->update();
+            m_save->setEnabled(!m_saveLane.isBusy());
+            showStatus(facts, false);
+        };
+    });
+}
+
+void ExportDialog::askWhere()
+{
+    const Scene scene = m_session.exportableScene();
+    const QString suffix = '.' + format().suffix;
+    const QDir last(QSettings().value("exportFolder", QDir::currentPath()).toString());
+    if (m_scope == Scope::ThisPhoto) {
+        QFileDialog dialog(this, "Save the figure", last.filePath(figureStem(scene) + suffix),
+                           format().title + " (*" + suffix + ')');
+        dialog.setAcceptMode(QFileDialog::AcceptSave);
+        dialog.setDefaultSuffix(suffix);
+        if (dialog.exec() == QDialog::Accepted)
+            save({scene.run.photo}, dialog.selectedFiles()[0]);
+        return;
+    }
+
+    QStringList photos = m_session.photoPaths();
+    if (m_scope == Scope::Folder)
+        photos = {QFileDialog::getExistingDirectory(this, "The folder of photos")};
+    const QString folder = photos[0].isEmpty()
+                               ? QString()
+                               : QFileDialog::getExistingDirectory(this, "Where to save the figures", last.path());
+    if (folder.isEmpty())
+        return;
+    const QString ending = '-' + scene.figure.view + suffix;
+    if (QDir(folder).entryList({'*' + ending}, QDir::Files).isEmpty() ||
+        QMessageBox::question(this, "Export",
+                              "That folder holds figures of this view. Replace those of the same name?") ==
+            QMessageBox::Yes)
+        save(photos, folder + "/{name}" + ending);
+}
+
+void ExportDialog::save(const QStringList& photos, const QString& pattern)
+{
+    QSettings().setValue("exportFolder", QFileInfo(pattern).path());
+    m_previewLane.cancel();
+    setSaving(true);
+    m_saveLane.start([=, this, scene = m_session.exportableScene()](const Progress& progress) {
+        const auto tasks = planOutputs(expandFolders(photos), pattern, scene.fileNames());
+        QStringList failures;
+        for (std::size_t i = 0; i < tasks.size(); ++i) {
+            progress.report(qint64(i), qint64(tasks.size()));
+            try {
+                Inquiry inquiry(m_session.cache(), tasks.size() == 1 ? progress : Progress{progress.stop});
+                exportScene(scene, tasks[i], inquiry);
+            } catch (const Error& error) {
+                failures << error.what();
+            }
+        }
+        return [=, this] {
+            setSaving(false);
+            const auto written = qint64(tasks.size()) - failures.size();
+            if (!failures.isEmpty()) {
+                showStatus((tasks.size() > 1 ? QString("Saved %1; %2 failed. ").arg(written).arg(failures.size())
+                                             : QString()) +
+                               failures[0],
+                           true);
+                return;
+            }
+            accept();
+            emit m_session.notice("Saved " + (written == 1
+                                                  ? tasks[0].output
+                                                  : countText(written) + " figures in " + QFileInfo(pattern).path()));
+        };
+    });
+}
+
+void ExportDialog::reject()
+{
+    if (!m_saveLane.isBusy()) {
+        QDialog::reject();
+        return;
+    }
+    m_saveLane.cancel();
+    setSaving(false);
+    showStatus("Cancelled. Figures that were already finished stay.", false);
+}
+
+void ExportDialog::setSaving(bool saving)
+{
+    m_progress->setRange(0, 0);
+    m_progress->setVisible(saving);
+    m_form->setEnabled(!saving);
+    m_save->setEnabled(!saving);
+}
+
+void ExportDialog::showStatus(const QString& text, bool isError)
+{
+    (isError ? m_problem : m_status)->setText(text);
+    m_problem->setVisible(isError);
+    m_status->setVisible(!isError);
+}
+
+} // namespace vitrine

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "gui/engine/jobs/Lane.h"
+#include "gui/figures/export/Export.h"
+#include "gui/window/state/Sharing.h"
+#include "gui/window/widgets/Widgets.h"
+
+#include <QDialog>
+
+class QProgressBar;
+
+namespace vitrine {
+
+class ExportPreview;
+
+/// The sheet's settings beside a live preview, and the writing of one figure or of many.
+class ExportDialog : public QDialog {
+    Q_OBJECT
+public:
+    ExportDialog(Session& session, Sharing& sharing, QWidget* parent);
+
+    /// `photos` may hold folders. `pattern` is as planOutputs takes it.
+    void save(const QStringList& photos, const QString& pattern);
+    const QImage& preview() const;
+    void reject() override;
+
+private:
+    enum class Scope { ThisPhoto, OpenPhotos, Folder };
+
+    QWidget* makeForm();
+    void editSheet(const std::function<void(Sheet&)>& change);
+    void refresh();
+    void askWhere();
+    void showStatus(const QString& text, bool isError);
+    void setSaving(bool saving);
+    const FormatInfo& format() const { return formats()[m_format]; }
+
+    Session& m_session;
+    int m_format = 0;
+    Scope m_scope = Scope::ThisPhoto;
+    std::vector<std::function<void()>> m_followers;
+    ExportPreview* m_preview;
+    QWidget* m_form;
+    QLabel* m_status = makeParagraph({}, 13, "muted");
+    QLabel* m_problem = makeParagraph({}, 13, "error");
+    QProgressBar* m_progress;
+    QPushButton* m_save = makeButton("Save…", "main");
+    Lane m_previewLane;
+    Lane m_saveLane;
+};
+
+} // namespace vitrine

@@ -1,0 +1,205 @@
+#include "gui/window/panels/ExperimentPanel.h"
+
+#include "gui/window/panels/Controls.h"
+#include "gui/window/widgets/Widgets.h"
+
+namespace vitrine {
+namespace {
+
+constexpr int experimentLabelWidth = 76;
+
+template <typename T>
+void toggleIn(std::vector<T>& list, const T& value)
+{
+    if (std::erase(list, value) == 0)
+        list.push_back(value);
+}
+
+/// The middle half of the grid's rows and columns, or everything else.
+std::vector<Patch> middleOf(Grid grid, bool inside)
+{
+    std::vector<Patch> patches;
+    for (int i = 0; i < grid.count(); ++i) {
+        const Patch patch = grid.patch(i);
+        const Grid middle{grid.rows - grid.rows / 4 * 2, grid.columns - grid.columns / 4 * 2};
+        if (middle.contains({patch.row - grid.rows / 4, patch.column - grid.columns / 4}) == inside)
+            patches.push_back(patch);
+    }
+    return patches;
+}
+
+void fillExamples(QMenu* menu, Session& session)
+{
+    const Run& run = *session.stage().run;
+    const Grid grid = run.geometry.grid();
+    const int middle = run.shape().layers / 2;
+    const auto add = [&](const QString& title, const Experiments& experiments, const QString& joined = {}) {
+        QObject::connect(menu->addAction(title), &QAction::triggered, &session, [=, &session] {
+            session.edit([&](Scene& scene) {
+                scene.figure.view = "experiment";
+                scene.run.experiments = experiments;
+                scene.run.joinedPhoto = joined;
+            });
+        });
+    };
+    add("Paint out the middle", {.masked = middleOf(grid, true)});
+    add("Keep only the middle", {.masked = middleOf(grid, false)});
+    add("Shuffle the patches", {.shuffleSeed = 1});
+    add("Shuffle blocks of 2 × 2", {.shuffleSeed = 1, .shuffleBlock = std::min({2, grid.rows, grid.columns})});
+    add("Remove the positions", {.noPositions = true});
+    add("Remove the positions, and shuffle", {.shuffleSeed = 1, .noPositions = true});
+    add("Skip the first layer", {.skippedLayers = {0}});
+    add("Skip a middle layer", {.skippedLayers = {middle}});
+    add("Mute one head", {.mutedHeads = {{middle, 0}}});
+    const auto other =
+        std::ranges::find_if(session.photos(), [&](const OpenPhoto& photo) { return photo.path != run.spec.photo; });
+    add("Join a second photo", {},
+        other != session.photos().end()     ? other->path
+        : run.spec.photo == "sample:camera" ? "sample:coffee"
+                                            : "sample:camera");
+}
+
+/// A row whose menu ticks entries on and off, and whose button says what is ticked.
+QWidget* makeTickRow(Session& session, const QString& label, const std::function<QString(const RunSpec&)>& text,
+                     const std::function<void(QMenu*)>& fill)
+{
+    auto* button = new DropButton("drop", fill);
+    button->setObjectName(label);
+    const auto follow = [=, &session] { button->setLabel(text(session.scene().run)); };
+    follow();
+    QObject::connect(&session, &Session::sceneChanged, button, follow);
+    return makeLabelledRow(label, button, experimentLabelWidth);
+}
+
+QWidget* makeSkipRow(Session& session)
+{
+    const auto text = [](const RunSpec& run) {
+        QStringList layers;
+        for (const int layer : run.experiments.skippedLayers)
+            layers << QString::number(layer + 1);
+        return layers.isEmpty() ? "No layer" : (layers.size() == 1 ? "Layer " : "Layers ") + layers.join(", ");
+    };
+    return makeTickRow(session, "Skip", text, [&session](QMenu* menu) {
+        for (int layer = 0; layer < session.stage().run->shape().layers; ++layer)
+            addChoice(menu, QString("Layer %1").arg(layer + 1), session.scene().run.experiments.skips(layer),
+                      [=, &session] {
+                          session.edit([&](Scene& scene) { toggleIn(scene.run.experiments.skippedLayers, layer); });
+                      });
+    });
+}
+
+QWidget* makeMuteRow(Session& session)
+{
+    const auto text = [](const RunSpec& run) {
+        QStringList heads;
+        for (const HeadId id : run.experiments.mutedHeads)
+            heads << QString("L%1 H%2").arg(id.layer + 1).arg(id.head + 1);
+        return heads.isEmpty() ? "No head" : heads.join(", ");
+    };
+    return makeTickRow(session, "Mute", text, [&session](QMenu* menu) {
+        qDeleteAll(menu->findChildren<QMenu*>());
+        const ModelShape& shape = session.stage().run->shape();
+        for (int layer = 0; layer < shape.layers; ++layer) {
+            QMenu* heads = menu->addMenu(QString("Layer %1").arg(layer + 1));
+            for (HeadId id{layer, 0}; id.head < shape.heads; ++id.head)
+                addChoice(heads, QString("Head %1").arg(id.head + 1),
+                          std::ranges::count(session.scene().run.experiments.mutedHeads, id) > 0, [=, &session] {
+                              session.edit([&](Scene& scene) { toggleIn(scene.run.experiments.mutedHeads, id); });
+                          });
+        }
+    });
+}
+
+QWidget* makeJoinRow(Session& session)
+{
+    const auto text = [](const RunSpec& run) {
+        return run.joinedPhoto.isEmpty() ? "No photo" : photoTitle(run.joinedPhoto);
+    };
+    return makeTickRow(session, "Join", text, [&session](QMenu* menu) {
+        QStringList paths{QString()};
+        paths += session.photoPaths();
+        for (const Sample& sample : samples())
+            paths << sample.path();
+        paths.removeDuplicates();
+        paths.removeAll(session.scene().run.photo);
+        for (const QString& path : paths)
+            addChoice(menu, path.isEmpty() ? "No photo" : menuText(photoTitle(path)),
+                      path == session.scene().run.joinedPhoto,
+                      [=, &session] { session.edit([&](Scene& scene) { scene.run.joinedPhoto = path; }); });
+    });
+}
+
+QWidget* makeShuffleRows(Session& session)
+{
+    const Experiments& now = session.scene().run.experiments;
+    const Control shuffle{"Shuffle",
+                          Control::Kind::Segments,
+                          {"Off", "1×1", "2×2", "4×4"},
+                          [&now] {
+                              return now.shuffleSeed ? int(QList{0, 1, 2, 4}.indexOf(now.shuffleBlock)) : 0;
+                          },
+                          [](Scene& scene, int index) {
+                              Experiments& experiments = scene.run.experiments;
+                              experiments.shuffleSeed =
+                                  index == 0 ? std::nullopt : std::optional(experiments.shuffleSeed.value_or(1));
+                              experiments.shuffleBlock = index == 3 ? 4 : std::max(1, index);
+                          }};
+    QLabel* seed = makeLabel({});
+    QPushButton* next = makeButton("Next seed");
+    QObject::connect(next, &QPushButton::clicked, &session, [&session] {
+        session.edit([](Scene& scene) {
+            scene.run.experiments.shuffleSeed = scene.run.experiments.shuffleSeed.value_or(0) + 1;
+        });
+    });
+    const auto follow = [=, &now] {
+        seed->setText(now.shuffleSeed ? QString::number(*now.shuffleSeed) : "none");
+        next->setEnabled(now.shuffleSeed.has_value());
+    };
+    follow();
+    QObject::connect(&session, &Session::sceneChanged, seed, follow);
+    return holding(makeColumn({makeControlRow(session, shuffle, experimentLabelWidth),
+                               makeLabelledRow("Seed", holding(makeRow({seed, stretch, next})), experimentLabelWidth)},
+                              6));
+}
+
+} // namespace
+
+QWidget* makeExperimentPanel(Session& session, Laboratory& laboratory)
+{
+    auto* examples = new DropButton("drop", [&session](QMenu* menu) { fillExamples(menu, session); });
+    examples->setObjectName("examples");
+    examples->setLabel("Try an example…");
+    auto* mode =
+        new Segments({"Out", "Keep only"}, [&laboratory](int keeps) { laboratory.setKeepsPainted(keeps == 1); });
+    mode->setToolTip("Drag over a photo to paint. Hold Shift to take the paint off.");
+    auto* brush = new Segments({"1×1", "3×3", "5×5"}, [&laboratory](int index) { laboratory.setBrush(2 * index + 1); });
+    const Control positions{"Positions",
+                            Control::Kind::Segments,
+                            {"Added", "Removed"},
+                            [&session] { return int(session.scene().run.experiments.noPositions); },
+                            [](Scene& scene, int removed) { scene.run.experiments.noPositions = removed == 1; }};
+
+    QPushButton* undo = makeButton("Undo");
+    QPushButton* redo = makeButton("Redo");
+    QPushButton* reset = makeButton("Reset");
+    QObject::connect(undo, &QPushButton::clicked, &laboratory.history(), &QUndoStack::undo);
+    QObject::connect(redo, &QPushButton::clicked, &laboratory.history(), &QUndoStack::redo);
+    QObject::connect(reset, &QPushButton::clicked, &laboratory, &Laboratory::reset);
+    const auto follow = [=, &laboratory, &session] {
+        mode->setCurrent(int(laboratory.keepsPainted()));
+        brush->setCurrent(laboratory.brush() / 2);
+        undo->setEnabled(laboratory.history().canUndo());
+        redo->setEnabled(laboratory.history().canRedo());
+        reset->setEnabled(session.scene().run.isExperiment());
+    };
+    follow();
+    QObject::connect(&laboratory, &Laboratory::changed, mode, follow);
+
+    return holding(makeColumn({examples, makeLabelledRow("Paint", mode, experimentLabelWidth),
+                               makeLabelledRow("Brush", brush, experimentLabelWidth), makeShuffleRows(session),
+                               makeControlRow(session, positions, experimentLabelWidth), makeSkipRow(session),
+                               makeMuteRow(session), makeJoinRow(session), holding(makeRow({undo, redo, reset}))},
+                              6));
+}
+
+} // namespace vitrine

@@ -1,0 +1,221 @@
+#include "gui/figures/drawing/Painter.h"
+#include "gui/views/tour/Step.h"
+#include "gui/window/panels/TourControls.h"
+#include "gui/window/widgets/Style.h"
+
+#include <QAbstractButton>
+#include <QPainter>
+
+namespace vitrine {
+namespace {
+
+/// One box of the diagram. It stands for the stops from its own up to the next box's.
+struct Station {
+    QString view;
+    QString number;
+    QString label;
+    double left; ///< In a diagram 1236 wide.
+    double width;
+};
+
+constexpr double diagramWidth = 1236;
+constexpr double diagramLevel = 52;
+constexpr double stationHeight = 32;
+
+const std::vector<Station>& stations()
+{
+    static const std::vector<Station> table{
+        {"tour-patches", "1", "Patches", 0, 104},
+        {"tour-embedding", "2", "Embed", 124, 96},
+        {"tour-position", "3", "Position", 240, 104},
+        {"tour-norm", "4", "Norm", 392, 88},
+        {"tour-attention", "5", "Attention", 500, 120},
+        {"tour-join", "", "+", 640, 26},
+        {"tour-mlp-norm", "", "Norm", 700, 68},
+        {"tour-mlp", "6", "MLP", 788, 80},
+        {"tour-narrow", "", "+", 888, 26},
+        {"tour-layers", "", "×", 934, 54},
+        {"tour-readout", "7", "Read-out", 1018, 104},
+        {"tour-classes", "8", "Classes", 1142, 94},
+    };
+    return table;
+}
+
+class StationButton : public QAbstractButton {
+public:
+    enum class State { Done, Current, Ahead };
+
+    StationButton(const Station& station, QWidget* parent) : QAbstractButton(parent), m_number(station.number)
+    {
+        setObjectName(station.view);
+        setFocusPolicy(Qt::TabFocus);
+        setCursor(Qt::PointingHandCursor);
+        setAttribute(Qt::WA_Hover);
+    }
+
+    void follow(const QString& label, State state)
+    {
+        setText(label);
+        m_state = state;
+        update();
+    }
+
+protected:
+    void paintEvent(QPaintEvent*) override
+    {
+        const Theme& colours = theme();
+        const bool isCurrent = m_state == State::Current;
+        const bool isRound = text() == "+";
+        const QRectF box = rect().adjusted(3, 3, -3, -3);
+        const double radius = isRound ? box.height() / 2 : 6;
+        Figure figure;
+        figure.box(box, radius,
+                   isCurrent                ? colours.accent
+                   : m_state == State::Done ? colours.tint
+                                            : colours.panel,
+                   underMouse()              ? colours.accent
+                   : m_state == State::Ahead ? colours.edge
+                                             : QColor());
+        if (hasFocus())
+            figure.box(rect(), radius + 3, {}, colours.accent, 2);
+
+        const TextStyle label{isRound ? 16 : 14, isCurrent ? colours.onAccent : colours.text,
+                              isCurrent ? QFont::DemiBold : QFont::Medium};
+        const TextStyle number{14,
+                               isCurrent                ? colours.onAccent
+                               : m_state == State::Done ? colours.accent
+                                                        : colours.muted,
+                               QFont::DemiBold};
+        const double indent = m_number.isEmpty() ? 0 : textWidth(m_number, number) + 6;
+        const double x = std::max(box.left() + 3, box.center().x() - (indent + textWidth(text(), label)) / 2);
+        figure.text({x, box.center().y()}, m_number, number);
+        figure.text({x + indent, box.center().y() - (isRound ? 1 : 0)}, text(), label, Align::Left,
+                    box.right() - x - indent);
+        QPainter painter(this);
+        paintFigure(painter, figure);
+    }
+
+private:
+    QString m_number;
+    State m_state = State::Ahead;
+};
+
+class TourBar : public QWidget {
+public:
+    explicit TourBar(Session& session) : m_session(session)
+    {
+        setObjectName("tourBar");
+        setAccessibleName("The model's diagram");
+        setFixedHeight(96);
+        for (const Station& station : stations()) {
+            m_buttons.push_back(new StationButton(station, this));
+            connect(m_buttons.back(), &QAbstractButton::clicked, this, [&] { session.setView(station.view); });
+        }
+        connect(&session, &Session::stageChanged, this, &TourBar::refresh);
+        hide();
+    }
+
+protected:
+    void resizeEvent(QResizeEvent*) override
+    {
+        for (std::size_t i = 0; i < m_buttons.size(); ++i)
+            m_buttons[i]->setGeometry(boxOf(i).toRect().adjusted(-3, -3, 3, 3));
+    }
+
+    void paintEvent(QPaintEvent*) override
+    {
+        const Stage& stage = m_session.stage();
+        const Theme& colours = theme();
+        Figure figure;
+        figure.box(rect(), 0, colours.panel);
+        figure.line({0, height() - 0.5}, {double(width()), height() - 0.5}, colours.line);
+        figure.box(QRectF(QPointF(across(360), 9), QPointF(across(1000), 86)).toRect(), 10, colours.stage,
+                   colours.line);
+        const TextStyle heading{13, colours.muted, QFont::Medium};
+        figure.text({across(0), 22}, "Input", heading);
+        figure.text({across(stations()[10].left), 22}, "Output", heading);
+        const int layers = stage.run ? stage.run->shape().layers : 0;
+        figure.text({across(374), 22},
+                    m_session.accepts(setting::layer)
+                        ? QString("Encoder, layer %1 of %2").arg(stage.at.layer + 1).arg(layers)
+                        : "Encoder, " + countText(layers, "layer", "layers"),
+                    heading);
+
+        const double y = diagramLevel;
+        for (std::size_t i = 1; i < stations().size(); ++i) {
+            const double tip = boxOf(i).left();
+            figure.line({boxOf(i - 1).right(), y}, {tip - 5, y}, colours.edge, 1.5);
+            QPainterPath head;
+            head.addPolygon(QPolygonF({QPointF(tip, y), {tip - 7, y - 4}, {tip - 7, y + 4}}));
+            figure.add(Shape{head, colours.edge});
+        }
+        // The residuals leave before each norm, and return at each plus.
+        for (const auto& [norm, plus] : {std::pair(3, 5), std::pair(6, 8)}) {
+            const double from = across(stations()[norm].left - 18);
+            const double to = boxOf(plus).center().x();
+            QPainterPath round({from, y});
+            round.lineTo(from, y + 18);
+            round.quadTo(from, y + 24, from + 6, y + 24);
+            round.lineTo(to - 6, y + 24);
+            round.quadTo(to, y + 24, to, y + 18);
+            round.lineTo(to, y);
+            round.addEllipse({from, y}, 1.5, 1.5);
+            figure.add(Shape{round, {}, colours.edge, 1.5});
+        }
+        QPainter painter(this);
+        paintFigure(painter, figure);
+    }
+
+private:
+    double across(double x) const
+    {
+        const double span = std::min(width() - 44.0, 1.25 * diagramWidth);
+        return std::round((width() - span) / 2 + 2 + x * span / diagramWidth);
+    }
+
+    QRectF boxOf(std::size_t index) const
+    {
+        const Station& station = stations()[index];
+        QRectF box(QPointF(across(station.left), diagramLevel - stationHeight / 2),
+                   QPointF(across(station.left + station.width), diagramLevel + stationHeight / 2));
+        return station.label == "+" ? QRectF(box.center() - QPointF(13, 13), QSizeF(26, 26)) : box;
+    }
+
+    void refresh()
+    {
+        const Stage& stage = m_session.stage();
+        const int current = stage.run ? tour::stopIndex(stage.view->info().name) : -1;
+        setVisible(current >= 0);
+        if (current < 0)
+            return;
+        const ModelShape& shape = stage.run->shape();
+        for (std::size_t i = 0; i < m_buttons.size(); ++i) {
+            const Station& station = stations()[i];
+            const bool isLast = i + 1 == m_buttons.size();
+            const QString label = station.label == "×"           ? QString("× %1").arg(shape.layers)
+                                  : i == 0 && shape.hasStem      ? "CNN"
+                                  : isLast && shape.classes == 0 ? "End"
+                                                                 : station.label;
+            using enum StationButton::State;
+            m_buttons[i]->follow(label, current < tour::stopIndex(station.view)                       ? Ahead
+                                        : isLast || current < tour::stopIndex(stations()[i + 1].view) ? Current
+                                                                                                      : Done);
+            const QString title = tour::Script(station.view, *stage.run, stage.at)["title"];
+            m_buttons[i]->setAccessibleName(title);
+            m_buttons[i]->setToolTip(title);
+        }
+        update();
+    }
+
+    Session& m_session;
+    std::vector<StationButton*> m_buttons;
+};
+
+} // namespace
+
+QWidget* makeTourBar(Session& session)
+{
+    return new TourBar(session);
+}
+
+} // namespace vitrine

@@ -1,0 +1,163 @@
+#include "gui/views/tour/Step.h"
+#include "gui/window/panels/Controls.h"
+#include "gui/window/panels/PanelParts.h"
+#include "gui/window/panels/TourControls.h"
+#include "gui/window/widgets/Style.h"
+#include "gui/window/widgets/Widgets.h"
+
+namespace vitrine {
+namespace {
+
+int stopOnStage(const Session& session)
+{
+    return session.stage().run ? tour::stopIndex(session.stage().view->info().name) : -1;
+}
+
+bool canFollowClassToken(const Session& session)
+{
+    const int stop = stopOnStage(session);
+    return stop >= 0 && tour::stops()[stop].number >= tour::firstTokenStep && session.accepts(setting::query) &&
+           session.stage().run->shape().prefix.classToken;
+}
+
+tour::Script scriptOf(const Session& session, int stop)
+{
+    return {tour::stops()[stop].name, *session.stage().run, session.stage().at};
+}
+
+double drawStopWords(const Session& session, Figure& figure, double width)
+{
+    const int stop = stopOnStage(session);
+    if (stop < 0)
+        return 0;
+    const tour::Script script = scriptOf(session, stop);
+    const Theme& colours = theme();
+    figure.text({0, 9}, tour::stopPlace(stop), {13, colours.muted, QFont::Medium});
+    figure.text({width, 9}, "Next: key N", {13, colours.muted}, Align::Right);
+    figure.text({0, 35}, script["title"], {20, colours.text, QFont::DemiBold}, Align::Left, width);
+    double y = 56;
+    const TextStyle body{15, colours.text};
+    for (const QString& paragraph : script["text"].split('\n'))
+        y += figure.lines({0, y}, wrapped(paragraph, body, width, 20), body) + 7;
+
+    const TextStyle small{14, colours.text};
+    const QStringList lines = wrapped(script["try"], small, width - 24, 8);
+    const QRectF card(0, y + 3, width, 40 + double(lines.size()) * lineHeight(small));
+    figure.box(card, 10, colours.tint);
+    figure.text(card.topLeft() + QPointF(12, 19), "Try it", {14, colours.accent, QFont::DemiBold});
+    figure.lines(card.topLeft() + QPointF(12, 31), lines, small);
+    return card.bottom();
+}
+
+/// A value between two arrows.
+QWidget* makeStepper(Session& session, const QString& name, int forward, const std::function<QString()>& value)
+{
+    QLabel* label = makeLabel({}, 14, QFont::Medium);
+    label->setAlignment(Qt::AlignCenter);
+    QObject::connect(&session, &Session::stageChanged, label, [=, &session] {
+        if (session.stage().run)
+            label->setText(value());
+    });
+    QList<QWidget*> parts{label};
+    for (const int way : {-1, 1}) {
+        QPushButton* arrow = makeButton({}, "tool", way < 0 ? "chevron-left" : "chevron-right");
+        arrow->setAccessibleName((way < 0 ? "Lower " : "Higher ") + name.toLower());
+        QObject::connect(arrow, &QPushButton::clicked, &session, [=, &session] { session.stepHead(way * forward); });
+        parts.insert(way < 0 ? 0 : parts.size(), arrow);
+    }
+    auto* track = new QFrame;
+    track->setObjectName("segments");
+    track->setLayout(makeRow(parts, 0));
+    return makeLabelledRow(name, track, 100);
+}
+
+/// Between a patch and the class token.
+QWidget* makeFollowed(Session& session)
+{
+    const auto current = [&session] { return session.stage().at.patch ? 0 : session.stage().at.token == 0 ? 1 : -1; };
+    const auto choose = [&session](Scene& scene, int index) {
+        scene.figure.query = index == 0 ? session.lastPin() : Query{Query::Kind::ClassToken};
+    };
+    return makeControlRow(session, {"Follow", Control::Kind::Segments, {"A patch", "Class token"}, current, choose},
+                          70);
+}
+
+} // namespace
+
+void stepTour(Session& session, int step)
+{
+    const int stop = tour::stopIndex(session.scene().figure.view);
+    if (const int next = stop + step; stop >= 0 && next >= 0 && next < int(tour::stops().size()))
+        session.setView(tour::stops()[next].name);
+}
+
+void followClassToken(Session& session)
+{
+    if (canFollowClassToken(session))
+        session.edit([](Scene& scene) { scene.figure.query = {Query::Kind::ClassToken}; });
+}
+
+QWidget* makeTourPanel(Session& session)
+{
+    auto* words = new PaintedPanel(
+        session, [&session](Figure& figure, double width) { return drawStopWords(session, figure, width); });
+    words->setObjectName("tourText");
+    QWidget* head = makeStepper(session, "Head", 1, [&session] {
+        return QString("%1 of %2").arg(session.head()).arg(session.stage().run->shape().heads);
+    });
+    QWidget* temperature = makeStepper(session, "Temperature", -1,
+                                       [&session] { return QString::number(session.scene().figure.temperature); });
+    QWidget* followed = makeFollowed(session);
+
+    QPushButton* back = makeButton("Back", "", "arrow-left");
+    QPushButton* next = makeButton("Next", "main");
+    next->setObjectName("tourNext");
+    back->setToolTip("The step before  (Backspace)");
+    next->setToolTip("The next step  (N)");
+    QObject::connect(back, &QPushButton::clicked, &session, [&session] { stepTour(session, -1); });
+    QObject::connect(next, &QPushButton::clicked, &session, [&session] {
+        const int last = int(tour::stops().size()) - 1;
+        stepTour(session, stopOnStage(session) == last ? -last : 1);
+    });
+    QHBoxLayout* way = makeRow({back, next});
+    way->setStretch(1, 1);
+
+    QVBoxLayout* column = makeColumn({new Shrinkable(words, 80), stretch, head, temperature, followed, holding(way)}, 8,
+                                     {panelMargin, 12, panelMargin - 1, 14});
+    QWidget* panel = holding(column);
+    QObject::connect(&session, &Session::stageChanged, panel, [=, &session] {
+        const int stop = stopOnStage(session);
+        if (stop < 0)
+            return;
+        const ModelShape& shape = session.stage().run->shape();
+        head->setVisible(session.accepts(setting::head));
+        temperature->setVisible(session.accepts(setting::temperature) && shape.classes > 0);
+        followed->setVisible(canFollowClassToken(session) &&
+                             (!session.accepts(setting::head) || !session.stage().at.patch));
+        back->setEnabled(stop > 0);
+        next->setText(stop + 1 == int(tour::stops().size()) ? "Start again"
+                                                            : "Next: " + scriptOf(session, stop + 1)["label"] + "  →");
+    });
+    return panel;
+}
+
+std::vector<ActionSpec> tourActions(Session& session)
+{
+    std::vector<ActionSpec> table{
+        {"next step", "Tour", "Next step", "N; ]", {}, ActionSpec::Figure, [&session] { stepTour(session, 1); }},
+        {"previous step", "Tour", "Previous step", "Backspace; [", {}, ActionSpec::Figure, [&session] {
+             stepTour(session, -1);
+         }}};
+    for (const auto& [key, way] :
+         {std::pair<QString, QPoint>{"Left", {-1, 0}}, {"Right", {1, 0}}, {"Up", {0, -1}}, {"Down", {0, 1}}})
+        table.push_back({"key " + key.toLower(),
+                         "Tour",
+                         "Key B " + key.toLower(),
+                         "Alt+" + key,
+                         {},
+                         ActionSpec::Figure,
+                         [&session, move = way] { session.moveKey(move.y(), move.x()); }});
+    return table;
+}
+
+} // namespace vitrine

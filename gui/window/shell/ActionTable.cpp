@@ -1,0 +1,213 @@
+#include "gui/engine/lessons/LessonFile.h"
+#include "gui/io/photos/PhotoReader.h"
+#include "gui/window/dialogs/ClassSearch.h"
+#include "gui/window/dialogs/ExportDialog.h"
+#include "gui/window/dialogs/ModelPicker.h"
+#include "gui/window/panels/TourControls.h"
+#include "gui/window/shell/Canvas.h"
+#include "gui/window/shell/LayerStrip.h"
+#include "gui/window/shell/MainWindow.h"
+#include "gui/window/teaching/Teaching.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QMimeData>
+
+namespace vitrine {
+namespace {
+
+void showAbout(QWidget* window)
+{
+    QString text =
+        QString("Vitrine %1 puts a Vision Transformer under glass. MIT licence.\n\nSample photos, from scikit-image:\n")
+            .arg(QApplication::applicationVersion());
+    for (const Sample& sample : samples())
+        text += sample.title + ": " + sample.credit + '\n';
+    QMessageBox::about(window, "About Vitrine",
+                       text + "\nType: Inter (SIL Open Font Licence) and Latin Modern Math (GUST Font Licence). Icons: "
+                              "Bootstrap Icons (MIT). Built with Qt.");
+}
+
+} // namespace
+
+std::vector<ActionSpec> MainWindow::actionTable()
+{
+    using Needs = ActionSpec::Needs;
+    const auto lastFolder = [this] {
+        return QFileInfo(m_session.recentFiles().value(0, QDir::homePath() + '/')).path();
+    };
+    const auto open = [this](const QStringList& paths) {
+        if (!paths.value(0).isEmpty())
+            m_intake.open(paths);
+    };
+    const auto openPhotos = [=, this] {
+        const QString patterns = "*." + photoSuffixes().join(" *.");
+        open(QFileDialog::getOpenFileNames(this, "Open photos or a lesson", lastFolder(),
+                                           "Photos, figures, lessons and classes (" + patterns + " *.svg *" +
+                                               lessonSuffix + " *.vitrine-classes);;All files (*)",
+                                           nullptr, QFileDialog::HideNameFilterDetails));
+    };
+    const auto openModel = [=, this] {
+        const QString file = QFileDialog::getOpenFileName(this, "A model's weights, with its config.json beside them",
+                                                          {}, "Weights (*.safetensors *.bin *.pth *.pt)");
+        if (!file.isEmpty())
+            m_session.setModel(file);
+    };
+    const auto openLabels = [=, this] {
+        const QString file = QFileDialog::getOpenFileName(this, "Class names, one a line", lastFolder());
+        if (file.isEmpty())
+            return;
+        m_session.cache().reload(file);
+        m_session.edit([&](Scene& scene) { scene.run.labels = file; });
+        m_session.modelsChanged();
+    };
+    const auto paste = [this] {
+        if (const QMimeData* data = QApplication::clipboard()->mimeData())
+            m_intake.open(*data);
+    };
+    const auto exportFigure = [this] {
+        m_layers->setPlaying(false);
+        (new ExportDialog(m_session, m_sharing, this))->open();
+    };
+
+    std::vector<ActionSpec> table{
+        {"open", "File", "Open…", "Ctrl+O", "folder2-open", Needs::Nothing, openPhotos},
+        {"open folder",
+         "File",
+         "Open a folder…",
+         "Ctrl+Shift+O",
+         {},
+         Needs::Nothing,
+         [=, this] { open({QFileDialog::getExistingDirectory(this, "Open a folder", lastFolder())}); }},
+        {"paste", "File", "Paste a photo", "Ctrl+V", {}, Needs::Nothing, paste},
+        {"close",
+         "File",
+         "Close the photo",
+         "Ctrl+W",
+         {},
+         Needs::Photo,
+         [this] { m_session.closePhoto(m_session.currentPhoto()); }},
+        {"reload", "File", "Reload", "Ctrl+Shift+R", {}, Needs::Photo, [this] { m_watcher.reload(); }},
+        {"export", "File", "Export…", "Ctrl+S", "box-arrow-up", Needs::Figure, exportFigure},
+        {"copy", "File", "Copy the figure", "Ctrl+C", {}, Needs::Figure, [this] { m_sharing.copyFigure(); }},
+        {"command", "File", "Copy as command", "Ctrl+Shift+C", {}, Needs::Figure, [this] { m_sharing.copyCommand(); }},
+        {"quit", "File", "Quit", "Ctrl+Q", {}, Needs::Nothing, [this] { close(); }},
+
+        {"models",
+         "Model",
+         "Choose a model…",
+         "Ctrl+M",
+         {},
+         Needs::Nothing,
+         [this] { (new ModelPicker(m_session, *m_downloads, m_actions, this))->open(); }},
+        {"local model", "Model", "Use a local file…", {}, {}, Needs::Nothing, openModel},
+        {"labels", "Model", "Use my own class names…", {}, {}, Needs::Nothing, openLabels},
+        {"own labels",
+         "Model",
+         "Use the model's class names",
+         {},
+         {},
+         Needs::Nothing,
+         [this] { m_session.edit([](Scene& scene) { scene.run.labels.clear(); }); }},
+
+        {"class a",
+         "Model",
+         "Choose class A…",
+         "A",
+         {},
+         Needs::Figure,
+         [this] { showClassSearch(m_session, 0, m_canvas->mapToGlobal(QPoint(24, 92)), this); }},
+        {"class b",
+         "Model",
+         "Choose class B…",
+         "B",
+         {},
+         Needs::Figure,
+         [this] { showClassSearch(m_session, 1, m_canvas->mapToGlobal(QPoint(340, 92)), this); }},
+
+        {"undo", "Experiment", "Undo", "Ctrl+Z", {}, Needs::Nothing, [this] { undoOrRedo(false); }},
+        {"redo", "Experiment", "Redo", "Ctrl+Shift+Z; Ctrl+Y", {}, Needs::Nothing, [this] { undoOrRedo(true); }},
+        {"reset", "Experiment", "End the experiment", "Ctrl+R", {}, Needs::Photo, [this] { m_laboratory.reset(); }},
+
+        {"previous layer", "Go", "Previous layer", "Left", {}, Needs::Figure, [this] { m_session.stepAlongAxis(-1); }},
+        {"next layer", "Go", "Next layer", "Right", {}, Needs::Figure, [this] { m_session.stepAlongAxis(1); }},
+        {"play", "Go", "Play or pause", "Space", "play-fill", Needs::Figure,
+         [this] { m_layers->setPlaying(!m_layers->isPlaying()); }},
+        {"previous head", "Go", "Previous head", "Up", {}, Needs::Figure, [this] { m_session.stepHead(-1); }},
+        {"next head", "Go", "Next head", "Down", {}, Needs::Figure, [this] { m_session.stepHead(1); }},
+        {"query left", "Go", "Query left", "Shift+Left", {}, Needs::Figure, [this] { m_session.moveQuery(0, -1); }},
+        {"query right", "Go", "Query right", "Shift+Right", {}, Needs::Figure, [this] { m_session.moveQuery(0, 1); }},
+        {"query up", "Go", "Query up", "Shift+Up", {}, Needs::Figure, [this] { m_session.moveQuery(-1, 0); }},
+        {"query down", "Go", "Query down", "Shift+Down", {}, Needs::Figure, [this] { m_session.moveQuery(1, 0); }},
+        {"escape", "Go", "Cancel, or unpin", "Esc", {}, Needs::Nothing, [this] { escape(); }},
+        {"previous photo",
+         "Go",
+         "Previous photo",
+         "PgUp",
+         {},
+         Needs::Photo,
+         [this] { m_session.showPhoto(m_session.currentPhoto() - 1); }},
+        {"next photo",
+         "Go",
+         "Next photo",
+         "PgDown",
+         {},
+         Needs::Photo,
+         [this] { m_session.showPhoto(m_session.currentPhoto() + 1); }},
+    };
+    for (const auto& more : {tourActions(m_session), m_teaching.actionTable()})
+        table.insert(table.end(), more.begin(), more.end());
+    for (std::size_t i = 0; i < pages().size(); ++i) {
+        const Page page = pages()[i].page;
+        table.push_back({"page " + pages()[i].title,
+                         "View",
+                         pages()[i].title,
+                         QString("Ctrl+%1").arg(i + 1),
+                         {},
+                         Needs::Photo,
+                         [=, this] {
+                             m_session.setPage(page);
+                             m_actions["page " + pages()[i].title]->setChecked(true);
+                         },
+                         [=, this] { return m_session.page() == page; }});
+    }
+    table.insert(
+        table.end(),
+        {
+            {"grid", "View", "Patch grid", "G", "grid-3x3", Needs::Figure,
+             [this] { m_session.edit([](Scene& scene) { scene.figure.grid ^= true; }); },
+             [this] { return m_session.scene().figure.grid; }, [this] { return m_session.accepts(setting::grid); }},
+            {"photo only",
+             "View",
+             "Photo only, while held",
+             "O",
+             {},
+             Needs::Figure,
+             [this] { m_session.setPhotoOnly(true); }},
+            {"zoom in", "View", "Zoom in", "+; =", {}, Needs::Figure, [this] { m_canvas->zoomBy(1.5); }},
+            {"zoom out", "View", "Zoom out", "-", {}, Needs::Figure, [this] { m_canvas->zoomBy(1 / 1.5); }},
+            {"fit", "View", "Fit", "F", "arrows-fullscreen", Needs::Figure, [this] { m_canvas->fit(); }},
+            {"full screen",
+             "View",
+             "Full screen",
+             "F11",
+             {},
+             Needs::Nothing,
+             [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); }},
+            {"theme", "View", "Light or dark", "Ctrl+D", "moon", Needs::Nothing,
+             [this] { m_session.setDark(!m_session.isDark()); }},
+        });
+    const auto lessonActions = m_lessons.actionTable([=](const QString& path) { open({path}); });
+    table.insert(table.end(), lessonActions.begin(), lessonActions.end());
+    table.insert(table.end(),
+                 {
+                     {"help", "Help", "Keys", "?; F1", "question-circle", Needs::Nothing,
+                      [this] { m_actions.showHelpSheet(this, m_lessons.presentation().help()); }},
+                     {"about", "Help", "About Vitrine", {}, {}, Needs::Nothing, [this] { showAbout(this); }},
+                 });
+    return table;
+}
+
+} // namespace vitrine

@@ -1,0 +1,51 @@
+#include "gui/window/shell/BottomStrip.h"
+
+#include "gui/window/shell/LayerStrip.h"
+#include "gui/window/shell/PhotoStrip.h"
+#include "gui/window/widgets/Style.h"
+#include "gui/window/widgets/Widgets.h"
+
+namespace vitrine {
+
+QWidget* makeBottomStrip(Session& session, Intake& intake, const Actions& actions, LayerStrip* layers)
+{
+    QPushButton* play = makeActionButton(actions["play"], "round");
+    QObject::connect(layers, &LayerStrip::playingChanged, play,
+                     [=](bool playing) { play->setIcon(icon(playing ? "pause-fill" : "play-fill", &Theme::text)); });
+    play->setIconSize({20, 20});
+    QLabel* name = makeLabel({}, 14, QFont::Medium);
+    QWidget* axis = holding(makeRow({play, name, layers}, 14));
+    QLabel* hint = makeLabel({}, 14, QFont::Normal, "muted");
+    hint->setMinimumWidth(1);
+    hint->hide();
+    QPushButton* experiment = makeActionButton(actions["reset"], "main", "End the experiment");
+    QObject::connect(&session, &Session::stageChanged, axis, [=, &session] {
+        const View* view = session.stage().view;
+        const PageInfo& page = view ? view->page() : pages().front();
+        axis->setVisible(view && page.hint.isEmpty());
+        hint->setText(page.hint);
+        hint->setVisible(!page.hint.isEmpty());
+        name->setText(layers->name());
+        experiment->setVisible(page.panel != PageInfo::Panel::Experiments && session.scene().run.isExperiment());
+        play->setEnabled(layers->isEnabled());
+    });
+    QPushButton* add = makeButton({}, "square", "plus-lg");
+    add->setAccessibleName("Add a photo");
+    add->setToolTip("Add a photo or a sample");
+    add->setMenu(new QMenu(add));
+    add->menu()->addActions({actions["open"], actions["open folder"], actions["paste"]});
+    add->menu()->addSeparator();
+    for (const Sample& sample : samples())
+        QObject::connect(add->menu()->addAction("Sample: " + sample.title), &QAction::triggered, &intake,
+                         [&] { intake.open({sample.path()}); });
+
+    auto* strip = new QFrame;
+    strip->setObjectName("bar");
+    strip->setFixedHeight(64);
+    strip->setLayout(
+        makeRow({axis, hint, stretch, holding(makeRow({experiment, new PhotoStrip(session), add}, 6, {16, 0, 0, 0}))},
+                0, {24, 0, 20, 0}));
+    return strip;
+}
+
+} // namespace vitrine

@@ -1,0 +1,284 @@
+#include "gui/window/shell/Canvas.h"
+
+#include "gui/figures/drawing/KeyPointer.h"
+#include "gui/figures/drawing/Marks.h"
+#include "gui/figures/drawing/Painter.h"
+#include "gui/window/dialogs/ClassSearch.h"
+#include "gui/window/widgets/Style.h"
+
+#include <QApplication>
+#include <QMouseEvent>
+#include <QPainter>
+#include <QtMath>
+
+#include <cmath>
+
+namespace vitrine {
+
+Canvas::Canvas(Session& session, Presenter& presenter, Laboratory& laboratory, QWidget* tools)
+    : m_session(session), m_presenter(presenter), m_laboratory(laboratory), m_tools(tools)
+{
+    setAccessibleName("Figure");
+    setMouseTracking(true);
+    setFocusPolicy(Qt::StrongFocus);
+    setAttribute(Qt::WA_OpaquePaintEvent);
+    setMinimumSize(560, 360);
+    tools->setParent(this);
+    tools->installEventFilter(this);
+
+    connect(&session, &Session::stageChanged, this, [this] {
+        m_words = m_session.stage().figure.words().left(2000);
+        updateHover();
+    });
+    connect(&session, &Session::sceneChanged, this, [this, last = Scene()]() mutable {
+        const Scene& scene = m_session.scene();
+        if (scene.figure.query != last.figure.query || scene.figure.view != last.figure.view)
+            m_mayPreview = false;
+        if (scene.figure.view != last.figure.view && std::exchange(m_pointsByKey, false))
+            m_pointer.reset();
+        if (scene.figure.view != last.figure.view || scene.run.photo != last.run.photo)
+            fit();
+        last = scene;
+    });
+
+    // Work that ends within a blink shows no line.
+    m_progressDelay.setSingleShot(true);
+    m_progressDelay.setInterval(120);
+    connect(&m_progressDelay, &QTimer::timeout, this, [this] { update(); });
+    connect(&presenter, &Presenter::progressed, this, [this](double share) {
+        if (std::exchange(m_progress, share) == 1 && share < 1)
+            m_progressDelay.start();
+        update(0, 0, width(), qCeil(2 * m_session.stage().magnification));
+    });
+}
+
+void Canvas::sendViewport()
+{
+    m_tools->setGeometry(width() - 22 - m_tools->sizeHint().width(), 14, m_tools->sizeHint().width(), 32);
+    m_presenter.setViewport({size(), devicePixelRatio(), false, m_zoom, m_tools->width() + 12.0});
+}
+
+QPointF Canvas::onFigure(QPointF point) const
+{
+    return point / m_session.stage().magnification;
+}
+
+bool Canvas::event(QEvent* event)
+{
+    if (event->type() == QEvent::Resize || event->type() == QEvent::ScreenChangeInternal) {
+        sendViewport();
+    } else if (event->type() == QEvent::Leave) {
+        m_pointer.reset();
+        updateHover();
+    } else if (event->type() == QEvent::FocusIn || event->type() == QEvent::FocusOut) {
+        const auto reason = static_cast<QFocusEvent*>(event)->reason();
+        m_showsFocus = hasFocus() && (reason == Qt::TabFocusReason || reason == Qt::BacktabFocusReason);
+    } else if (event->type() == QEvent::NativeGesture) {
+        if (const auto* gesture = static_cast<QNativeGestureEvent*>(event);
+            gesture->gestureType() == Qt::ZoomNativeGesture)
+            zoomAt(onFigure(gesture->position()), 1 + gesture->value());
+    }
+    return QWidget::event(event);
+}
+
+bool Canvas::eventFilter(QObject*, QEvent* event)
+{
+    if (event->type() == QEvent::LayoutRequest && m_tools->sizeHint().width() != m_tools->width())
+        sendViewport();
+    if (event->type() == QEvent::Enter) { // A parent hears nothing of the pointer's going to its child.
+        m_pointer.reset();
+        updateHover();
+    }
+    return false;
+}
+
+void Canvas::paintEvent(QPaintEvent*)
+{
+    QPainter painter(this);
+    const QImage& image = m_session.stage().image;
+    const double magnification = m_session.stage().magnification;
+    painter.scale(magnification, magnification);
+    if (image.deviceIndependentSize() != size())
+        painter.fillRect(rect(), theme().stage);
+    painter.drawImage(0, 0, image);
+    const QRectF whole(QPointF(), QSizeF(size()) / magnification);
+    if (m_progress < 1 && !m_progressDelay.isActive()) {
+        painter.fillRect(QRectF(0, 0, whole.width(), 2), theme().tint);
+        painter.fillRect(QRectF(0, 0, whole.width() * std::max(0.04, m_progress), 2), theme().accent);
+    }
+    if (m_overlay)
+        paintFigure(painter, *m_overlay);
+    Figure marks;
+    if (m_pointsByKey && m_pointer && !m_hover.place && !m_hover.marks)
+        drawMarker(marks, {*m_pointer - QPointF(5, 5), QSizeF(10, 10)}, mark::hover);
+    if (m_showsFocus)
+        marks.box(whole.adjusted(3, 3, -3, -3), 6, {}, theme().accent, 2);
+    paintFigure(painter, marks);
+}
+
+void Canvas::describe()
+{
+    const Caption& caption = m_session.stage().caption;
+    const QStringList parts = m_pointsByKey && !m_hover.value.isEmpty()
+                                  ? QStringList{m_hover.heading, m_hover.value, m_hover.note}
+                                  : QStringList{caption.shows, caption.caveat, m_words};
+    // Setting either makes a screen reader speak.
+    if (const QString name = "Figure: " + caption.title + ", " + caption.subtitle; name != accessibleName())
+        setAccessibleName(name);
+    if (const QString description = parts.join(' '); description != accessibleDescription())
+        setAccessibleDescription(description);
+}
+
+void Canvas::updateHover()
+{
+    const Figure& figure = m_session.stage().figure;
+    const Hit hit = m_pointer && !m_isDragging ? hitTest(figure, *m_pointer) : Hit();
+    m_hover = hit.hotspot && hit.hotspot->hover ? hit.hotspot->hover(hit.point) : Hover();
+    m_overlay = hit.hotspot ? std::optional(hoverOverlay(figure, hit, m_hover, theme())) : std::nullopt;
+    setCursor(m_isDragging                                                       ? Qt::ClosedHandCursor
+              : hit.hotspot && hit.hotspot->paints                               ? Qt::CrossCursor
+              : hit.hotspot && (hit.hotspot->click || hit.hotspot->choosesClass) ? Qt::PointingHandCursor
+                                                                                 : Qt::ArrowCursor);
+    describe();
+    m_session.setPreview(m_hover.previews && m_mayPreview ? m_hover.place : std::nullopt);
+    update();
+}
+
+void Canvas::paintAlong(QPointF from, QPointF to, bool erases)
+{
+    const int steps = 1 + int((to - from).manhattanLength() / 3);
+    std::optional<Patch> last;
+    for (int step = 1; step <= steps; ++step) {
+        const Hit hit = hitTest(m_session.stage().figure, from + (to - from) * step / steps);
+        const auto patch = hit.hotspot && hit.hotspot->paints ? hit.hotspot->paints(hit.point) : std::nullopt;
+        if (patch && patch != std::exchange(last, patch))
+            m_laboratory.paint(*patch, erases);
+    }
+}
+
+void Canvas::mousePressEvent(QMouseEvent* event)
+{
+    const QPointF point = onFigure(event->position());
+    const Hit hit = hitTest(m_session.stage().figure, point);
+    m_isPainting = event->button() == Qt::LeftButton && hit.hotspot && hit.hotspot->paints;
+    if (m_isPainting)
+        paintAlong(point, point, event->modifiers() & Qt::ShiftModifier);
+    else if (event->button() == Qt::LeftButton)
+        m_press = point;
+    m_pointer = point;
+    m_isDragging = false;
+}
+
+void Canvas::mouseMoveEvent(QMouseEvent* event)
+{
+    const QPointF point = onFigure(event->position());
+    const QPointF before = std::exchange(m_pointer, point).value_or(point);
+    m_mayPreview = true;
+    m_pointsByKey = false;
+    if (!(event->buttons() & Qt::LeftButton)) {
+        m_press.reset();
+        m_isDragging = m_isPainting = false;
+    }
+    if (m_isPainting)
+        paintAlong(before, point, event->modifiers() & Qt::ShiftModifier);
+    if (m_press && !m_isDragging && (point - *m_press).manhattanLength() > QApplication::startDragDistance()) {
+        m_isDragging = true;
+        if (m_zoom.scale == 1)
+            emit dragStarted();
+    }
+    if (m_press && m_isDragging && m_zoom.scale > 1)
+        zoomAt(*m_press, 1, point - before);
+    updateHover();
+    if (const auto chooses = m_hover.chooses)
+        m_session.edit(chooses);
+}
+
+void Canvas::mouseReleaseEvent(QMouseEvent* event)
+{
+    const bool isClick = std::exchange(m_press, std::nullopt) && !m_isDragging;
+    m_isDragging = m_isPainting = false;
+    m_laboratory.endStroke();
+    if (isClick)
+        clickAt(onFigure(event->position()));
+    updateHover();
+}
+
+void Canvas::keyPressEvent(QKeyEvent* event)
+{
+    static const QHash<int, QPoint> directions{
+        {Qt::Key_Left, {-1, 0}}, {Qt::Key_Right, {1, 0}}, {Qt::Key_Up, {0, -1}}, {Qt::Key_Down, {0, 1}}};
+    const int key = event->key();
+    if (directions.contains(key) && (event->modifiers() & Qt::ControlModifier)) {
+        m_pointer = nextTarget(m_session.stage().figure, m_pointsByKey ? m_pointer : std::nullopt, directions[key]);
+        m_pointsByKey = m_mayPreview = true;
+        updateHover();
+        if (const auto chooses = m_hover.chooses)
+            m_session.edit(chooses);
+    } else if ((key == Qt::Key_Return || key == Qt::Key_Enter) && m_pointsByKey && m_pointer) {
+        const QPointF point = *m_pointer;
+        paintAlong(point, point, event->modifiers() & Qt::ShiftModifier);
+        m_laboratory.endStroke();
+        clickAt(point);
+    } else {
+        QWidget::keyPressEvent(event);
+    }
+}
+
+void Canvas::clickAt(QPointF point)
+{
+    const Figure& figure = m_session.stage().figure;
+    const Hit hit = hitTest(figure, point);
+    if (hit.hotspot && hit.hotspot->click)
+        m_session.edit([&](Scene& scene) { hit.hotspot->click(scene, hit.point); });
+    else if (hit.hotspot && hit.hotspot->choosesClass)
+        showClassSearch(m_session, *hit.hotspot->choosesClass,
+                        mapToGlobal((figure.transform(*hit.group).map(hit.hotspot->rect.bottomLeft()) *
+                                     m_session.stage().magnification)
+                                        .toPoint()),
+                        this);
+}
+
+void Canvas::wheelEvent(QWheelEvent* event)
+{
+    zoomAt(onFigure(event->position()), std::pow(1.25, event->angleDelta().y() / 120.0));
+}
+
+QRectF Canvas::zoomAreaAt(QPointF point) const
+{
+    QRectF found;
+    for (const Group& group : m_session.stage().figure.groups)
+        if (found.isNull() || group.zoomArea.contains(point))
+            found = group.zoomArea;
+    return found;
+}
+
+void Canvas::zoomAt(QPointF point, double factor, QPointF shift)
+{
+    const QRectF area = zoomAreaAt(point);
+    if (area.isNull())
+        return;
+    double scale = std::clamp(m_zoom.scale * factor, 1.0, 16.0);
+    if (factor < 1 && scale < 1.01)
+        scale = 1;
+    const auto origin = [&](double before, double offset, double moved, double length) {
+        return std::clamp(before + offset / length / m_zoom.scale - (offset + moved) / length / scale, 0.0,
+                          1 - 1 / scale);
+    };
+    m_zoom = {scale,
+              {origin(m_zoom.origin.x(), point.x() - area.x(), shift.x(), area.width()),
+               origin(m_zoom.origin.y(), point.y() - area.y(), shift.y(), area.height())}};
+    sendViewport();
+}
+
+void Canvas::zoomBy(double factor)
+{
+    zoomAt(zoomAreaAt({}).center(), factor);
+}
+
+void Canvas::fit()
+{
+    m_zoom = {};
+    sendViewport();
+}
+
+} // namespace vitrine

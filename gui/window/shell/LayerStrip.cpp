@@ -1,0 +1,118 @@
+#include "gui/window/shell/LayerStrip.h"
+
+#include "gui/figures/drawing/Painter.h"
+#include "gui/window/widgets/Style.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+
+namespace vitrine {
+
+LayerStrip::LayerStrip(Session& session) : m_session(session)
+{
+    setCursor(Qt::PointingHandCursor);
+    setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
+    setMinimumWidth(1);
+    connect(&m_player, &QTimer::timeout, this, &LayerStrip::advance);
+    connect(&session, &Session::stageChanged, this, [this, shown = QSize(), playedOnce = false]() mutable {
+        setEnabled(m_session.axis() != nullptr);
+        setAccessibleName(name());
+        const bool playsOnce = axis().playsOnce();
+        if (const bool changed = std::exchange(playedOnce, playsOnce) != playsOnce; changed || !isEnabled()) {
+            setPlaying(false);
+            setPlaying(playsOnce && current() == 0);
+        }
+        if (std::exchange(shown, sizeHint()) != sizeHint())
+            updateGeometry();
+        update();
+    });
+}
+
+const PlaybackAxis& LayerStrip::axis() const
+{
+    return m_session.axis() ? *m_session.axis() : *layerAxis();
+}
+
+QString LayerStrip::name() const
+{
+    return axis().name(m_session.scene().figure);
+}
+
+QStringList LayerStrip::stops() const
+{
+    return m_session.stage().run ? axis().stops(m_session.stage().run->shape()) : QStringList();
+}
+
+int LayerStrip::current() const
+{
+    const Stage& stage = m_session.stage();
+    return isEnabled() && stage.run ? axis().stopOf(m_session.scene().figure, stage.at, stage.run->shape()) : -1;
+}
+
+bool LayerStrip::hasLongLabels() const
+{
+    return std::ranges::any_of(stops(), [](const QString& label) { return label.size() > 2; });
+}
+
+QSize LayerStrip::sizeHint() const
+{
+    return {(hasLongLabels() ? 58 : 44) * int(stops().size()), 36};
+}
+
+void LayerStrip::advance()
+{
+    const Stage& stage = m_session.stage();
+    bool goesOn = false;
+    m_session.edit([&](Scene& scene) { goesOn = axis().advance(scene.figure, stage.at, stage.run->shape()); });
+    setPlaying(goesOn);
+}
+
+void LayerStrip::setPlaying(bool playing)
+{
+    if (playing == isPlaying() || (playing && !isEnabled()))
+        return;
+    playing ? m_player.start(axis().tickMilliseconds()) : m_player.stop();
+    if (playing && axis().playsOnce() && current() + 1 == stops().size())
+        m_session.stepAlongAxis(-current());
+    emit playingChanged(playing);
+}
+
+QRectF LayerStrip::cell(int stop) const
+{
+    const double pitch = double(width()) / double(stops().size());
+    return {QPointF(qRound(stop * pitch), 0), QPointF(qRound((stop + 1) * pitch), height())};
+}
+
+void LayerStrip::paintEvent(QPaintEvent*)
+{
+    const QStringList labels = stops();
+    if (labels.isEmpty())
+        return;
+    const int chosen = current();
+    Figure figure;
+    figure.box(rect(), 6, theme().field);
+    if (const auto start = axis().rangeStart(m_session.stage().at); start && chosen >= 0)
+        figure.box(cell(*start) | cell(chosen), 6, theme().tint);
+    if (chosen >= 0)
+        figure.box(cell(chosen), 6, theme().accent);
+    const double pitch = cell(0).width() / (hasLongLabels() ? 1.6 : 1);
+    for (int stop = 0; stop < labels.size(); ++stop) {
+        const TextStyle style{pitch < 36 ? 13 : 15,
+                              stop == chosen ? theme().onAccent
+                              : isEnabled()  ? theme().text
+                                             : theme().edge,
+                              stop == chosen ? QFont::DemiBold : QFont::Medium};
+        if (stop == chosen || pitch >= 18 || (stop % 2 == 0 && std::abs(stop - chosen) > 1))
+            figure.text(cell(stop).center(), labels[stop], style, Align::Centre);
+    }
+    QPainter painter(this);
+    paintFigure(painter, figure);
+}
+
+void LayerStrip::mousePressEvent(QMouseEvent* event)
+{
+    setPlaying(false);
+    m_session.stepAlongAxis(int(event->position().x() * double(stops().size()) / width()) - current());
+}
+
+} // namespace vitrine

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "gui/window/lessons/Lessons.h"
+#include "gui/window/shell/Actions.h"
+#include "gui/window/state/FileWatcher.h"
+#include "gui/window/state/Intake.h"
+#include "gui/window/state/Laboratory.h"
+#include "gui/window/state/Presenter.h"
+#include "gui/window/state/Sharing.h"
+#include "gui/window/teaching/Teaching.h"
+
+#include <QAbstractButton>
+#include <QMainWindow>
+#include <QUndoGroup>
+
+namespace vitrine {
+
+class Banner;
+class Canvas;
+class DownloadBar;
+class LayerStrip;
+
+/// Puts the parts together, and takes drops and keys for all of them.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+public:
+    MainWindow();
+    ~MainWindow() override;
+
+    /// `flags` changes the saved scene as the command line asks.
+    void start(const QStringList& paths, const std::function<Scene(const Scene&)>& flags);
+
+    Session& session() { return m_session; }
+    Lessons& lessons() { return m_lessons; }
+    /// Nothing is being read, computed or drawn.
+    bool isSettled() const { return m_presenter.isSettled() && !m_intake.isBusy() && !m_lessons.isBusy(); }
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
+
+private:
+    std::vector<ActionSpec> actionTable();
+    void layOut();
+    QMenu* makeMainMenu();
+    QWidget* makeReloadOffer();
+    void showProblem(const Error& error);
+    void escape();
+    /// Enter presses it, and Ctrl+arrows go to the figure. Returns whether the key was one of those.
+    bool pressOnButton(QAbstractButton& button, QKeyEvent& key);
+    void undoOrRedo(bool forwards);
+
+    QUndoGroup m_undo; ///< Its active stack is that of the lesson or the experiment, whichever changed last.
+    Session m_session;
+    Presenter m_presenter{m_session};
+    Laboratory m_laboratory{m_session};
+    FileWatcher m_watcher{m_session};
+    Intake m_intake{m_session};
+    Sharing m_sharing{m_session};
+    Actions m_actions;
+    Lessons m_lessons{m_session, m_presenter, m_actions, this};
+    Teaching m_teaching{m_session, this};
+    Banner* m_banner;
+    Canvas* m_canvas;
+    LayerStrip* m_layers;
+    DownloadBar* m_downloads;
+};
+
+} // namespace vitrine

@@ -1,0 +1,79 @@
+#include "gui/window/shell/StageTools.h"
+
+#include "gui/engine/models/Catalog.h"
+#include "gui/window/panels/ViewChooser.h"
+#include "gui/window/widgets/Widgets.h"
+
+namespace vitrine {
+namespace {
+
+void fillComparisons(QMenu* menu, Session& session)
+{
+    const Scene& scene = session.scene();
+    const auto compare = [&session](const QString& model, const QString& photo) {
+        return [=, &session] {
+            session.edit([&](Scene& edited) {
+                edited.compareModel = model;
+                edited.comparePhoto = photo;
+                if (!model.isEmpty()) // A size that suits one model's patches need not suit another's.
+                    edited.run.inputSize.size = {};
+            });
+        };
+    };
+    addChoice(menu, "No comparison", !scene.compares(), compare({}, {}));
+    menu->addSeparator();
+    QStringList models = session.ownModels();
+    for (const CatalogEntry& entry : catalog())
+        if (modelSource(entry.name).find())
+            models << entry.name;
+    models.removeAll(scene.run.model);
+    for (const QString& model : models)
+        addChoice(menu, "Beside the model " + menuText(modelTitle(model)), model == scene.compareModel,
+                  compare(model, {}));
+    if (models.isEmpty())
+        menu->addAction("Download a second model to compare two")->setEnabled(false);
+    menu->addSeparator();
+    for (const OpenPhoto& photo : session.photos())
+        if (photo.path != scene.run.photo)
+            addChoice(menu, "Beside " + menuText(photoTitle(photo.path)), photo.path == scene.comparePhoto,
+                      compare({}, photo.path));
+    if (session.photos().size() < 2)
+        menu->addAction("Open a second photo to compare two")->setEnabled(false);
+}
+
+} // namespace
+
+QWidget* makeStageTools(Session& session, const Actions& actions)
+{
+    QList<QWidget*> widgets;
+    for (const PageInfo& page : pages())
+        if (page.chooser == PageInfo::Chooser::BesideHeading)
+            widgets << makeViewChooser(session, viewsOn(page.page));
+
+    QPushButton* compare = makeButton({}, "tool", "layout-split");
+    compare->setAccessibleName("Compare");
+    compare->setToolTip("Compare two models or two photos");
+    compare->setMenu(new QMenu(compare));
+    QObject::connect(compare->menu(), &QMenu::aboutToShow, compare, [=, &session] {
+        compare->menu()->clear();
+        fillComparisons(compare->menu(), session);
+    });
+    QPushButton* photo = makeButton({}, "tool", "image");
+    photo->setAccessibleName("Photo only");
+    photo->setToolTip("Hold for the photo only  (O)");
+    QObject::connect(photo, &QPushButton::pressed, &session, [&session] { session.setPhotoOnly(true); });
+    QObject::connect(photo, &QPushButton::released, &session, [&session] { session.setPhotoOnly(false); });
+    widgets << holding(
+        makeRow({compare, makeActionButton(actions["grid"], "tool"), photo, makeActionButton(actions["fit"], "tool")},
+                4, {8, 0, 0, 0}));
+
+    QWidget* tools = holding(makeRow(widgets, 0));
+    const auto refresh = [=, &session] {
+        widgets.back()->setVisible(session.stage().run && !session.stage().view->page().fillsCanvas);
+    };
+    QObject::connect(&session, &Session::stageChanged, tools, refresh);
+    refresh();
+    return tools;
+}
+
+} // namespace vitrine

@@ -1,0 +1,198 @@
+#include "gui/window/state/Intake.h"
+
+#include "gui/engine/KeptFiles.h"
+#include "gui/engine/lessons/LessonFile.h"
+#include "gui/engine/teaching/ClassFolder.h"
+#include "gui/engine/teaching/ClassesFile.h"
+#include "gui/figures/export/Deck.h"
+#include "gui/figures/export/SvgWriter.h"
+#include "gui/io/photos/PhotoReader.h"
+#include "gui/io/photos/WebPhoto.h"
+#include "gui/window/state/Dropped.h"
+#include "gui/window/state/RestoredFigure.h"
+
+#include <QFileInfo>
+#include <QMimeData>
+#include <QMimeDatabase>
+
+namespace vitrine {
+namespace {
+
+bool isModel(const QFileInfo& file)
+{
+    if (file.isDir())
+        return QFileInfo::exists(file.filePath() + "/config.json");
+    return QStringList{"safetensors", "bin", "pth", "pt"}.contains(file.suffix().toLower());
+}
+
+QString keepPasted(const QByteArray& bytes, const QString& stem)
+{
+    const QString suffix = QMimeDatabase().mimeTypeForData(bytes).preferredSuffix();
+    return keepFile(keptFolder(), digestOf(bytes) + '/' + stem + '.' + suffix, bytes);
+}
+
+} // namespace
+
+OpenPhoto openPhoto(Inquiry& inquiry, const QString& path)
+{
+    inquiry.cache().reload(path);
+    return {path, wantPhoto(inquiry, path)->thumbnail};
+}
+
+Intake::Intake(Session& session) : m_session(session)
+{
+    connect(&m_lane, &Lane::failed, this, [this](const Error& error) {
+        // One message takes the place of another, so each also names the files before it.
+        const QString earlier = m_failed.isEmpty() ? QString() : " Also not opened: " + listText(m_failed) + '.';
+        m_failed << photoTitle(QString::fromStdString(error.subject()));
+        emit m_session.problem({error.code(), error.subject(), error.cause(), error.remedy() + earlier.toStdString()});
+        next();
+    });
+    enqueue([spared = session.recentFiles() + session.scene().fileNames()](const Progress&) {
+        pruneKeptFiles(keptFolder(), spared);
+        return [] {};
+    });
+}
+
+bool Intake::canOpen(const QMimeData& data)
+{
+    return data.hasUrls() || data.hasImage() || !rawImageFormat(data).isEmpty() || !webAddress(data).isEmpty();
+}
+
+void Intake::open(const QMimeData& data)
+{
+    if (const QStringList paths = localFiles(data); !paths.isEmpty()) {
+        open(paths);
+        return;
+    }
+    m_failed.clear();
+    const QString format = rawImageFormat(data);
+    const QByteArray bytes = format.isEmpty() ? QByteArray() : data.data(format);
+    const QImage pixels = bytes.isEmpty() ? data.imageData().value<QImage>() : QImage();
+    const QUrl url = webAddress(data);
+    if (bytes.isEmpty() && pixels.isNull() && url.isEmpty()) {
+        emit m_session.problem(
+            {Error::Code::Photo, {}, "There is no photo in that.", "Copy or drag a picture, a file or a link to one."});
+        return;
+    }
+    enqueue([=, this](const Progress& progress) -> std::function<void()> {
+        const bool isLink = bytes.isEmpty() && pixels.isNull();
+        const QByteArray file = isLink            ? fetchPhoto(url, progress)
+                                : bytes.isEmpty() ? encodeImage(normalisePhoto(pixels), "png")
+                                                  : bytes;
+        decodePhoto(file, isLink ? url.toDisplayString().left(200) : "The pasted picture");
+        return [this, path = keepPasted(file, isLink ? "From the web" : "Pasted photo")] { open({path}); };
+    });
+}
+
+void Intake::open(const QStringList& paths)
+{
+    emit started();
+    m_failed.clear();
+    enqueue([this](const Progress&) { return [this] { m_showsNext = true; }; });
+    for (const QString& path : paths)
+        enqueue(pathJob(photoFile(path) == path && path != sampleLesson ? QFileInfo(path).absoluteFilePath() : path));
+}
+
+Lane::Job Intake::pathJob(const QString& path)
+{
+    QStringList known = m_session.recentFiles();
+    for (const OpenPhoto& photo : m_session.photos())
+        known.prepend(photo.path);
+    return [=, this](const Progress& progress) -> std::function<void()> {
+        if (isModel(QFileInfo(path)))
+            return [=, this] { m_session.setModel(path); };
+        if (isLesson(path)) {
+            const Lesson lesson = readLesson(path);
+            checkViews(lesson, path);
+            return [=, this] {
+                if (path != sampleLesson)
+                    m_session.noteRecent(path);
+                emit lessonRead(lesson, path);
+            };
+        }
+        if (path.endsWith(classesSuffix, Qt::CaseInsensitive))
+            return [=, this] { emit classesFound(path); };
+        if (const auto stored = readStoredScene(path))
+            return readFigure({*stored, path, known}, progress);
+        const QStringList photos = expandFolders({path});
+        const auto first = photos == QStringList{path} ? readPhotoAt(path, progress) : nullptr;
+        const bool holdsClasses = !first && looksLikeClassFolder(path);
+        return [=, this] {
+            if (photoFile(path) == path)
+                m_session.noteRecent(path);
+            if (first)
+                return first();
+            if (holdsClasses)
+                emit classFolderFound(path);
+            for (auto photo = photos.rbegin(); photo != photos.rend(); ++photo)
+                m_queue.emplace_front(
+                    [this, file = *photo](const Progress& later) { return readPhotoAt(file, later); });
+        };
+    };
+}
+
+std::function<void()> Intake::readPhotoAt(const QString& path, const Progress& progress)
+{
+    Inquiry inquiry(m_session.cache(), progress);
+    return [=, this, photo = openPhoto(inquiry, path)] {
+        m_session.addPhoto(photo);
+        if (!std::exchange(m_showsNext, false))
+            return;
+        if (std::optional<Scene> restored = std::exchange(m_waitingScene, std::nullopt)) {
+            restored->run.photo = path;
+            m_session.setScene(*restored);
+        } else {
+            m_session.edit([&](Scene& scene) { scene.run.photo = path; });
+        }
+    };
+}
+
+std::function<void()> Intake::readFigure(RestoredFigure figure, const Progress& progress)
+{
+    const Scene& found = figure.scene();
+    Inquiry inquiry(m_session.cache(), progress);
+    std::vector<OpenPhoto> others;
+    for (const QString& path : QStringList{found.comparePhoto} + found.figure.otherPhotos)
+        if (!path.isEmpty())
+            others.push_back(openPhoto(inquiry, path));
+    const auto addPhoto = found.run.photo.isEmpty() ? nullptr : readPhotoAt(found.run.photo, progress);
+
+    return [=, this, figure = std::move(figure)]() mutable {
+        figure.complete(m_session);
+        for (const OpenPhoto& other : others)
+            m_session.addPhoto(other);
+        m_showsNext = true;
+        m_waitingScene = figure.scene();
+        addPhoto ? addPhoto() : emit photoWanted(figure.photoName());
+    };
+}
+
+void Intake::enqueue(Lane::Job job)
+{
+    m_queue.push_back(std::move(job));
+    if (!m_lane.isBusy())
+        next();
+}
+
+void Intake::next()
+{
+    if (m_queue.empty() || m_lane.isBusy())
+        return;
+    m_lane.start([this, job = m_queue.front()](const Progress& progress) {
+        return [this, then = job(progress)] {
+            then();
+            next();
+        };
+    });
+    m_queue.pop_front();
+}
+
+void Intake::cancel()
+{
+    m_queue.clear();
+    m_lane.cancel();
+    m_waitingScene.reset();
+}
+
+} // namespace vitrine

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "gui/engine/jobs/Lane.h"
+#include "gui/engine/lessons/Lesson.h"
+#include "gui/window/state/Session.h"
+
+#include <deque>
+
+class QMimeData;
+
+namespace vitrine {
+
+class RestoredFigure;
+
+/// Decodes it as it is now, with a waiting Inquiry.
+OpenPhoto openPhoto(Inquiry& inquiry, const QString& path);
+
+/// Everything that comes into the window: photos, folders, links, pasted pixels, models, exported figures and lessons.
+/// They are read one after another, off the window's thread, and a photo is added only once it has been decoded.
+class Intake : public QObject {
+    Q_OBJECT
+public:
+    explicit Intake(Session& session);
+
+    void open(const QStringList& paths);
+    static bool canOpen(const QMimeData& data);
+    void open(const QMimeData& data);
+    bool isBusy() const { return m_lane.isBusy(); }
+    void cancel();
+
+signals:
+    void started();
+    /// An exported figure waits for this photo, and is restored with the next one that is opened.
+    void photoWanted(const QString& name);
+    void lessonRead(const vitrine::Lesson& lesson, const QString& path);
+    void classesFound(const QString& path);
+    /// A folder with one subfolder a class. Its photos are opened as well.
+    void classFolderFound(const QString& path);
+
+private:
+    void enqueue(Lane::Job job);
+    void next();
+    Lane::Job pathJob(const QString& path);
+    std::function<void()> readPhotoAt(const QString& path, const Progress& progress);
+    std::function<void()> readFigure(RestoredFigure figure, const Progress& progress);
+
+    Session& m_session;
+    std::deque<Lane::Job> m_queue;
+    QStringList m_failed; ///< Of the files that came together.
+    std::optional<Scene> m_waitingScene;
+    bool m_showsNext = false; ///< The first photo of a batch that can be read goes on the stage.
+    Lane m_lane;
+};
+
+} // namespace vitrine

@@ -1,0 +1,127 @@
+#include "gui/window/state/Laboratory.h"
+
+namespace vitrine {
+
+class Laboratory::Change : public QUndoCommand {
+public:
+    Change(Laboratory& editor, State after, bool continuesStroke)
+        : m_editor(editor), m_before(editor.m_state), m_after(std::move(after)), m_continuesStroke(continuesStroke)
+    {
+    }
+
+    void undo() override { m_editor.apply(m_before); }
+    void redo() override { m_editor.apply(m_after); }
+    int id() const override { return 0; }
+
+    bool mergeWith(const QUndoCommand* other) override
+    {
+        const auto& next = *static_cast<const Change*>(other);
+        if (next.m_continuesStroke)
+            m_after = next.m_after;
+        return next.m_continuesStroke;
+    }
+
+private:
+    Laboratory& m_editor;
+    State m_before;
+    State m_after;
+    bool m_continuesStroke;
+};
+
+Laboratory::Laboratory(Session& session) : m_session(session)
+{
+    connect(&session, &Session::sceneChanged, this, &Laboratory::follow);
+    connect(&m_history, &QUndoStack::indexChanged, this, [this] {
+        if (m_history.count() > 0)
+            emit edited();
+        emit changed();
+    });
+}
+
+void Laboratory::follow()
+{
+    const RunSpec& run = m_session.scene().run;
+    const RunSpec before = std::exchange(m_followed, run);
+    const State state{run.experiments, run.joinedPhoto, keepsPainted() && !run.experiments.masked.empty()};
+    if (!run.hasGridOf(before)) { // Earlier steps name patches and layers that may be gone.
+        m_state = state;
+        m_history.clear();
+    } else if (state.experiments != m_state.experiments || state.joinedPhoto != m_state.joinedPhoto) {
+        record(state);
+    }
+}
+
+void Laboratory::record(const State& state, bool continuesStroke)
+{
+    if (state != m_state)
+        m_history.push(new Change(*this, state, continuesStroke));
+}
+
+void Laboratory::apply(const State& state)
+{
+    endStroke();
+    m_state = state;
+    m_session.edit([&](Scene& scene) {
+        scene.run.experiments = state.experiments;
+        scene.run.joinedPhoto = state.joinedPhoto;
+    });
+}
+
+void Laboratory::reset()
+{
+    m_session.edit([](Scene& scene) {
+        scene.run.experiments = {};
+        scene.run.joinedPhoto.clear();
+    });
+}
+
+Laboratory::State Laboratory::withMask(const std::function<bool(Patch, bool)>& isMasked) const
+{
+    // The last frame is the changed photo's, whose grid may differ from the original's.
+    std::optional<Grid> grid;
+    for (const Group& group : m_session.stage().figure.groups)
+        if (!group.frames.empty())
+            grid = group.frames.back().geometry.grid();
+    State state = m_state;
+    if (!grid)
+        return state;
+    std::vector<Patch>& masked = state.experiments.masked;
+    PatchSet was(grid->count());
+    for (const Patch patch : std::exchange(masked, {}))
+        if (grid->contains(patch))
+            was[grid->index(patch)] = true;
+    for (int i = 0; i < grid->count(); ++i)
+        if (isMasked(grid->patch(i), was[i]))
+            masked.push_back(grid->patch(i));
+    return state;
+}
+
+void Laboratory::setKeepsPainted(bool keeps)
+{
+    if (keeps == keepsPainted())
+        return;
+    State state = withMask([](Patch, bool masked) { return !masked; });
+    state.keepsPainted = keeps;
+    record(state);
+}
+
+void Laboratory::setBrush(int side)
+{
+    m_brush = side;
+    emit changed();
+}
+
+void Laboratory::paint(Patch centre, bool erases)
+{
+    const State state = withMask([&, masks = erases == keepsPainted()](Patch patch, bool masked) {
+        const bool touched =
+            std::max(std::abs(patch.row - centre.row), std::abs(patch.column - centre.column)) <= m_brush / 2;
+        return touched ? masks : masked;
+    });
+    if (state == m_state)
+        return;
+    record(state, m_isInStroke);
+    m_isInStroke = true;
+}
+
+} // namespace vitrine

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "gui/engine/jobs/Lane.h"
+#include "gui/window/state/Session.h"
+
+namespace vitrine {
+
+/// Keeps the Session's stage in step with its scene, without ever making the window wait. One lane draws from what the
+/// cache holds; the other computes what that drawing found missing, after which it is drawn again.
+class Presenter : public QObject {
+    Q_OBJECT
+public:
+    explicit Presenter(Session& session);
+
+    void setViewport(const Viewport& viewport);
+    /// See Viewport::slideTitle. It waits for the next drawing, so that a title never stands over another slide.
+    void setSlideTitle(const std::optional<QString>& title) { m_slideTitle = title; }
+    void draw();
+    bool isWorking() const { return m_work.isBusy(); }
+    /// The stage shows the scene, and nothing more is coming.
+    bool isSettled() const { return !m_work.isBusy() && !m_draw.isBusy(); }
+    /// Gives up on the work, and goes back to the scene that is on screen.
+    void cancel();
+
+signals:
+    /// From 0 to 1 while working.
+    void progressed(double share);
+
+private:
+    void fulfil(const std::vector<Inquiry::Wish>& wishes, const Scene& scene);
+    void fail(const Scene& scene, const Error& error);
+    void goBack();
+
+    Session& m_session;
+    Viewport m_viewport;
+    std::optional<QString> m_slideTitle;
+    bool m_isStale = false;
+    Scene m_drawScene;
+    Scene m_workScene; ///< The newest that needs the work in progress.
+    QString m_workKey;
+    std::optional<Scene> m_lastShown;
+    QString m_lastTitle;
+    std::optional<Scene> m_abandoned;
+    std::vector<std::shared_ptr<Inquiry>> m_held; ///< Keeps results in the cache until they have been drawn.
+    Lane m_draw;
+    Lane m_work;
+    Lane m_trim;
+};
+
+} // namespace vitrine

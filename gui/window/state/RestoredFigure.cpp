@@ -1,0 +1,60 @@
+#include "gui/window/state/RestoredFigure.h"
+
+#include "gui/io/Text.h"
+#include "gui/window/state/Session.h"
+
+#include <QDir>
+
+namespace vitrine {
+
+RestoredFigure::RestoredFigure(StoredScene stored, QString path, const QStringList& known)
+    : m_stored(std::move(stored)), m_path(std::move(path)), m_scene(m_stored.scene)
+{
+    if (!m_scene.figure.view.isEmpty())
+        viewNamed(m_scene.figure.view);
+    for (const auto& [setting, photo] : photoSettings(m_scene).toStdMap()) {
+        const QString name = *photo;
+        QStringList candidates{photoFile(name) == name ? QFileInfo(m_path).dir().filePath(name) : name};
+        for (const QString& other : known)
+            candidates << other << (QFileInfo(other).isDir() ? QDir(other) : QFileInfo(other).dir()).filePath(name);
+        candidates.removeDuplicates();
+        *photo = m_stored.findPhoto(setting, candidates).value_or(QString());
+        if (photo->isEmpty() && setting != "photo")
+            m_lost << name;
+    }
+    m_scene.figure.otherPhotos.removeAll(QString());
+}
+
+void RestoredFigure::findByName(QString& name, QStringList paths, const QString& otherwise)
+{
+    if (name.isEmpty())
+        return;
+    paths << QFileInfo(m_path).dir().filePath(name);
+    const auto found = std::ranges::find_if(
+        paths, [&](const QString& file) { return QFileInfo(file).fileName() == name && QFileInfo::exists(file); });
+    if (found == paths.end())
+        m_lost << name;
+    name = found == paths.end() ? otherwise : *found;
+}
+
+void RestoredFigure::complete(Session& session)
+{
+    const RunSpec& now = session.scene().run;
+    if (m_stored.localModels.contains(m_scene.run.model))
+        findByName(m_scene.run.model, session.ownModels(), now.model);
+    if (m_stored.localModels.contains(m_scene.compareModel))
+        findByName(m_scene.compareModel, session.ownModels(), {});
+    findByName(m_scene.run.labels, {now.labels}, {});
+    findByName(m_scene.run.classes, QStringList{now.classes} + session.recentFiles(), {});
+    if (m_scene.run.classes.isEmpty() &&
+        !m_stored.scene.run.classes.isEmpty()) { // Others would answer to their numbers.
+        m_scene.figure.classNames.clear();
+        m_scene.figure.classIndices.clear();
+    }
+    if (!m_lost.isEmpty())
+        emit session.problem(makeError(Error::Code::Read, m_path,
+                                       "It was made with " + m_lost.join(" and ") + ", which was not found.",
+                                       "Open that, then drop the figure again."));
+}
+
+} // namespace vitrine

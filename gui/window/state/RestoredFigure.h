@@ -1,0 +1,32 @@
+#pragma once
+
+#include "gui/figures/export/StoredScene.h"
+
+namespace vitrine {
+
+class Session;
+
+/// An exported figure's Scene, whose files were known only by name, on its way to naming those that are at hand.
+class RestoredFigure {
+public:
+    /// Looks for its photos beside `path` and among the `known` files and folders. Reads them, so it may take a while.
+    RestoredFigure(StoredScene stored, QString path, const QStringList& known);
+
+    /// What is not found is left out, even its own photo.
+    const Scene& scene() const { return m_scene; }
+    /// As the figure names it.
+    const QString& photoName() const { return m_stored.scene.run.photo; }
+
+    /// Finds its local models, labels and classes, and reports all that is missing but its own photo.
+    void complete(Session& session);
+
+private:
+    void findByName(QString& name, QStringList paths, const QString& otherwise);
+
+    StoredScene m_stored;
+    QString m_path;
+    Scene m_scene;
+    QStringList m_lost;
+};
+
+} // namespace vitrine

@@ -1,0 +1,266 @@
+#include "gui/window/state/Session.h"
+
+#include "gui/engine/models/Catalog.h"
+#include "gui/figures/export/CommandText.h"
+#include "gui/views/tour/Step.h"
+
+namespace vitrine {
+namespace {
+
+void moveToFront(QStringList& list, const QString& entry)
+{
+    list.removeAll(entry);
+    list.prepend(entry);
+    list = list.mid(0, 10);
+}
+
+/// Readies the scene for a view that the user is going to.
+void enter(Scene& scene, const Query& lastPin)
+{
+    if (scene.figure.view.isEmpty())
+        return;
+    const View& view = viewNamed(scene.figure.view);
+    if (const PlaybackAxis* axis = view.info().axis; axis && axis->playsOnce())
+        axis->goTo(scene.figure, 0);
+    if (view.page().fillsCanvas) {
+        scene.comparePhoto.clear();
+        scene.compareModel.clear();
+    }
+    if (const int stop = tour::stopIndex(scene.figure.view);
+        stop >= 0 && tour::stops()[stop].number < tour::firstTokenStep && !scene.figure.query.isPinned() &&
+        scene.figure.query != Query())
+        scene.figure.query = lastPin;
+}
+
+/// `figure` with the settings of that scope as `from` has them.
+FigureSpec withSettings(const FigureSpec& figure, Setting::Scope scope, const Scene& from)
+{
+    Scene scene{.figure = figure};
+    copySettings(scope, from, scene);
+    return scene.figure;
+}
+
+} // namespace
+
+Scene Session::liveScene() const
+{
+    Scene live = m_scene;
+    if (m_preview)
+        live.figure.query = Query::at(*m_preview);
+    if (m_photoOnly) {
+        live.figure.opacity = 0;
+        live.figure.outline = 0;
+    }
+    return live;
+}
+
+Scene Session::exportableScene() const
+{
+    Scene scene = m_scene;
+    scene.figure = settled(scene.figure, *m_stage.run);
+    return essential(scene, viewFor(scene.figure, m_stage.run->shape()));
+}
+
+void Session::setScene(const Scene& scene)
+{
+    if (scene == m_scene)
+        return;
+    const Scene before = std::exchange(m_scene, scene);
+
+    const FigureSpec& figure = m_scene.figure;
+    m_page = figure.view.isEmpty() ? Page::Overview : viewNamed(figure.view).info().page;
+
+    if (figure.query.isPinned())
+        m_lastPin = figure.query;
+    const Query previous = m_pageFigures[m_page].query;
+    for (auto& [page, other] : m_pageFigures) {
+        other = withSettings(other, Setting::SharedByPages, m_scene);
+        if (figure.query != previous && pageInfo(page).followsPin &&
+            (figure.query.isPinned() || other.query.isPinned()))
+            other.query = figure.query.isPinned() ? figure.query : Query();
+    }
+    m_pageFigures[m_page] = figure;
+
+    if (before.run.model != m_scene.run.model || before.compareModel != m_scene.compareModel)
+        findMissingModel();
+    if (before.figure.view != figure.view || before.figure.query != figure.query)
+        m_preview.reset();
+    emit sceneChanged();
+    if (before.run.photo != m_scene.run.photo || before.comparePhoto != m_scene.comparePhoto)
+        emit photosChanged();
+}
+
+void Session::edit(const std::function<void(Scene&)>& change)
+{
+    Scene scene = m_scene;
+    change(scene);
+    if (!scene.run.hasGridOf(m_scene.run) && scene.run.experiments == m_scene.run.experiments)
+        scene.run.experiments.masked.clear();
+    setScene(scene);
+}
+
+void Session::setPage(Page page)
+{
+    if (page == m_page)
+        return;
+    edit([&](Scene& scene) {
+        scene.figure = m_pageFigures[page];
+        enter(scene, m_lastPin);
+    });
+}
+
+void Session::setView(const QString& name)
+{
+    edit([&](Scene& scene) {
+        scene.figure.view = name;
+        scene.figure.firstLayer = 0;
+        resetSettings(Setting::ResetWithView, scene);
+        enter(scene, m_lastPin);
+    });
+}
+
+void Session::setPreview(std::optional<QPointF> place)
+{
+    if (std::exchange(m_preview, place) != place)
+        emit sceneChanged();
+}
+
+void Session::setPhotoOnly(bool photoOnly)
+{
+    if (std::exchange(m_photoOnly, photoOnly) != photoOnly)
+        emit sceneChanged();
+}
+
+void Session::setStage(Stage stage)
+{
+    m_stage = std::move(stage);
+    if (m_stage.run && std::ranges::count(catalog(), m_stage.run->spec.model, &CatalogEntry::name) == 0)
+        moveToFront(m_ownModels, m_stage.run->spec.model);
+    for (OpenPhoto& photo : m_photos) // A photo that changed while it was out of sight has been read anew.
+        if (const QImage shown = m_stage.thumbnails.value(photo.path, photo.thumbnail);
+            std::exchange(photo.thumbnail, shown).cacheKey() != shown.cacheKey())
+            emit photosChanged();
+    emit stageChanged();
+}
+
+int Session::currentPhoto() const
+{
+    const auto found = std::ranges::find(m_photos, m_scene.run.photo, &OpenPhoto::path);
+    return found == m_photos.end() ? -1 : int(found - m_photos.begin());
+}
+
+void Session::addPhoto(const OpenPhoto& photo)
+{
+    if (const auto open = std::ranges::find(m_photos, photo.path, &OpenPhoto::path); open != m_photos.end())
+        *open = photo;
+    else
+        appendPhoto(photo);
+    emit photosChanged();
+    if (photo.path == m_scene.run.photo) // The file may have changed.
+        emit sceneChanged();
+}
+
+void Session::appendPhoto(const OpenPhoto& photo)
+{
+    const QStringList before = photoPaths();
+    m_photos.push_back(photo);
+    editFigures([&](FigureSpec& figure) { // One that is over all open photos stays so.
+        if (figure.otherPhotos == before && !before.isEmpty())
+            figure.otherPhotos << photo.path;
+    });
+}
+
+void Session::editFigures(const std::function<void(FigureSpec&)>& change)
+{
+    for (auto& [page, figure] : m_pageFigures)
+        if (page != m_page)
+            change(figure);
+    edit([&](Scene& scene) { change(scene.figure); });
+}
+
+QStringList Session::photoPaths() const
+{
+    QStringList paths;
+    for (const OpenPhoto& photo : m_photos)
+        paths << photo.path;
+    return paths;
+}
+
+void Session::showPhoto(int index)
+{
+    if (index >= 0 && index < int(m_photos.size()))
+        edit([&](Scene& scene) { scene.run.photo = m_photos[index].path; });
+}
+
+void Session::closePhoto(int index)
+{
+    if (index < 0 || index >= int(m_photos.size()))
+        return;
+    const QString path = m_photos[index].path;
+    m_photos.erase(m_photos.begin() + index);
+    editFigures([&](FigureSpec& figure) { figure.otherPhotos.removeAll(path); });
+    edit([&](Scene& scene) {
+        if (scene.run.photo == path)
+            scene.run.photo = m_photos.empty() ? QString() : m_photos[std::min(index, int(m_photos.size()) - 1)].path;
+        if (scene.comparePhoto == path || scene.comparePhoto == scene.run.photo)
+            scene.comparePhoto.clear();
+    });
+    if (m_photos.empty())
+        setStage({});
+    emit photosChanged();
+}
+
+void Session::noteRecent(const QString& path)
+{
+    moveToFront(m_recentFiles, path);
+}
+
+void Session::setModel(const QString& name)
+{
+    m_cache.reload(name);
+    if (name == m_scene.run.model) {
+        modelsChanged();
+        return;
+    }
+    for (auto& [page, figure] : m_pageFigures) {
+        figure = withSettings(figure, Setting::ResetWithModel, {});
+        if (figure.query.kind == Query::Kind::Patch && m_stage.run) // Its place on the photo suits any model.
+            figure.query = Query::at(placeOf(m_stage.run->geometry, figure.query.patch));
+        if (pageInfo(page).modelChoosesView)
+            figure.view.clear();
+    }
+    edit([&](Scene& scene) {
+        resetSettings(Setting::ResetWithModel, scene);
+        scene.run.model = name;
+        scene.run.inputSize.size = {};
+        scene.figure = m_pageFigures[m_page];
+        if (scene.compareModel == name)
+            scene.compareModel.clear();
+    });
+}
+
+void Session::modelsChanged()
+{
+    findMissingModel();
+    emit sceneChanged();
+}
+
+void Session::findMissingModel()
+{
+    m_missingModel.clear();
+    for (const RunSpec& run : m_scene.runs()) {
+        try {
+            if (m_missingModel.isEmpty() && !modelSource(run.model).find())
+                m_missingModel = run.model;
+        } catch (const Error&) { // A name that means nothing is reported when it is loaded.
+        }
+    }
+}
+
+void Session::setDark(bool dark)
+{
+    m_dark = dark;
+    emit themeChanged();
+}
+
+} // namespace vitrine

@@ -1,0 +1,112 @@
+#pragma once
+
+#include "core/base/Error.h"
+#include "gui/figures/layout/Stage.h"
+
+#include <QObject>
+
+#include <map>
+
+namespace vitrine {
+
+struct OpenPhoto {
+    QString path;
+    QImage thumbnail;
+};
+
+/// The window's only mutable state. Everything else reads it, asks it for changes and follows its signals.
+class Session : public QObject {
+    Q_OBJECT
+public:
+    /// Starts from the saved settings.
+    Session();
+    void saveSettings() const;
+
+    Cache& cache() { return m_cache; }
+
+    const Scene& scene() const { return m_scene; }
+    /// The scene with what is only passing: a previewed query, or the photo alone.
+    Scene liveScene() const;
+    /// The scene that a command or an export needs, to draw what is on the stage.
+    Scene exportableScene() const;
+    /// Moves to the page of the scene's view.
+    void setScene(const Scene& scene);
+    /// A change of the grid drops the mask.
+    void edit(const std::function<void(Scene&)>& change);
+
+    Page page() const { return m_page; }
+    void setPage(Page page);
+    /// Another view of the same page, with the same choices.
+    void setView(const QString& name);
+    /// The patch that was pinned last, even if it no longer is.
+    const Query& lastPin() const { return m_lastPin; }
+    void setPreview(std::optional<QPointF> place);
+    void setPhotoOnly(bool photoOnly);
+
+    /// What is on screen, which trails the scene while work runs.
+    const Stage& stage() const { return m_stage; }
+    void setStage(Stage stage);
+    /// Whether the setting makes a difference to what is on screen.
+    bool accepts(const Setting& setting) const;
+    /// That of the view on screen; or null.
+    const PlaybackAxis* axis() const;
+    /// The scene's head where it names one, else the stage's; from 1.
+    int head() const;
+    void stepAlongAxis(int step);
+    /// Or the temperature.
+    void stepHead(int step);
+    void moveQuery(int down, int right);
+    void moveKey(int down, int right);
+    /// Makes it class A (0) or B (1), and goes to the Explain page unless the view uses classes.
+    void chooseClass(int slot, int classIndex);
+
+    const std::vector<OpenPhoto>& photos() const { return m_photos; }
+    QStringList photoPaths() const;
+    int currentPhoto() const;
+    void addPhoto(const OpenPhoto& photo);
+    void showPhoto(int index);
+    void closePhoto(int index);
+
+    const QStringList& recentFiles() const { return m_recentFiles; }
+    void noteRecent(const QString& path);
+    /// Models that were used and are not in the catalog.
+    const QStringList& ownModels() const { return m_ownModels; }
+    void setModel(const QString& name);
+    /// A model of the scene that has yet to be downloaded, or nothing.
+    const QString& missingModel() const { return m_missingModel; }
+    /// After a download, a removal or a reload.
+    void modelsChanged();
+
+    bool isDark() const { return m_dark; }
+    void setDark(bool dark);
+
+signals:
+    void sceneChanged();
+    void stageChanged();
+    void photosChanged();
+    void themeChanged();
+    void problem(const vitrine::Error& error);
+    void notice(const QString& text);
+
+private:
+    void findMissingModel();
+    void appendPhoto(const OpenPhoto& photo);
+    /// The current page's, and those that the other pages keep.
+    void editFigures(const std::function<void(FigureSpec&)>& change);
+
+    Cache m_cache;
+    Scene m_scene;
+    Page m_page = Page::Overview;
+    std::map<Page, FigureSpec> m_pageFigures;
+    Query m_lastPin;
+    std::optional<QPointF> m_preview;
+    bool m_photoOnly = false;
+    Stage m_stage;
+    std::vector<OpenPhoto> m_photos;
+    QStringList m_recentFiles;
+    QStringList m_ownModels;
+    QString m_missingModel;
+    bool m_dark = false;
+};
+
+} // namespace vitrine

@@ -1,0 +1,66 @@
+// What a Session keeps from one start to the next.
+
+#include "gui/engine/SettingsFile.h"
+#include "gui/engine/scene/SceneJson.h"
+#include "gui/window/state/Session.h"
+
+#include <QFileInfo>
+#include <QGuiApplication>
+#include <QJsonDocument>
+#include <QPalette>
+#include <QSettings>
+
+namespace vitrine {
+namespace {
+
+Scene savedPartOf(const Scene& scene)
+{
+    Scene saved;
+    copySettings(Setting::Saved, scene, saved);
+    return saved;
+}
+
+} // namespace
+
+Session::Session()
+{
+    useSettingsFile();
+    const QSettings settings;
+    m_dark = settings.value("dark", QGuiApplication::palette().window().color().lightness() < 128).toBool();
+    m_recentFiles = settings.value("recentFiles").toStringList();
+    m_ownModels = settings.value("ownModels").toStringList();
+    for (const PageInfo& page : pages()) {
+        Scene saved{.figure = {.grid = page.startsWithGrid}};
+        try {
+            saved = savedPartOf(sceneFromJson(
+                QJsonDocument::fromJson(settings.value("pages/" + page.title).toString().toUtf8()).object(), {}));
+        } catch (const Error&) { // Nothing was saved, or nothing that this version can use.
+        }
+        if (!page.modelChoosesView)
+            saved.figure.view = viewsOn(page.page).at(0)->info().name;
+        m_pageFigures[page.page] = saved.figure;
+        if (page.page == m_page)
+            m_scene = saved;
+    }
+    for (QString* file : m_scene.files())
+        if (!QFileInfo::exists(*file))
+            file->clear();
+    findMissingModel();
+}
+
+void Session::saveSettings() const
+{
+    QSettings settings;
+    settings.setValue("version", 2);
+    settings.setValue("dark", m_dark);
+    settings.setValue("recentFiles", m_recentFiles);
+    settings.setValue("ownModels", m_ownModels);
+    for (const PageInfo& page : pages()) {
+        const Scene saved =
+            savedPartOf({.run = m_scene.run, .figure = m_pageFigures.at(page.page), .sheet = m_scene.sheet});
+        settings.setValue("pages/" + page.title,
+                          QString::fromUtf8(QJsonDocument(toJson(saved)).toJson(QJsonDocument::Compact)));
+    }
+}
+
+} // namespace vitrine

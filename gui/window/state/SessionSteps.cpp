@@ -1,0 +1,90 @@
+// The small steps that keys and clicks take, within what the view and the model on the stage allow.
+
+#include "gui/window/state/Session.h"
+
+namespace vitrine {
+namespace {
+
+/// `pinned` is newer than `shown` while a drawing is under way.
+Query movedQuery(const InputGeometry& geometry, const Query& pinned, std::optional<Patch> shown, int down, int right)
+{
+    const Grid grid = geometry.grid();
+    const std::optional<Patch> from = pinned.kind == Query::Kind::Place ? patchNear(geometry, pinned.place) : shown;
+    const Patch to = from ? Patch{std::clamp(from->row + down, 0, grid.rows - 1),
+                                  std::clamp(from->column + right, 0, grid.columns - 1)}
+                          : Patch{grid.rows / 2, grid.columns / 2};
+    return Query::at(placeOf(geometry, to));
+}
+
+} // namespace
+
+bool Session::accepts(const Setting& setting) const
+{
+    return m_stage.run && m_stage.view->accepts(setting);
+}
+
+const PlaybackAxis* Session::axis() const
+{
+    return m_stage.run ? m_stage.view->info().axis : nullptr;
+}
+
+int Session::head() const
+{
+    return m_scene.figure.head > 0 && m_stage.run ? std::min(m_scene.figure.head, m_stage.run->shape().heads)
+                                                  : m_stage.at.head.value_or(-1) + 1;
+}
+
+void Session::chooseClass(int slot, int classIndex)
+{
+    if (!m_stage.view->accepts(setting::classNames))
+        setPage(Page::Explain);
+    edit([&](Scene& scene) {
+        FigureSpec& figure = scene.figure;
+        std::vector<int> classes =
+            applyChoices({.layer = m_stage.run->shape().layers - 1}, figure, *m_stage.run, OutOfRange::Clamp).classes;
+        classes.resize(std::max(slot + 1, std::min(figure.classCount(), int(classes.size()))));
+        classes[slot] = classIndex;
+        if (classes.size() == 2 && classes[0] == classes[1])
+            classes.pop_back();
+        figure.classNames.clear();
+        figure.classIndices = classes;
+    });
+}
+
+void Session::stepAlongAxis(int step)
+{
+    if (axis())
+        edit([&](Scene& scene) { axis()->step(scene.figure, m_stage.at, m_stage.run->shape(), step); });
+}
+
+void Session::stepHead(int step)
+{
+    edit([&](Scene& scene) {
+        // Where heads can be fused, head 0 is all of them.
+        if (accepts(setting::head))
+            scene.figure.head = std::clamp(head() + step, accepts(setting::fusion) ? 0 : 1, m_stage.run->shape().heads);
+        if (accepts(setting::temperature)) { // Up raises it.
+            static const std::vector<double> notches{0.1, 0.2, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10};
+            const auto now = std::ranges::lower_bound(notches, scene.figure.temperature) - notches.begin();
+            scene.figure.temperature = notches[std::clamp(int(now) - step, 0, int(notches.size()) - 1)];
+        }
+    });
+}
+
+void Session::moveQuery(int down, int right)
+{
+    if (accepts(setting::query))
+        edit([&](Scene& scene) {
+            scene.figure.query = movedQuery(m_stage.run->geometry, scene.figure.query, m_stage.at.patch, down, right);
+        });
+}
+
+void Session::moveKey(int down, int right)
+{
+    if (accepts(setting::key))
+        edit([&](Scene& scene) {
+            scene.figure.key = movedQuery(m_stage.run->geometry, scene.figure.key, m_stage.at.key, down, right);
+        });
+}
+
+} // namespace vitrine

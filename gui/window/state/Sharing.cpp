@@ -1,0 +1,84 @@
+#include "gui/window/state/Sharing.h"
+
+#include "gui/figures/export/CommandText.h"
+#include "gui/figures/export/Export.h"
+#include "gui/io/SafeFile.h"
+
+#include <QClipboard>
+#include <QDrag>
+#include <QGuiApplication>
+#include <QMimeData>
+#include <QUrl>
+#include <QWidget>
+
+namespace vitrine {
+namespace {
+
+QMimeData* pictureData(const QByteArray& png, const QImage& image)
+{
+    auto* data = new QMimeData;
+    data->setData("image/png", png);
+    data->setImageData(image);
+    return data;
+}
+
+} // namespace
+
+QString figureStem(const Scene& scene)
+{
+    return photoStem(scene.run.photo) + '-' + scene.figure.view;
+}
+
+Sharing::Sharing(Session& session) : m_session(session)
+{
+    connect(&m_lane, &Lane::failed, &session, &Session::problem);
+}
+
+void Sharing::render(const std::function<void(const QByteArray&, const QImage&)>& use)
+{
+    if (!m_session.stage().run)
+        return;
+    m_lane.start([use, scene = m_session.exportableScene(), &cache = m_session.cache()](const Progress& progress) {
+        Inquiry inquiry(cache, progress);
+        const QByteArray png = encodeScene(scene, Format::Png, inquiry);
+        return [=, image = QImage::fromData(png)] { use(png, image); };
+    });
+}
+
+void Sharing::copyFigure()
+{
+    render([this](const QByteArray& png, const QImage& image) {
+        QGuiApplication::clipboard()->setMimeData(pictureData(png, image));
+        emit m_session.notice("Copied the figure");
+    });
+}
+
+void Sharing::copyCommand(const QString& suffix)
+{
+    const Scene scene = m_session.exportableScene();
+    QGuiApplication::clipboard()->setText(commandLine(scene, figureStem(scene) + '.' + suffix));
+    emit m_session.notice("Copied the command");
+}
+
+void Sharing::dragFigure(QWidget* source)
+{
+    render([=, this](const QByteArray& png, const QImage& image) {
+        if (!(QGuiApplication::mouseButtons() & Qt::LeftButton) || !m_session.stage().run)
+            return;
+        // File managers and most slide programs take a file rather than pixels.
+        const QString path = m_dragged.filePath(figureStem(m_session.exportableScene()) + ".png");
+        try {
+            writeFile(path, png);
+        } catch (const Error& error) {
+            emit m_session.problem(error);
+            return;
+        }
+        auto* drag = new QDrag(source);
+        drag->setMimeData(pictureData(png, image));
+        drag->mimeData()->setUrls({QUrl::fromLocalFile(path)});
+        drag->setPixmap(QPixmap::fromImage(image.scaled(240, 240, Qt::KeepAspectRatio, Qt::SmoothTransformation)));
+        drag->exec(Qt::CopyAction);
+    });
+}
+
+} // namespace vitrine

@@ -1,0 +1,145 @@
+#include "gui/engine/teaching/ClassesFile.h"
+#include "core/model/Trace.h"
+#include "gui/engine/models/ClassNames.h"
+#include "gui/figures/export/Export.h"
+#include "gui/io/SafeFile.h"
+#include "gui/views/View.h"
+#include "tests/core/checkpoint/Expected.h"
+#include "tests/support/Scenes.h"
+
+#include <QJsonDocument>
+#include <QTemporaryDir>
+
+#include <random>
+
+using namespace vitrine;
+using namespace vitrine::test;
+
+class ClassesFileTest : public QObject {
+    Q_OBJECT
+
+    static QString classesFixture(const QString& head) { return fixture("classes/" + head + classesSuffix); }
+
+    QTemporaryDir m_folder;
+    Cache m_cache;
+
+private slots:
+    void versionOneOpensAndMatchesNumPy()
+    {
+        // Under another name, since only the weights tie the two.
+        const QDir original(fixture("models/vit"));
+        for (const QString& file : original.entryList(QDir::Files))
+            QVERIFY(QFile::copy(original.filePath(file), m_folder.filePath(file)));
+        const Expected expected(fixture("classes/expected.safetensors").toStdU16String());
+        for (const char* head : {"linear", "mlp"}) {
+            Inquiry inquiry(m_cache);
+            const auto run = wantRun(
+                inquiry,
+                {.photo = fixture("models/photo.png"), .model = m_folder.path(), .classes = classesFixture(head)});
+            VERIFY_WITHIN(largestGap(Vector::Map(run->logits.data(), std::ssize(run->logits)),
+                                     expected.matrix(head + std::string(".logits"))),
+                          1e-4);
+            QCOMPARE(run->labels->brief, (QStringList{"cat, black", "Æble & <b>pære</b>", "dog"}));
+
+            const QByteArray bytes = contents(classesFixture(head));
+            QCOMPARE(QJsonDocument::fromJson(classesBytes(parseClasses(bytes, {}))), QJsonDocument::fromJson(bytes));
+            QCOMPARE(parseClasses("\xEF\xBB\xBF" + QByteArray(bytes).replace("\n", "\r\n"), {}).labels,
+                     run->labels->full);
+        }
+    }
+
+    void aReplacedFileIsReadAgain()
+    {
+        RunSpec spec = sceneOf().run;
+        spec.classes = m_folder.filePath("replaced");
+        for (const char* head : {"linear", "mlp"}) {
+            Inquiry inquiry(m_cache);
+            writeFile(spec.classes, contents(classesFixture(head)));
+            QCOMPARE(wantRun(inquiry, spec)->model->model->readout.hidden.has_value(), head == QByteArray("mlp"));
+        }
+    }
+
+    void anotherModelIsRefusedByName()
+    {
+        Inquiry inquiry(m_cache);
+        RunSpec spec{.model = fixture("models/deit"), .classes = classesFixture("mlp")};
+        VERIFY_REFUSED(wantModel(inquiry, spec), "taught on another model, A tiny ViT");
+
+        TaughtClasses classes = readClasses(spec.classes);
+        classes.fingerprint = fingerprintOf(inquiry, *wantModel(inquiry, spec.model)); // Only the size is wrong now.
+        writeFile(spec.classes = m_folder.filePath("forged"), classesBytes(classes));
+        VERIFY_REFUSED(wantModel(inquiry, spec), "taught on another model");
+    }
+
+    void damageIsNamed()
+    {
+        const QByteArray good = contents(classesFixture("mlp"));
+        const auto changed = [&](const char* from, const char* to) { return QByteArray(good).replace(from, to); };
+        VERIFY_REFUSED(parseClasses({}, {}), "not a file of taught classes");
+        VERIFY_REFUSED(readClasses(fixture("models/vit/config.json")), "not a file of taught classes");
+        VERIFY_REFUSED(parseClasses(good.left(400), {}), "cut short");
+        VERIFY_REFUSED(parseClasses(changed("\"version\": 1", "\"version\": 2"), {}), "newer version");
+        VERIFY_REFUSED(parseClasses(changed("\"dog\"", "\"dog\", \"eel\""), {}), "one output a class");
+        VERIFY_REFUSED(parseClasses(changed("\"dog\"", "7"), {}), "name is missing");
+        VERIFY_REFUSED(parseClasses(changed("\"name\": \"\"", "\"name\": \"/tmp/a\""), {}), "name its model");
+        VERIFY_REFUSED(parseClasses(changed("\"inputs\": 24", "\"inputs\": 2000000000"), {}), "impossible size");
+        VERIFY_REFUSED(parseClasses(changed("\"inputs\": 24", "\"inputs\": 25"), {}), "do not fill");
+        VERIFY_REFUSED(parseClasses(QByteArray(maxClassesBytes + 1, ' '), {}), "limit is 64.0 MB");
+        TaughtClasses classes = parseClasses(good, {});
+        classes.head.layers[1].bias[0] = std::numeric_limits<float>::quiet_NaN();
+        VERIFY_REFUSED(parseClasses(classesBytes(classes), {}), "not a number");
+    }
+
+    void aMutatedFileIsRefusedOrUsable()
+    {
+        std::mt19937 engine(5);
+        int opened = 0;
+        for (const char* head : {"linear", "mlp"}) {
+            const QByteArray good = contents(classesFixture(head));
+            for (int trial = 0; trial < 1500; ++trial) {
+                QByteArray bytes = good;
+                const qsizetype at = engine() % bytes.size();
+                const QByteArray put(1, trial % 2 == 0 ? char(engine()) : good[engine() % good.size()]);
+                bytes.replace(at, trial % 5 == 0 ? engine() % 40 : 1, put);
+                TaughtClasses classes;
+                if (errorOf([&] { classes = parseClasses(bytes, {}); }))
+                    continue;
+                const Matrix logits =
+                    withHead(Readout(), classes.head).classify(Matrix::Ones(1, classes.head.features()));
+                QCOMPARE(logits.size(), classes.labels.size());
+                QVERIFY(logits.allFinite());
+                ++opened;
+            }
+        }
+        QVERIFY(opened > 100 && opened < 2900);
+    }
+
+    void everyViewDrawsTaughtClasses()
+    {
+        for (const View* view : views()) {
+            Scene scene = sceneOf("view=" + view->info().name);
+            scene.run.classes = classesFixture("mlp");
+            Inquiry inquiry(m_cache);
+            const ExportTask task{scene.run.photo, m_folder.filePath("view.svg")};
+            const auto error = errorOf([&] { exportScene(scene, task, inquiry); });
+            QVERIFY2(!error, error ? error->what() : "");
+            QVERIFY2(!contents(task.output).contains("<b>"), qPrintable(view->info().name));
+        }
+    }
+
+    void subfoldersMatchClasses()
+    {
+        const Labels imageNet = chooseLabels(std::vector<std::string>(1000), {});
+        QCOMPARE(classesOfFolders({"TENCH", "Carassius_auratus", "n01484850", "N03126707"}, imageNet, imageNet),
+                 (std::vector{0, 1, 2, 517}));
+        VERIFY_REFUSED(classesOfFolders({"crane"}, imageNet, imageNet), "more than one class");
+        VERIFY_REFUSED(classesOfFolders({"tench", "gold fish", "n1"}, imageNet, imageNet), "“gold fish” matches no");
+
+        const Labels taught = chooseLabels({"cat, black", "cat", "goldfish", "caf\xC3\xA9"}, {}, true);
+        QCOMPARE(classesOfFolders({"Cat", "black", "n01443537", "cafe\xCC\x81"}, taught, taught),
+                 (std::vector{1, 0, 2, 3}));
+    }
+};
+
+VITRINE_TEST(ClassesFileTest)
+#include "ClassesFileTest.moc"

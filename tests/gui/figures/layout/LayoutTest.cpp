@@ -1,0 +1,115 @@
+#include "gui/figures/layout/SheetLayout.h"
+#include "gui/figures/layout/Stage.h"
+#include "tests/support/Scenes.h"
+
+using namespace vitrine;
+using namespace vitrine::test;
+
+class LayoutTest : public QObject {
+    Q_OBJECT
+
+    /// The first piece of text that leaves the figure or runs into another; or nothing.
+    static QString misplacedText(const Figure& figure)
+    {
+        std::vector<std::pair<QRectF, QString>> placed;
+        for (const Group& group : figure.groups)
+            for (const Item& item : group.items) {
+                const auto* text = std::get_if<Text>(&item);
+                if (!text)
+                    continue;
+                const double width = textWidth(text->text, text->style);
+                const QRectF ink(text->anchor - QPointF(width * int(text->align) / 2, 0.7 * text->style.size),
+                                 QSizeF(width, 0.7 * text->style.size));
+                if (!QRectF(QPointF(), figure.size).contains(ink))
+                    return "outside: " + text->text;
+                for (const auto& [rect, other] : placed)
+                    if (rect.intersects(ink))
+                        return text->text + " overlaps " + other;
+                placed.emplace_back(ink, text->text);
+            }
+        return {};
+    }
+
+private slots:
+    void textStaysInsideAndApart_data()
+    {
+        QTest::addColumn<QString>("model");
+        QTest::addColumn<QString>("flags");
+        QTest::newRow("3 heads") << "vit"
+                                 << "grid";
+        QTest::newRow("wide grid") << "vit"
+                                   << "input-size=320x64 grid";
+        QTest::newRow("37 x 37") << "vit"
+                                 << "input-size=296";
+        QTest::newRow("one patch") << "vit"
+                                   << "input-size=8";
+        QTest::newRow("distillation") << "deit-teacher"
+                                      << "query=dist";
+        QTest::newRow("registers") << "dinov2-registers"
+                                   << "query=reg1";
+        QTest::newRow("no class token") << "timm-avg"
+                                        << "";
+        QTest::newRow("experiments") << "vit"
+                                     << "mask=1,1:2,2 shuffle=3 mute-head=4,3 join=sample:coffee class-index=1\n7";
+        QTest::newRow("no classes") << "dinov2"
+                                    << "";
+        QTest::newRow("two photos") << "vit"
+                                    << "compare-photo=sample:camera";
+        QTest::newRow("two models") << "vit"
+                                    << "compare-model=" + fixture("models/timm-registers");
+    }
+
+    void textStaysInsideAndApart()
+    {
+        QFETCH(QString, model);
+        QFETCH(QString, flags);
+        Cache cache;
+        QStringList faults;
+        for (const View* view : views()) {
+            if (view->info().needsClasses && model == "dinov2")
+                continue;
+            Inquiry inquiry(cache);
+            Scene scene = sceneOf(flags + " view=" + view->info().name, model);
+            const auto check = [&](const Figure& figure, const QString& where) {
+                if (const QString fault = misplacedText(figure); !fault.isEmpty())
+                    faults << view->info().name + " on " + where + ": " + fault;
+            };
+            for (const QString& paper : setting::paper.valueName.split('|')) {
+                setting::paper.set(scene, paper);
+                check(composeSheet(Showing(scene, inquiry, OutOfRange::Clamp), scene.sheet), paper);
+            }
+            check(composeStage(scene, inquiry, {{980, 604}}).figure, "the stage");
+        }
+        QVERIFY2(faults.isEmpty(), qPrintable(faults.join('\n')));
+    }
+
+    void aComparisonLinksDepthAndPlace()
+    {
+        Cache cache;
+        Inquiry inquiry(cache);
+        // 4 layers and the whole photo, beside 2 layers and a crop: the second patch of the first is the crop's first.
+        const Showing showing(sceneOf("view=attention layer=2 query=3,2 compare-model=" + fixture("models/dinov2")),
+                              inquiry, OutOfRange::Refuse);
+        QCOMPARE(showing.subjects[1].at.layer, 0);
+        const Region first = showing.subjects[0].geometry().region({2, 1});
+        const Region second = showing.subjects[1].geometry().region(showing.subjects[1].at.patch.value_or(Patch()));
+        QVERIFY(QRectF(second.x, second.y, second.width, second.height)
+                    .contains(first.x + first.width / 2, first.y + first.height / 2));
+    }
+
+    void eachFamilyOpensOnItsOwnView()
+    {
+        Cache cache;
+        Inquiry inquiry(cache);
+        const auto opening = [&](const QString& model) {
+            const Caption caption = Showing(sceneOf({}, model), inquiry, OutOfRange::Refuse).caption();
+            return caption.title + ": " + caption.subtitle;
+        };
+        QCOMPARE(opening("vit"), "Attention rollout: from the class token, through layers 1 to 4");
+        QCOMPARE(opening("dinov2"), "Attention: layer 2, mean of heads, from the class token");
+        QCOMPARE(opening("timm-avg"), "Attention rollout: from the mean of all patches, through layers 1 to 2");
+    }
+};
+
+VITRINE_TEST(LayoutTest)
+#include "LayoutTest.moc"

@@ -1,0 +1,154 @@
+#include "gui/engine/models/Explanations.h"
+#include "gui/figures/drawing/Type.h"
+#include "tests/gui/window/Driver.h"
+
+#include <QLineEdit>
+
+using namespace vitrine;
+using namespace vitrine::test;
+
+/// The Explain and Experiment pages.
+class ExplainTest : public QObject {
+    Q_OBJECT
+
+    static QStringList wordsOf(const Stage& stage)
+    {
+        QStringList words;
+        for (const Group& group : stage.figure.groups)
+            for (const Item& item : group.items)
+                if (const auto* text = std::get_if<Text>(&item))
+                    words << text->text;
+        return words;
+    }
+
+    /// Across the changed photo, without waiting for anything.
+    void stroke(Patch from, Patch to, Qt::KeyboardModifiers modifiers = {})
+    {
+        Driver& user = *m_user;
+        const QPointF start = user.centreOf(from, 2);
+        const QPointF end = user.centreOf(to, 2);
+        QTest::mousePress(&user.canvas(), Qt::LeftButton, modifiers, start.toPoint());
+        QMouseEvent move(QEvent::MouseMove, end, end, Qt::NoButton, Qt::LeftButton, modifiers);
+        QApplication::sendEvent(&user.canvas(), &move);
+        QTest::mouseRelease(&user.canvas(), Qt::LeftButton, modifiers, end.toPoint());
+    }
+
+    QString mask() { return settingForFlag("mask").get(m_user->session().scene()); }
+
+    std::unique_ptr<Driver> m_user;
+
+private slots:
+    void init() { startAfresh(m_user); }
+
+    void aPredictionOrASearchChoosesTheClass()
+    {
+        Driver& user = *m_user;
+        const std::vector<int> order = ranking(user.stage().run->probabilities);
+        QTest::mouseClick(user.window.findChild<QWidget*>("predictions"), Qt::LeftButton, {}, {20, 90});
+        user.settle();
+        QCOMPARE(user.stage().view->info().name, "deletion");
+        QCOMPARE(user.stage().at.classes, (std::vector{order[2], order[0]}));
+        QVERIFY(!wordsOf(user.stage()).contains("…"));
+
+        const int other = order[2] == 9 ? 4 : 9;
+        user.click(QPointF(420, 74));
+        auto* search = user.window.findChild<QLineEdit*>();
+        QTest::keyClicks(search, other == 9 ? "DAIZY" : "expresso");
+        QTest::keyClick(search, Qt::Key_Return);
+        user.activate();
+        QCOMPARE(user.stage().at.classes, (std::vector{order[2], other}));
+        user.press(Qt::Key_Right);
+        QVERIFY(wordsOf(user.stage()).contains("Top 30% of map A"));
+    }
+
+    void aModelWithoutClassesSaysWhy()
+    {
+        Driver& user = *m_user;
+        user.drop({fixture("models/dinov2")});
+        user.click("Explain");
+        QVERIFY(wordsOf(user.stage()).join(' ').contains("has no classes"));
+        user.click("Experiment");
+        QVERIFY(wordsOf(user.stage()).contains("1.000"));
+        QCOMPARE(user.banner(), "");
+    }
+
+    void strokesPaintAndUndo()
+    {
+        Driver& user = *m_user;
+        user.click("Experiment");
+        stroke({1, 0}, {1, 3});
+        stroke({1, 1}, {1, 1}, Qt::ShiftModifier);
+        QCOMPARE(mask(), "2,1\n2,3:2,4");
+        user.press(Qt::Key_Z, Qt::ControlModifier);
+        QCOMPARE(mask(), "2,1:2,4");
+        user.click("Undo");
+        QCOMPARE(mask(), "");
+        user.click("Redo");
+        user.click("Keep only");
+        stroke({0, 0}, {0, 3});
+        QCOMPARE(mask(), "3,1:3,4\n4,1:4,4");
+        user.click("Reset");
+        QVERIFY(!user.session().scene().run.isExperiment());
+    }
+
+    void paintingNeverShowsAnotherMasksResult()
+    {
+        Driver& user = *m_user;
+        user.click("Experiment");
+        std::vector<QStringList> frames;
+        connect(&user.session(), &Session::stageChanged, this, [&] { frames.push_back(wordsOf(user.stage())); });
+        for (int row = 0; row < 3; ++row) {
+            stroke({row, 0}, {row, 3});
+            QTest::qWait(row);
+        }
+        user.settle();
+        user.session().disconnect(this);
+
+        // Each frame names its mask, and has either that mask's probability or none.
+        const int top = ranking(user.stage().run->probabilities)[0];
+        Cache empty;
+        Inquiry inquiry(empty);
+        for (const QStringList& words : frames) {
+            PatchSet missing(16);
+            std::fill_n(missing.begin(), words[1].section(' ', 0, 0).toInt(), true);
+            const QString expected =
+                probabilityText(probabilityWithout(inquiry, user.stage().run, missing, top).value_or(-1));
+            const QString shown = words[words.indexOf("Predictions") + 1];
+            QVERIFY2(shown == expected || shown == "…", qPrintable(words.join('|')));
+        }
+        QCOMPARE(frames.back()[1], "12 patches masked");
+        QVERIFY(!frames.back().contains("…"));
+    }
+
+    void everyExampleRunsOnEveryPage()
+    {
+        Driver& user = *m_user;
+        user.click("Experiment");
+        QMenu* menu = user.window.findChild<QPushButton*>("examples")->menu();
+        emit menu->aboutToShow();
+        for (QAction* example : menu->actions()) {
+            example->trigger();
+            for (const View* view : views()) {
+                user.session().edit([&](Scene& scene) { scene.figure.view = view->info().name; });
+                user.settle();
+                QCOMPARE(user.banner(), "");
+                QCOMPARE(user.stage().view, view);
+                QVERIFY(user.session().scene().run.isExperiment());
+            }
+        }
+    }
+
+    void aNewGridDropsTheMask()
+    {
+        Driver& user = *m_user;
+        user.click("Experiment");
+        stroke({3, 3}, {3, 3});
+        user.session().edit([](Scene& scene) { scene.run.inputSize.size = {16, 16}; });
+        user.press(Qt::Key_Z, Qt::ControlModifier);
+        QCOMPARE(mask(), "");
+        QCOMPARE(user.banner(), "");
+    }
+};
+
+VITRINE_TEST(ExplainTest)
+#include "ExplainTest.moc"

@@ -1,0 +1,103 @@
+#include "gui/views/tour/Step.h"
+#include "gui/window/shell/LayerStrip.h"
+#include "tests/gui/window/Driver.h"
+
+#include <QScrollArea>
+#include <QScrollBar>
+
+using namespace vitrine;
+using namespace vitrine::test;
+
+class TourPageTest : public QObject {
+    Q_OBJECT
+
+    const FigureSpec& figure() { return m_user->session().scene().figure; }
+
+    std::unique_ptr<Driver> m_user;
+
+private slots:
+    void init()
+    {
+        startAfresh(m_user);
+        m_user->press(Qt::Key_6, Qt::ControlModifier);
+    }
+
+    void cleanup() { m_user.reset(); }
+
+    void itOpensWithThePhotoComingApart()
+    {
+        QCOMPARE(figure().view, "tour-patches");
+        m_user->press(Qt::Key_N);
+        std::vector<double> seen;
+        const QObject listener;
+        connect(&m_user->session(), &Session::sceneChanged, &listener, [&] { seen.push_back(figure().apart); });
+        m_user->press(Qt::Key_Backspace);
+        QTRY_VERIFY_WITH_TIMEOUT(!m_user->window.findChild<LayerStrip*>()->isPlaying(), 60'000);
+        QVERIFY(seen.size() > 50 && seen.front() == 0 && seen.back() == 1 && std::ranges::is_sorted(seen));
+        m_user->press(Qt::Key_Left);
+        QCOMPARE(figure().apart, 0.9);
+    }
+
+    void theKeyboardReachesEveryStopAndNoWordsScroll()
+    {
+        for (const char* model : {"vit", "dinov2", "dinov2-registers", "deit-teacher", "timm-avg", "timm-hybrid"}) {
+            m_user->session().setModel(fixture(QString("models/") + model));
+            m_user->click("tour-patches");
+            for (const tour::Stop& stop : tour::stops()) {
+                QCOMPARE(m_user->stage().view->info().name, stop.name);
+                const QWidget* words = m_user->window.findChild<QWidget*>("tourText");
+                QVERIFY(words->isVisible() && words->accessibleDescription().contains(m_user->stage().caption.title));
+                QVERIFY2(words->height() <= words->parentWidget()->height(), qPrintable(stop.name + ' ' + model));
+                m_user->press(Qt::Key_N);
+            }
+            m_user->press(Qt::Key_Backspace);
+            QCOMPARE(figure().view, "tour-readout");
+        }
+        QCOMPARE(m_user->window.size(), QSize(1280, 720));
+    }
+
+    void choicesFollowFromStepToStep()
+    {
+        m_user->click("tour-attention");
+        m_user->click(m_user->centreOf({1, 2}));
+        m_user->point(m_user->centreOf({3, 0}, 1));
+        QCOMPARE(m_user->stage().at.key, (Patch{3, 0}));
+        m_user->press(Qt::Key_Up, Qt::AltModifier);
+        m_user->press(Qt::Key_Right);
+        m_user->click("Lower head");
+        m_user->click("tourNext");
+        const Selection at = m_user->stage().at;
+        QCOMPARE(figure().view, "tour-values");
+        QVERIFY(at.patch == (Patch{1, 2}) && at.key == (Patch{2, 0}) && at.layer == 2 && at.head == 1);
+
+        m_user->click("tour-mlp");
+        m_user->click("Class token");
+        QCOMPARE(m_user->stage().at.token, 0);
+        m_user->click("A patch");
+        QVERIFY(m_user->stage().at.patch == (Patch{1, 2}));
+
+        m_user->press(Qt::Key_Escape);
+        QCOMPARE(m_user->stage().at.token, 0);
+        m_user->click("tour-embedding");
+        m_user->press(Qt::Key_Escape);
+        QVERIFY(m_user->stage().at.patch == (Patch{1, 2}));
+
+        m_user->click("tour-classes");
+        m_user->press(Qt::Key_Up);
+        QCOMPARE(figure().temperature, 1.5);
+    }
+
+    void distanceFollowsThePhotosThatAreOpen()
+    {
+        m_user->press(Qt::Key_5, Qt::ControlModifier);
+        m_user->click("Distance");
+        m_user->click("All open");
+        m_user->drop({fixture("photos/grey.8bit.png")});
+        QCOMPARE(figure().otherPhotos.size(), 2);
+        m_user->press(Qt::Key_W, Qt::ControlModifier);
+        QCOMPARE(figure().otherPhotos, QStringList{fixture("models/photo.png")});
+    }
+};
+
+VITRINE_TEST(TourPageTest)
+#include "TourPageTest.moc"

@@ -1,0 +1,212 @@
+#include "gui/figures/export/Export.h"
+#include "gui/io/SafeFile.h"
+#include "gui/io/hub/Hub.h"
+#include "gui/window/dialogs/ExportDialog.h"
+#include "gui/window/state/RestoredFigure.h"
+#include "tests/gui/io/hub/FakeHub.h"
+#include "tests/gui/window/Driver.h"
+
+#include <QClipboard>
+#include <QLineEdit>
+
+using namespace vitrine;
+using namespace vitrine::test;
+
+/// Photos, models and figures, into the window and out of it.
+class IntakeTest : public QObject {
+    Q_OBJECT
+
+    const QString m_photo = fixture("models/photo.png");
+
+private slots:
+    void init() { QSettings().clear(); }
+
+    void aDroppedPhotoShowsPredictionsAndOverlay()
+    {
+        Driver user;
+        QVERIFY(!user.canvas().isVisible());
+        user.drop({m_photo});
+        QVERIFY(user.canvas().isVisible());
+        QCOMPARE(user.stage().caption.title, "Attention rollout");
+        QCOMPARE(user.predictions().count('%'), 5);
+        const QRect body = user.canvas().rect().adjusted(0, 52, 0, 0);
+        QCOMPARE(user.canvas().grab(body).toImage().convertToFormat(QImage::Format_RGB32),
+                 user.stage().image.copy(body));
+    }
+
+    void photosArriveInEveryForm()
+    {
+        const LoopbackServer server(
+            [&](const HttpRequest&) { return HttpReply{.body = contents(":/samples/coffee.png")}; });
+        Driver user;
+        user.click("Photographer");
+        QMimeData pixels;
+        pixels.setImageData(QImage(m_photo).mirrored());
+        user.drop(pixels);
+        QMimeData link;
+        link.setUrls({QUrl("about:blank")});
+        link.setHtml("<a href='x'><img alt='' src='" + server.url().toString() + "/cup?a=1&amp;b=2'></a>");
+        user.drop(link);
+        QApplication::clipboard()->setText("data:image/png;base64," + contents(m_photo).toBase64());
+        user.press(Qt::Key_V, Qt::ControlModifier);
+        QCOMPARE(user.banner(), "");
+
+        QList<int> widths;
+        for (int i = 0; i < 4; ++i) {
+            widths.prepend(user.stage().run->geometry.photo.width);
+            user.press(Qt::Key_W, Qt::ControlModifier);
+        }
+        QCOMPARE(widths, (QList{512, QImage(m_photo).width(), 600, QImage(m_photo).width()}));
+        QVERIFY(!user.canvas().isVisible());
+    }
+
+    void badInputLeavesTheLastResult()
+    {
+        const QTemporaryDir folder;
+        writeFile(folder.filePath("<b>a.jpg"), "%PDF-1.4\n");
+        QFile::copy(m_photo, folder.filePath("b.png"));
+        Driver user;
+        user.drop({folder.path()});
+        QVERIFY2(user.banner().contains("<b>a.jpg") && user.banner().contains("PDF"), qPrintable(user.banner()));
+        QCOMPARE(user.session().photos().size(), 1);
+
+        const Scene good = user.session().scene();
+        const auto trace = user.stage().run->trace;
+        writeFile(folder.filePath("config.json"), R"({"model_type": "bert"})");
+        user.drop({folder.path()});
+        QVERIFY2(user.banner().contains(folder.path()), qPrintable(user.banner()));
+        user.session().edit([](Scene& scene) { scene.run.inputSize.size = {80'000, 80'000}; });
+        user.settle();
+        QVERIFY2(user.banner().contains("tokens"), qPrintable(user.banner()));
+        QVERIFY(user.session().scene() == good);
+        QCOMPARE(user.stage().run->trace, trace);
+    }
+
+    void everyBadFileOfABatchIsNamed()
+    {
+        const QTemporaryDir folder;
+        const QStringList names{"a.jpg", "b.png", "c.webp"};
+        for (const QString& name : names)
+            writeFile(folder.filePath(name), "%PDF-1.4");
+        Driver user;
+        user.drop({folder.path()});
+        for (const QString& name : names)
+            QVERIFY2(user.banner().contains(name), qPrintable(user.banner()));
+        user.drop({folder.filePath("a.jpg")});
+        QVERIFY(!user.banner().contains("b.png"));
+    }
+
+    void aModelIsDownloadedOnAClickAndRemovedAfterAQuestion()
+    {
+        FakeHub fake;
+        for (const char* name : {"config.json", "preprocessor_config.json", "model.safetensors"})
+            fake.files[name] = contents(fixture("models/vit/") + name);
+        Driver user(FakeHub::repo);
+        user.drop({m_photo});
+        QVERIFY(!user.stage().run && !user.stage().image.isNull());
+        QVERIFY(fake.hubServer().requests().empty());
+        user.click("Download");
+        QTRY_VERIFY(user.stage().run);
+
+        user.click("model");
+        user.click(QString("remove ") + FakeHub::repo);
+        QVERIFY(hub::findModel(FakeHub::repo));
+        user.click("Remove");
+        QVERIFY(!hub::findModel(FakeHub::repo));
+    }
+
+    void anExportedFigureRestoresItsView()
+    {
+        const QTemporaryDir folder;
+        const Scene scene = sceneOf("view=matrix layer=3 head=2 query=1,4 colormap=magma");
+        Cache cache;
+        Inquiry inquiry(cache);
+        for (const char* name : {"figure.png", "figure.svg"})
+            exportScene(scene, {m_photo, folder.filePath(name)}, inquiry);
+
+        Driver user;
+        user.click("Cat");
+        user.drop({folder.filePath("figure.svg")});
+        QVERIFY2(user.banner().contains("photo.png"), qPrintable(user.banner()));
+        user.drop({m_photo});
+        QVERIFY(user.session().scene() == scene);
+
+        user.press(Qt::Key_1, Qt::ControlModifier);
+        user.press(Qt::Key_PageUp);
+        user.drop({folder.filePath("figure.png")});
+        QVERIFY(user.session().scene() == scene);
+        QCOMPARE(user.stage().caption.title, "Attention matrix");
+    }
+
+    void aFigureFindsItsOtherPhotosAndClassesOrNamesThem()
+    {
+        const QTemporaryDir folder;
+        Scene scene = sceneOf("view=rollout");
+        scene.run.classes = folder.filePath("pets.vitrine-classes");
+        scene.figure.otherPhotos = {folder.filePath("kept.png"), folder.filePath("changed.png"), "sample:coffee"};
+        QFile::copy(m_photo, scene.figure.otherPhotos[0]);
+        QImage(m_photo).mirrored().save(scene.figure.otherPhotos[1]);
+        writeFile(scene.run.classes, "classes");
+        QImage figure(8, 8, QImage::Format_RGB32);
+        figure.fill(Qt::white);
+        figure.setText(sceneChunk, storeScene(scene));
+        const QString path = folder.filePath("figure.png");
+        figure.save(path);
+        figure.save(scene.figure.otherPhotos.takeAt(1));
+
+        Driver user;
+        RestoredFigure restored(readStoredScene(path).value(), path, {m_photo});
+        user.drop({m_photo});
+        restored.complete(user.session());
+        QVERIFY(restored.scene() == scene);
+        QVERIFY2(user.banner().contains("with changed.png, which"), qPrintable(user.banner()));
+
+        QFile::remove(scene.run.classes);
+        user.drop({path});
+        QVERIFY2(user.banner().contains("pets.vitrine-classes"), qPrintable(user.banner()));
+        QCOMPARE(user.session().scene().figure.otherPhotos, scene.figure.otherPhotos);
+    }
+
+    void theDialogPreviewsCopiesAndSavesAllPhotos()
+    {
+        const QTemporaryDir folder;
+        Driver user;
+        user.click("Cat");
+        user.drop({m_photo});
+        user.click(user.centreOf({1, 2}));
+        user.press(Qt::Key_S, Qt::ControlModifier);
+        const QPointer dialog = user.window.findChild<ExportDialog*>();
+        user.click("4:3");
+        user.click("Dark");
+        QTRY_VERIFY(!dialog->preview().isNull() && qGray(dialog->preview().pixel(0, 0)) < 40);
+        user.click("Copy as command");
+        QVERIFY(QApplication::clipboard()->text().contains(
+            "--query 2,3 --grid --size 4:3 --background dark -o photo-rollout.png"));
+        user.click("Copy figure");
+        QTRY_COMPARE(QApplication::clipboard()->image().size(), QSize(1600, 1200));
+
+        dialog->save({"sample:chelsea", m_photo}, folder.filePath("{name}.png"));
+        QTRY_VERIFY(!dialog || !dialog->isVisible());
+        QCOMPARE(QImage(folder.filePath("photo.png")), QApplication::clipboard()->image());
+        QCOMPARE(QImage(folder.filePath("chelsea.png")).size(), QSize(1600, 1200));
+    }
+
+    void settingsPersist()
+    {
+        {
+            Driver user;
+            user.drop({m_photo});
+            user.click("Spotlight");
+            user.press(Qt::Key_D, Qt::ControlModifier);
+            user.window.close();
+        }
+        Driver user("");
+        QVERIFY(user.session().isDark());
+        QCOMPARE(user.session().scene().figure.look, Look::Spotlight);
+        QCOMPARE(user.session().scene().run.model, fixture("models/vit"));
+        QCOMPARE(user.session().recentFiles(), QStringList{m_photo});
+    }
+};
+
+VITRINE_TEST(IntakeTest)
+#include "IntakeTest.moc"

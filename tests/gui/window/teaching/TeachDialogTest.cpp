@@ -1,0 +1,159 @@
+#include "gui/window/teaching/TeachDialog.h"
+#include "gui/engine/teaching/ClassesFile.h"
+#include "gui/io/SafeFile.h"
+#include "tests/gui/window/Driver.h"
+#include "tests/support/Colours.h"
+
+#include <QLineEdit>
+#include <QListWidget>
+#include <QTableView>
+#include <QTemporaryDir>
+
+using namespace vitrine;
+using namespace vitrine::test;
+
+class TeachDialogTest : public QObject {
+    Q_OBJECT
+
+    TeachDialog& dialog() { return *m_user->window.findChild<TeachDialog*>(); }
+    QString text(const QString& label) { return dialog().findChild<QLabel*>(label)->text(); }
+
+    void finish()
+    {
+        QVERIFY(QTest::qWaitFor([&] { return !dialog().isBusy(); }, 60'000));
+    }
+
+    static void dropOn(QWidget* target, const QStringList& paths)
+    {
+        QList<QUrl> urls;
+        for (const QString& path : paths)
+            urls << QUrl::fromLocalFile(path);
+        QMimeData data;
+        data.setUrls(urls);
+        QDragEnterEvent enter({20, 70}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QApplication::sendEvent(target, &enter);
+        QDropEvent drop({20, 70}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QApplication::sendEvent(target, &drop);
+    }
+
+    void teach()
+    {
+        m_user->click("Teach");
+        finish();
+    }
+
+    QTemporaryDir m_folder;
+    std::unique_ptr<Driver> m_user;
+
+private slots:
+    void init() { startAfresh(m_user); }
+    void cleanup() { m_user.reset(); }
+
+    void aDroppedFolderIsTaughtAndAMistakeOpensItsPhoto()
+    {
+        writeColours(m_folder.filePath("set/blue"), Qt::blue, 5);
+        writeColours(m_folder.filePath("set/red"), Qt::red, 5);
+        const QString misfiled = writeColours(m_folder.filePath("set/red"), Qt::blue, 1)[0];
+        m_user->drop({m_folder.filePath("set")});
+        m_user->click("Teach classes…");
+        finish();
+        teach();
+        QCOMPARE(text("accuracy"), "90.9%");
+
+        auto* table = dialog().findChild<QTableView*>("confusion");
+        auto* photos = dialog().findChild<QListWidget*>("cellPhotos");
+        QTest::keyClick(table, Qt::Key_Up);
+        QCOMPARE(photos->count(), 5);
+        QTest::keyClick(table, Qt::Key_Down);
+        QCOMPARE(photos->count(), 1);
+        dialog().save(m_folder.filePath("set.vitrine-classes"));
+        QTest::keyClick(table, Qt::Key_Return);
+        QTest::keyClick(photos, Qt::Key_Return);
+        m_user->activate();
+        QVERIFY(!dialog().isVisible());
+        QCOMPARE(m_user->stage().run->spec.photo, misfiled);
+        QCOMPARE(m_user->stage().run->spec.classes, m_folder.filePath("set.vitrine-classes"));
+        QVERIFY(m_user->predictions().contains("blue"));
+
+        m_user->window.findChild<QAction*>("own classes")->trigger();
+        m_user->settle();
+        QCOMPARE(m_user->stage().run->shape().classes, 10);
+    }
+
+    void aMisfiledOrUnreadablePhotoIsTakenOut()
+    {
+        writeColours(m_folder.filePath("mixed/blue"), Qt::blue, 5);
+        writeColours(m_folder.filePath("mixed/red"), Qt::red, 5);
+        writeColours(m_folder.filePath("mixed/red"), Qt::blue, 1);
+        for (const QString name : {"one.jpg", "two.jpg"})
+            writeFile(m_folder.filePath("mixed/red/" + name), "text");
+        m_user->drop({m_folder.filePath("mixed")});
+        m_user->click("Teach classes…");
+        finish();
+        teach();
+        QVERIFY(std::ranges::any_of(dialog().findChildren<QLabel*>(),
+                                    [](const QLabel* label) { return label->text().contains("one.jpg, two.jpg"); }));
+        auto* photos = dialog().findChild<QListWidget*>("cellPhotos");
+        photos->setCurrentRow(0);
+        photos->actions()[0]->trigger();
+        finish();
+        QCOMPARE(text("accuracy"), "100.0%");
+    }
+
+    void classesAreMadeByHand()
+    {
+        m_user->press(Qt::Key_T, Qt::ControlModifier);
+        const auto cards = dialog().findChildren<QWidget*>("classCard");
+        QTest::keyClicks(cards[0]->findChild<QLineEdit*>(), "sky");
+        dropOn(cards[0], writeColours(m_folder.filePath("a"), Qt::blue, 3) << m_folder.filePath("notes.txt"));
+        QVERIFY(text("teachStatus").contains("Skipped 1 file"));
+        teach();
+        QVERIFY(text("teachStatus").contains("only one class"));
+        QTest::keyClicks(cards[1]->findChild<QLineEdit*>(), "rose");
+        teach();
+        QVERIFY(text("teachStatus").contains("“rose” has no photos"));
+        dropOn(cards[1], writeColours(m_folder.filePath("b"), Qt::red, 3));
+
+        m_user->click("MLP");
+        for (QPushButton* button : dialog().findChildren<QPushButton*>())
+            if (button->text() == "Teach")
+                button->click(); // No event is handled before the next line.
+        dialog().reject();
+        QCOMPARE(text("teachStatus"), "Cancelled.");
+        QVERIFY(dialog().isVisible());
+
+        teach();
+        m_user->click("Use these classes");
+        QCOMPARE(m_user->stage().run->labels->full, (QStringList{"sky", "rose"}));
+        QCOMPARE(readClasses(m_user->session().scene().run.classes).head.hiddenUnits(), 64);
+    }
+
+    void aDroppedFileBringsItsModelOrNamesIt()
+    {
+        const QString path = fixture("classes/linear.vitrine-classes");
+        m_user->session().setModel(fixture("models/deit"));
+        m_user->settle();
+        m_user->drop({path});
+        QTRY_COMPARE_WITH_TIMEOUT(m_user->stage().run->spec.classes, path, 60'000);
+        QCOMPARE(m_user->stage().run->spec.model, fixture("models/vit"));
+
+        TaughtClasses foreign = readClasses(path);
+        foreign.fingerprint = QString(16, '0');
+        foreign.modelName = "maker/absent";
+        writeFile(m_folder.filePath("foreign.vitrine-classes"), classesBytes(foreign));
+        m_user->drop({m_folder.filePath("foreign.vitrine-classes")});
+        QTRY_VERIFY_WITH_TIMEOUT(m_user->banner().contains("(maker/absent), which has not been downloaded"), 60'000);
+        QCOMPARE(m_user->session().scene().run.classes, path);
+    }
+
+    void aMissingModelIsNamed()
+    {
+        m_user->session().setModel("maker/absent");
+        m_user->press(Qt::Key_T, Qt::ControlModifier);
+        teach();
+        QVERIFY(text("teachStatus").contains("absent has not been downloaded"));
+    }
+};
+
+VITRINE_TEST(TeachDialogTest)
+#include "TeachDialogTest.moc"

@@ -1,0 +1,226 @@
+#include "gui/window/dialogs/ExportDialog.h"
+#include "gui/window/shell/LayerStrip.h"
+#include "tests/gui/window/Driver.h"
+
+#include <QDialog>
+#include <QMessageBox>
+#include <QPainter>
+#include <QTemporaryDir>
+
+#include <random>
+
+using namespace vitrine;
+using namespace vitrine::test;
+
+class RandomUseTest : public QObject {
+    Q_OBJECT
+
+    template <typename List>
+    auto anyOf(const List& list)
+    {
+        return list[qsizetype(m_random() % std::size(list))];
+    }
+
+    MainWindow& window() { return m_user->window; }
+
+    QPoint anyPoint()
+    {
+        const QSize size = m_user->canvas().size();
+        return {int(m_random() % size.width()), int(m_random() % size.height())};
+    }
+
+    /// Answers whatever is waiting for the user.
+    void dismiss()
+    {
+        if (auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget()); menu && !menu->isEmpty())
+            if (QAction* choice = anyOf(menu->actions()); choice->objectName() != "quit")
+                QTimer::singleShot(0, choice, &QAction::trigger);
+        if (QWidget* popup = QApplication::activePopupWidget())
+            popup->close();
+        else if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget()))
+            anyOf(box->buttons())->click();
+        else if (auto* dialog = qobject_cast<QDialog*>(QApplication::activeModalWidget()))
+            dialog->reject();
+    }
+
+    void drop(const QString& path)
+    {
+        QMimeData data;
+        data.setUrls({QUrl::fromLocalFile(path)});
+        QDragEnterEvent enter({600, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QDropEvent dropped({600, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QApplication::sendEvent(&window(), &enter);
+        QApplication::sendEvent(&window(), &dropped);
+    }
+
+    void triggerAny()
+    {
+        QAction* action = anyOf(window().actions());
+        m_cancelled |= action->objectName() == "escape";
+        if (action->objectName() != "quit" && action->objectName() != "full screen")
+            action->trigger();
+    }
+
+    void clickAny()
+    {
+        QList<QAbstractButton*> buttons = window().centralWidget()->findChildren<QAbstractButton*>();
+        buttons.removeIf([](const QAbstractButton* button) { return !button->isVisible(); });
+        if (!buttons.isEmpty())
+            anyOf(buttons)->click();
+    }
+
+    void stroke()
+    {
+        Canvas& canvas = m_user->canvas();
+        const QPoint from = anyPoint();
+        const QPoint to = from + QPoint(3, 2); // Any farther would start a drag to another program.
+        QTest::mousePress(&canvas, Qt::LeftButton, {}, from, 0);
+        QTest::mouseMove(&canvas, to, 0);
+        QTest::mouseRelease(&canvas, Qt::LeftButton, {}, to, 0);
+    }
+
+    void exportFigure()
+    {
+        if (!m_user->stage().run || m_user->session().scene().run.photo.isEmpty())
+            return;
+        window().findChild<QAction*>("export")->trigger();
+        if (auto* dialog = qobject_cast<ExportDialog*>(QApplication::activeModalWidget()))
+            dialog->save({m_user->session().scene().run.photo},
+                         m_folder.filePath("figure." + anyOf(QStringList{"png", "svg", "pdf", "csv"})));
+        QTest::qWait(int(m_random() % 3 == 0) * 150); // Otherwise it is cancelled half way.
+    }
+
+    void act()
+    {
+        static const QStringList files{fixture("models/photo.png"),
+                                       fixture("photos/grey.8bit.png"),
+                                       fixture("photos/jpeg6.turned.jpg"),
+                                       fixture("models/README.md"),
+                                       fixture("models/vit"),
+                                       fixture("models/vit"),
+                                       fixture("models/dinov2"),
+                                       fixture("models/timm-avg"),
+                                       fixture("models/timm-hybrid"),
+                                       fixture("classes/mlp.vitrine-classes")};
+        const auto choice = m_random() % 200;
+        if (choice < 70) {
+            triggerAny();
+        } else if (choice < 110) {
+            clickAny();
+        } else if (choice < 130) {
+            drop(m_random() % 10 == 0 ? m_folder.filePath("figure.png") : anyOf(files));
+        } else if (choice < 150) {
+            m_user->session().edit([&](Scene& scene) { scene.figure.view = anyOf(views())->info().name; });
+        } else if (choice < 158) {
+            m_user->session().setPage(Page::Experiment);
+        } else if (choice < 186) {
+            stroke();
+        } else if (choice < 194) {
+            window().findChild<QAction*>("escape")->trigger();
+            m_cancelled = true;
+        } else if (choice < 199) {
+            exportFigure();
+        } else { // Whatever is running.
+            window().close();
+            m_user.reset();
+            m_user = std::make_unique<Driver>();
+            drop(files[0]);
+        }
+        QCoreApplication::processEvents();
+    }
+
+    void checkStage()
+    {
+        Session& session = m_user->session();
+        while (QApplication::activeModalWidget() || QApplication::activePopupWidget())
+            QTest::qWait(5);
+        window().lessons().presentation().end();
+        m_user->settle();
+        window().findChild<LayerStrip*>()->setPlaying(false);
+        m_user->settle();
+        const Stage& stage = m_user->stage();
+        const Scene scene = session.liveScene();
+        if (!stage.run) {
+            QVERIFY(scene.run.photo.isEmpty() || m_cancelled || !m_user->banner().isEmpty() ||
+                    !session.missingModel().isEmpty());
+            return;
+        }
+        QCOMPARE(stage.view->info().name, viewFor(scene.figure, stage.run->shape()).info().name);
+        QCOMPARE(stage.run->spec.photo, scene.run.photo);
+        QCOMPARE(stage.run->spec.model, scene.run.model);
+        if (std::exchange(m_cancelled, false)) // A cancelled figure may stay unfinished.
+            return;
+        Cache empty;
+        Inquiry inquiry(empty);
+        const Stage fresh =
+            composeStage(scene, inquiry, {m_user->canvas().size(), 1, session.isDark(), stage.figure.zoom});
+        const QRect body = fresh.image.rect().adjusted(0, 52, 0, 0);
+        QVERIFY2(stage.image.copy(body) == fresh.image.copy(body),
+                 qPrintable(stage.figure.words() + "\nis not\n" + fresh.figure.words()));
+        ++m_compared;
+    }
+
+    static qint64 residentKilobytes()
+    {
+        const QByteArray status = contents("/proc/self/status");
+        return status.mid(status.indexOf("VmRSS:") + 6).simplified().split(' ')[0].toLongLong();
+    }
+
+    std::unique_ptr<Driver> m_user;
+    std::mt19937 m_random{unsigned(qEnvironmentVariableIntValue("VITRINE_SEED"))};
+    QTemporaryDir m_folder;
+    bool m_cancelled = false;
+    int m_compared = 0;
+
+private slots:
+    void init() { startAfresh(m_user); }
+    void cleanup() { m_user.reset(); }
+
+    // First, while the process holds no freed memory that could hide growth.
+    void memoryLevelsOffWithTwoHundredPhotos()
+    {
+        if (!QFile::exists("/proc/self/status") || qEnvironmentVariableIsSet("ASAN_OPTIONS") ||
+            qEnvironmentVariableIsSet("TSAN_OPTIONS"))
+            QSKIP("This needs Linux's count of memory, and no sanitizer's hoard of it.");
+        const QDir photos(m_folder.filePath("photos"));
+        photos.mkpath(".");
+        QImage(":/samples/coffee.png").scaled(1400, 1050).save(photos.filePath("0.jpg"));
+        for (int i = 1; i < 200; ++i)
+            QFile::copy(photos.filePath("0.jpg"), photos.filePath(QString("%1.jpg").arg(i)));
+        const qint64 before = residentKilobytes();
+        m_user->drop({photos.path()});
+        QCOMPARE(m_user->session().photos().size(), 201);
+
+        std::vector<qint64> used;
+        for (int i = 1; i <= 200; ++i) {
+            m_user->session().showPhoto(i);
+            m_user->settle();
+            used.push_back(residentKilobytes());
+        }
+        qInfo("MiB after 50, 100, 150 and 200 photos: %lld, %lld, %lld, %lld", used[49] >> 10, used[99] >> 10,
+              used[149] >> 10, used[199] >> 10);
+        // Without a limit, the last hundred would add 1,600 MiB.
+        QVERIFY(used[199] - used[99] < 80 << 10);
+        // The cache's 512 MiB, and room for the photo in use and its scaled copies.
+        QVERIFY(std::ranges::max(used) - before < (512 + 200) << 10);
+    }
+
+    void noRunOfActionsLeavesAStaleFigure()
+    {
+        QTimer answers;
+        connect(&answers, &QTimer::timeout, this, &RandomUseTest::dismiss);
+        answers.start(20);
+        const int asked = qEnvironmentVariableIntValue("VITRINE_ACTIONS");
+        const int count = asked > 0 ? asked : 600;
+        for (int done = 1; done <= count && !QTest::currentTestFailed(); ++done) {
+            act();
+            if (done % 10 == 0)
+                checkStage();
+        }
+        qInfo("%d actions, %d figures compared", count, m_compared);
+        QVERIFY(m_compared > count / 50);
+    }
+};
+
+VITRINE_TEST(RandomUseTest)
+#include "RandomUseTest.moc"
