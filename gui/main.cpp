@@ -1,7 +1,7 @@
 #include "core/base/Parallel.h"
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
-#include "gui/engine/jobs/Lane.h"
+#include "gui/engine/jobs/JobRunner.h"
 #include "gui/io/Text.h"
 #include "gui/views/View.h"
 #include "gui/window/shell/MainWindow.h"

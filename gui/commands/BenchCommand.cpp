@@ -45,13 +45,13 @@ int bench(const Arguments& arguments)
         "Loading", std::min(runs, 3), [&] { model = std::make_shared<Model>(loadModel(path)); },
         [&] { model.reset(); });
     Cache cache;
-    Inquiry inquiry(cache);
+    CacheAccess access(cache);
     if (!spec.classes.isEmpty()) {
         model.reset();
-        model = wantModel(inquiry, spec)->model;
+        model = tryGetModel(access, spec)->model;
     }
     const ModelInput input = modelInput({.shape = model->shape, .model = model},
-                                        wantPhoto(inquiry, samples()[0].path())->pixels, spec.inputSize);
+                                        tryGetPhoto(access, samples()[0].path())->pixels, spec.inputSize);
     const double forward = medianMilliseconds("Running", runs, [&] { const Trace trace(*model, input); });
     const double rate = forwardFlops(model->shape, input.geometry.input) / forward / 1e6;
 

@@ -46,12 +46,12 @@ int classify(const Arguments& arguments)
 
     ensureModel(spec.model);
     Cache cache;
-    Inquiry inquiry(cache);
-    const auto model = wantModel(inquiry, spec);
+    CacheAccess access(cache);
+    const auto model = tryGetModel(access, spec);
     requireClasses(*model);
     checkExperiments(spec.experiments, model->shape);
     checkInputSize(model->shape, chosenInputSize(model->shape, spec.inputSize, {1, 1}));
-    const auto labels = labelsOf(inquiry, *model, spec.labels);
+    const auto labels = labelsOf(access, *model, spec.labels);
 
     QJsonArray results;
     ProgressLine progress("Classifying");

@@ -1,6 +1,6 @@
 #include "gui/commands/Console.h"
 
-#include "gui/engine/jobs/Lane.h"
+#include "gui/engine/jobs/JobRunner.h"
 
 #include <QJsonDocument>
 

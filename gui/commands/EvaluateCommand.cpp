@@ -43,8 +43,8 @@ int evaluate(const Arguments& arguments)
     requirePhotos(folder.classes);
     ensureModel(spec.model);
     Cache cache;
-    Inquiry inquiry(cache);
-    const auto model = wantModel(inquiry, spec);
+    CacheAccess access(cache);
+    const auto model = tryGetModel(access, spec);
     requireClasses(*model);
     checkInputSize(model->shape, chosenInputSize(model->shape, spec.inputSize, {1, 1}));
 
@@ -56,8 +56,8 @@ int evaluate(const Arguments& arguments)
         subfolderOf.resize(photos.size(), int(names.size()));
         names << each.name;
     }
-    const auto labels = labelsOf(inquiry, *model, spec.labels);
-    const std::vector<int> truths = classesOfFolders(names, *labels, *labelsOf(inquiry, *model, {}));
+    const auto labels = labelsOf(access, *model, spec.labels);
+    const std::vector<int> truths = classesOfFolders(names, *labels, *labelsOf(access, *model, {}));
     printNote(skippedText(folder.skipped));
 
     Tally all;

@@ -60,16 +60,16 @@ int exportFigures(const Arguments& arguments)
 
     // Nothing is kept from one photo to the next but the models, which `models` holds.
     Cache cache(0);
-    Inquiry models(cache);
+    CacheAccess models(cache);
     for (const RunSpec& run : scene.runs()) {
         ensureModel(run.model);
-        labelsOf(models, *wantModel(models, run), run.labels);
+        labelsOf(models, *tryGetModel(models, run), run.labels);
     }
 
     ProgressLine progress("Exporting");
     return runBatch(progress, int(tasks.size()), [&](int i) {
-        Inquiry inquiry(cache, tasks.size() == 1 ? progress.progress() : Progress());
-        exportScene(scene, tasks[i], inquiry);
+        CacheAccess access(cache, tasks.size() == 1 ? progress.progress() : Progress());
+        exportScene(scene, tasks[i], access);
         progress.clear();
         printLine(tasks[i].output);
     });

@@ -1,8 +1,8 @@
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
 #include "gui/engine/models/Explanations.h"
-#include "gui/figures/layout/Compose.h"
-#include "gui/views/Evidence.h"
+#include "gui/figures/layout/ResolvedScene.h"
+#include "gui/views/Analyses.h"
 
 namespace vitrine {
 namespace {
@@ -10,19 +10,19 @@ namespace {
 const QStringList orderNames{"relevance", "gradcam", "rollout", "random"};
 
 /// One for each of orderNames, for the photo's likeliest class.
-std::vector<double> areasOf(const Scene& scene, Inquiry& inquiry)
+std::vector<double> areasOf(const Scene& scene, CacheAccess& access)
 {
-    const Subject subject = Showing(scene, inquiry, OutOfRange::Refuse).subjects[0];
-    const int target = subject.at.classes[0];
+    const ViewInput input = ResolvedScene(scene, access, OutOfRange::Refuse).inputs[0];
+    const int target = input.at.classes[0];
     std::vector<double> areas;
     for (int method = 0; method < orderNames.size(); ++method) {
         const std::vector<int> order = orderNames[method] == "random"
-                                           ? randomOrder(*subject.run)
-                                           : ranking(evidence::explanation(subject, Method(method), target).shown());
+                                           ? randomOrder(*input.run)
+                                           : ranking(analyses::explanation(input, Method(method), target).shown());
         std::vector<float> curve;
         for (int step = 0; step <= curveSteps; ++step)
             curve.push_back(
-                probabilityWithout(inquiry, subject.run, missingPatches(order, step, scene.figure.inserts), target)
+                probabilityWithout(access, input.run, missingPatches(order, step, scene.figure.inserts), target)
                     .value_or(0));
         areas.push_back(areaUnder(curve));
     }
@@ -36,16 +36,16 @@ int measureFaithfulness(const Arguments& arguments)
     scene.figure = {.view = "deletion", .inserts = arguments.has("insert")};
     ensureModel(scene.run.model);
     Cache cache(0);
-    Inquiry models(cache);
-    requireClasses(*wantModel(models, scene.run));
+    CacheAccess models(cache);
+    requireClasses(*tryGetModel(models, scene.run));
 
     int done = 0;
     std::vector<double> sums(orderNames.size());
     ProgressLine progress("Testing maps");
     const int status = runBatch(progress, int(photos.size()), [&](int i) {
         scene.run.photo = photos[i];
-        Inquiry inquiry(cache);
-        std::ranges::transform(sums, areasOf(scene, inquiry), sums.begin(), std::plus());
+        CacheAccess access(cache);
+        std::ranges::transform(sums, areasOf(scene, access), sums.begin(), std::plus());
         ++done;
     });
 

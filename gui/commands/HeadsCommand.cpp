@@ -13,8 +13,8 @@ int listHeads(const Arguments& arguments)
     ensureModel(model);
     Cache cache;
     ProgressLine progress("Scoring heads");
-    Inquiry inquiry(cache, progress.progress());
-    const std::vector<NamedHead> heads = findHeads(inquiry, model);
+    CacheAccess access(cache, progress.progress());
+    const std::vector<NamedHead> heads = findHeads(access, model);
     progress.clear();
 
     QJsonObject kinds;

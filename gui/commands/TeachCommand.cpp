@@ -98,9 +98,9 @@ int teach(const Arguments& arguments)
 
     Cache cache;
     ProgressLine reading("Reading photos");
-    Inquiry inquiry(cache, reading.progress());
+    CacheAccess access(cache, reading.progress());
     int failed = 0;
-    SeenClasses seen = seeClasses(inquiry, scene.run, folder.classes, [&](const Error& error) {
+    SeenClasses seen = seeClasses(access, scene.run, folder.classes, [&](const Error& error) {
         reading.clear();
         printError(error);
         ++failed;

@@ -47,8 +47,8 @@ int writeTrace(const Arguments& arguments)
 
     Cache cache;
     ProgressLine progress("Tracing");
-    Inquiry inquiry(cache, progress.progress());
-    const auto run = wantRun(inquiry, spec);
+    CacheAccess access(cache, progress.progress());
+    const auto run = tryGetRun(access, spec);
     const Trace& trace = *run->trace;
     writeFile(task.output, [&](const ByteSink& write) {
         const auto writeMatrix = [&](const Matrix& values) {

@@ -84,9 +84,9 @@ QImage joinPhotos(const QImage& left, const QImage& right)
     return joined;
 }
 
-std::shared_ptr<const Photo> wantPhoto(Inquiry& inquiry, const QString& path)
+std::shared_ptr<const Photo> tryGetPhoto(CacheAccess& access, const QString& path)
 {
-    return inquiry.want(path, [=](Inquiry&) {
+    return access.tryGet(path, [=](CacheAccess&) {
         const SourceFile source = findSample(path) ? SourceFile() : SourceFile::withBytes(path);
         const QImage pixels = source.bytes.isEmpty() ? loadPhoto(path) : decodePhoto(source.bytes, path);
         return Photo{cacheKey(path, source.stamp), pixels, thumbnailOf(pixels), source};

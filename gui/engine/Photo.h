@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/engine/jobs/Inquiry.h"
+#include "gui/engine/jobs/CacheAccess.h"
 
 #include <QImage>
 
@@ -41,6 +41,6 @@ QImage loadPhoto(const QString& path);
 QImage joinPhotos(const QImage& left, const QImage& right);
 
 /// Null if deferred.
-std::shared_ptr<const Photo> wantPhoto(Inquiry& inquiry, const QString& path);
+std::shared_ptr<const Photo> tryGetPhoto(CacheAccess& access, const QString& path);
 
 } // namespace vitrine

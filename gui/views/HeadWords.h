@@ -5,35 +5,35 @@
 // What the views of single heads all say.
 namespace vitrine {
 
-inline bool looksAt(const Subject& subject)
+inline bool looksAt(const ViewInput& input)
 {
-    return subject.spec.direction == Direction::LooksAt;
+    return input.spec.direction == Direction::LooksAt;
 }
 
 /// "from row 6, column 6"
-inline QString queryPhrase(const Subject& subject)
+inline QString queryPhrase(const ViewInput& input)
 {
-    return (looksAt(subject) ? "from " : "towards ") + tokenName(subject.geometry(), subject.at.token);
+    return (looksAt(input) ? "from " : "towards ") + tokenName(input.geometry(), input.at.token);
 }
 
 /// A clause, without its capital or full stop.
-inline QString readingClause(const Subject& subject)
+inline QString readingClause(const ViewInput& input)
 {
-    const QString query = subject.at.patch ? "the outlined patch" : tokenName(subject.geometry(), subject.at.token);
-    return looksAt(subject) ? query + " reads most from the bright patches"
-                            : "the bright patches read most from " + query;
+    const QString query = input.at.patch ? "the outlined patch" : tokenName(input.geometry(), input.at.token);
+    return looksAt(input) ? query + " reads most from the bright patches"
+                          : "the bright patches read most from " + query;
 }
 
-inline QString attentionLabel(const Subject& subject)
+inline QString attentionLabel(const ViewInput& input)
 {
-    return looksAt(subject) ? "share of the query's attention" : "share that each patch gives the query";
+    return looksAt(input) ? "share of the query's attention" : "share that each patch gives the query";
 }
 
 /// Why the selected head, or with `wholeLayer` all of its layer, has no attention to show; or nothing.
-inline QString silence(const Subject& subject, bool wholeLayer)
+inline QString silence(const ViewInput& input, bool wholeLayer)
 {
-    const Experiments& experiments = subject.run->spec.experiments;
-    const HeadId id = subject.at.headId();
+    const Experiments& experiments = input.run->spec.experiments;
+    const HeadId id = input.at.headId();
     if (experiments.skips(id.layer))
         return QString("Layer %1 is skipped in this experiment, so its attention is never used.").arg(id.layer + 1);
     if (!wholeLayer && !experiments.isLive(id))

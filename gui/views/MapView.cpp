@@ -20,7 +20,7 @@ struct Fact {
     QString gloss; ///< Added where there is room.
 };
 
-std::vector<Fact> factsOf(const Subject& subject, const MapView::Map& map)
+std::vector<Fact> factsOf(const ViewInput& input, const MapView::Map& map)
 {
     std::vector<Fact> facts;
     if (const QString hidden = hiddenScratchText(map.values); !hidden.isEmpty())
@@ -30,20 +30,20 @@ std::vector<Fact> factsOf(const Subject& subject, const MapView::Map& map)
                             ? 1
                             : std::max(1e-30F, map.values.sumOver(PatchSet(map.values.grid.count(), true))))),
              hidden, ", the model's working space"});
-    if (subject.geometry().prefix.count() > 0 && !map.elsewhere.isEmpty())
+    if (input.geometry().prefix.count() > 0 && !map.elsewhere.isEmpty())
         facts.push_back({shareText(map.values.elsewhere), map.elsewhere});
     return facts;
 }
 
-ColourScale scaleOf(const Subject& subject, const MapView::Map& map)
+ColourScale scaleOf(const ViewInput& input, const MapView::Map& map)
 {
-    return colourScale(map.values, subject.spec, map.look);
+    return colourScale(map.values, input.spec, map.look);
 }
 
 void drawLegendBeside(const Pane& pane, const QRectF& area, const MapView::Map& map)
 {
     double bottom = area.bottom() + 3;
-    for (const Fact& fact : factsOf(pane.subject, map)) {
+    for (const Fact& fact : factsOf(pane.input, map)) {
         const QStringList lines =
             wrapped(area.height() > 400 ? fact.meaning + fact.gloss : fact.meaning, pane.muted(), area.width(), 5);
         bottom -= double(lines.size()) * lineHeight(pane.muted());
@@ -52,41 +52,41 @@ void drawLegendBeside(const Pane& pane, const QRectF& area, const MapView::Map& 
         bottom -= 42;
     }
     drawUprightBar(pane, {area.topLeft(), QPointF(area.right(), std::min(area.bottom(), bottom - 14))},
-                   scaleOf(pane.subject, map), map.label, valueFormat(map.values));
+                   scaleOf(pane.input, map), map.label, valueFormat(map.values));
 }
 
 void drawLegendBelow(const Pane& pane, const QRectF& area, const MapView::Map& map)
 {
-    drawFlatBar(pane, area, scaleOf(pane.subject, map), map.label, valueFormat(map.values));
+    drawFlatBar(pane, area, scaleOf(pane.input, map), map.label, valueFormat(map.values));
     double y = area.top() + flatBarHeight + factLine / 2;
-    for (const Fact& fact : factsOf(pane.subject, map)) {
+    for (const Fact& fact : factsOf(pane.input, map)) {
         const double width = pane.figure.text({area.x(), y}, fact.value, pane.strong()) + 5;
         pane.figure.text({area.x() + width, y}, fact.meaning, pane.muted(), Align::Left, area.width() - width);
         y += factLine;
     }
 }
 
-double legendHeight(const Subject& subject, const MapView::Map& map)
+double legendHeight(const ViewInput& input, const MapView::Map& map)
 {
-    return 10 + flatBarHeight + factLine * double(factsOf(subject, map).size());
+    return 10 + flatBarHeight + factLine * double(factsOf(input, map).size());
 }
 
 } // namespace
 
 void MapView::draw(const Pane& pane, const QRectF& area) const
 {
-    const Subject& subject = pane.subject;
+    const ViewInput& input = pane.input;
     Figure& figure = pane.figure;
-    const Map drawn = map(subject);
-    const double aspect = PhotoFrame::aspect(subject.geometry(), PhotoFrame::Extent::Photo);
-    const QSizeF margin = subject.spec.grid ? numbersMargin : QSizeF(0, 0);
+    const Map drawn = map(input);
+    const double aspect = PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Photo);
+    const QSizeF margin = input.spec.grid ? numbersMargin : QSizeF(0, 0);
 
     // The legend goes wherever it leaves the larger picture.
     const QRectF space = area.adjusted(margin.width(), margin.height(), 0, 0);
     const QRectF beside = fitted(aspect, space.adjusted(0, 0, -legendGap - legendWidth, 0));
-    const QRectF below = fitted(aspect, space.adjusted(0, 0, 0, -legendHeight(subject, drawn)));
+    const QRectF below = fitted(aspect, space.adjusted(0, 0, 0, -legendHeight(input, drawn)));
     const bool isBeside = beside.width() >= below.width() && area.height() >= 280;
-    const PhotoFrame frame{!pane.hasColourBar ? fitted(aspect, space) : isBeside ? beside : below, subject.geometry()};
+    const PhotoFrame frame{!pane.hasColourBar ? fitted(aspect, space) : isBeside ? beside : below, input.geometry()};
     const QRectF rect = frame.rect;
 
     QRectF zoomArea = area;
@@ -105,21 +105,20 @@ void MapView::draw(const Pane& pane, const QRectF& area) const
     }
 
     figure.startGroup(zoomArea);
-    drawMap(pane, frame, drawn.values, scaleOf(subject, drawn), 6);
+    drawMap(pane, frame, drawn.values, scaleOf(input, drawn), 6);
     sayIfAllZero(pane, rect, drawn.values);
     if (!frame.seenRect().adjusted(-1, -1, 1, 1).contains(rect)) {
         QPainterPath crop;
         crop.addRect(frame.seenRect() & rect);
         figure.add(Shape{crop, {}, withAlpha(mark::hover, 0.6), 1, true});
     }
-    if (subject.at.patch)
-        drawMarker(figure, frame.patchRect(*subject.at.patch), mark::query);
+    if (input.at.patch)
+        drawMarker(figure, frame.patchRect(*input.at.patch), mark::query);
     const auto stress =
-        subject.spec.grid ? drawGridNumbers(pane, frame.seenRect(), rect.topLeft(), frame.geometry.grid()) : nullptr;
+        input.spec.grid ? drawGridNumbers(pane, frame.seenRect(), rect.topLeft(), frame.geometry.grid()) : nullptr;
 
     if (pane.isLive) {
-        const auto hover = [=,
-                            readOut = patchReadOut(subject, frame, drawn.values, drawn.values.hidden)](QPointF point) {
+        const auto hover = [=, readOut = patchReadOut(input, frame, drawn.values, drawn.values.hidden)](QPointF point) {
             Hover result = readOut(point);
             if (const auto patch = frame.patchAt(point); patch && stress)
                 result.marks = [=](Figure& overlay) { stress(overlay, *patch); };
@@ -132,20 +131,20 @@ void MapView::draw(const Pane& pane, const QRectF& area) const
 
 void MapView::drawBare(const Pane& pane, const QRectF& rect) const
 {
-    const Map drawn = map(pane.subject);
-    drawMap(pane, {rect, pane.subject.geometry()}, drawn.values, scaleOf(pane.subject, drawn), 0);
+    const Map drawn = map(pane.input);
+    drawMap(pane, {rect, pane.input.geometry()}, drawn.values, scaleOf(pane.input, drawn), 0);
 }
 
-double MapView::heightFor(const Subject& subject, double width) const
+double MapView::heightFor(const ViewInput& input, double width) const
 {
-    const QSizeF margin = subject.spec.grid ? numbersMargin : QSizeF(0, 0);
-    const double picture = (width - margin.width()) / PhotoFrame::aspect(subject.geometry(), PhotoFrame::Extent::Photo);
-    return std::ceil(picture) + margin.height() + legendHeight(subject, map(subject));
+    const QSizeF margin = input.spec.grid ? numbersMargin : QSizeF(0, 0);
+    const double picture = (width - margin.width()) / PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Photo);
+    return std::ceil(picture) + margin.height() + legendHeight(input, map(input));
 }
 
-RawValues MapView::values(const Subject& subject) const
+RawValues MapView::values(const ViewInput& input) const
 {
-    const PatchMap patches = map(subject).values;
+    const PatchMap patches = map(input).values;
     return {{"row", "column"}, {patches.grid.rows, patches.grid.columns}, patches.values};
 }
 

@@ -16,14 +16,14 @@ public:
         QString elsewhere;      ///< Follows the share on the tokens that are not patches.
     };
 
-    virtual Map map(const Subject& subject) const = 0;
+    virtual Map map(const ViewInput& input) const = 0;
 
     bool isOneMap() const final { return true; }
     void draw(const Pane& pane, const QRectF& area) const override;
     /// The overlay and nothing else, filling `rect`.
     void drawBare(const Pane& pane, const QRectF& rect) const;
-    double heightFor(const Subject& subject, double width) const override;
-    RawValues values(const Subject& subject) const override;
+    double heightFor(const ViewInput& input, double width) const override;
+    RawValues values(const ViewInput& input) const override;
 };
 
 /// The settings that every map takes, with `more`.

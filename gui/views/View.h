@@ -10,8 +10,8 @@
 namespace vitrine {
 
 /// What a view is asked to show.
-struct Subject {
-    Inquiry& inquiry;
+struct ViewInput {
+    CacheAccess& access;
     std::shared_ptr<const Run> run;
     FigureSpec spec;
     Selection at;
@@ -26,7 +26,7 @@ struct Subject {
 struct Pane {
     Figure& figure;
     const Theme& colours;
-    const Subject& subject;
+    const ViewInput& input;
     bool hasColourBar = true;
     bool isLive = false; ///< In the window, where it can be pointed at.
 
@@ -90,14 +90,15 @@ public:
     /// The run that it is drawn from.
     virtual RunSpec baseRun(RunSpec spec) const { return spec; }
     /// The choices that it makes where the FigureSpec makes none. By default: the last layer and the read-out's token.
-    virtual Selection defaults(Inquiry& inquiry, const std::shared_ptr<const Run>& run, const FigureSpec& spec) const;
+    virtual Selection defaults(CacheAccess& access, const std::shared_ptr<const Run>& run,
+                               const FigureSpec& spec) const;
     /// Why it would be wrong to draw this subject; or nothing.
-    virtual QString obstacle(const Subject& /*subject*/) const { return {}; }
-    virtual Caption caption(const Subject& subject) const = 0;
+    virtual QString obstacle(const ViewInput& /*input*/) const { return {}; }
+    virtual Caption caption(const ViewInput& input) const = 0;
     virtual void draw(const Pane& pane, const QRectF& area) const = 0;
     /// The height that it needs in a narrow column.
-    virtual double heightFor(const Subject& subject, double width) const = 0;
-    virtual RawValues values(const Subject& subject) const = 0;
+    virtual double heightFor(const ViewInput& input, double width) const = 0;
+    virtual RawValues values(const ViewInput& input) const = 0;
 
 private:
     Info m_info;

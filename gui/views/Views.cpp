@@ -62,7 +62,7 @@ bool View::ignores(const Setting& setting) const
     return setting.group == Setting::Group::Figure && !(setting.scope & Setting::ForEveryView) && !accepts(setting);
 }
 
-Selection View::defaults(Inquiry&, const std::shared_ptr<const Run>& run, const FigureSpec&) const
+Selection View::defaults(CacheAccess&, const std::shared_ptr<const Run>& run, const FigureSpec&) const
 {
     return {.layer = run->shape().layers - 1, .token = readOutToken(run->shape())};
 }

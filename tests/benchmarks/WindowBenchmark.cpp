@@ -47,13 +47,13 @@ int main(int argc, char** argv)
         QApplication::processEvents();
     };
     change([](FigureSpec& spec) { spec.grid = false; });
-    if (!window.session().stage().run) {
+    if (!window.session().rendered().run) {
         std::cerr << "The model did not run. Download it first with “vitrine models get”.\n";
         return 1;
     }
 
-    const ModelShape shape = window.session().stage().run->shape();
-    const QImage photo = window.session().stage().run->photo->pixels;
+    const ModelShape shape = window.session().rendered().run->shape();
+    const QImage photo = window.session().rendered().run->photo->pixels;
     const double peer =
         medianOf(21, [&](int) { (void)photo.scaled(window.size(), Qt::IgnoreAspectRatio, Qt::SmoothTransformation); });
     std::cout << "Peer (Qt scaling the photo to the window): " << peer << " ms\n";

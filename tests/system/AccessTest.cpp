@@ -1,4 +1,4 @@
-#include "gui/window/shell/LayerStrip.h"
+#include "gui/window/shell/PlaybackStrip.h"
 #include "tests/gui/window/Driver.h"
 
 #include <QAccessible>
@@ -82,7 +82,7 @@ private slots:
         for (const View* view : views()) {
             m_user->session().edit([&](Scene& scene) { scene.figure.view = view->info().name; });
             m_user->settle();
-            const Caption& caption = m_user->stage().caption;
+            const Caption& caption = m_user->rendered().caption;
             QVERIFY(caption.shows.size() > 20);
             QVERIFY(nameOf(&m_user->canvas()).contains(caption.title));
             QVERIFY(m_user->canvas().accessibleDescription().startsWith(caption.shows));
@@ -104,7 +104,7 @@ private slots:
         point({Qt::Key_Right, Qt::Key_Down, Qt::Key_Down});
         QVERIFY(user.canvas().accessibleDescription().startsWith("Row 3, column 2"));
         user.press(Qt::Key_Return);
-        QVERIFY(user.stage().at.patch == (Patch{2, 1}));
+        QVERIFY(user.rendered().at.patch == (Patch{2, 1}));
 
         // From a button, Enter presses it and the arrows go back to the figure.
         for (QAbstractButton* button : user.window.findChildren<QAbstractButton*>())

@@ -1,5 +1,5 @@
 #include "gui/window/dialogs/ExportDialog.h"
-#include "gui/window/shell/LayerStrip.h"
+#include "gui/window/shell/PlaybackStrip.h"
 #include "tests/gui/window/Driver.h"
 
 #include <QDialog>
@@ -81,7 +81,7 @@ class RandomUseTest : public QObject {
 
     void exportFigure()
     {
-        if (!m_user->stage().run || m_user->session().scene().run.photo.isEmpty())
+        if (!m_user->rendered().run || m_user->session().scene().run.photo.isEmpty())
             return;
         window().findChild<QAction*>("export")->trigger();
         if (auto* dialog = qobject_cast<ExportDialog*>(QApplication::activeModalWidget()))
@@ -129,34 +129,34 @@ class RandomUseTest : public QObject {
         QCoreApplication::processEvents();
     }
 
-    void checkStage()
+    void checkFigure()
     {
         Session& session = m_user->session();
         while (QApplication::activeModalWidget() || QApplication::activePopupWidget())
             QTest::qWait(5);
         window().lessons().presentation().end();
         m_user->settle();
-        window().findChild<LayerStrip*>()->setPlaying(false);
+        window().findChild<PlaybackStrip*>()->setPlaying(false);
         m_user->settle();
-        const Stage& stage = m_user->stage();
+        const RenderedFigure& rendered = m_user->rendered();
         const Scene scene = session.liveScene();
-        if (!stage.run) {
+        if (!rendered.run) {
             QVERIFY(scene.run.photo.isEmpty() || m_cancelled || !m_user->banner().isEmpty() ||
                     !session.missingModel().isEmpty());
             return;
         }
-        QCOMPARE(stage.view->info().name, viewFor(scene.figure, stage.run->shape()).info().name);
-        QCOMPARE(stage.run->spec.photo, scene.run.photo);
-        QCOMPARE(stage.run->spec.model, scene.run.model);
+        QCOMPARE(rendered.view->info().name, viewFor(scene.figure, rendered.run->shape()).info().name);
+        QCOMPARE(rendered.run->spec.photo, scene.run.photo);
+        QCOMPARE(rendered.run->spec.model, scene.run.model);
         if (std::exchange(m_cancelled, false)) // A cancelled figure may stay unfinished.
             return;
         Cache empty;
-        Inquiry inquiry(empty);
-        const Stage fresh =
-            composeStage(scene, inquiry, {m_user->canvas().size(), 1, session.isDark(), stage.figure.zoom});
+        CacheAccess access(empty);
+        const RenderedFigure fresh =
+            renderFigure(scene, access, {m_user->canvas().size(), 1, session.isDark(), rendered.figure.zoom});
         const QRect body = fresh.image.rect().adjusted(0, 52, 0, 0);
-        QVERIFY2(stage.image.copy(body) == fresh.image.copy(body),
-                 qPrintable(stage.figure.words() + "\nis not\n" + fresh.figure.words()));
+        QVERIFY2(rendered.image.copy(body) == fresh.image.copy(body),
+                 qPrintable(rendered.figure.words() + "\nis not\n" + fresh.figure.words()));
         ++m_compared;
     }
 
@@ -215,7 +215,7 @@ private slots:
         for (int done = 1; done <= count && !QTest::currentTestFailed(); ++done) {
             act();
             if (done % 10 == 0)
-                checkStage();
+                checkFigure();
         }
         qInfo("%d actions, %d figures compared", count, m_compared);
         QVERIFY(m_compared > count / 50);

@@ -1,6 +1,6 @@
 #include "gui/engine/jobs/SourceFile.h"
 
-#include "gui/engine/jobs/Inquiry.h"
+#include "gui/engine/jobs/CacheAccess.h"
 #include "gui/io/SafeFile.h"
 #include "gui/io/Text.h"
 

@@ -8,22 +8,23 @@
 namespace vitrine {
 
 /// May throw Pending.
-PatchMap rolloutOf(Inquiry& inquiry, const std::shared_ptr<const Run>& run, int token, const RolloutOptions& options);
+PatchMap rolloutOf(CacheAccess& access, const std::shared_ptr<const Run>& run, int token,
+                   const RolloutOptions& options);
 
 /// The map that a method gives for a class, from `token`. Rollout is through all layers. May throw Pending.
-PatchMap explain(Inquiry& inquiry, const std::shared_ptr<const Run>& run, Method method, int classIndex, int token);
+PatchMap explain(CacheAccess& access, const std::shared_ptr<const Run>& run, Method method, int classIndex, int token);
 
 /// The union over the inputs of those layers' blocks.
-PatchSet scratchOf(Inquiry& inquiry, const Run& run, int firstLayer, int lastLayer);
+PatchSet scratchOf(CacheAccess& access, const Run& run, int firstLayer, int lastLayer);
 
 /// The order in which a curve's baseline takes the patches.
 std::vector<int> randomOrder(const Run& run);
 
 // A class's probability after one more change. Nothing if deferred.
-std::optional<float> probabilityWithout(Inquiry& inquiry, const std::shared_ptr<const Run>& run,
+std::optional<float> probabilityWithout(CacheAccess& access, const std::shared_ptr<const Run>& run,
                                         const PatchSet& missing, int classIndex);
 /// Without a head, the layer is skipped.
-std::optional<float> probabilitySilencing(Inquiry& inquiry, const std::shared_ptr<const Run>& run, int layer,
+std::optional<float> probabilitySilencing(CacheAccess& access, const std::shared_ptr<const Run>& run, int layer,
                                           std::optional<int> head, int classIndex);
 
 } // namespace vitrine

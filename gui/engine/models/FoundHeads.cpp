@@ -19,15 +19,15 @@ std::vector<NamedHead> headKinds()
             {HeadKind::Sink, "sink", "Scratch patches (a sink)"}};
 }
 
-std::vector<NamedHead> findHeads(Inquiry& inquiry, const QString& model)
+std::vector<NamedHead> findHeads(CacheAccess& access, const QString& model)
 {
-    const auto loaded = wantModel(inquiry, model);
-    return *inquiry.now(cacheKey("found heads", loaded->key), [&](Inquiry&) {
-        const Progress cancelOnly{inquiry.progress().stop};
+    const auto loaded = tryGetModel(access, model);
+    return *access.compute(cacheKey("found heads", loaded->key), [&](CacheAccess&) {
+        const Progress cancelOnly{access.progress().stop};
         HeadFinder finder;
         for (std::size_t i = 0; i < samples().size(); ++i) {
-            inquiry.progress().report(std::int64_t(i), std::int64_t(samples().size()));
-            const Trace trace(*loaded->model, modelInput(*loaded, wantPhoto(inquiry, samples()[i].path())->pixels, {}),
+            access.progress().report(std::int64_t(i), std::int64_t(samples().size()));
+            const Trace trace(*loaded->model, modelInput(*loaded, tryGetPhoto(access, samples()[i].path())->pixels, {}),
                               {}, cancelOnly);
             finder.add(trace, loaded->model->recipe, cancelOnly);
         }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/analysis/HeadFinder.h"
-#include "gui/engine/jobs/Inquiry.h"
+#include "gui/engine/jobs/CacheAccess.h"
 
 namespace vitrine {
 
@@ -17,7 +17,7 @@ struct NamedHead {
 /// Every kind, in the order of HeadKind, with nothing found yet.
 std::vector<NamedHead> headKinds();
 
-/// The model's best head of each kind, over the five samples at its own input size. `inquiry` must be a waiting one.
-std::vector<NamedHead> findHeads(Inquiry& inquiry, const QString& model);
+/// The model's best head of each kind, over the five samples at its own input size. `access` must be a waiting one.
+std::vector<NamedHead> findHeads(CacheAccess& access, const QString& model);
 
 } // namespace vitrine

@@ -40,9 +40,9 @@ QString modelStamp(const QString& name)
 
 } // namespace
 
-std::shared_ptr<const LoadedModel> wantModel(Inquiry& inquiry, const QString& name)
+std::shared_ptr<const LoadedModel> tryGetModel(CacheAccess& access, const QString& name)
 {
-    return inquiry.want(cacheKey("model", name), [=](Inquiry& waiting) {
+    return access.tryGet(cacheKey("model", name), [=](CacheAccess& waiting) {
         const SourceFile files(name, [name] { return modelStamp(name); });
         const ModelSource source = modelSource(name);
         const auto model = std::make_shared<const Model>(loadModel(toPath(source.require(name)), waiting.progress()));
@@ -54,39 +54,40 @@ std::shared_ptr<const LoadedModel> wantModel(Inquiry& inquiry, const QString& na
     });
 }
 
-std::shared_ptr<const LoadedModel> wantModel(Inquiry& inquiry, const RunSpec& spec)
+std::shared_ptr<const LoadedModel> tryGetModel(CacheAccess& access, const RunSpec& spec)
 {
-    const auto untaught = wantModel(inquiry, spec.model);
+    const auto untaught = tryGetModel(access, spec.model);
     if (!untaught || spec.classes.isEmpty())
         return untaught;
-    return inquiry.want(cacheKey("taught", untaught->key, spec.classes), [=, file = spec.classes](Inquiry& waiting) {
-        LoadedModel taught = *untaught;
-        taught.source = SourceFile::withBytes(file);
-        const TaughtClasses classes = readClasses(file);
-        requireTaughtOn(waiting, *untaught, classes, file);
-        std::vector<std::string> labels;
-        for (const QString& label : classes.labels)
-            labels.push_back(label.toStdString());
-        taught.model = std::make_shared<const Model>(withHead(*untaught->model, classes.head, std::move(labels)));
-        taught.shape = taught.model->shape;
-        taught.readOutKey += cacheKey(file, taught.source.stamp);
-        taught.title += " + taught classes";
-        taught.untaught = untaught;
-        return taught;
-    });
+    return access.tryGet(
+        cacheKey("taught", untaught->key, spec.classes), [=, file = spec.classes](CacheAccess& waiting) {
+            LoadedModel taught = *untaught;
+            taught.source = SourceFile::withBytes(file);
+            const TaughtClasses classes = readClasses(file);
+            requireTaughtOn(waiting, *untaught, classes, file);
+            std::vector<std::string> labels;
+            for (const QString& label : classes.labels)
+                labels.push_back(label.toStdString());
+            taught.model = std::make_shared<const Model>(withHead(*untaught->model, classes.head, std::move(labels)));
+            taught.shape = taught.model->shape;
+            taught.readOutKey += cacheKey(file, taught.source.stamp);
+            taught.title += " + taught classes";
+            taught.untaught = untaught;
+            return taught;
+        });
 }
 
-QString fingerprintOf(Inquiry& inquiry, const LoadedModel& model)
+QString fingerprintOf(CacheAccess& access, const LoadedModel& model)
 {
-    return *inquiry.now(cacheKey("fingerprint", model.key), [&](Inquiry&) {
-        return QString::fromStdString(fingerprint(*model.model, inquiry.progress()));
+    return *access.compute(cacheKey("fingerprint", model.key), [&](CacheAccess&) {
+        return QString::fromStdString(fingerprint(*model.model, access.progress()));
     });
 }
 
-void requireTaughtOn(Inquiry& inquiry, const LoadedModel& model, const TaughtClasses& classes, const QString& name)
+void requireTaughtOn(CacheAccess& access, const LoadedModel& model, const TaughtClasses& classes, const QString& name)
 {
     if (classes.head.features() == model.model->readout.featureCount(model.shape.width) &&
-        classes.fingerprint == fingerprintOf(inquiry, model))
+        classes.fingerprint == fingerprintOf(access, model))
         return;
     const QString flag = classes.modelName.isEmpty() ? QString() : " (--model " + classes.modelName + ')';
     throw makeError(Error::Code::Model, name,
@@ -110,9 +111,9 @@ void requireClasses(const LoadedModel& model)
         throw Error(*error);
 }
 
-std::shared_ptr<const Labels> labelsOf(Inquiry& inquiry, const LoadedModel& model, const QString& file)
+std::shared_ptr<const Labels> labelsOf(CacheAccess& access, const LoadedModel& model, const QString& file)
 {
-    const auto loaded = inquiry.now(cacheKey(model.readOutKey, file), [&](Inquiry&) {
+    const auto loaded = access.compute(cacheKey(model.readOutKey, file), [&](CacheAccess&) {
         const SourceFile source = file.isEmpty() ? SourceFile() : SourceFile::withBytes(file);
         return LoadedLabels{chooseLabels(model.model->readout.labels, file, model.untaught != nullptr), source};
     });
@@ -128,22 +129,24 @@ QString traceSettingsKey(const LoadedModel& model, const RunSpec& spec)
     return key + cacheKey(spec.inputSize.size.width, spec.inputSize.size.height, spec.inputSize.keepShape, model.key);
 }
 
-std::shared_ptr<const Run> wantRun(Inquiry& inquiry, const RunSpec& spec)
+std::shared_ptr<const Run> tryGetRun(CacheAccess& access, const RunSpec& spec)
 {
-    auto photo = wantPhoto(inquiry, spec.photo);
-    const auto right = spec.joinedPhoto.isEmpty() ? photo : wantPhoto(inquiry, spec.joinedPhoto);
-    const auto model = wantModel(inquiry, spec);
+    auto photo = tryGetPhoto(access, spec.photo);
+    const auto right = spec.joinedPhoto.isEmpty() ? photo : tryGetPhoto(access, spec.joinedPhoto);
+    const auto model = tryGetModel(access, spec);
     if (!photo || !right || !model)
         return {};
     if (!spec.joinedPhoto.isEmpty()) {
         const QString joined = cacheKey("joined", photo->key, right->key);
-        photo = inquiry.now(joined, [&](Inquiry&) { return Photo{joined, joinPhotos(photo->pixels, right->pixels)}; });
+        photo = access.compute(joined, [&](CacheAccess&) {
+            return Photo{joined, joinPhotos(photo->pixels, right->pixels)};
+        });
     }
-    const auto labels = labelsOf(inquiry, *model, spec.labels);
+    const auto labels = labelsOf(access, *model, spec.labels);
     RunSpec sized = spec; // Two ways to name one size share a Trace.
     sized.inputSize = {chosenInputSize(model->shape, spec.inputSize, {photo->pixels.width(), photo->pixels.height()})};
     const QString key = cacheKey(photo->key, traceSettingsKey(*model, sized));
-    const auto trace = inquiry.want(key, [=](Inquiry& waiting) {
+    const auto trace = access.tryGet(key, [=](CacheAccess& waiting) {
         const LoadedModel& plain = model->untaught ? *model->untaught : *model;
         return Trace(*plain.model, modelInput(plain, photo->pixels, spec.inputSize), {.experiments = spec.experiments},
                      waiting.progress());
@@ -152,7 +155,7 @@ std::shared_ptr<const Run> wantRun(Inquiry& inquiry, const RunSpec& spec)
         return {};
 
     const QString readOutKey = key + model->readOutKey;
-    const std::vector<float> logits = *inquiry.now(cacheKey("logits", readOutKey), [&](Inquiry&) {
+    const std::vector<float> logits = *access.compute(cacheKey("logits", readOutKey), [&](CacheAccess&) {
         const Vector values = model->model->readout.classify(trace->output().features);
         return std::vector<float>(values.begin(), values.end());
     });

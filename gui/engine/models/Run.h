@@ -45,25 +45,25 @@ struct Run {
 };
 
 // These return null if deferred. They never download: a missing model is Error::Code::ModelMissing.
-std::shared_ptr<const LoadedModel> wantModel(Inquiry& inquiry, const QString& name);
+std::shared_ptr<const LoadedModel> tryGetModel(CacheAccess& access, const QString& name);
 /// With the classes that the spec names.
-std::shared_ptr<const LoadedModel> wantModel(Inquiry& inquiry, const RunSpec& spec);
-std::shared_ptr<const Run> wantRun(Inquiry& inquiry, const RunSpec& spec);
+std::shared_ptr<const LoadedModel> tryGetModel(CacheAccess& access, const RunSpec& spec);
+std::shared_ptr<const Run> tryGetRun(CacheAccess& access, const RunSpec& spec);
 
 /// Stands for the model, the input size and the experiments: all that decides a Trace but the photo.
 QString traceSettingsKey(const LoadedModel& model, const RunSpec& spec);
 
 /// What ties taught classes to this model.
-QString fingerprintOf(Inquiry& inquiry, const LoadedModel& model);
+QString fingerprintOf(CacheAccess& access, const LoadedModel& model);
 /// Throws Error::Code::Model if the classes were taught on another model. The error calls their file `name`.
-void requireTaughtOn(Inquiry& inquiry, const LoadedModel& model, const TaughtClasses& classes, const QString& name);
+void requireTaughtOn(CacheAccess& access, const LoadedModel& model, const TaughtClasses& classes, const QString& name);
 
 /// An Error::Code::Model for a model that has none.
 std::optional<Error> lacksClasses(const LoadedModel& model);
 /// Throws that.
 void requireClasses(const LoadedModel& model);
 
-std::shared_ptr<const Labels> labelsOf(Inquiry& inquiry, const LoadedModel& model, const QString& file);
+std::shared_ptr<const Labels> labelsOf(CacheAccess& access, const LoadedModel& model, const QString& file);
 
 /// The tensor's size for a photo of this size. Not checked.
 Size chosenInputSize(const ModelShape& shape, const InputSize& choice, Size photo);

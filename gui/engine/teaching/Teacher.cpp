@@ -50,13 +50,13 @@ void checkTeachable(const std::vector<PhotoClass>& classes)
     requirePhotos(classes);
 }
 
-SeenClasses seeClasses(Inquiry& inquiry, const RunSpec& spec, const std::vector<PhotoClass>& classes,
+SeenClasses seeClasses(CacheAccess& access, const RunSpec& spec, const std::vector<PhotoClass>& classes,
                        const std::function<void(const Error&)>& failed, FeatureMemo* memo)
 {
     checkTeachable(classes);
-    const Progress cancelOnly{inquiry.progress().stop};
-    Inquiry quiet(inquiry.cache(), cancelOnly);
-    const auto model = wantModel(quiet, spec.model);
+    const Progress cancelOnly{access.progress().stop};
+    CacheAccess quiet(access.cache(), cancelOnly);
+    const auto model = tryGetModel(quiet, spec.model);
     checkInputSize(model->shape, chosenInputSize(model->shape, spec.inputSize, {1, 1}));
     const qsizetype total = photoTotal(classes);
     const int width = model->model->readout.featureCount(model->shape.width);
@@ -85,7 +85,7 @@ SeenClasses seeClasses(Inquiry& inquiry, const RunSpec& spec, const std::vector<
     for (const auto& [name, photos] : classes) {
         const qsizetype before = seen.photos.size();
         for (const QString& photo : photos) {
-            inquiry.progress().report(done++, total);
+            access.progress().report(done++, total);
             try {
                 seen.examples.features.row(seen.photos.size()) = featuresOf(photo);
                 seen.examples.labels.push_back(int(seen.classes.labels.size()));

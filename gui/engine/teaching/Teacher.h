@@ -29,7 +29,7 @@ struct SeenClasses {
 
 /// Runs the spec's model, at its input size, on every photo; progress counts photos. One that cannot be read is handed
 /// to `failed` and left out. `memo`, if given, spares the photos that it knows and keeps the others.
-SeenClasses seeClasses(Inquiry& inquiry, const RunSpec& spec, const std::vector<PhotoClass>& classes,
+SeenClasses seeClasses(CacheAccess& access, const RunSpec& spec, const std::vector<PhotoClass>& classes,
                        const std::function<void(const Error&)>& failed, FeatureMemo* memo = nullptr);
 
 struct TeachingResult {

@@ -11,12 +11,12 @@ namespace {
 constexpr double fullyGreyAt = 0.6; // The photo regains its colour as the opacity falls below this.
 
 /// The photo at a size that is quick to draw from: halved until one more halving would leave less than `side` pixels.
-QImage reducedPhoto(Inquiry& inquiry, const Photo& photo, double side)
+QImage reducedPhoto(CacheAccess& access, const Photo& photo, double side)
 {
     QSize size = photo.pixels.size();
     while (std::max(size.width(), size.height()) / 2.0 >= std::max(side, 1400.0))
         size = (size / 2).expandedTo({1, 1});
-    return *inquiry.now(cacheKey("reduced", photo.key, size.width(), size.height()), [&](Inquiry&) {
+    return *access.compute(cacheKey("reduced", photo.key, size.width(), size.height()), [&](CacheAccess&) {
         return photo.pixels.convertToFormat(QImage::Format_RGB32)
             .scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
     });
@@ -24,35 +24,35 @@ QImage reducedPhoto(Inquiry& inquiry, const Photo& photo, double side)
 
 QImage photoFor(const Pane& pane, const PhotoFrame& frame, const Experiments& experiments, const PatchSet& missing = {})
 {
-    const Subject& subject = pane.subject;
+    const ViewInput& input = pane.input;
     const QSizeF drawn = frame.photoRect().size() * pane.density();
-    QImage photo = reducedPhoto(subject.inquiry, *subject.run->photo, std::max(drawn.width(), drawn.height()));
+    QImage photo = reducedPhoto(input.access, *input.run->photo, std::max(drawn.width(), drawn.height()));
     if (experiments.masked.empty() && !experiments.shuffleSeed && missing.empty())
         return photo;
-    QString key = cacheKey("altered", photo.cacheKey(), subject.run->key, experiments.shuffleSeed.value_or(0),
+    QString key = cacheKey("altered", photo.cacheKey(), input.run->key, experiments.shuffleSeed.value_or(0),
                            experiments.shuffleSeed ? experiments.shuffleBlock : 0);
     for (const Patch patch : experiments.masked)
         key += QString::number(frame.geometry.grid().index(patch)) + ' ';
     for (const bool isMissing : missing)
         key += isMissing ? 'x' : '.';
-    return *subject.inquiry.now(key, [&](Inquiry&) {
+    return *input.access.compute(key, [&](CacheAccess&) {
         // A tiny photo has too few pixels for its patches' edges.
         const QImage large =
             photo.width() < 400 || photo.height() < 400
                 ? photo.scaled(photo.size().expandedTo({672, 672}), Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
                 : photo;
-        return alteredPhoto(large, frame.geometry, experiments, subject.run->model->blank, missing);
+        return alteredPhoto(large, frame.geometry, experiments, input.run->model->blank, missing);
     });
 }
 
 /// `grey` and `dim` are shares of 256. Only what the model never saw is dimmed.
 QImage tonedPhoto(const Pane& pane, const PhotoFrame& frame, int grey, int dim)
 {
-    const Subject& subject = pane.subject;
-    const QImage photo = photoFor(pane, frame, subject.run->spec.experiments);
+    const ViewInput& input = pane.input;
+    const QImage photo = photoFor(pane, frame, input.run->spec.experiments);
     const QRectF seen = PhotoFrame{photo.rect(), frame.geometry}.seenRect();
     const QString key = cacheKey("toned", photo.cacheKey(), grey, dim, seen.x(), seen.y(), seen.width(), seen.height());
-    return *subject.inquiry.now(key, [&](Inquiry&) {
+    return *input.access.compute(key, [&](CacheAccess&) {
         QImage toned = photo.copy();
         for (int y = 0; y < toned.height(); ++y) {
             auto* pixels = reinterpret_cast<QRgb*>(toned.scanLine(y));
@@ -135,10 +135,10 @@ ColourScale colourScale(const PatchMap& map, const FigureSpec& spec, Look otherw
     return colourScale(map, spec.look == Look::Auto ? otherwise : spec.look, spec.colourMap);
 }
 
-void drawPhoto(Figure& figure, Inquiry& inquiry, const Photo& photo, const QRectF& rect)
+void drawPhoto(Figure& figure, CacheAccess& access, const Photo& photo, const QRectF& rect)
 {
     const double side = std::max(rect.width(), rect.height()) * figure.pixels.width() / figure.size.width();
-    figure.add(Picture{rect, 6, {{reducedPhoto(inquiry, photo, side), rect, Picture::Kind::Photo}}});
+    figure.add(Picture{rect, 6, {{reducedPhoto(access, photo, side), rect, Picture::Kind::Photo}}});
 }
 
 void drawInput(const Pane& pane, const PhotoFrame& frame, const Experiments& experiments, const PatchSet& missing)
@@ -173,7 +173,7 @@ void sayIfAllZero(const Pane& pane, const QRectF& rect, const PatchMap& map)
 
 void drawMap(const Pane& pane, const PhotoFrame& frame, const PatchMap& map, const ColourScale& scale, double radius)
 {
-    const FigureSpec& spec = pane.subject.spec;
+    const FigureSpec& spec = pane.input.spec;
     const double strength = std::min(1.0, spec.opacity / fullyGreyAt);
     const QRectF seen = frame.seenRect();
     Picture picture{frame.rect, radius / pane.figure.zoom.scale};

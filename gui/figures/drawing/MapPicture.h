@@ -24,7 +24,7 @@ ColourScale colourScale(const PatchMap& map, Look look, ColourMap colours);
 ColourScale colourScale(const PatchMap& map, const FigureSpec& spec, Look otherwise);
 
 /// The photo alone, in colour.
-void drawPhoto(Figure& figure, Inquiry& inquiry, const Photo& photo, const QRectF& rect);
+void drawPhoto(Figure& figure, CacheAccess& access, const Photo& photo, const QRectF& rect);
 
 /// The subject's photo in colour, under those experiments and without the places in `missing`.
 void drawInput(const Pane& pane, const PhotoFrame& frame, const Experiments& experiments, const PatchSet& missing = {});

@@ -1,7 +1,7 @@
 #include "gui/figures/drawing/Pointer.h"
 
 #include "gui/figures/drawing/Marks.h"
-#include "gui/views/Evidence.h"
+#include "gui/views/Analyses.h"
 
 #include <cmath>
 
@@ -43,10 +43,10 @@ QString capitalised(QString text)
     return text.replace(0, 1, text.left(1).toUpper());
 }
 
-std::function<Hover(QPointF)> patchReadOut(const Subject& subject, const PhotoFrame& frame, const PatchMap& map,
+std::function<Hover(QPointF)> patchReadOut(const ViewInput& input, const PhotoFrame& frame, const PatchMap& map,
                                            const PatchSet& scratch)
 {
-    return [=, input = evidence::inputImage(subject)](QPointF point) {
+    return [=, image = analyses::inputImage(input)](QPointF point) {
         const InputGeometry& geometry = frame.geometry;
         const auto patch = frame.patchAt(point);
         if (!patch)
@@ -57,7 +57,7 @@ std::function<Hover(QPointF)> patchReadOut(const Subject& subject, const PhotoFr
         Hover hover{
             .place = placeOf(geometry, *patch),
             .anchor = frame.patchRect(*patch),
-            .thumbnail = input.copy(patch->column * side, patch->row * side, side, side),
+            .thumbnail = image.copy(patch->column * side, patch->row * side, side, side),
             .heading = capitalised(tokenName(geometry, geometry.token(*patch))),
             .value = shareText(map.values[index]),
             .note = QString("%1 × an even share").arg(map.values[index] * double(geometry.tokenCount()), 0, 'f', 1)};

@@ -5,7 +5,7 @@
 namespace vitrine {
 
 /// A read-out of one patch of a map.
-std::function<Hover(QPointF)> patchReadOut(const Subject& subject, const PhotoFrame& frame, const PatchMap& map,
+std::function<Hover(QPointF)> patchReadOut(const ViewInput& input, const PhotoFrame& frame, const PatchMap& map,
                                            const PatchSet& scratch);
 
 /// Makes the patch under the pointer the query.

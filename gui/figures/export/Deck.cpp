@@ -28,10 +28,10 @@ void appendNotes(Figure& figure, const Theme& colours, const QString& notes)
     figure.pixels.setHeight(qRound(figure.pixels.width() * figure.size.height() / figure.size.width()));
 }
 
-PdfPage deckPage(const Deck& deck, int index, Inquiry& inquiry)
+PdfPage deckPage(const Deck& deck, int index, CacheAccess& access)
 {
     const Scene scene = deckScene(deck, index);
-    Figure figure = composeSheet(Showing(scene, inquiry, OutOfRange::Refuse), scene.sheet);
+    Figure figure = composeSheet(ResolvedScene(scene, access, OutOfRange::Refuse), scene.sheet);
     if (deck.hasNotes)
         appendNotes(figure, Theme::of(scene.sheet.background == Background::Dark), deck.lesson.slides[index].notes);
     const double inches = inchesOf(scene.sheet, figure);
@@ -75,24 +75,24 @@ void exportDeck(const Deck& deck, const QString& output, Cache& cache, const Pro
     const int count = int(deck.lesson.slides.size());
     if (count == 0)
         throw makeError(Error::Code::Read, deck.title, "The lesson has no slides.", "Add some in the window.");
-    std::unique_ptr<Inquiry> previous; // Holds the model from one slide to the next.
-    const auto forSlide = [&](int index, const std::function<void(Inquiry&)>& work) {
+    std::unique_ptr<CacheAccess> previous; // Holds the model from one slide to the next.
+    const auto forSlide = [&](int index, const std::function<void(CacheAccess&)>& work) {
         progress.report(index, count);
-        auto inquiry = std::make_unique<Inquiry>(cache, Progress{progress.stop});
+        auto access = std::make_unique<CacheAccess>(cache, Progress{progress.stop});
         try {
-            work(*inquiry);
+            work(*access);
         } catch (const Error& error) {
             // A setting that does not suit the model is the lesson's fault, not the command's.
             throw Error(error.code() == Error::Code::Usage ? Error::Code::Read : error.code(),
                         "Slide " + std::to_string(index + 1), error.what());
         }
-        previous = std::move(inquiry);
+        previous = std::move(access);
     };
 
     const QStringList pictures = deckPictures(deck, output);
     for (int index = 0; index < pictures.size(); ++index)
-        forSlide(index, [&](Inquiry& inquiry) {
-            const QByteArray bytes = encodeScene(deckScene(deck, index), formatOf(pictures[index]), inquiry);
+        forSlide(index, [&](CacheAccess& access) {
+            const QByteArray bytes = encodeScene(deckScene(deck, index), formatOf(pictures[index]), access);
             QFileInfo(pictures[index]).dir().mkpath(".");
             writeFile(pictures[index], bytes);
         });
@@ -100,7 +100,7 @@ void exportDeck(const Deck& deck, const QString& output, Cache& cache, const Pro
         return;
     const auto page = [&](int index) {
         PdfPage result;
-        forSlide(index, [&](Inquiry& inquiry) { result = deckPage(deck, index, inquiry); });
+        forSlide(index, [&](CacheAccess& access) { result = deckPage(deck, index, access); });
         return result;
     };
     // The file is opened first, so that a bad path is known before the work.

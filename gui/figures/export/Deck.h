@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/engine/jobs/Inquiry.h"
+#include "gui/engine/jobs/CacheAccess.h"
 #include "gui/engine/lessons/Lesson.h"
 
 namespace vitrine {

@@ -16,16 +16,16 @@
 namespace vitrine {
 namespace {
 
-QByteArray encodeAnimation(const Scene& scene, const Showing& showing, Format format, Inquiry& inquiry)
+QByteArray encodeAnimation(const Scene& scene, const ResolvedScene& resolved, Format format, CacheAccess& access)
 {
-    const Subject& subject = showing.subjects[0];
-    const PlaybackAxis::Frames frames = showing.view->info().axis->frames(subject.at, subject.run->shape());
+    const ViewInput& input = resolved.inputs[0];
+    const PlaybackAxis::Frames frames = resolved.view->info().axis->frames(input.at, input.run->shape());
     QSize size;
     const auto frame = [&](int index) {
         Scene step = scene;
         frames.set(step.figure, index);
-        Inquiry quiet(inquiry.cache(), {inquiry.progress().stop});
-        const QImage image = renderScene(step, frames.shareResults ? inquiry : quiet);
+        CacheAccess quiet(access.cache(), {access.progress().stop});
+        const QImage image = renderScene(step, frames.shareResults ? access : quiet);
         if (size.isEmpty())
             size = image.size();
         // A column's height follows its content, which can change from layer to layer.
@@ -38,7 +38,7 @@ QByteArray encodeAnimation(const Scene& scene, const Showing& showing, Format fo
     };
     frame(frames.count - 1);
     const Animation animation{frames.count, frames.milliseconds, frame};
-    return format == Format::Gif ? encodeGif(animation, inquiry.progress()) : encodeMp4(animation, inquiry.progress());
+    return format == Format::Gif ? encodeGif(animation, access.progress()) : encodeMp4(animation, access.progress());
 }
 
 /// The same for every way of naming one file, whether or not it exists.
@@ -108,34 +108,34 @@ void checkFormat(const Scene& scene, const View& view, Format format)
                         "Install ffmpeg, or export a GIF.");
 }
 
-QImage renderScene(const Scene& scene, Inquiry& inquiry)
+QImage renderScene(const Scene& scene, CacheAccess& access)
 {
-    return toImage(composeSheet(Showing(scene, inquiry, OutOfRange::Refuse), scene.sheet));
+    return toImage(composeSheet(ResolvedScene(scene, access, OutOfRange::Refuse), scene.sheet));
 }
 
-QByteArray encodeScene(const Scene& scene, Format format, Inquiry& inquiry)
+QByteArray encodeScene(const Scene& scene, Format format, CacheAccess& access)
 {
-    const Showing showing(scene, inquiry, OutOfRange::Refuse);
-    checkFormat(scene, *showing.view, format);
+    const ResolvedScene resolved(scene, access, OutOfRange::Refuse);
+    checkFormat(scene, *resolved.view, format);
     if (isRaw(format))
-        return (format == Format::Npy ? toNpy : toCsv)(showing.view->values(showing.subjects[0]));
+        return (format == Format::Npy ? toNpy : toCsv)(resolved.view->values(resolved.inputs[0]));
     if (isAnimation(format))
-        return encodeAnimation(scene, showing, format, inquiry);
+        return encodeAnimation(scene, resolved, format, access);
 
-    const Figure figure = composeSheet(showing, scene.sheet);
+    const Figure figure = composeSheet(resolved, scene.sheet);
     const double inches = inchesOf(scene.sheet, figure);
-    const QString title = scene.sheet.title.isEmpty() ? showing.caption().title : scene.sheet.title;
+    const QString title = scene.sheet.title.isEmpty() ? resolved.caption().title : scene.sheet.title;
     if (format == Format::Pdf)
         return toPdf(figure, inches, printable(title));
     if (format == Format::Svg)
-        return toSvg(figure, title, storeScene(scene, inquiry.sources()));
+        return toSvg(figure, title, storeScene(scene, access.sources()));
 
     QImage image = toImage(figure);
     image.setDotsPerMeterX(qRound(image.width() / inches / 0.0254));
     image.setDotsPerMeterY(image.dotsPerMeterX());
     if (format == Format::Jpeg)
         return encodeImage(image, "jpeg", 94);
-    image.setText(sceneChunk, storeScene(scene, inquiry.sources()));
+    image.setText(sceneChunk, storeScene(scene, access.sources()));
     return encodeImage(image, "png");
 }
 
@@ -166,11 +166,11 @@ std::vector<ExportTask> planOutputs(const QStringList& photos, const QString& pa
     return tasks;
 }
 
-void exportScene(Scene scene, const ExportTask& task, Inquiry& inquiry)
+void exportScene(Scene scene, const ExportTask& task, CacheAccess& access)
 {
     scene.run.photo = task.photo;
-    const QByteArray bytes = encodeScene(scene, formatOf(task.output), inquiry);
-    inquiry.progress().throwIfCancelled();
+    const QByteArray bytes = encodeScene(scene, formatOf(task.output), access);
+    access.progress().throwIfCancelled();
     writeFile(task.output, bytes);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/engine/jobs/Inquiry.h"
+#include "gui/engine/jobs/CacheAccess.h"
 #include "gui/engine/scene/Scene.h"
 
 #include <QImage>
@@ -26,9 +26,9 @@ bool isAnimation(Format format);
 /// Throws Error::Code::Usage if this view, on this sheet, cannot be had in this format.
 void checkFormat(const Scene& scene, const View& view, Format format);
 
-// These take a waiting Inquiry.
-QImage renderScene(const Scene& scene, Inquiry& inquiry);
-QByteArray encodeScene(const Scene& scene, Format format, Inquiry& inquiry);
+// These take a waiting CacheAccess.
+QImage renderScene(const Scene& scene, CacheAccess& access);
+QByteArray encodeScene(const Scene& scene, Format format, CacheAccess& access);
 
 struct ExportTask {
     QString photo;
@@ -41,6 +41,6 @@ std::vector<ExportTask> planOutputs(const QStringList& photos, const QString& pa
                                     const QStringList& otherInputs = {});
 
 /// Writes one file, whole or not at all.
-void exportScene(Scene scene, const ExportTask& task, Inquiry& inquiry);
+void exportScene(Scene scene, const ExportTask& task, CacheAccess& access);
 
 } // namespace vitrine

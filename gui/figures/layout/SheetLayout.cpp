@@ -47,28 +47,28 @@ void setPixels(Figure& figure, QSize own, int width)
     }
 }
 
-Figure composeBare(const Showing& showing, const Sheet& sheet)
+Figure composeBare(const ResolvedScene& resolved, const Sheet& sheet)
 {
-    const auto* view = dynamic_cast<const MapView*>(showing.view);
-    if (!view || showing.subjects.size() > 1)
+    const auto* view = dynamic_cast<const MapView*>(resolved.view);
+    if (!view || resolved.inputs.size() > 1)
         throw makeError(Error::Code::Usage, "--bare", "This figure is not one map over one photo.",
                         "Leave the flag out.");
-    const Size photo = showing.subjects[0].geometry().photo;
+    const Size photo = resolved.inputs[0].geometry().photo;
     const double scale = 900.0 / std::max(photo.width, photo.height); // sets the weight of lines
     Figure figure{QSizeF(photo.width, photo.height) * scale, {}, Qt::white};
     setPixels(figure, {photo.width, photo.height}, sheet.width);
-    view->drawBare({figure, Theme::of(false), showing.subjects[0]}, {QPointF(), figure.size});
+    view->drawBare({figure, Theme::of(false), resolved.inputs[0]}, {QPointF(), figure.size});
     return figure;
 }
 
 } // namespace
 
-Figure composeSheet(const Showing& showing, const Sheet& sheet)
+Figure composeSheet(const ResolvedScene& resolved, const Sheet& sheet)
 {
     if (sheet.bare)
-        return composeBare(showing, sheet);
+        return composeBare(resolved, sheet);
 
-    const Run& run = *showing.subjects[0].run;
+    const Run& run = *resolved.inputs[0].run;
     const Theme& colours = Theme::of(sheet.background == Background::Dark);
     const PaperSize paper = paperSize(sheet.paper, run.geometry.photo);
     const bool narrow = paper.logical.width() < 700;
@@ -78,7 +78,7 @@ Figure composeSheet(const Showing& showing, const Sheet& sheet)
     if (sheet.background != Background::Transparent)
         figure.background = sheet.background == Background::Dark ? colours.stage : colours.panel;
 
-    Caption caption = showing.caption();
+    Caption caption = resolved.caption();
     if (!sheet.title.isEmpty())
         caption.title = sheet.title;
     double top = margin;
@@ -94,12 +94,12 @@ Figure composeSheet(const Showing& showing, const Sheet& sheet)
     // A comparison names each side's answer in its own header. Views with many tiles get one line instead of a column.
     const auto predictions = topPredictions(
         run.probabilities, *run.labels,
-        sheet.hasPredictions && showing.subjects.size() == 1 && showing.view->page().hasPredictions ? sheet.top : 0);
-    const bool inColumn = !narrow && showing.suitsPredictionsColumn();
+        sheet.hasPredictions && resolved.inputs.size() == 1 && resolved.view->page().hasPredictions ? sheet.top : 0);
+    const bool inColumn = !narrow && resolved.suitsPredictionsColumn();
     const double lineSpace = predictions.empty() || inColumn ? 0 : 28;
 
     if (paper.logical.height() == 0)
-        figure.size.setHeight(top + showing.heightFor(width) + lineSpace + captionHeight + margin);
+        figure.size.setHeight(top + resolved.heightFor(width) + lineSpace + captionHeight + margin);
     setPixels(figure, paper.pixels, sheet.width);
     const double bottom = std::floor(figure.size.height() - margin + (narrow ? 0 : 8) - captionHeight);
     figure.lines({margin, bottom + 10}, lines, captionStyle);
@@ -119,7 +119,7 @@ Figure composeSheet(const Showing& showing, const Sheet& sheet)
             x += figure.text({x, bottom - 8}, entry, style, Align::Left, width) + 18;
         }
     }
-    showing.draw(figure, colours, body, sheet.hasColourBar, false);
+    resolved.draw(figure, colours, body, sheet.hasColourBar, false);
     return figure;
 }
 

@@ -3,7 +3,7 @@
 #include "gui/figures/drawing/Chart.h"
 #include "gui/figures/drawing/Marks.h"
 #include "gui/figures/drawing/Pointer.h"
-#include "gui/views/Evidence.h"
+#include "gui/views/Analyses.h"
 #include "gui/views/MapView.h"
 
 #include <cmath>
@@ -13,24 +13,22 @@ namespace {
 
 constexpr double sideHeading = 26;
 
-Method followedMethod(const Subject& subject)
+Method followedMethod(const ViewInput& input)
 {
-    return subject.spec.methods.empty() || subject.run->shape().classes == 0 ? Method::Rollout
-                                                                             : subject.spec.methods[0];
+    return input.spec.methods.empty() || input.run->shape().classes == 0 ? Method::Rollout : input.spec.methods[0];
 }
 
-PatchMap followedMap(const Subject& subject)
+PatchMap followedMap(const ViewInput& input)
 {
-    if (subject.spec.methods.empty() && suitsLastLayer(subject.run->shape()))
-        return evidence::attention(subject, subject.at.layer, std::nullopt);
-    return evidence::explanation(subject, followedMethod(subject),
-                                 subject.at.classes.empty() ? 0 : subject.at.classes[0]);
+    if (input.spec.methods.empty() && suitsLastLayer(input.run->shape()))
+        return analyses::attention(input, input.at.layer, std::nullopt);
+    return analyses::explanation(input, followedMethod(input), input.at.classes.empty() ? 0 : input.at.classes[0]);
 }
 
-QString followedName(const Subject& subject)
+QString followedName(const ViewInput& input)
 {
-    return subject.spec.methods.empty() && suitsLastLayer(subject.run->shape()) ? "last layer"
-                                                                                : methodName(followedMethod(subject));
+    return input.spec.methods.empty() && suitsLastLayer(input.run->shape()) ? "last layer"
+                                                                            : methodName(followedMethod(input));
 }
 
 QString whatToNotice(const RunSpec& spec)
@@ -55,33 +53,33 @@ QString whatToNotice(const RunSpec& spec)
 }
 
 /// One side: its input above its map. `result` is missing while the model runs. The first side sets the `shared` scale.
-void drawSide(const Pane& pane, const QString& title, const Experiments& experiments, const Subject* result,
+void drawSide(const Pane& pane, const QString& title, const Experiments& experiments, const ViewInput* result,
               const QRectF& area, std::optional<ColourScale>& shared)
 {
     Figure& figure = pane.figure;
-    const Subject& subject = pane.subject;
-    const InputGeometry& geometry = subject.geometry();
+    const ViewInput& input = pane.input;
+    const InputGeometry& geometry = input.geometry();
     const double aspect = PhotoFrame::aspect(geometry, PhotoFrame::Extent::Seen);
     const QRectF space = area.adjusted(0, sideHeading, 0, pane.hasColourBar ? -flatBarHeight - 8 : 0);
-    const PhotoFrame input{
+    const PhotoFrame photo{
         fitted(aspect, {space.topLeft(), QSizeF(space.width(), (space.height() - 8) / 2)}, Qt::AlignTop), geometry,
         PhotoFrame::Extent::Seen};
-    const PhotoFrame output{input.rect.translated(0, input.rect.height() + 8), geometry, PhotoFrame::Extent::Seen};
-    figure.text({input.rect.left(), area.top() + 9}, title, pane.strong(14));
-    drawInput(pane, input, experiments);
-    if (subject.spec.grid)
-        drawGrid(figure, input);
+    const PhotoFrame output{photo.rect.translated(0, photo.rect.height() + 8), geometry, PhotoFrame::Extent::Seen};
+    figure.text({photo.rect.left(), area.top() + 9}, title, pane.strong(14));
+    drawInput(pane, photo, experiments);
+    if (input.spec.grid)
+        drawGrid(figure, photo);
 
     const std::vector<int> sources = shuffledPatches(geometry.grid(), experiments);
-    Hotspot brush{input.rect, [input](QPointF point) {
-                      const auto patch = input.patchAt(point);
+    Hotspot brush{photo.rect, [photo](QPointF point) {
+                      const auto patch = photo.patchAt(point);
                       return Hover{.marks = [=](Figure& overlay) {
                           if (patch)
-                              drawMarker(overlay, input.patchRect(*patch), mark::hover);
+                              drawMarker(overlay, photo.patchRect(*patch), mark::hover);
                       }};
                   }};
     brush.paints = [=, grid = geometry.grid()](QPointF point) {
-        const auto patch = input.patchAt(point);
+        const auto patch = photo.patchAt(point);
         return patch ? std::optional(grid.patch(sources[grid.index(*patch)])) : std::nullopt;
     };
     figure.group().hotspots.push_back(brush);
@@ -99,7 +97,7 @@ void drawSide(const Pane& pane, const QString& title, const Experiments& experim
     }
     const Pane mapped{figure, pane.colours, *result, pane.hasColourBar, pane.isLive};
     if (!shared)
-        shared = colourScale(*map, subject.spec, Look::Heat);
+        shared = colourScale(*map, input.spec, Look::Heat);
     ColourScale scale = *shared;
     scale.clipsLow = std::ranges::min(map->shown()) < scale.low;
     scale.clipsHigh = std::ranges::max(map->shown()) > scale.high;
@@ -108,7 +106,7 @@ void drawSide(const Pane& pane, const QString& title, const Experiments& experim
     if (pane.hasColourBar) {
         const double width = std::max(output.rect.width(), std::min(area.width(), 170.0));
         drawFlatBar(mapped, {std::round(output.rect.center().x() - width / 2), output.rect.bottom() + 8, width, 0},
-                    scale, followedName(subject), valueFormat(*map));
+                    scale, followedName(input), valueFormat(*map));
     }
     if (pane.isLive)
         figure.group().hotspots.push_back({output.rect, patchReadOut(*result, output, *map, map->hidden)});
@@ -117,7 +115,7 @@ void drawSide(const Pane& pane, const QString& title, const Experiments& experim
 void drawMoves(const Pane& pane, const Run* after, const QRectF& card)
 {
     Figure& figure = pane.figure;
-    const Run& before = *pane.subject.run;
+    const Run& before = *pane.input.run;
     const QRectF inside = drawCard(pane, card);
     if (before.probabilities.empty()) {
         figure.text({inside.left(), inside.top() + 7}, "Similarity of the read-outs", pane.strong(14), Align::Left,
@@ -157,7 +155,7 @@ void drawMoves(const Pane& pane, const Run* after, const QRectF& card)
         const double taken =
             now + figure.text({inside.right() - now, y}, probabilityText(before.probabilities[index]) + " → ",
                               pane.muted(), Align::Right);
-        figure.text({inside.left(), y}, pane.subject.label(index),
+        figure.text({inside.left(), y}, pane.input.label(index),
                     pane.plain(14, after && index == fresh[0] ? QFont::DemiBold : QFont::Normal), Align::Left,
                     inside.width() - taken - 8);
         for (const auto& [run, offset] : {std::pair(&before, 11), std::pair(after, 18)}) {
@@ -189,30 +187,30 @@ public:
         return spec;
     }
 
-    Selection defaults(Inquiry& inquiry, const std::shared_ptr<const Run>& run, const FigureSpec& spec) const override
+    Selection defaults(CacheAccess& access, const std::shared_ptr<const Run>& run,
+                       const FigureSpec& spec) const override
     {
-        Selection at = View::defaults(inquiry, run, spec);
-        at.hidesScratch = spec.methods.empty() ? suitsLastLayer(run->shape()) : evidence::hidesScratch(spec.methods[0]);
+        Selection at = View::defaults(access, run, spec);
+        at.hidesScratch = spec.methods.empty() ? suitsLastLayer(run->shape()) : analyses::hidesScratch(spec.methods[0]);
         return at;
     }
 
-    Caption caption(const Subject& subject) const override
+    Caption caption(const ViewInput& input) const override
     {
-        const QStringList phrases = experimentPhrases(subject.asked);
+        const QStringList phrases = experimentPhrases(input.asked);
         return {"Experiment", phrases.isEmpty() ? "nothing is changed yet" : phrases.join(", "),
-                whatToNotice(subject.asked),
-                "The model never met such changes in training, and one photo is one case."};
+                whatToNotice(input.asked), "The model never met such changes in training, and one photo is one case."};
     }
 
     void draw(const Pane& pane, const QRectF& area) const override
     {
-        const Subject& before = pane.subject;
-        const auto run = wantRun(before.inquiry, before.asked);
+        const ViewInput& before = pane.input;
+        const auto run = tryGetRun(before.access, before.asked);
         // The changed photo is drawn before its run is ready, from a run that lacks only the changes to its patches.
         RunSpec unpainted = baseRun(before.asked);
         unpainted.joinedPhoto = before.asked.joinedPhoto;
-        Subject after = before;
-        after.run = run ? run : wantRun(before.inquiry, unpainted);
+        ViewInput after = before;
+        after.run = run ? run : tryGetRun(before.access, unpainted);
         if (!after.run)
             throw Pending();
 
@@ -239,16 +237,16 @@ public:
         pane.figure.startGroup();
     }
 
-    double heightFor(const Subject& subject, double width) const override
+    double heightFor(const ViewInput& input, double width) const override
     {
-        return std::ceil(width / PhotoFrame::aspect(subject.geometry(), PhotoFrame::Extent::Seen)) + sideHeading +
+        return std::ceil(width / PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Seen)) + sideHeading +
                flatBarHeight + 190;
     }
 
-    RawValues values(const Subject& subject) const override
+    RawValues values(const ViewInput& input) const override
     {
-        Subject after = subject;
-        after.run = wantRun(subject.inquiry, subject.asked);
+        ViewInput after = input;
+        after.run = tryGetRun(input.access, input.asked);
         const PatchMap map = followedMap(after);
         return {{"row", "column"}, {map.grid.rows, map.grid.columns}, map.values};
     }

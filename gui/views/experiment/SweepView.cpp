@@ -7,15 +7,15 @@ namespace vitrine {
 namespace {
 
 /// Class A's probability with each layer skipped, or each head muted, in turn: as many as are known.
-std::vector<float> sweepOf(const Subject& subject, bool heads)
+std::vector<float> sweepOf(const ViewInput& input, bool heads)
 {
-    const int perLayer = heads ? subject.run->shape().heads : 1;
+    const int perLayer = heads ? input.run->shape().heads : 1;
     std::vector<float> points;
-    for (int i = 0; i < subject.run->shape().layers * perLayer; ++i) {
-        subject.inquiry.progress().report(i, subject.run->shape().layers * perLayer);
+    for (int i = 0; i < input.run->shape().layers * perLayer; ++i) {
+        input.access.progress().report(i, input.run->shape().layers * perLayer);
         const auto point =
-            probabilitySilencing(subject.inquiry, subject.run, i / perLayer,
-                                 heads ? std::optional(i % perLayer) : std::nullopt, subject.at.classes[0]);
+            probabilitySilencing(input.access, input.run, i / perLayer,
+                                 heads ? std::optional(i % perLayer) : std::nullopt, input.at.classes[0]);
         if (!point)
             break;
         points.push_back(*point);
@@ -27,11 +27,11 @@ std::vector<float> sweepOf(const Subject& subject, bool heads)
 void addSweepHotspot(const Pane& pane, const QRectF& rect, const QString& name, float probability,
                      const Experiments& change)
 {
-    const Subject& subject = pane.subject;
+    const ViewInput& input = pane.input;
     const Hover hover{.anchor = rect,
                       .heading = name,
                       .value = probabilityText(probability),
-                      .note = "was " + probabilityText(subject.run->probabilities[subject.at.classes[0]]) +
+                      .note = "was " + probabilityText(input.run->probabilities[input.at.classes[0]]) +
                               ". Click to try it."};
     pane.figure.group().hotspots.push_back({rect, [hover](QPointF) { return Hover(hover); },
                                             [change](Scene& scene, QPointF) {
@@ -44,8 +44,8 @@ void addSweepHotspot(const Pane& pane, const QRectF& rect, const QString& name, 
 void drawLayerSweep(const Pane& pane, const QRectF& area)
 {
     Figure& figure = pane.figure;
-    const int layers = pane.subject.run->shape().layers;
-    const std::vector<float> points = sweepOf(pane.subject, false);
+    const int layers = pane.input.run->shape().layers;
+    const std::vector<float> points = sweepOf(pane.input, false);
     const Chart chart =
         Chart::draw(pane, area.adjusted(0, 12, 0, 0),
                     Axis::counting(1, layers, "The layer skipped. Dashed: the whole model"), Axis::probability());
@@ -60,16 +60,16 @@ void drawLayerSweep(const Pane& pane, const QRectF& area)
         addSweepHotspot(pane, slot, QString("Without layer %1").arg(layer + 1), points[layer],
                         {.skippedLayers = {layer}});
     }
-    chart.level(figure, pane.subject.run->probabilities[pane.subject.at.classes[0]], pane.colours.text);
+    chart.level(figure, pane.input.run->probabilities[pane.input.at.classes[0]], pane.colours.text);
 }
 
 void drawHeadSweep(const Pane& pane, const QRectF& area)
 {
     Figure& figure = pane.figure;
-    const Grid cells{pane.subject.run->shape().layers, pane.subject.run->shape().heads};
-    const std::vector<float> points = sweepOf(pane.subject, true);
-    const float whole = pane.subject.run->probabilities[pane.subject.at.classes[0]];
-    ColourScale scale{.high = 1e-3F, .colours = pane.subject.spec.colourMap};
+    const Grid cells{pane.input.run->shape().layers, pane.input.run->shape().heads};
+    const std::vector<float> points = sweepOf(pane.input, true);
+    const float whole = pane.input.run->probabilities[pane.input.at.classes[0]];
+    ColourScale scale{.high = 1e-3F, .colours = pane.input.spec.colourMap};
     for (const float point : points)
         scale.high = std::max(scale.high, whole - point);
     scale.clipsLow = std::ranges::any_of(points, [&](float point) { return point > whole; });
@@ -119,16 +119,16 @@ public:
         return spec;
     }
 
-    Caption caption(const Subject& subject) const override
+    Caption caption(const ViewInput& input) const override
     {
-        const int target = subject.at.classes[0];
-        return {
-            m_heads ? "Muting each head" : "Skipping each layer",
-            QString("“%1”, from %2").arg(subject.label(target), probabilityText(subject.run->probabilities[target])),
-            m_heads ? "Each cell is the class's probability with one head muted: a row for each layer, a column for "
+        const int target = input.at.classes[0];
+        return {m_heads ? "Muting each head" : "Skipping each layer",
+                QString("“%1”, from %2").arg(input.label(target), probabilityText(input.run->probabilities[target])),
+                m_heads
+                    ? "Each cell is the class's probability with one head muted: a row for each layer, a column for "
                       "each head."
                     : "Each bar is the class's probability with that one layer skipped.",
-            "Others can stand in for a missing part, so a small loss does not prove that it does nothing."};
+                "Others can stand in for a missing part, so a small loss does not prove that it does nothing."};
     }
 
     void draw(const Pane& pane, const QRectF& area) const override
@@ -136,16 +136,16 @@ public:
         (m_heads ? drawHeadSweep : drawLayerSweep)(pane, drawCard(pane, area, area.width() > 600 ? 20 : 10));
     }
 
-    double heightFor(const Subject& subject, double) const override
+    double heightFor(const ViewInput& input, double) const override
     {
-        return m_heads ? 90 + 20 * subject.run->shape().layers : 260;
+        return m_heads ? 90 + 20 * input.run->shape().layers : 260;
     }
 
-    RawValues values(const Subject& subject) const override
+    RawValues values(const ViewInput& input) const override
     {
         return {{"layer", "head"},
-                {subject.run->shape().layers, m_heads ? subject.run->shape().heads : 1},
-                sweepOf(subject, m_heads)};
+                {input.run->shape().layers, m_heads ? input.run->shape().heads : 1},
+                sweepOf(input, m_heads)};
     }
 
 private:

@@ -1,5 +1,5 @@
 #include "gui/figures/drawing/Pointer.h"
-#include "gui/views/Evidence.h"
+#include "gui/views/Analyses.h"
 #include "gui/views/MapView.h"
 
 namespace vitrine {
@@ -18,32 +18,33 @@ public:
     {
     }
 
-    Selection defaults(Inquiry& inquiry, const std::shared_ptr<const Run>& run, const FigureSpec& spec) const override
+    Selection defaults(CacheAccess& access, const std::shared_ptr<const Run>& run,
+                       const FigureSpec& spec) const override
     {
-        Selection at = View::defaults(inquiry, run, spec);
-        at.hidesScratch = evidence::hidesScratch(m_method);
+        Selection at = View::defaults(access, run, spec);
+        at.hidesScratch = analyses::hidesScratch(m_method);
         return at;
     }
 
-    Caption caption(const Subject& subject) const override
+    Caption caption(const ViewInput& input) const override
     {
         const bool isRelevance = m_method == Method::Relevance;
-        const int target = subject.at.classes[0];
-        QString subtitle = subject.spec.classCount() > 1
-                               ? "for two classes"
-                               : QString("for “%1”, %2")
-                                     .arg(subject.label(target), probabilityText(subject.run->probabilities[target]));
-        if (subject.at.token != readOutToken(subject.run->shape()))
-            subtitle += ", from " + tokenName(subject.geometry(), subject.at.token);
+        const int target = input.at.classes[0];
+        QString subtitle =
+            input.spec.classCount() > 1
+                ? "for two classes"
+                : QString("for “%1”, %2").arg(input.label(target), probabilityText(input.run->probabilities[target]));
+        if (input.at.token != readOutToken(input.run->shape()))
+            subtitle += ", from " + tokenName(input.geometry(), input.at.token);
         return {isRelevance ? "Class relevance" : "Grad-CAM", subtitle,
                 isRelevance ? "Bright patches send attention that raises this class's score."
                             : "Bright patches hold features, late in the model, that raise this class's score.",
                 "A gradient describes small changes only, so test the map by deleting patches."};
     }
 
-    Map map(const Subject& subject) const override
+    Map map(const ViewInput& input) const override
     {
-        return {evidence::explanation(subject, m_method, subject.at.classes[0]), Look::Heat,
+        return {analyses::explanation(input, m_method, input.at.classes[0]), Look::Heat,
                 capitalised(methodName(m_method))};
     }
 

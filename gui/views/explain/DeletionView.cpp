@@ -2,7 +2,7 @@
 #include "gui/figures/drawing/Chart.h"
 #include "gui/figures/drawing/Marks.h"
 #include "gui/figures/drawing/Pointer.h"
-#include "gui/views/Evidence.h"
+#include "gui/views/Analyses.h"
 #include "gui/views/MapView.h"
 
 #include <cmath>
@@ -23,10 +23,10 @@ struct Trial {
 };
 
 /// The maps, then the random order.
-std::vector<Trial> trialsOf(const Subject& subject)
+std::vector<Trial> trialsOf(const ViewInput& input)
 {
-    const FigureSpec& spec = subject.spec;
-    const std::vector<int>& classes = subject.at.classes;
+    const FigureSpec& spec = input.spec;
+    const std::vector<int>& classes = input.at.classes;
     const Method first = spec.methods.empty() ? Method::Relevance : spec.methods[0];
     std::vector<Trial> trials{{"A", first, classes[0]}};
     if (spec.methods.size() > 1)
@@ -34,17 +34,17 @@ std::vector<Trial> trialsOf(const Subject& subject)
     else if (first != Method::Rollout && classes.size() > 1)
         trials.push_back({"B", first, classes[1]});
     for (Trial& trial : trials) {
-        trial.map = evidence::explanation(subject, trial.method, trial.classIndex);
+        trial.map = analyses::explanation(input, trial.method, trial.classIndex);
         trial.order = ranking(trial.map.shown());
     }
-    trials.push_back({.order = randomOrder(*subject.run)});
+    trials.push_back({.order = randomOrder(*input.run)});
 
     // Step by step across the curves, so that they grow together.
     for (int step = 0; step <= curveSteps; ++step) {
-        subject.inquiry.progress().report(step, curveSteps + 1);
+        input.access.progress().report(step, curveSteps + 1);
         for (Trial& trial : trials)
             if (int(trial.curve.size()) == step)
-                if (const auto point = probabilityWithout(subject.inquiry, subject.run,
+                if (const auto point = probabilityWithout(input.access, input.run,
                                                           missingPatches(trial.order, step, spec.inserts), classes[0]))
                     trial.curve.push_back(*point);
     }
@@ -54,7 +54,7 @@ std::vector<Trial> trialsOf(const Subject& subject)
 void drawTrialMap(const Pane& pane, const Trial& trial, const QRectF& area)
 {
     Figure& figure = pane.figure;
-    const Subject& subject = pane.subject;
+    const ViewInput& input = pane.input;
     const Theme& colours = pane.colours;
     const QRectF box(area.topLeft(), QSizeF(area.width(), 32));
     const double y = box.center().y();
@@ -71,17 +71,17 @@ void drawTrialMap(const Pane& pane, const Trial& trial, const QRectF& area)
         figure.group().hotspots.push_back({.rect = box, .choosesClass = trial.letter == "B"});
     }
     if (!isRollout && area.width() > 170)
-        right -= figure.text({right, y}, probabilityText(subject.run->probabilities[trial.classIndex]), pane.muted(14),
+        right -= figure.text({right, y}, probabilityText(input.run->probabilities[trial.classIndex]), pane.muted(14),
                              Align::Right) +
                  8;
-    figure.text({box.left() + 35, y}, isRollout ? "any class" : subject.label(trial.classIndex), pane.strong(14),
+    figure.text({box.left() + 35, y}, isRollout ? "any class" : input.label(trial.classIndex), pane.strong(14),
                 Align::Left, right - box.left() - 35);
 
     const double legend = pane.hasColourBar ? flatBarHeight + 8 : 0;
-    const PhotoFrame frame{fitted(PhotoFrame::aspect(subject.geometry(), PhotoFrame::Extent::Seen),
+    const PhotoFrame frame{fitted(PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Seen),
                                   area.adjusted(0, 40, 0, -legend), Qt::AlignTop),
-                           subject.geometry(), PhotoFrame::Extent::Seen};
-    const ColourScale scale = colourScale(trial.map, subject.spec, Look::Heat);
+                           input.geometry(), PhotoFrame::Extent::Seen};
+    const ColourScale scale = colourScale(trial.map, input.spec, Look::Heat);
     drawMap(pane, frame, trial.map, scale, 6);
     sayIfAllZero(pane, frame.rect, trial.map);
     if (pane.hasColourBar) {
@@ -90,21 +90,21 @@ void drawTrialMap(const Pane& pane, const Trial& trial, const QRectF& area)
                     methodName(trial.method) + (hides ? ", scratch crossed" : ""), valueFormat(trial.map));
     }
     if (pane.isLive)
-        figure.group().hotspots.push_back({frame.rect, patchReadOut(subject, frame, trial.map, trial.map.hidden)});
+        figure.group().hotspots.push_back({frame.rect, patchReadOut(input, frame, trial.map, trial.map.hidden)});
 }
 
 void drawCurves(const Pane& pane, const std::vector<Trial>& trials, const QRectF& card)
 {
     Figure& figure = pane.figure;
-    const Subject& subject = pane.subject;
+    const ViewInput& input = pane.input;
     const Theme& colours = pane.colours;
-    const bool inserts = subject.spec.inserts;
+    const bool inserts = input.spec.inserts;
     const QRectF inside = drawCard(pane, card);
     const double row = inside.height() > 260 ? 23 : 18;
     const double tableTop = inside.bottom() - row * double(trials.size() + 1) + 6;
     figure.text({inside.left(), inside.top() + 7}, inserts ? "Insertion test" : "Deletion test", pane.strong(14));
     figure.text({inside.left(), inside.top() + 27},
-                QString("Probability of “%1”").arg(subject.label(subject.at.classes[0])), pane.muted(), Align::Left,
+                QString("Probability of “%1”").arg(input.label(input.at.classes[0])), pane.muted(), Align::Left,
                 inside.width());
     Axis patches = Axis::probability();
     patches.ticks = {0, 1};
@@ -112,7 +112,7 @@ void drawCurves(const Pane& pane, const std::vector<Trial>& trials, const QRectF
     const Chart chart =
         Chart::draw(pane, {QPointF(inside.left(), inside.top() + 42), QPointF(inside.right(), tableTop - 4)}, patches,
                     Axis::probability());
-    const double now = double(subject.spec.step) / curveSteps;
+    const double now = double(input.spec.step) / curveSteps;
     figure.line(chart.at(now, 0), chart.at(now, 1), colours.edge);
 
     const double heading = figure.text({inside.right(), tableTop + row / 2},
@@ -130,7 +130,7 @@ void drawCurves(const Pane& pane, const std::vector<Trial>& trials, const QRectF
         if (index == 0)
             chart.fillUnder(figure, points, withAlpha(colours.accent, 0.15));
         chart.line(figure, points, colour, width, isRandom);
-        chart.dots(figure, points.mid(subject.spec.step, 1), 4.5, colour, colours.panel);
+        chart.dots(figure, points.mid(input.spec.step, 1), 4.5, colour, colours.panel);
 
         const double y = tableTop + row * (double(index) + 1.5);
         figure.line({inside.left(), y}, {inside.left() + 24, y}, colour, width, isRandom);
@@ -146,22 +146,21 @@ void drawCurves(const Pane& pane, const std::vector<Trial>& trials, const QRectF
 void drawWhatItSaw(const Pane& pane, const Trial& trial, const QRectF& card)
 {
     Figure& figure = pane.figure;
-    const Subject& subject = pane.subject;
-    const int step = subject.spec.step;
-    const bool inserts = subject.spec.inserts;
+    const ViewInput& input = pane.input;
+    const int step = input.spec.step;
+    const bool inserts = input.spec.inserts;
     const QRectF inside = drawCard(pane, card, 11);
     const QRectF space(inside.topLeft(),
                        QSizeF(std::min(inside.height() * 1.2, inside.width() - 150), inside.height()));
-    const PhotoFrame frame{
-        fitted(PhotoFrame::aspect(subject.geometry(), PhotoFrame::Extent::Seen), space, Qt::AlignLeft),
-        subject.geometry(), PhotoFrame::Extent::Seen};
-    drawInput(pane, frame, subject.run->spec.experiments, missingPatches(trial.order, step, inserts));
+    const PhotoFrame frame{fitted(PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Seen), space, Qt::AlignLeft),
+                           input.geometry(), PhotoFrame::Extent::Seen};
+    drawInput(pane, frame, input.run->spec.experiments, missingPatches(trial.order, step, inserts));
     const PatchSet chosen = missingPatches(trial.order, step, false);
     drawOutline(figure, frame, chosen, mark::query);
 
     const double x = frame.rect.right() + 14;
     const double room = inside.right() + 4 - x;
-    const int target = subject.at.classes[0];
+    const int target = input.at.classes[0];
     const bool roomy = inside.height() > 96;
     figure.text({x, inside.top() + 10},
                 trial.letter.isEmpty() ? QString("A random %1%").arg(10 * step)
@@ -175,8 +174,8 @@ void drawWhatItSaw(const Pane& pane, const Trial& trial, const QRectF& card)
     figure.text({x, inside.bottom() - (roomy ? 39 : 32)},
                 step < int(trial.curve.size()) ? probabilityText(trial.curve[step]) : "…", pane.strong(roomy ? 32 : 24),
                 Align::Left, room);
-    const QString was = "was " + probabilityText(subject.run->probabilities[target]);
-    const QString named = "“" + subject.label(target) + "”, " + was;
+    const QString was = "was " + probabilityText(input.run->probabilities[target]);
+    const QString named = "“" + input.label(target) + "”, " + was;
     figure.text({x, inside.bottom() - 8}, textWidth(named, pane.muted()) <= room ? named : "class A, " + was,
                 pane.muted(), Align::Left, room);
 }
@@ -196,22 +195,23 @@ public:
     {
     }
 
-    Selection defaults(Inquiry& inquiry, const std::shared_ptr<const Run>& run, const FigureSpec& spec) const override
+    Selection defaults(CacheAccess& access, const std::shared_ptr<const Run>& run,
+                       const FigureSpec& spec) const override
     {
-        Selection at = View::defaults(inquiry, run, spec);
-        at.hidesScratch = spec.methods.empty() || std::ranges::any_of(spec.methods, evidence::hidesScratch);
+        Selection at = View::defaults(access, run, spec);
+        at.hidesScratch = spec.methods.empty() || std::ranges::any_of(spec.methods, analyses::hidesScratch);
         return at;
     }
 
-    Caption caption(const Subject& subject) const override
+    Caption caption(const ViewInput& input) const override
     {
-        const std::vector<Method>& methods = subject.spec.methods;
+        const std::vector<Method>& methods = input.spec.methods;
         const Method method = methods.empty() ? Method::Relevance : methods[0];
         return {
             methods.size() > 1 ? "Two methods"
                                : QStringList{"Class relevance", "Grad-CAM", "Attention rollout"}[int(method)],
             methods.size() > 1 || method == Method::Rollout ? "put to the test" : "two classes, put to the test",
-            subject.spec.inserts
+            input.spec.inserts
                 ? "If a map is right, its bright patches should bring class A back sooner than random ones do."
                 : "If a map is right, deleting its bright patches should hurt class A sooner than deleting at random.",
             "Grey holes are new to the model, so a steep curve supports a map but does not prove it."};
@@ -219,13 +219,13 @@ public:
 
     void draw(const Pane& pane, const QRectF& area) const override
     {
-        const std::vector<Trial> trials = trialsOf(pane.subject);
+        const std::vector<Trial> trials = trialsOf(pane.input);
         const int count = int(trials.size());
         const bool wide = area.width() >= 740;
         const double gap = wide ? 20 : 12;
         const int columns = wide ? count : count - 1;
         const double width = std::floor((area.width() + gap) / columns - gap);
-        const double aspect = PhotoFrame::aspect(pane.subject.geometry(), PhotoFrame::Extent::Seen);
+        const double aspect = PhotoFrame::aspect(pane.input.geometry(), PhotoFrame::Extent::Seen);
         const double natural = std::ceil(width / aspect) + mapChrome;
         const double cards =
             wide ? std::clamp(area.height() - 16 - std::max(natural, 300.0), area.height() > 480 ? 134.0 : 92.0,
@@ -247,15 +247,14 @@ public:
         pane.figure.startGroup();
     }
 
-    double heightFor(const Subject& subject, double width) const override
+    double heightFor(const ViewInput& input, double width) const override
     {
-        return std::ceil(width / 2 / PhotoFrame::aspect(subject.geometry(), PhotoFrame::Extent::Seen)) + mapChrome +
-               290;
+        return std::ceil(width / 2 / PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Seen)) + mapChrome + 290;
     }
 
-    RawValues values(const Subject& subject) const override
+    RawValues values(const ViewInput& input) const override
     {
-        const std::vector<Trial> trials = trialsOf(subject);
+        const std::vector<Trial> trials = trialsOf(input);
         RawValues raw{{"order", "step"}, {int(trials.size()), curveSteps + 1}};
         for (const Trial& trial : trials)
             raw.values.insert(raw.values.end(), trial.curve.begin(), trial.curve.end());

@@ -8,10 +8,10 @@ namespace {
 
 using LensLogits = std::vector<std::vector<float>>;
 
-std::shared_ptr<const LensLogits> lensOf(const Subject& subject)
+std::shared_ptr<const LensLogits> lensOf(const ViewInput& input)
 {
-    return subject.inquiry.need(cacheKey("lens", subject.run->readOutKey),
-                                [run = subject.run](Inquiry&) { return logitLens(*run->model->model, *run->trace); });
+    return input.access.require(cacheKey("lens", input.run->readOutKey),
+                                [run = input.run](CacheAccess&) { return logitLens(*run->model->model, *run->trace); });
 }
 
 /// From 1.
@@ -31,7 +31,7 @@ public:
     {
     }
 
-    Caption caption(const Subject&) const override
+    Caption caption(const ViewInput&) const override
     {
         return {"Logit lens", "the answer after each layer",
                 "The model's own read-out is applied after every layer, which shows when the answer takes shape.",
@@ -41,9 +41,9 @@ public:
     void draw(const Pane& pane, const QRectF& area) const override
     {
         Figure& figure = pane.figure;
-        const Subject& subject = pane.subject;
+        const ViewInput& input = pane.input;
         const Theme& colours = pane.colours;
-        const LensLogits layers = *lensOf(subject);
+        const LensLogits layers = *lensOf(input);
         const int count = int(layers.size());
         const bool wide = area.width() > 600;
         const QRectF inside = drawCard(pane, area, wide ? 20 : 10);
@@ -52,10 +52,9 @@ public:
                           QPointF(inside.right() - 10, inside.bottom()));
         const double pitch = std::min(56.0, plot.height() / count);
         // The table labels the layers, and the ranks stand above the plot, level with its headings.
-        const Chart chart{
-            {plot.topLeft(), QSizeF(plot.width(), count * pitch)},
-            {.from = double(std::max(2, subject.run->shape().classes)), .to = 1, .scale = Axis::Scale::Log},
-            {.from = count - 0.5, .to = -0.5}};
+        const Chart chart{{plot.topLeft(), QSizeF(plot.width(), count * pitch)},
+                          {.from = double(std::max(2, input.run->shape().classes)), .to = 1, .scale = Axis::Scale::Log},
+                          {.from = count - 0.5, .to = -0.5}};
         const auto yOf = [&](int layer) { return chart.at(1, layer).y(); };
 
         const double nameLeft = inside.left() + (wide ? 56 : 26);
@@ -72,24 +71,24 @@ public:
         for (int layer = count - 1; layer >= 0; layer -= int(std::ceil(14.5 / pitch))) {
             const std::vector<float> probabilities = softmax(layers[layer]);
             const int top = int(std::ranges::max_element(probabilities) - probabilities.begin());
-            const TextStyle style{pitch > 24 ? 14 : 13, top == subject.at.classes[0] ? colours.accent : colours.text,
-                                  top == subject.at.classes[0] ? QFont::DemiBold : QFont::Normal};
+            const TextStyle style{pitch > 24 ? 14 : 13, top == input.at.classes[0] ? colours.accent : colours.text,
+                                  top == input.at.classes[0] ? QFont::DemiBold : QFont::Normal};
             if (pitch > 24)
                 figure.line({inside.left(), std::round(yOf(layer) - pitch / 2) + 0.5},
                             {tableRight, std::round(yOf(layer) - pitch / 2) + 0.5}, colours.line);
             figure.text({inside.left(), yOf(layer)}, QString::number(layer + 1), pane.muted(style.size));
             const double value = figure.text({tableRight, yOf(layer)}, probabilityText(probabilities[top]),
                                              pane.muted(style.size), Align::Right);
-            figure.text({nameLeft, yOf(layer)}, subject.label(top), style, Align::Left,
+            figure.text({nameLeft, yOf(layer)}, input.label(top), style, Align::Left,
                         tableRight - value - 8 - nameLeft);
         }
 
-        const int lines = subject.spec.classCount() > 1 ? 2 : 1;
+        const int lines = input.spec.classCount() > 1 ? 2 : 1;
         double x = plot.left() - 8 + figure.text({plot.left() - 8, inside.top() + 8}, "Rank of ", pane.strong());
         for (int line = 0; line < lines; ++line) {
-            const int target = subject.at.classes[line];
+            const int target = input.at.classes[line];
             const QColor colour = line == 0 ? colours.accent : colours.muted;
-            x += figure.text({x, inside.top() + 8}, (line == 0 ? "“" : " and “") + subject.label(target) + "”",
+            x += figure.text({x, inside.top() + 8}, (line == 0 ? "“" : " and “") + input.label(target) + "”",
                              {13, colour, QFont::DemiBold}, Align::Left, (inside.right() - x) / (lines - line));
             QPolygonF points;
             for (int layer = 0; layer < count; ++layer)
@@ -99,23 +98,23 @@ public:
         }
 
         for (int layer = 0; layer < count && pane.isLive; ++layer) {
-            const int target = subject.at.classes[0];
+            const int target = input.at.classes[0];
             const int rank = rankOf(layers[layer], target);
             const Hover hover{.anchor = {chart.at(rank, layer) - QPointF(6, 6), QSizeF(12, 12)},
                               .heading = QString("After layer %1").arg(layer + 1),
                               .value = "Rank " + countText(rank),
-                              .note = subject.label(target) + ", " + probabilityText(softmax(layers[layer])[target])};
+                              .note = input.label(target) + ", " + probabilityText(softmax(layers[layer])[target])};
             figure.group().hotspots.push_back({{area.left(), yOf(layer) - pitch / 2, area.width(), pitch},
                                                [hover](QPointF) { return Hover(hover); }});
         }
     }
 
-    double heightFor(const Subject& subject, double) const override { return 64 + 20 * subject.run->shape().layers; }
+    double heightFor(const ViewInput& input, double) const override { return 64 + 20 * input.run->shape().layers; }
 
-    RawValues values(const Subject& subject) const override
+    RawValues values(const ViewInput& input) const override
     {
-        RawValues raw{{"layer", "class"}, {subject.run->shape().layers, subject.run->shape().classes}};
-        for (const std::vector<float>& logits : LensLogits(*lensOf(subject)))
+        RawValues raw{{"layer", "class"}, {input.run->shape().layers, input.run->shape().classes}};
+        for (const std::vector<float>& logits : LensLogits(*lensOf(input)))
             raw.values.insert(raw.values.end(), logits.begin(), logits.end());
         return raw;
     }

@@ -1,7 +1,7 @@
 #include "core/analysis/Lens.h"
 #include "gui/figures/drawing/MapPicture.h"
 #include "gui/figures/drawing/Pointer.h"
-#include "gui/views/Evidence.h"
+#include "gui/views/Analyses.h"
 
 #include <cmath>
 
@@ -11,10 +11,10 @@ namespace {
 /// Okabe and Ito's, which stay apart under the common kinds of colour blindness.
 constexpr std::array<QRgb, 5> probeColours{0xFFE69F00, 0xFF56B4E9, 0xFF009E73, 0xFFF0E442, 0xFFCC79A7};
 
-std::vector<int> probeOf(const Subject& subject)
+std::vector<int> probeOf(const ViewInput& input)
 {
-    return *subject.inquiry.need(cacheKey("probe", subject.run->readOutKey, subject.at.layer),
-                                 [run = subject.run, layer = subject.at.layer](Inquiry&) {
+    return *input.access.require(cacheKey("probe", input.run->readOutKey, input.at.layer),
+                                 [run = input.run, layer = input.at.layer](CacheAccess&) {
                                      return patchProbe(*run->model->model, *run->trace, layer);
                                  });
 }
@@ -32,15 +32,15 @@ public:
     {
     }
 
-    Selection defaults(Inquiry&, const std::shared_ptr<const Run>& run, const FigureSpec&) const override
+    Selection defaults(CacheAccess&, const std::shared_ptr<const Run>& run, const FigureSpec&) const override
     {
         // By the last layer, one label has flooded the photo.
         return {.layer = (run->shape().layers * 5 + 5) / 6 - 1, .hidesScratch = true};
     }
 
-    Caption caption(const Subject& subject) const override
+    Caption caption(const ViewInput& input) const override
     {
-        return {"Patch probe", QString("each patch's label after layer %1").arg(subject.at.layer + 1),
+        return {"Patch probe", QString("each patch's label after layer %1").arg(input.at.layer + 1),
                 "The read-out is applied to each patch's token by itself, and the five commonest labels are coloured.",
                 "It was never trained on single patches, so this is a probe, not a segmentation."};
     }
@@ -48,12 +48,12 @@ public:
     void draw(const Pane& pane, const QRectF& area) const override
     {
         Figure& figure = pane.figure;
-        const Subject& subject = pane.subject;
-        const std::vector<int> classes = probeOf(subject);
-        PatchMap map{subject.geometry().grid()};
-        if (subject.at.hidesScratch)
-            map.hidden = evidence::scratch(subject, subject.at.layer + 1, subject.at.layer + 1);
-        std::vector<float> counts(subject.run->shape().classes);
+        const ViewInput& input = pane.input;
+        const std::vector<int> classes = probeOf(input);
+        PatchMap map{input.geometry().grid()};
+        if (input.at.hidesScratch)
+            map.hidden = analyses::scratch(input, input.at.layer + 1, input.at.layer + 1);
+        std::vector<float> counts(input.run->shape().classes);
         for (int i = 0; i < map.grid.count(); ++i)
             counts[classes[i]] += map.isHidden(i) ? 0 : 1;
         std::vector<int> commonest = ranking(counts);
@@ -64,10 +64,10 @@ public:
                                      : float(std::ranges::find(commonest, classes[i]) - commonest.begin()));
 
         const bool beside = area.width() > 600;
-        const double aspect = PhotoFrame::aspect(subject.geometry(), PhotoFrame::Extent::Photo);
+        const double aspect = PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Photo);
         const PhotoFrame frame{
             fitted(aspect, beside ? area.adjusted(0, 0, -keyWidth - 24, 0) : area.adjusted(0, 0, 0, -keyHeight)),
-            subject.geometry()};
+            input.geometry()};
         const double pitch = beside ? 32 : 19;
         const double width = beside ? keyWidth : area.width();
         QPointF at = beside ? QPointF(frame.rect.right() + 24, std::round(frame.rect.center().y() - 2.5 * pitch))
@@ -80,7 +80,7 @@ public:
         };
         for (std::size_t i = 0; i < commonest.size(); ++i) {
             figure.box({at - QPointF(0, 7), QSizeF(14, 14)}, 3, probeColours[i]);
-            addKey(subject.label(commonest[i]), int(counts[commonest[i]]));
+            addKey(input.label(commonest[i]), int(counts[commonest[i]]));
         }
         if (const auto hidden = std::ranges::count(map.hidden, true); hidden > 0) {
             figure.text(at + QPointF(7, 0), "×", pane.plain(14), Align::Centre);
@@ -92,8 +92,8 @@ public:
         drawMap(pane, frame, map, {.categories = {probeColours.begin(), probeColours.end()}}, 6);
         if (pane.isLive)
             figure.group().hotspots.push_back(
-                {frame.rect, [=, labels = subject.run->labels,
-                              readOut = patchReadOut(subject, frame, map, map.hidden)](QPointF point) {
+                {frame.rect,
+                 [=, labels = input.run->labels, readOut = patchReadOut(input, frame, map, map.hidden)](QPointF point) {
                      Hover hover = readOut(point);
                      if (const auto patch = frame.patchAt(point)) {
                          hover.value = labels->brief[classes[map.grid.index(*patch)]];
@@ -105,15 +105,15 @@ public:
         figure.startGroup();
     }
 
-    double heightFor(const Subject& subject, double width) const override
+    double heightFor(const ViewInput& input, double width) const override
     {
-        return std::ceil(width / PhotoFrame::aspect(subject.geometry(), PhotoFrame::Extent::Photo)) + keyHeight;
+        return std::ceil(width / PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Photo)) + keyHeight;
     }
 
-    RawValues values(const Subject& subject) const override
+    RawValues values(const ViewInput& input) const override
     {
-        const Grid grid = subject.geometry().grid();
-        const std::vector<int> classes = probeOf(subject);
+        const Grid grid = input.geometry().grid();
+        const std::vector<int> classes = probeOf(input);
         return {{"row", "column"}, {grid.rows, grid.columns}, {classes.begin(), classes.end()}};
     }
 

@@ -1,6 +1,6 @@
 #include "gui/figures/drawing/Marks.h"
 #include "gui/figures/drawing/Pointer.h"
-#include "gui/views/Evidence.h"
+#include "gui/views/Analyses.h"
 #include "gui/views/HeadWords.h"
 #include "gui/views/MapView.h"
 #include "gui/views/heads/HeadMaps.h"
@@ -22,33 +22,33 @@ public:
     {
     }
 
-    Selection defaults(Inquiry& inquiry, const std::shared_ptr<const Run>& run, const FigureSpec& spec) const override
+    Selection defaults(CacheAccess& access, const std::shared_ptr<const Run>& run,
+                       const FigureSpec& spec) const override
     {
-        return evidence::headDefaults(inquiry, run, spec);
+        return analyses::headDefaults(access, run, spec);
     }
 
-    Caption caption(const Subject& subject) const override
+    Caption caption(const ViewInput& input) const override
     {
-        const ModelShape& shape = subject.run->shape();
-        return {"Attention atlas",
-                QString("all %1 heads, %2").arg(shape.layers * shape.heads).arg(queryPhrase(subject)),
-                QString("Each tile is one head, %1: %2.")
-                    .arg(subject.spec.sharedScale ? "on one shared scale" : "scaled to its own peak",
-                         readingClause(subject)),
-                attentionCaveat};
+        const ModelShape& shape = input.run->shape();
+        return {
+            "Attention atlas", QString("all %1 heads, %2").arg(shape.layers * shape.heads).arg(queryPhrase(input)),
+            QString("Each tile is one head, %1: %2.")
+                .arg(input.spec.sharedScale ? "on one shared scale" : "scaled to its own peak", readingClause(input)),
+            attentionCaveat};
     }
 
     void draw(const Pane& pane, const QRectF& area) const override
     {
-        const Subject& subject = pane.subject;
-        const ModelShape& shape = subject.run->shape();
-        const HeadMaps heads(subject, 0, shape.layers - 1);
+        const ViewInput& input = pane.input;
+        const ModelShape& shape = input.run->shape();
+        const HeadMaps heads(input, 0, shape.layers - 1);
         const bool wide = area.width() > 1.4 * area.height();
         const QSizeF legend = !pane.hasColourBar ? QSizeF(0, 0) : wide ? QSizeF(124, 0) : QSizeF(0, flatBarHeight + 10);
         const QRectF space = area.adjusted(labels.width(), labels.height(), -legend.width(), -legend.height());
 
         // Layers run down, unless running across gives clearly larger tiles.
-        const double aspect = PhotoFrame::aspect(subject.geometry(), PhotoFrame::Extent::Seen);
+        const double aspect = PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Seen);
         const QRectF down = fitted(aspect * shape.heads / shape.layers, space);
         const QRectF across = fitted(aspect * shape.layers / shape.heads, space);
         const bool layersAcross = across.width() / shape.layers > 1.15 * down.width() / shape.heads;
@@ -62,21 +62,21 @@ public:
         pane.figure.startGroup();
     }
 
-    double heightFor(const Subject& subject, double width) const override
+    double heightFor(const ViewInput& input, double width) const override
     {
-        const ModelShape& shape = subject.run->shape();
-        const double aspect = PhotoFrame::aspect(subject.geometry(), PhotoFrame::Extent::Seen);
+        const ModelShape& shape = input.run->shape();
+        const double aspect = PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Seen);
         const double sheet = (width - labels.width()) / aspect * shape.layers / shape.heads;
         return std::ceil(std::clamp(sheet, 0.6 * width, 2 * width)) + labels.height() + flatBarHeight + 10;
     }
 
-    RawValues values(const Subject& subject) const override
+    RawValues values(const ViewInput& input) const override
     {
-        const ModelShape& shape = subject.run->shape();
-        const Grid grid = subject.geometry().grid();
+        const ModelShape& shape = input.run->shape();
+        const Grid grid = input.geometry().grid();
         return {{"layer", "head", "row", "column"},
                 {shape.layers, shape.heads, grid.rows, grid.columns},
-                HeadMaps(subject, 0, shape.layers - 1).values()};
+                HeadMaps(input, 0, shape.layers - 1).values()};
     }
 
 private:
@@ -85,14 +85,14 @@ private:
     static void drawLegend(const Pane& pane, ColourScale scale, const QRectF& sheet, const QRectF& area, bool beside)
     {
         ValueFormat format = shareText;
-        if (!pane.subject.spec.sharedScale) {
+        if (!pane.input.spec.sharedScale) {
             format = [low = scale.low == 0 ? "0%" : "low"](double value) {
                 return value == 0 ? low : value == 1 ? "its peak" : "";
             };
             scale.low = 0;
             scale.high = 1;
         }
-        const QString label = attentionLabel(pane.subject);
+        const QString label = attentionLabel(pane.input);
         const double height = std::max(sheet.height(), std::min(240.0, area.height() - labels.height()));
         if (beside)
             drawUprightBar(pane, {sheet.right() + 20, std::round(sheet.center().y() - height / 2), 104, height}, scale,
@@ -105,8 +105,8 @@ private:
     static void drawSheet(const Pane& pane, const HeadMaps& heads, const QRectF& sheet, bool layersAcross)
     {
         Figure& figure = pane.figure;
-        const Subject& subject = pane.subject;
-        const ModelShape& shape = subject.run->shape();
+        const ViewInput& input = pane.input;
+        const ModelShape& shape = input.run->shape();
         const Grid cells = layersAcross ? Grid{shape.heads, shape.layers} : Grid{shape.layers, shape.heads};
         const QSizeF pitch(sheet.width() / cells.columns, sheet.height() / cells.rows);
         const double zoom = figure.zoom.scale;
@@ -124,16 +124,16 @@ private:
             const Patch cell = layersAcross ? Patch{id.head, id.layer} : Patch{id.layer, id.head};
             const QRectF rect(sheet.left() + cell.column * pitch.width(), sheet.top() + cell.row * pitch.height(),
                               pitch.width() - gap, pitch.height() - gap);
-            const PhotoFrame frame{rect, subject.geometry(), PhotoFrame::Extent::Seen};
+            const PhotoFrame frame{rect, input.geometry(), PhotoFrame::Extent::Seen};
             drawMap(pane, frame, heads.maps[index], heads.scales[index], 2);
-            if (subject.at.patch)
-                drawMarker(figure, frame.patchRect(*subject.at.patch), mark::query);
+            if (input.at.patch)
+                drawMarker(figure, frame.patchRect(*input.at.patch), mark::query);
 
             const QString name = QString("Layer %1, head %2").arg(id.layer + 1).arg(id.head + 1);
             const float peak = heads.peak(index);
-            const QString peakText = !subject.run->spec.experiments.isLive(id) ? "off"
-                                     : peak >= 0.095 ? QString::number(100 * peak, 'f', 0) + '%'
-                                                     : probabilityText(peak);
+            const QString peakText = !input.run->spec.experiments.isLive(id) ? "off"
+                                     : peak >= 0.095                         ? QString::number(100 * peak, 'f', 0) + '%'
+                                                                             : probabilityText(peak);
             const QSizeF apparent = rect.size() * zoom;
             if (apparent.width() >= 130)
                 figure.chip(rect.bottomLeft(),

@@ -1,15 +1,15 @@
 #include "gui/views/heads/HeadMaps.h"
 
-#include "gui/views/Evidence.h"
+#include "gui/views/Analyses.h"
 
 namespace vitrine {
 
-HeadMaps::HeadMaps(const Subject& subject, int firstLayer, int lastLayer)
+HeadMaps::HeadMaps(const ViewInput& input, int firstLayer, int lastLayer)
 {
-    const FigureSpec& spec = subject.spec;
+    const FigureSpec& spec = input.spec;
     for (int layer = firstLayer; layer <= lastLayer; ++layer)
-        for (int head = 0; head < subject.run->shape().heads; ++head)
-            maps.push_back(evidence::attention(subject, layer, head));
+        for (int head = 0; head < input.run->shape().heads; ++head)
+            maps.push_back(analyses::attention(input, layer, head));
 
     if (!spec.sharedScale) {
         for (const PatchMap& map : maps)

@@ -9,7 +9,7 @@ struct HeadMaps {
     std::vector<PatchMap> maps;
     std::vector<ColourScale> scales;
 
-    HeadMaps(const Subject& subject, int firstLayer, int lastLayer);
+    HeadMaps(const ViewInput& input, int firstLayer, int lastLayer);
 
     /// The highest value that is drawn.
     float peak(int index) const;

@@ -1,13 +1,13 @@
 #include "gui/views/heads/HeadMeasures.h"
 
-#include "gui/views/Evidence.h"
+#include "gui/views/Analyses.h"
 #include "gui/views/HeadWords.h"
 
 #include <cmath>
 
 namespace vitrine {
 
-std::vector<Measure> measuresOf(const Subject& subject, const HeadMaps& heads)
+std::vector<Measure> measuresOf(const ViewInput& input, const HeadMaps& heads)
 {
     std::vector<Measure> measures{
         {"Distance",
@@ -17,13 +17,13 @@ std::vector<Measure> measuresOf(const Subject& subject, const HeadMaps& heads)
         {"Entropy", "mean over queries", {}, [](double v, bool brief) {
              return QString::number(v, 'f', 1) + (brief ? "b" : " bits");
          }}};
-    for (const HeadStatistics& head : evidence::statistics(subject, subject.at.layer)) {
+    for (const HeadStatistics& head : analyses::statistics(input, input.at.layer)) {
         measures[0].values.push_back(head.distance);
         measures[1].values.push_back(head.entropy);
     }
-    if (const PrefixTokens& prefix = subject.geometry().prefix; prefix.count() > 0) {
-        measures.push_back({(looksAt(subject) ? "On " : "From ") + prefixName(prefix),
-                            looksAt(subject) ? "from this query" : "to this query",
+    if (const PrefixTokens& prefix = input.geometry().prefix; prefix.count() > 0) {
+        measures.push_back({(looksAt(input) ? "On " : "From ") + prefixName(prefix),
+                            looksAt(input) ? "from this query" : "to this query",
                             {},
                             [](double v, bool) { return probabilityText(v); }});
         for (const PatchMap& map : heads.maps)

@@ -1,6 +1,6 @@
 #include "gui/figures/drawing/Marks.h"
 #include "gui/figures/drawing/Pointer.h"
-#include "gui/views/Evidence.h"
+#include "gui/views/Analyses.h"
 #include "gui/views/HeadWords.h"
 #include "gui/views/MapView.h"
 #include "gui/views/heads/HeadMeasures.h"
@@ -15,16 +15,16 @@ constexpr double tileFooter = 22;
 constexpr double keyHeight = 22;
 
 /// Kept free in every layer if any has scratch patches, so that nothing moves when the layer changes.
-double scratchNoteHeight(const Subject& subject)
+double scratchNoteHeight(const ViewInput& input)
 {
-    return std::ranges::count(evidence::scratch(subject, 0, subject.run->shape().layers - 1), true) > 0 ? 36 : 0;
+    return std::ranges::count(analyses::scratch(input, 0, input.run->shape().layers - 1), true) > 0 ? 36 : 0;
 }
 
 /// In three columns, or four where the photo is not wide.
-double tilesHeight(const Subject& subject, double width)
+double tilesHeight(const ViewInput& input, double width)
 {
-    const double aspect = PhotoFrame::aspect(subject.geometry(), PhotoFrame::Extent::Seen);
-    const int heads = subject.run->shape().heads;
+    const double aspect = PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Seen);
+    const int heads = input.run->shape().heads;
     const int columns = heads > 12 || (heads > 6 && aspect < 1.2) ? 4 : 3;
     const int rows = (heads + columns - 1) / columns;
     return std::ceil(rows * (((width + tileGap) / columns - tileGap) / aspect + tileFooter + tileGap)) + keyHeight;
@@ -34,21 +34,21 @@ double tilesHeight(const Subject& subject, double width)
 class LayerSheet {
 public:
     explicit LayerSheet(const Pane& pane)
-        : m_pane(pane), m_figure(pane.figure), m_subject(pane.subject), m_selected(m_subject.at.headId().head),
-          m_heads(m_subject, m_subject.at.layer, m_subject.at.layer),
-          m_scratch(evidence::scratch(m_subject, m_subject.at.layer, m_subject.at.layer)),
-          m_aspect(PhotoFrame::aspect(m_subject.geometry(), PhotoFrame::Extent::Seen)),
-          m_measures(measuresOf(m_subject, m_heads))
+        : m_pane(pane), m_figure(pane.figure), m_input(pane.input), m_selected(m_input.at.headId().head),
+          m_heads(m_input, m_input.at.layer, m_input.at.layer),
+          m_scratch(analyses::scratch(m_input, m_input.at.layer, m_input.at.layer)),
+          m_aspect(PhotoFrame::aspect(m_input.geometry(), PhotoFrame::Extent::Seen)),
+          m_measures(measuresOf(m_input, m_heads))
     {
     }
 
     void draw(const QRectF& area)
     {
 
-        const double legend = (m_pane.hasColourBar ? 10 + flatBarHeight : 0) + scratchNoteHeight(m_subject) + 8;
+        const double legend = (m_pane.hasColourBar ? 10 + flatBarHeight : 0) + scratchNoteHeight(m_input) + 8;
         if (area.width() < 1.25 * area.height()) {
             const double room =
-                std::max(0.3 * area.height(), area.height() - legend - tilesHeight(m_subject, area.width()));
+                std::max(0.3 * area.height(), area.height() - legend - tilesHeight(m_input, area.width()));
             const QRectF large = fitted(m_aspect, {area.topLeft(), QSizeF(area.width(), room)}, Qt::AlignTop);
             drawEnlarged(large, area);
             drawTiles({QPointF(area.left(), large.bottom() + legend), area.bottomRight()});
@@ -72,12 +72,12 @@ public:
 private:
     PhotoFrame drawHead(int head, const QRectF& rect, double radius)
     {
-        const PhotoFrame frame{rect, m_subject.geometry(), PhotoFrame::Extent::Seen};
+        const PhotoFrame frame{rect, m_input.geometry(), PhotoFrame::Extent::Seen};
         drawMap(m_pane, frame, m_heads.maps[head], m_heads.scales[head], radius);
-        if (!m_subject.at.hidesScratch && m_subject.spec.opacity > 0)
+        if (!m_input.at.hidesScratch && m_input.spec.opacity > 0)
             drawRings(m_figure, frame, m_scratch);
-        if (m_subject.at.patch)
-            drawMarker(m_figure, frame.patchRect(*m_subject.at.patch), mark::query);
+        if (m_input.at.patch)
+            drawMarker(m_figure, frame.patchRect(*m_input.at.patch), mark::query);
         return frame;
     }
 
@@ -90,7 +90,7 @@ private:
                       {14, colours.onAccent, QFont::DemiBold}, colours.accent);
         if (rect.width() > 240)
             m_figure.chip(rect.bottomLeft() + QPointF(inset, -inset),
-                          "Query: " + tokenName(frame.geometry, m_subject.at.token), {13, mark::hover, QFont::Medium},
+                          "Query: " + tokenName(frame.geometry, m_input.at.token), {13, mark::hover, QFont::Medium},
                           withAlpha(mark::keyline, 0.85), Qt::BottomLeftCorner);
         const auto preview = [frame](QPointF point) {
             const auto patch = frame.patchAt(point);
@@ -101,17 +101,16 @@ private:
         double y = rect.bottom() + 10;
         if (m_pane.hasColourBar) {
             drawFlatBar(m_pane, {column.left(), y, column.width(), 0}, m_heads.scales[m_selected],
-                        attentionLabel(m_subject), shareText);
+                        attentionLabel(m_input), shareText);
             y += flatBarHeight;
         }
-        if (scratchNoteHeight(m_subject) == 0)
+        if (scratchNoteHeight(m_input) == 0)
             return;
         QString note = "No scratch patches in this layer";
         if (const auto count = std::ranges::count(m_scratch, true); count > 0)
-            note =
-                QString(m_subject.at.hidesScratch ? "× %1, hidden: %2 of the attention" : "○ %1: %2 of the attention")
-                    .arg(countText(count, "scratch patch", "scratch patches"),
-                         shareText(m_heads.maps[m_selected].sumOver(m_scratch)));
+            note = QString(m_input.at.hidesScratch ? "× %1, hidden: %2 of the attention" : "○ %1: %2 of the attention")
+                       .arg(countText(count, "scratch patch", "scratch patches"),
+                            shareText(m_heads.maps[m_selected].sumOver(m_scratch)));
         m_figure.text({column.center().x(), y + 9}, note, m_pane.plain(), Align::Centre, column.width());
         m_figure.text({column.center().x(), y + 27}, "Scratch is background reused as working space", m_pane.muted(),
                       Align::Centre, column.width());
@@ -170,9 +169,9 @@ private:
         m_figure.chip(picture.topLeft() + QPointF(inset, inset), QString::number(head + 1),
                       {brief ? 12 : 13, selected ? colours.onAccent : mark::hover, QFont::DemiBold},
                       selected ? colours.accent : plate);
-        if (m_subject.spec.opacity > 0 && picture.width() >= 72)
+        if (m_input.spec.opacity > 0 && picture.width() >= 72)
             m_figure.chip(picture.topRight() + QPointF(-inset, inset),
-                          m_subject.run->spec.experiments.isLive({m_subject.at.layer, head})
+                          m_input.run->spec.experiments.isLive({m_input.at.layer, head})
                               ? (picture.width() >= 110 ? "max " : "") + shareText(m_heads.peak(head))
                               : "muted",
                           {11, mark::hover}, withAlpha(mark::keyline, 0.6), Qt::TopRightCorner);
@@ -193,14 +192,14 @@ private:
         if (m_pane.isLive) {
             const auto choose = [head](Scene& scene, QPointF) { scene.figure.head = head + 1; };
             m_figure.group().hotspots.push_back(
-                {picture, patchReadOut(m_subject, frame, m_heads.maps[head], m_scratch), choose});
+                {picture, patchReadOut(m_input, frame, m_heads.maps[head], m_scratch), choose});
             m_figure.group().hotspots.push_back({card, nullptr, choose});
         }
     }
 
     const Pane& m_pane;
     Figure& m_figure;
-    const Subject& m_subject;
+    const ViewInput& m_input;
     int m_selected;
     HeadMaps m_heads;
     PatchSet m_scratch;
@@ -222,20 +221,21 @@ public:
     {
     }
 
-    Selection defaults(Inquiry& inquiry, const std::shared_ptr<const Run>& run, const FigureSpec& spec) const override
+    Selection defaults(CacheAccess& access, const std::shared_ptr<const Run>& run,
+                       const FigureSpec& spec) const override
     {
-        return evidence::headDefaults(inquiry, run, spec);
+        return analyses::headDefaults(access, run, spec);
     }
 
-    QString obstacle(const Subject& subject) const override { return silence(subject, true); }
+    QString obstacle(const ViewInput& input) const override { return silence(input, true); }
 
-    Caption caption(const Subject& subject) const override
+    Caption caption(const ViewInput& input) const override
     {
-        return {"Attention heads", QString("layer %1, %2").arg(subject.at.layer + 1).arg(queryPhrase(subject)),
-                QString("Each tile is one head, %1: %2.")
-                    .arg(subject.spec.sharedScale ? "on one shared scale" : "scaled to its own peak",
-                         readingClause(subject)),
-                attentionCaveat};
+        return {
+            "Attention heads", QString("layer %1, %2").arg(input.at.layer + 1).arg(queryPhrase(input)),
+            QString("Each tile is one head, %1: %2.")
+                .arg(input.spec.sharedScale ? "on one shared scale" : "scaled to its own peak", readingClause(input)),
+            attentionCaveat};
     }
 
     void draw(const Pane& pane, const QRectF& area) const override
@@ -245,19 +245,19 @@ public:
         pane.figure.startGroup();
     }
 
-    double heightFor(const Subject& subject, double width) const override
+    double heightFor(const ViewInput& input, double width) const override
     {
-        const double aspect = std::max(1.2, PhotoFrame::aspect(subject.geometry(), PhotoFrame::Extent::Seen));
-        return std::max(width, std::ceil(width / aspect) + 18 + flatBarHeight + scratchNoteHeight(subject) +
-                                   tilesHeight(subject, width));
+        const double aspect = std::max(1.2, PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Seen));
+        return std::max(width, std::ceil(width / aspect) + 18 + flatBarHeight + scratchNoteHeight(input) +
+                                   tilesHeight(input, width));
     }
 
-    RawValues values(const Subject& subject) const override
+    RawValues values(const ViewInput& input) const override
     {
-        const Grid grid = subject.geometry().grid();
+        const Grid grid = input.geometry().grid();
         return {{"head", "row", "column"},
-                {subject.run->shape().heads, grid.rows, grid.columns},
-                HeadMaps(subject, subject.at.layer, subject.at.layer).values()};
+                {input.run->shape().heads, grid.rows, grid.columns},
+                HeadMaps(input, input.at.layer, input.at.layer).values()};
     }
 };
 

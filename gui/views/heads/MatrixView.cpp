@@ -1,6 +1,6 @@
 #include "gui/figures/drawing/Marks.h"
 #include "gui/figures/drawing/Pointer.h"
-#include "gui/views/Evidence.h"
+#include "gui/views/Analyses.h"
 #include "gui/views/HeadWords.h"
 #include "gui/views/MapView.h"
 
@@ -70,41 +70,42 @@ public:
     {
     }
 
-    Selection defaults(Inquiry& inquiry, const std::shared_ptr<const Run>& run, const FigureSpec& spec) const override
+    Selection defaults(CacheAccess& access, const std::shared_ptr<const Run>& run,
+                       const FigureSpec& spec) const override
     {
-        return evidence::headDefaults(inquiry, run, spec);
+        return analyses::headDefaults(access, run, spec);
     }
 
-    QString obstacle(const Subject& subject) const override { return silence(subject, false); }
+    QString obstacle(const ViewInput& input) const override { return silence(input, false); }
 
-    Caption caption(const Subject& subject) const override
+    Caption caption(const ViewInput& input) const override
     {
-        const HeadId id = subject.at.headId();
+        const HeadId id = input.at.headId();
         return {"Attention matrix",
                 QString("layer %1, head %2, every token against every token").arg(id.layer + 1).arg(id.head + 1),
                 QString("Each row is one query's attention and sums to 1. The photo shows the marked %1, folded back "
                         "into the grid.")
-                    .arg(looksAt(subject) ? "row" : "column"),
+                    .arg(looksAt(input) ? "row" : "column"),
                 attentionCaveat};
     }
 
     void draw(const Pane& pane, const QRectF& area) const override
     {
-        const Subject& subject = pane.subject;
+        const ViewInput& input = pane.input;
         const double legend = pane.hasColourBar ? flatBarHeight + 10 : 0;
-        const double aspect = PhotoFrame::aspect(subject.geometry(), PhotoFrame::Extent::Seen);
+        const double aspect = PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Seen);
         const bool wide = area.width() > 1.1 * area.height();
         const QRectF space = area.adjusted(margin.width(), margin.height(), 0, -legend);
         const double side = std::floor(wide ? std::min(space.height(), 0.58 * space.width())
                                             : std::min(space.width(), 0.54 * (space.height() - legend - 32)));
         const MatrixFrame matrix{wide ? QRectF(space.left(), std::round(space.center().y() - side / 2), side, side)
                                       : QRectF(std::round(space.center().x() - side / 2), space.top(), side, side),
-                                 subject.geometry().tokenCount()};
+                                 input.geometry().tokenCount()};
         const QRectF rest =
             wide ? QRectF(QPointF(matrix.rect.right() + 28, matrix.rect.top()),
                           QPointF(area.right(), matrix.rect.bottom()))
                  : QRectF(QPointF(space.left(), matrix.rect.bottom() + legend + 32), space.bottomRight());
-        const PhotoFrame photo{fitted(aspect, rest), subject.geometry(), PhotoFrame::Extent::Seen};
+        const PhotoFrame photo{fitted(aspect, rest), input.geometry(), PhotoFrame::Extent::Seen};
 
         pane.figure.startGroup(area);
         drawMatrix(pane, matrix, photo);
@@ -112,12 +113,12 @@ public:
         pane.figure.startGroup();
     }
 
-    double heightFor(const Subject&, double width) const override { return std::ceil(1.95 * width); }
+    double heightFor(const ViewInput&, double width) const override { return std::ceil(1.95 * width); }
 
-    RawValues values(const Subject& subject) const override
+    RawValues values(const ViewInput& input) const override
     {
-        const int tokens = subject.geometry().tokenCount();
-        return {{"query", "key"}, {tokens, tokens}, attentionMatrix(subject.trace(), subject.at.headId())};
+        const int tokens = input.geometry().tokenCount();
+        return {{"query", "key"}, {tokens, tokens}, attentionMatrix(input.trace(), input.at.headId())};
     }
 
 private:
@@ -126,12 +127,12 @@ private:
     static void drawMatrix(const Pane& pane, const MatrixFrame& frame, const PhotoFrame& photo)
     {
         Figure& figure = pane.figure;
-        const Subject& subject = pane.subject;
-        const HeadId id = subject.at.headId();
-        const ColourMap colours = subject.spec.colourMap;
+        const ViewInput& input = pane.input;
+        const HeadId id = input.at.headId();
+        const ColourMap colours = input.spec.colourMap;
         const auto matrix =
-            subject.inquiry.need(cacheKey("matrix", subject.run->key, id.layer, id.head, int(colours)),
-                                 [=, run = subject.run](Inquiry&) { return paintMatrix(*run, id, colours); });
+            input.access.require(cacheKey("matrix", input.run->key, id.layer, id.head, int(colours)),
+                                 [=, run = input.run](CacheAccess&) { return paintMatrix(*run, id, colours); });
         const QRectF rect = frame.rect;
         figure.add(Picture{rect, 0, {{matrix->image, rect, Picture::Kind::Blocks}}});
         figure.text({rect.left(), rect.top() - 33}, "Queries ↓   Keys →", pane.strong());
@@ -147,10 +148,10 @@ private:
         if (pane.hasColourBar)
             drawFlatBar(pane, {rect.left(), rect.bottom() + 10, rect.width(), 0}, matrix->scale, "attention weight",
                         shareText);
-        if (const int token = subject.at.token; token != meanOfPatches)
-            drawBand(figure, looksAt(subject) ? frame.row(token) : frame.column(token), mark::query);
+        if (const int token = input.at.token; token != meanOfPatches)
+            drawBand(figure, looksAt(input) ? frame.row(token) : frame.column(token), mark::query);
 
-        const InputGeometry geometry = subject.geometry();
+        const InputGeometry geometry = input.geometry();
         const auto hover = [=](QPointF point) {
             const int query = frame.indexAt(point.y() - rect.top());
             const int key = frame.indexAt(point.x() - rect.left());
@@ -167,7 +168,7 @@ private:
                          .note = "to " + tokenName(geometry, key),
                          .marks = marks};
         };
-        const auto click = [=, rows = looksAt(subject)](Scene& scene, QPointF point) {
+        const auto click = [=, rows = looksAt(input)](Scene& scene, QPointF point) {
             scene.figure.query =
                 queryFor(geometry, frame.indexAt(rows ? point.y() - rect.top() : point.x() - rect.left()));
             if (scene.figure.query.isPinned())
@@ -178,15 +179,15 @@ private:
 
     static void drawQuery(const Pane& pane, const MatrixFrame& matrix, const PhotoFrame& photo)
     {
-        const Subject& subject = pane.subject;
-        const PatchMap map = evidence::attention(subject, subject.at.layer, subject.at.head);
-        const ColourScale scale = colourScale(map, subject.spec.look, subject.spec.colourMap);
+        const ViewInput& input = pane.input;
+        const PatchMap map = analyses::attention(input, input.at.layer, input.at.head);
+        const ColourScale scale = colourScale(map, input.spec.look, input.spec.colourMap);
         const QRectF rect = photo.rect;
-        pane.figure.text({rect.left(), rect.top() - 14}, capitalised(queryPhrase(subject)), pane.strong(), Align::Left,
+        pane.figure.text({rect.left(), rect.top() - 14}, capitalised(queryPhrase(input)), pane.strong(), Align::Left,
                          rect.width());
         drawMap(pane, photo, map, scale, 6);
-        if (subject.at.patch)
-            drawMarker(pane.figure, photo.patchRect(*subject.at.patch), mark::query);
+        if (input.at.patch)
+            drawMarker(pane.figure, photo.patchRect(*input.at.patch), mark::query);
         if (pane.hasColourBar) {
             const QString hidden = hiddenScratchText(map);
             drawFlatBar(pane, {rect.left(), rect.bottom() + 10, rect.width(), 0}, scale,
@@ -195,7 +196,7 @@ private:
         }
         if (!pane.isLive)
             return;
-        const auto hover = [=, readOut = patchReadOut(subject, photo, map, map.hidden)](QPointF point) {
+        const auto hover = [=, readOut = patchReadOut(input, photo, map, map.hidden)](QPointF point) {
             Hover result = readOut(point);
             if (const auto patch = photo.patchAt(point))
                 result.marks = [=, token = photo.geometry.token(*patch)](Figure& overlay) {

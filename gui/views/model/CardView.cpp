@@ -23,7 +23,7 @@ CardColumn cardColumn(const QString& name, const ModelShape& shape, Size input, 
 }
 
 /// The loaded model, then table 1 of Dosovitskiy et al. 2021, as B/16, L/16 and H/14 on 224 pixels and 1,000 classes.
-std::array<CardColumn, 4> cardColumns(const Subject& subject)
+std::array<CardColumn, 4> cardColumns(const ViewInput& input)
 {
     const auto published = [](const QString& name, int layers, int width, int heads, int patch, double parameters) {
         return cardColumn(name,
@@ -35,8 +35,8 @@ std::array<CardColumn, 4> cardColumns(const Subject& subject)
                            .classes = 1000},
                           {224, 224}, parameters);
     };
-    const ModelShape& shape = subject.run->shape();
-    return {cardColumn(subject.run->model->title, shape, subject.geometry().input, double(shape.parameters.total())),
+    const ModelShape& shape = input.run->shape();
+    return {cardColumn(input.run->model->title, shape, input.geometry().input, double(shape.parameters.total())),
             published("Base", 12, 768, 12, 16, 86e6), published("Large", 24, 1024, 16, 16, 307e6),
             published("Huge", 32, 1280, 16, 14, 632e6)};
 }
@@ -64,9 +64,9 @@ void addCardHotspot(const Pane& pane, const QRectF& row, const QString& heading,
 void drawCardTable(const Pane& pane, const QRectF& area)
 {
     Figure& figure = pane.figure;
-    const ModelShape& shape = pane.subject.run->shape();
-    const InputGeometry& geometry = pane.subject.geometry();
-    const auto columns = cardColumns(pane.subject);
+    const ModelShape& shape = pane.input.run->shape();
+    const InputGeometry& geometry = pane.input.geometry();
+    const auto columns = cardColumns(pane.input);
     const QStringList names{"Layers", "Width", "MLP size", "Heads", "Patch", "Tokens", "Operations", "Parameters"};
     const QStringList notes{"blocks of attention and an MLP",
                             "numbers in each token",
@@ -113,7 +113,7 @@ std::array<std::int64_t, 5> parameterParts(const ModelShape& shape)
 void drawParameterBars(const Pane& pane, const QRectF& area)
 {
     Figure& figure = pane.figure;
-    const ModelShape& shape = pane.subject.run->shape();
+    const ModelShape& shape = pane.input.run->shape();
     const auto parts = parameterParts(shape);
     const QStringList names{"Embedding", "Attention", "MLPs", "Norms", "Head"};
     const QStringList notes{
@@ -155,12 +155,12 @@ public:
     {
     }
 
-    Caption caption(const Subject& subject) const override
+    Caption caption(const ViewInput& input) const override
     {
         return {"Model card", "beside the paper's three sizes",
                 QString("The paper's models are ViT-B/16, L/16 and H/14 at 224 × 224 pixels. Operations are for one "
                         "photo, with a multiply-add as two%1.")
-                    .arg(subject.run->shape().hasStem ? ", and leave out the CNN stem" : ""),
+                    .arg(input.run->shape().hasStem ? ", and leave out the CNN stem" : ""),
                 "Size does not say how well a model was trained."};
     }
 
@@ -181,13 +181,13 @@ public:
         drawParameterBars(pane, drawCard(pane, bars, margin));
     }
 
-    double heightFor(const Subject&, double) const override { return 48 + 15 * 25; }
+    double heightFor(const ViewInput&, double) const override { return 48 + 15 * 25; }
 
-    RawValues values(const Subject& subject) const override
+    RawValues values(const ViewInput& input) const override
     {
-        const auto parts = parameterParts(subject.run->shape());
+        const auto parts = parameterParts(input.run->shape());
         RawValues raw{{"model", "fact"}, {4, cardFacts + int(parts.size())}};
-        for (const CardColumn& column : cardColumns(subject)) {
+        for (const CardColumn& column : cardColumns(input)) {
             const bool isOwn = raw.values.empty();
             for (const double fact : column.facts)
                 raw.values.push_back(float(fact));

@@ -19,7 +19,7 @@ void addHeadDotHotspot(const Pane& pane, const QRectF& rect, const std::vector<H
     const auto nearest = [dots](QPointF point) {
         return std::ranges::min(dots, {}, [&](const HeadDot& dot) { return QLineF(dot.centre, point).length(); });
     };
-    const PrefixTokens& prefix = pane.subject.geometry().prefix;
+    const PrefixTokens& prefix = pane.input.geometry().prefix;
     const auto hover = [=, &colours = pane.colours](QPointF point) {
         const HeadDot dot = nearest(point);
         return Hover{
@@ -52,10 +52,10 @@ public:
     {
     }
 
-    Caption caption(const Subject& subject) const override
+    Caption caption(const ViewInput& input) const override
     {
-        const auto others = otherPhotosOf(subject).size();
-        const PrefixTokens& prefix = subject.geometry().prefix;
+        const auto others = otherPhotosOf(input).size();
+        const PrefixTokens& prefix = input.geometry().prefix;
         return {
             "Attention distance",
             others == 0 ? "each head, on this photo" : "each head, the mean over " + countText(others + 1) + " photos",
@@ -69,8 +69,8 @@ public:
     {
         Figure& figure = pane.figure;
         const Theme& colours = pane.colours;
-        const ModelShape& shape = pane.subject.run->shape();
-        const Distances distances = distancesOf(pane.subject);
+        const ModelShape& shape = pane.input.run->shape();
+        const Distances distances = distancesOf(pane.input);
         const float farthest =
             std::max(distances.uniform, std::ranges::max(distances.heads, {}, &HeadStatistics::distance).distance);
 
@@ -80,7 +80,7 @@ public:
                                         Axis::covering(0, 1.02 * farthest, "Mean distance, px"));
         chart.level(figure, distances.uniform, colours.text);
         const QPointF corner(inside.right(), inside.top() + 8);
-        if (const int all = int(otherPhotosOf(pane.subject).size()) + 1; distances.photos < all) {
+        if (const int all = int(otherPhotosOf(pane.input).size()) + 1; distances.photos < all) {
             figure.text(corner, QString("%1 of %2 photos so far…").arg(distances.photos).arg(all), pane.strong(),
                         Align::Right, inside.width() - 125);
             figure.box({inside.left(), corner.y() + 12, inside.width() * distances.photos / all, 3}, 1.5,
@@ -96,7 +96,7 @@ public:
         for (int layer = 0; layer < shape.layers; ++layer) {
             std::vector<HeadDot> dots;
             for (int head = 0; head < shape.heads; ++head) {
-                if (!pane.subject.run->spec.experiments.isLive({layer, head}))
+                if (!pane.input.run->spec.experiments.isLive({layer, head}))
                     continue;
                 const HeadStatistics& statistics = distances.heads[layer * shape.heads + head];
                 // Heads stand side by side, in order, so that equal ones do not hide each other.
@@ -110,15 +110,15 @@ public:
         figure.startGroup();
     }
 
-    double heightFor(const Subject&, double) const override { return 320; }
+    double heightFor(const ViewInput&, double) const override { return 320; }
 
-    RawValues values(const Subject& subject) const override
+    RawValues values(const ViewInput& input) const override
     {
-        const ModelShape& shape = subject.run->shape();
-        const Distances distances = distancesOf(subject);
+        const ModelShape& shape = input.run->shape();
+        const Distances distances = distancesOf(input);
         RawValues raw{{"layer", "head"}, {shape.layers, shape.heads}};
         for (int i = 0; i < shape.layers * shape.heads; ++i)
-            raw.values.push_back(subject.run->spec.experiments.isLive({i / shape.heads, i % shape.heads})
+            raw.values.push_back(input.run->spec.experiments.isLive({i / shape.heads, i % shape.heads})
                                      ? distances.heads[i].distance
                                      : std::numeric_limits<float>::quiet_NaN());
         return raw;

@@ -30,31 +30,31 @@ void addToMean(Distances& mean, const Distances& one)
 
 } // namespace
 
-QStringList otherPhotosOf(const Subject& subject)
+QStringList otherPhotosOf(const ViewInput& input)
 {
-    QStringList paths = subject.spec.otherPhotos;
-    paths.removeAll(subject.asked.photo);
+    QStringList paths = input.spec.otherPhotos;
+    paths.removeAll(input.asked.photo);
     paths.removeDuplicates();
     return paths;
 }
 
-Distances distancesOf(const Subject& subject)
+Distances distancesOf(const ViewInput& input)
 {
     Distances mean =
-        *subject.inquiry.need(cacheKey("distances", subject.run->key), [run = subject.run](Inquiry& waiting) {
+        *input.access.require(cacheKey("distances", input.run->key), [run = input.run](CacheAccess& waiting) {
             return measureDistances(*run->trace, waiting.progress());
         });
 
     // A mask and a joined photo belong to the run's own photo.
-    RunSpec spec = subject.asked;
+    RunSpec spec = input.asked;
     spec.experiments.masked.clear();
     spec.joinedPhoto.clear();
-    const auto model = subject.run->model;
+    const auto model = input.run->model;
     const QString settings = traceSettingsKey(*model, spec);
 
-    const QStringList paths = otherPhotosOf(subject);
+    const QStringList paths = otherPhotosOf(input);
     for (qsizetype i = 0; i < paths.size(); ++i) {
-        const auto measure = [=, path = paths[i], count = paths.size()](Inquiry& waiting) {
+        const auto measure = [=, path = paths[i], count = paths.size()](CacheAccess& waiting) {
             waiting.progress().report(i + 1, count + 1);
             const Progress quiet{waiting.progress().stop}; // Progress is told by the photo, not by the layer.
             return measureDistances(Trace(*model->model, modelInput(*model, loadPhoto(path), spec.inputSize),
@@ -62,8 +62,8 @@ Distances distancesOf(const Subject& subject)
                                     quiet);
         };
         const SourceFile source = SourceFile::at(paths[i]);
-        subject.inquiry.addSource(source);
-        if (const auto one = subject.inquiry.want(cacheKey(paths[i], source.stamp, settings), measure))
+        input.access.addSource(source);
+        if (const auto one = input.access.tryGet(cacheKey(paths[i], source.stamp, settings), measure))
             addToMean(mean, *one);
     }
     return mean;

@@ -15,9 +15,9 @@ struct Distances {
 };
 
 /// The spec's other photos, each once, and without the run's own.
-QStringList otherPhotosOf(const Subject& subject);
+QStringList otherPhotosOf(const ViewInput& input);
 
 /// Over the run's photo and those others that are ready. Their runs last only while they are measured.
-Distances distancesOf(const Subject& subject);
+Distances distancesOf(const ViewInput& input);
 
 } // namespace vitrine

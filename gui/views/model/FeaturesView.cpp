@@ -14,17 +14,17 @@ namespace {
 constexpr QRgb scratchGrey = 0xFF404040;
 
 /// Null if deferred.
-std::shared_ptr<const FeatureColours> wantFeatureColours(const Subject& subject, int layer)
+std::shared_ptr<const FeatureColours> tryGetFeatureColours(const ViewInput& input, int layer)
 {
-    return subject.inquiry.want(cacheKey("feature colours", subject.run->key, layer),
-                                [run = subject.run, layer](Inquiry& waiting) {
-                                    return featureColours(*run->model->model, *run->trace, layer, waiting.progress());
-                                });
+    return input.access.tryGet(cacheKey("feature colours", input.run->key, layer),
+                               [run = input.run, layer](CacheAccess& waiting) {
+                                   return featureColours(*run->model->model, *run->trace, layer, waiting.progress());
+                               });
 }
 
 std::function<Hover(QPointF)> drawFeatureTile(const Pane& pane, const PhotoFrame& frame, int layer)
 {
-    const auto features = wantFeatureColours(pane.subject, layer);
+    const auto features = tryGetFeatureColours(pane.input, layer);
     if (!features) {
         pane.figure.box(frame.rect, 4, pane.colours.field);
         return nullptr;
@@ -34,7 +34,7 @@ std::function<Hover(QPointF)> drawFeatureTile(const Pane& pane, const PhotoFrame
         return features->scratch[patch] ? scratchGrey : qRgb(level(0), level(1), level(2));
     });
     drawCrosses(pane.figure, frame, features->scratch);
-    return tiles::readOut(pane.subject, frame, [=](Hover& hover, int patch) {
+    return tiles::readOut(pane.input, frame, [=](Hover& hover, int patch) {
         QStringList scores;
         for (const std::vector<float>& component : features->scores)
             scores
@@ -79,11 +79,11 @@ public:
     {
     }
 
-    Caption caption(const Subject& subject) const override
+    Caption caption(const ViewInput& input) const override
     {
         return {"Feature colours",
-                QString("the patch tokens after layer %1").arg(subject.at.layer + 1) +
-                    (normalisesFeatures(*subject.run->model->model) ? ", through the final LayerNorm" : ""),
+                QString("the patch tokens after layer %1").arg(input.at.layer + 1) +
+                    (normalisesFeatures(*input.run->model->model) ? ", through the final LayerNorm" : ""),
                 "The three directions in which the patch tokens differ most are red, green and blue, so similar tokens "
                 "get similar colours.",
                 "Each layer and photo has its own three, so a colour means nothing outside its picture."};
@@ -91,7 +91,7 @@ public:
 
     void draw(const Pane& pane, const QRectF& area) const override
     {
-        const auto chosen = wantFeatureColours(pane.subject, pane.subject.at.layer);
+        const auto chosen = tryGetFeatureColours(pane.input, pane.input.at.layer);
         if (!chosen)
             throw Pending();
         pane.figure.startGroup(area);
@@ -102,15 +102,12 @@ public:
         pane.figure.startGroup();
     }
 
-    double heightFor(const Subject& subject, double width) const override
-    {
-        return tiles::layersHeight(subject, width);
-    }
+    double heightFor(const ViewInput& input, double width) const override { return tiles::layersHeight(input, width); }
 
-    RawValues values(const Subject& subject) const override
+    RawValues values(const ViewInput& input) const override
     {
-        const Grid grid = subject.geometry().grid();
-        const auto features = wantFeatureColours(subject, subject.at.layer);
+        const Grid grid = input.geometry().grid();
+        const auto features = tryGetFeatureColours(input, input.at.layer);
         if (!features)
             throw Pending();
         RawValues raw{{"component", "row", "column"}, {3, grid.rows, grid.columns}};

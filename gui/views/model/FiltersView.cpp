@@ -16,10 +16,10 @@ namespace {
 
 constexpr int shownFilters = 28;
 
-std::shared_ptr<const Components> filtersOf(const Subject& subject)
+std::shared_ptr<const Components> filtersOf(const ViewInput& input)
 {
-    return subject.inquiry.need(cacheKey("filters", subject.run->model->key),
-                                [model = subject.run->model](Inquiry& waiting) {
+    return input.access.require(cacheKey("filters", input.run->model->key),
+                                [model = input.run->model](CacheAccess& waiting) {
                                     return filterComponents(*model->model, shownFilters, waiting.progress());
                                 });
 }
@@ -48,10 +48,10 @@ public:
     {
     }
 
-    Caption caption(const Subject& subject) const override
+    Caption caption(const ViewInput& input) const override
     {
         return {"Patch filters", "the principal components of the patch embedding",
-                subject.run->shape().hasStem
+                input.run->shape().hasStem
                     ? "The bars show how much of the filters' variance each component holds."
                     : "Each picture is a pattern that the embedding measures in a patch's pixels, and its bar is the "
                       "share of the filters' variance that it holds.",
@@ -60,8 +60,8 @@ public:
 
     void draw(const Pane& pane, const QRectF& area) const override
     {
-        const ModelShape& shape = pane.subject.run->shape();
-        const auto filters = filtersOf(pane.subject);
+        const ModelShape& shape = pane.input.run->shape();
+        const auto filters = filtersOf(pane.input);
         const int count = int(filters->shares.size());
         if (count == 0) {
             drawNotice(pane, area, "This model's filters are all the same, so they have no components.");
@@ -102,15 +102,15 @@ public:
         pane.figure.startGroup();
     }
 
-    double heightFor(const Subject&, double width) const override { return std::ceil(width * 4 / 7) + 120; }
+    double heightFor(const ViewInput&, double width) const override { return std::ceil(width * 4 / 7) + 120; }
 
-    RawValues values(const Subject& subject) const override
+    RawValues values(const ViewInput& input) const override
     {
-        const auto filters = filtersOf(subject);
+        const auto filters = filtersOf(input);
         const int count = int(filters->directions.size());
-        const int side = subject.run->shape().patchSize;
+        const int side = input.run->shape().patchSize;
         RawValues raw{{"component", "channel", "row", "column"}, {count, 3, side, side}};
-        if (subject.run->shape().hasStem)
+        if (input.run->shape().hasStem)
             raw = {{"component", "input"}, {count, count > 0 ? int(filters->directions[0].size()) : 0}};
         for (const std::vector<float>& direction : filters->directions)
             raw.values.insert(raw.values.end(), direction.begin(), direction.end());

@@ -46,9 +46,9 @@ struct NormHistory {
     }
 };
 
-std::shared_ptr<const NormHistory> normHistoryOf(const Subject& subject)
+std::shared_ptr<const NormHistory> normHistoryOf(const ViewInput& input)
 {
-    return subject.inquiry.need(cacheKey("norms", subject.run->key), [run = subject.run](Inquiry& waiting) {
+    return input.access.require(cacheKey("norms", input.run->key), [run = input.run](CacheAccess& waiting) {
         NormHistory history{run->geometry, tokenNorms(*run->trace)};
         for (int depth = 0; depth <= run->shape().layers; ++depth)
             history.scratch.push_back(scratchOf(waiting, *run, depth, depth));
@@ -80,8 +80,8 @@ Chart drawNormLines(const Pane& pane, const QRectF& card, const std::shared_ptr<
     Figure& figure = pane.figure;
     const Theme& colours = pane.colours;
     const InputGeometry& geometry = history->geometry;
-    const int layers = pane.subject.run->shape().layers;
-    const int chosen = pane.subject.at.layer + 1;
+    const int layers = pane.input.run->shape().layers;
+    const int chosen = pane.input.at.layer + 1;
     const int prefix = geometry.prefix.count();
     const QRectF inside = drawCard(pane, card, card.width() > 480 ? 16 : 10);
     const Chart chart =
@@ -128,7 +128,7 @@ Chart drawNormLines(const Pane& pane, const QRectF& card, const std::shared_ptr<
 
 void drawScratchCounts(const Pane& pane, const QRectF& card, const NormHistory& history)
 {
-    const int layers = pane.subject.run->shape().layers;
+    const int layers = pane.input.run->shape().layers;
     int most = 0;
     for (int depth = 1; depth <= layers; ++depth)
         most = std::max(most, history.scratchCount(depth));
@@ -141,7 +141,7 @@ void drawScratchCounts(const Pane& pane, const QRectF& card, const NormHistory& 
         const int count = history.scratchCount(depth);
         if (count > 0)
             chart.bar(pane.figure, depth, count,
-                      withAlpha(pane.colours.error, depth == pane.subject.at.layer + 1 ? 1 : 0.45));
+                      withAlpha(pane.colours.error, depth == pane.input.at.layer + 1 ? 1 : 0.45));
         const Hover hover{.anchor = chart.slot(depth),
                           .heading = QString("After layer %1").arg(depth),
                           .value = countText(count, "scratch patch", "scratch patches")};
@@ -162,10 +162,10 @@ public:
     {
     }
 
-    Caption caption(const Subject& subject) const override
+    Caption caption(const ViewInput& input) const override
     {
         return {"Token norms",
-                QString("layer by layer, and any scratch patches after layer %1").arg(subject.at.layer + 1),
+                QString("layer by layer, and any scratch patches after layer %1").arg(input.at.layer + 1),
                 "Each line is the length of one token, on a log scale. A patch that passes 5 times the median is "
                 "scratch: working space, which not every model makes.",
                 "A long token does not prove that its patch matters to the model."};
@@ -173,9 +173,9 @@ public:
 
     void draw(const Pane& pane, const QRectF& area) const override
     {
-        const Subject& subject = pane.subject;
-        const auto history = normHistoryOf(subject);
-        const int depth = subject.at.layer + 1;
+        const ViewInput& input = pane.input;
+        const auto history = normHistoryOf(input);
+        const int depth = input.at.layer + 1;
         const bool wide = area.width() >= 620 && area.width() > area.height();
         const QRectF side = wide ? area.adjusted(std::round(0.6 * area.width()), 0, 0, 0)
                                  : area.adjusted(0, std::round(0.58 * area.height()), 0, 0);
@@ -186,8 +186,8 @@ public:
             pane, {area.topLeft(), wide ? side.bottomLeft() - QPointF(20, 0) : side.topRight() - QPointF(0, 10)},
             history);
         const PhotoFrame frame = tiles::frame(
-            subject, fitted(tiles::aspect(subject), side.adjusted(0, 0, 0, hasCounts ? -150 : -24), Qt::AlignTop));
-        drawInput(pane, frame, subject.run->spec.experiments);
+            input, fitted(tiles::aspect(input), side.adjusted(0, 0, 0, hasCounts ? -150 : -24), Qt::AlignTop));
+        drawInput(pane, frame, input.run->spec.experiments);
         drawOutline(pane.figure, frame, history->scratch[depth], Theme::of(true).error);
         drawCrosses(pane.figure, frame, history->scratch[depth]);
         const int count = history->scratchCount(depth);
@@ -199,18 +199,18 @@ public:
         const auto describe = [=, &colours = pane.colours](Hover& hover, int patch) {
             hover = history->describe(hover, chart, colours, depth, history->geometry.prefix.count() + patch);
         };
-        pane.figure.group().hotspots.push_back({frame.rect, tiles::readOut(subject, frame, describe)});
+        pane.figure.group().hotspots.push_back({frame.rect, tiles::readOut(input, frame, describe)});
         if (hasCounts)
             drawScratchCounts(pane, {QPointF(side.left(), frame.rect.bottom() + 36), side.bottomRight()}, *history);
         pane.figure.startGroup();
     }
 
-    double heightFor(const Subject&, double) const override { return 540; }
+    double heightFor(const ViewInput&, double) const override { return 540; }
 
-    RawValues values(const Subject& subject) const override
+    RawValues values(const ViewInput& input) const override
     {
-        const auto history = normHistoryOf(subject);
-        RawValues raw{{"layer", "token"}, {int(history->norms.size()), subject.geometry().tokenCount()}};
+        const auto history = normHistoryOf(input);
+        RawValues raw{{"layer", "token"}, {int(history->norms.size()), input.geometry().tokenCount()}};
         for (const std::vector<float>& norms : history->norms)
             raw.values.insert(raw.values.end(), norms.begin(), norms.end());
         return raw;

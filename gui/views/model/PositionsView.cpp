@@ -10,36 +10,36 @@
 namespace vitrine {
 namespace {
 
-PatchMap positionMapOf(const Subject& subject)
+PatchMap positionMapOf(const ViewInput& input)
 {
-    const Grid grid = subject.geometry().grid();
-    return *subject.inquiry.now(
-        cacheKey("position similarity", subject.run->model->key, grid.rows, grid.columns, subject.at.token),
-        [&](Inquiry&) { return positionSimilarity(*subject.run->model->model, subject.geometry(), subject.at.token); });
+    const Grid grid = input.geometry().grid();
+    return *input.access.compute(
+        cacheKey("position similarity", input.run->model->key, grid.rows, grid.columns, input.at.token),
+        [&](CacheAccess&) { return positionSimilarity(*input.run->model->model, input.geometry(), input.at.token); });
 }
 
 void drawPositionMap(const Pane& pane, const QRectF& area, const PatchMap& map)
 {
-    const Subject& subject = pane.subject;
+    const ViewInput& input = pane.input;
     const Grid grid = map.grid;
     const QRectF space = area.adjusted(28, 22, 0, pane.hasColourBar ? -flatBarHeight - 10 : 0);
     const PhotoFrame frame =
-        tiles::frame(subject, fitted(std::clamp(double(grid.columns) / grid.rows, 0.25, 4.0), space, Qt::AlignTop));
+        tiles::frame(input, fitted(std::clamp(double(grid.columns) / grid.rows, 0.25, 4.0), space, Qt::AlignTop));
     tiles::drawCosines(pane, frame, map);
     drawGridNumbers(pane, frame.rect, frame.rect.topLeft(), grid);
-    if (subject.at.patch)
-        drawMarker(pane.figure, frame.patchRect(*subject.at.patch), mark::query);
+    if (input.at.patch)
+        drawMarker(pane.figure, frame.patchRect(*input.at.patch), mark::query);
     if (pane.hasColourBar) {
         const double width = std::max(frame.rect.width(), std::min(space.width(), 200.0));
         drawFlatBar(pane, {std::round(frame.rect.center().x() - width / 2), frame.rect.bottom() + 10, width, 0},
                     tiles::cosineScale(), "cosine", tiles::cosineText);
     }
-    const QString note = "cosine with " + tokenName(subject.geometry(), subject.at.token);
+    const QString note = "cosine with " + tokenName(input.geometry(), input.at.token);
     const auto describe = [=](Hover& hover, int patch) {
         hover.value = tiles::cosineText(map.values[patch]);
         hover.note = note;
     };
-    pane.figure.group().hotspots.push_back({frame.rect, tiles::readOut(subject, frame, describe), pinPatch(frame)});
+    pane.figure.group().hotspots.push_back({frame.rect, tiles::readOut(input, frame, describe), pinPatch(frame)});
 }
 
 /// The map's values along the query's row, and down its column.
@@ -74,32 +74,32 @@ public:
     {
     }
 
-    Selection defaults(Inquiry& inquiry, const std::shared_ptr<const Run>& run, const FigureSpec& spec) const override
+    Selection defaults(CacheAccess& access, const std::shared_ptr<const Run>& run,
+                       const FigureSpec& spec) const override
     {
-        Selection at = View::defaults(inquiry, run, spec);
+        Selection at = View::defaults(access, run, spec);
         const Grid grid = run->geometry.grid();
         at.token = run->geometry.token({(grid.rows - 1) / 2, (grid.columns - 1) / 2});
         return at;
     }
 
-    Caption caption(const Subject& subject) const override
+    Caption caption(const ViewInput& input) const override
     {
-        const QString query = tokenName(subject.geometry(), subject.at.token);
-        const bool hasNone =
-            std::ranges::all_of(positionMapOf(subject).values, [](float cosine) { return cosine == 0; });
+        const QString query = tokenName(input.geometry(), input.at.token);
+        const bool hasNone = std::ranges::all_of(positionMapOf(input).values, [](float cosine) { return cosine == 0; });
         return {"Position similarity", "to " + query,
                 hasNone ? "This model adds no position embedding to " + query + ", so there is nothing to compare."
                         : "Each cell is the cosine between its position embedding and the chosen one: red places "
                           "look alike to the model, and blue ones opposite.",
-                subject.run->spec.experiments.noPositions
+                input.run->spec.experiments.noPositions
                     ? "These are the model's weights: this experiment adds none of them."
                     : "It is the same for every photo, and does not prove that any head uses it."};
     }
 
     void draw(const Pane& pane, const QRectF& area) const override
     {
-        const Subject& subject = pane.subject;
-        const PatchMap map = positionMapOf(subject);
+        const ViewInput& input = pane.input;
+        const PatchMap map = positionMapOf(input);
         const bool wide = area.width() >= 620 && area.width() > area.height();
         QRectF side = area;
         QRectF main = area;
@@ -115,35 +115,35 @@ public:
 
         pane.figure.startGroup(area);
         const PhotoFrame photo =
-            tiles::frame(subject, fitted(tiles::aspect(subject),
-                                         side.adjusted(wide ? 0 : 28, 0, 0, hasProfiles ? -170 : 0), Qt::AlignTop));
-        drawInput(pane, photo, subject.run->spec.experiments);
+            tiles::frame(input, fitted(tiles::aspect(input), side.adjusted(wide ? 0 : 28, 0, 0, hasProfiles ? -170 : 0),
+                                       Qt::AlignTop));
+        drawInput(pane, photo, input.run->spec.experiments);
         drawGrid(pane.figure, photo);
         if (pane.isLive)
             tiles::label(pane, photo.rect, "Point at a patch; click to pin it");
-        if (subject.at.patch)
-            drawMarker(pane.figure, photo.patchRect(*subject.at.patch), mark::query);
+        if (input.at.patch)
+            drawMarker(pane.figure, photo.patchRect(*input.at.patch), mark::query);
         const auto preview = [photo](QPointF point) {
             const auto patch = photo.patchAt(point);
             return patch ? Hover{.place = placeOf(photo.geometry, *patch), .previews = true} : Hover();
         };
         pane.figure.group().hotspots.push_back({photo.rect, preview, pinPatch(photo)});
-        if (hasProfiles && subject.at.patch)
+        if (hasProfiles && input.at.patch)
             drawPositionProfiles(pane, {QPointF(side.left(), photo.rect.bottom() + 14), side.bottomRight()}, map,
-                                 *subject.at.patch);
+                                 *input.at.patch);
         drawPositionMap(pane, main, map);
         pane.figure.startGroup();
     }
 
-    double heightFor(const Subject& subject, double width) const override
+    double heightFor(const ViewInput& input, double width) const override
     {
-        const Grid grid = subject.geometry().grid();
+        const Grid grid = input.geometry().grid();
         return std::ceil(((width - 28) * std::clamp(double(grid.rows) / grid.columns, 0.25, 1.5) + 72) / 0.75);
     }
 
-    RawValues values(const Subject& subject) const override
+    RawValues values(const ViewInput& input) const override
     {
-        const PatchMap map = positionMapOf(subject);
+        const PatchMap map = positionMapOf(input);
         return {{"row", "column"}, {map.grid.rows, map.grid.columns}, map.values};
     }
 };

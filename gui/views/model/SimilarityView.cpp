@@ -8,10 +8,10 @@ namespace vitrine {
 namespace {
 
 /// One map a layer.
-std::shared_ptr<const std::vector<PatchMap>> similaritiesOf(const Subject& subject)
+std::shared_ptr<const std::vector<PatchMap>> similaritiesOf(const ViewInput& input)
 {
-    return subject.inquiry.need(cacheKey("token similarity", subject.run->key, subject.at.token),
-                                [run = subject.run, token = subject.at.token](Inquiry& waiting) {
+    return input.access.require(cacheKey("token similarity", input.run->key, input.at.token),
+                                [run = input.run, token = input.at.token](CacheAccess& waiting) {
                                     std::vector<PatchMap> maps;
                                     for (int layer = 0; layer < run->shape().layers; ++layer) {
                                         waiting.progress().report(layer, run->shape().layers);
@@ -34,39 +34,39 @@ public:
     {
     }
 
-    Selection defaults(Inquiry& inquiry, const std::shared_ptr<const Run>& run, const FigureSpec& spec) const override
+    Selection defaults(CacheAccess& access, const std::shared_ptr<const Run>& run,
+                       const FigureSpec& spec) const override
     {
-        Selection at = View::defaults(inquiry, run, spec);
+        Selection at = View::defaults(access, run, spec);
         if (spec.query.kind == Query::Kind::Auto)
-            at.token = run->geometry.token(centralPeak(rolloutOf(inquiry, run, at.token, {.lastLayer = at.layer})));
+            at.token = run->geometry.token(centralPeak(rolloutOf(access, run, at.token, {.lastLayer = at.layer})));
         return at;
     }
 
-    Caption caption(const Subject& subject) const override
+    Caption caption(const ViewInput& input) const override
     {
-        return {"Token similarity",
-                QString("to %1, after layer %2")
-                        .arg(tokenName(subject.geometry(), subject.at.token))
-                        .arg(subject.at.layer + 1) +
-                    (normalisesFeatures(*subject.run->model->model) ? " and the final LayerNorm" : ""),
-                "With the average patch token taken away, red tokens point the same way as the chosen one, and blue "
-                "ones the opposite way.",
-                "Tokens that are alike need not belong to one object, or attend to each other."};
+        return {
+            "Token similarity",
+            QString("to %1, after layer %2").arg(tokenName(input.geometry(), input.at.token)).arg(input.at.layer + 1) +
+                (normalisesFeatures(*input.run->model->model) ? " and the final LayerNorm" : ""),
+            "With the average patch token taken away, red tokens point the same way as the chosen one, and blue "
+            "ones the opposite way.",
+            "Tokens that are alike need not belong to one object, or attend to each other."};
     }
 
     void draw(const Pane& pane, const QRectF& area) const override
     {
-        const Subject& subject = pane.subject;
-        const auto maps = similaritiesOf(subject);
+        const ViewInput& input = pane.input;
+        const auto maps = similaritiesOf(input);
         pane.figure.startGroup(area);
         const QRectF legend = tiles::drawLayers(pane, area, [&](const PhotoFrame& frame, int layer, bool isLarge) {
             if (isLarge)
                 drawMap(pane, frame, (*maps)[layer], tiles::cosineScale(), 4);
             else // So small, the photo would only wash the colours out.
                 tiles::drawCosines(pane, frame, (*maps)[layer]);
-            if (subject.at.patch)
-                drawMarker(pane.figure, frame.patchRect(*subject.at.patch), mark::query);
-            return tiles::readOut(subject, frame, [=](Hover& hover, int patch) {
+            if (input.at.patch)
+                drawMarker(pane.figure, frame.patchRect(*input.at.patch), mark::query);
+            return tiles::readOut(input, frame, [=](Hover& hover, int patch) {
                 hover.value = tiles::cosineText((*maps)[layer].values[patch]);
                 hover.note = QString("cosine after layer %1").arg(layer + 1);
             });
@@ -80,14 +80,11 @@ public:
         pane.figure.startGroup();
     }
 
-    double heightFor(const Subject& subject, double width) const override
-    {
-        return tiles::layersHeight(subject, width);
-    }
+    double heightFor(const ViewInput& input, double width) const override { return tiles::layersHeight(input, width); }
 
-    RawValues values(const Subject& subject) const override
+    RawValues values(const ViewInput& input) const override
     {
-        const PatchMap map = (*similaritiesOf(subject))[subject.at.layer];
+        const PatchMap map = (*similaritiesOf(input))[input.at.layer];
         return {{"row", "column"}, {map.grid.rows, map.grid.columns}, map.values};
     }
 };

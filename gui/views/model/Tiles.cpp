@@ -2,7 +2,7 @@
 
 #include "gui/figures/drawing/Marks.h"
 #include "gui/figures/drawing/Pointer.h"
-#include "gui/views/Evidence.h"
+#include "gui/views/Analyses.h"
 
 #include <cmath>
 
@@ -19,10 +19,10 @@ struct LayerPlaces {
 };
 
 /// Where the small tiles stand beside the large one, that takes at most `share` of the width.
-LayerPlaces placeLayers(const Subject& subject, const QRectF& area, double share)
+LayerPlaces placeLayers(const ViewInput& input, const QRectF& area, double share)
 {
     const bool wide = area.width() >= 620 && area.width() > 1.25 * area.height();
-    const double shape = aspect(subject);
+    const double shape = aspect(input);
     const QRectF column(area.topLeft(), QSizeF(std::round(wide ? share * area.width() : area.width()), area.height()));
     LayerPlaces places;
     places.large =
@@ -31,7 +31,7 @@ LayerPlaces placeLayers(const Subject& subject, const QRectF& area, double share
     places.footer = {area.left(), places.large.bottom() + 12, width, footerHeight};
     const QRectF rest = wide ? area.adjusted(width + 24, 0, 0, 0)
                              : QRectF(places.footer.bottomLeft() + QPointF(0, 12), area.bottomRight());
-    places.small = arrange(subject.run->shape().layers, shape, rest, 6);
+    places.small = arrange(input.run->shape().layers, shape, rest, 6);
     if (std::min(places.small[0].width(), places.small[0].height()) < smallestLayerTile)
         places.small.clear();
     else if (wide)
@@ -40,10 +40,10 @@ LayerPlaces placeLayers(const Subject& subject, const QRectF& area, double share
 }
 
 /// The large tile grows where that costs the small ones next to nothing.
-LayerPlaces placeLayers(const Subject& subject, const QRectF& area)
+LayerPlaces placeLayers(const ViewInput& input, const QRectF& area)
 {
-    const LayerPlaces even = placeLayers(subject, area, 0.55);
-    const LayerPlaces grown = placeLayers(subject, area, 0.68);
+    const LayerPlaces even = placeLayers(input, area, 0.55);
+    const LayerPlaces grown = placeLayers(input, area, 0.68);
     const auto smallWidth = [](const LayerPlaces& places) {
         return places.small.empty() ? 0 : places.small[0].width();
     };
@@ -76,14 +76,14 @@ std::vector<QRectF> arrange(int count, double aspect, const QRectF& area, double
     return rects;
 }
 
-double aspect(const Subject& subject)
+double aspect(const ViewInput& input)
 {
-    return PhotoFrame::aspect(subject.geometry(), PhotoFrame::Extent::Seen);
+    return PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Seen);
 }
 
-PhotoFrame frame(const Subject& subject, const QRectF& rect)
+PhotoFrame frame(const ViewInput& input, const QRectF& rect)
 {
-    return {rect, subject.geometry(), PhotoFrame::Extent::Seen};
+    return {rect, input.geometry(), PhotoFrame::Extent::Seen};
 }
 
 void label(const Pane& pane, const QRectF& rect, const QString& text, bool isChosen)
@@ -95,10 +95,10 @@ void label(const Pane& pane, const QRectF& rect, const QString& text, bool isCho
                          isChosen ? pane.colours.accent : withAlpha(mark::keyline, 0.8));
 }
 
-std::function<Hover(QPointF)> readOut(const Subject& subject, const PhotoFrame& frame,
+std::function<Hover(QPointF)> readOut(const ViewInput& input, const PhotoFrame& frame,
                                       const std::function<void(Hover&, int)>& describe)
 {
-    return [=, input = evidence::inputImage(subject)](QPointF point) {
+    return [=, image = analyses::inputImage(input)](QPointF point) {
         const InputGeometry& geometry = frame.geometry;
         const auto patch = frame.patchAt(point);
         if (!patch)
@@ -106,7 +106,7 @@ std::function<Hover(QPointF)> readOut(const Subject& subject, const PhotoFrame& 
         const int side = geometry.patchSize;
         Hover hover{.place = placeOf(geometry, *patch),
                     .anchor = frame.patchRect(*patch),
-                    .thumbnail = input.copy(patch->column * side, patch->row * side, side, side),
+                    .thumbnail = image.copy(patch->column * side, patch->row * side, side, side),
                     .heading = capitalised(tokenName(geometry, geometry.token(*patch)))};
         describe(hover, geometry.grid().index(*patch));
         return hover;
@@ -144,24 +144,24 @@ void drawCosines(const Pane& pane, const PhotoFrame& frame, const PatchMap& map)
 QRectF drawLayers(const Pane& pane, const QRectF& area, const DrawLayer& drawLayer)
 {
     Figure& figure = pane.figure;
-    const Subject& subject = pane.subject;
-    const int chosen = subject.at.layer;
-    const LayerPlaces places = placeLayers(subject, area);
+    const ViewInput& input = pane.input;
+    const int chosen = input.at.layer;
+    const LayerPlaces places = placeLayers(input, area);
     const auto pin = [&](const PhotoFrame& frame) {
-        return subject.at.patch || subject.spec.query != Query() ? pinPatch(frame) : nullptr;
+        return input.at.patch || input.spec.query != Query() ? pinPatch(frame) : nullptr;
     };
 
-    const PhotoFrame large = frame(subject, places.large);
+    const PhotoFrame large = frame(input, places.large);
     const auto largeReadOut = drawLayer(large, chosen, true);
     figure.group().hotspots.push_back({large.rect, largeReadOut, pin(large)});
 
     const QRectF& footer = places.footer;
     const PhotoFrame photo =
-        frame(subject, fitted(aspect(subject), {footer.topLeft(), QSizeF(0.36 * footer.width(), footer.height())},
-                              Qt::AlignLeft | Qt::AlignTop));
-    drawInput(pane, photo, subject.run->spec.experiments);
-    if (subject.at.patch)
-        drawMarker(figure, photo.patchRect(*subject.at.patch), mark::query);
+        frame(input, fitted(aspect(input), {footer.topLeft(), QSizeF(0.36 * footer.width(), footer.height())},
+                            Qt::AlignLeft | Qt::AlignTop));
+    drawInput(pane, photo, input.run->spec.experiments);
+    if (input.at.patch)
+        drawMarker(figure, photo.patchRect(*input.at.patch), mark::query);
     const auto onLarge = [=](QPointF point) {
         const auto patch = photo.patchAt(point);
         return patch ? largeReadOut(large.patchRect(*patch).center()) : Hover();
@@ -170,7 +170,7 @@ QRectF drawLayers(const Pane& pane, const QRectF& area, const DrawLayer& drawLay
 
     for (int layer = 0; layer < int(places.small.size()); ++layer) {
         const QRectF& rect = places.small[layer];
-        figure.group().hotspots.push_back({rect, drawLayer(frame(subject, rect), layer, false),
+        figure.group().hotspots.push_back({rect, drawLayer(frame(input, rect), layer, false),
                                            [layer](Scene& scene, QPointF) { scene.figure.layer = layer + 1; }});
         if (layer == chosen)
             figure.box(rect.adjusted(-3, -3, 3, 3), 6, {}, pane.colours.accent, 2);
@@ -179,10 +179,10 @@ QRectF drawLayers(const Pane& pane, const QRectF& area, const DrawLayer& drawLay
     return {QPointF(photo.rect.right() + 14, footer.top()), footer.bottomRight()};
 }
 
-double layersHeight(const Subject& subject, double width)
+double layersHeight(const ViewInput& input, double width)
 {
-    const int rows = (subject.run->shape().layers + 3) / 4;
-    const double shape = aspect(subject);
+    const int rows = (input.run->shape().layers + 3) / 4;
+    const double shape = aspect(input);
     return std::ceil(width / shape) + footerHeight + 24 + rows * (std::ceil((width - 18) / 4 / shape) + 6);
 }
 

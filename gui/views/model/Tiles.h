@@ -9,14 +9,14 @@ namespace vitrine::tiles {
 std::vector<QRectF> arrange(int count, double aspect, const QRectF& area, double gap);
 
 /// Of the part of the photo that the model saw.
-double aspect(const Subject& subject);
-PhotoFrame frame(const Subject& subject, const QRectF& rect);
+double aspect(const ViewInput& input);
+PhotoFrame frame(const ViewInput& input, const QRectF& rect);
 
 /// A label in the corner of a picture, if it has room for one.
 void label(const Pane& pane, const QRectF& rect, const QString& text, bool isChosen = false);
 
 /// One patch's read-out, with its pixels and name. `describe(hover, patchIndex)` adds the value and the note.
-std::function<Hover(QPointF)> readOut(const Subject& subject, const PhotoFrame& frame,
+std::function<Hover(QPointF)> readOut(const ViewInput& input, const PhotoFrame& frame,
                                       const std::function<void(Hover&, int)>& describe);
 
 /// From −1 to 1.
@@ -33,6 +33,6 @@ using DrawLayer = std::function<std::function<Hover(QPointF)>(const PhotoFrame& 
 /// The chosen layer large, the photo under it, and every layer small where there is room. Returns the space for a
 /// legend.
 QRectF drawLayers(const Pane& pane, const QRectF& area, const DrawLayer& drawLayer);
-double layersHeight(const Subject& subject, double width);
+double layersHeight(const ViewInput& input, double width);
 
 } // namespace vitrine::tiles

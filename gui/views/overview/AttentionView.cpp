@@ -1,5 +1,5 @@
 #include "gui/figures/drawing/Pointer.h"
-#include "gui/views/Evidence.h"
+#include "gui/views/Analyses.h"
 #include "gui/views/HeadWords.h"
 #include "gui/views/MapView.h"
 
@@ -19,30 +19,30 @@ public:
     {
     }
 
-    Selection defaults(Inquiry& inquiry, const std::shared_ptr<const Run>& run, const FigureSpec& spec) const override
+    Selection defaults(CacheAccess& access, const std::shared_ptr<const Run>& run,
+                       const FigureSpec& spec) const override
     {
-        Selection at = View::defaults(inquiry, run, spec);
+        Selection at = View::defaults(access, run, spec);
         at.hidesScratch = true;
         return at;
     }
 
-    QString obstacle(const Subject& subject) const override { return silence(subject, !subject.at.head); }
+    QString obstacle(const ViewInput& input) const override { return silence(input, !input.at.head); }
 
-    Caption caption(const Subject& subject) const override
+    Caption caption(const ViewInput& input) const override
     {
-        const Selection& at = subject.at;
+        const Selection& at = input.at;
         const QString heads = at.head ? QString("head %1").arg(*at.head + 1)
-                                      : QStringList{"mean", "max", "min"}[int(subject.spec.fusion)] + " of heads";
-        return {"Attention", QString("layer %1, %2, %3").arg(at.layer + 1).arg(heads, queryPhrase(subject)),
-                "In this one layer, " + readingClause(subject) + '.', attentionCaveat};
+                                      : QStringList{"mean", "max", "min"}[int(input.spec.fusion)] + " of heads";
+        return {"Attention", QString("layer %1, %2, %3").arg(at.layer + 1).arg(heads, queryPhrase(input)),
+                "In this one layer, " + readingClause(input) + '.', attentionCaveat};
     }
 
-    Map map(const Subject& subject) const override
+    Map map(const ViewInput& input) const override
     {
-        const QString prefix = prefixName(subject.geometry().prefix);
-        return {evidence::attention(subject, subject.at.layer, subject.at.head),
-                subject.at.head ? Look::Auto : Look::Heat, capitalised(attentionLabel(subject)),
-                (looksAt(subject) ? "goes to " : "is given by ") + prefix};
+        const QString prefix = prefixName(input.geometry().prefix);
+        return {analyses::attention(input, input.at.layer, input.at.head), input.at.head ? Look::Auto : Look::Heat,
+                capitalised(attentionLabel(input)), (looksAt(input) ? "goes to " : "is given by ") + prefix};
     }
 };
 

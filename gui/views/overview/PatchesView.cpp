@@ -1,6 +1,6 @@
 #include "gui/figures/drawing/Marks.h"
 #include "gui/figures/drawing/Pointer.h"
-#include "gui/views/Evidence.h"
+#include "gui/views/Analyses.h"
 #include "gui/views/MapView.h"
 
 #include "core/model/Trace.h"
@@ -25,16 +25,16 @@ public:
 
     bool isOnePicture() const override { return true; }
 
-    Caption caption(const Subject& subject) const override
+    Caption caption(const ViewInput& input) const override
     {
-        const Grid grid = subject.geometry().grid();
-        const int side = subject.geometry().patchSize;
+        const Grid grid = input.geometry().grid();
+        const int side = input.geometry().patchSize;
         return {"Patches",
                 QString("the model's input, cut into %1 × %2 tiles of %3 pixels")
                     .arg(grid.columns)
                     .arg(grid.rows)
                     .arg(side),
-                subject.run->shape().hasStem
+                input.run->shape().hasStem
                     ? "The photo is resized, and a small CNN turns each tile and its surroundings into one token."
                     : "The photo is resized and cut into tiles, and each tile becomes one token, in reading order.",
                 "This is all that the model gets: finer detail in the photo cannot affect its answer."};
@@ -42,7 +42,7 @@ public:
 
     void draw(const Pane& pane, const QRectF& area) const override
     {
-        const Grid grid = pane.subject.geometry().grid();
+        const Grid grid = pane.input.geometry().grid();
         const double aspect = double(grid.columns) / grid.rows;
         const QRectF space = area.adjusted(28, 22, 0, 0);
         const QRectF beside = fitted(aspect, space.adjusted(0, 0, -factsWidth - 32, 0));
@@ -60,21 +60,21 @@ public:
         pane.figure.startGroup();
     }
 
-    double heightFor(const Subject& subject, double width) const override
+    double heightFor(const ViewInput& input, double width) const override
     {
-        const Grid grid = subject.geometry().grid();
+        const Grid grid = input.geometry().grid();
         return std::ceil((width - 28) * grid.rows / grid.columns) + 22 + factsHeight;
     }
 
-    RawValues values(const Subject& subject) const override
+    RawValues values(const ViewInput& input) const override
     {
-        const InputGeometry& geometry = subject.geometry();
+        const InputGeometry& geometry = input.geometry();
         const int side = geometry.patchSize;
         RawValues raw{{"patch", "channel", "y", "x"}, {geometry.grid().count(), 3, side, side}};
         for (int i = 0; i < geometry.grid().count(); ++i)
             for (int channel = 0; channel < 3; ++channel) {
                 const Patch patch = geometry.grid().patch(i);
-                const Matrix tile = subject.trace().input().pixels.block(
+                const Matrix tile = input.trace().input().pixels.block(
                     channel * geometry.input.height + patch.row * side, patch.column * side, side, side);
                 raw.values.insert(raw.values.end(), tile.data(), tile.data() + tile.size());
             }
@@ -85,9 +85,9 @@ private:
     static constexpr double factsWidth = 190;
     static constexpr double factsHeight = 88;
 
-    static std::vector<std::pair<QString, QString>> facts(const Subject& subject)
+    static std::vector<std::pair<QString, QString>> facts(const ViewInput& input)
     {
-        const InputGeometry& geometry = subject.geometry();
+        const InputGeometry& geometry = input.geometry();
         const int side = geometry.patchSize;
         const Grid grid = geometry.grid();
         return {{QString("%1 × %2 pixels").arg(geometry.input.width).arg(geometry.input.height),
@@ -102,7 +102,7 @@ private:
     static void drawFactsBeside(const Pane& pane, QPointF at)
     {
         const double top = at.y();
-        for (const auto& [value, meaning] : facts(pane.subject)) {
+        for (const auto& [value, meaning] : facts(pane.input)) {
             if (at.y() > top)
                 pane.figure.line(at + QPointF(0, -11.5), at + QPointF(factsWidth, -11.5), pane.colours.line);
             pane.figure.text(at + QPointF(0, 16), value, pane.strong(20), Align::Left, factsWidth);
@@ -114,7 +114,7 @@ private:
     static void drawFactsBelow(const Pane& pane, const QRectF& area)
     {
         double y = area.top() + 10;
-        for (const auto& [value, meaning] : facts(pane.subject)) {
+        for (const auto& [value, meaning] : facts(pane.input)) {
             pane.figure.text({area.center().x() - 24, y}, value, pane.strong(), Align::Right);
             pane.figure.text({area.center().x() - 16, y}, meaning, pane.muted(), Align::Left, area.width() / 2 + 16);
             y += 20;
@@ -123,9 +123,9 @@ private:
 
     static void drawTiles(const Pane& pane, const QRectF& sheet)
     {
-        const InputGeometry geometry = pane.subject.geometry();
+        const InputGeometry geometry = pane.input.geometry();
         const Grid grid = geometry.grid();
-        const QImage input = evidence::inputImage(pane.subject);
+        const QImage image = analyses::inputImage(pane.input);
         const double pitch = sheet.width() / grid.columns;
         const double gap = std::min(0.12 * pitch, 6.0);
         const auto tileRect = [=](Patch patch) {
@@ -133,7 +133,7 @@ private:
                           pitch - gap, pitch - gap);
         };
         const auto tileImage = [=, side = geometry.patchSize](Patch patch) {
-            return input.copy(patch.column * side, patch.row * side, side, side);
+            return image.copy(patch.column * side, patch.row * side, side, side);
         };
 
         const double apparent = (pitch - gap) * pane.figure.zoom.scale;
@@ -146,8 +146,8 @@ private:
                 pane.figure.chip(rect.topLeft(), QString::number(i + 1), digits, withAlpha(mark::keyline, 0.6));
         }
         drawGridNumbers(pane, sheet, sheet.topLeft(), grid);
-        if (pane.subject.at.patch)
-            drawMarker(pane.figure, tileRect(*pane.subject.at.patch), mark::query);
+        if (pane.input.at.patch)
+            drawMarker(pane.figure, tileRect(*pane.input.at.patch), mark::query);
 
         const auto patchAt = [=](QPointF point) {
             return Patch{std::min(int((point.y() - sheet.y()) / pitch), grid.rows - 1),

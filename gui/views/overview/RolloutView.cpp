@@ -1,5 +1,5 @@
 #include "gui/engine/models/Explanations.h"
-#include "gui/views/Evidence.h"
+#include "gui/views/Analyses.h"
 #include "gui/views/MapView.h"
 
 namespace vitrine {
@@ -17,18 +17,18 @@ public:
     {
     }
 
-    Caption caption(const Subject& subject) const override
+    Caption caption(const ViewInput& input) const override
     {
-        const Selection& at = subject.at;
-        const Run& run = *subject.run;
+        const Selection& at = input.at;
+        const Run& run = *input.run;
         const QString query = tokenName(run.geometry, at.token);
         QString subtitle = "from " + query + ", through ";
         subtitle += at.firstLayer == at.layer ? QString("layer %1").arg(at.layer + 1)
                                               : QString("layers %1 to %2").arg(at.firstLayer + 1).arg(at.layer + 1);
-        if (subject.spec.fusion != Fusion::Mean)
-            subtitle += subject.spec.fusion == Fusion::Max ? ", max of heads" : ", min of heads";
-        if (subject.spec.discard > 0)
-            subtitle += QString(", %1% discarded").arg(100 * subject.spec.discard);
+        if (input.spec.fusion != Fusion::Mean)
+            subtitle += input.spec.fusion == Fusion::Max ? ", max of heads" : ", min of heads";
+        if (input.spec.discard > 0)
+            subtitle += QString(", %1% discarded").arg(100 * input.spec.discard);
 
         const auto top = topPredictions(run.probabilities, *run.labels, 1);
         QString shows = "Bright patches pass the most attention to " + (at.patch ? "the outlined patch" : query);
@@ -41,16 +41,16 @@ public:
                           .arg(top[0].label)};
     }
 
-    Map map(const Subject& subject) const override
+    Map map(const ViewInput& input) const override
     {
-        const Selection& at = subject.at;
-        PatchMap values = rolloutOf(subject.inquiry, subject.run, at.token,
-                                    {at.firstLayer, at.layer, subject.spec.fusion, subject.spec.discard});
+        const Selection& at = input.at;
+        PatchMap values = rolloutOf(input.access, input.run, at.token,
+                                    {at.firstLayer, at.layer, input.spec.fusion, input.spec.discard});
         if (at.hidesScratch)
-            values.hidden = evidence::scratch(subject, at.firstLayer, at.layer);
+            values.hidden = analyses::scratch(input, at.firstLayer, at.layer);
         const bool stays = at.token >= 0 && !at.patch;
         return {values, Look::Heat, "Share of the rollout",
-                (stays ? "stays on " : "goes to ") + prefixName(subject.geometry().prefix)};
+                (stays ? "stays on " : "goes to ") + prefixName(input.geometry().prefix)};
     }
 };
 

@@ -20,22 +20,22 @@ struct Asking {
     Vector weights;  ///< [T]
     Marked marked;
 
-    explicit Asking(const Subject& subject) : token(subject.at.token)
+    explicit Asking(const ViewInput& input) : token(input.at.token)
     {
-        const Trace& trace = subject.trace();
-        const HeadId head = subject.at.headId();
+        const Trace& trace = input.trace();
+        const HeadId head = input.at.headId();
         products = trace.queries(head).row(token) * trace.keys(head).transpose();
         weights = trace.attentionRow(head, token);
 
         // A is the best match that does not touch the query, and C the worst.
-        const InputGeometry& geometry = subject.geometry();
+        const InputGeometry& geometry = input.geometry();
         const Grid grid = geometry.grid();
         const int extra = geometry.prefix.count();
         const std::vector<int> order = ranking(numbersOf(products.tail(grid.count())));
         const auto distant = std::ranges::find_if(
-            order, [&](int index) { return !subject.at.patch || !touches(grid.patch(index), *subject.at.patch); });
+            order, [&](int index) { return !input.at.patch || !touches(grid.patch(index), *input.at.patch); });
         marked = {token,
-                  {extra + (distant == order.end() ? order.front() : *distant), geometry.token(subject.at.key),
+                  {extra + (distant == order.end() ? order.front() : *distant), geometry.token(input.at.key),
                    extra + order.back()}};
     }
 
@@ -51,9 +51,9 @@ struct Asking {
     std::set<int> distinctKeys() const { return {marked.keys.begin(), marked.keys.end()}; }
 };
 
-Column weightsColumn(const Subject& subject, const Asking& asking, bool withBadges)
+Column weightsColumn(const ViewInput& input, const Asking& asking, bool withBadges)
 {
-    const PatchMap map = toPatchMap(subject.geometry(), asking.weights);
+    const PatchMap map = toPatchMap(input.geometry(), asking.weights);
     return mapColumn(map, colourScale(map, Look::Auto, ColourMap::Inferno), "weight", asking.marked, withBadges);
 }
 
@@ -61,10 +61,10 @@ Column weightsColumn(const Subject& subject, const Asking& asking, bool withBadg
 Column allHeadsColumn(int token)
 {
     return {[=](const Pane& pane, const QRectF& rect) {
-        const Subject& subject = pane.subject;
-        const int heads = subject.run->shape().heads;
-        const double aspect = double(subject.geometry().input.width) / subject.geometry().input.height;
-        const double photoAspect = PhotoFrame::aspect(subject.geometry(), PhotoFrame::Extent::Seen);
+        const ViewInput& input = pane.input;
+        const int heads = input.run->shape().heads;
+        const double aspect = double(input.geometry().input.width) / input.geometry().input.height;
+        const double photoAspect = PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Seen);
         const auto cellFor = [&](int across) {
             const int lines = (heads + across - 1) / across;
             return QSizeF((rect.width() + 4) / across, (rect.height() + 4) / lines);
@@ -86,10 +86,10 @@ Column allHeadsColumn(int token)
                 (rect.topLeft() + QPointF(head % across * cellFor(across).width(), line * cellFor(across).height()))
                     .toPoint());
             const PatchMap map =
-                toPatchMap(subject.geometry(), subject.trace().attentionRow({subject.at.layer, head}, token));
-            drawMap(pane, {tile, subject.geometry(), PhotoFrame::Extent::Seen}, map,
+                toPatchMap(input.geometry(), input.trace().attentionRow({input.at.layer, head}, token));
+            drawMap(pane, {tile, input.geometry(), PhotoFrame::Extent::Seen}, map,
                     colourScale(map, Look::Auto, ColourMap::Inferno), 4);
-            if (head == subject.at.head)
+            if (head == input.at.head)
                 pane.figure.box(tile.adjusted(-2, -2, 2, 2), 6, {}, pane.colours.accent, 2.5);
             if (tile.width() > 36 && tile.height() > 24)
                 pane.figure.text(tile.topLeft() + QPointF(4, 10), QString::number(head + 1),
@@ -126,61 +126,60 @@ Patch bestNearbyKey(const Run& run, const Selection& at)
     return {grid.rows / 2, grid.columns / 2};
 }
 
-void fillScores(Step& step, const Subject& subject)
+void fillScores(Step& step, const ViewInput& input)
 {
-    const Asking asking(subject);
-    const HeadId head = subject.at.headId();
-    const float root = std::sqrt(float(subject.run->shape().headWidth()));
+    const Asking asking(input);
+    const HeadId head = input.at.headId();
+    const float root = std::sqrt(float(input.run->shape().headWidth()));
     const Vector scores = asking.products / root;
     const Exponent exponent(scores);
     exponent.explain(step.script);
 
     using enum WorkedTable::Format;
-    step.table.head = tokenRow(subject, asking.token, subject.trace().queries(head).row(asking.token), "q");
+    step.table.head = tokenRow(input, asking.token, input.trace().queries(head).row(asking.token), "q");
     step.table.terms = {{"", "$*q · *k$"},   {"÷", "$√{D_h}$", Brief}, {"=", "score $s$"}, {"→", exponent.heading("s")},
                         {"÷", "sum of all"}, {"=", "weight", Percent}};
     for (const int key : asking.marked.keys) {
-        WorkedTable::Row row =
-            tokenRow(subject, key, subject.trace().keys(head).row(key), letter(step.table.rows.size()));
+        WorkedTable::Row row = tokenRow(input, key, input.trace().keys(head).row(key), letter(step.table.rows.size()));
         row.values = {asking.products[key],     root,         scores[key],
                       exponent.of(scores[key]), exponent.sum, asking.weights[key]};
         step.table.rows.push_back(row);
     }
-    const PrefixTokens& prefix = subject.geometry().prefix;
+    const PrefixTokens& prefix = input.geometry().prefix;
     step.script.define("others", countText(asking.weights.size() - qsizetype(asking.distinctKeys().size())));
     step.script.define("prefix", prefixName(prefix));
     step.script.define("share", percentText(asking.weights.head(prefix.count()).sum()));
     step.table.closing = percentText(asking.weights.cast<double>().sum() - asking.overKeys(asking.weights));
 
-    PatchMap map = toPatchMap(subject.geometry(), scores);
+    PatchMap map = toPatchMap(input.geometry(), scores);
     map.kind = PatchMap::Kind::Score;
     const float limit = scores.tail(map.grid.count()).cwiseAbs().maxCoeff();
     step.columns = {
         photoColumn(asking.marked),
         mapColumn(map, {.low = -limit, .high = limit, .colours = ColourMap::Diverging}, "score", asking.marked),
-        weightsColumn(subject, asking, false)};
+        weightsColumn(input, asking, false)};
     step.result = numbersOf(asking.weights);
 }
 
-void fillValues(Step& step, const Subject& subject)
+void fillValues(Step& step, const ViewInput& input)
 {
-    const auto block = blockOf(subject);
-    const Asking asking(subject);
-    const int width = subject.run->shape().headWidth();
-    const int start = subject.at.headId().head * width;
-    const auto values = block->qkv.middleCols(2 * subject.run->shape().width + start, width); // [T, d]
+    const auto block = blockOf(input);
+    const Asking asking(input);
+    const int width = input.run->shape().headWidth();
+    const int start = input.at.headId().head * width;
+    const auto values = block->qkv.middleCols(2 * input.run->shape().width + start, width); // [T, d]
     const Vector output = block->joinedHeads.row(asking.token).segment(start, width);
     int index = 0;
     output.cwiseAbs().maxCoeff(&index);
     const Vector shares = asking.weights.cwiseProduct(values.col(index).transpose()); // [T]
 
-    step.table.head = tokenRow(subject, asking.token, output, "q");
+    step.table.head = tokenRow(input, asking.token, output, "q");
     step.table.terms = {{"", "weight", WorkedTable::Format::Percent},
                         {"×", QString("number %1 of its value $*v$").arg(index + 1)},
                         {"=", "what it adds"}};
     std::vector<Numbers> offered;
     for (const int key : asking.marked.keys) {
-        WorkedTable::Row row = tokenRow(subject, key, {}, letter(offered.size()));
+        WorkedTable::Row row = tokenRow(input, key, {}, letter(offered.size()));
         row.values = {asking.weights[key], values(key, index), shares[key]};
         step.table.rows.push_back(row);
         offered.push_back(numbersOf(values.row(key)));
@@ -191,19 +190,19 @@ void fillValues(Step& step, const Subject& subject)
                          numberText(shares.cast<double>().sum() - asking.overKeys(shares)) + "  =  " +
                          numberText(output[index]);
     step.result = numbersOf(output);
-    step.columns = {weightsColumn(subject, asking, true), valuesColumn(offered), vectorColumn(step.result)};
+    step.columns = {weightsColumn(input, asking, true), valuesColumn(offered), vectorColumn(step.result)};
 }
 
-void fillJoin(Step& step, const Subject& subject)
+void fillJoin(Step& step, const ViewInput& input)
 {
-    const auto values = blockOf(subject);
-    const Block& block = subject.run->model->model->blocks[subject.at.layer];
-    const int token = subject.at.token;
-    const int width = subject.run->shape().headWidth();
-    step.table.head = tokenRow(subject, token, values->joinedHeads.row(token));
+    const auto values = blockOf(input);
+    const Block& block = input.run->model->model->blocks[input.at.layer];
+    const int token = input.at.token;
+    const int width = input.run->shape().headWidth();
+    step.table.head = tokenRow(input, token, values->joinedHeads.row(token));
     step.columns = {allHeadsColumn(token)};
     workReturn(step, {block.projection, block.attentionScale, values->joinedHeads.row(token), values->input.row(token),
-                      values->afterAttention.row(token), subject.at.headId().head * width, width});
+                      values->afterAttention.row(token), input.at.headId().head * width, width});
 }
 
 } // namespace vitrine::tour

@@ -6,12 +6,12 @@
 namespace vitrine::tour {
 namespace {
 
-void workNorm(Step& step, const Subject& subject, const LayerNorm& norm, const Matrix& before, const Matrix& after)
+void workNorm(Step& step, const ViewInput& input, const LayerNorm& norm, const Matrix& before, const Matrix& after)
 {
-    const int token = subject.at.token;
+    const int token = input.at.token;
     const Vector x = before.row(token);
     const Vector normed = after.row(token);
-    step.table.head = tokenRow(subject, token);
+    step.table.head = tokenRow(input, token);
     step.table.terms = normTerms("after");
     step.table.terms.insert(step.table.terms.begin(), {"", "before"});
     const std::vector<int> worked = telling(x);
@@ -56,10 +56,10 @@ Column curveColumn(Activation activation, const QPolygonF& units)
 Column historyColumn(int token)
 {
     return {[=](const Pane& pane, const QRectF& rect) {
-        const Trace& trace = pane.subject.trace();
+        const Trace& trace = pane.input.trace();
         QRectF line = drawCard(pane, rect, 8);
         line.setHeight(line.height() / (trace.layers() + 1));
-        const int chosen = pane.subject.at.layer + 1;
+        const int chosen = pane.input.at.layer + 1;
         const int stride = int(std::ceil(13 / line.height()));
         for (int layer = 0; layer <= trace.layers(); ++layer, line.moveTop(line.bottom())) {
             if (layer == chosen)
@@ -88,7 +88,7 @@ double cosine(const Vector& a, const Vector& b)
 Column driftColumn(int token)
 {
     return {[=](const Pane& pane, const QRectF& rect) {
-        const Trace& trace = pane.subject.trace();
+        const Trace& trace = pane.input.trace();
         const QRectF inside = drawCard(pane, rect, 10);
         std::array<QPolygonF, 2> curves;
         for (int layer = 0; layer <= trace.layers(); ++layer)
@@ -98,7 +98,7 @@ Column driftColumn(int token)
         const double lowest = std::min({0.0, curves[0].boundingRect().top(), curves[1].boundingRect().top()});
         const Chart chart = Chart::draw(pane, inside.adjusted(0, 14, 0, 4), Axis::counting(0, trace.layers()),
                                         Axis::covering(lowest, 1));
-        const int chosen = pane.subject.at.layer + 1;
+        const int chosen = pane.input.at.layer + 1;
         for (const int end : {0, 1}) {
             const QColor colour = end == 0 ? pane.colours.muted : pane.colours.accent;
             chart.line(pane.figure, curves[end], colour, 2, end == 0);
@@ -112,26 +112,25 @@ Column driftColumn(int token)
 
 } // namespace
 
-void fillAttentionNorm(Step& step, const Subject& subject)
+void fillAttentionNorm(Step& step, const ViewInput& input)
 {
-    const auto values = blockOf(subject);
-    workNorm(step, subject, subject.run->model->model->blocks[subject.at.layer].attentionNorm, values->input,
-             values->normed);
+    const auto values = blockOf(input);
+    workNorm(step, input, input.run->model->model->blocks[input.at.layer].attentionNorm, values->input, values->normed);
 }
 
-void fillMlpNorm(Step& step, const Subject& subject)
+void fillMlpNorm(Step& step, const ViewInput& input)
 {
-    const auto values = blockOf(subject);
-    workNorm(step, subject, subject.run->model->model->blocks[subject.at.layer].mlpNorm, values->afterAttention,
+    const auto values = blockOf(input);
+    workNorm(step, input, input.run->model->model->blocks[input.at.layer].mlpNorm, values->afterAttention,
              values->mlpInput);
 }
 
-void fillWiden(Step& step, const Subject& subject)
+void fillWiden(Step& step, const ViewInput& input)
 {
-    const auto values = blockOf(subject);
-    const Model& model = *subject.run->model->model;
-    const Vector& bias = model.blocks[subject.at.layer].widen.bias();
-    const int token = subject.at.token;
+    const auto values = blockOf(input);
+    const Model& model = *input.run->model->model;
+    const Vector& bias = model.blocks[input.at.layer].widen.bias();
+    const int token = input.at.token;
     const int size = model.shape.mlpSize;
     const Vector widened = values->widened.row(token).head(size);
     const Vector bent = activated(model.activation, widened);
@@ -141,7 +140,7 @@ void fillWiden(Step& step, const Subject& subject)
     std::vector<int> worked{order[0], 0, order[order.size() * 3 / 4]};
     (widened.array() + 0.75F).abs().minCoeff(&worked[1]);
 
-    step.table.head = tokenRow(subject, token, values->mlpInput.row(token));
+    step.table.head = tokenRow(input, token, values->mlpInput.row(token));
     step.table.terms = {{"", "$*x *W_1$"}, {"+", "bias"}, {"=", "$h$"}, {"→", step.script["bend"]}};
     if (model.shape.gatedMlp)
         step.table.terms.insert(step.table.terms.end(), {{"×", "gate $g$"}, {"=", "$a$"}});
@@ -162,29 +161,29 @@ void fillWiden(Step& step, const Subject& subject)
     step.result = numbersOf(values->activated.row(token));
 }
 
-void fillNarrow(Step& step, const Subject& subject)
+void fillNarrow(Step& step, const ViewInput& input)
 {
-    const auto values = blockOf(subject);
-    const Block& block = subject.run->model->model->blocks[subject.at.layer];
-    const int token = subject.at.token;
+    const auto values = blockOf(input);
+    const Block& block = input.run->model->model->blocks[input.at.layer];
+    const int token = input.at.token;
     const Vector units = values->activated.row(token);
     int strongest = 0;
     units.cwiseAbs().maxCoeff(&strongest);
     step.script.define("unit", countText(strongest + 1));
-    step.table.head = tokenRow(subject, token, units);
+    step.table.head = tokenRow(input, token, units);
     step.columns = {vectorColumn(numbersOf(units), {}, "Unit")};
     workReturn(step, {block.narrow, block.mlpScale, units, values->afterAttention.row(token), values->output.row(token),
                       strongest, 1});
 }
 
-void fillLayers(Step& step, const Subject& subject)
+void fillLayers(Step& step, const ViewInput& input)
 {
-    const Trace& trace = subject.trace();
-    const int token = subject.at.token;
-    step.table.head = tokenRow(subject, token);
+    const Trace& trace = input.trace();
+    const int token = input.at.token;
+    step.table.head = tokenRow(input, token);
     step.table.terms = {
         {"", "first number of $*z_{ℓ−1}$"}, {"+", "what the block adds"}, {"=", "first number of $*z_ℓ$"}};
-    const int first = std::max(0, std::min(subject.at.layer - 1, trace.layers() - 3));
+    const int first = std::max(0, std::min(input.at.layer - 1, trace.layers() - 3));
     for (int layer = first; layer < std::min(first + 3, trace.layers()); ++layer) {
         const double before = trace.hidden(layer)(token, 0);
         const double after = trace.hidden(layer + 1)(token, 0);
@@ -192,7 +191,7 @@ void fillLayers(Step& step, const Subject& subject)
             {.label = "Layer " + countText(layer + 1), .values = {before, after - before, after}});
     }
     step.columns = {photoColumn({token}), historyColumn(token), driftColumn(token)};
-    step.result = numbersOf(trace.hidden(subject.at.layer + 1).row(token));
+    step.result = numbersOf(trace.hidden(input.at.layer + 1).row(token));
 }
 
 } // namespace vitrine::tour

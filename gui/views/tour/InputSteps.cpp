@@ -16,13 +16,13 @@ Column filtersColumn(const std::shared_ptr<const Matrix>& filters, const std::ve
         const QRectF inside = drawCard(pane, rect, 10);
         const auto draw = [&](int index, const QRectF& tile) {
             const Vector filter = filters->row(index);
-            if (pane.subject.run->shape().hasStem) // These weigh a CNN's features, which make no picture.
+            if (pane.input.run->shape().hasStem) // These weigh a CNN's features, which make no picture.
                 drawStrip(pane.figure, tile, numbersOf(filter), pane.colours.accent);
             else
-                pane.figure.add(Picture{tile,
-                                        3,
-                                        {{filterImage(numbersOf(filter), pane.subject.geometry().patchSize), tile,
-                                          Picture::Kind::Blocks}}});
+                pane.figure.add(Picture{
+                    tile,
+                    3,
+                    {{filterImage(numbersOf(filter), pane.input.geometry().patchSize), tile, Picture::Kind::Blocks}}});
         };
         const double pitch = (inside.width() + 8) / 3;
         const double side = std::floor(std::min(pitch - 8, inside.height()));
@@ -45,7 +45,7 @@ Column filtersColumn(const std::shared_ptr<const Matrix>& filters, const std::ve
 Column extraTokensColumn(int token)
 {
     return {[=](const Pane& pane, const QRectF& rect) {
-        const InputGeometry geometry = pane.subject.geometry();
+        const InputGeometry geometry = pane.input.geometry();
         const int extra = geometry.prefix.count();
         const double pitch = std::min(34.0, (rect.height() + 6) / std::max(1, extra));
         for (int i = 0; i < extra && pitch >= 20; ++i) {
@@ -66,21 +66,21 @@ Column extraTokensColumn(int token)
 
 } // namespace
 
-void fillPatches(Step& step, const Subject& subject)
+void fillPatches(Step& step, const ViewInput& input)
 {
-    const InputGeometry& geometry = subject.geometry();
-    const Recipe& recipe = subject.run->model->model->recipe;
-    const int token = subject.at.token;
+    const InputGeometry& geometry = input.geometry();
+    const Recipe& recipe = input.run->model->model->recipe;
+    const int token = input.at.token;
     const int index = token - geometry.prefix.count();
     const Patch patch = geometry.grid().patch(index);
-    const Vector flattened = embeddingOf(subject)->patches.row(index);
+    const Vector flattened = embeddingOf(input)->patches.row(index);
 
     using enum WorkedTable::Format;
-    step.table.head = tokenRow(subject, token, flattened);
+    step.table.head = tokenRow(input, token, flattened);
     step.table.terms = {
         {"", "level", Brief}, {"÷", "", Brief}, {"−", "mean"}, {"÷", "deviation"}, {"=", "model's input"}};
     for (int channel = 0; channel < 3; ++channel) {
-        const double value = subject.trace().input().pixels(
+        const double value = input.trace().input().pixels(
             channel * geometry.input.height + patch.row * geometry.patchSize, patch.column * geometry.patchSize);
         const double mean = recipe.mean[channel];
         const double deviation = recipe.deviation[channel];
@@ -92,20 +92,21 @@ void fillPatches(Step& step, const Subject& subject)
     step.result = numbersOf(flattened);
 }
 
-void fillEmbedding(Step& step, const Subject& subject)
+void fillEmbedding(Step& step, const ViewInput& input)
 {
-    const auto model = subject.run->model;
+    const auto model = input.run->model;
     const Linear& projection = model->model->embedding.projection;
-    const auto values = embeddingOf(subject);
-    const auto filters = subject.inquiry.need(cacheKey("patch projection", model->key),
-                                              [=](Inquiry&) { return model->model->embedding.projection.weight(); });
-    const int token = subject.at.token;
-    const int patch = token - subject.geometry().prefix.count();
+    const auto values = embeddingOf(input);
+    const auto filters = input.access.require(cacheKey("patch projection", model->key), [=](CacheAccess&) {
+        return model->model->embedding.projection.weight();
+    });
+    const int token = input.at.token;
+    const int patch = token - input.geometry().prefix.count();
     const Vector x = values->patches.row(patch);
     const Vector embedded = values->embeddings.row(token);
 
     step.script.define("i", countText(patch + 1));
-    step.table.head = tokenRow(subject, token, x);
+    step.table.head = tokenRow(input, token, x);
     step.table.terms = {{"", "first input"},
                         {"×", "its weight"},
                         {"+", "other " + countText(x.size() - 1) + " products"},
@@ -122,12 +123,12 @@ void fillEmbedding(Step& step, const Subject& subject)
     step.result = numbersOf(embedded);
 }
 
-void fillPosition(Step& step, const Subject& subject)
+void fillPosition(Step& step, const ViewInput& input)
 {
-    const InputGeometry& geometry = subject.geometry();
-    const std::optional<LayerNorm>& norm = subject.run->model->model->embedding.norm;
-    const auto values = embeddingOf(subject);
-    const int token = subject.at.token;
+    const InputGeometry& geometry = input.geometry();
+    const std::optional<LayerNorm>& norm = input.run->model->model->embedding.norm;
+    const auto values = embeddingOf(input);
+    const int token = input.at.token;
 
     step.table.head = {.label = "The first number of"};
     step.table.terms = {{"", "token"}, {"+", "position"}};
@@ -135,7 +136,7 @@ void fillPosition(Step& step, const Subject& subject)
         step.table.terms.push_back(term);
     const int last = geometry.tokenCount() - 1;
     for (const int shown : {0, token == 0 || token == last ? last / 2 : token, last}) {
-        WorkedTable::Row row = tokenRow(subject, shown, values->tokens.row(shown));
+        WorkedTable::Row row = tokenRow(input, shown, values->tokens.row(shown));
         row.values = {values->embeddings(shown, 0), values->positions(shown, 0)};
         const Vector sum = values->embeddings.row(shown) + values->positions.row(shown);
         for (const double value : norm ? normValues(*norm, sum, values->tokens.row(shown), 0)
@@ -144,7 +145,7 @@ void fillPosition(Step& step, const Subject& subject)
         step.table.rows.push_back(row);
     }
 
-    const PatchMap likeness = positionSimilarity(*subject.run->model->model, geometry, token);
+    const PatchMap likeness = positionSimilarity(*input.run->model->model, geometry, token);
     step.result = numbersOf(values->tokens.row(token));
     step.columns = {extraTokensColumn(token),
                     mapColumn(likeness, {.low = -1, .high = 1, .colours = ColourMap::Diverging}, "cosine", {token}),

@@ -46,14 +46,14 @@ Column likeliestColumn(const std::vector<Prediction>& likeliest)
 
 } // namespace
 
-void fillReadOut(Step& step, const Subject& subject)
+void fillReadOut(Step& step, const ViewInput& input)
 {
-    const Trace& trace = subject.trace();
-    const Readout& readout = subject.run->model->model->readout;
+    const Trace& trace = input.trace();
+    const Readout& readout = input.run->model->model->readout;
     const ConstMatrixRef last = trace.hidden(trace.layers());
     const Vector& y = trace.output().features;
-    const int token = readOutToken(subject.run->shape());
-    const PatchMap gathered = rolloutOf(subject.inquiry, subject.run, token, {.lastLayer = trace.layers() - 1});
+    const int token = readOutToken(input.run->shape());
+    const PatchMap gathered = rolloutOf(input.access, input.run, token, {.lastLayer = trace.layers() - 1});
 
     // Families differ in whether they pool, and in whether the norm comes before or after that.
     const bool pools = readout.pooling >= Pooling::Mean;
@@ -77,17 +77,17 @@ void fillReadOut(Step& step, const Subject& subject)
         workPooling(step.table, readout.pooling, tokens, y, worked);
     }
 
-    step.table.head = pools ? WorkedTable::Row{.label = "All patches together"} : tokenRow(subject, 0);
+    step.table.head = pools ? WorkedTable::Row{.label = "All patches together"} : tokenRow(input, 0);
 
     step.result = numbersOf(y);
     step.columns = {mapColumn(gathered, colourScale(gathered, Look::Heat, ColourMap::Inferno), "rollout", {-1}),
                     vectorColumn(numbersOf(before), worked), vectorColumn(step.result, worked)};
 }
 
-void fillClasses(Step& step, const Subject& subject)
+void fillClasses(Step& step, const ViewInput& input)
 {
-    const Run& run = *subject.run;
-    const Vector& features = subject.trace().output().features;
+    const Run& run = *input.run;
+    const Vector& features = input.trace().output().features;
     const Vector logits = Vector::Map(run.logits.data(), std::ssize(run.logits));
 
     step.columns = {vectorColumn(numbersOf(features))};
@@ -101,7 +101,7 @@ void fillClasses(Step& step, const Subject& subject)
         return;
     }
 
-    const double temperature = subject.spec.temperature;
+    const double temperature = input.spec.temperature;
     const Vector scores = logits / temperature;
     const Exponent exponent(scores);
     exponent.explain(step.script);

@@ -3,7 +3,7 @@
 #include "gui/figures/drawing/Marks.h"
 #include "gui/figures/drawing/Math.h"
 #include "gui/figures/drawing/Pointer.h"
-#include "gui/views/Evidence.h"
+#include "gui/views/Analyses.h"
 
 #include <cmath>
 #include <numeric>
@@ -57,12 +57,12 @@ void drawBadge(Figure& figure, QPointF centre, const QString& text, const QColor
 
 void drawToken(const Pane& pane, const QRectF& rect, int token)
 {
-    const InputGeometry& geometry = pane.subject.geometry();
+    const InputGeometry& geometry = pane.input.geometry();
     const Query query = queryFor(geometry, token);
     if (query.kind == Query::Kind::Patch) {
         const int side = geometry.patchSize;
         const QImage tile =
-            evidence::inputImage(pane.subject).copy(query.patch.column * side, query.patch.row * side, side, side);
+            analyses::inputImage(pane.input).copy(query.patch.column * side, query.patch.row * side, side, side);
         pane.figure.add(Picture{rect, 4, {{tile, rect, Picture::Kind::Blocks}}});
         return;
     }
@@ -101,7 +101,7 @@ void drawPointers(const Pane& pane, const Chart& chart, const QPolygonF& points)
 
 PhotoFrame frameIn(const Pane& pane, const QRectF& rect, double aspect)
 {
-    const InputGeometry& geometry = pane.subject.geometry();
+    const InputGeometry& geometry = pane.input.geometry();
     QRectF photo = fitted(aspect > 0 ? aspect : PhotoFrame::aspect(geometry, PhotoFrame::Extent::Seen), rect);
     if (photo.width() > 0.96 * rect.width() && photo.height() > 0.96 * rect.height())
         photo = rect;
@@ -148,7 +148,7 @@ Column photoColumn(const Marked& marked)
 {
     return {[=](const Pane& pane, const QRectF& rect) {
         const PhotoFrame frame = frameIn(pane, rect);
-        drawInput(pane, frame, pane.subject.run->spec.experiments);
+        drawInput(pane, frame, pane.input.run->spec.experiments);
         drawGrid(pane.figure, frame);
         drawMarked(pane, frame, marked, true);
     }};

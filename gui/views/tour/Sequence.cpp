@@ -2,7 +2,7 @@
 
 #include "gui/figures/drawing/Marks.h"
 #include "gui/figures/drawing/Pointer.h"
-#include "gui/views/Evidence.h"
+#include "gui/views/Analyses.h"
 #include "gui/views/tour/Pictures.h"
 
 #include <QEasingCurve>
@@ -59,14 +59,14 @@ QRectF partWay(const QRectF& from, const QRectF& to, double share)
 void drawSequence(const Pane& pane, const QRectF& rect, const std::optional<PhotoFrame>& photo, int token)
 {
     Figure& figure = pane.figure;
-    const InputGeometry geometry = pane.subject.geometry();
+    const InputGeometry geometry = pane.input.geometry();
     const Grid grid = geometry.grid();
     const Slots places(drawCard(pane, rect, 10), grid);
     for (int first = 0; first < grid.count(); first += places.across * int(std::ceil(16 / places.pitch)))
         figure.text({places.corner.x() - 6, places.at(first).center().y()}, countText(first + 1), pane.muted(),
                     Align::Right);
 
-    const QImage input = evidence::inputImage(pane.subject);
+    const QImage image = analyses::inputImage(pane.input);
     const int followed = token - geometry.prefix.count();
     const QEasingCurve ease(QEasingCurve::InOutCubic);
     QPainterPath vacant;
@@ -74,11 +74,11 @@ void drawSequence(const Pane& pane, const QRectF& rect, const std::optional<Phot
     std::vector<Picture> tiles;
     for (int index = 0; index < grid.count(); ++index) {
         const double start = (1 - flightTime) * index / grid.count();
-        const double share = std::clamp((pane.subject.spec.apart - start) / flightTime, 0.0, 1.0);
+        const double share = std::clamp((pane.input.spec.apart - start) / flightTime, 0.0, 1.0);
         const Patch patch = grid.patch(index);
         if (share < 1)
             vacant.addRect(places.at(index));
-        if (share > 0 && pane.subject.spec.apart < 1 && photo)
+        if (share > 0 && pane.input.spec.apart < 1 && photo)
             left.addRect(photo->patchRect(patch));
         if (share == 0)
             continue;
@@ -86,10 +86,10 @@ void drawSequence(const Pane& pane, const QRectF& rect, const std::optional<Phot
             photo ? partWay(photo->patchRect(patch), places.at(index), ease.valueForProgress(share)) : places.at(index);
         const int side = geometry.patchSize;
         tiles.push_back(
-            {tile, 0, {{input.copy(patch.column * side, patch.row * side, side, side), tile, Picture::Kind::Blocks}}});
+            {tile, 0, {{image.copy(patch.column * side, patch.row * side, side, side), tile, Picture::Kind::Blocks}}});
     }
     // The photo fills in again as the last patches land, so that it is there to be pointed at.
-    const double faded = 0.85 * std::min(1.0, (1 - pane.subject.spec.apart) / 0.15);
+    const double faded = 0.85 * std::min(1.0, (1 - pane.input.spec.apart) / 0.15);
     if (!left.isEmpty())
         figure.add(Shape{left, withAlpha(pane.colours.panel, faded)});
     if (!vacant.isEmpty())
@@ -122,9 +122,9 @@ std::vector<Column> sequenceColumns(int token)
     // The patches fly from wherever the first column has put the photo.
     const auto photo = std::make_shared<std::optional<PhotoFrame>>();
     const auto drawSource = [=](const Pane& pane, const QRectF& rect) {
-        const Size input = pane.subject.geometry().input;
-        const PhotoFrame frame = frameIn(pane, rect, double(input.width) / input.height);
-        drawInput(pane, frame, pane.subject.run->spec.experiments);
+        const Size size = pane.input.geometry().input;
+        const PhotoFrame frame = frameIn(pane, rect, double(size.width) / size.height);
+        drawInput(pane, frame, pane.input.run->spec.experiments);
         drawGrid(pane.figure, frame);
         drawMarked(pane, frame, {token}, false);
         *photo = frame;

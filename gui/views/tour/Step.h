@@ -26,7 +26,7 @@ struct Stop {
     int number; ///< From 1 to stepCount. A step may have several stops.
     SettingList settings;
     const PlaybackAxis* axis;
-    void (*fill)(Step&, const Subject&);
+    void (*fill)(Step&, const ViewInput&);
 };
 
 inline constexpr int stepCount = 8;
@@ -42,30 +42,30 @@ int stopIndex(const QString& view);
 QString stopPlace(int index);
 
 /// May throw Pending.
-Step stepFor(const Stop& stop, const Subject& subject);
+Step stepFor(const Stop& stop, const ViewInput& input);
 
 /// The columns in a row, over the table; or, where `area` is narrow, as many as fit one below the other.
 void drawStep(const Pane& pane, const QRectF& area, const Step& step);
-double stepHeight(const Subject& subject, const Step& step, double width);
+double stepHeight(const ViewInput& input, const Step& step, double width);
 
 // In InputSteps.cpp.
-void fillPatches(Step& step, const Subject& subject);
-void fillEmbedding(Step& step, const Subject& subject);
-void fillPosition(Step& step, const Subject& subject);
+void fillPatches(Step& step, const ViewInput& input);
+void fillEmbedding(Step& step, const ViewInput& input);
+void fillPosition(Step& step, const ViewInput& input);
 // In AttentionSteps.cpp.
 /// Key B, until the user chooses one.
 Patch bestNearbyKey(const Run& run, const Selection& at);
-void fillScores(Step& step, const Subject& subject);
-void fillValues(Step& step, const Subject& subject);
-void fillJoin(Step& step, const Subject& subject);
+void fillScores(Step& step, const ViewInput& input);
+void fillValues(Step& step, const ViewInput& input);
+void fillJoin(Step& step, const ViewInput& input);
 // In BlockSteps.cpp.
-void fillAttentionNorm(Step& step, const Subject& subject);
-void fillMlpNorm(Step& step, const Subject& subject);
-void fillWiden(Step& step, const Subject& subject);
-void fillNarrow(Step& step, const Subject& subject);
-void fillLayers(Step& step, const Subject& subject);
+void fillAttentionNorm(Step& step, const ViewInput& input);
+void fillMlpNorm(Step& step, const ViewInput& input);
+void fillWiden(Step& step, const ViewInput& input);
+void fillNarrow(Step& step, const ViewInput& input);
+void fillLayers(Step& step, const ViewInput& input);
 // In OutputSteps.cpp.
-void fillReadOut(Step& step, const Subject& subject);
-void fillClasses(Step& step, const Subject& subject);
+void fillReadOut(Step& step, const ViewInput& input);
+void fillClasses(Step& step, const ViewInput& input);
 
 } // namespace vitrine::tour

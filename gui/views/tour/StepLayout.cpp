@@ -13,9 +13,9 @@ constexpr double belowColumn = 44;
 constexpr double leastPicture = 96;
 
 /// The height at which the photo fills a column of that width, within what suits the charts beside it.
-double pictureHeight(const Subject& subject, double width)
+double pictureHeight(const ViewInput& input, double width)
 {
-    return std::round(width / std::clamp(PhotoFrame::aspect(subject.geometry(), PhotoFrame::Extent::Seen), 1.0, 1.6));
+    return std::round(width / std::clamp(PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Seen), 1.0, 1.6));
 }
 
 void drawColumn(const Pane& pane, const Step& step, int index, const QRectF& picture)
@@ -39,8 +39,8 @@ void drawStacked(const Pane& pane, const QRectF& area, const Step& step)
     const double space = area.height() - (hasTable ? table : 0);
     const int all = int(step.columns.size());
     const int count = std::clamp(int(space / (margins + leastPicture)), 1, all);
-    const double height = std::clamp(std::floor(space / count - margins), 40.0,
-                                     std::max(40.0, pictureHeight(pane.subject, area.width())));
+    const double height =
+        std::clamp(std::floor(space / count - margins), 40.0, std::max(40.0, pictureHeight(pane.input, area.width())));
     double y = area.top();
     for (int index = all - count; index < all; ++index, y += margins + height)
         drawColumn(pane, step, index, {area.left(), y + aboveColumn, area.width(), height});
@@ -59,7 +59,7 @@ void drawStep(const Pane& pane, const QRectF& area, const Step& step)
     const double width = std::floor((area.width() - 2 * columnGap) / 3);
     const double table = tableHeight(step.table, area.height());
     const double rest = aboveColumn + belowColumn + table;
-    const double height = std::clamp(std::floor(area.height() - rest), 40.0, pictureHeight(pane.subject, width));
+    const double height = std::clamp(std::floor(area.height() - rest), 40.0, pictureHeight(pane.input, width));
     QRectF picture(area.left(), std::round(area.center().y() - (height + rest) / 2) + aboveColumn, width, height);
     const double bottom = picture.bottom() + belowColumn;
     for (int index = 0; index < int(step.columns.size()); ++index) {
@@ -76,9 +76,9 @@ void drawStep(const Pane& pane, const QRectF& area, const Step& step)
     drawTable(pane, {area.left(), bottom, 3 * width + 2 * columnGap, table}, step.table, width + columnGap / 2);
 }
 
-double stepHeight(const Subject& subject, const Step& step, double width)
+double stepHeight(const ViewInput& input, const Step& step, double width)
 {
-    return double(step.columns.size()) * (aboveColumn + belowColumn + std::min(220.0, pictureHeight(subject, width))) +
+    return double(step.columns.size()) * (aboveColumn + belowColumn + std::min(220.0, pictureHeight(input, width))) +
            uprightTableHeight(step.table);
 }
 

@@ -1,5 +1,5 @@
 #include "gui/engine/models/Explanations.h"
-#include "gui/views/Evidence.h"
+#include "gui/views/Analyses.h"
 #include "gui/views/HeadWords.h"
 #include "gui/views/tour/Step.h"
 
@@ -14,7 +14,8 @@ public:
     {
     }
 
-    Selection defaults(Inquiry& inquiry, const std::shared_ptr<const Run>& run, const FigureSpec& spec) const override
+    Selection defaults(CacheAccess& access, const std::shared_ptr<const Run>& run,
+                       const FigureSpec& spec) const override
     {
         const ModelShape& shape = run->shape();
 
@@ -22,46 +23,46 @@ public:
             .layer = std::max(0, shape.layers / 2 - 1), .head = 2 * shape.heads / 3, .token = readOutToken(shape)};
         if (accepts(setting::query) && spec.query.kind == Query::Kind::Auto)
             at.token =
-                run->geometry.token(centralPeak(rolloutOf(inquiry, run, at.token, {.lastLayer = shape.layers - 1})));
+                run->geometry.token(centralPeak(rolloutOf(access, run, at.token, {.lastLayer = shape.layers - 1})));
         if (accepts(setting::key))
             at.key = tour::bestNearbyKey(*run, applyChoices(at, spec, *run, OutOfRange::Clamp));
         return at;
     }
 
-    QString obstacle(const Subject& subject) const override
+    QString obstacle(const ViewInput& input) const override
     {
-        if (accepts(setting::query) && !subject.at.patch && m_stop.number < tour::firstTokenStep)
+        if (accepts(setting::query) && !input.at.patch && m_stop.number < tour::firstTokenStep)
             return "This step follows a patch, since no other token has pixels.";
-        if (accepts(setting::query) && subject.at.token == meanOfPatches)
+        if (accepts(setting::query) && input.at.token == meanOfPatches)
             return "The tour follows one token, not the mean of all.";
         const bool isInBlock = accepts(setting::layer) && m_stop.fill != tour::fillLayers;
-        return isInBlock ? silence(subject, m_stop.fill != tour::fillScores && m_stop.fill != tour::fillValues)
+        return isInBlock ? silence(input, m_stop.fill != tour::fillScores && m_stop.fill != tour::fillValues)
                          : QString();
     }
 
-    Caption caption(const Subject& subject) const override
+    Caption caption(const ViewInput& input) const override
     {
-        const tour::Script script(m_stop.name, *subject.run, subject.at);
+        const tour::Script script(m_stop.name, *input.run, input.at);
         QStringList where{tour::stopPlace(tour::stopIndex(m_stop.name)).toLower()};
         if (accepts(setting::layer))
-            where << QString("layer %1").arg(subject.at.layer + 1) +
-                         (accepts(setting::head) ? QString(", head %1").arg(subject.at.headId().head + 1) : QString());
+            where << QString("layer %1").arg(input.at.layer + 1) +
+                         (accepts(setting::head) ? QString(", head %1").arg(input.at.headId().head + 1) : QString());
         return {script["title"], where.join("; "), script["text"].simplified()};
     }
 
     void draw(const Pane& pane, const QRectF& area) const override
     {
-        tour::drawStep(pane, area, tour::stepFor(m_stop, pane.subject));
+        tour::drawStep(pane, area, tour::stepFor(m_stop, pane.input));
     }
 
-    double heightFor(const Subject& subject, double width) const override
+    double heightFor(const ViewInput& input, double width) const override
     {
-        return tour::stepHeight(subject, tour::stepFor(m_stop, subject), width);
+        return tour::stepHeight(input, tour::stepFor(m_stop, input), width);
     }
 
-    RawValues values(const Subject& subject) const override
+    RawValues values(const ViewInput& input) const override
     {
-        const tour::Numbers result = tour::stepFor(m_stop, subject).result;
+        const tour::Numbers result = tour::stepFor(m_stop, input).result;
         return {{"index"}, {int(result.size())}, result};
     }
 
@@ -111,10 +112,10 @@ QString stopPlace(int index)
            (parts > 1 ? QString(", part %1 of %2").arg(index - first + 1).arg(parts) : QString());
 }
 
-Step stepFor(const Stop& stop, const Subject& subject)
+Step stepFor(const Stop& stop, const ViewInput& input)
 {
-    Step step{Script(stop.name, *subject.run, subject.at)};
-    stop.fill(step, subject);
+    Step step{Script(stop.name, *input.run, input.at)};
+    stop.fill(step, input);
     step.table.note = step.script["note"];
     return step;
 }

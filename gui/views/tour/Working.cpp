@@ -4,17 +4,17 @@
 
 namespace vitrine::tour {
 
-std::shared_ptr<const EmbeddingValues> embeddingOf(const Subject& subject)
+std::shared_ptr<const EmbeddingValues> embeddingOf(const ViewInput& input)
 {
-    return subject.inquiry.need(cacheKey("embedding values", subject.run->key), [run = subject.run](Inquiry& waiting) {
+    return input.access.require(cacheKey("embedding values", input.run->key), [run = input.run](CacheAccess& waiting) {
         return embeddingValues(*run->model->model, *run->trace, {waiting.progress().stop});
     });
 }
 
-std::shared_ptr<const BlockValues> blockOf(const Subject& subject)
+std::shared_ptr<const BlockValues> blockOf(const ViewInput& input)
 {
-    return subject.inquiry.need(cacheKey("block values", subject.run->key, subject.at.layer),
-                                [run = subject.run, layer = subject.at.layer](Inquiry& waiting) {
+    return input.access.require(cacheKey("block values", input.run->key, input.at.layer),
+                                [run = input.run, layer = input.at.layer](CacheAccess& waiting) {
                                     return blockValues(*run->model->model, *run->trace, layer,
                                                        {waiting.progress().stop});
                                 });
@@ -35,9 +35,9 @@ std::vector<int> telling(const Vector& vector)
     return others;
 }
 
-WorkedTable::Row tokenRow(const Subject& subject, int token, const Vector& vector, const QString& badge)
+WorkedTable::Row tokenRow(const ViewInput& input, int token, const Vector& vector, const QString& badge)
 {
-    return {badge, capitalised(tokenName(subject.geometry(), token).remove("the ").replace("column", "col")), token,
+    return {badge, capitalised(tokenName(input.geometry(), token).remove("the ").replace("column", "col")), token,
             numbersOf(vector)};
 }
 

@@ -7,15 +7,15 @@
 namespace vitrine::tour {
 
 // These may throw Pending.
-std::shared_ptr<const EmbeddingValues> embeddingOf(const Subject& subject);
-std::shared_ptr<const BlockValues> blockOf(const Subject& subject);
+std::shared_ptr<const EmbeddingValues> embeddingOf(const ViewInput& input);
+std::shared_ptr<const BlockValues> blockOf(const ViewInput& input);
 
 Numbers numbersOf(const Vector& vector);
 
 /// Where the first, the highest and the lowest are; or others, so that they differ.
 std::vector<int> telling(const Vector& vector);
 
-WorkedTable::Row tokenRow(const Subject& subject, int token, const Vector& vector = {}, const QString& badge = {});
+WorkedTable::Row tokenRow(const ViewInput& input, int token, const Vector& vector = {}, const QString& badge = {});
 WorkedTable::Row numberRow(std::size_t place, int index, const std::vector<double>& values);
 
 /// Continues a sum whose last value is x[index], to LN(x)[index].

@@ -33,7 +33,7 @@ private:
 
 void showClassSearch(Session& session, int slot, QPoint position, QWidget* parent)
 {
-    const auto run = session.stage().run;
+    const auto run = session.rendered().run;
     if (!run || run->probabilities.empty())
         return;
     auto* list = new QListWidget;

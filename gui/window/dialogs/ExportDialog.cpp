@@ -47,13 +47,13 @@ ExportDialog::ExportDialog(Session& session, Sharing& sharing, QWidget* parent)
     setLayout(column);
     column->activate();
 
-    for (const Lane* lane : {&m_previewLane, &m_saveLane})
-        connect(lane, &Lane::failed, this, [=, this](const Error& error) {
-            if (lane == &m_saveLane)
+    for (const JobRunner* runner : {&m_previewRunner, &m_saveRunner})
+        connect(runner, &JobRunner::failed, this, [=, this](const Error& error) {
+            if (runner == &m_saveRunner)
                 setSaving(false);
             showStatus(error.what(), true);
         });
-    connect(&m_saveLane, &Lane::progressed, this, [this](qint64 done, qint64 total) {
+    connect(&m_saveRunner, &JobRunner::progressed, this, [this](qint64 done, qint64 total) {
         m_progress->setRange(0, int(total));
         m_progress->setValue(int(done));
         showStatus(QString("Writing: %1 of %2").arg(done).arg(total), false);
@@ -71,7 +71,7 @@ const QImage& ExportDialog::preview() const
 QWidget* ExportDialog::makeForm()
 {
     const Sheet sheet = m_session.scene().sheet;
-    const Caption caption = m_session.stage().caption;
+    const Caption caption = m_session.rendered().caption;
     QList<QWidget*> rows{makeLabel("Export", 20, QFont::DemiBold)};
     const auto addRow = [&](QWidget* label, QWidget* input, const std::function<bool(const Sheet&)>& applies) {
         label->setFixedWidth(96);
@@ -123,7 +123,7 @@ QWidget* ExportDialog::makeForm()
                 edited.width = text.isEmpty() ? 0 : parseCount(setting::width.flag, text, 64, maximumExportSide);
             });
         } catch (const Error& error) {
-            m_previewLane.cancel();
+            m_previewRunner.cancel();
             m_save->setEnabled(false);
             showStatus("Width: " + QString::fromStdString(error.remedy()), true);
         }
@@ -146,7 +146,7 @@ QWidget* ExportDialog::makeForm()
            holding(makeRow({toggle("Colour bar", &Sheet::hasColourBar), toggle("Predictions", &Sheet::hasPredictions)},
                            8, {0, 4, 0, 4})),
            dressed);
-    if (m_session.stage().view->isOneMap() && !m_session.scene().compares())
+    if (m_session.rendered().view->isOneMap() && !m_session.scene().compares())
         addRow(named("Bare"), toggle("The overlay alone", &Sheet::bare), drawn);
     rows << makeRule();
     addRow(named("Photos"), scope, always);
@@ -165,22 +165,22 @@ void ExportDialog::refresh()
         follow();
     m_save->setEnabled(false);
     const QSizeF room = m_preview->space().size().expandedTo({700, 440}) * devicePixelRatio();
-    m_previewLane.start([=, this, scene = m_session.exportableScene(),
-                         chosen = format().format](const Progress& progress) {
-        Inquiry inquiry(m_session.cache(), progress);
-        const Showing showing(scene, inquiry, OutOfRange::Refuse);
-        checkFormat(scene, *showing.view, chosen);
-        Figure figure = composeSheet(showing, scene.sheet);
+    m_previewRunner.start([=, this, scene = m_session.exportableScene(),
+                           chosen = format().format](const Progress& progress) {
+        CacheAccess access(m_session.cache(), progress);
+        const ResolvedScene resolved(scene, access, OutOfRange::Refuse);
+        checkFormat(scene, *resolved.view, chosen);
+        Figure figure = composeSheet(resolved, scene.sheet);
         QString facts = QString("%1 × %2 pixels").arg(figure.pixels.width()).arg(figure.pixels.height());
         if (isRaw(chosen))
-            facts = "The numbers behind this figure, by " + showing.view->values(showing.subjects[0]).axes.join(", ");
+            facts = "The numbers behind this figure, by " + resolved.view->values(resolved.inputs[0]).axes.join(", ");
         else if (isAnimation(chosen))
             facts += ", animated";
         figure.pixels = figure.size.scaled(2 * room, Qt::KeepAspectRatio).toSize().expandedTo({1, 1});
         return [=, this, image = toImage(figure)] {
             m_preview->image = image;
             m_preview->update();
-            m_save->setEnabled(!m_saveLane.isBusy());
+            m_save->setEnabled(!m_saveRunner.isBusy());
             showStatus(facts, false);
         };
     });
@@ -220,16 +220,16 @@ void ExportDialog::askWhere()
 void ExportDialog::save(const QStringList& photos, const QString& pattern)
 {
     QSettings().setValue("exportFolder", QFileInfo(pattern).path());
-    m_previewLane.cancel();
+    m_previewRunner.cancel();
     setSaving(true);
-    m_saveLane.start([=, this, scene = m_session.exportableScene()](const Progress& progress) {
+    m_saveRunner.start([=, this, scene = m_session.exportableScene()](const Progress& progress) {
         const auto tasks = planOutputs(expandFolders(photos), pattern, scene.fileNames());
         QStringList failures;
         for (std::size_t i = 0; i < tasks.size(); ++i) {
             progress.report(qint64(i), qint64(tasks.size()));
             try {
-                Inquiry inquiry(m_session.cache(), tasks.size() == 1 ? progress : Progress{progress.stop});
-                exportScene(scene, tasks[i], inquiry);
+                CacheAccess access(m_session.cache(), tasks.size() == 1 ? progress : Progress{progress.stop});
+                exportScene(scene, tasks[i], access);
             } catch (const Error& error) {
                 failures << error.what();
             }
@@ -254,11 +254,11 @@ void ExportDialog::save(const QStringList& photos, const QString& pattern)
 
 void ExportDialog::reject()
 {
-    if (!m_saveLane.isBusy()) {
+    if (!m_saveRunner.isBusy()) {
         QDialog::reject();
         return;
     }
-    m_saveLane.cancel();
+    m_saveRunner.cancel();
     setSaving(false);
     showStatus("Cancelled. Figures that were already finished stay.", false);
 }

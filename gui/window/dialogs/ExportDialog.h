@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/engine/jobs/Lane.h"
+#include "gui/engine/jobs/JobRunner.h"
 #include "gui/figures/export/Export.h"
 #include "gui/window/state/Sharing.h"
 #include "gui/window/widgets/Widgets.h"
@@ -45,8 +45,8 @@ private:
     QLabel* m_problem = makeParagraph({}, 13, "error");
     QProgressBar* m_progress;
     QPushButton* m_save = makeButton("Save…", "main");
-    Lane m_previewLane;
-    Lane m_saveLane;
+    JobRunner m_previewRunner;
+    JobRunner m_saveRunner;
 };
 
 } // namespace vitrine

@@ -25,8 +25,8 @@ DeckDialog::DeckDialog(Session& session, Deck deck, QWidget* parent)
                          {24, 20, 24, 16}));
     layout()->setSizeConstraint(QLayout::SetFixedSize);
 
-    connect(&m_lane, &Lane::failed, this, [this](const Error& error) { setSaving(false, error.what(), true); });
-    connect(&m_lane, &Lane::progressed, this, [this](qint64 done, qint64 total) {
+    connect(&m_runner, &JobRunner::failed, this, [this](const Error& error) { setSaving(false, error.what(), true); });
+    connect(&m_runner, &JobRunner::progressed, this, [this](qint64 done, qint64 total) {
         m_progress->setValue(int(done));
         m_status->setText(QString("Slide %1 of %2").arg(done + 1).arg(total));
     });
@@ -83,7 +83,7 @@ void DeckDialog::save(const QString& output)
 {
     QSettings().setValue("exportFolder", QFileInfo(output).path());
     setSaving(true, {});
-    m_lane.start([=, this, deck = m_deck, &cache = m_session.cache()](const Progress& progress) {
+    m_runner.start([=, this, deck = m_deck, &cache = m_session.cache()](const Progress& progress) {
         exportDeck(deck, output, cache, progress);
         return [=, this] {
             accept();
@@ -94,11 +94,11 @@ void DeckDialog::save(const QString& output)
 
 void DeckDialog::reject()
 {
-    if (!m_lane.isBusy()) {
+    if (!m_runner.isBusy()) {
         QDialog::reject();
         return;
     }
-    m_lane.cancel();
+    m_runner.cancel();
     setSaving(false, "Cancelled.");
 }
 

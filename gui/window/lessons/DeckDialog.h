@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/engine/jobs/Lane.h"
+#include "gui/engine/jobs/JobRunner.h"
 #include "gui/figures/export/Deck.h"
 #include "gui/window/state/Session.h"
 #include "gui/window/widgets/Widgets.h"
@@ -34,7 +34,7 @@ private:
     QLabel* m_status = makeParagraph({}, 13, "muted");
     QLabel* m_problem = makeParagraph({}, 13, "error");
     QPushButton* m_save = makeButton("Export…", "main");
-    Lane m_lane;
+    JobRunner m_runner;
 };
 
 } // namespace vitrine

@@ -43,14 +43,14 @@ std::unique_ptr<Draft> Draft::abandoned()
 
 void Draft::keep(const Lesson& lesson, const LessonOrigin& origin)
 {
-    if (!m_lane) {
-        m_lane = std::make_unique<Lane>();
-        connect(m_lane.get(), &Lane::failed, this, &Draft::failed);
+    if (!m_runner) {
+        m_runner = std::make_unique<JobRunner>();
+        connect(m_runner.get(), &JobRunner::failed, this, &Draft::failed);
     }
     if (!m_lock.isLocked() && draftsFolder().mkpath("."))
         m_lock.tryLock(0);
     // Not cancelled half way: under steady typing, nothing would ever be written.
-    m_lane->start([lesson, origin, folder = m_folder](const Progress&) {
+    m_runner->start([lesson, origin, folder = m_folder](const Progress&) {
         QDir().mkpath(folder);
         const QMap<QString, QByteArray> files = lesson.files();
         for (auto file = files.begin(); file != files.end(); ++file)
@@ -64,7 +64,7 @@ void Draft::keep(const Lesson& lesson, const LessonOrigin& origin)
 
 void Draft::clear()
 {
-    m_lane.reset();
+    m_runner.reset();
     QFile::remove(m_folder + '/' + manifestName);
     QDir(m_folder).removeRecursively();
     m_lock.unlock();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/engine/jobs/Lane.h"
+#include "gui/engine/jobs/JobRunner.h"
 #include "gui/engine/lessons/Lesson.h"
 
 #include <QLockFile>
@@ -25,7 +25,7 @@ public:
     /// Writes in the background.
     void keep(const Lesson& lesson, const LessonOrigin& origin);
     void clear();
-    bool isBusy() const { return m_lane && m_lane->isBusy(); }
+    bool isBusy() const { return m_runner && m_runner->isBusy(); }
 
     Lesson read() const;
     LessonOrigin origin() const;
@@ -38,7 +38,7 @@ private:
 
     QString m_folder;
     QLockFile m_lock;
-    std::unique_ptr<Lane> m_lane;
+    std::unique_ptr<JobRunner> m_runner;
 };
 
 } // namespace vitrine

@@ -49,7 +49,7 @@ QWidget* makeSlideWords(LessonEditor& editor)
 
 } // namespace
 
-QWidget* makeLessonPanel(LessonEditor& editor, Projector& projector, const Actions& actions)
+QWidget* makeLessonPanel(LessonEditor& editor, SlidePrefetcher& prefetcher, const Actions& actions)
 {
     auto* name = new DropButton("drop", [&actions](QMenu* menu) {
         menu->addActions({actions["new lesson"], actions["open lesson"], actions["save lesson"],
@@ -62,7 +62,7 @@ QWidget* makeLessonPanel(LessonEditor& editor, Projector& projector, const Actio
     away->setToolTip("Put the slides away  (L)");
     QObject::connect(away, &QPushButton::clicked, actions["slides"], &QAction::trigger);
 
-    auto* list = new SlideList(editor, projector);
+    auto* list = new SlideList(editor, prefetcher);
     QLabel* hint = makeParagraph(
         "No slides yet. Set up a view, then press “Add to lesson” to keep it, with its photos.", 14, "muted");
     hint->setAlignment(Qt::AlignCenter);

@@ -29,15 +29,15 @@ int askAboutLesson(QWidget* window, const QString& question, const QString& deta
 
 } // namespace
 
-Lessons::Lessons(Session& session, Presenter& presenter, const Actions& actions, QWidget* window)
-    : m_session(session), m_window(window), m_projector(session, presenter, m_editor),
-      m_presentation(session, m_editor, m_projector, actions, window)
+Lessons::Lessons(Session& session, RenderLoop& renderLoop, const Actions& actions, QWidget* window)
+    : m_session(session), m_window(window), m_prefetcher(session, renderLoop, m_editor),
+      m_presentation(session, m_editor, m_prefetcher, actions, window)
 {
     connect(&m_editor, &LessonEditor::failed, &session, &Session::problem);
     connect(&m_editor, &LessonEditor::changed, this, &Lessons::changed);
     connect(&m_editor, &LessonEditor::currentReplaced, this, [this] {
         if (showsPanel())
-            m_projector.show(m_editor.current());
+            m_prefetcher.show(m_editor.current());
     });
     connect(&m_presentation, &Presentation::changed, this, [this] { setShowsPanel(m_showsPanel); });
 }
@@ -45,7 +45,7 @@ Lessons::Lessons(Session& session, Presenter& presenter, const Actions& actions,
 void Lessons::setShowsPanel(bool shows)
 {
     m_showsPanel = shows;
-    m_projector.setWantsThumbnails(showsPanel());
+    m_prefetcher.setWantsThumbnails(showsPanel());
     emit changed();
 }
 
@@ -62,13 +62,13 @@ bool Lessons::attempt(const std::function<void()>& work)
 
 Slide Lessons::captureView()
 {
-    const Stage& stage = m_session.stage();
+    const RenderedFigure& rendered = m_session.rendered();
     const Scene scene = m_session.exportableScene();
     const View& view = viewNamed(scene.figure.view);
-    if (&view == stage.view && !stage.obstacle.isEmpty())
-        throw makeError(Error::Code::Usage, "This view cannot be a slide", stage.obstacle);
-    Slide slide = captureSlide(scene, stage.sources);
-    slide.title = (&view == stage.view ? stage.caption.title : view.info().label).left(maximumSlideTitle);
+    if (&view == rendered.view && !rendered.obstacle.isEmpty())
+        throw makeError(Error::Code::Usage, "This view cannot be a slide", rendered.obstacle);
+    Slide slide = captureSlide(scene, rendered.sources);
+    slide.title = (&view == rendered.view ? rendered.caption.title : view.info().label).left(maximumSlideTitle);
     m_session.saveSettings(); // They say where a local model is, which the slide will need after a crash.
     return slide;
 }
@@ -90,7 +90,7 @@ void Lessons::open(const Lesson& lesson, const QString& path)
     if (!attempt([&] { m_editor.load(path == m_editor.file() ? readLesson(path) : lesson, path); }))
         return;
     setShowsPanel(true);
-    m_projector.show(0);
+    m_prefetcher.show(0);
 }
 
 bool Lessons::close()
@@ -189,7 +189,7 @@ QWidget* Lessons::makeRecoveryOffer()
         if (!maySetAside() || !attempt([&] { m_editor.restore(m_offered); }))
             return;
         setShowsPanel(true);
-        m_projector.show(0);
+        m_prefetcher.show(0);
         offerNext();
     });
     connect(discard, &QPushButton::clicked, this, [=, this] {

@@ -8,12 +8,12 @@ namespace vitrine {
 class Lessons : public QObject {
     Q_OBJECT
 public:
-    Lessons(Session& session, Presenter& presenter, const Actions& actions, QWidget* window);
+    Lessons(Session& session, RenderLoop& renderLoop, const Actions& actions, QWidget* window);
 
     LessonEditor& editor() { return m_editor; }
-    Projector& projector() { return m_projector; }
+    SlidePrefetcher& prefetcher() { return m_prefetcher; }
     Presentation& presentation() { return m_presentation; }
-    bool isBusy() const { return m_editor.isBusy() || m_projector.isBusy(); }
+    bool isBusy() const { return m_editor.isBusy() || m_prefetcher.isBusy(); }
     bool showsPanel() const { return m_showsPanel && !m_presentation.isOn(); }
 
     /// `openPath` reads a lesson, and hands it to open().
@@ -43,7 +43,7 @@ private:
     Session& m_session;
     QWidget* m_window;
     LessonEditor m_editor;
-    Projector m_projector;
+    SlidePrefetcher m_prefetcher;
     Presentation m_presentation;
     std::unique_ptr<Draft> m_offered;
     bool m_showsPanel = false;

@@ -8,22 +8,22 @@
 
 namespace vitrine {
 
-Presentation::Presentation(Session& session, LessonEditor& editor, Projector& projector, const Actions& actions,
+Presentation::Presentation(Session& session, LessonEditor& editor, SlidePrefetcher& prefetcher, const Actions& actions,
                            QWidget* window)
-    : m_session(session), m_editor(editor), m_projector(projector), m_window(window)
+    : m_session(session), m_editor(editor), m_prefetcher(prefetcher), m_window(window)
 {
     const auto act = [&actions](const char* id) { return [&actions, id] { actions[id]->trigger(); }; };
     const auto back = [this] {
         if (m_blank)
             setBlank(false);
         else
-            m_projector.hasStrayed() ? step(0) : end();
+            m_prefetcher.hasStrayed() ? step(0) : end();
     };
     m_keys = {
         {"Right; Down; PgDown; Space; Return; Enter", "Next slide", "Right, Space", [this] { step(1); }},
         {"Left; Up; PgUp; Backspace", "Previous slide", "Left", [this] { step(-1); }},
-        {"Home", "First, last", "Home, End", [this] { m_projector.show(0); }},
-        {"End", {}, {}, [this] { m_projector.show(m_editor.count() - 1); }},
+        {"Home", "First, last", "Home, End", [this] { m_prefetcher.show(0); }},
+        {"End", {}, {}, [this] { m_prefetcher.show(m_editor.count() - 1); }},
         {"Ctrl+Left", "Layer, head", "Ctrl+arrows", act("previous layer")},
         {"Ctrl+Right", {}, {}, act("next layer")},
         {"Ctrl+Up", {}, {}, act("previous head")},
@@ -38,7 +38,7 @@ Presentation::Presentation(Session& session, LessonEditor& editor, Projector& pr
         if (m_editor.count() == 0)
             end();
     });
-    connect(&projector, &Projector::shown, this, [this] { setBlank(false); });
+    connect(&prefetcher, &SlidePrefetcher::shown, this, [this] { setBlank(false); });
 }
 
 void Presentation::start(int slide)
@@ -47,10 +47,10 @@ void Presentation::start(int slide)
         m_stateBefore = m_window->windowState();
         m_window->setWindowState(m_stateBefore | Qt::WindowFullScreen);
         qApp->installEventFilter(this);
-        m_projector.setPresenting(true);
+        m_prefetcher.setPresenting(true);
         emit changed();
     }
-    m_projector.show(slide);
+    m_prefetcher.show(slide);
 }
 
 void Presentation::end()
@@ -60,7 +60,7 @@ void Presentation::end()
     qApp->removeEventFilter(this);
     setBlank(false);
     m_window->setWindowState(m_stateBefore);
-    m_projector.setPresenting(false);
+    m_prefetcher.setPresenting(false);
     emit changed();
 }
 
@@ -71,7 +71,7 @@ void Presentation::step(int slides)
     else if (m_editor.current() + slides == m_editor.count())
         emit m_session.notice("That was the last slide. Esc ends the lesson.");
     else
-        m_projector.show(m_editor.current() + slides);
+        m_prefetcher.show(m_editor.current() + slides);
 }
 
 void Presentation::setBlank(bool blank)
@@ -117,14 +117,14 @@ QWidget* Presentation::makeControls()
                                          notes, tool("End the presentation", "Esc", "x-lg", [this] { end(); })},
                                         0));
     const auto refresh = [=, this] {
-        back->setVisible(m_projector.hasStrayed());
+        back->setVisible(m_prefetcher.hasStrayed());
         back->setChecked(true);
         notes->setChecked(m_showsNotes);
         place->setText(QString("%1 / %2").arg(m_editor.current() + 1).arg(m_editor.count()));
     };
     connect(this, &Presentation::changed, controls, refresh);
     connect(&m_editor, &LessonEditor::changed, controls, refresh);
-    connect(&m_projector, &Projector::shown, controls, refresh);
+    connect(&m_prefetcher, &SlidePrefetcher::shown, controls, refresh);
     connect(&m_session, &Session::sceneChanged, controls, refresh);
     return controls;
 }

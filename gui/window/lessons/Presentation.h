@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/window/lessons/Projector.h"
+#include "gui/window/lessons/SlidePrefetcher.h"
 #include "gui/window/shell/Actions.h"
 
 class QKeyEvent;
@@ -11,7 +11,8 @@ namespace vitrine {
 class Presentation : public QObject {
     Q_OBJECT
 public:
-    Presentation(Session& session, LessonEditor& editor, Projector& projector, const Actions& actions, QWidget* window);
+    Presentation(Session& session, LessonEditor& editor, SlidePrefetcher& prefetcher, const Actions& actions,
+                 QWidget* window);
 
     bool isOn() const { return m_isOn; }
     void start(int slide);
@@ -44,7 +45,7 @@ private:
 
     Session& m_session;
     LessonEditor& m_editor;
-    Projector& m_projector;
+    SlidePrefetcher& m_prefetcher;
     QWidget* m_window;
     std::vector<Key> m_keys;
     bool m_isOn = false;

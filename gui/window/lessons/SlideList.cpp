@@ -14,8 +14,8 @@ namespace {
 
 class SlideRow : public QStyledItemDelegate {
 public:
-    SlideRow(const LessonEditor& editor, const Projector& projector, QObject* parent)
-        : QStyledItemDelegate(parent), m_editor(editor), m_projector(projector)
+    SlideRow(const LessonEditor& editor, const SlidePrefetcher& prefetcher, QObject* parent)
+        : QStyledItemDelegate(parent), m_editor(editor), m_prefetcher(prefetcher)
     {
     }
 
@@ -35,7 +35,7 @@ public:
         figure.text({row.left() + 14, row.center().y()}, QString::number(index.row() + 1), {13, theme().muted},
                     Align::Centre);
         const QRectF picture(row.left() + 27, row.top() + 7, 85, 48);
-        const QImage thumbnail = m_projector.thumbnail(slide);
+        const QImage thumbnail = m_prefetcher.thumbnail(slide);
         if (!thumbnail.isNull())
             figure.add(Picture{picture, 4, {{thumbnail, picture, Picture::Kind::Photo}}});
         figure.box(picture, 4, thumbnail.isNull() ? theme().field : QColor(), theme().line);
@@ -53,24 +53,24 @@ public:
 
 private:
     const LessonEditor& m_editor;
-    const Projector& m_projector;
+    const SlidePrefetcher& m_prefetcher;
 };
 
 } // namespace
 
-SlideList::SlideList(LessonEditor& editor, Projector& projector) : m_editor(editor), m_projector(projector)
+SlideList::SlideList(LessonEditor& editor, SlidePrefetcher& prefetcher) : m_editor(editor), m_prefetcher(prefetcher)
 {
     setAccessibleName("Slides");
-    setItemDelegate(new SlideRow(editor, projector, this));
+    setItemDelegate(new SlideRow(editor, prefetcher, this));
     setDragDropMode(InternalMove);
     setVerticalScrollMode(ScrollPerPixel);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setUniformItemSizes(true);
     setMinimumHeight(64);
     viewport()->setAttribute(Qt::WA_Hover);
-    connect(this, &QListWidget::clicked, this, [this](const QModelIndex& index) { m_projector.show(index.row()); });
+    connect(this, &QListWidget::clicked, this, [this](const QModelIndex& index) { m_prefetcher.show(index.row()); });
     connect(&editor, &LessonEditor::changed, this, &SlideList::refresh);
-    connect(&projector, &Projector::thumbnailsChanged, viewport(), qOverload<>(&QWidget::update));
+    connect(&prefetcher, &SlidePrefetcher::thumbnailsChanged, viewport(), qOverload<>(&QWidget::update));
     refresh();
 }
 
@@ -97,7 +97,7 @@ std::function<void()> SlideList::actionFor(const QKeyEvent& key)
                                   {Qt::Key_End, last},   {Qt::Key_Return, now},   {Qt::Key_Space, now}};
     const int target = targets.value(key.key());
     if (targets.contains(key.key()) && modifiers == Qt::NoModifier)
-        return [=, this] { m_projector.show(target); };
+        return [=, this] { m_prefetcher.show(target); };
     if (targets.contains(key.key()) && modifiers == Qt::ControlModifier)
         return [=, this] { m_editor.moveTo(target); };
     if (key.key() == Qt::Key_Delete)

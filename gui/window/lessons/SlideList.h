@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/window/lessons/Projector.h"
+#include "gui/window/lessons/SlidePrefetcher.h"
 
 #include <QListWidget>
 
@@ -9,7 +9,7 @@ namespace vitrine {
 /// The slides with their thumbnails. A click or an arrow key shows one; a drag or Ctrl and an arrow moves it.
 class SlideList : public QListWidget {
 public:
-    SlideList(LessonEditor& editor, Projector& projector);
+    SlideList(LessonEditor& editor, SlidePrefetcher& prefetcher);
 
 protected:
     bool event(QEvent* event) override;
@@ -22,7 +22,7 @@ private:
     std::function<void()> actionFor(const QKeyEvent& key);
 
     LessonEditor& m_editor;
-    Projector& m_projector;
+    SlidePrefetcher& m_prefetcher;
 };
 
 } // namespace vitrine

@@ -97,14 +97,14 @@ Control queryControl(const Session& session, const Run& run, bool brief)
         options << (token == meanOfPatches ? "All patches" : capitalised(tokenName(geometry, token).remove("the ")));
 
     const auto current = [=, &session] {
-        const Selection& at = session.stage().at;
+        const Selection& at = session.rendered().at;
         const auto found = std::ranges::find(tokens, at.token);
         return found != tokens.end() || at.patch ? int(found - tokens.begin()) : -1;
     };
     const auto choose = [=, &session](Scene& scene, int index) {
         if (index < int(tokens.size()))
             scene.figure.query = queryFor(geometry, tokens[index]);
-        else if (!session.stage().at.patch)
+        else if (!session.rendered().at.patch)
             scene.figure.query = Query::at({0.5, 0.5});
     };
     return {brief ? "Query" : setting::query.control.label, brief ? Kind::Segments : Kind::Menu, options << "Patch",
@@ -114,8 +114,8 @@ Control queryControl(const Session& session, const Run& run, bool brief)
 /// Nothing where the view on screen has no use for one.
 std::optional<Control> controlFor(const Session& session, const Setting& setting, bool isMain)
 {
-    const View& view = *session.stage().view;
-    const Run& run = *session.stage().run;
+    const View& view = *session.rendered().view;
+    const Run& run = *session.rendered().run;
     const ControlSpec& spec = setting.control;
     switch (spec.kind) {
     case ControlSpec::Kind::None: break;
@@ -131,7 +131,7 @@ std::optional<Control> controlFor(const Session& session, const Setting& setting
     case ControlSpec::Kind::Look: return lookControl(session, view);
     case ControlSpec::Kind::Scratch:
         return Control{spec.label, Kind::Segments, spec.options,
-                       [&session] { return int(session.stage().at.hidesScratch); },
+                       [&session] { return int(session.rendered().at.hidesScratch); },
                        [](Scene& scene, int hide) { scene.figure.scratch = hide ? Scratch::Hide : Scratch::Show; }};
     case ControlSpec::Kind::Photos:
         return Control{spec.label, Kind::Segments, spec.options,
@@ -147,7 +147,7 @@ std::optional<Control> controlFor(const Session& session, const Setting& setting
 
 ControlSet controlsFor(const Session& session)
 {
-    const View& view = *session.stage().view;
+    const View& view = *session.rendered().view;
     const View::Info& info = view.info();
     ControlSet set{info.controlsHeading.isEmpty() ? view.page().controlsHeading : info.controlsHeading};
     for (const Setting& each : info.mainControls)
@@ -211,7 +211,7 @@ QWidget* makeControlRow(Session& session, const Control& control, int labelWidth
     QWidget* row = makeLabelledRow(control.label, input, labelWidth);
     follow();
     QObject::connect(&session, &Session::sceneChanged, row, follow);
-    QObject::connect(&session, &Session::stageChanged, row, follow);
+    QObject::connect(&session, &Session::renderedChanged, row, follow);
     return row;
 }
 

@@ -30,7 +30,7 @@ std::vector<Patch> middleOf(Grid grid, bool inside)
 
 void fillExamples(QMenu* menu, Session& session)
 {
-    const Run& run = *session.stage().run;
+    const Run& run = *session.rendered().run;
     const Grid grid = run.geometry.grid();
     const int middle = run.shape().layers / 2;
     const auto add = [&](const QString& title, const Experiments& experiments, const QString& joined = {}) {
@@ -80,7 +80,7 @@ QWidget* makeSkipRow(Session& session)
         return layers.isEmpty() ? "No layer" : (layers.size() == 1 ? "Layer " : "Layers ") + layers.join(", ");
     };
     return makeTickRow(session, "Skip", text, [&session](QMenu* menu) {
-        for (int layer = 0; layer < session.stage().run->shape().layers; ++layer)
+        for (int layer = 0; layer < session.rendered().run->shape().layers; ++layer)
             addChoice(menu, QString("Layer %1").arg(layer + 1), session.scene().run.experiments.skips(layer),
                       [=, &session] {
                           session.edit([&](Scene& scene) { toggleIn(scene.run.experiments.skippedLayers, layer); });
@@ -98,7 +98,7 @@ QWidget* makeMuteRow(Session& session)
     };
     return makeTickRow(session, "Mute", text, [&session](QMenu* menu) {
         qDeleteAll(menu->findChildren<QMenu*>());
-        const ModelShape& shape = session.stage().run->shape();
+        const ModelShape& shape = session.rendered().run->shape();
         for (int layer = 0; layer < shape.layers; ++layer) {
             QMenu* heads = menu->addMenu(QString("Layer %1").arg(layer + 1));
             for (HeadId id{layer, 0}; id.head < shape.heads; ++id.head)
@@ -164,15 +164,14 @@ QWidget* makeShuffleRows(Session& session)
 
 } // namespace
 
-QWidget* makeExperimentPanel(Session& session, Laboratory& laboratory)
+QWidget* makeExperimentPanel(Session& session, ExperimentEditor& editor)
 {
     auto* examples = new DropButton("drop", [&session](QMenu* menu) { fillExamples(menu, session); });
     examples->setObjectName("examples");
     examples->setLabel("Try an example…");
-    auto* mode =
-        new Segments({"Out", "Keep only"}, [&laboratory](int keeps) { laboratory.setKeepsPainted(keeps == 1); });
+    auto* mode = new Segments({"Out", "Keep only"}, [&editor](int keeps) { editor.setKeepsPainted(keeps == 1); });
     mode->setToolTip("Drag over a photo to paint. Hold Shift to take the paint off.");
-    auto* brush = new Segments({"1×1", "3×3", "5×5"}, [&laboratory](int index) { laboratory.setBrush(2 * index + 1); });
+    auto* brush = new Segments({"1×1", "3×3", "5×5"}, [&editor](int index) { editor.setBrush(2 * index + 1); });
     const Control positions{"Positions",
                             Control::Kind::Segments,
                             {"Added", "Removed"},
@@ -182,18 +181,18 @@ QWidget* makeExperimentPanel(Session& session, Laboratory& laboratory)
     QPushButton* undo = makeButton("Undo");
     QPushButton* redo = makeButton("Redo");
     QPushButton* reset = makeButton("Reset");
-    QObject::connect(undo, &QPushButton::clicked, &laboratory.history(), &QUndoStack::undo);
-    QObject::connect(redo, &QPushButton::clicked, &laboratory.history(), &QUndoStack::redo);
-    QObject::connect(reset, &QPushButton::clicked, &laboratory, &Laboratory::reset);
-    const auto follow = [=, &laboratory, &session] {
-        mode->setCurrent(int(laboratory.keepsPainted()));
-        brush->setCurrent(laboratory.brush() / 2);
-        undo->setEnabled(laboratory.history().canUndo());
-        redo->setEnabled(laboratory.history().canRedo());
+    QObject::connect(undo, &QPushButton::clicked, &editor.history(), &QUndoStack::undo);
+    QObject::connect(redo, &QPushButton::clicked, &editor.history(), &QUndoStack::redo);
+    QObject::connect(reset, &QPushButton::clicked, &editor, &ExperimentEditor::reset);
+    const auto follow = [=, &editor, &session] {
+        mode->setCurrent(int(editor.keepsPainted()));
+        brush->setCurrent(editor.brush() / 2);
+        undo->setEnabled(editor.history().canUndo());
+        redo->setEnabled(editor.history().canRedo());
         reset->setEnabled(session.scene().run.isExperiment());
     };
     follow();
-    QObject::connect(&laboratory, &Laboratory::changed, mode, follow);
+    QObject::connect(&editor, &ExperimentEditor::changed, mode, follow);
 
     return holding(makeColumn({examples, makeLabelledRow("Paint", mode, experimentLabelWidth),
                                makeLabelledRow("Brush", brush, experimentLabelWidth), makeShuffleRows(session),

@@ -7,9 +7,9 @@ FindHeadButton::FindHeadButton(Session& session)
 {
     setObjectName("findHead");
     setLabel("Find a head that looks at…");
-    connect(&m_lane, &Lane::progressed, this,
+    connect(&m_runner, &JobRunner::progressed, this,
             [this](qint64 done, qint64 total) { label(QString("scoring, photo %1 of %2…").arg(done + 1).arg(total)); });
-    connect(&m_lane, &Lane::failed, this, [this](const Error& error) {
+    connect(&m_runner, &JobRunner::failed, this, [this](const Error& error) {
         m_modelKey.clear();
         emit m_session.problem(error);
     });
@@ -17,13 +17,13 @@ FindHeadButton::FindHeadButton(Session& session)
 
 void FindHeadButton::fill(QMenu* menu)
 {
-    const auto run = m_session.stage().run;
+    const auto run = m_session.rendered().run;
     if (run && run->model->key != m_modelKey) {
         m_modelKey = run->model->key;
         m_heads = headKinds();
-        m_lane.start([this, model = run->spec.model](const Progress& progress) {
-            Inquiry inquiry(m_session.cache(), progress);
-            return [this, heads = findHeads(inquiry, model)] {
+        m_runner.start([this, model = run->spec.model](const Progress& progress) {
+            CacheAccess access(m_session.cache(), progress);
+            return [this, heads = findHeads(access, model)] {
                 m_heads = heads;
                 label("none in this model");
             };
@@ -33,7 +33,7 @@ void FindHeadButton::fill(QMenu* menu)
         connect(menu->addAction(QString()), &QAction::triggered, this, [this, kind = head.kind] {
             const HeadId id = m_heads[int(kind)].found.value_or(FoundHead()).head;
             const bool isSink = kind == HeadKind::Sink;
-            const Stage& stage = m_session.stage();
+            const RenderedFigure& rendered = m_session.rendered();
             m_session.edit([&](Scene& scene) {
                 FigureSpec& figure = scene.figure;
                 if (figure.view == "atlas")
@@ -42,13 +42,13 @@ void FindHeadButton::fill(QMenu* menu)
                 figure.head = id.head + 1;
                 figure.direction = Direction::LooksAt;
                 figure.scratch = isSink ? Scratch::Show : Scratch::Auto;
-                if (isSink && stage.run)
-                    figure.query = queryFor(stage.run->geometry, readOutToken(stage.run->shape()));
-                else if (!stage.at.patch)
+                if (isSink && rendered.run)
+                    figure.query = queryFor(rendered.run->geometry, readOutToken(rendered.run->shape()));
+                else if (!rendered.at.patch)
                     figure.query = Query::at({0.5, 0.5});
             });
         });
-    label(m_lane.isBusy() ? "scoring, photo 1 of 5…" : "none in this model");
+    label(m_runner.isBusy() ? "scoring, photo 1 of 5…" : "none in this model");
 }
 
 void FindHeadButton::label(const QString& otherwise)

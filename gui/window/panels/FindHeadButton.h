@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/engine/jobs/Lane.h"
+#include "gui/engine/jobs/JobRunner.h"
 #include "gui/engine/models/FoundHeads.h"
 #include "gui/window/state/Session.h"
 #include "gui/window/widgets/Widgets.h"
@@ -19,7 +19,7 @@ private:
     Session& m_session;
     QString m_modelKey;
     std::vector<NamedHead> m_heads;
-    Lane m_lane;
+    JobRunner m_runner;
 };
 
 } // namespace vitrine

@@ -12,7 +12,7 @@ namespace vitrine {
 
 PaintedPanel::PaintedPanel(const Session& session, Draw draw) : m_draw(std::move(draw))
 {
-    connect(&session, &Session::stageChanged, this, &PaintedPanel::refresh);
+    connect(&session, &Session::renderedChanged, this, &PaintedPanel::refresh);
     refresh();
 }
 

@@ -14,7 +14,7 @@
 
 namespace vitrine {
 
-SidePanel::SidePanel(Session& session, Laboratory& laboratory)
+SidePanel::SidePanel(Session& session, ExperimentEditor& editor)
     : m_session(session), m_controls(makeColumn({}, 8)), m_findHead(new FindHeadButton(session))
 {
     setObjectName("sidePanel");
@@ -28,7 +28,7 @@ SidePanel::SidePanel(Session& session, Laboratory& laboratory)
         searches << button;
     }
     m_findClass = holding(makeRow(searches));
-    QWidget* experiments = makeExperimentPanel(session, laboratory);
+    QWidget* experiments = makeExperimentPanel(session, editor);
     QWidget* predictions = holding(makeColumn({makePredictions(), makeRule()}, 0));
     QWidget* controls = makeSection({holding(m_controls), m_findHead, m_findClass, experiments});
     QList<QWidget*> sections{predictions};
@@ -41,8 +41,8 @@ SidePanel::SidePanel(Session& session, Laboratory& laboratory)
     setLayout(makeColumn({usual, tour}, 0, {0, 2, 0, 0}));
     tour->hide();
     lower->hide();
-    connect(&session, &Session::stageChanged, this, [=, this] {
-        const View* view = m_session.stage().view;
+    connect(&session, &Session::renderedChanged, this, [=, this] {
+        const View* view = m_session.rendered().view;
         const PageInfo& page = view ? view->page() : pages().front();
         using Panel = PageInfo::Panel;
         const std::vector<std::pair<QWidget*, bool>> parts{{predictions, page.hasPredictions},
@@ -70,8 +70,8 @@ QWidget* SidePanel::makePredictions()
     count->setObjectName("top");
     count->setFont(typeface(13));
     QLabel* title = makeLabel("Predictions", 14, QFont::DemiBold);
-    connect(&m_session, &Session::stageChanged, count, [=, this] {
-        const auto run = m_session.stage().run;
+    connect(&m_session, &Session::renderedChanged, count, [=, this] {
+        const auto run = m_session.rendered().run;
         title->setText(run && run->model->untaught ? "Your classes" : "Predictions");
         const int classes = run ? run->shape().classes : 0;
         count->setVisible(classes > 0);
@@ -80,16 +80,16 @@ QWidget* SidePanel::makePredictions()
     });
 
     auto* bars = new PaintedPanel(m_session, [this](Figure& figure, double width) {
-        const auto run = m_session.stage().run;
+        const auto run = m_session.rendered().run;
         if (const TextStyle style{14, theme().muted}; !run || run->probabilities.empty())
             return figure.lines(
                 {}, wrapped(run ? noClassesText : "They appear once the model has read the photo.", style, width, 4),
                 style);
         const auto top = topPredictions(run->probabilities, *run->labels, m_session.scene().sheet.top);
-        const Stage& stage = m_session.stage();
-        std::vector<int> lettered = stage.at.classes;
-        const bool showsTwo = stage.view->info().comparesTwo && m_session.scene().figure.methods.size() < 2;
-        lettered.resize(!stage.view->accepts(setting::classNames)
+        const RenderedFigure& rendered = m_session.rendered();
+        std::vector<int> lettered = rendered.at.classes;
+        const bool showsTwo = rendered.view->info().comparesTwo && m_session.scene().figure.methods.size() < 2;
+        lettered.resize(!rendered.view->accepts(setting::classNames)
                             ? 0
                             : std::min<std::size_t>(lettered.size(),
                                                     showsTwo || m_session.scene().figure.classCount() > 1 ? 2 : 1));
@@ -100,7 +100,7 @@ QWidget* SidePanel::makePredictions()
     bars->setCursor(Qt::PointingHandCursor);
     bars->setToolTip("Click a class to explain it. Shift+click compares it with that one.");
     bars->onPress = [this](const QMouseEvent& press) {
-        const auto run = m_session.stage().run;
+        const auto run = m_session.rendered().run;
         int row = 1;
         while (predictionsHeight(row) < press.position().y())
             ++row;
@@ -116,7 +116,7 @@ QWidget* SidePanel::makePredictions()
 QWidget* SidePanel::makeAbout()
 {
     auto* words = new PaintedPanel(m_session, [this](Figure& figure, double width) {
-        const Caption& caption = m_session.stage().caption;
+        const Caption& caption = m_session.rendered().caption;
         const TextStyle plain{14, theme().text};
         const TextStyle muted{14, theme().muted};
         const double first = figure.lines({}, wrapped(caption.shows, plain, width, 8), plain) + 6;
@@ -139,10 +139,10 @@ QWidget* SidePanel::makeAbout()
 
 void SidePanel::rebuildControls()
 {
-    const Stage& stage = m_session.stage();
-    if (!stage.run)
+    const RenderedFigure& rendered = m_session.rendered();
+    if (!rendered.run)
         return;
-    const QString key = cacheKey(stage.view->info().name, stage.run->model->readOutKey);
+    const QString key = cacheKey(rendered.view->info().name, rendered.run->model->readOutKey);
     if (std::exchange(m_controlsFor, key) == key)
         return;
     while (const std::unique_ptr<QLayoutItem> item{m_controls->takeAt(0)}) {
@@ -159,10 +159,10 @@ void SidePanel::rebuildControls()
     m_hasControls = !controls.main.empty() || !controls.more.empty();
     for (const Control& control : controls.main)
         m_controls->addWidget(makeControlRow(m_session, control, 70));
-    m_findHead->setVisible(stage.view->page().panel == PageInfo::Panel::FindHead);
-    m_findClass->setVisible(stage.view->page().panel == PageInfo::Panel::FindClass &&
-                            stage.view->accepts(setting::classNames) && !stage.view->info().comparesTwo &&
-                            stage.run->shape().classes > 0);
+    m_findHead->setVisible(rendered.view->page().panel == PageInfo::Panel::FindHead);
+    m_findClass->setVisible(rendered.view->page().panel == PageInfo::Panel::FindClass &&
+                            rendered.view->accepts(setting::classNames) && !rendered.view->info().comparesTwo &&
+                            rendered.run->shape().classes > 0);
 }
 
 void SidePanel::showMore(QWidget* button)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/window/state/Laboratory.h"
+#include "gui/window/state/ExperimentEditor.h"
 #include "gui/window/widgets/Widgets.h"
 
 namespace vitrine {
@@ -8,7 +8,7 @@ namespace vitrine {
 /// The predictions, the view's controls, and what the view shows.
 class SidePanel : public QFrame {
 public:
-    SidePanel(Session& session, Laboratory& laboratory);
+    SidePanel(Session& session, ExperimentEditor& editor);
 
 private:
     QWidget* makePredictions();

@@ -111,7 +111,7 @@ public:
             m_buttons.push_back(new StationButton(station, this));
             connect(m_buttons.back(), &QAbstractButton::clicked, this, [&] { session.setView(station.view); });
         }
-        connect(&session, &Session::stageChanged, this, &TourBar::refresh);
+        connect(&session, &Session::renderedChanged, this, &TourBar::refresh);
         hide();
     }
 
@@ -124,7 +124,7 @@ protected:
 
     void paintEvent(QPaintEvent*) override
     {
-        const Stage& stage = m_session.stage();
+        const RenderedFigure& rendered = m_session.rendered();
         const Theme& colours = theme();
         Figure figure;
         figure.box(rect(), 0, colours.panel);
@@ -134,10 +134,10 @@ protected:
         const TextStyle heading{13, colours.muted, QFont::Medium};
         figure.text({across(0), 22}, "Input", heading);
         figure.text({across(stations()[10].left), 22}, "Output", heading);
-        const int layers = stage.run ? stage.run->shape().layers : 0;
+        const int layers = rendered.run ? rendered.run->shape().layers : 0;
         figure.text({across(374), 22},
                     m_session.accepts(setting::layer)
-                        ? QString("Encoder, layer %1 of %2").arg(stage.at.layer + 1).arg(layers)
+                        ? QString("Encoder, layer %1 of %2").arg(rendered.at.layer + 1).arg(layers)
                         : "Encoder, " + countText(layers, "layer", "layers"),
                     heading);
 
@@ -183,12 +183,12 @@ private:
 
     void refresh()
     {
-        const Stage& stage = m_session.stage();
-        const int current = stage.run ? tour::stopIndex(stage.view->info().name) : -1;
+        const RenderedFigure& rendered = m_session.rendered();
+        const int current = rendered.run ? tour::stopIndex(rendered.view->info().name) : -1;
         setVisible(current >= 0);
         if (current < 0)
             return;
-        const ModelShape& shape = stage.run->shape();
+        const ModelShape& shape = rendered.run->shape();
         for (std::size_t i = 0; i < m_buttons.size(); ++i) {
             const Station& station = stations()[i];
             const bool isLast = i + 1 == m_buttons.size();
@@ -200,7 +200,7 @@ private:
             m_buttons[i]->follow(label, current < tour::stopIndex(station.view)                       ? Ahead
                                         : isLast || current < tour::stopIndex(stations()[i + 1].view) ? Current
                                                                                                       : Done);
-            const QString title = tour::Script(station.view, *stage.run, stage.at)["title"];
+            const QString title = tour::Script(station.view, *rendered.run, rendered.at)["title"];
             m_buttons[i]->setAccessibleName(title);
             m_buttons[i]->setToolTip(title);
         }

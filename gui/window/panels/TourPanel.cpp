@@ -8,26 +8,26 @@
 namespace vitrine {
 namespace {
 
-int stopOnStage(const Session& session)
+int shownStop(const Session& session)
 {
-    return session.stage().run ? tour::stopIndex(session.stage().view->info().name) : -1;
+    return session.rendered().run ? tour::stopIndex(session.rendered().view->info().name) : -1;
 }
 
 bool canFollowClassToken(const Session& session)
 {
-    const int stop = stopOnStage(session);
+    const int stop = shownStop(session);
     return stop >= 0 && tour::stops()[stop].number >= tour::firstTokenStep && session.accepts(setting::query) &&
-           session.stage().run->shape().prefix.classToken;
+           session.rendered().run->shape().prefix.classToken;
 }
 
 tour::Script scriptOf(const Session& session, int stop)
 {
-    return {tour::stops()[stop].name, *session.stage().run, session.stage().at};
+    return {tour::stops()[stop].name, *session.rendered().run, session.rendered().at};
 }
 
 double drawStopWords(const Session& session, Figure& figure, double width)
 {
-    const int stop = stopOnStage(session);
+    const int stop = shownStop(session);
     if (stop < 0)
         return 0;
     const tour::Script script = scriptOf(session, stop);
@@ -54,8 +54,8 @@ QWidget* makeStepper(Session& session, const QString& name, int forward, const s
 {
     QLabel* label = makeLabel({}, 14, QFont::Medium);
     label->setAlignment(Qt::AlignCenter);
-    QObject::connect(&session, &Session::stageChanged, label, [=, &session] {
-        if (session.stage().run)
+    QObject::connect(&session, &Session::renderedChanged, label, [=, &session] {
+        if (session.rendered().run)
             label->setText(value());
     });
     QList<QWidget*> parts{label};
@@ -74,7 +74,9 @@ QWidget* makeStepper(Session& session, const QString& name, int forward, const s
 /// Between a patch and the class token.
 QWidget* makeFollowed(Session& session)
 {
-    const auto current = [&session] { return session.stage().at.patch ? 0 : session.stage().at.token == 0 ? 1 : -1; };
+    const auto current = [&session] {
+        return session.rendered().at.patch ? 0 : session.rendered().at.token == 0 ? 1 : -1;
+    };
     const auto choose = [&session](Scene& scene, int index) {
         scene.figure.query = index == 0 ? session.lastPin() : Query{Query::Kind::ClassToken};
     };
@@ -103,7 +105,7 @@ QWidget* makeTourPanel(Session& session)
         session, [&session](Figure& figure, double width) { return drawStopWords(session, figure, width); });
     words->setObjectName("tourText");
     QWidget* head = makeStepper(session, "Head", 1, [&session] {
-        return QString("%1 of %2").arg(session.head()).arg(session.stage().run->shape().heads);
+        return QString("%1 of %2").arg(session.head()).arg(session.rendered().run->shape().heads);
     });
     QWidget* temperature = makeStepper(session, "Temperature", -1,
                                        [&session] { return QString::number(session.scene().figure.temperature); });
@@ -117,7 +119,7 @@ QWidget* makeTourPanel(Session& session)
     QObject::connect(back, &QPushButton::clicked, &session, [&session] { stepTour(session, -1); });
     QObject::connect(next, &QPushButton::clicked, &session, [&session] {
         const int last = int(tour::stops().size()) - 1;
-        stepTour(session, stopOnStage(session) == last ? -last : 1);
+        stepTour(session, shownStop(session) == last ? -last : 1);
     });
     QHBoxLayout* way = makeRow({back, next});
     way->setStretch(1, 1);
@@ -125,15 +127,15 @@ QWidget* makeTourPanel(Session& session)
     QVBoxLayout* column = makeColumn({new Shrinkable(words, 80), stretch, head, temperature, followed, holding(way)}, 8,
                                      {panelMargin, 12, panelMargin - 1, 14});
     QWidget* panel = holding(column);
-    QObject::connect(&session, &Session::stageChanged, panel, [=, &session] {
-        const int stop = stopOnStage(session);
+    QObject::connect(&session, &Session::renderedChanged, panel, [=, &session] {
+        const int stop = shownStop(session);
         if (stop < 0)
             return;
-        const ModelShape& shape = session.stage().run->shape();
+        const ModelShape& shape = session.rendered().run->shape();
         head->setVisible(session.accepts(setting::head));
         temperature->setVisible(session.accepts(setting::temperature) && shape.classes > 0);
         followed->setVisible(canFollowClassToken(session) &&
-                             (!session.accepts(setting::head) || !session.stage().at.patch));
+                             (!session.accepts(setting::head) || !session.rendered().at.patch));
         back->setEnabled(stop > 0);
         next->setText(stop + 1 == int(tour::stops().size()) ? "Start again"
                                                             : "Next: " + scriptOf(session, stop + 1)["label"] + "  →");

@@ -12,16 +12,16 @@ QWidget* makeViewChooser(Session& session, const std::vector<const View*>& offer
         labels << view->info().label;
     auto* segments = new Segments(labels, [=, &session](int index) { session.setView(offered[index]->info().name); });
     segments->hide();
-    QObject::connect(&session, &Session::stageChanged, segments, [=, &session] {
-        const Stage& stage = session.stage();
+    QObject::connect(&session, &Session::renderedChanged, segments, [=, &session] {
+        const RenderedFigure& rendered = session.rendered();
         bool offersAny = false;
-        for (int i = 0; i < int(offered.size()) && stage.run; ++i) {
-            const bool suits = offered[i]->suits(*stage.run->model);
+        for (int i = 0; i < int(offered.size()) && rendered.run; ++i) {
+            const bool suits = offered[i]->suits(*rendered.run->model);
             segments->setOffered(i, suits);
-            offersAny |= suits && offered[i]->info().page == stage.view->info().page;
+            offersAny |= suits && offered[i]->info().page == rendered.view->info().page;
         }
         segments->setVisible(offersAny);
-        segments->setCurrent(int(std::ranges::find(offered, stage.view) - offered.begin()));
+        segments->setCurrent(int(std::ranges::find(offered, rendered.view) - offered.begin()));
     });
     return segments;
 }
@@ -42,8 +42,8 @@ QWidget* makeSectionedViewChooser(Session& session, Page page)
     }
     QWidget* chooser = holding(makeColumn({makeSection(rows), makeRule()}, 0));
     chooser->hide();
-    QObject::connect(&session, &Session::stageChanged, chooser, [=, &session] {
-        chooser->setVisible(session.stage().view && session.stage().view->info().page == page);
+    QObject::connect(&session, &Session::renderedChanged, chooser, [=, &session] {
+        chooser->setVisible(session.rendered().view && session.rendered().view->info().page == page);
     });
     return chooser;
 }

@@ -5,8 +5,8 @@
 #include "gui/window/dialogs/ModelPicker.h"
 #include "gui/window/panels/TourControls.h"
 #include "gui/window/shell/Canvas.h"
-#include "gui/window/shell/LayerStrip.h"
 #include "gui/window/shell/MainWindow.h"
+#include "gui/window/shell/PlaybackStrip.h"
 #include "gui/window/teaching/Teaching.h"
 
 #include <QApplication>
@@ -40,7 +40,7 @@ std::vector<ActionSpec> MainWindow::actionTable()
     };
     const auto open = [this](const QStringList& paths) {
         if (!paths.value(0).isEmpty())
-            m_intake.open(paths);
+            m_opener.open(paths);
     };
     const auto openPhotos = [=, this] {
         const QString patterns = "*." + photoSuffixes().join(" *.");
@@ -65,10 +65,10 @@ std::vector<ActionSpec> MainWindow::actionTable()
     };
     const auto paste = [this] {
         if (const QMimeData* data = QApplication::clipboard()->mimeData())
-            m_intake.open(*data);
+            m_opener.open(*data);
     };
     const auto exportFigure = [this] {
-        m_layers->setPlaying(false);
+        m_playback->setPlaying(false);
         (new ExportDialog(m_session, m_sharing, this))->open();
     };
 
@@ -129,12 +129,12 @@ std::vector<ActionSpec> MainWindow::actionTable()
 
         {"undo", "Experiment", "Undo", "Ctrl+Z", {}, Needs::Nothing, [this] { undoOrRedo(false); }},
         {"redo", "Experiment", "Redo", "Ctrl+Shift+Z; Ctrl+Y", {}, Needs::Nothing, [this] { undoOrRedo(true); }},
-        {"reset", "Experiment", "End the experiment", "Ctrl+R", {}, Needs::Photo, [this] { m_laboratory.reset(); }},
+        {"reset", "Experiment", "End the experiment", "Ctrl+R", {}, Needs::Photo, [this] { m_experiments.reset(); }},
 
         {"previous layer", "Go", "Previous layer", "Left", {}, Needs::Figure, [this] { m_session.stepAlongAxis(-1); }},
         {"next layer", "Go", "Next layer", "Right", {}, Needs::Figure, [this] { m_session.stepAlongAxis(1); }},
         {"play", "Go", "Play or pause", "Space", "play-fill", Needs::Figure,
-         [this] { m_layers->setPlaying(!m_layers->isPlaying()); }},
+         [this] { m_playback->setPlaying(!m_playback->isPlaying()); }},
         {"previous head", "Go", "Previous head", "Up", {}, Needs::Figure, [this] { m_session.stepHead(-1); }},
         {"next head", "Go", "Next head", "Down", {}, Needs::Figure, [this] { m_session.stepHead(1); }},
         {"query left", "Go", "Query left", "Shift+Left", {}, Needs::Figure, [this] { m_session.moveQuery(0, -1); }},

@@ -1,16 +1,16 @@
 #include "gui/window/shell/BottomStrip.h"
 
-#include "gui/window/shell/LayerStrip.h"
 #include "gui/window/shell/PhotoStrip.h"
+#include "gui/window/shell/PlaybackStrip.h"
 #include "gui/window/widgets/Style.h"
 #include "gui/window/widgets/Widgets.h"
 
 namespace vitrine {
 
-QWidget* makeBottomStrip(Session& session, Intake& intake, const Actions& actions, LayerStrip* layers)
+QWidget* makeBottomStrip(Session& session, FileOpener& opener, const Actions& actions, PlaybackStrip* layers)
 {
     QPushButton* play = makeActionButton(actions["play"], "round");
-    QObject::connect(layers, &LayerStrip::playingChanged, play,
+    QObject::connect(layers, &PlaybackStrip::playingChanged, play,
                      [=](bool playing) { play->setIcon(icon(playing ? "pause-fill" : "play-fill", &Theme::text)); });
     play->setIconSize({20, 20});
     QLabel* name = makeLabel({}, 14, QFont::Medium);
@@ -19,8 +19,8 @@ QWidget* makeBottomStrip(Session& session, Intake& intake, const Actions& action
     hint->setMinimumWidth(1);
     hint->hide();
     QPushButton* experiment = makeActionButton(actions["reset"], "main", "End the experiment");
-    QObject::connect(&session, &Session::stageChanged, axis, [=, &session] {
-        const View* view = session.stage().view;
+    QObject::connect(&session, &Session::renderedChanged, axis, [=, &session] {
+        const View* view = session.rendered().view;
         const PageInfo& page = view ? view->page() : pages().front();
         axis->setVisible(view && page.hint.isEmpty());
         hint->setText(page.hint);
@@ -36,8 +36,8 @@ QWidget* makeBottomStrip(Session& session, Intake& intake, const Actions& action
     add->menu()->addActions({actions["open"], actions["open folder"], actions["paste"]});
     add->menu()->addSeparator();
     for (const Sample& sample : samples())
-        QObject::connect(add->menu()->addAction("Sample: " + sample.title), &QAction::triggered, &intake,
-                         [&] { intake.open({sample.path()}); });
+        QObject::connect(add->menu()->addAction("Sample: " + sample.title), &QAction::triggered, &opener,
+                         [&] { opener.open({sample.path()}); });
 
     auto* strip = new QFrame;
     strip->setObjectName("bar");

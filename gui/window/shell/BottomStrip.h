@@ -1,13 +1,13 @@
 #pragma once
 
 #include "gui/window/shell/Actions.h"
-#include "gui/window/state/Intake.h"
+#include "gui/window/state/FileOpener.h"
 
 namespace vitrine {
 
-class LayerStrip;
+class PlaybackStrip;
 
 /// The page's playable axis, and the open photos.
-QWidget* makeBottomStrip(Session& session, Intake& intake, const Actions& actions, LayerStrip* layers);
+QWidget* makeBottomStrip(Session& session, FileOpener& opener, const Actions& actions, PlaybackStrip* layers);
 
 } // namespace vitrine

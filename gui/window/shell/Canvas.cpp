@@ -15,8 +15,8 @@
 
 namespace vitrine {
 
-Canvas::Canvas(Session& session, Presenter& presenter, Laboratory& laboratory, QWidget* tools)
-    : m_session(session), m_presenter(presenter), m_laboratory(laboratory), m_tools(tools)
+Canvas::Canvas(Session& session, RenderLoop& renderLoop, ExperimentEditor& editor, QWidget* tools)
+    : m_session(session), m_renderLoop(renderLoop), m_experiments(editor), m_tools(tools)
 {
     setAccessibleName("Figure");
     setMouseTracking(true);
@@ -26,8 +26,8 @@ Canvas::Canvas(Session& session, Presenter& presenter, Laboratory& laboratory, Q
     tools->setParent(this);
     tools->installEventFilter(this);
 
-    connect(&session, &Session::stageChanged, this, [this] {
-        m_words = m_session.stage().figure.words().left(2000);
+    connect(&session, &Session::renderedChanged, this, [this] {
+        m_words = m_session.rendered().figure.words().left(2000);
         updateHover();
     });
     connect(&session, &Session::sceneChanged, this, [this, last = Scene()]() mutable {
@@ -45,22 +45,22 @@ Canvas::Canvas(Session& session, Presenter& presenter, Laboratory& laboratory, Q
     m_progressDelay.setSingleShot(true);
     m_progressDelay.setInterval(120);
     connect(&m_progressDelay, &QTimer::timeout, this, [this] { update(); });
-    connect(&presenter, &Presenter::progressed, this, [this](double share) {
+    connect(&renderLoop, &RenderLoop::progressed, this, [this](double share) {
         if (std::exchange(m_progress, share) == 1 && share < 1)
             m_progressDelay.start();
-        update(0, 0, width(), qCeil(2 * m_session.stage().magnification));
+        update(0, 0, width(), qCeil(2 * m_session.rendered().magnification));
     });
 }
 
 void Canvas::sendViewport()
 {
     m_tools->setGeometry(width() - 22 - m_tools->sizeHint().width(), 14, m_tools->sizeHint().width(), 32);
-    m_presenter.setViewport({size(), devicePixelRatio(), false, m_zoom, m_tools->width() + 12.0});
+    m_renderLoop.setViewport({size(), devicePixelRatio(), false, m_zoom, m_tools->width() + 12.0});
 }
 
 QPointF Canvas::onFigure(QPointF point) const
 {
-    return point / m_session.stage().magnification;
+    return point / m_session.rendered().magnification;
 }
 
 bool Canvas::event(QEvent* event)
@@ -95,8 +95,8 @@ bool Canvas::eventFilter(QObject*, QEvent* event)
 void Canvas::paintEvent(QPaintEvent*)
 {
     QPainter painter(this);
-    const QImage& image = m_session.stage().image;
-    const double magnification = m_session.stage().magnification;
+    const QImage& image = m_session.rendered().image;
+    const double magnification = m_session.rendered().magnification;
     painter.scale(magnification, magnification);
     if (image.deviceIndependentSize() != size())
         painter.fillRect(rect(), theme().stage);
@@ -118,7 +118,7 @@ void Canvas::paintEvent(QPaintEvent*)
 
 void Canvas::describe()
 {
-    const Caption& caption = m_session.stage().caption;
+    const Caption& caption = m_session.rendered().caption;
     const QStringList parts = m_pointsByKey && !m_hover.value.isEmpty()
                                   ? QStringList{m_hover.heading, m_hover.value, m_hover.note}
                                   : QStringList{caption.shows, caption.caveat, m_words};
@@ -131,7 +131,7 @@ void Canvas::describe()
 
 void Canvas::updateHover()
 {
-    const Figure& figure = m_session.stage().figure;
+    const Figure& figure = m_session.rendered().figure;
     const Hit hit = m_pointer && !m_isDragging ? hitTest(figure, *m_pointer) : Hit();
     m_hover = hit.hotspot && hit.hotspot->hover ? hit.hotspot->hover(hit.point) : Hover();
     m_overlay = hit.hotspot ? std::optional(hoverOverlay(figure, hit, m_hover, theme())) : std::nullopt;
@@ -149,17 +149,17 @@ void Canvas::paintAlong(QPointF from, QPointF to, bool erases)
     const int steps = 1 + int((to - from).manhattanLength() / 3);
     std::optional<Patch> last;
     for (int step = 1; step <= steps; ++step) {
-        const Hit hit = hitTest(m_session.stage().figure, from + (to - from) * step / steps);
+        const Hit hit = hitTest(m_session.rendered().figure, from + (to - from) * step / steps);
         const auto patch = hit.hotspot && hit.hotspot->paints ? hit.hotspot->paints(hit.point) : std::nullopt;
         if (patch && patch != std::exchange(last, patch))
-            m_laboratory.paint(*patch, erases);
+            m_experiments.paint(*patch, erases);
     }
 }
 
 void Canvas::mousePressEvent(QMouseEvent* event)
 {
     const QPointF point = onFigure(event->position());
-    const Hit hit = hitTest(m_session.stage().figure, point);
+    const Hit hit = hitTest(m_session.rendered().figure, point);
     m_isPainting = event->button() == Qt::LeftButton && hit.hotspot && hit.hotspot->paints;
     if (m_isPainting)
         paintAlong(point, point, event->modifiers() & Qt::ShiftModifier);
@@ -197,7 +197,7 @@ void Canvas::mouseReleaseEvent(QMouseEvent* event)
 {
     const bool isClick = std::exchange(m_press, std::nullopt) && !m_isDragging;
     m_isDragging = m_isPainting = false;
-    m_laboratory.endStroke();
+    m_experiments.endStroke();
     if (isClick)
         clickAt(onFigure(event->position()));
     updateHover();
@@ -209,7 +209,7 @@ void Canvas::keyPressEvent(QKeyEvent* event)
         {Qt::Key_Left, {-1, 0}}, {Qt::Key_Right, {1, 0}}, {Qt::Key_Up, {0, -1}}, {Qt::Key_Down, {0, 1}}};
     const int key = event->key();
     if (directions.contains(key) && (event->modifiers() & Qt::ControlModifier)) {
-        m_pointer = nextTarget(m_session.stage().figure, m_pointsByKey ? m_pointer : std::nullopt, directions[key]);
+        m_pointer = nextTarget(m_session.rendered().figure, m_pointsByKey ? m_pointer : std::nullopt, directions[key]);
         m_pointsByKey = m_mayPreview = true;
         updateHover();
         if (const auto chooses = m_hover.chooses)
@@ -217,7 +217,7 @@ void Canvas::keyPressEvent(QKeyEvent* event)
     } else if ((key == Qt::Key_Return || key == Qt::Key_Enter) && m_pointsByKey && m_pointer) {
         const QPointF point = *m_pointer;
         paintAlong(point, point, event->modifiers() & Qt::ShiftModifier);
-        m_laboratory.endStroke();
+        m_experiments.endStroke();
         clickAt(point);
     } else {
         QWidget::keyPressEvent(event);
@@ -226,14 +226,14 @@ void Canvas::keyPressEvent(QKeyEvent* event)
 
 void Canvas::clickAt(QPointF point)
 {
-    const Figure& figure = m_session.stage().figure;
+    const Figure& figure = m_session.rendered().figure;
     const Hit hit = hitTest(figure, point);
     if (hit.hotspot && hit.hotspot->click)
         m_session.edit([&](Scene& scene) { hit.hotspot->click(scene, hit.point); });
     else if (hit.hotspot && hit.hotspot->choosesClass)
         showClassSearch(m_session, *hit.hotspot->choosesClass,
                         mapToGlobal((figure.transform(*hit.group).map(hit.hotspot->rect.bottomLeft()) *
-                                     m_session.stage().magnification)
+                                     m_session.rendered().magnification)
                                         .toPoint()),
                         this);
 }
@@ -246,7 +246,7 @@ void Canvas::wheelEvent(QWheelEvent* event)
 QRectF Canvas::zoomAreaAt(QPointF point) const
 {
     QRectF found;
-    for (const Group& group : m_session.stage().figure.groups)
+    for (const Group& group : m_session.rendered().figure.groups)
         if (found.isNull() || group.zoomArea.contains(point))
             found = group.zoomArea;
     return found;

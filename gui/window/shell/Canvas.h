@@ -1,8 +1,8 @@
 #pragma once
 
 #include "gui/figures/drawing/Pointer.h"
-#include "gui/window/state/Laboratory.h"
-#include "gui/window/state/Presenter.h"
+#include "gui/window/state/ExperimentEditor.h"
+#include "gui/window/state/RenderLoop.h"
 
 #include <QTimer>
 #include <QWidget>
@@ -14,7 +14,7 @@ class Canvas : public QWidget {
     Q_OBJECT
 public:
     /// `tools` sits at the right of the figure's heading.
-    Canvas(Session& session, Presenter& presenter, Laboratory& laboratory, QWidget* tools);
+    Canvas(Session& session, RenderLoop& renderLoop, ExperimentEditor& editor, QWidget* tools);
 
     /// About the middle of the figure.
     void zoomBy(double factor);
@@ -48,8 +48,8 @@ private:
     void zoomAt(QPointF point, double factor, QPointF shift = {});
 
     Session& m_session;
-    Presenter& m_presenter;
-    Laboratory& m_laboratory;
+    RenderLoop& m_renderLoop;
+    ExperimentEditor& m_experiments;
     QWidget* m_tools;
     Zoom m_zoom;
     std::optional<QPointF> m_pointer;

@@ -28,8 +28,8 @@ DownloadBar::DownloadBar(Session& session, QAction* openLocalModel) : m_session(
     connect(m_cancel, &QPushButton::clicked, this, &DownloadBar::cancel);
     connect(&session, &Session::sceneChanged, this, &DownloadBar::refresh);
     connect(this, &DownloadBar::changed, this, &DownloadBar::refresh);
-    connect(&m_lane, &Lane::progressed, this, &DownloadBar::showProgress);
-    connect(&m_lane, &Lane::failed, this, [this](const Error& error) {
+    connect(&m_runner, &JobRunner::progressed, this, &DownloadBar::showProgress);
+    connect(&m_runner, &JobRunner::failed, this, [this](const Error& error) {
         emit changed();
         emit m_session.problem(error);
     });
@@ -43,7 +43,7 @@ void DownloadBar::download(const QString& name)
     m_bar->setValue(0);
     m_amount->setText("Connecting…");
     m_timeLeft->clear();
-    m_lane.start([=, this](const Progress& progress) {
+    m_runner.start([=, this](const Progress& progress) {
         hub::downloadModel(modelSource(name).repo, progress);
         return [=, this] {
             if (name != m_session.scene().compareModel)
@@ -57,13 +57,13 @@ void DownloadBar::download(const QString& name)
 
 void DownloadBar::cancel()
 {
-    m_lane.cancel();
+    m_runner.cancel();
     emit changed();
 }
 
 void DownloadBar::refresh()
 {
-    const bool active = m_lane.isBusy();
+    const bool active = m_runner.isBusy();
     const QString name = active ? m_name : m_session.missingModel();
     if (parentWidget() || name.isEmpty())
         setVisible(!name.isEmpty());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/engine/jobs/Lane.h"
+#include "gui/engine/jobs/JobRunner.h"
 #include "gui/window/state/Session.h"
 #include "gui/window/widgets/Widgets.h"
 
@@ -20,7 +20,7 @@ public:
     void download(const QString& name);
     void cancel();
     /// The model on its way, or nothing.
-    QString downloading() const { return m_lane.isBusy() ? m_name : QString(); }
+    QString downloading() const { return m_runner.isBusy() ? m_name : QString(); }
 
 signals:
     void changed();
@@ -42,7 +42,7 @@ private:
     QWidget* m_meter;
     QPushButton* m_start = makeButton("Download", "main", "download");
     QPushButton* m_cancel = makeButton("Cancel");
-    Lane m_lane;
+    JobRunner m_runner;
 };
 
 } // namespace vitrine

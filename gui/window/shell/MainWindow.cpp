@@ -6,8 +6,8 @@
 #include "gui/window/shell/BottomStrip.h"
 #include "gui/window/shell/Canvas.h"
 #include "gui/window/shell/DownloadBar.h"
-#include "gui/window/shell/LayerStrip.h"
-#include "gui/window/shell/StageTools.h"
+#include "gui/window/shell/FigureTools.h"
+#include "gui/window/shell/PlaybackStrip.h"
 #include "gui/window/shell/StartPage.h"
 #include "gui/window/shell/TopBar.h"
 #include "gui/window/widgets/Banner.h"
@@ -36,26 +36,26 @@ MainWindow::MainWindow()
 
     connect(&m_session, &Session::problem, this, &MainWindow::showProblem);
     connect(&m_session, &Session::notice, new Toast(this), &Toast::showMessage);
-    connect(&m_intake, &Intake::started, m_banner, &QWidget::hide);
+    connect(&m_opener, &FileOpener::started, m_banner, &QWidget::hide);
     connect(m_downloads, &DownloadBar::changed, m_banner, &QWidget::hide);
-    connect(&m_intake, &Intake::photoWanted, this, [this](const QString& name) {
+    connect(&m_opener, &FileOpener::photoWanted, this, [this](const QString& name) {
         m_banner->showMessage(
             QString("That figure was made from “%1”, which was not found. Open or drop that photo to restore the view.")
                 .arg(name),
             m_actions["open"]);
     });
-    connect(&m_intake, &Intake::lessonRead, &m_lessons, &Lessons::open);
-    connect(&m_lessons.projector(), &Projector::shown, this, [this] {
+    connect(&m_opener, &FileOpener::lessonRead, &m_lessons, &Lessons::open);
+    connect(&m_lessons.prefetcher(), &SlidePrefetcher::shown, this, [this] {
         m_banner->hide();
-        m_layers->setPlaying(false);
+        m_playback->setPlaying(false);
         m_canvas->fit();
     });
-    connect(&m_intake, &Intake::classesFound, &m_teaching, &Teaching::openClasses);
-    connect(&m_intake, &Intake::classFolderFound, &m_teaching, &Teaching::offerFolder);
-    for (QUndoStack* history : {&m_lessons.editor().history(), &m_laboratory.history()})
+    connect(&m_opener, &FileOpener::classesFound, &m_teaching, &Teaching::openClasses);
+    connect(&m_opener, &FileOpener::classFolderFound, &m_teaching, &Teaching::offerFolder);
+    for (QUndoStack* history : {&m_lessons.editor().history(), &m_experiments.history()})
         m_undo.addStack(history);
     connect(&m_lessons.editor(), &LessonEditor::edited, this, [this] { m_lessons.editor().history().setActive(); });
-    connect(&m_laboratory, &Laboratory::edited, this, [this] { m_laboratory.history().setActive(); });
+    connect(&m_experiments, &ExperimentEditor::edited, this, [this] { m_experiments.history().setActive(); });
     connect(m_canvas, &Canvas::dragStarted, this, [this] { m_sharing.dragFigure(m_canvas); });
     m_canvas->setContextMenuPolicy(Qt::ActionsContextMenu);
     m_canvas->addActions({m_actions["copy"], m_actions["command"], m_actions["export"], m_actions["add slide"],
@@ -72,39 +72,39 @@ MainWindow::MainWindow()
 void MainWindow::layOut()
 {
     Presentation& presentation = m_lessons.presentation();
-    QWidget* stageTools = makeStageTools(m_session, m_actions);
+    QWidget* figureTools = makeFigureTools(m_session, m_actions);
     QWidget* slideTools = presentation.makeControls();
     m_banner = new Banner(Banner::Tone::Problem);
     m_banner->setObjectName("problem");
-    m_canvas = new Canvas(m_session, m_presenter, m_laboratory, holding(makeRow({stageTools, slideTools}, 0)));
-    m_layers = new LayerStrip(m_session);
+    m_canvas = new Canvas(m_session, m_renderLoop, m_experiments, holding(makeRow({figureTools, slideTools}, 0)));
+    m_playback = new PlaybackStrip(m_session);
     m_downloads = new DownloadBar(m_session, m_actions["local model"]);
     QWidget* bars = holding(makeColumn({makeTopBar(m_session, m_actions, makeMainMenu()), makeTourBar(m_session)}, 0));
     QWidget* slides = holding(makeRow({}));
     slides->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
-    QWidget* start = makeStartPage(m_session, m_intake, m_actions);
-    auto* side = new SidePanel(m_session, m_laboratory);
-    QWidget* strip = makeBottomStrip(m_session, m_intake, m_actions, m_layers);
-    QVBoxLayout* stage = makeColumn(
+    QWidget* start = makeStartPage(m_session, m_opener, m_actions);
+    auto* side = new SidePanel(m_session, m_experiments);
+    QWidget* strip = makeBottomStrip(m_session, m_opener, m_actions, m_playback);
+    QVBoxLayout* rendered = makeColumn(
         {m_lessons.makeRecoveryOffer(), makeReloadOffer(), m_banner, start, m_canvas, presentation.makeNotes()}, 0);
-    stage->setStretchFactor(start, 1);
-    stage->setStretchFactor(m_canvas, 1);
+    rendered->setStretchFactor(start, 1);
+    rendered->setStretchFactor(m_canvas, 1);
     setCentralWidget(
-        holding(makeColumn({bars, holding(makeRow({slides, holding(stage), side}, 0)), m_downloads, strip}, 0)));
+        holding(makeColumn({bars, holding(makeRow({slides, holding(rendered), side}, 0)), m_downloads, strip}, 0)));
 
     const auto refresh = [=, this, &presentation] {
         const QString photo = m_session.scene().run.photo;
         const bool hasPhoto = !photo.isEmpty();
         const bool presents = presentation.isOn();
         if (m_lessons.showsPanel() && slides->layout()->count() == 0) // Most starts never need it.
-            slides->layout()->addWidget(makeLessonPanel(m_lessons.editor(), m_lessons.projector(), m_actions));
+            slides->layout()->addWidget(makeLessonPanel(m_lessons.editor(), m_lessons.prefetcher(), m_actions));
         const std::map<QWidget*, bool> parts{{bars, !presents},
                                              {slides, m_lessons.showsPanel()},
                                              {start, !hasPhoto && !presents},
                                              {m_canvas, hasPhoto || presents},
                                              {side, hasPhoto && !presents},
                                              {strip, hasPhoto && !presents},
-                                             {stageTools, !presents},
+                                             {figureTools, !presents},
                                              {slideTools, presents}};
         const bool movesFocus = start->isHidden() == parts.at(start) || bars->isHidden() != presents ||
                                 (!parts.at(slides) && slides->isAncestorOf(focusWidget()));
@@ -115,10 +115,10 @@ void MainWindow::layOut()
         if (movesFocus || !focusWidget())
             (parts.at(m_canvas) ? m_canvas : centralWidget())->setFocus();
         setWindowTitle(hasPhoto ? photoTitle(photo).replace("[*]", "[*][*]") + " – Vitrine" : "Vitrine");
-        m_actions.refresh(hasPhoto, m_session.stage().run != nullptr);
+        m_actions.refresh(hasPhoto, m_session.rendered().run != nullptr);
     };
     connect(&m_session, &Session::sceneChanged, this, refresh);
-    connect(&m_session, &Session::stageChanged, this, refresh);
+    connect(&m_session, &Session::renderedChanged, this, refresh);
     connect(&m_lessons, &Lessons::changed, this, refresh);
     refresh();
 }
@@ -147,7 +147,7 @@ void MainWindow::start(const QStringList& paths, const std::function<Scene(const
             *path = QDir::cleanPath(file.absoluteFilePath());
     m_session.setScene(scene);
     m_session.modelsChanged();
-    m_intake.open(paths);
+    m_opener.open(paths);
 }
 
 QMenu* MainWindow::makeMainMenu()
@@ -158,7 +158,7 @@ QMenu* MainWindow::makeMainMenu()
     file->insertMenu(m_actions["paste"], recent);
     connect(recent, &QMenu::aboutToShow, this, [=, this] {
         recent->clear();
-        fillRecent(recent, m_session, m_intake);
+        fillRecent(recent, m_session, m_opener);
     });
     return menu;
 }
@@ -193,21 +193,21 @@ void MainWindow::showProblem(const Error& error)
 
 void MainWindow::escape()
 {
-    const Stage& stage = m_session.stage();
-    if (m_presenter.isWorking() || m_intake.isBusy()) {
-        m_intake.cancel();
-        m_presenter.cancel();
+    const RenderedFigure& rendered = m_session.rendered();
+    if (m_renderLoop.isWorking() || m_opener.isBusy()) {
+        m_opener.cancel();
+        m_renderLoop.cancel();
     } else if (m_banner->isVisible()) {
-        m_intake.cancel();
+        m_opener.cancel();
         m_banner->hide();
-    } else if (m_session.page() == Page::Tour && stage.at.patch) {
+    } else if (m_session.page() == Page::Tour && rendered.at.patch) {
         followClassToken(m_session);
     } else if (m_session.page() != Page::Tour && m_session.accepts(setting::query) &&
-               stage.at.token != readOutToken(stage.run->shape())) {
+               rendered.at.token != readOutToken(rendered.run->shape())) {
         m_session.edit([&](Scene& scene) {
             scene.figure.query = m_session.page() == Page::Overview
                                      ? Query()
-                                     : queryFor(stage.run->geometry, readOutToken(stage.run->shape()));
+                                     : queryFor(rendered.run->geometry, readOutToken(rendered.run->shape()));
         });
     } else if (m_session.scene().figure.classCount() > 0) {
         m_session.edit([](Scene& scene) {
@@ -222,7 +222,7 @@ void MainWindow::escape()
 void MainWindow::undoOrRedo(bool forwards)
 {
     if (m_lessons.presentation().isOn()) // The slides are out of sight.
-        m_laboratory.history().setActive();
+        m_experiments.history().setActive();
     if (!(forwards ? m_undo.canRedo() : m_undo.canUndo()))
         return;
     if (m_lessons.editor().history().isActive() && !m_lessons.showsPanel())
@@ -270,7 +270,7 @@ bool MainWindow::eventFilter(QObject* watched, QEvent* event)
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 {
-    if (!event->source() && Intake::canOpen(*event->mimeData())) {
+    if (!event->source() && FileOpener::canOpen(*event->mimeData())) {
         event->setDropAction(Qt::CopyAction);
         event->accept();
     }
@@ -278,7 +278,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 
 void MainWindow::dropEvent(QDropEvent* event)
 {
-    m_intake.open(*event->mimeData());
+    m_opener.open(*event->mimeData());
     event->setDropAction(Qt::CopyAction); // A move would let the sender delete the file.
     event->accept();
 }

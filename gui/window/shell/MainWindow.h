@@ -2,10 +2,10 @@
 
 #include "gui/window/lessons/Lessons.h"
 #include "gui/window/shell/Actions.h"
+#include "gui/window/state/ExperimentEditor.h"
+#include "gui/window/state/FileOpener.h"
 #include "gui/window/state/FileWatcher.h"
-#include "gui/window/state/Intake.h"
-#include "gui/window/state/Laboratory.h"
-#include "gui/window/state/Presenter.h"
+#include "gui/window/state/RenderLoop.h"
 #include "gui/window/state/Sharing.h"
 #include "gui/window/teaching/Teaching.h"
 
@@ -18,7 +18,7 @@ namespace vitrine {
 class Banner;
 class Canvas;
 class DownloadBar;
-class LayerStrip;
+class PlaybackStrip;
 
 /// Puts the parts together, and takes drops and keys for all of them.
 class MainWindow : public QMainWindow {
@@ -33,7 +33,7 @@ public:
     Session& session() { return m_session; }
     Lessons& lessons() { return m_lessons; }
     /// Nothing is being read, computed or drawn.
-    bool isSettled() const { return m_presenter.isSettled() && !m_intake.isBusy() && !m_lessons.isBusy(); }
+    bool isSettled() const { return m_renderLoop.isSettled() && !m_opener.isBusy() && !m_lessons.isBusy(); }
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -54,17 +54,17 @@ private:
 
     QUndoGroup m_undo; ///< Its active stack is that of the lesson or the experiment, whichever changed last.
     Session m_session;
-    Presenter m_presenter{m_session};
-    Laboratory m_laboratory{m_session};
+    RenderLoop m_renderLoop{m_session};
+    ExperimentEditor m_experiments{m_session};
     FileWatcher m_watcher{m_session};
-    Intake m_intake{m_session};
+    FileOpener m_opener{m_session};
     Sharing m_sharing{m_session};
     Actions m_actions;
-    Lessons m_lessons{m_session, m_presenter, m_actions, this};
+    Lessons m_lessons{m_session, m_renderLoop, m_actions, this};
     Teaching m_teaching{m_session, this};
     Banner* m_banner;
     Canvas* m_canvas;
-    LayerStrip* m_layers;
+    PlaybackStrip* m_playback;
     DownloadBar* m_downloads;
 };
 

@@ -118,17 +118,17 @@ protected:
 
 } // namespace
 
-void fillRecent(QMenu* menu, const Session& session, Intake& intake)
+void fillRecent(QMenu* menu, const Session& session, FileOpener& opener)
 {
     for (const QString& path : session.recentFiles())
         QObject::connect(menu->addAction(menuText(
                              menu->fontMetrics().elidedText(QDir::toNativeSeparators(path), Qt::ElideMiddle, 480))),
-                         &QAction::triggered, &intake, [path, &intake] { intake.open({path}); });
+                         &QAction::triggered, &opener, [path, &opener] { opener.open({path}); });
     if (menu->isEmpty())
         menu->addAction("Nothing yet")->setEnabled(false);
 }
 
-QWidget* makeStartPage(Session& session, Intake& intake, const Actions& actions)
+QWidget* makeStartPage(Session& session, FileOpener& opener, const Actions& actions)
 {
     QVBoxLayout* words =
         makeColumn({makeLabel("Look inside a Vision Transformer", 32, QFont::DemiBold),
@@ -140,7 +140,7 @@ QWidget* makeStartPage(Session& session, Intake& intake, const Actions& actions)
 
     QPushButton* choose = makeButton("Choose a photo…", "main", "folder2-open");
     QObject::connect(choose, &QPushButton::clicked, actions["open"], &QAction::trigger);
-    auto* recent = new DropButton("drop", [&](QMenu* menu) { fillRecent(menu, session, intake); });
+    auto* recent = new DropButton("drop", [&](QMenu* menu) { fillRecent(menu, session, opener); });
     recent->setLabel("Recent");
     const QString paste = actions["paste"]->shortcut().toString(QKeySequence::NativeText);
     auto* zone = new DropZone;
@@ -158,7 +158,7 @@ QWidget* makeStartPage(Session& session, Intake& intake, const Actions& actions)
     QList<QWidget*> cards;
     for (const Sample& sample : samples()) {
         auto* card = new SampleCard(sample);
-        QObject::connect(card, &QPushButton::clicked, &intake, [&] { intake.open({sample.path()}); });
+        QObject::connect(card, &QPushButton::clicked, &opener, [&] { opener.open({sample.path()}); });
         cards << card;
     }
 

@@ -14,7 +14,7 @@ namespace {
 
 void askForInputSize(Session& session, QWidget* parent)
 {
-    const int patch = session.stage().run->shape().patchSize;
+    const int patch = session.rendered().run->shape().patchSize;
     const QString text = QInputDialog::getText(parent, "Input size",
                                                QString("N or WIDTHxHEIGHT in pixels, multiples of %1:").arg(patch));
     try {
@@ -27,7 +27,7 @@ void askForInputSize(Session& session, QWidget* parent)
 
 void fillInputSizes(QMenu* menu, Session& session)
 {
-    const Run& run = *session.stage().run;
+    const Run& run = *session.rendered().run;
     const ModelShape& shape = run.shape();
     const InputSize current = session.scene().run.inputSize;
     const auto offer = [&](Size size, const QString& remark) {
@@ -133,7 +133,7 @@ QFrame* makeTopBar(Session& session, const Actions& actions, QMenu* mainMenu)
         lesson->setVisible(hasPhoto);
         share->setVisible(hasPhoto);
         model->setLabel(modelTitle(session.scene().run.model), "Model");
-        const auto run = session.stage().run;
+        const auto run = session.rendered().run;
         size->setVisible(run != nullptr);
         if (const Size input = run ? run->geometry.input : Size(); run)
             size->setLabel(input.width == input.height ? QString("%1 px").arg(input.width)
@@ -141,7 +141,7 @@ QFrame* makeTopBar(Session& session, const Actions& actions, QMenu* mainMenu)
     };
     const auto retheme = [=, &session] { light->setIcon(icon(session.isDark() ? "sun" : "moon")); };
     QObject::connect(&session, &Session::sceneChanged, bar, refresh);
-    QObject::connect(&session, &Session::stageChanged, bar, refresh);
+    QObject::connect(&session, &Session::renderedChanged, bar, refresh);
     QObject::connect(&session, &Session::themeChanged, bar, retheme);
     refresh();
     retheme();

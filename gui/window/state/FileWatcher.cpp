@@ -10,9 +10,9 @@ FileWatcher::FileWatcher(Session& session) : m_session(session)
 
 void FileWatcher::check()
 {
-    if (m_lane.isBusy())
+    if (m_runner.isBusy())
         return;
-    m_lane.start([this, sources = m_session.stage().sources, last = m_lastStamps](const Progress&) {
+    m_runner.start([this, sources = m_session.rendered().sources, last = m_lastStamps](const Progress&) {
         QHash<QString, QString> stamps;
         QStringList files;
         for (const SourceFile& source : sources) {
@@ -30,9 +30,9 @@ void FileWatcher::check()
 
 void FileWatcher::reload()
 {
-    m_lane.cancel();
+    m_runner.cancel();
     m_lastStamps.clear();
-    for (const SourceFile& source : SourceFiles(m_session.stage().sources))
+    for (const SourceFile& source : SourceFiles(m_session.rendered().sources))
         m_session.cache().reload(source.name);
     m_session.modelsChanged();
     setChanged({});

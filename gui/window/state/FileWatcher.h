@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/engine/jobs/Lane.h"
+#include "gui/engine/jobs/JobRunner.h"
 #include "gui/window/state/Session.h"
 
 #include <QTimer>
@@ -29,7 +29,7 @@ private:
     QHash<QString, QString> m_lastStamps;
     QStringList m_changed;
     QTimer m_timer;
-    Lane m_lane;
+    JobRunner m_runner;
 };
 
 } // namespace vitrine

@@ -57,8 +57,8 @@ Scene Session::liveScene() const
 Scene Session::exportableScene() const
 {
     Scene scene = m_scene;
-    scene.figure = settled(scene.figure, *m_stage.run);
-    return essential(scene, viewFor(scene.figure, m_stage.run->shape()));
+    scene.figure = settled(scene.figure, *m_rendered.run);
+    return essential(scene, viewFor(scene.figure, m_rendered.run->shape()));
 }
 
 void Session::setScene(const Scene& scene)
@@ -131,16 +131,16 @@ void Session::setPhotoOnly(bool photoOnly)
         emit sceneChanged();
 }
 
-void Session::setStage(Stage stage)
+void Session::setRendered(RenderedFigure rendered)
 {
-    m_stage = std::move(stage);
-    if (m_stage.run && std::ranges::count(catalog(), m_stage.run->spec.model, &CatalogEntry::name) == 0)
-        moveToFront(m_ownModels, m_stage.run->spec.model);
+    m_rendered = std::move(rendered);
+    if (m_rendered.run && std::ranges::count(catalog(), m_rendered.run->spec.model, &CatalogEntry::name) == 0)
+        moveToFront(m_ownModels, m_rendered.run->spec.model);
     for (OpenPhoto& photo : m_photos) // A photo that changed while it was out of sight has been read anew.
-        if (const QImage shown = m_stage.thumbnails.value(photo.path, photo.thumbnail);
+        if (const QImage shown = m_rendered.thumbnails.value(photo.path, photo.thumbnail);
             std::exchange(photo.thumbnail, shown).cacheKey() != shown.cacheKey())
             emit photosChanged();
-    emit stageChanged();
+    emit renderedChanged();
 }
 
 int Session::currentPhoto() const
@@ -206,7 +206,7 @@ void Session::closePhoto(int index)
             scene.comparePhoto.clear();
     });
     if (m_photos.empty())
-        setStage({});
+        setRendered({});
     emit photosChanged();
 }
 
@@ -224,8 +224,8 @@ void Session::setModel(const QString& name)
     }
     for (auto& [page, figure] : m_pageFigures) {
         figure = withSettings(figure, Setting::ResetWithModel, {});
-        if (figure.query.kind == Query::Kind::Patch && m_stage.run) // Its place on the photo suits any model.
-            figure.query = Query::at(placeOf(m_stage.run->geometry, figure.query.patch));
+        if (figure.query.kind == Query::Kind::Patch && m_rendered.run) // Its place on the photo suits any model.
+            figure.query = Query::at(placeOf(m_rendered.run->geometry, figure.query.patch));
         if (pageInfo(page).modelChoosesView)
             figure.view.clear();
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/Error.h"
-#include "gui/figures/layout/Stage.h"
+#include "gui/figures/layout/RenderedFigure.h"
 
 #include <QObject>
 
@@ -44,8 +44,8 @@ public:
     void setPhotoOnly(bool photoOnly);
 
     /// What is on screen, which trails the scene while work runs.
-    const Stage& stage() const { return m_stage; }
-    void setStage(Stage stage);
+    const RenderedFigure& rendered() const { return m_rendered; }
+    void setRendered(RenderedFigure rendered);
     /// Whether the setting makes a difference to what is on screen.
     bool accepts(const Setting& setting) const;
     /// That of the view on screen; or null.
@@ -82,7 +82,7 @@ public:
 
 signals:
     void sceneChanged();
-    void stageChanged();
+    void renderedChanged();
     void photosChanged();
     void themeChanged();
     void problem(const vitrine::Error& error);
@@ -101,7 +101,7 @@ private:
     Query m_lastPin;
     std::optional<QPointF> m_preview;
     bool m_photoOnly = false;
-    Stage m_stage;
+    RenderedFigure m_rendered;
     std::vector<OpenPhoto> m_photos;
     QStringList m_recentFiles;
     QStringList m_ownModels;

@@ -20,28 +20,29 @@ Query movedQuery(const InputGeometry& geometry, const Query& pinned, std::option
 
 bool Session::accepts(const Setting& setting) const
 {
-    return m_stage.run && m_stage.view->accepts(setting);
+    return m_rendered.run && m_rendered.view->accepts(setting);
 }
 
 const PlaybackAxis* Session::axis() const
 {
-    return m_stage.run ? m_stage.view->info().axis : nullptr;
+    return m_rendered.run ? m_rendered.view->info().axis : nullptr;
 }
 
 int Session::head() const
 {
-    return m_scene.figure.head > 0 && m_stage.run ? std::min(m_scene.figure.head, m_stage.run->shape().heads)
-                                                  : m_stage.at.head.value_or(-1) + 1;
+    return m_scene.figure.head > 0 && m_rendered.run ? std::min(m_scene.figure.head, m_rendered.run->shape().heads)
+                                                     : m_rendered.at.head.value_or(-1) + 1;
 }
 
 void Session::chooseClass(int slot, int classIndex)
 {
-    if (!m_stage.view->accepts(setting::classNames))
+    if (!m_rendered.view->accepts(setting::classNames))
         setPage(Page::Explain);
     edit([&](Scene& scene) {
         FigureSpec& figure = scene.figure;
         std::vector<int> classes =
-            applyChoices({.layer = m_stage.run->shape().layers - 1}, figure, *m_stage.run, OutOfRange::Clamp).classes;
+            applyChoices({.layer = m_rendered.run->shape().layers - 1}, figure, *m_rendered.run, OutOfRange::Clamp)
+                .classes;
         classes.resize(std::max(slot + 1, std::min(figure.classCount(), int(classes.size()))));
         classes[slot] = classIndex;
         if (classes.size() == 2 && classes[0] == classes[1])
@@ -54,7 +55,7 @@ void Session::chooseClass(int slot, int classIndex)
 void Session::stepAlongAxis(int step)
 {
     if (axis())
-        edit([&](Scene& scene) { axis()->step(scene.figure, m_stage.at, m_stage.run->shape(), step); });
+        edit([&](Scene& scene) { axis()->step(scene.figure, m_rendered.at, m_rendered.run->shape(), step); });
 }
 
 void Session::stepHead(int step)
@@ -62,7 +63,8 @@ void Session::stepHead(int step)
     edit([&](Scene& scene) {
         // Where heads can be fused, head 0 is all of them.
         if (accepts(setting::head))
-            scene.figure.head = std::clamp(head() + step, accepts(setting::fusion) ? 0 : 1, m_stage.run->shape().heads);
+            scene.figure.head =
+                std::clamp(head() + step, accepts(setting::fusion) ? 0 : 1, m_rendered.run->shape().heads);
         if (accepts(setting::temperature)) { // Up raises it.
             static const std::vector<double> notches{0.1, 0.2, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10};
             const auto now = std::ranges::lower_bound(notches, scene.figure.temperature) - notches.begin();
@@ -75,7 +77,8 @@ void Session::moveQuery(int down, int right)
 {
     if (accepts(setting::query))
         edit([&](Scene& scene) {
-            scene.figure.query = movedQuery(m_stage.run->geometry, scene.figure.query, m_stage.at.patch, down, right);
+            scene.figure.query =
+                movedQuery(m_rendered.run->geometry, scene.figure.query, m_rendered.at.patch, down, right);
         });
 }
 
@@ -83,7 +86,7 @@ void Session::moveKey(int down, int right)
 {
     if (accepts(setting::key))
         edit([&](Scene& scene) {
-            scene.figure.key = movedQuery(m_stage.run->geometry, scene.figure.key, m_stage.at.key, down, right);
+            scene.figure.key = movedQuery(m_rendered.run->geometry, scene.figure.key, m_rendered.at.key, down, right);
         });
 }
 

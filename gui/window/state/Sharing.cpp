@@ -31,16 +31,16 @@ QString figureStem(const Scene& scene)
 
 Sharing::Sharing(Session& session) : m_session(session)
 {
-    connect(&m_lane, &Lane::failed, &session, &Session::problem);
+    connect(&m_runner, &JobRunner::failed, &session, &Session::problem);
 }
 
 void Sharing::render(const std::function<void(const QByteArray&, const QImage&)>& use)
 {
-    if (!m_session.stage().run)
+    if (!m_session.rendered().run)
         return;
-    m_lane.start([use, scene = m_session.exportableScene(), &cache = m_session.cache()](const Progress& progress) {
-        Inquiry inquiry(cache, progress);
-        const QByteArray png = encodeScene(scene, Format::Png, inquiry);
+    m_runner.start([use, scene = m_session.exportableScene(), &cache = m_session.cache()](const Progress& progress) {
+        CacheAccess access(cache, progress);
+        const QByteArray png = encodeScene(scene, Format::Png, access);
         return [=, image = QImage::fromData(png)] { use(png, image); };
     });
 }
@@ -63,7 +63,7 @@ void Sharing::copyCommand(const QString& suffix)
 void Sharing::dragFigure(QWidget* source)
 {
     render([=, this](const QByteArray& png, const QImage& image) {
-        if (!(QGuiApplication::mouseButtons() & Qt::LeftButton) || !m_session.stage().run)
+        if (!(QGuiApplication::mouseButtons() & Qt::LeftButton) || !m_session.rendered().run)
             return;
         // File managers and most slide programs take a file rather than pixels.
         const QString path = m_dragged.filePath(figureStem(m_session.exportableScene()) + ".png");

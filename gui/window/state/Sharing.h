@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/engine/jobs/Lane.h"
+#include "gui/engine/jobs/JobRunner.h"
 #include "gui/window/state/Session.h"
 
 #include <QTemporaryDir>
@@ -22,7 +22,7 @@ private:
 
     Session& m_session;
     QTemporaryDir m_dragged;
-    Lane m_lane;
+    JobRunner m_runner;
 };
 
 /// "chelsea-rollout"

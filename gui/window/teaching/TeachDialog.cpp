@@ -70,11 +70,11 @@ TeachDialog::TeachDialog(Session& session, QWidget* parent)
     connect(m_save, &QPushButton::clicked, this, &TeachDialog::askWhere);
     connect(m_teach, &QPushButton::clicked, this, &TeachDialog::teach);
     connect(m_use, &QPushButton::clicked, this, &TeachDialog::use);
-    connect(&m_lane, &Lane::progressed, this, [this](qint64 done, qint64 total) {
+    connect(&m_runner, &JobRunner::progressed, this, [this](qint64 done, qint64 total) {
         m_progress->setRange(0, int(total));
         m_progress->setValue(int(done));
     });
-    connect(&m_lane, &Lane::failed, this, [this](const Error& error) {
+    connect(&m_runner, &JobRunner::failed, this, [this](const Error& error) {
         showStatus(error.what(), true);
         refresh();
     });
@@ -109,7 +109,7 @@ void TeachDialog::reject()
         QDialog::reject();
         return;
     }
-    m_lane.cancel();
+    m_runner.cancel();
     showStatus("Cancelled.");
     refresh();
 }
@@ -148,11 +148,11 @@ void TeachDialog::teach()
     }
     work("The model is looking at each photo…", [=, this, spec = m_taughtOn,
                                                  classes = m_classes->classes()](const Progress& progress) {
-        Inquiry inquiry(m_session.cache(), progress);
+        CacheAccess access(m_session.cache(), progress);
         QStringList failures;
         QStringList unreadable;
         const auto seen = std::make_shared<SeenClasses>(seeClasses(
-            inquiry, spec, classes,
+            access, spec, classes,
             [&](const Error& error) {
                 unreadable << QString::fromStdString(error.subject());
                 failures << photoTitle(unreadable.back());
@@ -175,9 +175,9 @@ void TeachDialog::teach()
     });
 }
 
-void TeachDialog::work(const QString& doing, const Lane::Job& job)
+void TeachDialog::work(const QString& doing, const JobRunner::Job& job)
 {
-    m_lane.start(job);
+    m_runner.start(job);
     m_progress->setRange(0, 1);
     m_progress->setValue(0);
     m_close->setFocus();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/Matrix.h"
-#include "gui/engine/jobs/Lane.h"
+#include "gui/engine/jobs/JobRunner.h"
 #include "gui/window/state/Session.h"
 #include "gui/window/teaching/Thumbnails.h"
 #include "gui/window/widgets/Widgets.h"
@@ -28,7 +28,7 @@ public:
     /// Each subfolder becomes a class; or the folder itself does, if it has none.
     void addFolders(const QStringList& paths);
     void save(const QString& path);
-    bool isBusy() const { return m_lane.isBusy(); }
+    bool isBusy() const { return m_runner.isBusy(); }
 
     /// Stops the work, if there is any, instead of closing.
     void reject() override;
@@ -42,7 +42,7 @@ private:
     void layOut();
     void chooseFolder();
     void teach();
-    void work(const QString& doing, const Lane::Job& job);
+    void work(const QString& doing, const JobRunner::Job& job);
     void setResult(std::shared_ptr<const TeachingResult> result);
     void askWhere();
     bool use();
@@ -72,7 +72,7 @@ private:
     QPushButton* m_save = makeButton("Save…");
     QPushButton* m_teach = makeButton("Teach", "main");
     QPushButton* m_use = makeButton("Use these classes", "main");
-    Lane m_lane;
+    JobRunner m_runner;
 };
 
 } // namespace vitrine

@@ -12,13 +12,13 @@ namespace vitrine {
 namespace {
 
 /// The first of `candidates` that is on this computer and has the weights on which the classes were taught.
-QString modelTaughtOn(Inquiry& inquiry, const TaughtClasses& classes, const QString& path,
+QString modelTaughtOn(CacheAccess& access, const TaughtClasses& classes, const QString& path,
                       const QStringList& candidates)
 {
     for (const QString& name : candidates) {
         try {
-            Inquiry trial(inquiry.cache(), inquiry.progress()); // It lets go of a model that does not fit.
-            requireTaughtOn(trial, *wantModel(trial, name), classes, path);
+            CacheAccess trial(access.cache(), access.progress()); // It lets go of a model that does not fit.
+            requireTaughtOn(trial, *tryGetModel(trial, name), classes, path);
             return name;
         } catch (const Error&) { // Missing, broken or another model.
         }
@@ -36,7 +36,7 @@ QString modelTaughtOn(Inquiry& inquiry, const TaughtClasses& classes, const QStr
 
 Teaching::Teaching(Session& session, QWidget* window) : m_session(session), m_window(window)
 {
-    connect(&m_lane, &Lane::failed, &session, &Session::problem);
+    connect(&m_runner, &JobRunner::failed, &session, &Session::problem);
 }
 
 TeachDialog& Teaching::openDialog()
@@ -49,20 +49,19 @@ TeachDialog& Teaching::openDialog()
 
 void Teaching::openClasses(const QString& path)
 {
-    m_lane.start(
-        [=, this, current = m_session.scene().run.model, own = m_session.ownModels()](const Progress& progress) {
-            const TaughtClasses classes = readClasses(path);
-            QStringList candidates = QStringList{current, classes.modelName} + own;
-            for (const CatalogEntry& entry : catalog())
-                if (classes.modelName.isEmpty()) // The teacher may have had a copy of it in a folder.
-                    candidates << entry.name;
-            candidates.removeAll(QString());
-            candidates.removeDuplicates();
-            Inquiry inquiry(m_session.cache(), {progress.stop});
-            return [=, this, model = modelTaughtOn(inquiry, classes, path, candidates)] {
-                useClasses(m_session, model, path);
-            };
-        });
+    m_runner.start([=, this, current = m_session.scene().run.model,
+                    own = m_session.ownModels()](const Progress& progress) {
+        const TaughtClasses classes = readClasses(path);
+        QStringList candidates = QStringList{current, classes.modelName} + own;
+        for (const CatalogEntry& entry : catalog())
+            if (classes.modelName.isEmpty()) // The teacher may have had a copy of it in a folder.
+                candidates << entry.name;
+        candidates.removeAll(QString());
+        candidates.removeDuplicates();
+        CacheAccess access(m_session.cache(), {progress.stop});
+        return
+            [=, this, model = modelTaughtOn(access, classes, path, candidates)] { useClasses(m_session, model, path); };
+    });
 }
 
 void Teaching::offerFolder(const QString& path)

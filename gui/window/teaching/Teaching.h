@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/engine/jobs/Lane.h"
+#include "gui/engine/jobs/JobRunner.h"
 #include "gui/window/shell/Actions.h"
 #include "gui/window/state/Session.h"
 
@@ -25,7 +25,7 @@ private:
     Session& m_session;
     QWidget* m_window;
     TeachDialog* m_dialog = nullptr; ///< The window owns it.
-    Lane m_lane;
+    JobRunner m_runner;
 };
 
 /// Shows `model` with the classes in the file at `path`, or with its own if that is empty.

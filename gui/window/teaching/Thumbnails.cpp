@@ -36,9 +36,9 @@ void Thumbnails::paint(QPainter& painter, const QRect& square, const QString& pa
 
 void Thumbnails::readNext()
 {
-    if (m_lane.isBusy() || m_wanted.isEmpty())
+    if (m_runner.isBusy() || m_wanted.isEmpty())
         return;
-    m_lane.start([this, path = m_wanted.last()](const Progress&) {
+    m_runner.start([this, path = m_wanted.last()](const Progress&) {
         const QString stamp = fileStamp(path);
         QImage square;
         try {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/engine/jobs/Lane.h"
+#include "gui/engine/jobs/JobRunner.h"
 
 #include <QCache>
 #include <QImage>
@@ -26,7 +26,7 @@ private:
 
     QCache<QString, QImage> m_images{500};
     QStringList m_wanted;
-    Lane m_lane;
+    JobRunner m_runner;
 };
 
 } // namespace vitrine

@@ -129,10 +129,10 @@ private slots:
                                   "colormap=viridis background=dark width=700 view=" +
                                   view->info().name);
             scene.sheet.title = "--it's $(touch x) `y` \"z\"";
-            Inquiry inquiry(cache);
+            CacheAccess access(cache);
             const Outcome outcome = shell(commandLine(essential(scene, *view), "my figure.png"));
             QVERIFY2(outcome.status == 0, qPrintable(outcome.err));
-            QCOMPARE(QImage(inFolder("my figure.png")), renderScene(essential(scene, *view), inquiry));
+            QCOMPARE(QImage(inFolder("my figure.png")), renderScene(essential(scene, *view), access));
         }
         QVERIFY(!QFile::exists(inFolder("x")));
     }

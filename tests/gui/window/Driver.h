@@ -101,16 +101,16 @@ public:
     /// Of the stage's frames, in the order that they are drawn.
     QPointF centreOf(Patch patch, int frame = 0)
     {
-        for (const Group& group : stage().figure.groups)
+        for (const Group& group : rendered().figure.groups)
             for (const PhotoFrame& each : group.frames)
                 if (frame-- == 0)
-                    return stage().figure.transform(group).map(each.patchRect(patch).center());
+                    return rendered().figure.transform(group).map(each.patchRect(patch).center());
         return {};
     }
 
     Canvas& canvas() { return *window.findChild<Canvas*>(); }
     Session& session() { return window.session(); }
-    const Stage& stage() { return session().stage(); }
+    const RenderedFigure& rendered() { return session().rendered(); }
     QString predictions() const { return window.findChild<QWidget*>("predictions")->accessibleDescription(); }
     QString banner() const
     {

@@ -17,8 +17,8 @@ class CacheTest : public QObject {
 
     static std::vector<float> probabilitiesOf(Cache& cache, const RunSpec& spec)
     {
-        Inquiry inquiry(cache);
-        return wantRun(inquiry, spec)->probabilities;
+        CacheAccess access(cache);
+        return tryGetRun(access, spec)->probabilities;
     }
 
     /// Whether `make()` is still there, unused, after something else has come into a cache of 1 MiB.
@@ -26,7 +26,8 @@ class CacheTest : public QObject {
     static bool staysInOneMebibyte(const Make& make)
     {
         Cache cache(1 << 20);
-        const std::weak_ptr<const void> value = Inquiry(cache).now("value", [&](Inquiry&) { return make(); });
+        const std::weak_ptr<const void> value =
+            CacheAccess(cache).compute("value", [&](CacheAccess&) { return make(); });
         cache.trim();
         return !value.expired();
     }
@@ -36,7 +37,8 @@ private slots:
     {
         Cache cache(3 << 20);
         const auto add = [&](const char* key, int mebibytes) {
-            return Inquiry(cache).now(key, [=](Inquiry&) { return std::vector<char>((mebibytes << 20) - 1000); });
+            return CacheAccess(cache).compute(
+                key, [=](CacheAccess&) { return std::vector<char>((mebibytes << 20) - 1000); });
         };
         const auto held = add("held", 20);
         std::vector<std::weak_ptr<const void>> others;
@@ -63,9 +65,9 @@ private slots:
     void twoTypesUnderOneKeyAreTwoValues()
     {
         Cache cache;
-        Inquiry inquiry(cache);
-        QCOMPARE(*inquiry.now("key", [](Inquiry&) { return 7; }), 7);
-        QCOMPARE(*inquiry.now("key", [](Inquiry&) { return 0.5F; }), 0.5F);
+        CacheAccess access(cache);
+        QCOMPARE(*access.compute("key", [](CacheAccess&) { return 7; }), 7);
+        QCOMPARE(*access.compute("key", [](CacheAccess&) { return 0.5F; }), 0.5F);
     }
 
     void twoThreadsComputeAKeyOnce_data()
@@ -83,14 +85,14 @@ private slots:
         QSemaphore secondBegan;
         bool overlapped = false;
         auto first = std::async(std::launch::async, [&] {
-            Inquiry(cache).now("key", [&](Inquiry&) {
+            CacheAccess(cache).compute("key", [&](CacheAccess&) {
                 firstBegan.release();
                 overlapped = secondBegan.tryAcquire(1, 200);
                 return firstFails ? throw Cancelled() : 1;
             });
         });
         firstBegan.acquire();
-        const int value = *Inquiry(cache).now("key", [&](Inquiry&) {
+        const int value = *CacheAccess(cache).compute("key", [&](CacheAccess&) {
             secondBegan.release();
             return 2;
         });
@@ -105,7 +107,7 @@ private slots:
         QSemaphore began;
         QSemaphore mayEnd;
         auto slow = std::async(std::launch::async, [&] {
-            Inquiry(cache).now("key", [&](Inquiry&) {
+            CacheAccess(cache).compute("key", [&](CacheAccess&) {
                 began.release();
                 mayEnd.acquire();
                 return 1;
@@ -115,20 +117,21 @@ private slots:
         const QSemaphoreReleaser end(mayEnd);
         const std::stop_source stop;
         stop.request_stop();
-        QVERIFY_THROWS_EXCEPTION(Cancelled, Inquiry(cache, {stop.get_token()}).now("key", [](Inquiry&) { return 2; }));
+        QVERIFY_THROWS_EXCEPTION(Cancelled,
+                                 CacheAccess(cache, {stop.get_token()}).compute("key", [](CacheAccess&) { return 2; }));
     }
 
     void deferredWorkIsNotedAndDoneOnce()
     {
         Cache cache;
         int calls = 0;
-        const auto compute = [&](Inquiry&) { return ++calls + 41; };
-        Inquiry deferring(cache, {}, Inquiry::Mode::Defer);
-        QVERIFY(!deferring.want("answer", compute));
+        const auto compute = [&](CacheAccess&) { return ++calls + 41; };
+        CacheAccess deferring(cache, {}, CacheAccess::Mode::Defer);
+        QVERIFY(!deferring.tryGet("answer", compute));
         QCOMPARE(calls, 0);
-        Inquiry waiting(cache);
-        deferring.wishes().at(0).fulfil(waiting);
-        QCOMPARE(*deferring.need("answer", compute), 42);
+        CacheAccess waiting(cache);
+        deferring.pendingJobs().at(0).run(waiting);
+        QCOMPARE(*deferring.require("answer", compute), 42);
         QCOMPARE(calls, 1);
     }
 
@@ -141,8 +144,8 @@ private slots:
         for (int i = 0; i < 10; ++i) {
             RunSpec spec = sceneOf().run;
             spec.model = copyModel("vit", folder.filePath(QString::number(i)));
-            Inquiry inquiry(cache);
-            const auto run = wantRun(inquiry, spec);
+            CacheAccess access(cache);
+            const auto run = tryGetRun(access, spec);
             values.insert(values.end(), {run->model->model, run->trace});
         }
         cache.trim();
@@ -153,17 +156,18 @@ private slots:
     void idleValuesGiveWayBeforeWorkIsRefused()
     {
         Cache cache;
-        const std::weak_ptr<const void> idle = wantModel(*std::make_unique<Inquiry>(cache), sceneOf().run);
+        const std::weak_ptr<const void> idle = tryGetModel(*std::make_unique<CacheAccess>(cache), sceneOf().run);
         const auto needing = [](const auto& bytes) {
-            return [=](Inquiry&) {
+            return [=](CacheAccess&) {
                 requireMemory(bytes(), "A large model", {});
                 return 1;
             };
         };
-        VERIFY_REFUSED(wantRun(*std::make_unique<Inquiry>(cache), sceneOf("input-size=8000").run), "tokens");
+        VERIFY_REFUSED(tryGetRun(*std::make_unique<CacheAccess>(cache), sceneOf("input-size=8000").run), "tokens");
         QVERIFY(!idle.expired());
-        QVERIFY(!errorOf([&] { Inquiry(cache).now("fits", needing([&] { return idle.expired() ? 0 : SIZE_MAX; })); }));
-        VERIFY_REFUSED(Inquiry(cache).now("too large", needing([] { return SIZE_MAX; })), "of memory");
+        QVERIFY(!errorOf(
+            [&] { CacheAccess(cache).compute("fits", needing([&] { return idle.expired() ? 0 : SIZE_MAX; })); }));
+        VERIFY_REFUSED(CacheAccess(cache).compute("too large", needing([] { return SIZE_MAX; })), "of memory");
     }
 
     void overwrittenFilesAreReadAgain_data()
@@ -200,13 +204,13 @@ private slots:
         const QTemporaryDir folder;
         Cache cache;
         int layersRun = 0;
-        Inquiry inquiry(cache, {{}, [&](qint64, qint64) { ++layersRun; }});
+        CacheAccess access(cache, {{}, [&](qint64, qint64) { ++layersRun; }});
         RunSpec spec = sceneOf().run;
-        const auto first = wantRun(inquiry, spec);
+        const auto first = tryGetRun(access, spec);
         const auto explainAll = [&](const std::shared_ptr<const Run>& run) {
-            explain(inquiry, run, Method::Rollout, 0, 0);
+            explain(access, run, Method::Rollout, 0, 0);
             if (run->spec.classes.isEmpty())
-                explain(inquiry, run, Method::Relevance, 0, 0);
+                explain(access, run, Method::Relevance, 0, 0);
         };
         explainAll(first);
         QVERIFY(std::exchange(layersRun, 0) > 0);
@@ -216,7 +220,7 @@ private slots:
         for (int i = 0; i < first->shape().classes; ++i)
             labels.write("name " + QByteArray::number(i) + '\n');
         labels.close();
-        const auto renamed = wantRun(inquiry, spec);
+        const auto renamed = tryGetRun(access, spec);
         explainAll(renamed);
         QCOMPARE(renamed->labels->full[1], "name 1");
         QCOMPARE(layersRun, 0);
@@ -224,7 +228,7 @@ private slots:
         spec.labels.clear();
         for (const char* head : {"linear", "mlp"}) {
             spec.classes = fixture("classes/") + head + ".vitrine-classes";
-            const auto taught = wantRun(inquiry, spec);
+            const auto taught = tryGetRun(access, spec);
             explainAll(taught);
             QCOMPARE(taught->probabilities.size(), 3);
             QCOMPARE(taught->trace, first->trace);

@@ -1,4 +1,4 @@
-#include "gui/engine/jobs/Lane.h"
+#include "gui/engine/jobs/JobRunner.h"
 #include "gui/engine/models/Catalog.h"
 #include "gui/engine/models/ClassNames.h"
 #include "gui/engine/models/Run.h"
@@ -52,22 +52,22 @@ private slots:
 
     void theNewestJobWins()
     {
-        Lane lane;
+        JobRunner runner;
         QSemaphore started;
         QStringList heard;
-        lane.start([&](const Progress& progress) {
+        runner.start([&](const Progress& progress) {
             started.release();
             while (!progress.stop.stop_requested())
                 std::this_thread::yield();
             return [&] { heard << "old"; };
         });
         started.acquire();
-        lane.start([&](const Progress&) { return [&] { heard << "new"; }; });
-        QTRY_VERIFY(!lane.isBusy());
+        runner.start([&](const Progress&) { return [&] { heard << "new"; }; });
+        QTRY_VERIFY(!runner.isBusy());
         QCOMPARE(heard, QStringList{"new"});
 
-        connect(&lane, &Lane::failed, this, [&](const Error& error) { heard << error.what(); });
-        lane.start([](const Progress&) -> std::function<void()> { throw std::bad_alloc(); });
+        connect(&runner, &JobRunner::failed, this, [&](const Error& error) { heard << error.what(); });
+        runner.start([](const Progress&) -> std::function<void()> { throw std::bad_alloc(); });
         QTRY_VERIFY(heard.back().contains("out of memory"));
     }
 };

@@ -32,9 +32,9 @@ private slots:
             QVERIFY(QFile::copy(original.filePath(file), m_folder.filePath(file)));
         const Expected expected(fixture("classes/expected.safetensors").toStdU16String());
         for (const char* head : {"linear", "mlp"}) {
-            Inquiry inquiry(m_cache);
-            const auto run = wantRun(
-                inquiry,
+            CacheAccess access(m_cache);
+            const auto run = tryGetRun(
+                access,
                 {.photo = fixture("models/photo.png"), .model = m_folder.path(), .classes = classesFixture(head)});
             VERIFY_WITHIN(largestGap(Vector::Map(run->logits.data(), std::ssize(run->logits)),
                                      expected.matrix(head + std::string(".logits"))),
@@ -53,22 +53,22 @@ private slots:
         RunSpec spec = sceneOf().run;
         spec.classes = m_folder.filePath("replaced");
         for (const char* head : {"linear", "mlp"}) {
-            Inquiry inquiry(m_cache);
+            CacheAccess access(m_cache);
             writeFile(spec.classes, contents(classesFixture(head)));
-            QCOMPARE(wantRun(inquiry, spec)->model->model->readout.hidden.has_value(), head == QByteArray("mlp"));
+            QCOMPARE(tryGetRun(access, spec)->model->model->readout.hidden.has_value(), head == QByteArray("mlp"));
         }
     }
 
     void anotherModelIsRefusedByName()
     {
-        Inquiry inquiry(m_cache);
+        CacheAccess access(m_cache);
         RunSpec spec{.model = fixture("models/deit"), .classes = classesFixture("mlp")};
-        VERIFY_REFUSED(wantModel(inquiry, spec), "taught on another model, A tiny ViT");
+        VERIFY_REFUSED(tryGetModel(access, spec), "taught on another model, A tiny ViT");
 
         TaughtClasses classes = readClasses(spec.classes);
-        classes.fingerprint = fingerprintOf(inquiry, *wantModel(inquiry, spec.model)); // Only the size is wrong now.
+        classes.fingerprint = fingerprintOf(access, *tryGetModel(access, spec.model)); // Only the size is wrong now.
         writeFile(spec.classes = m_folder.filePath("forged"), classesBytes(classes));
-        VERIFY_REFUSED(wantModel(inquiry, spec), "taught on another model");
+        VERIFY_REFUSED(tryGetModel(access, spec), "taught on another model");
     }
 
     void damageIsNamed()
@@ -119,9 +119,9 @@ private slots:
         for (const View* view : views()) {
             Scene scene = sceneOf("view=" + view->info().name);
             scene.run.classes = classesFixture("mlp");
-            Inquiry inquiry(m_cache);
+            CacheAccess access(m_cache);
             const ExportTask task{scene.run.photo, m_folder.filePath("view.svg")};
-            const auto error = errorOf([&] { exportScene(scene, task, inquiry); });
+            const auto error = errorOf([&] { exportScene(scene, task, access); });
             QVERIFY2(!error, error ? error->what() : "");
             QVERIFY2(!contents(task.output).contains("<b>"), qPrintable(view->info().name));
         }

@@ -1,8 +1,8 @@
 #include "gui/figures/drawing/MapPicture.h"
 #include "gui/figures/drawing/Painter.h"
 #include "gui/figures/export/Export.h"
-#include "gui/figures/layout/Compose.h"
-#include "gui/views/Evidence.h"
+#include "gui/figures/layout/ResolvedScene.h"
+#include "gui/views/Analyses.h"
 #include "tests/support/Scenes.h"
 
 #include <QTemporaryDir>
@@ -23,13 +23,13 @@ class OverlayTest : public QObject {
         Scene scene = sceneOf(flags + " opacity=1 colormap=grey", model);
         scene.run.photo = m_folder.filePath("black.png");
         black.save(scene.run.photo);
-        Inquiry inquiry(m_cache);
-        const Showing showing(scene, inquiry, OutOfRange::Refuse);
-        const Subject& subject = showing.subjects[0];
-        PatchMap map{subject.geometry().grid(), std::vector<float>(subject.geometry().grid().count())};
+        CacheAccess access(m_cache);
+        const ResolvedScene resolved(scene, access, OutOfRange::Refuse);
+        const ViewInput& input = resolved.inputs[0];
+        PatchMap map{input.geometry().grid(), std::vector<float>(input.geometry().grid().count())};
         map.values[map.grid.index(hot)] = 1;
         Figure figure{black.size(), black.size(), Qt::black};
-        drawMap({figure, Theme::of(true), subject}, {black.rect(), subject.geometry()}, map,
+        drawMap({figure, Theme::of(true), input}, {black.rect(), input.geometry()}, map,
                 colourScale(map, scene.figure.look, ColourMap::Grey), 0);
         return toImage(figure);
     }
@@ -85,8 +85,8 @@ private slots:
         Scene scene = sceneOf("view=rollout look=raw bare");
         scene.run.photo = m_folder.filePath("orange.png");
         orange.save(scene.run.photo);
-        Inquiry inquiry(m_cache);
-        const QImage painted = renderScene(scene, inquiry);
+        CacheAccess access(m_cache);
+        const QImage painted = renderScene(scene, access);
         QRgb brightest = 0;
         for (int i = 0; i < 16; ++i)
             brightest = std::max(brightest, painted.pixel(8 + i % 4 * 16, 8 + i / 4 * 16),
@@ -100,8 +100,8 @@ private slots:
         for (const char* model : {"vit", "dinov2"})
             for (const QString look : {"heat", "spotlight", "raw"}) {
                 const Scene scene = sceneOf("view=rollout bare opacity=0 look=" + look, model);
-                Inquiry inquiry(m_cache);
-                QCOMPARE(renderScene(scene, inquiry), QImage(scene.run.photo).convertToFormat(QImage::Format_RGB32));
+                CacheAccess access(m_cache);
+                QCOMPARE(renderScene(scene, access), QImage(scene.run.photo).convertToFormat(QImage::Format_RGB32));
             }
     }
 
@@ -113,9 +113,9 @@ private slots:
         Scene scene = sceneOf("view=rollout bare opacity=0 mask=1,2:2,2 shuffle=5");
         scene.run.photo = m_folder.filePath("tiles.png");
         tiles.scaled(400, 400).save(scene.run.photo);
-        Inquiry inquiry(m_cache);
-        const QImage shown = renderScene(scene, inquiry);
-        const QImage seen = evidence::inputImage(Showing(scene, inquiry, OutOfRange::Refuse).subjects[0]);
+        CacheAccess access(m_cache);
+        const QImage shown = renderScene(scene, access);
+        const QImage seen = analyses::inputImage(ResolvedScene(scene, access, OutOfRange::Refuse).inputs[0]);
         for (int i = 0; i < 16; ++i)
             QCOMPARE(shown.pixel(50 + i % 4 * 100, 50 + i / 4 * 100), seen.pixel(4 + i % 4 * 8, 4 + i / 4 * 8));
     }

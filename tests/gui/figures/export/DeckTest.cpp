@@ -63,13 +63,13 @@ private slots:
         const Exit exit = exportLesson({"-o", "slides", "--model", m_model, "--width", "640", "--background", "dark"});
         QCOMPARE(exit.text.right(40), "slides/slide-01.png\nslides/slide-02.png\n");
         Cache cache;
-        Inquiry inquiry(cache);
+        CacheAccess access(cache);
         for (const int i : {0, 1}) {
             scenes[i].sheet = {
                 .width = 640, .background = Background::Dark, .title = "../<Slide> & " + scenes[i].figure.view};
             QCOMPARE(QImage(m_folder->filePath(QString("slides/slide-0%1.png").arg(i + 1)))
                          .convertToFormat(QImage::Format_RGB32),
-                     QImage::fromData(encodeScene(scenes[i], Format::Png, inquiry)));
+                     QImage::fromData(encodeScene(scenes[i], Format::Png, access)));
         }
     }
 

@@ -18,8 +18,8 @@ class ExportTest : public QObject {
 
     QString write(const Scene& scene, const QString& name)
     {
-        Inquiry inquiry(m_cache);
-        exportScene(scene, {scene.run.photo, m_folder.filePath(name)}, inquiry);
+        CacheAccess access(m_cache);
+        exportScene(scene, {scene.run.photo, m_folder.filePath(name)}, access);
         return m_folder.filePath(name);
     }
 
@@ -162,7 +162,7 @@ private slots:
         VERIFY_REFUSED(write(sceneOf("view=matrix size=column width=16000"), "kept.png"), "too large");
         std::stop_source stop;
         stop.request_stop();
-        Inquiry cancelled(m_cache, {stop.get_token()});
+        CacheAccess cancelled(m_cache, {stop.get_token()});
         QVERIFY_EXCEPTION_THROWN(exportScene(sceneOf("view=patches"), {sceneOf().run.photo, path}, cancelled),
                                  Cancelled);
         QCOMPARE(contents(path), "precious");

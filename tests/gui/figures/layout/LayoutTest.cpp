@@ -1,5 +1,5 @@
+#include "gui/figures/layout/RenderedFigure.h"
 #include "gui/figures/layout/SheetLayout.h"
-#include "gui/figures/layout/Stage.h"
 #include "tests/support/Scenes.h"
 
 using namespace vitrine;
@@ -68,7 +68,7 @@ private slots:
         for (const View* view : views()) {
             if (view->info().needsClasses && model == "dinov2")
                 continue;
-            Inquiry inquiry(cache);
+            CacheAccess access(cache);
             Scene scene = sceneOf(flags + " view=" + view->info().name, model);
             const auto check = [&](const Figure& figure, const QString& where) {
                 if (const QString fault = misplacedText(figure); !fault.isEmpty())
@@ -76,9 +76,9 @@ private slots:
             };
             for (const QString& paper : setting::paper.valueName.split('|')) {
                 setting::paper.set(scene, paper);
-                check(composeSheet(Showing(scene, inquiry, OutOfRange::Clamp), scene.sheet), paper);
+                check(composeSheet(ResolvedScene(scene, access, OutOfRange::Clamp), scene.sheet), paper);
             }
-            check(composeStage(scene, inquiry, {{980, 604}}).figure, "the stage");
+            check(renderFigure(scene, access, {{980, 604}}).figure, "the stage");
         }
         QVERIFY2(faults.isEmpty(), qPrintable(faults.join('\n')));
     }
@@ -86,13 +86,14 @@ private slots:
     void aComparisonLinksDepthAndPlace()
     {
         Cache cache;
-        Inquiry inquiry(cache);
+        CacheAccess access(cache);
         // 4 layers and the whole photo, beside 2 layers and a crop: the second patch of the first is the crop's first.
-        const Showing showing(sceneOf("view=attention layer=2 query=3,2 compare-model=" + fixture("models/dinov2")),
-                              inquiry, OutOfRange::Refuse);
-        QCOMPARE(showing.subjects[1].at.layer, 0);
-        const Region first = showing.subjects[0].geometry().region({2, 1});
-        const Region second = showing.subjects[1].geometry().region(showing.subjects[1].at.patch.value_or(Patch()));
+        const ResolvedScene resolved(
+            sceneOf("view=attention layer=2 query=3,2 compare-model=" + fixture("models/dinov2")), access,
+            OutOfRange::Refuse);
+        QCOMPARE(resolved.inputs[1].at.layer, 0);
+        const Region first = resolved.inputs[0].geometry().region({2, 1});
+        const Region second = resolved.inputs[1].geometry().region(resolved.inputs[1].at.patch.value_or(Patch()));
         QVERIFY(QRectF(second.x, second.y, second.width, second.height)
                     .contains(first.x + first.width / 2, first.y + first.height / 2));
     }
@@ -100,9 +101,9 @@ private slots:
     void eachFamilyOpensOnItsOwnView()
     {
         Cache cache;
-        Inquiry inquiry(cache);
+        CacheAccess access(cache);
         const auto opening = [&](const QString& model) {
-            const Caption caption = Showing(sceneOf({}, model), inquiry, OutOfRange::Refuse).caption();
+            const Caption caption = ResolvedScene(sceneOf({}, model), access, OutOfRange::Refuse).caption();
             return caption.title + ": " + caption.subtitle;
         };
         QCOMPARE(opening("vit"), "Attention rollout: from the class token, through layers 1 to 4");

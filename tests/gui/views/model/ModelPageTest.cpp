@@ -1,6 +1,6 @@
 #include "gui/figures/drawing/Chart.h"
-#include "gui/figures/layout/Compose.h"
-#include "gui/figures/layout/Stage.h"
+#include "gui/figures/layout/RenderedFigure.h"
+#include "gui/figures/layout/ResolvedScene.h"
 #include "tests/support/Scenes.h"
 
 #include <cmath>
@@ -14,29 +14,29 @@ class ModelPageTest : public QObject {
 
     RawValues valuesFor(const Scene& scene)
     {
-        Inquiry inquiry(m_cache);
-        const Showing showing(scene, inquiry, OutOfRange::Refuse);
-        return showing.view->values(showing.subjects[0]);
+        CacheAccess access(m_cache);
+        const ResolvedScene resolved(scene, access, OutOfRange::Refuse);
+        return resolved.view->values(resolved.inputs[0]);
     }
 
-    Stage stageFor(const Scene& scene)
+    RenderedFigure renderedFor(const Scene& scene)
     {
-        Inquiry inquiry(m_cache);
-        return composeStage(scene, inquiry, {{980, 604}});
+        CacheAccess access(m_cache);
+        return renderFigure(scene, access, {{980, 604}});
     }
 
-    static std::vector<Hotspot> hotspotsOf(const Stage& stage)
+    static std::vector<Hotspot> hotspotsOf(const RenderedFigure& rendered)
     {
         std::vector<Hotspot> all;
-        for (const Group& group : stage.figure.groups)
+        for (const Group& group : rendered.figure.groups)
             all.insert(all.end(), group.hotspots.begin(), group.hotspots.end());
         return all;
     }
 
-    static QString wordsOf(const Stage& stage)
+    static QString wordsOf(const RenderedFigure& rendered)
     {
         QStringList words;
-        for (const Group& group : stage.figure.groups)
+        for (const Group& group : rendered.figure.groups)
             for (const Item& item : group.items)
                 if (const auto* text = std::get_if<Text>(&item))
                     words << text->text;
@@ -75,16 +75,16 @@ private slots:
             QVERIFY2(name == "card" ||
                          std::ranges::all_of(raw.values, [](float value) { return std::isfinite(value); }),
                      qPrintable(name));
-            const Stage stage = stageFor(scene);
+            const RenderedFigure rendered = renderedFor(scene);
             QString said;
-            for (const Hotspot& hotspot : hotspotsOf(stage)) {
+            for (const Hotspot& hotspot : hotspotsOf(rendered)) {
                 const Hover hover = hotspot.hover(hotspot.rect.center());
                 Figure overlay;
                 if (hover.marks)
                     hover.marks(overlay);
                 said += hover.value + hover.note;
             }
-            QVERIFY2(!said.isEmpty() && !(said + wordsOf(stage)).contains("nan"), qPrintable(name + ": " + said));
+            QVERIFY2(!said.isEmpty() && !(said + wordsOf(rendered)).contains("nan"), qPrintable(name + ": " + said));
         }
     }
 
@@ -102,14 +102,14 @@ private slots:
     void aStemsFiltersAreNotPassedOffAsPictures()
     {
         const Scene scene = sceneOf("view=filters", "timm-hybrid");
-        QVERIFY(wordsOf(stageFor(scene)).contains("cannot be drawn"));
+        QVERIFY(wordsOf(renderedFor(scene)).contains("cannot be drawn"));
         QCOMPARE(valuesFor(scene).shape, std::vector({15, 256}));
     }
 
     void positionsFollowThePointer()
     {
         Scene scene = sceneOf("view=positions");
-        const Hotspot photo = hotspotsOf(stageFor(scene))[0];
+        const Hotspot photo = hotspotsOf(renderedFor(scene))[0];
         const QPointF corner = photo.rect.topRight() + QPointF(-2, 2);
         QVERIFY(photo.hover(corner).previews);
         photo.click(scene, corner);
@@ -120,7 +120,7 @@ private slots:
     {
         Scene scene = sceneOf("view=distance");
         const std::vector<float> distances = valuesFor(scene).values;
-        const Hotspot third = hotspotsOf(stageFor(scene))[2];
+        const Hotspot third = hotspotsOf(renderedFor(scene))[2];
         const QPointF above(third.rect.center().x(), -1e5);
         const auto farthest = std::max_element(distances.begin() + 6, distances.begin() + 9);
         QCOMPARE(third.hover(above).value, QString("%1 px").arg(*farthest, 0, 'f', 1));
@@ -159,26 +159,26 @@ private slots:
     {
         Cache cache;
         Scene scene = sceneOf("view=distance");
-        Inquiry waiting(cache);
-        composeStage(scene, waiting, {{980, 604}});
+        CacheAccess waiting(cache);
+        renderFigure(scene, waiting, {{980, 604}});
         scene.figure.otherPhotos = QStringList{"sample:camera", "sample:coffee"};
         for (int done = 1; done <= 3; ++done) {
-            Inquiry deferring(cache, {}, Inquiry::Mode::Defer);
-            const QString words = wordsOf(composeStage(scene, deferring, {{980, 604}}));
+            CacheAccess deferring(cache, {}, CacheAccess::Mode::Defer);
+            const QString words = wordsOf(renderFigure(scene, deferring, {{980, 604}}));
             QCOMPARE(words.contains(QString("%1 of 3 photos so far").arg(done)), done < 3);
-            QCOMPARE(int(deferring.wishes().size()), 3 - done);
+            QCOMPARE(int(deferring.pendingJobs().size()), 3 - done);
             if (done < 3)
-                deferring.wishes()[0].fulfil(waiting);
+                deferring.pendingJobs()[0].run(waiting);
         }
-        Inquiry deferring(cache, {}, Inquiry::Mode::Defer);
-        QVERIFY(!wantPhoto(deferring, "sample:camera"));
+        CacheAccess deferring(cache, {}, CacheAccess::Mode::Defer);
+        QVERIFY(!tryGetPhoto(deferring, "sample:camera"));
     }
 
     void aSmallTileChoosesItsLayer()
     {
         for (const QString name : {"features", "similarity"}) {
             Scene scene = sceneOf("view=" + name);
-            const std::vector<Hotspot> hotspots = hotspotsOf(stageFor(scene));
+            const std::vector<Hotspot> hotspots = hotspotsOf(renderedFor(scene));
             hotspots[hotspots.size() - 3].click(scene, {});
             QCOMPARE(scene.figure.layer, 2);
         }

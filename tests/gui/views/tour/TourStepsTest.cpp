@@ -1,7 +1,7 @@
 #include "core/model/Trace.h"
 #include "gui/figures/drawing/Math.h"
-#include "gui/figures/layout/Compose.h"
-#include "gui/figures/layout/Stage.h"
+#include "gui/figures/layout/RenderedFigure.h"
+#include "gui/figures/layout/ResolvedScene.h"
 #include "gui/views/tour/Step.h"
 #include "tests/gui/views/tour/Arithmetic.h"
 #include "tests/support/Scenes.h"
@@ -88,19 +88,19 @@ private slots:
         QFETCH(QString, model);
         QFETCH(QString, flags);
         Cache cache;
-        Inquiry inquiry(cache);
+        CacheAccess access(cache);
         for (const tour::Stop& stop : tour::stops()) {
             if (flags.contains("query=cls") && stop.number < tour::firstTokenStep)
                 continue;
             const Scene scene = sceneOf(flags + " view=" + stop.name, model);
-            const Subject subject = Showing(scene, inquiry, OutOfRange::Refuse).subjects[0];
-            const tour::Step step = tour::stepFor(stop, subject);
-            const QString page = composeStage(scene, inquiry, {{980, 508}}).figure.words();
+            const ViewInput input = ResolvedScene(scene, access, OutOfRange::Refuse).inputs[0];
+            const tour::Step step = tour::stepFor(stop, input);
+            const QString page = renderFigure(scene, access, {{980, 508}}).figure.words();
             const std::vector<QStringList> cells = step.table.cells();
-            QVERIFY(!cells.empty() || (stop.name == "tour-classes" && subject.run->shape().classes == 0));
+            QVERIFY(!cells.empty() || (stop.name == "tour-classes" && input.run->shape().classes == 0));
 
             for (const QStringList& row : cells) {
-                const QString wrong = wrongSum(step.table, row, subject.run->model->model->activation);
+                const QString wrong = wrongSum(step.table, row, input.run->model->model->activation);
                 QVERIFY2(wrong.isEmpty(), qPrintable(stop.name + ": " + wrong));
                 for (const QString& cell : row)
                     QVERIFY2(page.contains(cell), qPrintable(stop.name + " hides " + cell));
@@ -128,12 +128,12 @@ private slots:
         QFETCH(QString, model);
         QFETCH(QString, flags);
         Cache cache;
-        Inquiry inquiry(cache);
-        const auto subjectOf = [&](const QString& name) {
-            return Showing(sceneOf(flags + " view=tour-" + name, model), inquiry, OutOfRange::Refuse).subjects[0];
+        CacheAccess access(cache);
+        const auto inputOf = [&](const QString& name) {
+            return ResolvedScene(sceneOf(flags + " view=tour-" + name, model), access, OutOfRange::Refuse).inputs[0];
         };
         const auto end = [&](const QString& name) {
-            const tour::Step step = tour::stepFor(tour::stops()[tour::stopIndex("tour-" + name)], subjectOf(name));
+            const tour::Step step = tour::stepFor(tour::stops()[tour::stopIndex("tour-" + name)], inputOf(name));
             // The numbers that are worked are among those that the step ends with.
             for (const tour::WorkedTable::Row& row : step.table.rows)
                 if (row.label.startsWith("Number ") || row.label.startsWith("Unit "))
@@ -143,11 +143,11 @@ private slots:
                     }();
             return step.result;
         };
-        const Subject subject = subjectOf("attention");
-        const Trace& trace = subject.trace();
-        const Model& weights = *subject.run->model->model;
-        const int token = subject.at.token;
-        const HeadId head = subject.at.headId();
+        const ViewInput input = inputOf("attention");
+        const Trace& trace = input.trace();
+        const Model& weights = *input.run->model->model;
+        const int token = input.at.token;
+        const HeadId head = input.at.headId();
         const Block& block = weights.blocks[head.layer];
         const int width = weights.shape.headWidth();
         const auto normed = [](const LayerNorm& norm, Matrix x) {
@@ -157,7 +157,7 @@ private slots:
         constexpr float tolerance = 2e-5F;
 
         QCOMPARE(gap(end("position"), trace.hidden(0).row(token)), 0.0F);
-        if (subject.at.patch) {
+        if (input.at.patch) {
             QVERIFY(gap(end("embedding"), weights.embedding.projection.apply(vectorOf(end("patches")))) < tolerance);
             Matrix first = vectorOf(end("embedding"));
             if (!trace.experiments().noPositions)
@@ -181,8 +181,8 @@ private slots:
         QCOMPARE(gap(end("readout"), trace.output().features), 0.0F);
         if (weights.shape.classes > 0) {
             const Eigen::ArrayXd powers =
-                (Vector::Map(subject.run->logits.data(), std::ssize(subject.run->logits)).cast<double>().array() /
-                 subject.spec.temperature)
+                (Vector::Map(input.run->logits.data(), std::ssize(input.run->logits)).cast<double>().array() /
+                 input.spec.temperature)
                     .exp()
                     .transpose();
             QVERIFY(gap(end("classes"), (powers / powers.sum()).cast<float>().matrix().transpose()) < tolerance);
@@ -196,15 +196,15 @@ private slots:
         QFETCH(QString, model);
         QFETCH(QString, flags);
         Cache cache;
-        Inquiry inquiry(cache);
+        CacheAccess access(cache);
         const QRegularExpression unresolved(R"(<\w+>|\[!?[a-z]\w+[ \]]|…$)");
         for (const tour::Stop& stop : tour::stops()) {
             if (flags.contains("query=cls") && stop.number < tour::firstTokenStep)
                 continue;
             const Scene scene = sceneOf(flags + " view=" + stop.name, model);
-            const Subject subject = Showing(scene, inquiry, OutOfRange::Refuse).subjects[0];
-            const tour::Step step = tour::stepFor(stop, subject);
-            const tour::Script panel(stop.name, *subject.run, subject.at);
+            const ViewInput input = ResolvedScene(scene, access, OutOfRange::Refuse).inputs[0];
+            const tour::Step step = tour::stepFor(stop, input);
+            const tour::Script panel(stop.name, *input.run, input.at);
             QStringList texts{panel["label"], panel["title"], panel["text"], panel["try"]};
             for (int column = 0; column < int(step.columns.size()) && !step.table.rows.empty(); ++column) {
                 texts << step.script.ofColumn(column, "equation") << step.script.ofColumn(column, "words");
@@ -220,9 +220,9 @@ private slots:
     void theWordsFollowTheModel()
     {
         Cache cache;
-        Inquiry inquiry(cache);
+        CacheAccess access(cache);
         const auto words = [&](const QString& stop, const QString& model) {
-            return Showing(sceneOf("view=tour-" + stop, model), inquiry, OutOfRange::Refuse).caption().shows;
+            return ResolvedScene(sceneOf("view=tour-" + stop, model), access, OutOfRange::Refuse).caption().shows;
         };
         QVERIFY(words("position", "vit").contains("16 patches make 17 tokens"));
         QVERIFY(words("position", "deit-teacher").contains("distillation token"));
@@ -238,13 +238,13 @@ private slots:
     void theWorkedFiltersAreThoseThatMatchThePatch()
     {
         Cache cache;
-        Inquiry inquiry(cache);
+        CacheAccess access(cache);
         for (const char* patch : {"1,1", "2,3", "4,2"}) {
-            const Subject subject =
-                Showing(sceneOf(QString("view=tour-embedding query=") + patch), inquiry, OutOfRange::Refuse)
-                    .subjects[0];
-            const tour::Step step = tour::stepFor(tour::stops()[1], subject);
-            const Vector matches = vectorOf(step.result) - subject.run->model->model->embedding.projection.bias();
+            const ViewInput input =
+                ResolvedScene(sceneOf(QString("view=tour-embedding query=") + patch), access, OutOfRange::Refuse)
+                    .inputs[0];
+            const tour::Step step = tour::stepFor(tour::stops()[1], input);
+            const Vector matches = vectorOf(step.result) - input.run->model->model->embedding.projection.bias();
             const auto matchOf = [&](int row) {
                 return step.table.rows[row].values[4] - step.table.rows[row].values[3];
             };
@@ -256,8 +256,10 @@ private slots:
     void whatCannotBeWorkedIsRefused()
     {
         Cache cache;
-        Inquiry inquiry(cache);
-        const auto show = [&](const QString& flags) { return Showing(sceneOf(flags), inquiry, OutOfRange::Refuse); };
+        CacheAccess access(cache);
+        const auto show = [&](const QString& flags) {
+            return ResolvedScene(sceneOf(flags), access, OutOfRange::Refuse);
+        };
         VERIFY_REFUSED(show("view=tour-narrow layer=2 skip-layer=2"), "skipped");
         VERIFY_REFUSED(show("view=tour-values layer=2 head=1 mute-head=2,1"), "muted");
         VERIFY_REFUSED(show("view=tour-patches query=cls"), "follows a patch");

@@ -94,7 +94,7 @@ private slots:
         for (const char* flags :
              {"view=heads layer=2 head=3 query=2,2", "view=relevance class-index=5", "view=experiment mask=1,1:2,2"}) {
             addSlide("A title", flags);
-            seen << m_user->stage().image.copy(body);
+            seen << m_user->rendered().image.copy(body);
         }
         QFile::remove(photo); // Even before the lesson is saved.
         editor().save(file());
@@ -106,7 +106,7 @@ private slots:
         m_user->drop({elsewhere.filePath("b.vitrine-lesson")});
         named<QListWidget>("Slides")->setFocus();
         for (const QImage& image : seen) {
-            QCOMPARE(m_user->stage().image.copy(body), image);
+            QCOMPARE(m_user->rendered().image.copy(body), image);
             QVERIFY(m_user->session().exportableScene().sheet == Sheet());
             m_user->press(Qt::Key_Down);
         }
@@ -146,7 +146,7 @@ private slots:
             m_user->click("Redo in the lesson");
             QVERIFY(editor().lesson() == steps[i]);
         }
-        QTRY_VERIFY(!m_user->window.lessons().projector().thumbnail(*editor().slide()).isNull());
+        QTRY_VERIFY(!m_user->window.lessons().prefetcher().thumbnail(*editor().slide()).isNull());
         QCOMPARE(m_user->window.size(), QSize(1280, 720));
     }
 
@@ -158,7 +158,7 @@ private slots:
                                            {"Undo in the lesson", "heads"},
                                            {"Redo in the lesson", "rollout"}}) {
             m_user->click(button);
-            QCOMPARE(m_user->stage().view->info().name, view);
+            QCOMPARE(m_user->rendered().view->info().name, view);
         }
     }
 
@@ -176,7 +176,7 @@ private slots:
         m_user.reset();
         m_user = std::make_unique<Driver>();
         m_user->click("Restore");
-        QVERIFY(editor().lesson() == lesson && editor().isModified() && m_user->stage().run);
+        QVERIFY(editor().lesson() == lesson && editor().isModified() && m_user->rendered().run);
         QCOMPARE(readLesson(file()).slides.size(), 1);
         m_user->press(Qt::Key_S, Qt::ControlModifier | Qt::ShiftModifier);
         QVERIFY(readLesson(file()) == lesson);
@@ -217,12 +217,12 @@ private slots:
         scene.run.model = FakeHub::repo;
         writeFile(file(), encodeLesson({{captureSlide(scene)}}));
         m_user->drop({file()});
-        Projector& projector = m_user->window.lessons().projector();
-        QTRY_VERIFY(!projector.isWorkingAhead());
-        QVERIFY(!m_user->stage().run && fake.hubServer().requests().empty());
+        SlidePrefetcher& prefetcher = m_user->window.lessons().prefetcher();
+        QTRY_VERIFY(!prefetcher.isWorkingAhead());
+        QVERIFY(!m_user->rendered().run && fake.hubServer().requests().empty());
         m_user->click("Download");
-        QTRY_VERIFY(m_user->stage().run && !projector.thumbnail(*editor().slide()).isNull());
-        QCOMPARE(m_user->stage().view->info().name, "heads");
+        QTRY_VERIFY(m_user->rendered().run && !prefetcher.thumbnail(*editor().slide()).isNull());
+        QCOMPARE(m_user->rendered().view->info().name, "heads");
     }
 
     void presentedSlidesStayLiveAndComeBack()
@@ -234,9 +234,9 @@ private slots:
         m_user->window.setGeometry(0, 0, 1920, 1080);
         m_user->settle();
         QCOMPARE(m_user->canvas().size(), QSize(1920, 1080));
-        QCOMPARE(m_user->stage().magnification, 1.875);
+        QCOMPARE(m_user->rendered().magnification, 1.875);
         const QRect body(0, 60, 1920, 1020);
-        const QImage slide = m_user->stage().image.copy(body);
+        const QImage slide = m_user->rendered().image.copy(body);
         QImage shown = m_user->canvas().grab(body).toImage().convertToFormat(QImage::Format_RGB32);
         shown.setDevicePixelRatio(slide.devicePixelRatio());
         QCOMPARE(shown, slide);
@@ -245,26 +245,26 @@ private slots:
         m_user->point(patch);
         QCOMPARE(m_user->canvas().hover().heading, "Row 3, column 4");
         m_user->click(patch);
-        QVERIFY((m_user->stage().at.patch == Patch{2, 3}));
+        QVERIFY((m_user->rendered().at.patch == Patch{2, 3}));
         m_user->drop({fixture("photos/jpeg6.turned.jpg")});
-        QVERIFY(m_user->stage().run->spec.photo.endsWith("turned.jpg"));
+        QVERIFY(m_user->rendered().run->spec.photo.endsWith("turned.jpg"));
         m_user->press(Qt::Key_Escape);
-        QCOMPARE(m_user->stage().image.copy(body), slide);
+        QCOMPARE(m_user->rendered().image.copy(body), slide);
 
         for (const auto& [forwards, back] : {std::pair{Qt::Key_Right, Qt::Key_Left},
                                              {Qt::Key_PageDown, Qt::Key_PageUp},
                                              {Qt::Key_Space, Qt::Key_Backspace},
                                              {Qt::Key_Down, Qt::Key_Up}}) {
             m_user->press(forwards);
-            QCOMPARE(m_user->stage().view->info().name, "patches");
+            QCOMPARE(m_user->rendered().view->info().name, "patches");
             m_user->press(back);
-            QCOMPARE(m_user->stage().view->info().name, "attention");
+            QCOMPARE(m_user->rendered().view->info().name, "attention");
         }
         m_user->press(Qt::Key_S);
         QVERIFY(named<QPlainTextEdit>("Notes"));
         m_user->press(Qt::Key_Escape);
         QVERIFY(!m_user->window.isFullScreen() && !named<QPlainTextEdit>("Notes") &&
-                m_user->stage().magnification == 1);
+                m_user->rendered().magnification == 1);
         QCOMPARE(titles(), "One Two");
     }
 
@@ -274,12 +274,12 @@ private slots:
         writeFile(file(), encodeLesson({{captureSlide(sceneOf("view=rollout")), captureSlide(next)}}));
         editor().load(readLesson(file()), file()); // Without the list, whose thumbnails would compute it too.
         const auto isReady = [&] {
-            Inquiry inquiry(m_user->session().cache(), {}, Inquiry::Mode::Defer);
+            CacheAccess access(m_user->session().cache(), {}, CacheAccess::Mode::Defer);
             try {
-                composeStage(next, inquiry, {{1280, 720}});
+                renderFigure(next, access, {{1280, 720}});
             } catch (const Pending&) {
             }
-            return inquiry.wishes().empty();
+            return access.pendingJobs().empty();
         };
         m_user->settle();
         QVERIFY(!isReady());
@@ -293,7 +293,7 @@ private slots:
         writeFile(file(), encodeLesson({{captureSlide(sceneOf("view=experiment mask=1,1")),
                                          captureSlide(sceneOf("view=experiment mask=1,1 input-size=photo"))}}));
         m_user->drop({file()});
-        m_user->window.lessons().projector().show(1);
+        m_user->window.lessons().prefetcher().show(1);
         m_user->settle();
         QCOMPARE(m_user->session().scene().run.experiments.masked.size(), 1);
     }

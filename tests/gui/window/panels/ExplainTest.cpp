@@ -11,10 +11,10 @@ using namespace vitrine::test;
 class ExplainTest : public QObject {
     Q_OBJECT
 
-    static QStringList wordsOf(const Stage& stage)
+    static QStringList wordsOf(const RenderedFigure& rendered)
     {
         QStringList words;
-        for (const Group& group : stage.figure.groups)
+        for (const Group& group : rendered.figure.groups)
             for (const Item& item : group.items)
                 if (const auto* text = std::get_if<Text>(&item))
                     words << text->text;
@@ -43,12 +43,12 @@ private slots:
     void aPredictionOrASearchChoosesTheClass()
     {
         Driver& user = *m_user;
-        const std::vector<int> order = ranking(user.stage().run->probabilities);
+        const std::vector<int> order = ranking(user.rendered().run->probabilities);
         QTest::mouseClick(user.window.findChild<QWidget*>("predictions"), Qt::LeftButton, {}, {20, 90});
         user.settle();
-        QCOMPARE(user.stage().view->info().name, "deletion");
-        QCOMPARE(user.stage().at.classes, (std::vector{order[2], order[0]}));
-        QVERIFY(!wordsOf(user.stage()).contains("…"));
+        QCOMPARE(user.rendered().view->info().name, "deletion");
+        QCOMPARE(user.rendered().at.classes, (std::vector{order[2], order[0]}));
+        QVERIFY(!wordsOf(user.rendered()).contains("…"));
 
         const int other = order[2] == 9 ? 4 : 9;
         user.click(QPointF(420, 74));
@@ -56,9 +56,9 @@ private slots:
         QTest::keyClicks(search, other == 9 ? "DAIZY" : "expresso");
         QTest::keyClick(search, Qt::Key_Return);
         user.activate();
-        QCOMPARE(user.stage().at.classes, (std::vector{order[2], other}));
+        QCOMPARE(user.rendered().at.classes, (std::vector{order[2], other}));
         user.press(Qt::Key_Right);
-        QVERIFY(wordsOf(user.stage()).contains("Top 30% of map A"));
+        QVERIFY(wordsOf(user.rendered()).contains("Top 30% of map A"));
     }
 
     void aModelWithoutClassesSaysWhy()
@@ -66,9 +66,9 @@ private slots:
         Driver& user = *m_user;
         user.drop({fixture("models/dinov2")});
         user.click("Explain");
-        QVERIFY(wordsOf(user.stage()).join(' ').contains("has no classes"));
+        QVERIFY(wordsOf(user.rendered()).join(' ').contains("has no classes"));
         user.click("Experiment");
-        QVERIFY(wordsOf(user.stage()).contains("1.000"));
+        QVERIFY(wordsOf(user.rendered()).contains("1.000"));
         QCOMPARE(user.banner(), "");
     }
 
@@ -96,7 +96,7 @@ private slots:
         Driver& user = *m_user;
         user.click("Experiment");
         std::vector<QStringList> frames;
-        connect(&user.session(), &Session::stageChanged, this, [&] { frames.push_back(wordsOf(user.stage())); });
+        connect(&user.session(), &Session::renderedChanged, this, [&] { frames.push_back(wordsOf(user.rendered())); });
         for (int row = 0; row < 3; ++row) {
             stroke({row, 0}, {row, 3});
             QTest::qWait(row);
@@ -105,14 +105,14 @@ private slots:
         user.session().disconnect(this);
 
         // Each frame names its mask, and has either that mask's probability or none.
-        const int top = ranking(user.stage().run->probabilities)[0];
+        const int top = ranking(user.rendered().run->probabilities)[0];
         Cache empty;
-        Inquiry inquiry(empty);
+        CacheAccess access(empty);
         for (const QStringList& words : frames) {
             PatchSet missing(16);
             std::fill_n(missing.begin(), words[1].section(' ', 0, 0).toInt(), true);
             const QString expected =
-                probabilityText(probabilityWithout(inquiry, user.stage().run, missing, top).value_or(-1));
+                probabilityText(probabilityWithout(access, user.rendered().run, missing, top).value_or(-1));
             const QString shown = words[words.indexOf("Predictions") + 1];
             QVERIFY2(shown == expected || shown == "…", qPrintable(words.join('|')));
         }
@@ -132,7 +132,7 @@ private slots:
                 user.session().edit([&](Scene& scene) { scene.figure.view = view->info().name; });
                 user.settle();
                 QCOMPARE(user.banner(), "");
-                QCOMPARE(user.stage().view, view);
+                QCOMPARE(user.rendered().view, view);
                 QVERIFY(user.session().scene().run.isExperiment());
             }
         }

@@ -1,5 +1,5 @@
 #include "gui/views/tour/Step.h"
-#include "gui/window/shell/LayerStrip.h"
+#include "gui/window/shell/PlaybackStrip.h"
 #include "tests/gui/window/Driver.h"
 
 #include <QScrollArea>
@@ -32,7 +32,7 @@ private slots:
         const QObject listener;
         connect(&m_user->session(), &Session::sceneChanged, &listener, [&] { seen.push_back(figure().apart); });
         m_user->press(Qt::Key_Backspace);
-        QTRY_VERIFY_WITH_TIMEOUT(!m_user->window.findChild<LayerStrip*>()->isPlaying(), 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(!m_user->window.findChild<PlaybackStrip*>()->isPlaying(), 60'000);
         QVERIFY(seen.size() > 50 && seen.front() == 0 && seen.back() == 1 && std::ranges::is_sorted(seen));
         m_user->press(Qt::Key_Left);
         QCOMPARE(figure().apart, 0.9);
@@ -44,9 +44,10 @@ private slots:
             m_user->session().setModel(fixture(QString("models/") + model));
             m_user->click("tour-patches");
             for (const tour::Stop& stop : tour::stops()) {
-                QCOMPARE(m_user->stage().view->info().name, stop.name);
+                QCOMPARE(m_user->rendered().view->info().name, stop.name);
                 const QWidget* words = m_user->window.findChild<QWidget*>("tourText");
-                QVERIFY(words->isVisible() && words->accessibleDescription().contains(m_user->stage().caption.title));
+                QVERIFY(words->isVisible() &&
+                        words->accessibleDescription().contains(m_user->rendered().caption.title));
                 QVERIFY2(words->height() <= words->parentWidget()->height(), qPrintable(stop.name + ' ' + model));
                 m_user->press(Qt::Key_N);
             }
@@ -61,26 +62,26 @@ private slots:
         m_user->click("tour-attention");
         m_user->click(m_user->centreOf({1, 2}));
         m_user->point(m_user->centreOf({3, 0}, 1));
-        QCOMPARE(m_user->stage().at.key, (Patch{3, 0}));
+        QCOMPARE(m_user->rendered().at.key, (Patch{3, 0}));
         m_user->press(Qt::Key_Up, Qt::AltModifier);
         m_user->press(Qt::Key_Right);
         m_user->click("Lower head");
         m_user->click("tourNext");
-        const Selection at = m_user->stage().at;
+        const Selection at = m_user->rendered().at;
         QCOMPARE(figure().view, "tour-values");
         QVERIFY(at.patch == (Patch{1, 2}) && at.key == (Patch{2, 0}) && at.layer == 2 && at.head == 1);
 
         m_user->click("tour-mlp");
         m_user->click("Class token");
-        QCOMPARE(m_user->stage().at.token, 0);
+        QCOMPARE(m_user->rendered().at.token, 0);
         m_user->click("A patch");
-        QVERIFY(m_user->stage().at.patch == (Patch{1, 2}));
+        QVERIFY(m_user->rendered().at.patch == (Patch{1, 2}));
 
         m_user->press(Qt::Key_Escape);
-        QCOMPARE(m_user->stage().at.token, 0);
+        QCOMPARE(m_user->rendered().at.token, 0);
         m_user->click("tour-embedding");
         m_user->press(Qt::Key_Escape);
-        QVERIFY(m_user->stage().at.patch == (Patch{1, 2}));
+        QVERIFY(m_user->rendered().at.patch == (Patch{1, 2}));
 
         m_user->click("tour-classes");
         m_user->press(Qt::Key_Up);

@@ -1,4 +1,4 @@
-#include "gui/window/shell/LayerStrip.h"
+#include "gui/window/shell/PlaybackStrip.h"
 #include "tests/gui/window/Driver.h"
 
 #include <QDialog>
@@ -23,30 +23,30 @@ private slots:
         user.point(user.centreOf({1, 2}));
         QCOMPARE(user.canvas().hover().heading, "Row 2, column 3");
         user.click(user.centreOf({1, 2}));
-        QCOMPARE(user.stage().at.patch, (Patch{1, 2}));
+        QCOMPARE(user.rendered().at.patch, (Patch{1, 2}));
         user.press(Qt::Key_Down, Qt::ShiftModifier);
         user.press(Qt::Key_2, Qt::ControlModifier);
-        QCOMPARE(user.stage().at.patch, (Patch{2, 2}));
+        QCOMPARE(user.rendered().at.patch, (Patch{2, 2}));
         user.press(Qt::Key_Escape);
-        QCOMPARE(user.stage().at.token, 0);
+        QCOMPARE(user.rendered().at.token, 0);
     }
 
     void layersStepAndPlayWithoutRunningAgain()
     {
         Driver& user = *m_user;
-        const auto trace = user.stage().run->trace;
+        const auto trace = user.rendered().run->trace;
         user.press(Qt::Key_Left);
-        QCOMPARE(user.stage().at.layer, 2);
-        auto* strip = user.window.findChild<LayerStrip*>();
+        QCOMPARE(user.rendered().at.layer, 2);
+        auto* strip = user.window.findChild<PlaybackStrip*>();
         QTest::mouseClick(strip, Qt::LeftButton, {}, strip->cell(3).center().toPoint());
         user.press(Qt::Key_Space);
-        QTRY_COMPARE(user.stage().at.layer, 0);
+        QTRY_COMPARE(user.rendered().at.layer, 0);
         user.press(Qt::Key_Space);
         QVERIFY(!strip->isPlaying());
         user.click("Focused");
-        QCOMPARE(user.stage().caption.subtitle, "from the class token, through layers 2 to 4");
-        QVERIFY(user.stage().at.hidesScratch);
-        QCOMPARE(user.stage().run->trace, trace);
+        QCOMPARE(user.rendered().caption.subtitle, "from the class token, through layers 2 to 4");
+        QVERIFY(user.rendered().at.hidesScratch);
+        QCOMPARE(user.rendered().run->trace, trace);
     }
 
     void zoomKeepsThePatchUnderThePointer()
@@ -56,35 +56,35 @@ private slots:
         QWheelEvent wheel(at, at, {}, {0, 480}, {}, {}, Qt::NoScrollPhase, false);
         QApplication::sendEvent(&user.canvas(), &wheel);
         user.settle();
-        QVERIFY(user.stage().figure.zoom.scale > 2);
+        QVERIFY(user.rendered().figure.zoom.scale > 2);
         QVERIFY((user.centreOf({2, 1}) - at).manhattanLength() < 1);
         user.click(at);
-        QCOMPARE(user.stage().at.patch, (Patch{2, 1}));
+        QCOMPARE(user.rendered().at.patch, (Patch{2, 1}));
         user.press(Qt::Key_F);
-        QCOMPARE(user.stage().figure.zoom.scale, 1);
+        QCOMPARE(user.rendered().figure.zoom.scale, 1);
     }
 
     void headsPreviewUnderThePointer()
     {
         Driver& user = *m_user;
         user.click("Heads");
-        const std::optional<Patch> own = user.stage().at.patch;
+        const std::optional<Patch> own = user.rendered().at.patch;
         const Patch other = own == Patch{3, 0} ? Patch{0, 3} : Patch{3, 0};
         user.point(user.centreOf(other));
-        QCOMPARE(user.stage().at.patch, other);
+        QCOMPARE(user.rendered().at.patch, other);
         user.point({5, 5});
-        QCOMPARE(user.stage().at.patch, own);
+        QCOMPARE(user.rendered().at.patch, own);
         user.click(user.centreOf({1, 1}, 3));
-        QCOMPARE(user.stage().at.head, 2);
+        QCOMPARE(user.rendered().at.head, 2);
         user.press(Qt::Key_Up);
-        QCOMPARE(user.stage().at.head, 1);
+        QCOMPARE(user.rendered().at.head, 1);
 
         user.click("Atlas");
         user.click(user.centreOf({1, 1}, 2 * 3 + 2));
-        QCOMPARE(user.stage().view->info().name, "heads");
-        QCOMPARE(user.stage().at.headId(), (HeadId{2, 2}));
+        QCOMPARE(user.rendered().view->info().name, "heads");
+        QCOMPARE(user.rendered().at.headId(), (HeadId{2, 2}));
         user.click("Overview");
-        QCOMPARE(user.stage().at.layer, 3);
+        QCOMPARE(user.rendered().at.layer, 3);
     }
 
     void findingAHeadOpensIt()
@@ -96,7 +96,7 @@ private slots:
         QTRY_VERIFY(menu->actions().at(1)->isEnabled());
         menu->actions().at(1)->trigger();
         user.settle();
-        const HeadId id = user.stage().at.headId();
+        const HeadId id = user.rendered().at.headId();
         QVERIFY(
             menu->actions().at(1)->text().contains(QString("layer %1, head %2").arg(id.layer + 1).arg(id.head + 1)));
     }
@@ -107,7 +107,7 @@ private slots:
         user.click(user.centreOf({2, 1}));
         const QPointF place = user.session().scene().figure.query.place;
         user.drop({fixture("models/dinov2")});
-        QCOMPARE(user.stage().at.patch, patchNear(user.stage().run->geometry, place));
+        QCOMPARE(user.rendered().at.patch, patchNear(user.rendered().run->geometry, place));
         QVERIFY(user.predictions().contains("predicts nothing"));
     }
 
@@ -135,7 +135,7 @@ private slots:
                     listed.count(action->shortcut().toString(QKeySequence::NativeText)) >= 1);
     }
 
-    void afterAnyBurstTheStageShowsTheScene()
+    void afterAnyBurstTheWindowShowsTheScene()
     {
         Driver& user = *m_user;
         user.drop({":/samples/camera.png"});
@@ -160,11 +160,11 @@ private slots:
             user.settle();
             QCOMPARE(user.banner(), "");
             Cache empty;
-            Inquiry inquiry(empty);
-            const Stage fresh =
-                composeStage(user.session().liveScene(), inquiry, {user.canvas().size(), 1, user.session().isDark()});
+            CacheAccess access(empty);
+            const RenderedFigure fresh =
+                renderFigure(user.session().liveScene(), access, {user.canvas().size(), 1, user.session().isDark()});
             const QRect body = fresh.image.rect().adjusted(0, 52, 0, 0);
-            QCOMPARE(user.stage().image.copy(body), fresh.image.copy(body));
+            QCOMPARE(user.rendered().image.copy(body), fresh.image.copy(body));
         }
     }
 };

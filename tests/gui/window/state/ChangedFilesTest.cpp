@@ -28,7 +28,7 @@ class ChangedFilesTest : public QObject {
     QByteArray names(const QByteArray& stem)
     {
         QByteArray lines;
-        for (int i = 0; i < m_user->stage().run->shape().classes; ++i)
+        for (int i = 0; i < m_user->rendered().run->shape().classes; ++i)
             lines += stem + QByteArray::number(i) + '\n';
         return lines;
     }
@@ -124,7 +124,7 @@ private slots:
         m_user->press(Qt::Key_PageUp);
         overwrite(path("photo.png"), contents(fixture("photos/grey.8bit.png")));
         m_user->press(Qt::Key_PageDown);
-        QCOMPARE(m_user->stage().run->photo->pixels, loadPhoto(path("photo.png")));
+        QCOMPARE(m_user->rendered().run->photo->pixels, loadPhoto(path("photo.png")));
         QVERIFY(thumbnail() != small);
     }
 };

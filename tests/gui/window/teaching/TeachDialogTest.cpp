@@ -71,13 +71,13 @@ private slots:
         QTest::keyClick(photos, Qt::Key_Return);
         m_user->activate();
         QVERIFY(!dialog().isVisible());
-        QCOMPARE(m_user->stage().run->spec.photo, misfiled);
-        QCOMPARE(m_user->stage().run->spec.classes, m_folder.filePath("set.vitrine-classes"));
+        QCOMPARE(m_user->rendered().run->spec.photo, misfiled);
+        QCOMPARE(m_user->rendered().run->spec.classes, m_folder.filePath("set.vitrine-classes"));
         QVERIFY(m_user->predictions().contains("blue"));
 
         m_user->window.findChild<QAction*>("own classes")->trigger();
         m_user->settle();
-        QCOMPARE(m_user->stage().run->shape().classes, 10);
+        QCOMPARE(m_user->rendered().run->shape().classes, 10);
     }
 
     void aMisfiledOrUnreadablePhotoIsTakenOut()
@@ -124,7 +124,7 @@ private slots:
 
         teach();
         m_user->click("Use these classes");
-        QCOMPARE(m_user->stage().run->labels->full, (QStringList{"sky", "rose"}));
+        QCOMPARE(m_user->rendered().run->labels->full, (QStringList{"sky", "rose"}));
         QCOMPARE(readClasses(m_user->session().scene().run.classes).head.hiddenUnits(), 64);
     }
 
@@ -134,8 +134,8 @@ private slots:
         m_user->session().setModel(fixture("models/deit"));
         m_user->settle();
         m_user->drop({path});
-        QTRY_COMPARE_WITH_TIMEOUT(m_user->stage().run->spec.classes, path, 60'000);
-        QCOMPARE(m_user->stage().run->spec.model, fixture("models/vit"));
+        QTRY_COMPARE_WITH_TIMEOUT(m_user->rendered().run->spec.classes, path, 60'000);
+        QCOMPARE(m_user->rendered().run->spec.model, fixture("models/vit"));
 
         TaughtClasses foreign = readClasses(path);
         foreign.fingerprint = QString(16, '0');

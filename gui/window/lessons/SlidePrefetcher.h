@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/window/lessons/LessonEditor.h"
-#include "gui/window/state/Presenter.h"
+#include "gui/window/state/RenderLoop.h"
 
 namespace vitrine {
 
@@ -9,16 +9,16 @@ namespace vitrine {
 SlideSurroundings surroundingsOf(const Session& session);
 
 /// Puts slides on the stage. While the stage needs no work, it computes the next slide, then those after it.
-class Projector : public QObject {
+class SlidePrefetcher : public QObject {
     Q_OBJECT
 public:
-    Projector(Session& session, Presenter& presenter, LessonEditor& editor);
+    SlidePrefetcher(Session& session, RenderLoop& renderLoop, LessonEditor& editor);
 
     /// Selects it, and shows it as it was made.
     void show(int index);
     /// Whether the stage has left the slide that was last shown.
     bool hasStrayed() const;
-    bool isBusy() const { return m_showing.isBusy(); }
+    bool isBusy() const { return m_loading.isBusy(); }
     bool isWorkingAhead() const { return m_ahead.isBusy(); }
 
     void setPresenting(bool presenting);
@@ -41,7 +41,7 @@ private:
     void keepThumbnail(const Scene& scene, const QImage& image);
 
     Session& m_session;
-    Presenter& m_presenter;
+    RenderLoop& m_renderLoop;
     LessonEditor& m_editor;
     bool m_isPresenting = false;
     bool m_wantsThumbnails = false;
@@ -49,10 +49,11 @@ private:
     std::vector<Thumbnail> m_thumbnails;
     QStringList m_models; ///< A slide that failed is tried again once these change.
     std::optional<Scene> m_next;
-    std::array<std::shared_ptr<Inquiry>, 2> m_held; ///< Keep the next slide's results, and this one's, in the cache.
+    std::array<std::shared_ptr<CacheAccess>, 2>
+        m_held; ///< Keep the next slide's results, and this one's, in the cache.
     Scene m_preparing;
-    Lane m_showing;
-    Lane m_ahead;
+    JobRunner m_loading;
+    JobRunner m_ahead;
 };
 
 } // namespace vitrine

@@ -16,14 +16,14 @@ Error currentError();
 
 /// Runs jobs on a thread of its own, one at a time. The newest wins: it cancels the one before, of which no more is
 /// heard.
-class Lane : public QObject {
+class JobRunner : public QObject {
     Q_OBJECT
 public:
     /// Runs on the lane's thread, and returns what to do afterwards on the lane's owner's.
     using Job = std::function<std::function<void()>(const Progress&)>;
 
-    explicit Lane(QObject* parent = nullptr);
-    ~Lane() override;
+    explicit JobRunner(QObject* parent = nullptr);
+    ~JobRunner() override;
 
     void start(Job job);
     void cancel();
@@ -42,7 +42,7 @@ private:
 
     // Work changes threads here, and Qt only does the waking: ThreadSanitizer cannot see into Qt's own queues.
     std::mutex m_mutex;
-    Queue m_forLane;
+    Queue m_forWorker;
     Queue m_forOwner;
     QThreadPool m_thread;
     std::stop_source m_stop;

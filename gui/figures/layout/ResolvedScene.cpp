@@ -1,4 +1,4 @@
-#include "gui/figures/layout/Compose.h"
+#include "gui/figures/layout/ResolvedScene.h"
 
 #include "gui/figures/drawing/AlteredPhoto.h"
 #include "gui/figures/drawing/Chart.h"
@@ -13,7 +13,7 @@ constexpr double paneHeader = 30;
 constexpr double paneGap = 28;
 
 /// The second run's choices, to match the first's: the same depth, and the same place on the photo.
-FigureSpec linkedSpec(const Subject& first, const Run& second)
+FigureSpec linkedSpec(const ViewInput& first, const Run& second)
 {
     FigureSpec spec = first.spec;
     const int from = first.run->shape().layers;
@@ -44,24 +44,24 @@ FigureSpec relevantTo(const View& view, const FigureSpec& spec)
     return scene.figure;
 }
 
-void drawPaneHeader(const Pane& pane, const Showing& showing, const QRectF& area)
+void drawPaneHeader(const Pane& pane, const ResolvedScene& resolved, const QRectF& area)
 {
-    const Run& run = *pane.subject.run;
-    const Run& a = *showing.subjects[0].run;
-    const Run& b = *showing.subjects[1].run;
+    const Run& run = *pane.input.run;
+    const Run& a = *resolved.inputs[0].run;
+    const Run& b = *resolved.inputs[1].run;
     QStringList names;
     if (a.model != b.model)
         names << run.model->title;
     if (a.photo != b.photo)
         names << photoTitle(run.spec.photo);
-    if (a.shape().layers != b.shape().layers && showing.view->accepts(setting::layer))
-        names << QString("layer %1 of %2").arg(pane.subject.at.layer + 1).arg(run.shape().layers);
-    const std::vector<int>& classes = pane.subject.at.classes;
+    if (a.shape().layers != b.shape().layers && resolved.view->accepts(setting::layer))
+        names << QString("layer %1 of %2").arg(pane.input.at.layer + 1).arg(run.shape().layers);
+    const std::vector<int>& classes = pane.input.at.classes;
     QString answer = classes.empty() ? "no classes" : probabilityText(run.probabilities[classes[0]]);
     if (!classes.empty() && names.isEmpty())
-        names << pane.subject.label(classes[0]);
+        names << pane.input.label(classes[0]);
     else if (!classes.empty())
-        answer.prepend(pane.subject.label(classes[0]) + ' ');
+        answer.prepend(pane.input.label(classes[0]) + ' ');
 
     const double y = area.top() + 9;
     const double taken =
@@ -72,67 +72,66 @@ void drawPaneHeader(const Pane& pane, const Showing& showing, const QRectF& area
 
 } // namespace
 
-Showing::Showing(const Scene& scene, Inquiry& inquiry, OutOfRange policy)
+ResolvedScene::ResolvedScene(const Scene& scene, CacheAccess& access, OutOfRange policy)
 {
     std::vector<std::shared_ptr<const Run>> runs;
     const std::vector<RunSpec> asked = scene.runs();
     runs.reserve(asked.size());
     for (const RunSpec& spec : asked)
         runs.push_back(
-            wantRun(inquiry, scene.figure.view.isEmpty() ? spec : viewNamed(scene.figure.view).baseRun(spec)));
+            tryGetRun(access, scene.figure.view.isEmpty() ? spec : viewNamed(scene.figure.view).baseRun(spec)));
     if (std::ranges::count(runs, nullptr) > 0)
         throw Pending();
 
     view = &viewFor(scene.figure, runs[0]->shape());
     for (const auto& run : runs) {
-        const FigureSpec spec = relevantTo(*view, subjects.empty() ? scene.figure : linkedSpec(subjects[0], *run));
+        const FigureSpec spec = relevantTo(*view, inputs.empty() ? scene.figure : linkedSpec(inputs[0], *run));
         const Selection at =
-            applyChoices(view->defaults(inquiry, run, spec), spec, *run, subjects.empty() ? policy : OutOfRange::Clamp);
-        subjects.push_back({inquiry, run, spec, at, asked[subjects.size()]});
+            applyChoices(view->defaults(access, run, spec), spec, *run, inputs.empty() ? policy : OutOfRange::Clamp);
+        inputs.push_back({access, run, spec, at, asked[inputs.size()]});
         try {
             if (const auto error = view->info().unsuitable ? view->info().unsuitable(*run->model) : std::nullopt)
                 throw Error(*error);
-            if (const QString cause = view->obstacle(subjects.back()); !cause.isEmpty())
+            if (const QString cause = view->obstacle(inputs.back()); !cause.isEmpty())
                 throw makeError(Error::Code::Usage, {}, cause,
                                 run->spec.isExperiment() ? "Choose another, or undo the experiment."
                                                          : "Choose another.");
         } catch (const Error& error) {
             if (policy == OutOfRange::Refuse)
                 throw;
-            obstacle = subjects.size() == 1
+            obstacle = inputs.size() == 1
                            ? error.what()
                            : Error(error.code(), error.subject(), error.cause(), "End the comparison to see this view.")
                                  .what();
         }
     }
-    if (subjects.size() == 1 && subjects[0].spec.classCount() > 1 && subjects[0].at.classes.size() > 1 &&
-        view->isOneMap()) {
-        subjects.push_back(subjects[0]);
-        std::ranges::reverse(subjects[1].at.classes);
+    if (inputs.size() == 1 && inputs[0].spec.classCount() > 1 && inputs[0].at.classes.size() > 1 && view->isOneMap()) {
+        inputs.push_back(inputs[0]);
+        std::ranges::reverse(inputs[1].at.classes);
     }
 }
 
-Caption Showing::caption() const
+Caption ResolvedScene::caption() const
 {
     if (!obstacle.isEmpty())
         return {view->info().label, "not available", obstacle};
-    Caption caption = view->caption(subjects[0]);
-    if (const QStringList phrases = experimentPhrases(subjects[0].run->spec); !phrases.isEmpty())
+    Caption caption = view->caption(inputs[0]);
+    if (const QStringList phrases = experimentPhrases(inputs[0].run->spec); !phrases.isEmpty())
         caption.subtitle += "; " + phrases.join(", ");
-    if (const Size input = subjects[0].geometry().input;
-        input != subjects[0].run->shape().inputSize && !view->info().statesInputSize)
-        caption.subtitle += QString("; input %1 × %2").arg(input.width).arg(input.height);
+    if (const Size size = inputs[0].geometry().input;
+        size != inputs[0].run->shape().inputSize && !view->info().statesInputSize)
+        caption.subtitle += QString("; input %1 × %2").arg(size.width).arg(size.height);
     return caption;
 }
 
-void Showing::draw(Figure& figure, const Theme& colours, const QRectF& area, bool hasColourBar, bool isLive) const
+void ResolvedScene::draw(Figure& figure, const Theme& colours, const QRectF& area, bool hasColourBar, bool isLive) const
 {
     if (!obstacle.isEmpty()) {
-        drawNotice({figure, colours, subjects[0]}, area, obstacle);
+        drawNotice({figure, colours, inputs[0]}, area, obstacle);
         return;
     }
-    if (subjects.size() == 1) {
-        view->draw({figure, colours, subjects[0], hasColourBar, isLive}, area);
+    if (inputs.size() == 1) {
+        view->draw({figure, colours, inputs[0], hasColourBar, isLive}, area);
         return;
     }
     const bool wide = area.width() > area.height();
@@ -141,27 +140,27 @@ void Showing::draw(Figure& figure, const Theme& colours, const QRectF& area, boo
         half.setWidth(std::floor((area.width() - paneGap) / 2));
     else
         half.setHeight(std::floor((area.height() - paneGap) / 2));
-    for (const Subject& subject : subjects) {
-        const Pane pane{figure, colours, subject, hasColourBar, isLive};
+    for (const ViewInput& input : inputs) {
+        const Pane pane{figure, colours, input, hasColourBar, isLive};
         drawPaneHeader(pane, *this, half);
         view->draw(pane, half.adjusted(0, paneHeader + 4, 0, 0));
         half.moveBottomRight(area.bottomRight());
     }
 }
 
-bool Showing::suitsPredictionsColumn() const
+bool ResolvedScene::suitsPredictionsColumn() const
 {
-    return subjects.size() == 1 && subjects[0].run->shape().classes > 0 && view->isOnePicture();
+    return inputs.size() == 1 && inputs[0].run->shape().classes > 0 && view->isOnePicture();
 }
 
-double Showing::heightFor(double width) const
+double ResolvedScene::heightFor(double width) const
 {
     if (!obstacle.isEmpty())
         return 160;
-    const double first = view->heightFor(subjects[0], width);
-    if (subjects.size() == 1)
+    const double first = view->heightFor(inputs[0], width);
+    if (inputs.size() == 1)
         return first;
-    return 2 * (std::max(first, view->heightFor(subjects[1], width)) + paneHeader + 4) + paneGap;
+    return 2 * (std::max(first, view->heightFor(inputs[1], width)) + paneHeader + 4) + paneGap;
 }
 
 double drawHeading(Figure& figure, const Theme& colours, QPointF topLeft, double width, const Caption& caption,

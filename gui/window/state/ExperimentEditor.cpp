@@ -1,10 +1,10 @@
-#include "gui/window/state/Laboratory.h"
+#include "gui/window/state/ExperimentEditor.h"
 
 namespace vitrine {
 
-class Laboratory::Change : public QUndoCommand {
+class ExperimentEditor::Change : public QUndoCommand {
 public:
-    Change(Laboratory& editor, State after, bool continuesStroke)
+    Change(ExperimentEditor& editor, State after, bool continuesStroke)
         : m_editor(editor), m_before(editor.m_state), m_after(std::move(after)), m_continuesStroke(continuesStroke)
     {
     }
@@ -22,15 +22,15 @@ public:
     }
 
 private:
-    Laboratory& m_editor;
+    ExperimentEditor& m_editor;
     State m_before;
     State m_after;
     bool m_continuesStroke;
 };
 
-Laboratory::Laboratory(Session& session) : m_session(session)
+ExperimentEditor::ExperimentEditor(Session& session) : m_session(session)
 {
-    connect(&session, &Session::sceneChanged, this, &Laboratory::follow);
+    connect(&session, &Session::sceneChanged, this, &ExperimentEditor::follow);
     connect(&m_history, &QUndoStack::indexChanged, this, [this] {
         if (m_history.count() > 0)
             emit edited();
@@ -38,7 +38,7 @@ Laboratory::Laboratory(Session& session) : m_session(session)
     });
 }
 
-void Laboratory::follow()
+void ExperimentEditor::follow()
 {
     const RunSpec& run = m_session.scene().run;
     const RunSpec before = std::exchange(m_followed, run);
@@ -51,13 +51,13 @@ void Laboratory::follow()
     }
 }
 
-void Laboratory::record(const State& state, bool continuesStroke)
+void ExperimentEditor::record(const State& state, bool continuesStroke)
 {
     if (state != m_state)
         m_history.push(new Change(*this, state, continuesStroke));
 }
 
-void Laboratory::apply(const State& state)
+void ExperimentEditor::apply(const State& state)
 {
     endStroke();
     m_state = state;
@@ -67,7 +67,7 @@ void Laboratory::apply(const State& state)
     });
 }
 
-void Laboratory::reset()
+void ExperimentEditor::reset()
 {
     m_session.edit([](Scene& scene) {
         scene.run.experiments = {};
@@ -75,11 +75,11 @@ void Laboratory::reset()
     });
 }
 
-Laboratory::State Laboratory::withMask(const std::function<bool(Patch, bool)>& isMasked) const
+ExperimentEditor::State ExperimentEditor::withMask(const std::function<bool(Patch, bool)>& isMasked) const
 {
     // The last frame is the changed photo's, whose grid may differ from the original's.
     std::optional<Grid> grid;
-    for (const Group& group : m_session.stage().figure.groups)
+    for (const Group& group : m_session.rendered().figure.groups)
         if (!group.frames.empty())
             grid = group.frames.back().geometry.grid();
     State state = m_state;
@@ -96,7 +96,7 @@ Laboratory::State Laboratory::withMask(const std::function<bool(Patch, bool)>& i
     return state;
 }
 
-void Laboratory::setKeepsPainted(bool keeps)
+void ExperimentEditor::setKeepsPainted(bool keeps)
 {
     if (keeps == keepsPainted())
         return;
@@ -105,13 +105,13 @@ void Laboratory::setKeepsPainted(bool keeps)
     record(state);
 }
 
-void Laboratory::setBrush(int side)
+void ExperimentEditor::setBrush(int side)
 {
     m_brush = side;
     emit changed();
 }
 
-void Laboratory::paint(Patch centre, bool erases)
+void ExperimentEditor::paint(Patch centre, bool erases)
 {
     const State state = withMask([&, masks = erases == keepsPainted()](Patch patch, bool masked) {
         const bool touched =

@@ -1,4 +1,4 @@
-#include "gui/window/state/Intake.h"
+#include "gui/window/state/FileOpener.h"
 
 #include "gui/engine/KeptFiles.h"
 #include "gui/engine/lessons/LessonFile.h"
@@ -33,15 +33,15 @@ QString keepPasted(const QByteArray& bytes, const QString& stem)
 
 } // namespace
 
-OpenPhoto openPhoto(Inquiry& inquiry, const QString& path)
+OpenPhoto openPhoto(CacheAccess& access, const QString& path)
 {
-    inquiry.cache().reload(path);
-    return {path, wantPhoto(inquiry, path)->thumbnail};
+    access.cache().reload(path);
+    return {path, tryGetPhoto(access, path)->thumbnail};
 }
 
-Intake::Intake(Session& session) : m_session(session)
+FileOpener::FileOpener(Session& session) : m_session(session)
 {
-    connect(&m_lane, &Lane::failed, this, [this](const Error& error) {
+    connect(&m_runner, &JobRunner::failed, this, [this](const Error& error) {
         // One message takes the place of another, so each also names the files before it.
         const QString earlier = m_failed.isEmpty() ? QString() : " Also not opened: " + listText(m_failed) + '.';
         m_failed << photoTitle(QString::fromStdString(error.subject()));
@@ -54,12 +54,12 @@ Intake::Intake(Session& session) : m_session(session)
     });
 }
 
-bool Intake::canOpen(const QMimeData& data)
+bool FileOpener::canOpen(const QMimeData& data)
 {
     return data.hasUrls() || data.hasImage() || !rawImageFormat(data).isEmpty() || !webAddress(data).isEmpty();
 }
 
-void Intake::open(const QMimeData& data)
+void FileOpener::open(const QMimeData& data)
 {
     if (const QStringList paths = localFiles(data); !paths.isEmpty()) {
         open(paths);
@@ -85,7 +85,7 @@ void Intake::open(const QMimeData& data)
     });
 }
 
-void Intake::open(const QStringList& paths)
+void FileOpener::open(const QStringList& paths)
 {
     emit started();
     m_failed.clear();
@@ -94,7 +94,7 @@ void Intake::open(const QStringList& paths)
         enqueue(pathJob(photoFile(path) == path && path != sampleLesson ? QFileInfo(path).absoluteFilePath() : path));
 }
 
-Lane::Job Intake::pathJob(const QString& path)
+JobRunner::Job FileOpener::pathJob(const QString& path)
 {
     QStringList known = m_session.recentFiles();
     for (const OpenPhoto& photo : m_session.photos())
@@ -132,10 +132,10 @@ Lane::Job Intake::pathJob(const QString& path)
     };
 }
 
-std::function<void()> Intake::readPhotoAt(const QString& path, const Progress& progress)
+std::function<void()> FileOpener::readPhotoAt(const QString& path, const Progress& progress)
 {
-    Inquiry inquiry(m_session.cache(), progress);
-    return [=, this, photo = openPhoto(inquiry, path)] {
+    CacheAccess access(m_session.cache(), progress);
+    return [=, this, photo = openPhoto(access, path)] {
         m_session.addPhoto(photo);
         if (!std::exchange(m_showsNext, false))
             return;
@@ -148,14 +148,14 @@ std::function<void()> Intake::readPhotoAt(const QString& path, const Progress& p
     };
 }
 
-std::function<void()> Intake::readFigure(RestoredFigure figure, const Progress& progress)
+std::function<void()> FileOpener::readFigure(RestoredFigure figure, const Progress& progress)
 {
     const Scene& found = figure.scene();
-    Inquiry inquiry(m_session.cache(), progress);
+    CacheAccess access(m_session.cache(), progress);
     std::vector<OpenPhoto> others;
     for (const QString& path : QStringList{found.comparePhoto} + found.figure.otherPhotos)
         if (!path.isEmpty())
-            others.push_back(openPhoto(inquiry, path));
+            others.push_back(openPhoto(access, path));
     const auto addPhoto = found.run.photo.isEmpty() ? nullptr : readPhotoAt(found.run.photo, progress);
 
     return [=, this, figure = std::move(figure)]() mutable {
@@ -168,18 +168,18 @@ std::function<void()> Intake::readFigure(RestoredFigure figure, const Progress& 
     };
 }
 
-void Intake::enqueue(Lane::Job job)
+void FileOpener::enqueue(JobRunner::Job job)
 {
     m_queue.push_back(std::move(job));
-    if (!m_lane.isBusy())
+    if (!m_runner.isBusy())
         next();
 }
 
-void Intake::next()
+void FileOpener::next()
 {
-    if (m_queue.empty() || m_lane.isBusy())
+    if (m_queue.empty() || m_runner.isBusy())
         return;
-    m_lane.start([this, job = m_queue.front()](const Progress& progress) {
+    m_runner.start([this, job = m_queue.front()](const Progress& progress) {
         return [this, then = job(progress)] {
             then();
             next();
@@ -188,10 +188,10 @@ void Intake::next()
     m_queue.pop_front();
 }
 
-void Intake::cancel()
+void FileOpener::cancel()
 {
     m_queue.clear();
-    m_lane.cancel();
+    m_runner.cancel();
     m_waitingScene.reset();
 }
 

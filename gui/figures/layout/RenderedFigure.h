@@ -18,7 +18,7 @@ struct Viewport {
 };
 
 /// A Scene as the window shows it, with what the panels need to know.
-struct Stage {
+struct RenderedFigure {
     Figure figure;
     QImage image;
     std::shared_ptr<const Run> run; ///< Null while there is only the photo.
@@ -32,10 +32,10 @@ struct Stage {
 };
 
 /// May throw Pending.
-Stage composeStage(const Scene& scene, Inquiry& inquiry, const Viewport& viewport);
+RenderedFigure renderFigure(const Scene& scene, CacheAccess& access, const Viewport& viewport);
 
 /// The photo by itself, for while there is no model. Nothing if the photo is deferred.
-std::optional<Stage> composePhotoStage(const QString& path, const QString& status, Inquiry& inquiry,
-                                       const Viewport& viewport);
+std::optional<RenderedFigure> renderPhoto(const QString& path, const QString& status, CacheAccess& access,
+                                          const Viewport& viewport);
 
 } // namespace vitrine

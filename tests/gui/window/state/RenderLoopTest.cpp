@@ -1,10 +1,10 @@
-#include "gui/window/state/Presenter.h"
+#include "gui/window/state/RenderLoop.h"
 #include "tests/support/Scenes.h"
 
 using namespace vitrine;
 using namespace vitrine::test;
 
-class PresenterTest : public QObject {
+class RenderLoopTest : public QObject {
     Q_OBJECT
 private slots:
     void aFailureTakesBackOnlyTheSceneThatFailed_data()
@@ -20,13 +20,13 @@ private slots:
         Session session;
         session.addPhoto({fixture("models/photo.png")});
         session.setScene(sceneOf());
-        Presenter presenter(session);
+        RenderLoop renderLoop(session);
         Scene good = session.scene();
         good.figure.view = "attention";
         Scene bad = session.scene();
         (failsWhileDrawing ? bad.run.labels : bad.run.model) = fixture("missing");
-        presenter.draw();
-        QTRY_VERIFY(presenter.isSettled());
+        renderLoop.draw();
+        QTRY_VERIFY(renderLoop.isSettled());
 
         // The user moves on when the job has failed, and before the window's thread has heard so.
         bool moved = false;
@@ -36,15 +36,15 @@ private slots:
                 session.setScene(good);
             }
         };
-        connect(&presenter, &Presenter::progressed, this, moveOn);
+        connect(&renderLoop, &RenderLoop::progressed, this, moveOn);
         session.setScene(bad);
         if (failsWhileDrawing)
             moveOn();
-        QTRY_VERIFY(moved && presenter.isSettled());
+        QTRY_VERIFY(moved && renderLoop.isSettled());
         QVERIFY(session.scene() == good);
-        QCOMPARE(session.stage().view->info().name, "attention");
+        QCOMPARE(session.rendered().view->info().name, "attention");
     }
 };
 
-VITRINE_TEST(PresenterTest)
-#include "PresenterTest.moc"
+VITRINE_TEST(RenderLoopTest)
+#include "RenderLoopTest.moc"

@@ -1,8 +1,8 @@
-#include "gui/window/lessons/Projector.h"
+#include "gui/window/lessons/SlidePrefetcher.h"
 
 #include "gui/engine/KeptFiles.h"
 #include "gui/figures/export/Export.h"
-#include "gui/window/state/Intake.h"
+#include "gui/window/state/FileOpener.h"
 
 namespace vitrine {
 
@@ -14,86 +14,86 @@ SlideSurroundings surroundingsOf(const Session& session)
     return surroundings;
 }
 
-Projector::Projector(Session& session, Presenter& presenter, LessonEditor& editor)
-    : m_session(session), m_presenter(presenter), m_editor(editor)
+SlidePrefetcher::SlidePrefetcher(Session& session, RenderLoop& renderLoop, LessonEditor& editor)
+    : m_session(session), m_renderLoop(renderLoop), m_editor(editor)
 {
-    connect(&m_showing, &Lane::failed, this, [this](const Error& error) {
+    connect(&m_loading, &JobRunner::failed, this, [this](const Error& error) {
         emit m_session.problem({error.code(), "Slide " + std::to_string(m_editor.current() + 1), error.what()});
     });
-    // Queued, so that the Presenter has decided what it needs.
-    connect(&session, &Session::stageChanged, this, &Projector::workAhead, Qt::QueuedConnection);
-    connect(&presenter, &Presenter::progressed, this, &Projector::workAhead, Qt::QueuedConnection);
-    connect(&editor, &LessonEditor::changed, this, &Projector::workAhead, Qt::QueuedConnection);
+    // Queued, so that the RenderLoop has decided what it needs.
+    connect(&session, &Session::renderedChanged, this, &SlidePrefetcher::workAhead, Qt::QueuedConnection);
+    connect(&renderLoop, &RenderLoop::progressed, this, &SlidePrefetcher::workAhead, Qt::QueuedConnection);
+    connect(&editor, &LessonEditor::changed, this, &SlidePrefetcher::workAhead, Qt::QueuedConnection);
 }
 
-void Projector::show(int index)
+void SlidePrefetcher::show(int index)
 {
     if (index < 0 || index >= m_editor.count())
         return;
     m_editor.select(index);
-    m_showing.start([this, slide = *m_editor.slide(), surroundings = surroundingsOf(m_session),
+    m_loading.start([this, slide = *m_editor.slide(), surroundings = surroundingsOf(m_session),
                      &cache = m_session.cache()](const Progress& progress) {
         Scene scene = placeSlide(slide, surroundings);
-        Inquiry inquiry(cache, progress);
+        CacheAccess access(cache, progress);
         std::vector<OpenPhoto> photos;
         for (const QString& path : QStringList{scene.run.photo, scene.comparePhoto} + scene.figure.otherPhotos)
             if (!path.isEmpty() && !surroundings.photos.contains(path))
-                photos.push_back(openPhoto(inquiry, path));
+                photos.push_back(openPhoto(access, path));
         return [=, this]() mutable {
             for (const OpenPhoto& photo : photos)
                 m_session.addPhoto(photo);
             scene.sheet = m_session.scene().sheet;
             m_shown = scene;
             if (m_isPresenting)
-                m_presenter.setSlideTitle(slide.title);
+                m_renderLoop.setSlideTitle(slide.title);
             m_session.setScene(scene);
 
-            m_presenter.draw();
+            m_renderLoop.draw();
             emit shown();
         };
     });
 }
 
-bool Projector::hasStrayed() const
+bool SlidePrefetcher::hasStrayed() const
 {
     Scene now = m_session.scene();
     now.sheet = m_shown ? m_shown->sheet : now.sheet;
     return m_shown && now != *m_shown;
 }
 
-void Projector::setPresenting(bool presenting)
+void SlidePrefetcher::setPresenting(bool presenting)
 {
     m_isPresenting = presenting;
     m_next.reset();
     m_held = {};
-    m_presenter.setSlideTitle(presenting ? std::optional(QString()) : std::nullopt);
-    m_presenter.draw();
+    m_renderLoop.setSlideTitle(presenting ? std::optional(QString()) : std::nullopt);
+    m_renderLoop.draw();
 }
 
-void Projector::setWantsThumbnails(bool wants)
+void SlidePrefetcher::setWantsThumbnails(bool wants)
 {
     m_wantsThumbnails = wants;
     workAhead();
 }
 
-QImage Projector::thumbnail(const Slide& slide) const
+QImage SlidePrefetcher::thumbnail(const Slide& slide) const
 {
     const auto found = std::ranges::find(m_thumbnails, slide.scene, &Thumbnail::scene);
     return found == m_thumbnails.end() ? QImage() : found->image;
 }
 
-void Projector::workAhead()
+void SlidePrefetcher::workAhead()
 {
     if (const QStringList models = QStringList{m_session.missingModel()} + m_session.ownModels();
         std::exchange(m_models, models) != models) {
         std::erase_if(m_thumbnails, [](const Thumbnail& each) { return each.image.isNull(); });
         m_next.reset();
     }
-    if (m_presenter.isWorking() || !(m_isPresenting || m_wantsThumbnails)) {
+    if (m_renderLoop.isWorking() || !(m_isPresenting || m_wantsThumbnails)) {
         m_ahead.cancel();
         return;
     }
-    if (isBusy() || !m_presenter.isSettled())
+    if (isBusy() || !m_renderLoop.isSettled())
         return;
 
     const std::vector<Slide>& slides = m_editor.lesson().slides;
@@ -110,24 +110,24 @@ void Projector::workAhead()
     }
 }
 
-void Projector::prepare(const Slide& slide, bool isNext)
+void SlidePrefetcher::prepare(const Slide& slide, bool isNext)
 {
     m_preparing = slide.scene;
     m_ahead.start([=, this, surroundings = surroundingsOf(m_session),
                    &cache = m_session.cache()](const Progress& progress) {
-        const auto inquiry = std::make_shared<Inquiry>(cache, Progress{progress.stop});
+        const auto access = std::make_shared<CacheAccess>(cache, Progress{progress.stop});
         QImage image;
         try {
             Scene scene = placeSlide(slide, surroundings);
             scene.sheet = {
                 .width = 576, .hasTitle = false, .hasCaption = false, .hasColourBar = false, .hasPredictions = false};
-            image = renderScene(scene, *inquiry).scaledToWidth(192, Qt::SmoothTransformation);
+            image = renderScene(scene, *access).scaledToWidth(192, Qt::SmoothTransformation);
         } catch (const std::exception&) { // The slide says what is wrong when it is shown.
         }
         return [=, this] {
             if (isNext) {
                 m_next = slide.scene;
-                m_held = {inquiry, m_held[0]};
+                m_held = {access, m_held[0]};
             }
             keepThumbnail(slide.scene, image);
             workAhead();
@@ -135,7 +135,7 @@ void Projector::prepare(const Slide& slide, bool isNext)
     });
 }
 
-void Projector::keepThumbnail(const Scene& scene, const QImage& image)
+void SlidePrefetcher::keepThumbnail(const Scene& scene, const QImage& image)
 {
     std::erase_if(m_thumbnails, [&](const Thumbnail& each) {
         return each.scene == scene || (m_thumbnails.size() > maximumSlides &&

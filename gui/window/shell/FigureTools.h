@@ -6,6 +6,6 @@
 namespace vitrine {
 
 /// What sits at the right of the figure's heading: the page's views, compare, grid, photo only and fit.
-QWidget* makeStageTools(Session& session, const Actions& actions);
+QWidget* makeFigureTools(Session& session, const Actions& actions);
 
 } // namespace vitrine

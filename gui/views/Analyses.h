@@ -5,7 +5,7 @@
 #include "gui/views/View.h"
 
 /// The analyses that views share, cached with their run. Those that can be slow may throw Pending.
-namespace vitrine::evidence {
+namespace vitrine::analyses {
 
 /// Unless the user says otherwise.
 inline bool hidesScratch(Method method)
@@ -14,20 +14,20 @@ inline bool hidesScratch(Method method)
 }
 
 /// A method's map for a class.
-PatchMap explanation(const Subject& subject, Method method, int classIndex);
+PatchMap explanation(const ViewInput& input, Method method, int classIndex);
 
 /// The subject's query in one head or, without one, in the fused heads; scratch hidden if the subject hides it.
-PatchMap attention(const Subject& subject, int layer, std::optional<int> head);
+PatchMap attention(const ViewInput& input, int layer, std::optional<int> head);
 
 /// The union over the inputs of those layers' blocks.
-PatchSet scratch(const Subject& subject, int firstLayer, int lastLayer);
+PatchSet scratch(const ViewInput& input, int firstLayer, int lastLayer);
 
-std::vector<HeadStatistics> statistics(const Subject& subject, int layer);
+std::vector<HeadStatistics> statistics(const ViewInput& input, int layer);
 
 /// The model's input, as a picture.
-QImage inputImage(const Subject& subject);
+QImage inputImage(const ViewInput& input);
 
 /// The defaults of the views that show single heads: an early layer, and a patch on the subject of the photo.
-Selection headDefaults(Inquiry& inquiry, const std::shared_ptr<const Run>& run, const FigureSpec& spec);
+Selection headDefaults(CacheAccess& access, const std::shared_ptr<const Run>& run, const FigureSpec& spec);
 
-} // namespace vitrine::evidence
+} // namespace vitrine::analyses

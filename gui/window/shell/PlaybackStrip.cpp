@@ -1,4 +1,4 @@
-#include "gui/window/shell/LayerStrip.h"
+#include "gui/window/shell/PlaybackStrip.h"
 
 #include "gui/figures/drawing/Painter.h"
 #include "gui/window/widgets/Style.h"
@@ -8,13 +8,13 @@
 
 namespace vitrine {
 
-LayerStrip::LayerStrip(Session& session) : m_session(session)
+PlaybackStrip::PlaybackStrip(Session& session) : m_session(session)
 {
     setCursor(Qt::PointingHandCursor);
     setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
     setMinimumWidth(1);
-    connect(&m_player, &QTimer::timeout, this, &LayerStrip::advance);
-    connect(&session, &Session::stageChanged, this, [this, shown = QSize(), playedOnce = false]() mutable {
+    connect(&m_player, &QTimer::timeout, this, &PlaybackStrip::advance);
+    connect(&session, &Session::renderedChanged, this, [this, shown = QSize(), playedOnce = false]() mutable {
         setEnabled(m_session.axis() != nullptr);
         setAccessibleName(name());
         const bool playsOnce = axis().playsOnce();
@@ -28,46 +28,47 @@ LayerStrip::LayerStrip(Session& session) : m_session(session)
     });
 }
 
-const PlaybackAxis& LayerStrip::axis() const
+const PlaybackAxis& PlaybackStrip::axis() const
 {
     return m_session.axis() ? *m_session.axis() : *layerAxis();
 }
 
-QString LayerStrip::name() const
+QString PlaybackStrip::name() const
 {
     return axis().name(m_session.scene().figure);
 }
 
-QStringList LayerStrip::stops() const
+QStringList PlaybackStrip::stops() const
 {
-    return m_session.stage().run ? axis().stops(m_session.stage().run->shape()) : QStringList();
+    return m_session.rendered().run ? axis().stops(m_session.rendered().run->shape()) : QStringList();
 }
 
-int LayerStrip::current() const
+int PlaybackStrip::current() const
 {
-    const Stage& stage = m_session.stage();
-    return isEnabled() && stage.run ? axis().stopOf(m_session.scene().figure, stage.at, stage.run->shape()) : -1;
+    const RenderedFigure& rendered = m_session.rendered();
+    return isEnabled() && rendered.run ? axis().stopOf(m_session.scene().figure, rendered.at, rendered.run->shape())
+                                       : -1;
 }
 
-bool LayerStrip::hasLongLabels() const
+bool PlaybackStrip::hasLongLabels() const
 {
     return std::ranges::any_of(stops(), [](const QString& label) { return label.size() > 2; });
 }
 
-QSize LayerStrip::sizeHint() const
+QSize PlaybackStrip::sizeHint() const
 {
     return {(hasLongLabels() ? 58 : 44) * int(stops().size()), 36};
 }
 
-void LayerStrip::advance()
+void PlaybackStrip::advance()
 {
-    const Stage& stage = m_session.stage();
+    const RenderedFigure& rendered = m_session.rendered();
     bool goesOn = false;
-    m_session.edit([&](Scene& scene) { goesOn = axis().advance(scene.figure, stage.at, stage.run->shape()); });
+    m_session.edit([&](Scene& scene) { goesOn = axis().advance(scene.figure, rendered.at, rendered.run->shape()); });
     setPlaying(goesOn);
 }
 
-void LayerStrip::setPlaying(bool playing)
+void PlaybackStrip::setPlaying(bool playing)
 {
     if (playing == isPlaying() || (playing && !isEnabled()))
         return;
@@ -77,13 +78,13 @@ void LayerStrip::setPlaying(bool playing)
     emit playingChanged(playing);
 }
 
-QRectF LayerStrip::cell(int stop) const
+QRectF PlaybackStrip::cell(int stop) const
 {
     const double pitch = double(width()) / double(stops().size());
     return {QPointF(qRound(stop * pitch), 0), QPointF(qRound((stop + 1) * pitch), height())};
 }
 
-void LayerStrip::paintEvent(QPaintEvent*)
+void PlaybackStrip::paintEvent(QPaintEvent*)
 {
     const QStringList labels = stops();
     if (labels.isEmpty())
@@ -91,7 +92,7 @@ void LayerStrip::paintEvent(QPaintEvent*)
     const int chosen = current();
     Figure figure;
     figure.box(rect(), 6, theme().field);
-    if (const auto start = axis().rangeStart(m_session.stage().at); start && chosen >= 0)
+    if (const auto start = axis().rangeStart(m_session.rendered().at); start && chosen >= 0)
         figure.box(cell(*start) | cell(chosen), 6, theme().tint);
     if (chosen >= 0)
         figure.box(cell(chosen), 6, theme().accent);
@@ -109,7 +110,7 @@ void LayerStrip::paintEvent(QPaintEvent*)
     paintFigure(painter, figure);
 }
 
-void LayerStrip::mousePressEvent(QMouseEvent* event)
+void PlaybackStrip::mousePressEvent(QMouseEvent* event)
 {
     setPlaying(false);
     m_session.stepAlongAxis(int(event->position().x() * double(stops().size()) / width()) - current());

@@ -13,7 +13,7 @@ using namespace vitrine;
 using namespace vitrine::test;
 
 /// Photos, models and figures, into the window and out of it.
-class IntakeTest : public QObject {
+class FileOpenerTest : public QObject {
     Q_OBJECT
 
     const QString m_photo = fixture("models/photo.png");
@@ -27,11 +27,11 @@ private slots:
         QVERIFY(!user.canvas().isVisible());
         user.drop({m_photo});
         QVERIFY(user.canvas().isVisible());
-        QCOMPARE(user.stage().caption.title, "Attention rollout");
+        QCOMPARE(user.rendered().caption.title, "Attention rollout");
         QCOMPARE(user.predictions().count('%'), 5);
         const QRect body = user.canvas().rect().adjusted(0, 52, 0, 0);
         QCOMPARE(user.canvas().grab(body).toImage().convertToFormat(QImage::Format_RGB32),
-                 user.stage().image.copy(body));
+                 user.rendered().image.copy(body));
     }
 
     void photosArriveInEveryForm()
@@ -53,7 +53,7 @@ private slots:
 
         QList<int> widths;
         for (int i = 0; i < 4; ++i) {
-            widths.prepend(user.stage().run->geometry.photo.width);
+            widths.prepend(user.rendered().run->geometry.photo.width);
             user.press(Qt::Key_W, Qt::ControlModifier);
         }
         QCOMPARE(widths, (QList{512, QImage(m_photo).width(), 600, QImage(m_photo).width()}));
@@ -71,7 +71,7 @@ private slots:
         QCOMPARE(user.session().photos().size(), 1);
 
         const Scene good = user.session().scene();
-        const auto trace = user.stage().run->trace;
+        const auto trace = user.rendered().run->trace;
         writeFile(folder.filePath("config.json"), R"({"model_type": "bert"})");
         user.drop({folder.path()});
         QVERIFY2(user.banner().contains(folder.path()), qPrintable(user.banner()));
@@ -79,7 +79,7 @@ private slots:
         user.settle();
         QVERIFY2(user.banner().contains("tokens"), qPrintable(user.banner()));
         QVERIFY(user.session().scene() == good);
-        QCOMPARE(user.stage().run->trace, trace);
+        QCOMPARE(user.rendered().run->trace, trace);
     }
 
     void everyBadFileOfABatchIsNamed()
@@ -103,10 +103,10 @@ private slots:
             fake.files[name] = contents(fixture("models/vit/") + name);
         Driver user(FakeHub::repo);
         user.drop({m_photo});
-        QVERIFY(!user.stage().run && !user.stage().image.isNull());
+        QVERIFY(!user.rendered().run && !user.rendered().image.isNull());
         QVERIFY(fake.hubServer().requests().empty());
         user.click("Download");
-        QTRY_VERIFY(user.stage().run);
+        QTRY_VERIFY(user.rendered().run);
 
         user.click("model");
         user.click(QString("remove ") + FakeHub::repo);
@@ -120,9 +120,9 @@ private slots:
         const QTemporaryDir folder;
         const Scene scene = sceneOf("view=matrix layer=3 head=2 query=1,4 colormap=magma");
         Cache cache;
-        Inquiry inquiry(cache);
+        CacheAccess access(cache);
         for (const char* name : {"figure.png", "figure.svg"})
-            exportScene(scene, {m_photo, folder.filePath(name)}, inquiry);
+            exportScene(scene, {m_photo, folder.filePath(name)}, access);
 
         Driver user;
         user.click("Cat");
@@ -135,7 +135,7 @@ private slots:
         user.press(Qt::Key_PageUp);
         user.drop({folder.filePath("figure.png")});
         QVERIFY(user.session().scene() == scene);
-        QCOMPARE(user.stage().caption.title, "Attention matrix");
+        QCOMPARE(user.rendered().caption.title, "Attention matrix");
     }
 
     void aFigureFindsItsOtherPhotosAndClassesOrNamesThem()
@@ -208,5 +208,5 @@ private slots:
     }
 };
 
-VITRINE_TEST(IntakeTest)
-#include "IntakeTest.moc"
+VITRINE_TEST(FileOpenerTest)
+#include "FileOpenerTest.moc"

@@ -4,13 +4,13 @@
 
 namespace vitrine {
 
-/// A Scene's view, with a Subject for each of its runs. Throws Pending if a run is deferred.
-struct Showing {
+/// A Scene's view, with a ViewInput for each of its runs. Throws Pending if a run is deferred.
+struct ResolvedScene {
     const View* view = nullptr;
-    std::vector<Subject> subjects; ///< Two for a comparison, or for two classes of a view that is one map.
+    std::vector<ViewInput> inputs; ///< Two for a comparison, or for two classes of a view that is one map.
     QString obstacle;              ///< Shown in place of the view. A command throws it instead.
 
-    Showing(const Scene& scene, Inquiry& inquiry, OutOfRange policy);
+    ResolvedScene(const Scene& scene, CacheAccess& access, OutOfRange policy);
 
     Caption caption() const;
     /// The view once for each run: side by side, or one below the other where `area` is tall.

@@ -1,4 +1,4 @@
-#include "gui/window/shell/StageTools.h"
+#include "gui/window/shell/FigureTools.h"
 
 #include "gui/engine/models/Catalog.h"
 #include "gui/window/panels/ViewChooser.h"
@@ -43,7 +43,7 @@ void fillComparisons(QMenu* menu, Session& session)
 
 } // namespace
 
-QWidget* makeStageTools(Session& session, const Actions& actions)
+QWidget* makeFigureTools(Session& session, const Actions& actions)
 {
     QList<QWidget*> widgets;
     for (const PageInfo& page : pages())
@@ -69,9 +69,9 @@ QWidget* makeStageTools(Session& session, const Actions& actions)
 
     QWidget* tools = holding(makeRow(widgets, 0));
     const auto refresh = [=, &session] {
-        widgets.back()->setVisible(session.stage().run && !session.stage().view->page().fillsCanvas);
+        widgets.back()->setVisible(session.rendered().run && !session.rendered().view->page().fillsCanvas);
     };
-    QObject::connect(&session, &Session::stageChanged, tools, refresh);
+    QObject::connect(&session, &Session::renderedChanged, tools, refresh);
     refresh();
     return tools;
 }

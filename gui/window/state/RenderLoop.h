@@ -1,16 +1,16 @@
 #pragma once
 
-#include "gui/engine/jobs/Lane.h"
+#include "gui/engine/jobs/JobRunner.h"
 #include "gui/window/state/Session.h"
 
 namespace vitrine {
 
 /// Keeps the Session's stage in step with its scene, without ever making the window wait. One lane draws from what the
 /// cache holds; the other computes what that drawing found missing, after which it is drawn again.
-class Presenter : public QObject {
+class RenderLoop : public QObject {
     Q_OBJECT
 public:
-    explicit Presenter(Session& session);
+    explicit RenderLoop(Session& session);
 
     void setViewport(const Viewport& viewport);
     /// See Viewport::slideTitle. It waits for the next drawing, so that a title never stands over another slide.
@@ -27,7 +27,7 @@ signals:
     void progressed(double share);
 
 private:
-    void fulfil(const std::vector<Inquiry::Wish>& wishes, const Scene& scene);
+    void startFirstOf(const std::vector<CacheAccess::PendingJob>& pendingJobs, const Scene& scene);
     void fail(const Scene& scene, const Error& error);
     void goBack();
 
@@ -41,10 +41,10 @@ private:
     std::optional<Scene> m_lastShown;
     QString m_lastTitle;
     std::optional<Scene> m_abandoned;
-    std::vector<std::shared_ptr<Inquiry>> m_held; ///< Keeps results in the cache until they have been drawn.
-    Lane m_draw;
-    Lane m_work;
-    Lane m_trim;
+    std::vector<std::shared_ptr<CacheAccess>> m_held; ///< Keeps results in the cache until they have been drawn.
+    JobRunner m_draw;
+    JobRunner m_work;
+    JobRunner m_trim;
 };
 
 } // namespace vitrine

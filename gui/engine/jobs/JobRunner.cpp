@@ -1,4 +1,4 @@
-#include "gui/engine/jobs/Lane.h"
+#include "gui/engine/jobs/JobRunner.h"
 
 namespace vitrine {
 
@@ -15,26 +15,26 @@ Error currentError()
     }
 }
 
-Lane::Lane(QObject* parent) : QObject(parent)
+JobRunner::JobRunner(QObject* parent) : QObject(parent)
 {
     m_thread.setMaxThreadCount(1);
     m_thread.setExpiryTimeout(-1); // Qt keeps its font caches by thread.
     connect(
-        this, &Lane::posted, this, [this] { runNext(m_forOwner); }, Qt::QueuedConnection);
+        this, &JobRunner::posted, this, [this] { runNext(m_forOwner); }, Qt::QueuedConnection);
 }
 
-Lane::~Lane()
+JobRunner::~JobRunner()
 {
     cancel();
     m_thread.waitForDone();
 }
 
-void Lane::start(Job job)
+void JobRunner::start(Job job)
 {
     cancel();
     m_stop = {};
     m_busy = true;
-    push(m_forLane, [this, job = std::move(job), stop = m_stop.get_token()] {
+    push(m_forWorker, [this, job = std::move(job), stop = m_stop.get_token()] {
         const auto post = [&](std::function<void()> action) {
             push(m_forOwner, [stop, action = std::move(action)] {
                 if (!stop.stop_requested())
@@ -53,25 +53,25 @@ void Lane::start(Job job)
             ending();
         });
     });
-    m_thread.start([this] { runNext(m_forLane); });
+    m_thread.start([this] { runNext(m_forWorker); });
 }
 
-void Lane::cancel()
+void JobRunner::cancel()
 {
     m_stop.request_stop();
     m_busy = false;
     Queue unstarted;
     const std::scoped_lock lock(m_mutex);
-    unstarted.swap(m_forLane);
+    unstarted.swap(m_forWorker);
 }
 
-void Lane::push(Queue& queue, std::function<void()> action)
+void JobRunner::push(Queue& queue, std::function<void()> action)
 {
     const std::scoped_lock lock(m_mutex);
     queue.push_back(std::move(action));
 }
 
-void Lane::runNext(Queue& queue)
+void JobRunner::runNext(Queue& queue)
 {
     std::unique_lock lock(m_mutex);
     if (queue.empty())

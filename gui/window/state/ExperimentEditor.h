@@ -7,12 +7,12 @@
 namespace vitrine {
 
 /// The experiments' history, and the brush that paints the mask.
-class Laboratory : public QObject {
+class ExperimentEditor : public QObject {
     Q_OBJECT
 public:
-    explicit Laboratory(Session& session);
+    explicit ExperimentEditor(Session& session);
 
-    ~Laboratory() override { m_history.disconnect(this); }
+    ~ExperimentEditor() override { m_history.disconnect(this); }
 
     QUndoStack& history() { return m_history; }
     void reset();

@@ -8,10 +8,10 @@
 namespace vitrine {
 
 /// The view's PlaybackAxis, one cell a stop. For a view that has none, it shows the layers, disabled.
-class LayerStrip : public QWidget {
+class PlaybackStrip : public QWidget {
     Q_OBJECT
 public:
-    explicit LayerStrip(Session& session);
+    explicit PlaybackStrip(Session& session);
 
     bool isPlaying() const { return m_player.isActive(); }
     void setPlaying(bool playing);

@@ -1,4 +1,4 @@
-#include "gui/window/state/Presenter.h"
+#include "gui/window/state/RenderLoop.h"
 
 namespace vitrine {
 namespace {
@@ -10,38 +10,38 @@ struct Order {
     bool hasFigure = false; ///< There is one on screen, which may stay meanwhile.
 };
 
-std::optional<Stage> compose(const Order& order, Inquiry& inquiry)
+std::optional<RenderedFigure> compose(const Order& order, CacheAccess& access)
 {
     const RunSpec& run = order.scene.run;
     if (run.photo.isEmpty()) { // The model loads while the user picks a photo.
         if (order.obstacle.isEmpty())
-            wantModel(inquiry, run.model);
+            tryGetModel(access, run.model);
         return std::nullopt;
     }
     try {
         if (order.obstacle.isEmpty())
-            return composeStage(order.scene, inquiry, order.viewport);
+            return renderFigure(order.scene, access, order.viewport);
     } catch (const Pending&) {
         if (order.hasFigure)
             return std::nullopt;
     }
-    return composePhotoStage(run.photo, order.obstacle.isEmpty() ? "running the model…" : order.obstacle, inquiry,
-                             order.viewport);
+    return renderPhoto(run.photo, order.obstacle.isEmpty() ? "running the model…" : order.obstacle, access,
+                       order.viewport);
 }
 
 } // namespace
 
-Presenter::Presenter(Session& session) : m_session(session)
+RenderLoop::RenderLoop(Session& session) : m_session(session)
 {
-    connect(&session, &Session::sceneChanged, this, &Presenter::draw);
-    connect(&session, &Session::themeChanged, this, &Presenter::draw);
-    connect(&m_work, &Lane::progressed, this,
+    connect(&session, &Session::sceneChanged, this, &RenderLoop::draw);
+    connect(&session, &Session::themeChanged, this, &RenderLoop::draw);
+    connect(&m_work, &JobRunner::progressed, this,
             [this](qint64 done, qint64 total) { emit progressed(double(done) / double(std::max<qint64>(1, total))); });
-    connect(&m_draw, &Lane::failed, this, [this](const Error& error) { fail(m_drawScene, error); });
-    connect(&m_work, &Lane::failed, this, [this](const Error& error) { fail(m_workScene, error); });
+    connect(&m_draw, &JobRunner::failed, this, [this](const Error& error) { fail(m_drawScene, error); });
+    connect(&m_work, &JobRunner::failed, this, [this](const Error& error) { fail(m_workScene, error); });
 }
 
-void Presenter::fail(const Scene& scene, const Error& error)
+void RenderLoop::fail(const Scene& scene, const Error& error)
 {
     if (scene != m_session.scene()) { // If the newer scene has the same fault, it fails in its turn.
         draw();
@@ -51,19 +51,19 @@ void Presenter::fail(const Scene& scene, const Error& error)
     emit m_session.problem(error);
 }
 
-void Presenter::setViewport(const Viewport& viewport)
+void RenderLoop::setViewport(const Viewport& viewport)
 {
     m_viewport = viewport;
     draw();
 }
 
-void Presenter::cancel()
+void RenderLoop::cancel()
 {
     m_draw.cancel();
     goBack();
 }
 
-void Presenter::goBack()
+void RenderLoop::goBack()
 {
     m_work.cancel();
     emit progressed(1);
@@ -76,14 +76,15 @@ void Presenter::goBack()
         if (m_slideTitle)
             m_slideTitle = m_lastTitle;
         m_session.setScene(*std::exchange(m_lastShown, std::nullopt));
-    } else if (!m_session.stage().run && scene.run.inputSize != InputSize()) { // Its control comes only with a result.
+    } else if (!m_session.rendered().run &&
+               scene.run.inputSize != InputSize()) { // Its control comes only with a result.
         m_session.edit([](Scene& edited) { edited.run.inputSize = {}; });
     } else {
         draw();
     }
 }
 
-void Presenter::draw()
+void RenderLoop::draw()
 {
     // A drawing takes milliseconds, so it is left to finish: a moving pointer would otherwise never get a frame.
     m_isStale = m_draw.isBusy();
@@ -92,7 +93,7 @@ void Presenter::draw()
     if (m_abandoned != m_session.scene())
         m_abandoned.reset();
 
-    Order order{m_session.liveScene(), m_viewport, {}, m_session.stage().run != nullptr};
+    Order order{m_session.liveScene(), m_viewport, {}, m_session.rendered().run != nullptr};
     order.viewport.dark = m_session.isDark();
     order.viewport.slideTitle = m_slideTitle;
     order.viewport.size = order.viewport.size.expandedTo({320, 240});
@@ -103,24 +104,24 @@ void Presenter::draw()
 
     m_drawScene = m_session.scene();
     m_draw.start([this, order, scene = m_drawScene, &cache = m_session.cache()](const Progress& progress) {
-        const auto inquiry = std::make_shared<Inquiry>(cache, Progress{progress.stop}, Inquiry::Mode::Defer);
-        return [=, this, &cache, stage = compose(order, *inquiry)] {
+        const auto access = std::make_shared<CacheAccess>(cache, Progress{progress.stop}, CacheAccess::Mode::Defer);
+        return [=, this, &cache, rendered = compose(order, *access)] {
             if (!m_isStale)
                 m_held.clear();
             else if (m_held.size() > 8)
                 m_held.erase(m_held.begin());
-            m_held.push_back(inquiry);
-            if (stage && stage->run) {
+            m_held.push_back(access);
+            if (rendered && rendered->run) {
                 m_lastShown = scene;
                 m_lastTitle = order.viewport.slideTitle.value_or(QString());
             }
             // A figure that was cancelled half way stays as it is, until the scene changes.
             if (!m_abandoned || !order.obstacle.isEmpty())
-                fulfil(inquiry->wishes(), scene);
+                startFirstOf(access->pendingJobs(), scene);
             if (m_isStale)
                 draw();
-            if (stage && !m_session.photos().empty())
-                m_session.setStage(*stage);
+            if (rendered && !m_session.photos().empty())
+                m_session.setRendered(*rendered);
             if (isSettled()) // What the last figure used may be idle now.
                 m_trim.start([&cache](const Progress&) {
                     cache.trim();
@@ -130,22 +131,22 @@ void Presenter::draw()
     });
 }
 
-void Presenter::fulfil(const std::vector<Inquiry::Wish>& wishes, const Scene& scene)
+void RenderLoop::startFirstOf(const std::vector<CacheAccess::PendingJob>& pendingJobs, const Scene& scene)
 {
     m_workScene = scene;
-    if (m_work.isBusy() && std::ranges::count(wishes, m_workKey, &Inquiry::Wish::key) > 0)
+    if (m_work.isBusy() && std::ranges::count(pendingJobs, m_workKey, &CacheAccess::PendingJob::key) > 0)
         return;
     m_work.cancel();
-    if (wishes.empty()) {
+    if (pendingJobs.empty()) {
         emit progressed(1);
         return;
     }
-    m_workKey = wishes[0].key;
-    m_work.start([this, wish = wishes[0], &cache = m_session.cache()](const Progress& progress) {
-        const auto inquiry = std::make_shared<Inquiry>(cache, progress);
-        wish.fulfil(*inquiry);
+    m_workKey = pendingJobs[0].key;
+    m_work.start([this, job = pendingJobs[0], &cache = m_session.cache()](const Progress& progress) {
+        const auto access = std::make_shared<CacheAccess>(cache, progress);
+        job.run(*access);
         return [=, this] {
-            m_held.push_back(inquiry);
+            m_held.push_back(access);
             draw();
         };
     });

@@ -8,58 +8,58 @@
 
 namespace vitrine {
 
-/// Thrown by a deferring Inquiry when something that is needed has not been computed yet.
+/// Thrown by a deferring CacheAccess when something that is needed has not been computed yet.
 struct Pending : std::exception {};
 
-/// One piece of work's access to the cache. A waiting Inquiry computes what is missing. A deferring one only notes it,
-/// so the window can draw what it has, compute the rest elsewhere and ask again. Both keep what they touch alive.
-class Inquiry {
+/// One piece of work's access to the cache. A waiting CacheAccess computes what is missing. A deferring one only notes
+/// it, so the window can draw what it has, compute the rest elsewhere and ask again. Both keep what they touch alive.
+class CacheAccess {
 public:
     enum class Mode { Wait, Defer };
 
-    struct Wish {
+    struct PendingJob {
         QString key;
-        std::function<void(Inquiry& waiting)> fulfil;
+        std::function<void(CacheAccess& waiting)> run;
     };
 
-    explicit Inquiry(Cache& cache, Progress progress = {}, Mode mode = Mode::Wait)
+    explicit CacheAccess(Cache& cache, Progress progress = {}, Mode mode = Mode::Wait)
         : m_cache(cache), m_progress(std::move(progress)), m_mode(mode)
     {
     }
 
     Cache& cache() const { return m_cache; }
     const Progress& progress() const { return m_progress; }
-    const std::vector<Wish>& wishes() const { return m_wishes; }
+    const std::vector<PendingJob>& pendingJobs() const { return m_pendingJobs; }
     /// The files behind the values that were asked for.
     const SourceFiles& sources() const { return m_sources; }
     void addSource(const SourceFile& source) { m_sources.push_back(source); }
 
-    /// For work that is too quick to defer. `compute(inquiry)` returns the value.
-    template <typename Compute>
-    auto now(const QString& key, const Compute& compute)
+    /// For work that is too quick to defer. `compute(access)` returns the value.
+    template <typename Make>
+    auto compute(const QString& key, const Make& make)
     {
-        using T = std::invoke_result_t<Compute, Inquiry&>;
-        const auto make = [&] { return compute(*this); };
-        return hold(m_cache.findOrMake<T>(key, m_progress, make, [](const T& value) { return bytesOf(value); }));
+        using T = std::invoke_result_t<Make, CacheAccess&>;
+        const auto makeHere = [&] { return make(*this); };
+        return hold(m_cache.findOrMake<T>(key, m_progress, makeHere, [](const T& value) { return bytesOf(value); }));
     }
 
     /// Null if deferred. `compute` may then run later on another thread, so it captures by value.
-    template <typename Compute>
-    auto want(const QString& key, const Compute& compute)
+    template <typename Make>
+    auto tryGet(const QString& key, const Make& make)
     {
         if (m_mode == Mode::Wait)
-            return now(key, compute);
-        auto known = hold(m_cache.find<std::invoke_result_t<Compute, Inquiry&>>(key));
+            return compute(key, make);
+        auto known = hold(m_cache.find<std::invoke_result_t<Make, CacheAccess&>>(key));
         if (!known)
-            m_wishes.push_back({key, [key, compute](Inquiry& waiting) { waiting.now(key, compute); }});
+            m_pendingJobs.push_back({key, [key, make](CacheAccess& waiting) { waiting.compute(key, make); }});
         return known;
     }
 
     /// Throws Pending if deferred.
-    template <typename Compute>
-    auto need(const QString& key, const Compute& compute)
+    template <typename Make>
+    auto require(const QString& key, const Make& make)
     {
-        auto value = want(key, compute);
+        auto value = tryGet(key, make);
         if (!value)
             throw Pending();
         return value;
@@ -83,7 +83,7 @@ private:
     Mode m_mode;
     std::vector<std::shared_ptr<const void>> m_held;
     SourceFiles m_sources;
-    std::vector<Wish> m_wishes;
+    std::vector<PendingJob> m_pendingJobs;
 };
 
 /// Joins its parts, strings or numbers, into a cache key.

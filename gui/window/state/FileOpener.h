@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/engine/jobs/Lane.h"
+#include "gui/engine/jobs/JobRunner.h"
 #include "gui/engine/lessons/Lesson.h"
 #include "gui/window/state/Session.h"
 
@@ -12,20 +12,20 @@ namespace vitrine {
 
 class RestoredFigure;
 
-/// Decodes it as it is now, with a waiting Inquiry.
-OpenPhoto openPhoto(Inquiry& inquiry, const QString& path);
+/// Decodes it as it is now, with a waiting CacheAccess.
+OpenPhoto openPhoto(CacheAccess& access, const QString& path);
 
 /// Everything that comes into the window: photos, folders, links, pasted pixels, models, exported figures and lessons.
 /// They are read one after another, off the window's thread, and a photo is added only once it has been decoded.
-class Intake : public QObject {
+class FileOpener : public QObject {
     Q_OBJECT
 public:
-    explicit Intake(Session& session);
+    explicit FileOpener(Session& session);
 
     void open(const QStringList& paths);
     static bool canOpen(const QMimeData& data);
     void open(const QMimeData& data);
-    bool isBusy() const { return m_lane.isBusy(); }
+    bool isBusy() const { return m_runner.isBusy(); }
     void cancel();
 
 signals:
@@ -38,18 +38,18 @@ signals:
     void classFolderFound(const QString& path);
 
 private:
-    void enqueue(Lane::Job job);
+    void enqueue(JobRunner::Job job);
     void next();
-    Lane::Job pathJob(const QString& path);
+    JobRunner::Job pathJob(const QString& path);
     std::function<void()> readPhotoAt(const QString& path, const Progress& progress);
     std::function<void()> readFigure(RestoredFigure figure, const Progress& progress);
 
     Session& m_session;
-    std::deque<Lane::Job> m_queue;
+    std::deque<JobRunner::Job> m_queue;
     QStringList m_failed; ///< Of the files that came together.
     std::optional<Scene> m_waitingScene;
     bool m_showsNext = false; ///< The first photo of a batch that can be read goes on the stage.
-    Lane m_lane;
+    JobRunner m_runner;
 };
 
 } // namespace vitrine

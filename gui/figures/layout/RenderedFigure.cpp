@@ -1,0 +1,90 @@
+#include "gui/figures/layout/RenderedFigure.h"
+
+#include "gui/figures/drawing/MapPicture.h"
+#include "gui/figures/drawing/Painter.h"
+#include "gui/figures/drawing/Predictions.h"
+#include "gui/figures/layout/ResolvedScene.h"
+
+#include <cmath>
+
+namespace vitrine {
+namespace {
+
+/// As large as leaves every view the room that it has on an exported slide. Eighths keep the picture's pixels exact.
+double magnificationOf(const Viewport& viewport)
+{
+    const double fit = std::min(viewport.size.width() / 1024.0, viewport.size.height() / 576.0);
+    return viewport.slideTitle ? std::max(1.0, std::floor(8 * fit) / 8) : 1;
+}
+
+/// `drawBody(figure, colours, area)` fills the space under the heading.
+template <typename DrawBody>
+RenderedFigure paintCanvas(const Viewport& viewport, const Caption& caption, bool fillsCanvas, DrawBody drawBody)
+{
+    const Theme& colours = Theme::of(viewport.dark);
+    const double magnification = magnificationOf(viewport);
+    const QSizeF size = QSizeF(viewport.size) / magnification;
+    RenderedFigure rendered{.figure = {size, viewport.size * viewport.pixelRatio, colours.stage, viewport.zoom},
+                            .magnification = magnification};
+    const double room = size.width() - 48 - viewport.toolsWidth / magnification;
+    double top = fillsCanvas ? 12 : 58;
+    if (viewport.slideTitle) {
+        const Caption heading{viewport.slideTitle->isEmpty() ? caption.title : *viewport.slideTitle, caption.subtitle};
+        top = std::round(22 + drawHeading(rendered.figure, colours, {24, 10}, room, heading, 24, true));
+    } else if (!fillsCanvas) {
+        drawHeading(rendered.figure, colours, {24, 17}, room, caption, 20, false);
+    }
+    drawBody(rendered.figure, colours,
+             QRectF(QPointF(24, top),
+                    QPointF(std::floor(size.width()) - 24, std::floor(size.height()) - (fillsCanvas ? 14 : 16))));
+    // Fresh memory for each frame costs more than painting it, so frames take turns in a few images.
+    thread_local std::array<QImage, 3> frames;
+    std::rotate(frames.begin(), frames.begin() + 1, frames.end());
+    frames[0] = toImage(rendered.figure, std::move(frames[0]));
+    frames[0].setDevicePixelRatio(viewport.pixelRatio * magnification);
+    rendered.image = frames[0];
+    rendered.caption = caption;
+    return rendered;
+}
+
+} // namespace
+
+RenderedFigure renderFigure(const Scene& scene, CacheAccess& access, const Viewport& viewport)
+{
+    const ResolvedScene resolved(scene, access, OutOfRange::Clamp);
+    RenderedFigure rendered = paintCanvas(
+        viewport, resolved.caption(), resolved.view->page().fillsCanvas,
+        [&](Figure& figure, const Theme& colours, const QRectF& area) {
+            // A presented slide has no side panel.
+            const bool hasColumn = viewport.slideTitle && resolved.suitsPredictionsColumn();
+            resolved.draw(figure, colours,
+                          hasColumn ? drawPredictionsColumn(figure, colours, area, *resolved.inputs[0].run, 5) : area,
+                          true, true);
+        });
+    rendered.run = resolved.inputs[0].run;
+    rendered.view = resolved.view;
+    rendered.obstacle = resolved.obstacle;
+    rendered.at = resolved.inputs[0].at;
+    for (const RunSpec& run : scene.runs())
+        if (const auto photo = tryGetPhoto(access, run.photo))
+            rendered.thumbnails[run.photo] = photo->thumbnail;
+    rendered.sources = access.sources();
+    return rendered;
+}
+
+std::optional<RenderedFigure> renderPhoto(const QString& path, const QString& status, CacheAccess& access,
+                                          const Viewport& viewport)
+{
+    const auto photo = tryGetPhoto(access, path);
+    if (!photo)
+        return std::nullopt;
+    RenderedFigure rendered =
+        paintCanvas(viewport, {photoTitle(path), status}, false, [&](Figure& figure, const Theme&, const QRectF& area) {
+            drawPhoto(figure, access, *photo, fitted(double(photo->pixels.width()) / photo->pixels.height(), area));
+        });
+    rendered.thumbnails[path] = photo->thumbnail;
+    rendered.sources = access.sources();
+    return rendered;
+}
+
+} // namespace vitrine

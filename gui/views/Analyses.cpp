@@ -1,0 +1,80 @@
+#include "gui/views/Analyses.h"
+
+#include "core/model/Trace.h"
+#include "gui/engine/models/Explanations.h"
+
+namespace vitrine::analyses {
+
+PatchMap explanation(const ViewInput& input, Method method, int classIndex)
+{
+    PatchMap map = explain(input.access, input.run, method, classIndex, input.at.token);
+    if (input.spec.scratch == Scratch::Auto ? hidesScratch(method) : input.at.hidesScratch)
+        map.hidden = scratch(input, 0, input.run->shape().layers - 1);
+    return map;
+}
+
+PatchMap attention(const ViewInput& input, int layer, std::optional<int> head)
+{
+    const auto compute = [=, run = input.run, token = input.at.token, spec = input.spec](CacheAccess&) {
+        return head ? headMap(*run->trace, {layer, *head}, token, spec.direction)
+                    : fusedMap(*run->trace, layer, spec.fusion, token, spec.direction);
+    };
+    // One token's row is quick. The mean of all rows reads whole matrices.
+    PatchMap map;
+    if (input.at.token != meanOfPatches) {
+        map = compute(input.access);
+    } else {
+        const FigureSpec& spec = input.spec;
+        map = *input.access.require(
+            cacheKey("mean row", input.run->key, layer, head.value_or(-1), int(spec.fusion), int(spec.direction)),
+            compute);
+    }
+    if (input.at.hidesScratch)
+        map.hidden = scratch(input, layer, layer);
+    return map;
+}
+
+PatchSet scratch(const ViewInput& input, int firstLayer, int lastLayer)
+{
+    return scratchOf(input.access, *input.run, firstLayer, lastLayer);
+}
+
+std::vector<HeadStatistics> statistics(const ViewInput& input, int layer)
+{
+    return *input.access.require(cacheKey("statistics", input.run->key, layer),
+                                 [run = input.run, layer](CacheAccess&) { return headStatistics(*run->trace, layer); });
+}
+
+QImage inputImage(const ViewInput& input)
+{
+    return *input.access.compute(cacheKey("input", input.run->key), [&](CacheAccess&) {
+        const Size size = input.geometry().input;
+        const Matrix& pixels = input.trace().input().pixels;
+        const Recipe& recipe = input.run->model->model->recipe;
+        QImage image(size.width, size.height, QImage::Format_RGB32);
+        for (int y = 0; y < size.height; ++y)
+            for (int x = 0; x < size.width; ++x) {
+                const auto level = [&](int channel) {
+                    const float value =
+                        pixels(channel * size.height + y, x) * recipe.deviation[channel] + recipe.mean[channel];
+                    return std::clamp(qRound(255 * value), 0, 255);
+                };
+                image.setPixel(x, y, qRgb(level(0), level(1), level(2)));
+            }
+        return image;
+    });
+}
+
+Selection headDefaults(CacheAccess& access, const std::shared_ptr<const Run>& run, const FigureSpec& spec)
+{
+    const ModelShape& shape = run->shape();
+    Selection at{.layer = shape.layers - 1, .head = 0, .token = readOutToken(shape), .hidesScratch = true};
+    if (suitsLastLayer(shape) && at.token != meanOfPatches)
+        return at;
+    at.layer = std::max(0, shape.layers / 3 - 1);
+    if (spec.query.kind == Query::Kind::Auto)
+        at.token = run->geometry.token(centralPeak(rolloutOf(access, run, at.token, {.lastLayer = shape.layers - 1})));
+    return at;
+}
+
+} // namespace vitrine::analyses
