@@ -43,7 +43,7 @@ QStringList localModelsFor(const Arguments& arguments, const Lesson& lesson)
     return models + QSettings().value("ownModels").toStringList();
 }
 
-/// Nobody can be asked here, so a lesson may bring about the download of a catalog model only.
+/// A command cannot ask for consent, so it downloads only catalog models for a lesson.
 void ensureLessonModels(const Deck& deck)
 {
     QStringList wanted;

@@ -10,7 +10,7 @@
 namespace vitrine {
 namespace {
 
-/// So that a wrong name costs no minutes of work.
+/// Fails now, instead of after minutes of work.
 void requireWritable(const QString& path)
 {
     try {
@@ -65,7 +65,7 @@ void printTeaching(const TeachingResult& result)
     printLine();
 }
 
-/// The output may have any name, so a slip of the hand could otherwise cost a lesson or a photo.
+/// The output may have any name, so a typing mistake could otherwise overwrite a lesson or a photo.
 void refuseToReplaceOthers(const QString& output)
 {
     try {

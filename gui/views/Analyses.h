@@ -16,7 +16,7 @@ inline bool hidesScratch(Method method)
 /// A method's map for a class.
 PatchMap explanation(const ViewInput& input, Method method, int classIndex);
 
-/// The subject's query in one head or, without one, in the fused heads; scratch hidden if the subject hides it.
+/// The selected query in one head or, without one, in the fused heads; with scratch patches hidden if selected.
 PatchMap attention(const ViewInput& input, int layer, std::optional<int> head);
 
 /// The union over the inputs of those layers' blocks.

@@ -92,7 +92,7 @@ public:
     /// The choices that it makes where the FigureSpec makes none. By default: the last layer and the read-out's token.
     virtual Selection defaults(CacheAccess& access, const std::shared_ptr<const Run>& run,
                                const FigureSpec& spec) const;
-    /// Why it would be wrong to draw this subject; or nothing.
+    /// Why it would be wrong to draw this input; or nothing.
     virtual QString obstacle(const ViewInput& /*input*/) const { return {}; }
     virtual Caption caption(const ViewInput& input) const = 0;
     virtual void draw(const Pane& pane, const QRectF& area) const = 0;

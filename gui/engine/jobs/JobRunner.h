@@ -14,12 +14,12 @@ namespace vitrine {
 /// What the exception being handled means to a user. Call it inside a catch block.
 Error currentError();
 
-/// Runs jobs on a thread of its own, one at a time. The newest wins: it cancels the one before, of which no more is
-/// heard.
+/// Runs jobs on a thread of its own, one at a time. A new job cancels the one before, whose progress,
+/// result and error are then dropped.
 class JobRunner : public QObject {
     Q_OBJECT
 public:
-    /// Runs on the lane's thread, and returns what to do afterwards on the lane's owner's.
+    /// Runs on the worker thread, and returns a function to call afterwards on the owner's thread.
     using Job = std::function<std::function<void()>(const Progress&)>;
 
     explicit JobRunner(QObject* parent = nullptr);

@@ -41,7 +41,7 @@ QString placeModel(const QString& name, const QStringList& atHand)
     }
     if (!QFileInfo::exists(name))
         return name;
-    // Elsewhere a folder wins over a name. Here that would let a lesson choose what is read.
+    // modelSource prefers a folder to a catalog name, which would let a lesson open a local folder of its choice.
     const auto entry = std::ranges::find(catalog(), name, &CatalogEntry::name);
     if (entry != catalog().end() && !QFileInfo::exists(entry->repo))
         return entry->repo;

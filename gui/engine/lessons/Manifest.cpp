@@ -25,7 +25,7 @@ double patchesInRange(const QString& value)
     return numbers.size() == 4 ? side(0) * side(1) : 1;
 }
 
-/// Before any setting is parsed, since a short text can stand for much work.
+/// Checked before any setting is parsed, since a short mask range can expand to many patches.
 void checkSlideLimits(const QJsonArray& slides, const QString& source)
 {
     checkLessonLimit(slides.size(), maximumSlides, "slides", source);

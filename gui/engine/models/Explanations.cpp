@@ -64,7 +64,7 @@ std::optional<float> probabilitySilencing(CacheAccess& access, const std::shared
     const auto all =
         access.tryGet(cacheKey("silencing", run->readOutKey, layer, head.value_or(-1)), [=](CacheAccess& waiting) {
             const Model& model = *run->model->model;
-            const Progress quiet{waiting.progress().stop}; // Progress is told by the point, not by the layer.
+            const Progress quiet{waiting.progress().stop}; // The progress line counts points, not layers.
             return softmax(head ? logitsMuting(model, *run->trace, {layer, *head}, quiet)
                                 : logitsSkipping(model, *run->trace, layer, quiet));
         });

@@ -26,7 +26,7 @@ ColourScale colourScale(const PatchMap& map, const FigureSpec& spec, Look otherw
 /// The photo alone, in colour.
 void drawPhoto(Figure& figure, CacheAccess& access, const Photo& photo, const QRectF& rect);
 
-/// The subject's photo in colour, under those experiments and without the places in `missing`.
+/// The run's photo in colour, under those experiments and without the places in `missing`.
 void drawInput(const Pane& pane, const PhotoFrame& frame, const Experiments& experiments, const PatchSet& missing = {});
 
 /// `weights` are [3, side, side]. Mid-grey is zero, and the largest reaches black or white.
@@ -34,7 +34,7 @@ QImage filterImage(const std::vector<float>& weights, int side);
 
 void sayIfAllZero(const Pane& pane, const QRectF& rect, const PatchMap& map);
 
-/// The photo under the map, with the grid, outline and scratch crosses that the subject asks for.
+/// The photo under the map, with the grid, outline and scratch crosses that the FigureSpec asks for.
 void drawMap(const Pane& pane, const PhotoFrame& frame, const PatchMap& map, const ColourScale& scale, double radius);
 
 } // namespace vitrine

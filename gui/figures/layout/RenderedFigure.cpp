@@ -37,7 +37,7 @@ RenderedFigure paintCanvas(const Viewport& viewport, const Caption& caption, boo
     drawBody(rendered.figure, colours,
              QRectF(QPointF(24, top),
                     QPointF(std::floor(size.width()) - 24, std::floor(size.height()) - (fillsCanvas ? 14 : 16))));
-    // Fresh memory for each frame costs more than painting it, so frames take turns in a few images.
+    // Allocating a frame costs more than painting it, so a few images are reused in turn.
     thread_local std::array<QImage, 3> frames;
     std::rotate(frames.begin(), frames.begin() + 1, frames.end());
     frames[0] = toImage(rendered.figure, std::move(frames[0]));

@@ -176,7 +176,8 @@ double drawHeading(Figure& figure, const Theme& colours, QPointF topLeft, double
     }
     const double middle = topLeft.y() + lineHeight(title) / 2;
     figure.text({topLeft.x(), middle}, caption.title, title, Align::Left, width);
-    if (width - indent >= std::min(90.0, textWidth(caption.subtitle, subtitle))) // A stub says nothing.
+    if (width - indent >=
+        std::min(90.0, textWidth(caption.subtitle, subtitle))) // A few letters of it would be useless.
         figure.text({topLeft.x() + indent, middle + 0.36 * (title.size - subtitle.size)}, caption.subtitle, subtitle,
                     Align::Left, width - indent);
     return lineHeight(title);

@@ -88,7 +88,7 @@ void drawSide(const Pane& pane, const QString& title, const Experiments& experim
     try {
         if (result)
             map = followedMap(*result);
-    } catch (const Pending&) { // The painting shows at once; its map follows.
+    } catch (const Pending&) { // The mask is drawn at once, and its map when the run is ready.
     }
     if (!map) {
         figure.box(output.rect, 6, pane.colours.field);
@@ -131,7 +131,7 @@ void drawMoves(const Pane& pane, const Run* after, const QRectF& card)
         return;
     }
 
-    // The leaders before and after, in turns, so that both winners are there however few rows fit.
+    // Alternate the top classes before and after, so that both first ones are shown however few rows fit.
     const std::vector<int> old = ranking(before.probabilities);
     const std::vector<int> fresh = after ? ranking(after->probabilities) : old;
     const std::size_t room = std::clamp(int(inside.height() - 26) / 40, 1, 8);

@@ -34,7 +34,7 @@ public:
 
     Selection defaults(CacheAccess&, const std::shared_ptr<const Run>& run, const FigureSpec&) const override
     {
-        // By the last layer, one label has flooded the photo.
+        // By the last layer, nearly every patch has the same label.
         return {.layer = (run->shape().layers * 5 + 5) / 6 - 1, .hidesScratch = true};
     }
 

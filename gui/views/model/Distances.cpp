@@ -56,7 +56,7 @@ Distances distancesOf(const ViewInput& input)
     for (qsizetype i = 0; i < paths.size(); ++i) {
         const auto measure = [=, path = paths[i], count = paths.size()](CacheAccess& waiting) {
             waiting.progress().report(i + 1, count + 1);
-            const Progress quiet{waiting.progress().stop}; // Progress is told by the photo, not by the layer.
+            const Progress quiet{waiting.progress().stop}; // The progress line counts photos, not layers.
             return measureDistances(Trace(*model->model, modelInput(*model, loadPhoto(path), spec.inputSize),
                                           {.experiments = spec.experiments}, quiet),
                                     quiet);

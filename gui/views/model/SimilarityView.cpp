@@ -62,7 +62,7 @@ public:
         const QRectF legend = tiles::drawLayers(pane, area, [&](const PhotoFrame& frame, int layer, bool isLarge) {
             if (isLarge)
                 drawMap(pane, frame, (*maps)[layer], tiles::cosineScale(), 4);
-            else // So small, the photo would only wash the colours out.
+            else // Small tiles leave out the photo, which would only wash out their colours.
                 tiles::drawCosines(pane, frame, (*maps)[layer]);
             if (input.at.patch)
                 drawMarker(pane.figure, frame.patchRect(*input.at.patch), mark::query);

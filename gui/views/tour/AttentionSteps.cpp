@@ -57,7 +57,7 @@ Column weightsColumn(const ViewInput& input, const Asking& asking, bool withBadg
     return mapColumn(map, colourScale(map, Look::Auto, ColourMap::Inferno), "weight", asking.marked, withBadges);
 }
 
-/// Every head's map, each a way to that head.
+/// Every head's map. A click selects that head.
 Column allHeadsColumn(int token)
 {
     return {[=](const Pane& pane, const QRectF& rect) {

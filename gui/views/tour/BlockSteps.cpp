@@ -84,7 +84,7 @@ double cosine(const Vector& a, const Vector& b)
     return a.dot(b) / std::max(1e-30F, a.norm() * b.norm());
 }
 
-/// How like its first and its last state the token is, layer by layer.
+/// The token's similarity to its first and to its last state, layer by layer.
 Column driftColumn(int token)
 {
     return {[=](const Pane& pane, const QRectF& rect) {

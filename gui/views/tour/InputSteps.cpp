@@ -112,7 +112,8 @@ void fillEmbedding(Step& step, const ViewInput& input)
                         {"+", "other " + countText(x.size() - 1) + " products"},
                         {"+", "bias"},
                         {"=", "$*x_p *E$"}};
-    const std::vector<int> worked = telling(embedded - projection.bias()); // The bias says nothing of this patch.
+    const std::vector<int> worked =
+        telling(embedded - projection.bias()); // The bias is the same for every patch, so it is left out.
     for (const int index : worked) {
         const Vector filter = filters->row(index);
         const double rest = x.tail(x.size() - 1).dot(filter.tail(x.size() - 1));

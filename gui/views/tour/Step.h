@@ -12,7 +12,7 @@ struct Column {
     int span = 1;
 };
 
-/// What one step shows for one subject.
+/// What one step shows for one run.
 struct Step {
     Script script;
     std::vector<Column> columns;

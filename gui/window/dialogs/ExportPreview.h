@@ -8,7 +8,7 @@
 
 namespace vitrine {
 
-/// A figure on a desk, with checks where it is transparent.
+/// The figure to be exported, over a chequerboard where it is transparent.
 class ExportPreview : public QWidget {
 public:
     QImage image;

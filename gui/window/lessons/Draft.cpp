@@ -25,7 +25,7 @@ Draft::Draft() : Draft(draftsFolder().filePath(QUuid::createUuid().toString(QUui
 // The lock lies beside the folder, so that it can be taken before there is anything to find.
 Draft::Draft(const QString& folder) : m_folder(folder), m_lock(folder + ".lock")
 {
-    m_lock.setStaleLockTime(0); // Only a dead owner frees it, however long the lecture.
+    m_lock.setStaleLockTime(0); // The lock expires when its process ends, never by age.
 }
 
 std::unique_ptr<Draft> Draft::abandoned()
@@ -49,7 +49,7 @@ void Draft::keep(const Lesson& lesson, const LessonOrigin& origin)
     }
     if (!m_lock.isLocked() && draftsFolder().mkpath("."))
         m_lock.tryLock(0);
-    // Not cancelled half way: under steady typing, nothing would ever be written.
+    // The job ignores cancelling: otherwise steady typing would keep it from ever finishing.
     m_runner->start([lesson, origin, folder = m_folder](const Progress&) {
         QDir().mkpath(folder);
         const QMap<QString, QByteArray> files = lesson.files();

@@ -27,7 +27,7 @@ QWidget* makeSlideWords(LessonEditor& editor)
                      [&editor](const QString& text) { editor.setText(&Slide::title, text); });
     QObject::connect(notes, &QPlainTextEdit::textChanged, &editor, [=, &editor] {
         if (const auto excess = notes->toPlainText().size() - maximumSlideNotes; excess > 0) {
-            QTextCursor cursor = notes->textCursor(); // What was just typed or pasted gives way.
+            QTextCursor cursor = notes->textCursor(); // The excess is cut from what was just typed or pasted.
             cursor.setPosition(std::max(0, cursor.position() - int(excess)), QTextCursor::KeepAnchor);
             cursor.removeSelectedText();
         }

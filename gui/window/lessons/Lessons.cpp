@@ -69,7 +69,7 @@ Slide Lessons::captureView()
         throw makeError(Error::Code::Usage, "This view cannot be a slide", rendered.obstacle);
     Slide slide = captureSlide(scene, rendered.sources);
     slide.title = (&view == rendered.view ? rendered.caption.title : view.info().label).left(maximumSlideTitle);
-    m_session.saveSettings(); // They say where a local model is, which the slide will need after a crash.
+    m_session.saveSettings(); // The settings hold a local model's path, which the slide needs after a crash.
     return slide;
 }
 
@@ -86,7 +86,7 @@ void Lessons::open(const Lesson& lesson, const QString& path)
 {
     if (!maySetAside())
         return;
-    // It may be the very file that the question has just saved.
+    // maySetAside() may just have saved to this same file, so it is read again.
     if (!attempt([&] { m_editor.load(path == m_editor.file() ? readLesson(path) : lesson, path); }))
         return;
     setShowsPanel(true);

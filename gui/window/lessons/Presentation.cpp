@@ -31,7 +31,8 @@ Presentation::Presentation(Session& session, LessonEditor& editor, SlidePrefetch
         {"P", "Play or pause", "P", act("play")},
         {"S", "Notes", "S", [this] { setNotes(!m_showsNotes); }},
         {"B; .", "Black screen", "B", [this] { setBlank(!m_blank); }},
-        {"R; F5; Shift+F5", "Back to the slide", "R", [this] { step(0); }}, // A clicker's start key must not restart.
+        {"R; F5; Shift+F5", "Back to the slide", "R",
+         [this] { step(0); }}, // A clicker sends F5, which must not go back to slide 1.
         {"Esc", "Back, then end", "Esc", back},
     };
     connect(&editor, &LessonEditor::changed, this, [this] {

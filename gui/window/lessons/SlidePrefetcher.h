@@ -8,7 +8,7 @@ namespace vitrine {
 /// Where the window's slides find their files and local models.
 SlideSurroundings surroundingsOf(const Session& session);
 
-/// Puts slides on the stage. While the stage needs no work, it computes the next slide, then those after it.
+/// Shows slides. While the figure on screen needs no work, it computes the next slide, then those after it.
 class SlidePrefetcher : public QObject {
     Q_OBJECT
 public:
@@ -16,7 +16,7 @@ public:
 
     /// Selects it, and shows it as it was made.
     void show(int index);
-    /// Whether the stage has left the slide that was last shown.
+    /// Whether the user has changed the Scene since the slide was shown.
     bool hasStrayed() const;
     bool isBusy() const { return m_loading.isBusy(); }
     bool isWorkingAhead() const { return m_ahead.isBusy(); }

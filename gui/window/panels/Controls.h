@@ -21,7 +21,7 @@ struct ControlSet {
     std::vector<Control> more;
 };
 
-/// For the view and the model that are on the stage.
+/// For the view and the model that are on screen.
 ControlSet controlsFor(const Session& session);
 
 QWidget* makeLabelledRow(const QString& label, QWidget* input, int labelWidth);

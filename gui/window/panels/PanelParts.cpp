@@ -33,7 +33,7 @@ void PaintedPanel::refresh()
     Figure figure;
     const int height = qRound(m_draw(figure, std::min(width(), sizeHint().width())));
     const QString words = figure.words();
-    // Most new stages leave this panel as it was.
+    // Most new figures leave this panel as it was.
     if (words == accessibleDescription() && m_theme == &theme() && m_width == width())
         return;
     setAccessibleDescription(words);

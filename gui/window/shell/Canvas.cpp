@@ -41,7 +41,7 @@ Canvas::Canvas(Session& session, RenderLoop& renderLoop, ExperimentEditor& edito
         last = scene;
     });
 
-    // Work that ends within a blink shows no line.
+    // Work that ends within this time shows no progress line.
     m_progressDelay.setSingleShot(true);
     m_progressDelay.setInterval(120);
     connect(&m_progressDelay, &QTimer::timeout, this, [this] { update(); });
@@ -85,7 +85,7 @@ bool Canvas::eventFilter(QObject*, QEvent* event)
 {
     if (event->type() == QEvent::LayoutRequest && m_tools->sizeHint().width() != m_tools->width())
         sendViewport();
-    if (event->type() == QEvent::Enter) { // A parent hears nothing of the pointer's going to its child.
+    if (event->type() == QEvent::Enter) { // Qt sends no Leave when the pointer moves onto a child.
         m_pointer.reset();
         updateHover();
     }

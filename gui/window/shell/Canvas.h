@@ -9,7 +9,7 @@
 
 namespace vitrine {
 
-/// Shows the stage's picture, and turns the pointer into hover, clicks, zoom and pan.
+/// Shows the rendered figure, and turns the pointer into hover, clicks, zoom and pan.
 class Canvas : public QWidget {
     Q_OBJECT
 public:
@@ -58,7 +58,7 @@ private:
     bool m_showsFocus = false; ///< It was reached with Tab.
     bool m_isDragging = false;
     bool m_isPainting = false;
-    bool m_mayPreview = false; ///< Only a pointer that has moved takes over the query.
+    bool m_mayPreview = false; ///< Hovering previews a query only once the pointer has moved.
     Hover m_hover;
     QString m_words; ///< The figure's text, gathered once and not at every move of the pointer.
     std::optional<Figure> m_overlay;

@@ -96,7 +96,7 @@ void MainWindow::layOut()
         const QString photo = m_session.scene().run.photo;
         const bool hasPhoto = !photo.isEmpty();
         const bool presents = presentation.isOn();
-        if (m_lessons.showsPanel() && slides->layout()->count() == 0) // Most starts never need it.
+        if (m_lessons.showsPanel() && slides->layout()->count() == 0) // The panel is built when it is first shown.
             slides->layout()->addWidget(makeLessonPanel(m_lessons.editor(), m_lessons.prefetcher(), m_actions));
         const std::map<QWidget*, bool> parts{{bars, !presents},
                                              {slides, m_lessons.showsPanel()},
@@ -108,7 +108,8 @@ void MainWindow::layOut()
                                              {slideTools, presents}};
         const bool movesFocus = start->isHidden() == parts.at(start) || bars->isHidden() != presents ||
                                 (!parts.at(slides) && slides->isAncestorOf(focusWidget()));
-        for (const bool shown : {false, true}) // Both at once would enlarge the window.
+        for (const bool shown :
+             {false, true}) // Hide first: showing the old and new parts together enlarges the window.
             for (const auto& [part, isShown] : parts)
                 if (isShown == shown)
                     part->setVisible(shown);
@@ -221,7 +222,7 @@ void MainWindow::escape()
 
 void MainWindow::undoOrRedo(bool forwards)
 {
-    if (m_lessons.presentation().isOn()) // The slides are out of sight.
+    if (m_lessons.presentation().isOn()) // Undo must not change slides that are hidden.
         m_experiments.history().setActive();
     if (!(forwards ? m_undo.canRedo() : m_undo.canUndo()))
         return;

@@ -42,7 +42,7 @@ OpenPhoto openPhoto(CacheAccess& access, const QString& path)
 FileOpener::FileOpener(Session& session) : m_session(session)
 {
     connect(&m_runner, &JobRunner::failed, this, [this](const Error& error) {
-        // One message takes the place of another, so each also names the files before it.
+        // A new message replaces the last, so it also names the files that failed before.
         const QString earlier = m_failed.isEmpty() ? QString() : " Also not opened: " + listText(m_failed) + '.';
         m_failed << photoTitle(QString::fromStdString(error.subject()));
         emit m_session.problem({error.code(), error.subject(), error.cause(), error.remedy() + earlier.toStdString()});

@@ -46,9 +46,9 @@ private:
 
     Session& m_session;
     std::deque<JobRunner::Job> m_queue;
-    QStringList m_failed; ///< Of the files that came together.
+    QStringList m_failed; ///< The files of this batch that could not be opened.
     std::optional<Scene> m_waitingScene;
-    bool m_showsNext = false; ///< The first photo of a batch that can be read goes on the stage.
+    bool m_showsNext = false; ///< The first photo of a batch that can be read is shown.
     JobRunner m_runner;
 };
 

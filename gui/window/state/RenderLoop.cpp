@@ -68,7 +68,7 @@ void RenderLoop::goBack()
     m_work.cancel();
     emit progressed(1);
     const Scene scene = m_session.scene();
-    if (m_abandoned == scene) // Even the photo alone failed.
+    if (m_abandoned == scene) // This Scene has failed twice, so even its photo cannot be drawn.
         return;
     m_abandoned = scene;
     if (m_lastShown && m_lastShown != scene &&
@@ -77,7 +77,8 @@ void RenderLoop::goBack()
             m_slideTitle = m_lastTitle;
         m_session.setScene(*std::exchange(m_lastShown, std::nullopt));
     } else if (!m_session.rendered().run &&
-               scene.run.inputSize != InputSize()) { // Its control comes only with a result.
+               scene.run.inputSize !=
+                   InputSize()) { // The size's button needs a result, so the user could not undo this.
         m_session.edit([](Scene& edited) { edited.run.inputSize = {}; });
     } else {
         draw();

@@ -5,7 +5,7 @@
 
 namespace vitrine {
 
-/// Keeps the Session's stage in step with its scene, without ever making the window wait. One lane draws from what the
+/// Keeps the Session's RenderedFigure in step with its Scene, off the window's thread. One thread draws from what the
 /// cache holds; the other computes what that drawing found missing, after which it is drawn again.
 class RenderLoop : public QObject {
     Q_OBJECT
@@ -17,7 +17,7 @@ public:
     void setSlideTitle(const std::optional<QString>& title) { m_slideTitle = title; }
     void draw();
     bool isWorking() const { return m_work.isBusy(); }
-    /// The stage shows the scene, and nothing more is coming.
+    /// The figure shows the Scene, and nothing more is coming.
     bool isSettled() const { return !m_work.isBusy() && !m_draw.isBusy(); }
     /// Gives up on the work, and goes back to the scene that is on screen.
     void cancel();

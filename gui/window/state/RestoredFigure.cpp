@@ -47,7 +47,7 @@ void RestoredFigure::complete(Session& session)
     findByName(m_scene.run.labels, {now.labels}, {});
     findByName(m_scene.run.classes, QStringList{now.classes} + session.recentFiles(), {});
     if (m_scene.run.classes.isEmpty() &&
-        !m_stored.scene.run.classes.isEmpty()) { // Others would answer to their numbers.
+        !m_stored.scene.run.classes.isEmpty()) { // The indices would name the model's own classes instead.
         m_scene.figure.classNames.clear();
         m_scene.figure.classIndices.clear();
     }

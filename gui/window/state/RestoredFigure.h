@@ -6,7 +6,7 @@ namespace vitrine {
 
 class Session;
 
-/// An exported figure's Scene, whose files were known only by name, on its way to naming those that are at hand.
+/// Finds the files of an exported figure's Scene, which stores only their names.
 class RestoredFigure {
 public:
     /// Looks for its photos beside `path` and among the `known` files and folders. Reads them, so it may take a while.

@@ -25,9 +25,9 @@ public:
     Cache& cache() { return m_cache; }
 
     const Scene& scene() const { return m_scene; }
-    /// The scene with what is only passing: a previewed query, or the photo alone.
+    /// The scene with its temporary changes: a previewed query, or the photo alone.
     Scene liveScene() const;
-    /// The scene that a command or an export needs, to draw what is on the stage.
+    /// The scene that a command or an export needs, to draw what is on screen.
     Scene exportableScene() const;
     /// Moves to the page of the scene's view.
     void setScene(const Scene& scene);
@@ -50,7 +50,7 @@ public:
     bool accepts(const Setting& setting) const;
     /// That of the view on screen; or null.
     const PlaybackAxis* axis() const;
-    /// The scene's head where it names one, else the stage's; from 1.
+    /// The scene's head where it names one, else the one on screen; from 1.
     int head() const;
     void stepAlongAxis(int step);
     /// Or the temperature.

@@ -1,4 +1,4 @@
-// The small steps that keys and clicks take, within what the view and the model on the stage allow.
+// The small steps that keys and clicks take, within what the view and the model on screen allow.
 
 #include "gui/window/state/Session.h"
 
@@ -65,7 +65,7 @@ void Session::stepHead(int step)
         if (accepts(setting::head))
             scene.figure.head =
                 std::clamp(head() + step, accepts(setting::fusion) ? 0 : 1, m_rendered.run->shape().heads);
-        if (accepts(setting::temperature)) { // Up raises it.
+        if (accepts(setting::temperature)) { // Up raises the temperature.
             static const std::vector<double> notches{0.1, 0.2, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10};
             const auto now = std::ranges::lower_bound(notches, scene.figure.temperature) - notches.begin();
             scene.figure.temperature = notches[std::clamp(int(now) - step, 0, int(notches.size()) - 1)];

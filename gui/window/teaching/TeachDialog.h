@@ -51,7 +51,7 @@ private:
 
     Session& m_session;
     Thumbnails m_thumbnails;
-    QHash<QString, Vector> m_features; ///< Only the lane's thread touches it.
+    QHash<QString, Vector> m_features; ///< Only the worker thread touches it.
     std::shared_ptr<const TeachingResult> m_result;
     RunSpec m_taughtOn;
     QString m_savedPath;

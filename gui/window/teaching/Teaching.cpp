@@ -17,7 +17,8 @@ QString modelTaughtOn(CacheAccess& access, const TaughtClasses& classes, const Q
 {
     for (const QString& name : candidates) {
         try {
-            CacheAccess trial(access.cache(), access.progress()); // It lets go of a model that does not fit.
+            CacheAccess trial(access.cache(),
+                              access.progress()); // Its own, so that a model that does not match becomes idle.
             requireTaughtOn(trial, *tryGetModel(trial, name), classes, path);
             return name;
         } catch (const Error&) { // Missing, broken or another model.

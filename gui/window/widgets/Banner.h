@@ -23,7 +23,7 @@ private:
     QAction* m_action = nullptr;
 };
 
-/// A word of confirmation that goes by itself.
+/// A short confirmation that disappears after a moment.
 class Toast : public QLabel {
 public:
     explicit Toast(QWidget* parent);

@@ -56,7 +56,7 @@ private:
     QIcon m_chevron;
 };
 
-/// One of a few.
+/// A row of buttons, of which one is chosen.
 class Segments : public QFrame {
 public:
     Segments(const QStringList& options, const std::function<void(int)>& chosen);

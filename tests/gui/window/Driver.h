@@ -37,7 +37,7 @@ public:
 
     void settle()
     {
-        // A new stage can show or hide a bar, and the layouts pass that on a level a turn before it is drawn again.
+        // A new figure can show or hide a bar. Qt updates one level of layouts a turn, and the figure is then redrawn.
         const auto isAtRest = [&] {
             for (int turn = 0; turn < 4 && window.isSettled(); ++turn)
                 QCoreApplication::processEvents();
@@ -98,7 +98,7 @@ public:
         settle();
     }
 
-    /// Of the stage's frames, in the order that they are drawn.
+    /// `frame` counts the figure's photos, in the order that they are drawn.
     QPointF centreOf(Patch patch, int frame = 0)
     {
         for (const Group& group : rendered().figure.groups)
