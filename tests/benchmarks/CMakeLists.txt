@@ -1,3 +1,6 @@
 add_executable(window_benchmark WindowBenchmark.cpp)
-set_target_properties(window_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(window_benchmark PRIVATE vitrine_window)
+add_executable(memory_benchmark MemoryBenchmark.cpp)
+foreach(benchmark window_benchmark memory_benchmark)
+    set_target_properties(${benchmark} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    target_link_libraries(${benchmark} PRIVATE vitrine_window)
+endforeach()
