@@ -1,6 +1,7 @@
 #include "core/analysis/PatchMap.h"
 
 #include "core/image/Resample.h"
+#include "core/model/Scoring.h"
 
 #include <algorithm>
 #include <cmath>
@@ -74,15 +75,7 @@ std::vector<float> enlarge(const std::vector<float>& values, Grid grid, Size siz
 
 std::vector<float> softmax(std::vector<float> logits)
 {
-    if (logits.empty())
-        return logits;
-    const double highest = std::ranges::max(logits);
-    double sum = 0;
-    for (const float logit : logits)
-        sum += std::exp(logit - highest);
-    for (float& logit : logits)
-        logit = float(std::exp(logit - highest) / sum);
-    return logits;
+    return scoresOf(std::move(logits), Scoring::Softmax);
 }
 
 } // namespace vitrine

@@ -75,6 +75,20 @@ CropPlan planCrop(Size photo, const Recipe& recipe, Size input)
     return plan;
 }
 
+/// Pillow's convert("L"): the luma of ITU-R 601 in 16-bit fixed point, here in all three channels.
+RgbImage greyLevels(const RgbView& photo)
+{
+    RgbImage grey(photo.size);
+    for (int y = 0; y < photo.size.height; ++y) {
+        for (int x = 0; x < photo.size.width; ++x) {
+            const std::uint8_t* rgb = photo.row(y) + 3 * x;
+            const int level = (19595 * rgb[0] + 38470 * rgb[1] + 7471 * rgb[2] + 0x8000) >> 16;
+            std::fill_n(grey.row(y) + 3 * x, 3, std::uint8_t(level));
+        }
+    }
+    return grey;
+}
+
 } // namespace
 
 InputGeometry planInput(Size photo, const Recipe& recipe, Size inputSize, int patchSize, PrefixTokens prefix)
@@ -95,7 +109,7 @@ ModelInput preprocess(const RgbView& photo, const Recipe& recipe, const InputGeo
     PixelWindow window{std::max(plan.x, 0), std::max(plan.y, 0), {}};
     window.size = {std::min(plan.x + size.width, plan.resized.width) - window.x,
                    std::min(plan.y + size.height, plan.resized.height) - window.y};
-    const RgbImage kept = resample(photo, plan.resized, plan.filter, window);
+    const RgbImage kept = resample(recipe.grey ? greyLevels(photo).view() : photo, plan.resized, plan.filter, window);
 
     ModelInput input{Matrix(3 * size.height, size.width), geometry};
     for (int channel = 0; channel < 3; ++channel) {

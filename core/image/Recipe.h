@@ -19,6 +19,20 @@ enum class Fit {
 /// The two libraries round sizes and crop offsets differently, and one pixel changes the attention.
 enum class Library { Transformers, Timm };
 
+/// Of values from 0 to 1, for red, green and blue.
+struct Normalisation {
+    std::array<float, 3> mean{};
+    std::array<float, 3> deviation{};
+
+    bool operator==(const Normalisation&) const = default;
+};
+
+inline constexpr Normalisation imageNetNormalisation{{0.485F, 0.456F, 0.406F}, {0.229F, 0.224F, 0.225F}};
+inline constexpr Normalisation halfNormalisation{{0.5F, 0.5F, 0.5F}, {0.5F, 0.5F, 0.5F}};
+inline constexpr Normalisation clipNormalisation{{0.48145466F, 0.4578275F, 0.40821073F},
+                                                 {0.26862954F, 0.26130258F, 0.27577711F}};
+inline constexpr Normalisation noNormalisation{{0, 0, 0}, {1, 1, 1}};
+
 /// How a checkpoint turns a photo into its input: resize, centre crop, normalise.
 struct Recipe {
     Size inputSize;              ///< The tensor's size, unless another is asked for.
@@ -29,6 +43,7 @@ struct Recipe {
     double cropWidth = 1; ///< The share of the box that the crop keeps, at every input size.
     double cropHeight = 1;
     Library library = Library::Transformers;
+    bool grey = false; ///< The photo first becomes grey levels, so the three planes are equal.
 };
 
 } // namespace vitrine

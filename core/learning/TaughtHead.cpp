@@ -75,6 +75,7 @@ Model withHead(const Model& model, const TaughtHead& head, std::vector<std::stri
     taught.readout = withHead(model.readout, head);
     taught.readout.labels = std::move(labels);
     taught.shape.classes = head.classes();
+    taught.shape.scoring = Scoring::Softmax;
     taught.shape.parameters.head = 0;
     for (const HeadLayer& layer : head.layers)
         taught.shape.parameters.head += layer.weight.size() + layer.bias.size();
@@ -96,6 +97,8 @@ std::string fingerprint(const Model& model, const Progress& progress)
     digest.addValues(model.embedding.prefixPositions);
     digest.addValues(model.embedding.patchPositions);
     digest.addNorm(model.embedding.norm);
+    digest.addNorm(model.embedding.patchNorm);
+    digest.addNorm(model.embedding.projectedNorm);
     for (const std::uint64_t block : blocks)
         digest.addWord(block);
     digest.addNorm(model.readout.tokenNorm);

@@ -18,8 +18,8 @@ public:
     BlockGradient(const Model& model, const Trace& trace, const KeptActivations& kept, Hooks& hooks)
         : m_model(model), m_trace(trace), m_kept(kept), m_hooks(hooks), m_tokens(trace.geometry().tokenCount()),
           m_dBranch(1, m_tokens, model.shape.width), m_dNormed(1, m_tokens, model.shape.width),
-          m_dJoinedHeads(1, m_tokens, model.shape.width), m_dQkv(1, m_tokens, 3 * model.shape.width),
-          m_dWidened(1, m_tokens, model.shape.widenedSize()),
+          m_dJoinedHeads(1, m_tokens, model.shape.attentionWidth()),
+          m_dQkv(1, m_tokens, 3 * model.shape.attentionWidth()), m_dWidened(1, m_tokens, model.shape.widenedSize()),
           m_dAttention(concurrentHeads(model.shape, m_tokens), m_tokens, m_tokens),
           m_weighted(m_dAttention.count(), m_tokens, m_tokens)
     {
@@ -82,11 +82,12 @@ private:
     void throughHead(HeadId head, const ConstMatrixRef& attention, int slot)
     {
         const int d = m_model.shape.headWidth();
+        const int all = m_model.shape.attentionWidth();
         const int column = head.head * d;
-        const MatrixRef dq = m_dQkv[0].middleCols(column, d);                           // [T, d]
-        const MatrixRef dk = m_dQkv[0].middleCols(m_model.shape.width + column, d);     // [T, d]
-        const MatrixRef dv = m_dQkv[0].middleCols(2 * m_model.shape.width + column, d); // [T, d]
-        const MatrixRef dOutput = m_dJoinedHeads[0].middleCols(column, d);              // [T, d]
+        const MatrixRef dq = m_dQkv[0].middleCols(column, d);              // [T, d]
+        const MatrixRef dk = m_dQkv[0].middleCols(all + column, d);        // [T, d]
+        const MatrixRef dv = m_dQkv[0].middleCols(2 * all + column, d);    // [T, d]
+        const MatrixRef dOutput = m_dJoinedHeads[0].middleCols(column, d); // [T, d]
         m_hooks.headOutputGradient(head, dOutput);
 
         // SA = A v, so dA = dSA vᵀ and dv = Aᵀ dSA                                                           (7)

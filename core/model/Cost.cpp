@@ -37,9 +37,9 @@ double forwardFlops(const ModelShape& shape, Size inputSize)
     const auto patches = double(patchesIn(shape, inputSize));
     const double tokens = patches + shape.prefix.count();
     const double width = shape.width;
-    const double embedding = shape.hasStem ? 0 : patches * 3 * shape.patchSize * shape.patchSize * width;
-    const double projections = tokens * width * 4 * width;
-    const double attention = 2 * tokens * tokens * width;
+    const double embedding = shape.hasStem ? 0 : patches * shape.channels * shape.patchSize * shape.patchSize * width;
+    const double projections = tokens * width * 4 * shape.attentionWidth();
+    const double attention = 2 * tokens * tokens * shape.attentionWidth();
     const double mlp = tokens * width * (shape.widenedSize() + shape.mlpSize);
     return 2 * (embedding + shape.layers * (projections + attention + mlp) + width * shape.classes);
 }
@@ -63,8 +63,8 @@ std::size_t traceBytes(const ModelShape& shape, Size inputSize, std::size_t atte
 
     // The input, the Trace's copy and the flattened patches; or a stem's first feature maps and their unrolled windows.
     const std::size_t pixels = sizeof(float) * inputSize.width * inputSize.height * (shape.hasStem ? 128 : 9);
-    const std::size_t workspace = rows(8, shape.width) + rows(1, shape.widenedSize());
-    const std::size_t record = rows(shape.layers + 1, shape.width) + rows(shape.layers, 2 * shape.width);
+    const std::size_t workspace = rows(4, shape.width) + rows(4, shape.attentionWidth()) + rows(1, shape.widenedSize());
+    const std::size_t record = rows(shape.layers + 1, shape.width) + rows(shape.layers, 2 * shape.attentionWidth());
     std::size_t attention = attentionBytes(shape, tokens);
     if (attention > attentionBudget)
         attention =
@@ -76,7 +76,7 @@ std::size_t backwardBytes(const ModelShape& shape, int tokens)
 {
     // One block's values, recomputed and kept, and their gradients; a head in progress has A, dA and their product.
     const auto rows = [&](int count, int columns) { return MatrixStack::bytesFor(count, tokens, columns); };
-    return rows(17, shape.width) + rows(3, shape.widenedSize()) +
+    return rows(8, shape.width) + rows(9, shape.attentionWidth()) + rows(3, shape.widenedSize()) +
            rows(shape.layers + 3 * concurrentHeads(shape, tokens), tokens);
 }
 

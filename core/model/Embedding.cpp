@@ -59,7 +59,7 @@ Matrix Embedding::positions(Grid grid) const
     if (prefixPositions.rows() > 0)
         table.topRows(prefixPositions.rows()) = prefixPositions;
     auto patches = table.bottomRows(grid.count());
-    if (grid == trainedGrid) {
+    if (grid == trainedGrid || (gridIsAssumed && grid.count() == trainedGrid.count())) {
         patches = patchPositions;
         return table;
     }

@@ -2,6 +2,7 @@
 // Equations 1 to 4 are in its section 3.1, and 5 to 8 in its appendix A.
 //
 // N patches, T tokens, width D, head width d, MLP size F. One row of every matrix is one token.
+// The heads together are D wide, as in the paper, unless the model sets another attentionWidth().
 
 #include "core/model/Forward.h"
 
@@ -25,9 +26,9 @@ void show(const HookList& hooks, Point point, Arguments&&... arguments)
 /// Every intermediate value of a block. Allocated once, and used by all layers.
 struct Workspace {
     Workspace(const ModelShape& shape, int tokens)
-        : normed(1, tokens, shape.width), qkv(1, tokens, 3 * shape.width), joinedHeads(1, tokens, shape.width),
-          widened(1, tokens, shape.widenedSize()), attention(concurrentHeads(shape, tokens), tokens, tokens),
-          softmaxTotals(attention.count(), tokens, 2)
+        : normed(1, tokens, shape.width), qkv(1, tokens, 3 * shape.attentionWidth()),
+          joinedHeads(1, tokens, shape.attentionWidth()), widened(1, tokens, shape.widenedSize()),
+          attention(concurrentHeads(shape, tokens), tokens, tokens), softmaxTotals(attention.count(), tokens, 2)
     {
     }
 
@@ -51,9 +52,10 @@ MatrixRef placeForAttention(const HookList& hooks, HeadId head, MatrixRef fallba
 void attend(const ModelShape& shape, HeadId head, const Workspace& work, int slot, const HookList& hooks)
 {
     const int d = shape.headWidth();
-    const MatrixRef q = work.qkv[0].middleCols(head.head * d, d);                   // [T, d]
-    const MatrixRef k = work.qkv[0].middleCols(shape.width + head.head * d, d);     // [T, d]
-    const MatrixRef v = work.qkv[0].middleCols(2 * shape.width + head.head * d, d); // [T, d]
+    const int all = shape.attentionWidth();
+    const MatrixRef q = work.qkv[0].middleCols(head.head * d, d);           // [T, d]
+    const MatrixRef k = work.qkv[0].middleCols(all + head.head * d, d);     // [T, d]
+    const MatrixRef v = work.qkv[0].middleCols(2 * all + head.head * d, d); // [T, d]
 
     // A = softmax(q kᵀ / √d)                                                                                 (6)
     const MatrixRef attention = placeForAttention(hooks, head, work.attention[slot]); // [T, T]
@@ -120,12 +122,16 @@ Matrix embed(const Model& model, ModelInput input, const HookList& hooks, const 
     show(hooks, &Hooks::input, input);
 
     // z_0 = [x_class; x_p^1 E; x_p^2 E; ...; x_p^N E] + E_pos                                                (1)
-    const Matrix patches = embedding.flattenPatches(input, progress);            // [N, P² · 3]
+    Matrix patches = embedding.flattenPatches(input, progress);                  // [N, P² · 3]
     Matrix z(embedding.prefixTokens.rows() + patches.rows(), model.shape.width); // [T, D]
     if (embedding.prefixTokens.rows() > 0)
         z.topRows(embedding.prefixTokens.rows()) = embedding.prefixTokens;
     const MatrixRef embedded = z.bottomRows(patches.rows()); // [N, D]
+    if (embedding.patchNorm)
+        embedding.patchNorm->apply(patches, patches);
     embedding.projection.apply(patches, embedded);
+    if (embedding.projectedNorm)
+        embedding.projectedNorm->apply(embedded, embedded);
     show(hooks, &Hooks::patchEmbeddings, embedded);
 
     Matrix positions = embedding.positions(input.geometry.grid()); // [T, D]

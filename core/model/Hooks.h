@@ -14,7 +14,7 @@ public:
     virtual ~Hooks() = default;
 
     virtual void input(ModelInput& /*input*/) {}
-    /// [N, D] x_p E
+    /// [N, D] x_p E, after the norm that some models have there
     virtual void patchEmbeddings(MatrixRef /*embeddings*/) {}
     /// [T, D] E_pos, before it is added
     virtual void positions(MatrixRef /*positions*/) {}

@@ -10,14 +10,15 @@ namespace vitrine {
 class KeptActivations : public Hooks {
 public:
     KeptActivations(const ModelShape& shape, int tokens, int layers)
-        : m_values(layers, tokens, shape.width), m_tokens(layers, tokens, shape.width),
+        : m_values(layers, tokens, shape.attentionWidth()), m_tokens(layers, tokens, shape.width),
           m_widened(layers, tokens, shape.widenedSize())
     {
     }
 
     static std::size_t bytesFor(const ModelShape& shape, int tokens, int layers)
     {
-        return MatrixStack::bytesFor(2 * layers, tokens, shape.width) +
+        return MatrixStack::bytesFor(layers, tokens, shape.attentionWidth()) +
+               MatrixStack::bytesFor(layers, tokens, shape.width) +
                MatrixStack::bytesFor(layers, tokens, shape.widenedSize());
     }
 

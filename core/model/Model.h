@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/Warning.h"
 #include "core/image/Recipe.h"
 #include "core/kernels/Activation.h"
 #include "core/model/Embedding.h"
@@ -10,7 +11,7 @@
 
 namespace vitrine {
 
-/// One encoder block, of width D and MLP size F.
+/// One encoder block, of width D and MLP size F. The heads' joint width is D too, or ModelShape::attentionWidth().
 struct Block {
     LayerNorm attentionNorm;
     Linear qkv;            ///< D -> 3D: all queries, then all keys, then all values
@@ -30,6 +31,7 @@ struct Model {
     Embedding embedding;
     std::vector<Block> blocks;
     Readout readout;
+    Warnings warnings; ///< What loading assumed or left out.
 };
 
 } // namespace vitrine

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/Shapes.h"
+#include "core/model/Scoring.h"
 
 #include <cstdint>
 #include <string>
@@ -33,7 +34,14 @@ struct ModelShape {
         std::int64_t total() const { return embedding + attention + mlp + norms + head; }
     } parameters;
 
-    int headWidth() const { return width / heads; }
+    Scoring scoring = Scoring::Softmax;
+    int channels = 3;    ///< 1 in a model of grey levels, which is still given three planes, all equal.
+    int joinedWidth = 0; ///< heads * d where that is not D, as vit-pytorch allows; otherwise 0
+
+    /// The heads side by side: the width of all queries, of all keys and of all values.
+    int attentionWidth() const { return joinedWidth > 0 ? joinedWidth : width; }
+    /// d
+    int headWidth() const { return attentionWidth() / heads; }
     /// The outputs of the MLP's first layer.
     int widenedSize() const { return gatedMlp ? 2 * mlpSize : mlpSize; }
 };

@@ -140,7 +140,7 @@ FeatureMap Stem::apply(const ModelInput& input, const Progress& progress) const
     // No map is larger than the root's, which has a quarter of the positions, and at most four are alive.
     requireMemory(sizeof(float) * area * m_root.outputs(), "The model's CNN", "Choose a smaller input size.");
 
-    FeatureMap x{size, Eigen::Map<const Matrix>(input.pixels.data(), 3, area).transpose()};
+    FeatureMap x{size, Eigen::Map<const Matrix>(input.pixels.data(), m_root.inputs(), area).transpose()};
     x = maxPooled(rectified(m_root.apply(x)));
     for (const Bottleneck& block : m_blocks) {
         progress.throwIfCancelled();

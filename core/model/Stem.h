@@ -24,6 +24,7 @@ public:
     /// `kernel` is [outputs, inputs * side * side] as trained; `gain` and `bias` [outputs] are the norm's.
     Convolution(const Matrix& kernel, int side, int stride, Vector gain, Vector bias);
 
+    int inputs() const { return m_kernel.inputs() / (m_side * m_side); }
     int outputs() const { return int(m_gain.size()); }
     FeatureMap apply(const FeatureMap& x) const;
 

@@ -21,7 +21,7 @@ public:
 
     void qkv(int layer, MatrixRef qkv) override
     {
-        copyRows(qkv.leftCols(2 * m_trace.m_shape.width), m_trace.m_queriesAndKeys[layer]);
+        copyRows(qkv.leftCols(2 * m_trace.m_shape.attentionWidth()), m_trace.m_queriesAndKeys[layer]);
     }
 
     std::optional<MatrixRef> placeForAttention(HeadId head) override
@@ -50,7 +50,7 @@ Trace::Trace(const Model& model, ModelInput input, const TraceOptions& options, 
 
     const int tokens = input.geometry.tokenCount();
     m_hidden = MatrixStack(layers() + 1, tokens, m_shape.width);
-    m_queriesAndKeys = MatrixStack(layers(), tokens, 2 * m_shape.width);
+    m_queriesAndKeys = MatrixStack(layers(), tokens, 2 * m_shape.attentionWidth());
     if (attentionBytes(m_shape, tokens) <= options.attentionBudget)
         m_attention = MatrixStack(layers() * heads(), tokens, tokens);
     else
@@ -111,7 +111,7 @@ ConstMatrixRef Trace::queries(HeadId head) const
 
 ConstMatrixRef Trace::keys(HeadId head) const
 {
-    return m_queriesAndKeys[head.layer].middleCols(m_shape.width + head.head * m_shape.headWidth(),
+    return m_queriesAndKeys[head.layer].middleCols(m_shape.attentionWidth() + head.head * m_shape.headWidth(),
                                                    m_shape.headWidth());
 }
 

@@ -14,13 +14,13 @@ struct EmbeddingWitness : Hooks {
 };
 
 struct BlockWitness : Hooks {
-    void blockInput(int, MatrixRef seen) override
-    {
-        values.input = seen;
-        values.joinedHeads.resizeLike(seen);
-    }
+    void blockInput(int, MatrixRef seen) override { values.input = seen; }
     void attentionInput(int, MatrixRef seen) override { values.normed = seen; }
-    void qkv(int, MatrixRef seen) override { values.qkv = seen; }
+    void qkv(int, MatrixRef seen) override
+    {
+        values.qkv = seen;
+        values.joinedHeads.resize(seen.rows(), seen.cols() / 3);
+    }
     void headOutput(HeadId head, MatrixRef seen) override
     {
         values.joinedHeads.middleCols(head.head * seen.cols(), seen.cols()) = seen;
@@ -37,12 +37,12 @@ struct BlockWitness : Hooks {
 
 std::size_t EmbeddingValues::bytes() const
 {
-    return sizeof(float) * (patches.size() + 3 * tokens.size());
+    return sizeof(float) * (patches.size() + 3 * tokens.size() + normedPatches.size() + projected.size());
 }
 
 std::size_t BlockValues::bytes() const
 {
-    return sizeof(float) * (6 * input.size() + qkv.size() + widened.size() + activated.size());
+    return sizeof(float) * (5 * input.size() + joinedHeads.size() + qkv.size() + widened.size() + activated.size());
 }
 
 EmbeddingValues embeddingValues(const Model& model, const Trace& trace, const Progress& progress)
@@ -53,6 +53,11 @@ EmbeddingValues embeddingValues(const Model& model, const Trace& trace, const Pr
     EmbeddingValues values;
     values.tokens = embed(model, trace.input(), {&experiments, &witness}, progress);
     values.patches = model.embedding.flattenPatches(trace.input(), progress);
+    if (const std::optional<LayerNorm>& norm = model.embedding.patchNorm) {
+        values.normedPatches.resizeLike(values.patches);
+        norm->apply(values.patches, values.normedPatches);
+        values.projected = model.embedding.projection.apply(values.normedPatches);
+    }
     values.positions = std::move(witness.added);
     values.embeddings.resizeLike(values.tokens);
     values.embeddings.bottomRows(witness.embedded.rows()) = witness.embedded;

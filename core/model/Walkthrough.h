@@ -11,6 +11,9 @@ struct EmbeddingValues {
     Matrix embeddings; ///< [T, D] the extra tokens, then x_p E
     Matrix positions;  ///< [T, D] E_pos
     Matrix tokens;     ///< [T, D] z_0
+    // Empty, except in a model with a norm on each side of E. Its `embeddings` are LN(projected).
+    Matrix normedPatches; ///< [N, K] LN(x_p)
+    Matrix projected;     ///< [N, D] LN(x_p) E
 
     std::size_t bytes() const;
 };
