@@ -1,81 +1,232 @@
 #include "core/checkpoint/Checkpoint.h"
 
+#include "core/base/Error.h"
 #include "core/checkpoint/Labels.h"
+#include "core/checkpoint/Location.h"
 #include "core/checkpoint/families/Family.h"
+#include "core/checkpoint/families/Recipes.h"
 #include "core/checkpoint/formats/CheckpointFile.h"
 #include "core/checkpoint/formats/WeightFiles.h"
+#include "core/checkpoint/tensors/Head.h"
+#include "core/checkpoint/tensors/Lora.h"
+
+#include <algorithm>
+#include <cmath>
 
 namespace vitrine {
 namespace {
 
-Adapter chooseAdapter(const Config& config, const std::filesystem::path& folder)
+std::string textOrNothing(const Config& value)
 {
-    const std::string type = config["model_type"].text();
-    if (type == "timm_wrapper" || (type.empty() && config["architecture"]))
-        return timmAdapter(config);
-    if (type.empty()) {
-        refuseCheckpoint(config.file(), "The file names neither a \"model_type\" nor an \"architecture\".",
-                         "Use the config.json that transformers or timm saved with the weights.");
-    }
-    return transformersAdapter(config, folder);
+    return value.isText() ? value.text() : "";
 }
 
-Weights openWeights(const CheckpointPaths& paths)
+/// The layout of the weights that a config is for. Nothing for one that no library wrote, such as a training script's.
+std::optional<Layout> layoutOfConfig(const Config& config)
+{
+    const std::string type = textOrNothing(config["model_type"]);
+    if (!type.empty() && type != "timm_wrapper")
+        return Layout::Transformers;
+    return config["architecture"].isText() ? std::optional(Layout::Timm) : std::nullopt;
+}
+
+/// A config.json, which need not belong to the weights that it lies beside.
+struct FoundConfig {
+    Config config;
+    std::optional<Error> fault; ///< Why it would be refused if it did.
+};
+
+FoundConfig findConfig(const CheckpointPaths& paths)
+{
+    FoundConfig found;
+    if (paths.config.empty())
+        return found;
+    try {
+        found.config = Config::read(paths.config);
+        if (const std::optional<Layout> layout = layoutOfConfig(found.config))
+            (layout == Layout::Timm ? requireTimmArchitecture : requireTransformersArchitecture)(found.config);
+    } catch (const Error& error) {
+        const Config& config = found.config;
+        const bool wasSavedWithThem =
+            hasLibraryName(paths.weights) && (!config || config["model_type"] || config["pretrained_cfg"]);
+        // Some of timm's other ViTs have the very tensors of the plain one.
+        if (paths.weights.empty() || wasSavedWithThem || mentions(textOrNothing(config["architecture"]), "_patch"))
+            throw;
+        found.fault = error;
+    }
+    return found;
+}
+
+/// The checkpoint's tensors, with no value read yet, and what goes with them.
+struct OpenedCheckpoint {
+    ModelSource source;
+    Backbone backbone;
+    Warnings warnings;
+    bool borrowsLabels = false; ///< An adapter brought the head, and its base model the config.
+};
+
+Backbone openBackbone(const CheckpointPaths& paths, const FoundConfig& found, Warnings& warnings)
 {
     if (paths.weights.empty()) {
         refuseCheckpoint(paths.folder, "The folder has no weights.",
-                         "Add the model's model.safetensors or pytorch_model.bin.");
+                         "Add the model's .safetensors, .bin or .pth file, or choose the folder that has it.");
     }
-    return {paths.weights, readWeightFiles(paths.weights)};
+    const StoredTensors tensors = readWeightFiles(paths.weights);
+    try {
+        return findBackbone(paths.weights, tensors, warnings);
+    } catch (const Error&) {
+        if (found.fault && found.config) // It names the architecture.
+            throw Error(*found.fault);
+        throw;
+    }
 }
 
-/// A checkpoint whose config, tensor names and shapes agree.
-class CheckedCheckpoint {
-public:
-    explicit CheckedCheckpoint(const CheckpointPaths& paths)
-        : m_config(Config::read(paths.config)), m_adapter(chooseAdapter(m_config, paths.folder)),
-          m_weights(openWeights(paths))
-    {
-        const Model outline = m_adapter(m_weights);
-        m_weights.requireAllUsed();
-        m_shape = outline.shape;
-        m_shape.inputSize = outline.recipe.inputSize;
-        if (std::min(m_shape.inputSize.width, m_shape.inputSize.height) < m_shape.patchSize) {
-            refuseCheckpoint(paths.folder, "The model's input size is smaller than one patch.",
-                             "Check that its preprocessing settings belong to this model.");
+OpenedCheckpoint openCheckpoint(const CheckpointPaths& paths, const LoadOptions& options)
+{
+    const Config adapter = paths.adapterConfig.empty() ? Config() : Config::read(paths.adapterConfig);
+    if (adapter)
+        requirePlainLora(adapter);
+    const FoundConfig found = findConfig(paths);
+    OpenedCheckpoint opened{.warnings = paths.warnings};
+    opened.backbone = openBackbone(paths, found, opened.warnings);
+    if (adapter)
+        opened.borrowsLabels =
+            applyLora(opened.backbone, adapter, readWeightFiles(paths.adapterWeights)) && paths.configIsTheBases;
+
+    ModelSource& source = opened.source;
+    source.file = adapter ? paths.adapterWeights : paths.weights;
+    source.layout = opened.backbone.place.layout;
+    source.attentionHeads = options.attentionHeads;
+    opened.backbone.file = source.file;
+    source.leftOutLayers = adoptHead(opened.backbone, opened.warnings);
+    if (!found.fault && layoutOfConfig(found.config) == source.layout) {
+        source.config = found.config;
+    } else if (!paths.config.empty()) {
+        opened.warnings.push_back({pathText(paths.config),
+                                   (found.fault ? found.fault->cause() + " " : "") +
+                                       "The file does not describe the weights beside it, and was not used.",
+                                   "Move it away, or replace it with the one that was saved with them."});
+    }
+    if (source.layout == Layout::Transformers)
+        source.processor = readProcessor(paths.processors);
+    if (mentions(textOrNothing(adapter["auto_mapping"]["base_model_class"]), "ForImageClassification") &&
+        !opened.backbone.tensors.contains("head.weight") && !source.leftOutLayers) {
+        opened.warnings.push_back(
+            {pathText(source.file),
+             "Neither the adapter nor its base model has the classifier, so the model predicts nothing.",
+             "Train it with modules_to_save=[\"classifier\"]."});
+        source.leftOutLayers = true;
+    }
+    return opened;
+}
+
+void applyNormalisation(const LoadOptions& options, const ModelSource& source, Model& model)
+{
+    Recipe& recipe = model.recipe;
+    const auto isAboutIt = [](const Warning& warning) { return warning.topic == Warning::Topic::Normalisation; };
+    if (options.normalisation) {
+        recipe.mean = options.normalisation->mean;
+        recipe.deviation = options.normalisation->deviation;
+        for (std::size_t i = 0; i < 3; ++i) {
+            if (!std::isfinite(recipe.mean[i]) || !std::isfinite(recipe.deviation[i]) || recipe.deviation[i] <= 0)
+                throw Error(Error::Code::Usage, "Normalisation", "A mean must be finite, and a deviation above 0.",
+                            "Correct the numbers.");
         }
-        m_labels = readLabels(m_config, m_shape.classes);
+        std::erase_if(model.warnings, isAboutIt);
     }
 
-    const ModelShape& shape() const { return m_shape; }
+    recipe.grey = model.shape.channels == 1;
+    const auto isUniform = [](const std::array<float, 3>& values) {
+        return values[0] == values[1] && values[1] == values[2];
+    };
+    if (!recipe.grey || (isUniform(recipe.mean) && isUniform(recipe.deviation)))
+        return;
+    for (std::array<float, 3>* values : {&recipe.mean, &recipe.deviation})
+        values->fill(((*values)[0] + (*values)[1] + (*values)[2]) / 3);
+    const std::string cause = "The model reads grey levels, so the three colours' means and deviations were averaged.";
+    if (const auto earlier = std::find_if(model.warnings.begin(), model.warnings.end(), isAboutIt);
+        earlier != model.warnings.end())
+        earlier->cause += " " + cause;
+    else
+        model.warnings.push_back({pathText(source.file), cause, giveNormalisation, Warning::Topic::Normalisation});
+}
+
+/// A checkpoint whose tensor names and shapes make a model.
+class CheckedCheckpoint {
+public:
+    CheckedCheckpoint(const std::filesystem::path& path, const LoadOptions& options)
+        : CheckedCheckpoint(openCheckpoint(locateCheckpoint(path, options), options), options)
+    {
+    }
+
+    const ModelShape& shape() const { return m_outline.shape; }
 
     Model load(const Progress& progress)
     {
         m_weights.startReading(progress);
-        Model model = m_adapter(m_weights);
-        model.shape = m_shape;
-        model.readout.labels = m_labels;
+        Model model = readFamily(m_weights, m_source);
+        model.shape = m_outline.shape;
+        model.recipe = m_outline.recipe;
+        model.readout.labels = m_outline.readout.labels;
+        model.warnings = m_outline.warnings;
         return model;
     }
 
 private:
-    Config m_config;
-    Adapter m_adapter;
+    CheckedCheckpoint(OpenedCheckpoint opened, const LoadOptions& options)
+        : m_source(std::move(opened.source)),
+          m_weights(m_source.file, opened.backbone.place.root, std::move(opened.backbone.tensors)),
+          m_outline(readFamily(m_weights, m_source))
+    {
+        m_weights.requireAllUsed();
+        ModelShape& shape = m_outline.shape;
+        shape.inputSize = m_outline.recipe.inputSize;
+        if (std::min(shape.inputSize.width, shape.inputSize.height) < shape.patchSize) {
+            refuseCheckpoint(m_source.file, "The model's input size is smaller than one patch.",
+                             "Check that its preprocessing settings belong to this model.");
+        }
+        Warnings& warnings = m_outline.warnings;
+        warnings.insert(warnings.begin(), opened.warnings.begin(), opened.warnings.end());
+        applyNormalisation(options, m_source, m_outline);
+
+        const std::string subject = pathText(m_source.file);
+        shape.scoring =
+            options.scoring ? *options.scoring : readScoring(m_source.config, shape.classes, subject, warnings);
+        const std::vector<std::string>& labels = m_outline.readout.labels =
+            readLabels(m_source.config, shape.classes, subject, warnings);
+        if (opened.borrowsLabels && !labels.empty() && !labels.front().empty()) {
+            warnings.push_back({subject,
+                                "The adapter has its own classifier but no class names. The base model has as many "
+                                "classes, and its names were used.",
+                                giveLabels, Warning::Topic::Labels});
+        }
+    }
+
+    ModelSource m_source;
     Weights m_weights;
-    ModelShape m_shape;
-    std::vector<std::string> m_labels;
+    Model m_outline; ///< Everything but the values.
 };
 
 } // namespace
 
 Model loadModel(const std::filesystem::path& path, const Progress& progress)
 {
-    return CheckedCheckpoint(locateCheckpoint(path)).load(progress);
+    return loadModel(path, {}, progress);
+}
+
+Model loadModel(const std::filesystem::path& path, const LoadOptions& options, const Progress& progress)
+{
+    return CheckedCheckpoint(path, options).load(progress);
 }
 
 ModelShape describeModel(const std::filesystem::path& path)
 {
-    return CheckedCheckpoint(locateCheckpoint(path)).shape();
+    return describeModel(path, {});
+}
+
+ModelShape describeModel(const std::filesystem::path& path, const LoadOptions& options)
+{
+    return CheckedCheckpoint(path, options).shape();
 }
 
 } // namespace vitrine

@@ -1,9 +1,12 @@
 #pragma once
 
 #include "core/base/Progress.h"
+#include "core/image/Recipe.h"
 #include "core/model/ModelShape.h"
 
 #include <filesystem>
+#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,10 +14,32 @@ namespace vitrine {
 
 struct Model;
 
-/// Reads a model's folder, or a weight file with its config beside it. A head without names gets empty labels.
+/// What the user knows and the files may not say. Each one that is given silences the warning about it.
+struct LoadOptions {
+    int attentionHeads = 0; ///< 0 for the config's. One that does not fit the weights throws Error::Code::Usage.
+    std::optional<Normalisation> normalisation;
+    std::optional<Scoring> scoring;
+    /// The folder of the hub model that a LoRA adapter builds on, or it throws. `revision` is "main" unless stated.
+    std::function<std::filesystem::path(const std::string& name, const std::string& revision)> findBaseModel;
+};
+
+/// Reads a model's folder, a weight file or a LoRA adapter. A head without names gets empty labels. What had to be
+/// assumed or left out is in Model::warnings.
 Model loadModel(const std::filesystem::path& path, const Progress& progress = {});
+Model loadModel(const std::filesystem::path& path, const LoadOptions& options, const Progress& progress);
 
 /// Validates the same without reading the weights' values.
 ModelShape describeModel(const std::filesystem::path& path);
+ModelShape describeModel(const std::filesystem::path& path, const LoadOptions& options);
+
+/// Every existing file whose change would change the model. It opens no weight file and throws no Error: of a
+/// checkpoint that cannot be loaded, it gives the files that it got to.
+std::vector<std::filesystem::path> checkpointFiles(const std::filesystem::path& path, const LoadOptions& options);
+
+/// The hub id that findBaseModel would be asked for. Nothing unless this is an adapter whose base is not on the disk.
+std::optional<std::string> adapterBaseModel(const std::filesystem::path& path);
+
+/// Whether a file, or one directly in a folder, has the name of a model's file.
+bool looksLikeCheckpoint(const std::filesystem::path& path);
 
 } // namespace vitrine

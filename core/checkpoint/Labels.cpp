@@ -1,5 +1,6 @@
 #include "core/checkpoint/Labels.h"
 
+#include <algorithm>
 #include <charconv>
 #include <optional>
 
@@ -19,9 +20,20 @@ bool isPlaceholderLabel(std::string_view label)
     return label.starts_with(prefix) && classIndex(label.substr(prefix.size()));
 }
 
-} // namespace
+/// How many classes the config is for, or 0 if it does not say.
+int statedClasses(const Config& config)
+{
+    if (config["id2label"].isObject() || config["id2label"].isList())
+        return int(config["id2label"].members().size());
+    // Only a list has every class: timm allows an object that names a few.
+    for (const char* key : {"label_names", "labels"}) {
+        if (config[key].isList())
+            return int(config[key].members().size());
+    }
+    return config["num_classes"].integer(config["num_labels"].integer(0, 0, 1 << 30), 0, 1 << 30);
+}
 
-std::vector<std::string> readLabels(const Config& config, int classes)
+std::vector<std::string> labelsInConfig(const Config& config, int classes)
 {
     std::vector<std::string> labels(classes);
     // timm's names may be identifiers, such as WordNet's, with the words in a second table.
@@ -40,6 +52,48 @@ std::vector<std::string> readLabels(const Config& config, int classes)
         }
     }
     return labels;
+}
+
+} // namespace
+
+std::vector<std::string> readLabels(const Config& config, int classes, const std::string& weights, Warnings& warnings)
+{
+    if (classes == 0)
+        return {};
+    const int stated = statedClasses(config);
+    const bool fits = stated == 0 || stated == classes;
+    std::vector<std::string> labels = fits ? labelsInConfig(config, classes) : std::vector<std::string>(classes);
+    const bool hasNames = std::ranges::any_of(labels, [](const std::string& label) { return !label.empty(); });
+    // Published models often go without names. One fine-tuned in timm keeps the count of the model it started from.
+    const bool isAsPublished =
+        stated == classes && config["pretrained_cfg"]["num_classes"].integer(classes, 0, 1 << 30) == classes;
+    if (hasNames || isAsPublished)
+        return labels;
+
+    const std::string outputs = std::to_string(classes) + (classes == 1 ? " output" : " outputs");
+    std::string cause = fits ? "The model has no names for its " + outputs + "."
+                             : "The head has " + outputs + " and the config is for " + std::to_string(stated) +
+                                   " classes, so none of its names is used.";
+    if (classes == 1000)
+        cause += " ImageNet's 1,000 classes were assumed.";
+    warnings.push_back({weights, cause, giveLabels, Warning::Topic::Labels});
+    return labels;
+}
+
+Scoring readScoring(const Config& config, int classes, const std::string& weights, Warnings& warnings)
+{
+    const std::string problem = config["problem_type"].text();
+    if (problem == "regression")
+        return Scoring::Raw;
+    if (problem == "multi_label_classification")
+        return Scoring::Sigmoid;
+    if (classes != 1)
+        return Scoring::Softmax;
+    warnings.push_back({weights,
+                        "The model has one output and does not say what it means. Its sigmoid is shown, as the "
+                        "probability of one class.",
+                        "If it is a quantity, use --scores raw.", Warning::Topic::Scores});
+    return Scoring::Sigmoid;
 }
 
 } // namespace vitrine

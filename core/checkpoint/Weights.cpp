@@ -10,12 +10,12 @@
 namespace vitrine {
 namespace {
 
-constexpr const char* matchConfig = "Check that config.json and the weights belong to the same model.";
+constexpr const char* savePlainModel =
+    "Save the whole model again. One with blocks of its own design is not supported.";
 constexpr std::int64_t largestTensorAxis = 1 << 20;
 constexpr std::int64_t largestTensor = (std::int64_t(1) << 31) - 1;
 
-void readFinite(const std::string& name, const StoredTensor& tensor, std::int64_t first, std::int64_t count,
-                float* values)
+void readFinite(const StoredTensor& tensor, std::int64_t first, std::int64_t count, float* values)
 {
     tensor.read(first, count, values);
     // Adding one to an exponent of all ones carries into the sign. With no branch, the loop runs in vectors.
@@ -23,34 +23,15 @@ void readFinite(const std::string& name, const StoredTensor& tensor, std::int64_
     for (std::int64_t i = 0; i < count; ++i)
         carries |= (std::bit_cast<std::uint32_t>(values[i]) & 0x7F800000U) + 0x00800000U;
     if (carries >> 31 != 0) {
-        refuseCheckpoint(tensor.file, "The tensor " + inQuotes(name) + " has values that are not finite.",
+        refuseCheckpoint(tensor.file, "The tensor " + inQuotes(tensor.name) + " has values that are not finite.",
                          "Download the model again, or use a checkpoint from before its training diverged.");
     }
 }
 
-/// Removes what training wrappers put before every name.
-StoredTensors withoutWrapperPrefixes(StoredTensors tensors)
-{
-    const auto sharedPrefix = [&]() -> std::size_t {
-        for (const std::string_view prefix : {"module.", "_orig_mod.", "model.", "net.", "backbone.", "timm_model."}) {
-            if (tensors.begin()->first.starts_with(prefix) && tensors.rbegin()->first.starts_with(prefix))
-                return prefix.size();
-        }
-        return 0;
-    };
-    while (const std::size_t length = tensors.empty() ? 0 : sharedPrefix()) {
-        StoredTensors renamed;
-        for (auto& [name, tensor] : tensors)
-            renamed.emplace(name.substr(length), std::move(tensor));
-        tensors = std::move(renamed);
-    }
-    return tensors;
-}
-
 } // namespace
 
-Weights::Weights(std::filesystem::path file, StoredTensors tensors)
-    : m_file(std::move(file)), m_tensors(withoutWrapperPrefixes(std::move(tensors)))
+Weights::Weights(std::filesystem::path file, std::string root, StoredTensors tensors)
+    : m_file(std::move(file)), m_root(std::move(root)), m_tensors(std::move(tensors))
 {
 }
 
@@ -61,14 +42,13 @@ void Weights::requireAllUsed() const
     std::string names;
     for (const auto& [name, tensor] : m_tensors) {
         if (!m_used.contains(name) && unused++ < mostNamed)
-            names.append(names.empty() ? "" : ", ").append(inQuotes(name));
+            names.append(names.empty() ? "" : ", ").append(inQuotes(tensor.name));
     }
     if (unused == 0)
         return;
     if (unused > mostNamed)
         names += " and " + std::to_string(unused - mostNamed) + " more";
-    refuseCheckpoint(m_file, "The model that config.json describes leaves tensors unused: " + names + ".",
-                     std::string(matchConfig) + " A model with layers of its own is not supported.");
+    refuseCheckpoint(m_file, "A plain Vision Transformer leaves tensors unused: " + names + ".", savePlainModel);
 }
 
 void Weights::startReading(const Progress& progress)
@@ -95,6 +75,14 @@ int Weights::dimension(const std::string& name, int rank, int axis) const
     return int(shape[axis]);
 }
 
+int Weights::countNumbered(const std::string& prefix) const
+{
+    int count = 0;
+    while (hasPrefix(prefix + std::to_string(count) + "."))
+        ++count;
+    return count;
+}
+
 void Weights::ignore(const std::string& prefix)
 {
     for (auto next = m_tensors.lower_bound(prefix); next != m_tensors.end() && next->first.starts_with(prefix); ++next)
@@ -112,7 +100,7 @@ Matrix Weights::matrix(const std::string& name, const Dimensions& shape, int col
     if (!m_isReading)
         return {};
     Matrix values(tensor.count() / columns, columns);
-    readFinite(name, tensor, 0, values.size(), values.data());
+    readFinite(tensor, 0, values.size(), values.data());
     return values;
 }
 
@@ -130,7 +118,6 @@ LayerNorm Weights::norm(const std::string& name, int width, float epsilon)
 Linear Weights::linear(const std::vector<std::string>& names, const Dimensions& shape, bool hasBias)
 {
     struct Part {
-        std::string name;
         const StoredTensor* tensor;
         Matrix gathered; ///< Only for a tensor that is not stored row by row.
     };
@@ -138,7 +125,7 @@ Linear Weights::linear(const std::vector<std::string>& names, const Dimensions& 
     std::vector<Part> parts;
     Vector bias;
     for (const std::string& name : names) {
-        parts.push_back({name + ".weight", &take(name + ".weight", shape), {}});
+        parts.push_back({&take(name + ".weight", shape), {}});
         if (hasBias) {
             const Vector part = vector(name + ".bias", rows);
             bias.conservativeResize(bias.size() + part.size());
@@ -152,7 +139,7 @@ Linear Weights::linear(const std::vector<std::string>& names, const Dimensions& 
     for (Part& part : parts) {
         if (!part.tensor->strides.empty()) {
             part.gathered.resize(rows, inputs);
-            readFinite(part.name, *part.tensor, 0, part.gathered.size(), part.gathered.data());
+            readFinite(*part.tensor, 0, part.gathered.size(), part.gathered.data());
         }
     }
     const auto readRows = [&](int first, int count, float* values) {
@@ -162,7 +149,7 @@ Linear Weights::linear(const std::vector<std::string>& names, const Dimensions& 
             if (part.gathered.size() > 0)
                 std::copy_n(&part.gathered(row % rows, 0), run * inputs, values);
             else
-                readFinite(part.name, *part.tensor, row % rows * inputs, run * inputs, values);
+                readFinite(*part.tensor, row % rows * inputs, run * inputs, values);
             values += run * inputs;
             row += run;
         }
@@ -173,7 +160,9 @@ Linear Weights::linear(const std::vector<std::string>& names, const Dimensions& 
 void Weights::refuse(const std::string& name, const std::string& complaint) const
 {
     refuseCheckpoint(has(name) ? m_tensors.at(name).file : m_file,
-                     "The tensor " + inQuotes(name) + " " + complaint + ".", matchConfig);
+                     "The tensor " + inQuotes(has(name) ? m_tensors.at(name).name : m_root + name) + " " + complaint +
+                         ".",
+                     savePlainModel);
 }
 
 const StoredTensor& Weights::find(const std::string& name) const
@@ -187,7 +176,8 @@ const StoredTensor& Weights::take(const std::string& name, const Dimensions& sha
 {
     const StoredTensor& tensor = find(name);
     if (!tensor.isFloat()) {
-        refuseCheckpoint(tensor.file, "The tensor " + inQuotes(name) + " has the type " + inQuotes(tensor.type) + ".",
+        refuseCheckpoint(tensor.file,
+                         "The tensor " + inQuotes(tensor.name) + " has the type " + inQuotes(tensor.type) + ".",
                          "Use weights that are not quantised: F32, F16, BF16 or F64.");
     }
     if (tensor.shape != shape)

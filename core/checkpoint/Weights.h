@@ -9,13 +9,16 @@
 
 namespace vitrine {
 
-/// Hands a checkpoint's tensors to a family's adapter, refusing any that is missing, misshapen or not finite.
+/// Hands a checkpoint's tensors to a family's reader, refusing any that is missing, misshapen or not finite.
 ///
-/// An adapter runs twice. The first time only names and shapes are checked and every value comes back empty, so a
+/// A reader runs twice. The first time only names and shapes are checked and every value comes back empty, so a
 /// broken or oversized checkpoint is refused before anything is allocated.
 class Weights {
 public:
-    Weights(std::filesystem::path file, StoredTensors tensors);
+    /// `root` is what the file has before the names, for messages.
+    Weights(std::filesystem::path file, std::string root, StoredTensors tensors);
+
+    const std::filesystem::path& file() const { return m_file; }
 
     /// Ends the checking pass by refusing tensors that were not asked for.
     void requireAllUsed() const;
@@ -25,6 +28,9 @@ public:
 
     bool has(const std::string& name) const { return m_tensors.contains(name); }
     bool hasPrefix(const std::string& prefix) const;
+    const Dimensions& shape(const std::string& name) const { return find(name).shape; }
+    /// How many of prefix0, prefix1 ... have tensors.
+    int countNumbered(const std::string& prefix) const;
     /// The size of one axis of a tensor that has `rank` axes.
     int dimension(const std::string& name, int rank, int axis) const;
     /// Lets tensors whose names start with `prefix` go unused.
@@ -48,6 +54,7 @@ private:
     const StoredTensor& take(const std::string& name, const Dimensions& shape);
 
     std::filesystem::path m_file;
+    std::string m_root;
     StoredTensors m_tensors;
     std::set<std::string> m_used;
     std::int64_t m_taken = 0;   ///< Parameters so far in this pass.

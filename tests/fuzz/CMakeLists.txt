@@ -7,8 +7,9 @@ set(fixtures ${PROJECT_SOURCE_DIR}/tests/fixtures)
 set(seeds ${CMAKE_CURRENT_BINARY_DIR}/seeds)
 
 # What each target links, and the fixtures that it starts from.
-set(Safetensors vitrine_core models/formats/*.safetensors)
-set(StateDictionary vitrine_core models/formats/*.pth models/formats/*.bin models/formats/*.pt)
+set(Safetensors vitrine_core models/formats/*.safetensors checkpoints/bare/*.safetensors
+    checkpoints/vit-pytorch/*.safetensors)
+set(StateDictionary vitrine_core models/formats/*.pth models/formats/*.bin models/formats/*.pt checkpoints/bare/*.pth)
 set(Config vitrine_core models/*config.json models/*.index.json)
 set(Scene vitrine_engine scenes/*.json)
 set(Lesson vitrine_engine lessons/*.vitrine-lesson lessons/*.json ../../resources/lessons/*.json)

@@ -3,6 +3,36 @@
 #include "core/checkpoint/formats/CheckpointFile.h"
 
 namespace vitrine {
+namespace {
+
+constexpr const char* useFlatPhotoModel = "Use a model for RGB or grey photos, with square patches.";
+
+/// Two heads, on the class and the distillation token, whose logits are averaged.
+void readDistilledHead(Weights& weights, Model& model)
+{
+    const ModelShape& shape = model.shape;
+    const Matrix first = weights.matrix("head.weight", {shape.classes, shape.width}, shape.width);
+    const Matrix second = weights.matrix("head_dist.weight", {shape.classes, shape.width}, shape.width);
+    const Vector firstBias = weights.vector("head.bias", shape.classes);
+    const Vector secondBias = weights.vector("head_dist.bias", shape.classes);
+    model.readout.pooling = Pooling::ClassAndDistillation;
+    if (weights.isReading()) {
+        // The mean of two heads is one head on both tokens: [W1 W2] / 2.
+        Matrix joined(shape.classes, 2 * shape.width);
+        joined.leftCols(shape.width) = first / 2;
+        joined.rightCols(shape.width) = second / 2;
+        model.readout.head = Linear(joined, Vector((firstBias + secondBias) / 2));
+    }
+}
+
+} // namespace
+
+Model readFamily(Weights& weights, const ModelSource& source)
+{
+    if (source.layout == Layout::Transformers)
+        return readTransformers(weights, source);
+    return source.layout == Layout::VitPytorch ? readVitPytorch(weights, source) : readTimm(weights, source);
+}
 
 void refuseArchitecture(const Config& config, const std::string& architecture)
 {
@@ -39,16 +69,52 @@ Activation activationNamed(const Config& name, Activation fallback)
     return found->second;
 }
 
+int inputChannels(const Weights& weights, const std::string& name)
+{
+    if (const std::size_t rank = weights.shape(name + ".weight").size(); rank == 3 || rank == 5) {
+        refuseCheckpoint(weights.file(),
+                         rank == 5 ? "The model reads 3-D volumes or video." : "The model reads 1-D signals.",
+                         useFlatPhotoModel);
+    }
+    const int channels = weights.dimension(name + ".weight", 4, 1);
+    if (channels != 1 && channels != 3)
+        refuseCheckpoint(weights.file(), "The model reads " + std::to_string(channels) + "-channel images.",
+                         useFlatPhotoModel);
+    return channels;
+}
+
+void readPatchProjection(Weights& weights, const std::string& name, bool hasBias, Model& model)
+{
+    ModelShape& shape = model.shape;
+    shape.channels = inputChannels(weights, name);
+    shape.width = weights.dimension(name + ".weight", 4, 0);
+    shape.patchSize = weights.dimension(name + ".weight", 4, 2);
+    if (const int across = weights.dimension(name + ".weight", 4, 3); across != shape.patchSize) {
+        refuseCheckpoint(weights.file(),
+                         "The model's patches are oblong, not square: " + std::to_string(across) + "x" +
+                             std::to_string(shape.patchSize) + ".",
+                         useFlatPhotoModel);
+    }
+    Linear& projection = model.embedding.projection;
+    projection = weights.linear({name}, {shape.width, shape.channels, shape.patchSize, shape.patchSize}, hasBias);
+    // A grey input has three equal planes, each of which gets a third of the filter.
+    if (shape.channels == 1 && weights.isReading())
+        projection = Linear(Matrix(projection.weight().replicate(1, 3) / 3), projection.bias());
+}
+
 void readTokens(Weights& weights, const TokenNames& names, Model& model)
 {
     const int width = model.shape.width;
     const PrefixTokens prefix = model.shape.prefix;
     Embedding& embedding = model.embedding;
 
+    const auto readRows = [&](const std::string& name, int count) {
+        return weights.matrix(name, names.hasBatchAxis ? Dimensions{1, count, width} : Dimensions{count, width}, width);
+    };
     const auto append = [&](const std::string& name, int count) {
         if (count == 0)
             return;
-        const Matrix tokens = weights.matrix(name, {1, count, width}, width);
+        const Matrix tokens = readRows(name, count);
         if (weights.isReading()) {
             embedding.prefixTokens.conservativeResize(embedding.prefixTokens.rows() + count, width);
             embedding.prefixTokens.bottomRows(count) = tokens;
@@ -63,7 +129,7 @@ void readTokens(Weights& weights, const TokenNames& names, Model& model)
     if (names.positioned == PositionedTokens::AllButRegisters)
         positioned -= prefix.registers;
     const int patches = embedding.trainedGrid.count();
-    const Matrix table = weights.matrix(names.positions, {1, positioned + patches, width}, width);
+    const Matrix table = readRows(names.positions, positioned + patches);
     if (weights.isReading()) {
         embedding.prefixPositions = Matrix::Zero(prefix.count(), width);
         embedding.prefixPositions.topRows(positioned) = table.topRows(positioned);
@@ -91,8 +157,12 @@ void readBlocks(Weights& weights, const BlockNames& names, float epsilon, Model&
         std::vector<std::string> qkv = names.qkv;
         for (std::string& name : qkv)
             name.insert(0, at);
-        block.qkv = weights.linear(qkv, {3 * width / std::ssize(qkv), width}, names.qkvBias);
-        block.projection = weights.linear({at + names.projection}, {width, width}, names.otherBiases);
+        block.qkv = weights.linear(qkv, {3 * shape.attentionWidth() / std::ssize(qkv), width}, names.qkvBias);
+        if (!names.projection.empty())
+            block.projection =
+                weights.linear({at + names.projection}, {width, shape.attentionWidth()}, names.otherBiases);
+        else if (weights.isReading())
+            block.projection = Linear(Matrix(Matrix::Identity(width, width)), Vector());
         shape.parameters.attention += weights.takeParameterCount();
 
         const int widened = shape.gatedMlp ? 2 * shape.mlpSize : shape.mlpSize;
@@ -102,35 +172,30 @@ void readBlocks(Weights& weights, const BlockNames& names, float epsilon, Model&
     }
 }
 
-void readHead(Weights& weights, const std::string& name, Model& model)
+void readHead(Weights& weights, Model& model)
 {
-    if (!weights.hasPrefix(name + "."))
-        return;
+    if (!weights.has("head.weight"))
+        return weights.ignore("pre_logits.");
     ModelShape& shape = model.shape;
-    const int features = model.readout.pooling == Pooling::ClassAndMean ? 2 * shape.width : shape.width;
-    shape.classes = weights.dimension(name + ".weight", 2, 0);
-    model.readout.head = weights.linear({name}, {shape.classes, features});
-    shape.parameters.head += weights.takeParameterCount();
-}
-
-void readDistilledHead(Weights& weights, const std::string& classHead, const std::string& distillationHead,
-                       Model& model)
-{
-    ModelShape& shape = model.shape;
-    shape.classes = weights.dimension(classHead + ".weight", 2, 0);
-    const Matrix first = weights.matrix(classHead + ".weight", {shape.classes, shape.width}, shape.width);
-    const Matrix second = weights.matrix(distillationHead + ".weight", {shape.classes, shape.width}, shape.width);
-    const Vector firstBias = weights.vector(classHead + ".bias", shape.classes);
-    const Vector secondBias = weights.vector(distillationHead + ".bias", shape.classes);
-    shape.parameters.head += weights.takeParameterCount();
-    model.readout.pooling = Pooling::ClassAndDistillation;
-    if (weights.isReading()) {
-        // The mean of two heads is one head on both tokens: [W1 W2] / 2.
-        Matrix joined(shape.classes, 2 * shape.width);
-        joined.leftCols(shape.width) = first / 2;
-        joined.rightCols(shape.width) = second / 2;
-        model.readout.head = Linear(joined, Vector((firstBias + secondBias) / 2));
+    Readout& readout = model.readout;
+    if (weights.has("head_norm.weight")) {
+        readout.pooledNorm = weights.norm("head_norm", shape.width, 1e-5F); // PyTorch's default
+        shape.parameters.norms += weights.takeParameterCount();
     }
+    shape.classes = weights.dimension("head.weight", 2, 0);
+    int features = weights.dimension("head.weight", 2, 1);
+    if (weights.hasPrefix("pre_logits.")) { // The paper's head for pre-training has a hidden layer.
+        readout.hidden = weights.linear({"pre_logits.fc"}, {features, shape.width});
+    } else if (features == 2 * shape.width && readout.pooling == Pooling::ClassToken && !readout.pooledNorm) {
+        readout.pooling = Pooling::ClassAndMean;
+    } else {
+        features = shape.width;
+    }
+    if (shape.prefix.distillation && weights.has("head_dist.weight") && !readout.hidden && !readout.pooledNorm)
+        readDistilledHead(weights, model);
+    else
+        readout.head = weights.linear({"head"}, {shape.classes, features}, weights.has("head.bias"));
+    shape.parameters.head += weights.takeParameterCount();
 }
 
 } // namespace vitrine

@@ -2,23 +2,45 @@
 
 #include "core/checkpoint/Config.h"
 #include "core/checkpoint/Weights.h"
+#include "core/checkpoint/tensors/Layout.h"
 #include "core/model/Model.h"
 
-// A family is an adapter: it says what its library calls each part, and the functions here read the parts.
+// A family's reader says what its library calls each part, and the functions here read the parts.
 
 namespace vitrine {
 
-/// Builds a Model, and runs once for each of the passes that Weights describes.
-using Adapter = std::function<Model(Weights& weights)>;
+/// What a reader is told beside the tensors.
+struct ModelSource {
+    std::filesystem::path file; ///< The subject of warnings.
+    Layout layout = Layout::Timm;
+    Config config;              ///< Empty for bare weights.
+    Config processor;           ///< The image processor's settings in transformers, or empty.
+    int attentionHeads = 0;     ///< The user's, or 0.
+    bool leftOutLayers = false; ///< The user has been told why there may be no head.
+};
 
-/// These refuse an unsupported architecture at once, before any weight file is opened.
-Adapter transformersAdapter(const Config& config, const std::filesystem::path& folder);
-Adapter timmAdapter(const Config& config);
+/// The remedy of a warning about the normalisation.
+inline constexpr const char* giveNormalisation = "Give the mean and deviation that it was trained with by --normalize.";
+
+/// These build a Model, and run once for each of the passes that Weights describes. The first chooses among the others.
+Model readFamily(Weights& weights, const ModelSource& source);
+Model readTransformers(Weights& weights, const ModelSource& source);
+Model readTimm(Weights& weights, const ModelSource& source);
+Model readVitPytorch(Weights& weights, const ModelSource& source);
+
+/// These refuse an unsupported architecture, and need no weights.
+void requireTransformersArchitecture(const Config& config);
+void requireTimmArchitecture(const Config& config);
 
 /// Throws, naming `architecture` and what is supported.
 [[noreturn]] void refuseArchitecture(const Config& config, const std::string& architecture);
 
 Activation activationNamed(const Config& name, Activation fallback);
+
+/// The channels of the photos that the convolution `name` reads. Refuses any but one or three, and other than 2-D.
+int inputChannels(const Weights& weights, const std::string& name);
+/// Reads the convolution that embeds the patches, and with it the width, the patch's side and the channels.
+void readPatchProjection(Weights& weights, const std::string& name, bool hasBias, Model& model);
 
 /// Which tokens have a row in the position table.
 enum class PositionedTokens { Patches, AllButRegisters, All };
@@ -29,6 +51,7 @@ struct TokenNames {
     std::string registers;
     std::string positions;
     PositionedTokens positioned = PositionedTokens::All;
+    bool hasBatchAxis = true;
 };
 
 /// Reads the tokens of model.shape.prefix, and the positions of model.embedding.trainedGrid.
@@ -52,10 +75,7 @@ struct BlockNames {
 /// Reads the blocks that model.shape describes.
 void readBlocks(Weights& weights, const BlockNames& names, float epsilon, Model& model);
 
-/// Reads the head that follows model.readout.pooling, if the checkpoint has one of that name.
-void readHead(Weights& weights, const std::string& name, Model& model);
-/// Reads two heads, on the class and the distillation token, whose logits are averaged.
-void readDistilledHead(Weights& weights, const std::string& classHead, const std::string& distillationHead,
-                       Model& model);
+/// Reads the head, if adoptHead found one. One on two vectors changes model.readout.pooling.
+void readHead(Weights& weights, Model& model);
 
 } // namespace vitrine

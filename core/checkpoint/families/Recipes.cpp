@@ -9,11 +9,9 @@ namespace {
 
 using Channels = std::array<float, 3>;
 
-constexpr Channels halfRange = {0.5F, 0.5F, 0.5F};
-constexpr Channels imageNetMean = {0.485F, 0.456F, 0.406F};
-constexpr Channels imageNetDeviation = {0.229F, 0.224F, 0.225F};
-constexpr Channels clipMean = {0.48145466F, 0.4578275F, 0.40821073F};
-constexpr Channels clipDeviation = {0.26862954F, 0.26130258F, 0.27577711F};
+constexpr Channels halfRange = halfNormalisation.mean;
+constexpr Channels imageNetMean = imageNetNormalisation.mean;
+constexpr Channels imageNetDeviation = imageNetNormalisation.deviation;
 constexpr double smallestCropShare = 1.0 / 16;
 constexpr double largestCropShare = 4;
 
@@ -63,19 +61,9 @@ ProcessorDefaults processorDefaults(const Config& settings, const std::string& m
     if (is("DeiT"))
         return {256, Fit::Squash, true, Filter::Bicubic, halfRange, halfRange};
     if (is("Bit") || is("CLIP"))
-        return {224, Fit::Cover, true, Filter::Bicubic, clipMean, clipDeviation};
+        return {224, Fit::Cover, true, Filter::Bicubic, clipNormalisation.mean, clipNormalisation.deviation};
     refuseCheckpoint(settings.file(), "The image processor " + inQuotes(name) + " is not supported.",
                      "Save the model with the processor of ViT, DeiT, BiT (as DINOv2 does) or CLIP.");
-}
-
-Config readProcessorFile(const std::filesystem::path& folder)
-{
-    std::error_code ignored;
-    const auto readIfPresent = [&](const char* name) {
-        return exists(symlink_status(folder / name, ignored)) ? Config::read(folder / name) : Config();
-    };
-    const Config nested = readIfPresent("processor_config.json")["image_processor"];
-    return nested ? nested : readIfPresent("preprocessor_config.json");
 }
 
 Recipe publishedRecipe(const std::string& modelType, Size trainedSize)
@@ -127,9 +115,18 @@ Value chooseNamed(const Config& name, const std::map<std::string, Value>& choice
 
 } // namespace
 
-Recipe transformersRecipe(const std::filesystem::path& folder, const std::string& modelType, Size trainedSize)
+Config readProcessor(const std::vector<std::filesystem::path>& files)
 {
-    const Config settings = readProcessorFile(folder);
+    for (const std::filesystem::path& file : files) {
+        const Config whole = Config::read(file);
+        if (Config settings = file.filename() == "processor_config.json" ? whole["image_processor"] : whole)
+            return settings;
+    }
+    return {};
+}
+
+Recipe transformersRecipe(const Config& settings, const std::string& modelType, Size trainedSize)
+{
     if (!settings)
         return publishedRecipe(modelType, trainedSize);
     const ProcessorDefaults defaults = processorDefaults(settings, modelType);

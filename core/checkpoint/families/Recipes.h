@@ -5,8 +5,11 @@
 
 namespace vitrine {
 
-/// From the image processor's file in `folder`. Without one, it is the recipe that the family was published with.
-Recipe transformersRecipe(const std::filesystem::path& folder, const std::string& modelType, Size trainedSize);
+/// The image processor's settings, from the first of these files that has them. Empty if none has.
+Config readProcessor(const std::vector<std::filesystem::path>& files);
+
+/// From those settings. Without any, it is the recipe that the family was published with.
+Recipe transformersRecipe(const Config& settings, const std::string& modelType, Size trainedSize);
 
 /// From timm's `pretrained_cfg`.
 Recipe timmRecipe(const Config& settings, bool isDeit);

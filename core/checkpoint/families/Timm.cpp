@@ -1,185 +1,16 @@
-#include "core/checkpoint/families/Family.h"
+#include "core/checkpoint/families/Inference.h"
 #include "core/checkpoint/families/Recipes.h"
 #include "core/checkpoint/families/TimmArchitecture.h"
 #include "core/checkpoint/families/TimmStem.h"
 #include "core/checkpoint/formats/CheckpointFile.h"
 
-#include <cmath>
-
-// The families of timm. Its configs say little, so sizes and optional parts are taken from the tensors.
+// The families of timm, and the models of torchvision and Meta, which have the same parts. Sizes and optional parts
+// are taken from the tensors. A config, if there is one, adds the heads, the preprocessing and the rarer settings.
 
 namespace vitrine {
 namespace {
 
-class TimmReader {
-public:
-    TimmReader(Weights& weights, const Config& config, const TimmArchitecture& architecture, const Recipe& recipe)
-        : m_weights(weights), m_config(config), m_arguments(config["model_args"]), m_architecture(architecture)
-    {
-        m_model.recipe = recipe;
-        m_model.activation = architecture.activation;
-        m_model.shape.family = architecture.family;
-    }
-
-    Model read() &&
-    {
-        readPatchEmbedding();
-        readPrefixAndPositions();
-        m_model.embedding.norm = optionalNorm("norm_pre", m_arguments["pre_norm"].flag(m_architecture.isClip));
-        readEncoder();
-        readPooling();
-        readClassifier();
-        return std::move(m_model);
-    }
-
-private:
-    void readPatchEmbedding()
-    {
-        ModelShape& shape = m_model.shape;
-        Embedding& embedding = m_model.embedding;
-        shape.width = m_weights.dimension("patch_embed.proj.weight", 4, 0);
-        const int side = m_weights.dimension("patch_embed.proj.weight", 4, 2);
-        int channels = 3;
-        shape.hasStem = m_architecture.isHybrid;
-        if (shape.hasStem)
-            embedding.stem = readTimmStem(m_weights, channels);
-        shape.patchSize = shape.hasStem ? side * embedding.stem->stride() : side;
-        // A norm straight after the embedding takes the place of its bias.
-        embedding.projection = m_weights.linear({"patch_embed.proj"}, {shape.width, channels, side, side},
-                                                !m_weights.hasPrefix("norm_pre.") && !m_architecture.isClip);
-    }
-
-    void readPrefixAndPositions()
-    {
-        PrefixTokens& prefix = m_model.shape.prefix;
-        prefix.classToken = m_arguments["class_token"].flag(!m_architecture.poolsPatches) || m_weights.has("cls_token");
-        prefix.distillation = prefix.classToken && m_weights.has("dist_token");
-        prefix.registers = m_weights.has("reg_token") ? m_weights.dimension("reg_token", 3, 1) : 0;
-
-        // The table has rows for all of the prefix tokens or for none.
-        const int rows = m_weights.dimension("pos_embed", 3, 1);
-        const Size size = m_arguments["img_size"].size(m_model.recipe.inputSize);
-        Grid grid{size.height / m_model.shape.patchSize, size.width / m_model.shape.patchSize};
-        const auto fits = [&] {
-            return grid.count() > 0 && (rows == grid.count() || rows == grid.count() + prefix.count());
-        };
-        for (const int patches : {rows - prefix.count(), rows}) {
-            if (!fits() && patches > 0) // trained at another size, which timm takes to be square
-                grid.rows = grid.columns = int(std::sqrt(patches));
-        }
-        if (!fits())
-            m_weights.refuse("pos_embed", "has " + std::to_string(rows) + " rows, which fit no grid of patches");
-        m_model.embedding.trainedGrid = grid;
-        m_model.embedding.antialiasPositions = true;
-        const auto positioned = rows == grid.count() ? PositionedTokens::Patches : PositionedTokens::All;
-        readTokens(m_weights, {"cls_token", "dist_token", "reg_token", "pos_embed", positioned}, m_model);
-    }
-
-    void readEncoder()
-    {
-        ModelShape& shape = m_model.shape;
-        shape.heads = m_architecture.heads;
-        if (shape.width % shape.heads != 0) {
-            refuseCheckpoint(m_config.file(),
-                             "The architecture's " + std::to_string(shape.heads) +
-                                 " heads do not divide the weights' width of " + std::to_string(shape.width) + ".",
-                             "Correct \"architecture\", or give \"num_heads\" under \"model_args\".");
-        }
-        while (m_weights.hasPrefix("blocks." + std::to_string(shape.layers) + "."))
-            ++shape.layers;
-        shape.layers = m_arguments["depth"].integer(shape.layers, 1, 1024);
-        shape.mlpSize = m_weights.dimension("blocks.0.mlp.fc2.weight", 2, 1);
-        shape.gatedMlp = m_weights.dimension("blocks.0.mlp.fc1.weight", 2, 0) == 2 * shape.mlpSize;
-
-        BlockNames names{.blocks = "blocks.",
-                         .attentionNorm = "norm1",
-                         .qkv = {"attn.qkv"},
-                         .projection = "attn.proj",
-                         .mlpNorm = "norm2",
-                         .widen = "mlp.fc1",
-                         .narrow = "mlp.fc2",
-                         .qkvBias = m_weights.has("blocks.0.attn.qkv.bias"),
-                         .otherBiases = m_arguments["proj_bias"].flag(true)};
-        // The original release of DeiT III spells LayerScale differently.
-        for (const auto& [first, second] : {std::pair("ls1.gamma", "ls2.gamma"), std::pair("gamma_1", "gamma_2")}) {
-            if (m_weights.has(names.blocks + "0." + first)) {
-                names.attentionScale = first;
-                names.mlpScale = second;
-            }
-        }
-        readBlocks(m_weights, names, m_architecture.epsilon, m_model);
-    }
-
-    Pooling choosePooling() const
-    {
-        // timm does not read back the "global_pool" that it saves, but where the tensors rule out the class token it is
-        // the only record of how the model was trained.
-        const bool hasClassToken = m_model.shape.prefix.classToken;
-        const bool pools = m_architecture.poolsPatches || !hasClassToken || m_weights.hasPrefix("fc_norm.");
-        const Config setting =
-            m_arguments["global_pool"] || !pools ? m_arguments["global_pool"] : m_config["global_pool"];
-        const std::string name = setting.text(pools ? "avg" : "token");
-        if (name == "avg" || (name.empty() && !hasClassToken))
-            return Pooling::Mean;
-        if (name == "max")
-            return Pooling::Max;
-        if (name == "avgmax")
-            return Pooling::MeanAndMax;
-        if ((name != "token" && !name.empty()) || !hasClassToken) {
-            refuseCheckpoint(m_config.file(), "The pooling " + inQuotes(name) + " is not supported for this model.",
-                             "Use a model that reads a class token, or pools by avg, max or avgmax.");
-        }
-        return Pooling::ClassToken;
-    }
-
-    void readPooling()
-    {
-        Readout& readout = m_model.readout;
-        readout.pooling = choosePooling();
-        readout.firstPooledToken = m_arguments["pool_include_prefix"].flag(false) ? 0 : m_model.shape.prefix.count();
-        m_model.shape.readsMean = readout.pooling != Pooling::ClassToken;
-        readout.pooledNorm = optionalNorm("fc_norm", false);
-        readout.tokenNorm = optionalNorm("norm", !readout.pooledNorm && m_arguments["final_norm"].flag(true));
-    }
-
-    void readClassifier()
-    {
-        const Config settings = m_config["pretrained_cfg"];
-        const int classes = m_config["num_classes"].integer(0, 0, 1 << 20);
-        // Until a CLIP tower is fine-tuned, its "head" projects into the space shared with text, and names no classes.
-        const std::string tag = settings["tag"].text();
-        const bool projects = m_architecture.isClip && classes >= 512 && classes % 128 == 0 && !tag.empty() &&
-                              tag.find("ft_") == std::string::npos && !m_config["label_names"];
-        if (projects)
-            m_weights.ignore("head.");
-        else if (classes > 0 && !m_weights.has("head.weight"))
-            m_weights.refuse("head.weight", "is missing");
-        else if (m_model.shape.prefix.distillation && m_weights.hasPrefix("head."))
-            readDistilledHead(m_weights, "head", "head_dist", m_model);
-        else
-            readHead(m_weights, "head", m_model);
-        m_weights.ignore("mask_token");
-    }
-
-    std::optional<LayerNorm> optionalNorm(const std::string& name, bool required)
-    {
-        if (!required && !m_weights.hasPrefix(name + "."))
-            return std::nullopt;
-        LayerNorm norm = m_weights.norm(name, m_model.shape.width, m_architecture.epsilon);
-        m_model.shape.parameters.norms += m_weights.takeParameterCount();
-        return norm;
-    }
-
-    Weights& m_weights;
-    Config m_config;
-    Config m_arguments;
-    TimmArchitecture m_architecture;
-    Model m_model;
-};
-
-} // namespace
-
-Adapter timmAdapter(const Config& config)
+TimmArchitecture configuredArchitecture(const Config& config)
 {
     const std::string name = config["architecture"].text();
     std::optional<TimmArchitecture> named = timmArchitectureNamed(name);
@@ -195,15 +26,233 @@ Adapter timmAdapter(const Config& config)
     if (arguments["norm_layer"])
         architecture.epsilon = TimmArchitecture().epsilon;
     architecture.heads = arguments["num_heads"].integer(architecture.heads, 1, 1024);
+    architecture.width = arguments["embed_dim"].integer(architecture.width, 1, 1 << 20);
+    architecture.layers = arguments["depth"].integer(architecture.layers, 1, 1024);
+    architecture.patchSize = arguments["patch_size"].size({architecture.patchSize, architecture.patchSize}).width;
     architecture.activation = activationNamed(arguments["act_layer"], architecture.activation);
+    return architecture;
+}
 
-    // Old files have their preprocessing at the top level.
-    Recipe recipe = timmRecipe(config["pretrained_cfg"] ? config["pretrained_cfg"] : config, architecture.isDeit);
-    if (!arguments["dynamic_img_size"].flag(false))
-        recipe.inputSize = arguments["img_size"].size(recipe.inputSize);
-    return [config, architecture, recipe](Weights& weights) {
-        return TimmReader(weights, config, architecture, recipe).read();
-    };
+TimmArchitecture inferredArchitecture(const Weights& weights)
+{
+    TimmArchitecture architecture{.family = "ViT"};
+    if (weights.hasPrefix("patch_embed.backbone."))
+        architecture.family = "ViT hybrid";
+    else if (weights.has("dist_token"))
+        architecture.family = "DeiT";
+    else if (weights.has("blocks.0.ls1.gamma") && weights.has("mask_token"))
+        architecture.family = "DINOv2";
+    architecture.isClip = weights.hasPrefix("norm_pre.");
+    if (architecture.isClip)
+        architecture.epsilon = 1e-5F;
+    return architecture;
+}
+
+class TimmReader {
+public:
+    TimmReader(Weights& weights, const ModelSource& source)
+        : m_weights(weights), m_source(source), m_config(source.config), m_arguments(m_config["model_args"]),
+          m_architecture(m_config ? configuredArchitecture(m_config) : inferredArchitecture(weights))
+    {
+        m_model.activation = m_architecture.activation;
+        m_model.shape.family = m_architecture.family;
+    }
+
+    Model read() &&
+    {
+        readPatchEmbedding();
+        readPrefixAndPositions();
+        m_model.embedding.norm = optionalNorm("norm_pre", m_arguments["pre_norm"].flag(m_architecture.isClip));
+        readEncoder();
+        readPooling();
+        readClassifier();
+        m_disagreements.report(m_config, m_model);
+        return std::move(m_model);
+    }
+
+private:
+    void readPatchEmbedding()
+    {
+        ModelShape& shape = m_model.shape;
+        // A norm straight after the embedding takes the place of its bias.
+        const bool hasBias =
+            m_weights.has("patch_embed.proj.bias") || (!m_weights.hasPrefix("norm_pre.") && !m_architecture.isClip);
+        shape.hasStem = m_weights.hasPrefix("patch_embed.backbone.");
+        if (!shape.hasStem) {
+            readPatchProjection(m_weights, "patch_embed.proj", hasBias, m_model);
+            m_disagreements.compare("patch's side", m_architecture.patchSize, shape.patchSize);
+            return;
+        }
+        const TimmStem stem = readTimmStem(m_weights);
+        shape.channels = stem.inputs;
+        shape.width = m_weights.dimension("patch_embed.proj.weight", 4, 0);
+        const int side = m_weights.dimension("patch_embed.proj.weight", 4, 2);
+        shape.patchSize = side * stem.layers->stride();
+        m_model.embedding.stem = stem.layers;
+        m_model.embedding.projection =
+            m_weights.linear({"patch_embed.proj"}, {shape.width, stem.outputs, side, side}, hasBias);
+    }
+
+    void readPrefixAndPositions()
+    {
+        if (!m_weights.has("pos_embed")) {
+            refuseCheckpoint(
+                m_source.file,
+                "The weights have no table of positions. A model with rotary ones, such as DINOv3, is not supported.",
+                "Use a model with learned positions.");
+        }
+        PrefixTokens& prefix = m_model.shape.prefix;
+        const bool hasMetasRegisters = m_weights.has("register_tokens");
+        const std::string registers = hasMetasRegisters ? "register_tokens" : "reg_token";
+        prefix.classToken = m_weights.has("cls_token");
+        prefix.distillation = prefix.classToken && m_weights.has("dist_token");
+        prefix.registers = m_weights.has(registers) ? m_weights.dimension(registers, 3, 1) : 0;
+
+        // Old configs have their preprocessing at the top level.
+        const Config settings = m_config["pretrained_cfg"] ? m_config["pretrained_cfg"]
+                                : m_config["mean"]         ? m_config
+                                                           : Config();
+        std::optional<Size> stated;
+        if (settings) {
+            m_model.recipe = timmRecipe(settings, m_architecture.isDeit);
+            stated = m_arguments["img_size"].size(m_model.recipe.inputSize);
+            if (!m_arguments["dynamic_img_size"].flag(false))
+                m_model.recipe.inputSize = *stated;
+        }
+
+        // timm's table has rows for all of the prefix tokens or for none. Meta's has none for the registers.
+        const int usual = prefix.count() - (hasMetasRegisters ? prefix.registers : 0);
+        const int extra =
+            chooseGrid(m_weights, "pos_embed", m_weights.dimension("pos_embed", 3, 1), {usual, 0}, stated, m_model);
+        const auto positioned = extra == 0          ? PositionedTokens::Patches
+                                : hasMetasRegisters ? PositionedTokens::AllButRegisters
+                                                    : PositionedTokens::All;
+        readTokens(m_weights, {"cls_token", "dist_token", registers, "pos_embed", positioned}, m_model);
+        // Meta's DINOv2 antialiases only in the models with registers.
+        m_model.embedding.antialiasPositions = m_config || m_architecture.family != "DINOv2" || hasMetasRegisters;
+        m_weights.ignore("mask_token");
+
+        if (!stated)
+            assumeRecipe(m_source, m_model);
+        else if (!hasTrainedGrid(m_model, *stated))
+            overruleInputSize(m_config.file(), *stated, m_model);
+    }
+
+    void readEncoder()
+    {
+        ModelShape& shape = m_model.shape;
+        shape.layers = m_weights.countNumbered("blocks.");
+        shape.mlpSize = m_weights.dimension("blocks.0.mlp.fc2.weight", 2, 1);
+        shape.gatedMlp = m_weights.dimension("blocks.0.mlp.fc1.weight", 2, 0) == 2 * shape.mlpSize;
+        m_disagreements.compare("width", m_architecture.width, shape.width);
+        m_disagreements.compare("number of layers", m_architecture.layers, shape.layers);
+        chooseHeads(m_source, m_architecture.heads, m_architecture.width, m_model);
+        if (shape.gatedMlp && !m_arguments["act_layer"])
+            m_model.activation = Activation::Silu;
+        if (!m_config && m_architecture.isClip) {
+            warn("The weights look like a CLIP tower's, and do not say which GELU they use. The exact one was used, "
+                 "not OpenAI's quick one.");
+        }
+
+        readBlocks(m_weights,
+                   {.blocks = "blocks.",
+                    .attentionNorm = "norm1",
+                    .qkv = {"attn.qkv"},
+                    .projection = "attn.proj",
+                    .attentionScale = m_weights.has("blocks.0.ls1.gamma") ? "ls1.gamma" : "",
+                    .mlpNorm = "norm2",
+                    .widen = "mlp.fc1",
+                    .narrow = "mlp.fc2",
+                    .mlpScale = "ls2.gamma",
+                    .qkvBias = m_weights.has("blocks.0.attn.qkv.bias"),
+                    .otherBiases = m_weights.has("blocks.0.attn.proj.bias")},
+                   m_architecture.epsilon, m_model);
+    }
+
+    Pooling choosePooling()
+    {
+        static const std::map<std::string, Pooling> poolings = {{"token", Pooling::ClassToken},
+                                                                {"avg", Pooling::Mean},
+                                                                {"max", Pooling::Max},
+                                                                {"avgmax", Pooling::MeanAndMax}};
+        const std::string stated = m_arguments["global_pool"].text(m_config["global_pool"].text());
+        if (!stated.empty() && !poolings.contains(stated)) {
+            refuseCheckpoint(m_config.file(), "The pooling " + inQuotes(stated) + " is not supported for this model.",
+                             "Use a model that reads a class token, or pools by avg, max or avgmax.");
+        }
+
+        // Unless it is told otherwise, timm puts the last norm after the pooling just where it pools the patches.
+        const bool statesPatches = !stated.empty() && stated != "token";
+        const bool normIsNoSign =
+            m_arguments["fc_norm"] || m_architecture.poolsPatches || !m_arguments["final_norm"].flag(true);
+        const bool pools = !m_model.shape.prefix.classToken ||
+                           (normIsNoSign ? statesPatches || (stated.empty() && m_architecture.poolsPatches)
+                                         : m_weights.hasPrefix("fc_norm."));
+        const std::string name = !pools ? "token" : statesPatches ? stated : "avg";
+        if (!stated.empty() && name != stated)
+            m_disagreements.add("pooling", stated, name);
+        else if (pools && stated.empty() && !m_architecture.poolsPatches && m_weights.has("head.weight"))
+            warn("The weights do not say how the patches are pooled for the head. Their mean was used.");
+        return poolings.at(name);
+    }
+
+    void readPooling()
+    {
+        Readout& readout = m_model.readout;
+        readout.pooling = choosePooling();
+        readout.firstPooledToken = m_arguments["pool_include_prefix"].flag(false) ? 0 : m_model.shape.prefix.count();
+        m_model.shape.readsMean = readout.pooling != Pooling::ClassToken;
+        readout.pooledNorm = optionalNorm("fc_norm", false);
+        readout.tokenNorm = optionalNorm("norm", !readout.pooledNorm && m_arguments["final_norm"].flag(true));
+    }
+
+    void readClassifier()
+    {
+        const int classes = m_config["num_classes"].integer(0, 0, 1 << 20);
+        // Until a CLIP tower is fine-tuned, its "head" projects into the space shared with text, and names no classes.
+        const std::string tag = m_config["pretrained_cfg"]["tag"].text();
+        if (m_architecture.isClip && classes >= 512 && classes % 128 == 0 && !tag.empty() && !mentions(tag, "ft_") &&
+            !m_config["label_names"])
+            return m_weights.ignore("head.");
+        readHead(m_weights, m_model);
+        if (classes > 0)
+            warnOfMissingHead(m_source, m_model);
+    }
+
+    std::optional<LayerNorm> optionalNorm(const std::string& name, bool required)
+    {
+        if (!required && !m_weights.hasPrefix(name + "."))
+            return std::nullopt;
+        LayerNorm norm = m_weights.norm(name, m_model.shape.width, m_architecture.epsilon);
+        m_model.shape.parameters.norms += m_weights.takeParameterCount();
+        return norm;
+    }
+
+    void warn(const std::string& cause)
+    {
+        m_model.warnings.push_back(
+            {pathText(m_source.file), cause, "To settle it, put timm's config.json for the model beside them."});
+    }
+
+    Weights& m_weights;
+    const ModelSource& m_source;
+    const Config& m_config;
+    Config m_arguments;
+    TimmArchitecture m_architecture;
+    Disagreements m_disagreements;
+    Model m_model;
+};
+
+} // namespace
+
+void requireTimmArchitecture(const Config& config)
+{
+    configuredArchitecture(config);
+}
+
+Model readTimm(Weights& weights, const ModelSource& source)
+{
+    return TimmReader(weights, source).read();
 }
 
 } // namespace vitrine

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 #include <sstream>
+#include <tuple>
 #include <vector>
 
 // A name reads family_size_details, as in vit_base_patch16_reg4_gap_256.
@@ -38,6 +39,8 @@ std::optional<TimmArchitecture> timmArchitectureNamed(const std::string& name)
         {"tiny", 3},     {"wee", 4},     {"xsmall", 4},   {"little", 5}, {"small", 6},
         {"medium", 8},   {"mediumd", 8}, {"betwixt", 10}, {"base", 12},  {"so150m", 14},
         {"so150m2", 13}, {"large", 16},  {"huge", 16},    {"giant", 16}, {"gigantic", 16}};
+    static const std::map<std::string, std::pair<int, int>> commonSizes = {
+        {"tiny", {192, 12}}, {"small", {384, 12}}, {"base", {768, 12}}, {"large", {1024, 24}}, {"huge", {1280, 32}}};
 
     const std::vector<std::string> words = wordsOfName(name.substr(0, name.find('.')));
     if (words.size() < 2 || !families.contains(words[0]) || !headsBySize.contains(words[1]) ||
@@ -48,9 +51,8 @@ std::optional<TimmArchitecture> timmArchitectureNamed(const std::string& name)
     TimmArchitecture architecture{.family = families.at(words[0]), .heads = headsBySize.at(words[1])};
     architecture.isDeit = words[0].starts_with("deit");
     architecture.isClip = says("clip");
-    architecture.isHybrid = says("r") || says("r26") || says("r50");
     architecture.poolsPatches = says("gap");
-    if (architecture.isHybrid)
+    if (says("r") || says("r26") || says("r50"))
         architecture.family = "ViT hybrid";
     if (says("dinov2"))
         architecture.family = "DINOv2";
@@ -58,6 +60,13 @@ std::optional<TimmArchitecture> timmArchitectureNamed(const std::string& name)
         architecture.epsilon = 1e-5F;
     if (says("quickgelu"))
         architecture.activation = Activation::QuickGelu;
+
+    if (const auto size = commonSizes.find(words[1]); size != commonSizes.end() && !says("plus") && !says("36x1"))
+        std::tie(architecture.width, architecture.layers) = size->second;
+    for (const int side : {8, 14, 16, 32}) {
+        if (says(("patch" + std::to_string(side)).c_str()))
+            architecture.patchSize = side;
+    }
 
     if (says("plus"))
         architecture.heads = 14;

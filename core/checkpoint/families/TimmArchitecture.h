@@ -15,8 +15,11 @@ struct TimmArchitecture {
     Activation activation = Activation::Gelu;
     bool isDeit = false;
     bool isClip = false;
-    bool isHybrid = false;
     bool poolsPatches = false; ///< By default, in place of reading the class token.
+    // What the tensors are expected to show, or 0 where that is not known.
+    int width = 0;
+    int layers = 0;
+    int patchSize = 0;
 };
 
 /// Nothing for a name that is not known to have the plain block. Others can have the very same tensors.

@@ -1,6 +1,6 @@
 #include "core/checkpoint/families/TimmStem.h"
 
-#include "core/checkpoint/Weights.h"
+#include "core/checkpoint/families/Family.h"
 
 namespace vitrine {
 namespace {
@@ -36,11 +36,13 @@ Bottleneck readBottleneck(Weights& weights, const std::string& at, int& channels
 
 } // namespace
 
-std::shared_ptr<const Stem> readTimmStem(Weights& weights, int& channels)
+TimmStem readTimmStem(Weights& weights)
 {
     constexpr int mostStages = 4;
     const std::string backbone = "patch_embed.backbone.";
     const std::string root = weights.hasPrefix(backbone + "stem.") ? backbone + "stem." : backbone;
+    const int inputs = inputChannels(weights, root + "conv");
+    int channels = inputs;
     Convolution first = readConvolution(weights, root + "conv", root + "norm", channels, 7, 2);
     int totalStride = 4; // the first convolution and its pooling
     std::vector<Bottleneck> blocks;
@@ -55,7 +57,7 @@ std::shared_ptr<const Stem> readTimmStem(Weights& weights, int& channels)
             totalStride *= stride;
         }
     }
-    return std::make_shared<Stem>(std::move(first), std::move(blocks), totalStride);
+    return {std::make_shared<Stem>(std::move(first), std::move(blocks), totalStride), inputs, channels};
 }
 
 } // namespace vitrine

@@ -8,7 +8,13 @@ namespace vitrine {
 
 class Weights;
 
-/// Reads a hybrid's ResNet, which may be no more than its first convolution. Advances `channels` to its features'.
-std::shared_ptr<const Stem> readTimmStem(Weights& weights, int& channels);
+struct TimmStem {
+    std::shared_ptr<const Stem> layers;
+    int inputs = 0; ///< Channels.
+    int outputs = 0;
+};
+
+/// Reads a hybrid's ResNet, which may be no more than its first convolution.
+TimmStem readTimmStem(Weights& weights);
 
 } // namespace vitrine

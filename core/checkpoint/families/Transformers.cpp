@@ -1,4 +1,4 @@
-#include "core/checkpoint/families/Family.h"
+#include "core/checkpoint/families/Inference.h"
 #include "core/checkpoint/families/Recipes.h"
 #include "core/checkpoint/formats/CheckpointFile.h"
 
@@ -9,138 +9,170 @@ namespace {
 
 constexpr int widestConfiguredLayer = 1 << 17;
 
-int dinov2MlpSize(const Config& config, const ModelShape& shape)
-{
-    const int plain = int(shape.width * config["mlp_ratio"].number(4, 0.01, 64));
-    // A gated MLP has three matrices in place of two, so it is made a third narrower.
-    const int size = shape.gatedMlp ? (plain * 2 / 3 + 7) / 8 * 8 : plain;
-    if (size == 0)
-        config["mlp_ratio"].refuse("leaves the MLP empty");
-    return size;
-}
-
-ModelShape transformersShape(const Config& config, const std::string& type)
-{
-    const bool isDinov2 = type.starts_with("dinov2");
-    ModelShape shape;
-    shape.family = isDinov2 ? "DINOv2" : type == "deit" ? "DeiT" : "ViT";
-    shape.layers = config["num_hidden_layers"].integer(12, 1, 1024);
-    shape.width = config["hidden_size"].integer(768, 1, widestConfiguredLayer);
-    shape.heads = config["num_attention_heads"].integer(12, 1, 1024);
-    if (shape.width % shape.heads != 0)
-        config["num_attention_heads"].refuse("must divide the width, " + std::to_string(shape.width));
-    shape.gatedMlp = isDinov2 && config["use_swiglu_ffn"].flag(false);
-    shape.mlpSize =
-        isDinov2 ? dinov2MlpSize(config, shape) : config["intermediate_size"].integer(3072, 1, widestConfiguredLayer);
-
-    const int usualPatch = type == "dinov2" ? 14 : 16;
-    const Size patch = config["patch_size"].size({usualPatch, usualPatch});
-    if (patch.width != patch.height)
-        refuseCheckpoint(config.file(), "The model's patches are not square.", "Use a model with square patches.");
-    shape.patchSize = patch.width;
-    if (const int channels = config["num_channels"].integer(3, 1, 1024); channels != 3) {
-        refuseCheckpoint(config.file(), "The model reads " + std::to_string(channels) + "-channel images.",
-                         "Use a model for RGB photos.");
+class TransformersReader {
+public:
+    TransformersReader(Weights& weights, const ModelSource& source)
+        : m_weights(weights), m_source(source), m_config(source.config), m_statedType(m_config["model_type"].text())
+    {
     }
-    shape.prefix.distillation = type == "deit";
-    if (type == "dinov2_with_registers")
-        shape.prefix.registers = config["num_register_tokens"].integer(4, 0, 1024);
-    return shape;
-}
 
-BlockNames vitBlockNames(const Weights& weights, const std::string& root)
-{
-    // transformers 5 renamed the blocks in memory, so a saved state_dict() differs from save_pretrained().
-    if (weights.hasPrefix(root + "layers.")) {
-        return {.blocks = root + "layers.",
-                .attentionNorm = "layernorm_before",
-                .qkv = {"attention.q_proj", "attention.k_proj", "attention.v_proj"},
-                .projection = "attention.o_proj",
-                .mlpNorm = "layernorm_after",
-                .widen = "mlp.fc1",
-                .narrow = "mlp.fc2"};
+    Model read() &&
+    {
+        chooseType();
+        readEmbedding();
+        readEncoder();
+        readClassifier();
+        chooseRecipe();
+        m_disagreements.report(m_config, m_model);
+        return std::move(m_model);
     }
-    return {.blocks = root + "encoder.layer.",
-            .attentionNorm = "layernorm_before",
-            .qkv = {"attention.attention.query", "attention.attention.key", "attention.attention.value"},
-            .projection = "attention.output.dense",
-            .mlpNorm = "layernorm_after",
-            .widen = "intermediate.dense",
-            .narrow = "output.dense"};
-}
 
-BlockNames dinov2BlockNames(const std::string& root, bool gated)
-{
-    return {.blocks = root + "encoder.layer.",
-            .attentionNorm = "norm1",
-            .qkv = {"attention.attention.query", "attention.attention.key", "attention.attention.value"},
-            .projection = "attention.output.dense",
-            .attentionScale = "layer_scale1.lambda1",
-            .mlpNorm = "norm2",
-            .widen = gated ? "mlp.weights_in" : "mlp.fc1",
-            .narrow = gated ? "mlp.weights_out" : "mlp.fc2",
-            .mlpScale = "layer_scale2.lambda1"};
-}
+private:
+    bool isDinov2() const { return m_type.starts_with("dinov2"); }
 
-/// Adds the weights to a model that has everything else.
-Model readTransformers(Weights& weights, const Config& config, Model model)
-{
-    const std::string type = config["model_type"].text();
-    const bool isDinov2 = type.starts_with("dinov2");
-    const auto epsilon = float(config["layer_norm_eps"].number(isDinov2 ? 1e-6 : 1e-12, 1e-30, 1));
-    ModelShape& shape = model.shape;
-    // A model with a head keeps its backbone under the type's name.
-    const std::string root = weights.hasPrefix(type + ".") ? type + "." : "";
+    /// What the config says, or implies by its silence. 0 without a config.
+    int stated(const char* key, int usual) const
+    {
+        return m_config ? m_config[key].integer(usual, 1, widestConfiguredLayer) : 0;
+    }
 
-    const std::string embeddings = root + "embeddings.";
-    model.embedding.projection = weights.linear({embeddings + "patch_embeddings.projection"},
-                                                {shape.width, 3, shape.patchSize, shape.patchSize});
-    readTokens(weights,
-               {embeddings + "cls_token", embeddings + "distillation_token", embeddings + "register_tokens",
-                embeddings + "position_embeddings", PositionedTokens::AllButRegisters},
-               model);
-    if (type == "dinov2_with_registers" && shape.prefix.registers == 0)
-        weights.ignore(embeddings + "register_tokens"); // stored even when it is empty
+    void chooseType()
+    {
+        if (!m_weights.has("layers.0.layer_scale1.lambda1"))
+            m_type = m_weights.has("embeddings.distillation_token") ? "deit" : "vit";
+        else if (m_weights.has("embeddings.register_tokens") || m_statedType == "dinov2_with_registers")
+            m_type = "dinov2_with_registers";
+        else
+            m_type = "dinov2";
+        if (m_config && m_type != m_statedType)
+            m_disagreements.add("type", m_statedType, m_type);
+        m_model.shape.family = isDinov2() ? "DINOv2" : m_type == "deit" ? "DeiT" : "ViT";
+    }
 
-    BlockNames names = isDinov2 ? dinov2BlockNames(root, shape.gatedMlp) : vitBlockNames(weights, root);
-    names.qkvBias = config["qkv_bias"].flag(true);
-    readBlocks(weights, names, epsilon, model);
+    void readEmbedding()
+    {
+        ModelShape& shape = m_model.shape;
+        readPatchProjection(m_weights, "embeddings.patch_embeddings.projection", true, m_model);
+        if (m_config) {
+            const int usual = m_statedType == "dinov2" ? 14 : 16;
+            const Size patch = m_config["patch_size"].size({usual, usual});
+            m_disagreements.compare("patch's side", patch.width == shape.patchSize ? patch.height : patch.width,
+                                    shape.patchSize);
+            m_statedSize = m_config["image_size"].size({224, 224});
+        }
+        m_disagreements.compare("number of channels", stated("num_channels", 3), shape.channels);
 
-    model.readout.tokenNorm = weights.norm(root + "layernorm", shape.width, epsilon);
-    shape.parameters.norms += weights.takeParameterCount();
-    model.readout.firstPooledToken = shape.prefix.count();
-    if (isDinov2 && weights.hasPrefix("classifier."))
-        model.readout.pooling = Pooling::ClassAndMean;
-    if (shape.prefix.distillation && weights.hasPrefix("cls_classifier."))
-        readDistilledHead(weights, "cls_classifier", "distillation_classifier", model);
-    else
-        readHead(weights, "classifier", model);
+        shape.prefix.distillation = m_type == "deit";
+        if (m_weights.has("embeddings.register_tokens"))
+            shape.prefix.registers = m_weights.dimension("embeddings.register_tokens", 3, 1);
+        if (m_statedType == "dinov2_with_registers")
+            m_disagreements.compare("number of registers", m_config["num_register_tokens"].integer(4, 0, 1024),
+                                    shape.prefix.registers);
+        const std::string positions = "embeddings.position_embeddings";
+        chooseGrid(m_weights, positions, m_weights.dimension(positions, 3, 1),
+                   {shape.prefix.count() - shape.prefix.registers}, m_statedSize, m_model);
+        m_model.embedding.antialiasPositions = m_type == "dinov2_with_registers";
+        readTokens(m_weights,
+                   {"embeddings.cls_token", "embeddings.distillation_token", "embeddings.register_tokens", positions,
+                    PositionedTokens::AllButRegisters},
+                   m_model);
+        m_weights.ignore("embeddings.mask_token");
+    }
 
-    // Left over from pre-training: no classifier reads them.
-    weights.ignore(embeddings + "mask_token");
-    weights.ignore(root + "pooler.");
-    return model;
-}
+    void readEncoder()
+    {
+        ModelShape& shape = m_model.shape;
+        shape.layers = m_weights.countNumbered("layers.");
+        shape.mlpSize = m_weights.dimension("layers.0.mlp.fc2.weight", 2, 1);
+        shape.gatedMlp = isDinov2() && m_weights.dimension("layers.0.mlp.fc1.weight", 2, 0) == 2 * shape.mlpSize;
+        const int width = stated("hidden_size", 768);
+        m_disagreements.compare("width", width, shape.width);
+        m_disagreements.compare("number of layers", stated("num_hidden_layers", 12), shape.layers);
+        if (!isDinov2())
+            m_disagreements.compare("MLP's size", stated("intermediate_size", 3072), shape.mlpSize);
+
+        const int heads = stated("num_attention_heads", 12);
+        if (m_source.attentionHeads == 0 && width == shape.width && width % heads != 0)
+            m_config["num_attention_heads"].refuse("must divide the width, " + std::to_string(width));
+        chooseHeads(m_source, m_config["num_attention_heads"] || width == shape.width ? heads : 0, width, m_model);
+
+        m_model.activation =
+            shape.gatedMlp ? Activation::Silu : activationNamed(m_config["hidden_act"], Activation::Gelu);
+        const auto epsilon = float(m_config["layer_norm_eps"].number(isDinov2() ? 1e-6 : 1e-12, 1e-30, 1));
+        readBlocks(m_weights,
+                   {.blocks = "layers.",
+                    .attentionNorm = "layernorm_before",
+                    .qkv = {"attention.q_proj", "attention.k_proj", "attention.v_proj"},
+                    .projection = "attention.o_proj",
+                    .attentionScale = isDinov2() ? "layer_scale1.lambda1" : "",
+                    .mlpNorm = "layernorm_after",
+                    .widen = "mlp.fc1",
+                    .narrow = "mlp.fc2",
+                    .mlpScale = "layer_scale2.lambda1",
+                    .qkvBias = m_weights.has("layers.0.attention.q_proj.bias")},
+                   epsilon, m_model);
+        m_model.readout.tokenNorm = m_weights.norm("layernorm", shape.width, epsilon);
+        shape.parameters.norms += m_weights.takeParameterCount();
+    }
+
+    void readClassifier()
+    {
+        m_model.readout.firstPooledToken = m_model.shape.prefix.count();
+        readHead(m_weights, m_model);
+        m_weights.ignore("pooler."); // Left over from pre-training.
+        for (const Config& name :
+             m_config["architectures"].isList() ? m_config["architectures"].members() : std::vector<Config>()) {
+            if (name.isText() && mentions(name.text(), "ForImageClassification"))
+                return warnOfMissingHead(m_source, m_model);
+        }
+    }
+
+    void chooseRecipe()
+    {
+        const Config& processor = m_source.processor;
+        if (!m_config && !processor)
+            return assumeRecipe(m_source, m_model);
+        const bool configFits = m_statedSize && hasTrainedGrid(m_model, *m_statedSize);
+        m_model.recipe = transformersRecipe(processor, m_type, configFits ? *m_statedSize : trainedInputSize(m_model));
+        if (!processor) {
+            m_model.warnings.push_back(
+                {pathText(m_source.file),
+                 "There is no preprocessor_config.json, so photos are prepared as for the published " +
+                     m_model.shape.family + ", with " +
+                     (m_type == "vit" ? "a mean and deviation of 0.5." : "ImageNet's mean and deviation."),
+                 giveNormalisation, Warning::Topic::Normalisation});
+        }
+
+        // Only DINOv2 is meant to run at another size than that of its positions.
+        const Size size = m_model.recipe.inputSize;
+        if (m_statedSize && !configFits)
+            overruleInputSize(m_config.file(), *m_statedSize, m_model);
+        else if (processor && !isDinov2() && !hasTrainedGrid(m_model, size))
+            overruleInputSize(processor.file(), size, m_model);
+    }
+
+    Weights& m_weights;
+    const ModelSource& m_source;
+    const Config& m_config;
+    std::string m_statedType;
+    std::string m_type;
+    std::optional<Size> m_statedSize;
+    Disagreements m_disagreements;
+    Model m_model;
+};
 
 } // namespace
 
-Adapter transformersAdapter(const Config& config, const std::filesystem::path& folder)
+void requireTransformersArchitecture(const Config& config)
 {
     const std::string type = config["model_type"].text();
     if (type != "vit" && type != "deit" && type != "dinov2" && type != "dinov2_with_registers")
         refuseArchitecture(config, type);
+}
 
-    Model model;
-    model.shape = transformersShape(config, type);
-    const Size trained = config["image_size"].size({224, 224});
-    model.embedding.trainedGrid = {trained.height / model.shape.patchSize, trained.width / model.shape.patchSize};
-    if (model.embedding.trainedGrid.count() == 0)
-        config["image_size"].refuse("is smaller than a patch");
-    model.embedding.antialiasPositions = type == "dinov2_with_registers";
-    model.activation =
-        model.shape.gatedMlp ? Activation::Silu : activationNamed(config["hidden_act"], Activation::Gelu);
-    model.recipe = transformersRecipe(folder, type, trained);
-    return [config, model](Weights& weights) { return readTransformers(weights, config, model); };
+Model readTransformers(Weights& weights, const ModelSource& source)
+{
+    return TransformersReader(weights, source).read();
 }
 
 } // namespace vitrine

@@ -63,8 +63,8 @@ CheckpointFile::CheckpointFile(std::filesystem::path path) : m_path(std::move(pa
 void CheckpointFile::require(std::uint64_t offset, std::uint64_t count) const
 {
     if (offset > m_size || count > m_size - offset) {
-        refuseCheckpoint(m_path, "The file is truncated: it has " + std::to_string(m_size) +
-                                     " bytes and needs at least " + std::to_string(offset + count) + ".");
+        refuseCheckpoint(m_path, "The file is truncated: it was cut off after " + std::to_string(m_size) +
+                                     " bytes, and needs at least " + std::to_string(offset + count) + ".");
     }
 }
 

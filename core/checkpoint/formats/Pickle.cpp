@@ -99,6 +99,10 @@ private:
             push(isDictionary ? PickleValue{Kind::Dictionary} : PickleValue{Kind::Call, 0, {}, std::move(call)});
             break;
         }
+        case 0x92: // NEWOBJ_EX, whose keyword arguments are dropped
+            pop();
+            push({Kind::Call, 0, {}, popMany(2)});
+            break;
         case 'Q': push({Kind::Persistent, 0, {}, popMany(1)}); break; // BINPERSID
         case 'b': pop(); break;                                       // BUILD: an object's attributes are dropped
         default: return false;
@@ -112,6 +116,8 @@ private:
         case 0x80: take(1); break;                          // PROTO
         case 0x95: take(8); break;                          // FRAME
         case '(': m_marks.push_back(m_stack.size()); break; // MARK
+        case '0': pop(); break;                             // POP
+        case '1': popToMark(); break;                       // POP_MARK
         case 'q': memoise(number(1)); break;                // BINPUT
         case 'r': memoise(number(4)); break;                // LONG_BINPUT
         case 0x94: memoise(m_memo.size()); break;           // MEMOIZE

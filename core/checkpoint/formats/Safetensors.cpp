@@ -13,6 +13,7 @@ namespace vitrine {
 namespace {
 
 constexpr std::size_t lengthBytes = sizeof(std::uint64_t);
+constexpr const char* emptyHeader = "The file is damaged: its header is empty.";
 
 struct ByteRange {
     std::int64_t begin = 0;
@@ -22,13 +23,18 @@ struct ByteRange {
 
 std::string readHeaderText(const CheckpointFile& file)
 {
-    const std::string start = file.start(lengthBytes + 1);
-    if (start.size() <= lengthBytes || start.back() != '{') {
+    file.require(0, lengthBytes);
+    std::uint64_t length = 0;
+    file.read(0, lengthBytes, &length);
+    if (length == 0)
+        refuseCheckpoint(file.path(), emptyHeader);
+    file.require(lengthBytes, 1);
+    if (const char first = file.start(lengthBytes + 1).back(); first != '{') {
+        if (length <= file.size() && (first == ' ' || first == '\0'))
+            refuseCheckpoint(file.path(), emptyHeader);
         refuseCheckpoint(file.path(), "This is neither a safetensors file nor a PyTorch state dictionary.",
                          "Choose the model's .safetensors, .bin or .pth file, or download it again.");
     }
-    std::uint64_t length = 0;
-    file.read(0, lengthBytes, &length);
     if (length > maximumJsonBytes)
         refuseCheckpoint(file.path(), "Its header claims " + std::to_string(length) + " bytes; the limit is 16 MB.");
     file.require(lengthBytes, length);
@@ -100,8 +106,11 @@ StoredTensors readSafetensors(const CheckpointFile& file)
         tensor.readBytes = [shared, start](std::uint64_t offset, std::size_t count, void* bytes) {
             shared->read(start + offset, count, bytes);
         };
+        tensor.name = entry.key();
         tensors.emplace(entry.key(), std::move(tensor));
     }
+    if (tensors.empty())
+        refuseCheckpoint(file.path(), emptyHeader);
     checkRangesFillFile(std::move(ranges), file, dataStart);
     return tensors;
 }

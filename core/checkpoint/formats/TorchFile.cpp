@@ -3,6 +3,9 @@
 #include "core/checkpoint/formats/Pickle.h"
 #include "core/checkpoint/formats/ZipArchive.h"
 
+#include <algorithm>
+#include <set>
+
 // torch.save writes a pickle in which each tensor is a view of a storage, and the storages' bytes beside it.
 
 namespace vitrine {
@@ -28,25 +31,15 @@ public:
 
     StoredTensors read(const PickleValue& root, const FindStorage& findStorage) const
     {
-        constexpr std::size_t mostEntries = 50'000;
-        const PickleValue& dictionary = unwrap(root);
-        if (dictionary.items.size() / 2 > mostEntries)
-            refuseCheckpoint(m_file, "The file has over " + std::to_string(mostEntries) + " tensors.", saveStateDict);
-        StoredTensors tensors;
-        for (std::size_t i = 0; i < dictionary.items.size(); i += 2) {
-            const PickleValue* value = dictionary.items[i + 1];
-            if (calledName(*value).starts_with("torch._utils._rebuild_parameter"))
-                value = &item(*value->items[1], 0, Kind::Call);
-            if (calledName(*value).starts_with("torch._utils._rebuild_qtensor"))
-                refuseCheckpoint(m_file, "The weights are quantised.", "Use the model's floating-point weights.");
-            if (calledName(*value) == "torch._utils._rebuild_tensor_v2") {
-                const std::string& name = text(dictionary, i);
-                tensors[name] = readTensor(name, *value->items[1], findStorage);
-            }
-        }
-        if (tensors.empty())
+        requireDictionary(root);
+        Found found;
+        collect(root, "", 0, findStorage, found);
+        const auto isWeight = [](const auto& entry) { return entry.first.ends_with("weight"); };
+        if (found.object != nullptr && std::none_of(found.tensors.begin(), found.tensors.end(), isWeight))
+            requireDictionary(*found.object);
+        if (found.tensors.empty())
             refuseCheckpoint(m_file, "The file holds no dictionary of tensors.", saveStateDict);
-        return tensors;
+        return std::move(found.tensors);
     }
 
     /// The key and the element type in ("storage", type, key, device, count).
@@ -91,30 +84,42 @@ private:
         return value.kind == Kind::Call ? std::string_view(value.items[0]->text) : std::string_view();
     }
 
-    /// Training scripts save the weights under one of these keys, beside their optimiser. Averaged weights come first.
-    static const PickleValue* wrappedIn(const PickleValue& dictionary)
-    {
-        for (const char* key : {"state_dict_ema", "model_ema", "state_dict", "model_state_dict", "model_state", "model",
-                                "module", "net"}) {
-            for (std::size_t i = 0; i < dictionary.items.size(); i += 2) {
-                const PickleValue* value = dictionary.items[i + 1];
-                if (dictionary.items[i]->text == key && (value->kind == Kind::Dictionary || value->kind == Kind::Call))
-                    return value;
-            }
-        }
-        return nullptr;
-    }
+    struct Found {
+        StoredTensors tensors;
+        std::set<const PickleValue*> dictionaries;
+        const PickleValue* object = nullptr; ///< One that has a model's place.
+    };
 
-    const PickleValue& unwrap(const PickleValue& root) const
+    /// Training scripts nest dictionaries, whose keys are joined here with dots. An optimiser's state is passed over.
+    void collect(const PickleValue& dictionary, const std::string& prefix, int depth, const FindStorage& findStorage,
+                 Found& found) const
     {
         constexpr int deepest = 4;
-        const PickleValue* dictionary = &root;
-        requireDictionary(root);
-        for (int depth = 0; depth < deepest && wrappedIn(*dictionary) != nullptr; ++depth) {
-            dictionary = wrappedIn(*dictionary);
-            requireDictionary(*dictionary);
+        constexpr std::size_t mostEntries = 50'000;
+        if (depth > deepest || !found.dictionaries.insert(&dictionary).second)
+            return;
+        for (std::size_t i = 0; i < dictionary.items.size(); i += 2) {
+            if (dictionary.items[i]->kind != Kind::Text)
+                continue;
+            const std::string& key = dictionary.items[i]->text;
+            const PickleValue* value = dictionary.items[i + 1];
+            if (calledName(*value).starts_with("torch._utils._rebuild_parameter"))
+                value = &item(*value->items[1], 0, Kind::Call);
+            if (calledName(*value).starts_with("torch._utils._rebuild_qtensor"))
+                refuseCheckpoint(m_file, "The weights are quantised.", "Use the model's floating-point weights.");
+            if (calledName(*value) == "torch._utils._rebuild_tensor_v2") {
+                const std::string name = prefix + text(dictionary, i);
+                found.tensors[name] = readTensor(name, *value->items[1], findStorage);
+            } else if (value->kind == Kind::Dictionary && key.size() <= 256 && !key.starts_with("optimizer")) {
+                collect(*value, prefix + key + ".", depth + 1, findStorage, found);
+            } else if (value->kind == Kind::Call &&
+                       (key == "model" || key == "net" || key == "module" || key == "ema")) {
+                found.object = value;
+            }
+            if (found.tensors.size() > mostEntries)
+                refuseCheckpoint(m_file, "The file has over " + std::to_string(mostEntries) + " tensors.",
+                                 saveStateDict);
         }
-        return *dictionary;
     }
 
     const PickleValue& item(const PickleValue& parent, std::size_t index, Kind kind) const
@@ -148,6 +153,7 @@ private:
         if (!fitsIn(tensor, offset, std::int64_t(storage->bytes) / elementBytes))
             refuseCheckpoint(m_file,
                              "The tensor " + inQuotes(name) + " has impossible offsets: it leaves its storage.");
+        tensor.name = name;
         if (isRowMajor(tensor))
             tensor.strides.clear();
         tensor.readBytes = [read = storage->read, start = offset * elementBytes](

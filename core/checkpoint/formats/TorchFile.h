@@ -8,7 +8,7 @@ namespace vitrine {
 /// Whether the file starts as one that torch.save wrote.
 bool isTorchFile(const CheckpointFile& file);
 
-/// Finds the state dictionary in such a file, zipped or legacy, and runs none of its code.
+/// The tensors of such a file, zipped or legacy, without running its code. Nested keys are joined with dots.
 StoredTensors readTorchFile(const CheckpointFile& file);
 
 } // namespace vitrine

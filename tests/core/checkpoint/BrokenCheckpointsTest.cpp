@@ -69,6 +69,12 @@ void addBrokenFileRows()
     row("LFS", replaced(weightFile, "version https://git-lfs.github.com/spec/v1\nsize 9"), "Git LFS pointer");
     row("HTML", replaced(weightFile, "\n<!DOCTYPE html><html></html>"), "HTML page");
     row("photo", replaced(weightFile, "\x89PNG\r\n\x1A\n...."), "neither a safetensors file nor");
+    row("cut in the length", replaced(weightFile, QByteArray("\x48\x07\0", 3)), "cut off after 3 bytes");
+    row("cut after the length", replaced(weightFile, ScratchModel::withLength("{}").left(8)), "cut off after 8 bytes");
+    row("no header", replaced(weightFile, QByteArray(8, '\0')), "damaged: its header is empty");
+    row("zeros", replaced(weightFile, QByteArray(99, '\0')), "damaged: its header is empty");
+    row("blank header", replaced(weightFile, ScratchModel::withLength("  ")), "damaged: its header is empty");
+    row("no tensors", replaced(weightFile, ScratchModel::withLength("{}")), "damaged: its header is empty");
     row("cut in the header", swappedFor(weightFile, 0.1), "truncated");
     row("cut in the data", swappedFor(weightFile, 0.9), "truncated");
     row("trailing bytes", edited(weightFile, [](const QByteArray& bytes) { return bytes + "abc"; }), "3 bytes after");
@@ -80,6 +86,11 @@ void addBrokenFileRows()
     row("huge shape", changedBias("{'shape': [4294967296, 4294967296]}"), "impossible shape");
     row("unknown type", changedBias("{'dtype': 'Q4'}"), "unknown type 'Q4'");
     row("integers", changedBias("{'dtype': 'I32'}"), "'classifier.bias' has the type 'I32'");
+    const auto renamed = [](const QByteArray& from, const QByteArray& to) {
+        return edited(weightFile, [=](QByteArray bytes) { return bytes.replace(from, to); });
+    };
+    row("missing tensor", renamed("vit.layernorm.bias", "vit.layernorm.beta"), "'vit.layernorm.bias' is missing");
+    row("unused tensor", renamed("\"classifier.bias", "\"vit.layers.9.xy"), "unused: 'vit.layers.9.xy'");
     const auto endsInNan = [](const QByteArray& bytes) { return bytes.chopped(4) + QByteArray(4, '\xFF'); };
     row("not a number", edited(weightFile, endsInNan), "'vit.layernorm.weight' has values that are not finite");
     const auto withInfinity = [](QByteArray bytes) {
@@ -109,7 +120,6 @@ void addBrokenFolderRows()
     shards("shard missing", "lost.safetensors", "lost.safetensors", "is missing");
     shards("shard twice", "./model-00001-of-00003.safetensors", "00001-of-00003.safetensors", "also in another shard");
     addBrokenRow("no index", "formats/shards", removed(indexFile), "", "several weight files");
-    addBrokenRow("no config", "vit", removed(configFile), "", "no config.json");
     addBrokenRow("no weights", "vit", removed(weightFile), "", "no weights");
 }
 
@@ -124,10 +134,9 @@ void addBrokenConfigRows()
     text("deep", QByteArray(100'000, '['), "nested over 32 deep");
     text("many values", "[" + QByteArray("0,").repeated(600'000) + "0]", "over 500000 values");
     text("large", QByteArray(17 << 20, ' '), "limit of 16 MB");
-    text("no type", "{}", "names neither");
     text("text model", "{'model_type': 'bert', 'vocab_size': 30522}", "'bert' is a text model");
     text("Swin", "{'model_type': 'swin'}", "'swin' is not supported. Use ViT");
-    text("ResNet", "{'architecture': 'resnet50'}", "'resnet50' is not supported. Use ViT");
+    text("ResNet", "{'architecture': 'resnet50', 'pretrained_cfg': {}}", "'resnet50' is not supported. Use ViT");
     text("post-norm", "{'architecture': 'vit_base_patch16_rpn_224'}", "'vit_base_patch16_rpn_224' is not supported");
 
     const auto key = [](const char* model, const char* changes, const char* file, const char* cause) {
@@ -137,24 +146,18 @@ void addBrokenConfigRows()
     key("vit", "{'patch_size': 0}", configFile, "'patch_size' must be a number from 1");
     key("vit", "{'hidden_size': 'wide'}", configFile, "'hidden_size' must be a number");
     key("vit", "{'hidden_act': 'mish'}", configFile, "activation 'mish'");
-    key("vit", "{'num_channels': 1}", configFile, "1-channel");
-    key("vit", "{'num_hidden_layers': 5}", weightFile, "'vit.encoder.layer.4.layernorm_before.weight' is missing");
-    key("vit", "{'num_hidden_layers': 3}", weightFile, "unused: 'vit.encoder.layer.3.");
-    key("vit", "{'intermediate_size': 48}", weightFile, "shape [40, 24] instead of [48, 24]");
-    key("dinov2-registers-backbone", "{'model_type': 'dinov2'}", weightFile, "unused: 'embeddings.register_tokens'");
     key("timm-vit", "{'model_args': {'norm_layer': 'rmsnorm'}}", configFile, "norm_layer = rmsnorm");
     key("timm-vit", "{'model_args': {'global_pool': 'map'}}", configFile, "pooling 'map'");
-    key("timm-vit", "{'architecture': 'vit_base_patch16_224'}", configFile, "12 heads do not divide");
     key("timm-vit", "{'pretrained_cfg': {'crop_mode': 'tile'}}", configFile, "one of border, center, squash");
-    key("timm-dinov2", "{'num_classes': 5}", weightFile, "'head.weight' is missing");
 
     const auto processor = [](const char* changes, const char* file, const char* cause) {
         addBrokenRow(changes, "vit", changed(processorFile, changes), file, cause);
     };
     processor("{'image_std': 0}", processorFile, "'image_std' must be a number");
+    addBrokenRow("tiny input", "dinov2", changed(processorFile, "{'crop_size': 4}"), weightFile,
+                 "smaller than one patch");
     processor("{'resample': 9}", processorFile, "from 0 to 5");
     processor("{'image_processor_type': 'ConvNextImageProcessor'}", processorFile, "is not supported");
-    processor("{'size': 4}", "", "smaller than one patch");
 }
 
 } // namespace

@@ -17,6 +17,10 @@ private slots:
         for (const char* file :
              {"model.safetensors", "views.pth", "parameters.pth", "training-legacy.pth", "config.json"})
             QTest::newRow(file) << "formats" << file;
+        for (const char* file : {"dino.pth", "torchvision-old.safetensors", "norm-head.safetensors"})
+            QTest::newRow(file) << "../checkpoints/bare" << file;
+        QTest::newRow("vit-pytorch") << "../checkpoints/vit-pytorch"
+                                     << "wide-heads.safetensors";
         QTest::newRow("index") << "formats/shards"
                                << "model.safetensors.index.json";
         QTest::newRow("processor") << "dinov2"

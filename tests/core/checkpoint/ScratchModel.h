@@ -15,6 +15,8 @@ namespace vitrine::test {
 /// A temporary copy of a model fixture, for a test to change.
 class ScratchModel {
 public:
+    /// An empty folder.
+    ScratchModel() = default;
     explicit ScratchModel(const QString& name)
     {
         for (const QFileInfo& file : QDir(fixture("models/" + name)).entryInfoList(QDir::Files))

@@ -105,9 +105,11 @@ private slots:
         const QTemporaryDir folder;
         QFile file(folder.filePath("preprocessor_config.json"));
         QVERIFY(file.open(QIODevice::WriteOnly) && file.write(QJsonDocument(settings).toJson()) > 0 && file.flush());
-        const Recipe recipe = settings.contains("input_size")
-                                  ? timmRecipe(Config::read(file.fileName().toStdU16String()), false)
-                                  : transformersRecipe(folder.path().toStdU16String(), "vit", {224, 224});
+        const Recipe recipe =
+            settings.contains("input_size")
+                ? timmRecipe(Config::read(file.fileName().toStdU16String()), false)
+                : transformersRecipe(readProcessor({folder.filePath("preprocessor_config.json").toStdU16String()}),
+                                     "vit", {224, 224});
 
         const Size size = parsedSize(words[1]);
         const ModelInput input =

@@ -28,6 +28,7 @@ private slots:
         QFETCH(QString, name);
         QFETCH(bool, wide);
         const Model model = loadModel(modelFixture(name));
+        QVERIFY2(model.warnings.empty(), model.warnings.empty() ? "" : model.warnings.front().text().c_str());
         const Expected expected = Expected::forModel(name);
         const std::string at = wide ? "wide." : "";
         const int patch = model.shape.patchSize;

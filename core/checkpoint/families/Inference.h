@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/checkpoint/families/Family.h"
+
+// The tensors' shapes decide a model's sizes. These settle what they leave open, and warn of each assumption.
+
+namespace vitrine {
+
+/// Collects where a config contradicts the weights, for one warning.
+class Disagreements {
+public:
+    /// `stated` is 0 where the config is silent.
+    void compare(const std::string& what, int stated, int actual);
+    void add(const std::string& what, const std::string& stated, const std::string& actual);
+    void report(const Config& config, Model& model) const;
+
+private:
+    std::string m_list;
+};
+
+/// Sets model.shape.heads: the user's, else the config's, else as many as have 64 channels each.
+/// `statedHeads` and `statedWidth` are 0 where the config is silent.
+void chooseHeads(const ModelSource& source, int statedHeads, int statedWidth, Model& model);
+
+/// Sets model.embedding.trainedGrid from the position table `name` of `rows` rows, and returns how many of them belong
+/// to other tokens than patches. `extraRows` lists what that number can be, the likeliest first. Where the table does
+/// not fit `stated`, the size that the config gives if there is one, it warns.
+int chooseGrid(const Weights& weights, const std::string& name, int rows, const std::vector<int>& extraRows,
+               std::optional<Size> stated, Model& model);
+
+/// The input size of model.embedding.trainedGrid.
+Size trainedInputSize(const Model& model);
+/// Whether an input of this size has the trained grid.
+bool hasTrainedGrid(const Model& model, Size size);
+/// Makes the trained size the recipe's, in place of one that `file` gave, and says so.
+void overruleInputSize(const std::filesystem::path& file, Size stated, Model& model);
+
+/// The recipe for weights that come with none: squashed to the trained size, with ImageNet's statistics.
+void assumeRecipe(const ModelSource& source, Model& model);
+
+/// For a config that counts on a classifier which the weights do not have.
+void warnOfMissingHead(const ModelSource& source, Model& model);
+
+} // namespace vitrine

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/base/Warning.h"
+#include "core/checkpoint/tensors/Layout.h"
+
+namespace vitrine {
+
+/// A file's tensors, sorted into the Vision Transformer and what was saved around it.
+struct Backbone {
+    std::filesystem::path file;
+    BackbonePlace place;
+    StoredTensors tensors; ///< By standard name.
+    StoredTensors extras;  ///< Heads, decoders, losses ..., by their whole name.
+    std::int64_t width = 0;
+};
+
+/// Finds the backbone under any prefix. Of several, it takes the one that training meant to be used, with a warning.
+Backbone findBackbone(const std::filesystem::path& file, const StoredTensors& stored, Warnings& warnings);
+
+/// Whether one of the words between the dots and underscores of `name` is among `words`.
+bool hasWord(const std::string& name, std::initializer_list<std::string_view> words);
+
+} // namespace vitrine
