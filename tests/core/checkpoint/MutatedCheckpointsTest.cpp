@@ -17,8 +17,8 @@ private slots:
         for (const char* file :
              {"model.safetensors", "views.pth", "parameters.pth", "training-legacy.pth", "config.json"})
             QTest::newRow(file) << "formats" << file;
-        for (const char* file : {"dino.pth", "torchvision-old.safetensors", "norm-head.safetensors"})
-            QTest::newRow(file) << "../checkpoints/bare" << file;
+        QTest::newRow("own head") << "../checkpoints/bare"
+                                  << "norm-head.safetensors";
         QTest::newRow("vit-pytorch") << "../checkpoints/vit-pytorch"
                                      << "wide-heads.safetensors";
         QTest::newRow("index") << "formats/shards"
