@@ -15,7 +15,7 @@ readonly build_packages=(
     cmake dpkg-dev g++ ninja-build pkg-config
     qt6-base-dev 'qt6-svg-dev | libqt6svg6-dev' libgl-dev
     libeigen3-dev libhwy-dev libopencv-core-dev libopencv-imgproc-dev libzip-dev nlohmann-json3-dev
-    libexif-dev libgif-dev libheif-dev libjpeg-dev liblcms2-dev zlib1g-dev
+    libdcmtk-dev libexif-dev libgif-dev libheif-dev libjpeg-dev liblcms2-dev libopenjp2-7-dev libtiff-dev zlib1g-dev
     "${runtime_packages[@]}"
 )
 

@@ -1,12 +1,16 @@
 find_package(GIF 5.1 REQUIRED)
 find_package(JPEG REQUIRED)
+find_package(TIFF 4.1 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(PHOTO_LIBRARIES REQUIRED IMPORTED_TARGET lcms2 libexif libheif>=1.12)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/io/dicom/[^/]+$")
 add_library(vitrine_io STATIC ${sources})
 target_include_directories(vitrine_io PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(vitrine_io
     PUBLIC vitrine_core Qt6::Gui
-    PRIVATE Qt6::Network GIF::GIF JPEG::JPEG ZLIB::ZLIB PkgConfig::PHOTO_LIBRARIES)
+    PRIVATE Qt6::Network GIF::GIF JPEG::JPEG TIFF::TIFF ZLIB::ZLIB PkgConfig::PHOTO_LIBRARIES)
+
+add_subdirectory(dicom)

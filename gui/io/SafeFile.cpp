@@ -28,7 +28,7 @@ void surviveFileSizeLimit()
 
 void checkDestination(const QString& path)
 {
-    const QFileInfo target(path);
+    const QFileInfo target(literalPath(path));
     if (target.isDir())
         throw makeError(Error::Code::Write, path, "This is a folder.", "Give the name of a file.");
     // Saving renames a new file over the old one, which would destroy a device or a pipe.
@@ -42,6 +42,11 @@ void checkDestination(const QString& path)
 }
 
 } // namespace
+
+QString literalPath(const QString& path)
+{
+    return path.startsWith(':') && !path.startsWith(":/") ? "./" + path : path;
+}
 
 Error writeError(const QFileDevice& file)
 {
@@ -82,7 +87,7 @@ void writeFile(const QString& path, QByteArrayView bytes)
 void writeFile(const QString& path, const std::function<void(const ByteSink&)>& produce)
 {
     checkDestination(path);
-    QSaveFile file(path);
+    QSaveFile file(literalPath(path));
     // Qt loses the reason when it is its own buffer that is written short.
     if (!file.open(QIODevice::WriteOnly | QIODevice::Unbuffered))
         throw writeError(file);
@@ -94,7 +99,8 @@ void writeFile(const QString& path, const std::function<void(const ByteSink&)>& 
 void openToRead(QFile& file, Error::Code code)
 {
     const QString path = file.fileName();
-    const QFileInfo info(path);
+    file.setFileName(literalPath(path));
+    const QFileInfo info(file.fileName());
     if (!info.exists() && path.contains(QChar::ReplacementCharacter))
         throw makeError(code, path, "Its name is not in UTF-8, as can happen in old zip archives.", "Rename it.");
     if (!info.exists())

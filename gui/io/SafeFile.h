@@ -12,6 +12,10 @@ namespace vitrine {
 
 using ByteSink = std::function<void(QByteArrayView)>;
 
+/// A user's path as QFile, QFileInfo and QDir need it. They take any name that starts with a colon for a resource;
+/// after this, only ":/" starts one. The functions below apply it themselves.
+QString literalPath(const QString& path);
+
 /// The one way to save: `path` gets all of the bytes, or stays as it was. Throws Error::Code::Write.
 void writeFile(const QString& path, QByteArrayView bytes);
 /// The same for a file too large to hold in memory. If `produce` throws, nothing is written.

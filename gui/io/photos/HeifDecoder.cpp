@@ -1,4 +1,5 @@
 #include "gui/io/Text.h"
+#include "gui/io/photos/HeifGainMap.h"
 #include "gui/io/photos/StoredPhoto.h"
 
 #include <QColorSpace>
@@ -53,8 +54,9 @@ StoredPhoto decodeHeif(const QByteArray& bytes, const QString& name)
     static const heif_error started = heif_init(nullptr);
     checkHeif(started, name);
 #endif
+    const QByteArray file = withoutGainMapReferences(bytes);
     const std::unique_ptr<heif_context, decltype(&heif_context_free)> context(heif_context_alloc(), heif_context_free);
-    checkHeif(heif_context_read_from_memory_without_copy(context.get(), bytes.data(), bytes.size(), nullptr), name);
+    checkHeif(heif_context_read_from_memory_without_copy(context.get(), file.data(), file.size(), nullptr), name);
 
     heif_image_handle* primary = nullptr;
     checkHeif(heif_context_get_primary_image_handle(context.get(), &primary), name);
@@ -80,7 +82,14 @@ StoredPhoto decodeHeif(const QByteArray& bytes, const QString& name)
         release(image);
         throw damagedPhoto(name, "it holds no pixels");
     }
-    return {.pixels = std::move(pixels), .profile = heifProfile(primary)};
+    StoredPhoto photo{.pixels = std::move(pixels), .profile = heifProfile(primary)};
+    if (const QByteArray brand = bytes.mid(8, 4); brand == "avis" || brand == "msf1" || brand.startsWith("hev"))
+        photo.warn("The file is an animation. Its still picture was read, and its frames were skipped.",
+                   "To see a frame, save it as a file of its own.");
+    // A gain map is listed as a picture once nothing refers to it.
+    else if (file.constData() == bytes.constData())
+        photo.warnOfSkipped(heif_context_get_number_of_top_level_images(context.get()), "pictures");
+    return photo;
 }
 
 } // namespace vitrine

@@ -4,6 +4,7 @@
 #include "gui/io/Text.h"
 #include "gui/io/photos/StoredPhoto.h"
 
+#include <QBuffer>
 #include <QColorSpace>
 #include <QDir>
 #include <QMimeDatabase>
@@ -15,13 +16,16 @@
 namespace vitrine {
 namespace {
 
+constexpr qint64 signatureBytes = 132;
 constexpr qint64 photoHeadBytes = 16384;
 constexpr qint64 largePhotoBytes = 20'000'000;
 
 // Asking Qt instead would load every image plugin, or the MIME database, on each start.
 QByteArray signatureFormat(const QByteArray& head)
 {
-    static const std::array<std::pair<const char*, QRegularExpression>, 8> signatures{{
+    static const std::array<std::pair<const char*, QRegularExpression>, 10> signatures{{
+        // First, because its preamble of 128 bytes may be a TIFF header.
+        {"dicom", QRegularExpression(R"((?s)^.{128}DICM)")},
         {"png", QRegularExpression(R"(^\x89PNG)")},
         {"jpeg", QRegularExpression(R"(^\xff\xd8\xff)")},
         {"heif", QRegularExpression(R"((?s)^.{4}ftyp(hei[cxms]|hev[cx]|m[is]f1|avi[fs]))")},
@@ -30,8 +34,10 @@ QByteArray signatureFormat(const QByteArray& head)
         {"gif", QRegularExpression(R"(^GIF8[79]a)")},
         {"bmp", QRegularExpression(R"((?s)^BM.{13}\x00{3})")},
         {"ppm", QRegularExpression(R"(^P[1-6]\s+[#\d])")},
+        // Without a preamble, it starts with an early field of group 2 or 8, and that field's type or length.
+        {"dicom", QRegularExpression(R"((?s)^([\x02\x08]\0[\0-\x20]\0|\0\x08\0[\0-\x20])([A-Z]{2}|[^\0]\0{3}))")},
     }};
-    const QString text = QString::fromLatin1(head.left(32));
+    const QString text = QString::fromLatin1(head.left(signatureBytes));
     for (const auto& [format, signature] : signatures) {
         if (signature.match(text).hasMatch())
             return format;
@@ -57,7 +63,7 @@ Error notAPhoto(const QByteArray& head, const QString& name)
     if (type.name().startsWith("image/"))
         return error("Vitrine does not read this kind of picture (" + type.comment() + ").", "Save it as JPEG or PNG.");
     return error(type.isDefault() ? "This is not a photo." : "This is not a photo (" + type.comment() + ").",
-                 "Choose a JPEG, PNG, HEIC, AVIF, WebP, TIFF, BMP or GIF file.");
+                 "Choose a JPEG, PNG, HEIC, AVIF, WebP, TIFF, BMP, GIF or DICOM file.");
 }
 
 QByteArray photoFormat(const QByteArray& head, const QString& name)
@@ -68,13 +74,18 @@ QByteArray photoFormat(const QByteArray& head, const QString& name)
     return format;
 }
 
-// A photo's suffix is enough, so that a broken photo is reported instead of passed over.
-bool looksLikePhoto(const QFileInfo& entry)
+StoredPhoto decodeStored(const QByteArray& bytes, const QString& name)
 {
-    if (photoSuffixes().contains(entry.suffix().toLower()))
-        return true;
-    QFile file(entry.filePath());
-    return entry.suffix().isEmpty() && file.open(QIODevice::ReadOnly) && !signatureFormat(file.read(32)).isEmpty();
+    const QByteArray format = photoFormat(bytes.left(photoHeadBytes), name);
+    if (format == "jpeg")
+        return decodeJpeg(bytes, name);
+    if (format == "heif")
+        return decodeHeif(bytes, name);
+    if (format == "tiff")
+        return decodeTiff(bytes, name);
+    if (format == "dicom")
+        return decodeDicom(bytes, name);
+    return decodeWithQt(bytes, format, name);
 }
 
 // `ancestors` ends a loop of symbolic links.
@@ -103,11 +114,12 @@ QStringList photosUnder(const QDir& folder, QSet<QString> ancestors)
 
 } // namespace
 
-QImage readPhoto(const QString& path)
+QImage readPhoto(const QString& path, Warnings* warnings)
 {
-    if (QFileInfo(path).isDir())
+    if (QFileInfo(literalPath(path)).isDir())
         throw makeError(Error::Code::Photo, path,
-                        photosUnder(path, {}).isEmpty() ? "This folder holds no photos." : "This is a folder.",
+                        photosUnder(literalPath(path), {}).isEmpty() ? "This folder holds no photos."
+                                                                     : "This is a folder.",
                         "Choose a photo.");
     QFile file(path);
     openToRead(file, Error::Code::Photo);
@@ -119,21 +131,33 @@ QImage readPhoto(const QString& path)
                             ".",
                         "Open a smaller copy.");
     // So is a large file with too many pixels.
-    if (file.size() > largePhotoBytes) {
+    if (file.size() > largePhotoBytes && format != "dicom") {
         checkPhotoSize(sizeInHeader(file, format), path);
         file.seek(0);
     }
-    return decodePhoto(file.readAll(), path);
+    return decodePhoto(file.readAll(), path, warnings);
 }
 
-QImage decodePhoto(const QByteArray& bytes, const QString& name)
+QImage decodePhoto(const QByteArray& bytes, const QString& name, Warnings* warnings)
 {
-    const QByteArray format = photoFormat(bytes.left(photoHeadBytes), name);
-    if (format == "jpeg")
-        return develop(decodeJpeg(bytes, name), name);
-    if (format == "heif")
-        return develop(decodeHeif(bytes, name), name);
-    return develop(decodeWithQt(bytes, format, name), name);
+    StoredPhoto stored = decodeStored(bytes, name);
+    const Warnings found = std::move(stored.warnings);
+    QImage photo = develop(std::move(stored), name);
+    if (warnings) {
+        for (const Warning& warning : found)
+            warnings->push_back({name.toStdString(), warning.cause, warning.remedy});
+    }
+    return photo;
+}
+
+QByteArray photoBytesToShare(const QByteArray& fileBytes, const QString& name)
+{
+    if (signatureFormat(fileBytes) != "dicom")
+        return fileBytes;
+    QBuffer png;
+    if (!decodeDicom(fileBytes, name).pixels.save(&png, "png"))
+        throw makeError(Error::Code::Limit, name, "The picture does not fit in memory.", "Use a smaller copy.");
+    return png.data();
 }
 
 QImage normalisePhoto(QImage image)
@@ -149,15 +173,29 @@ QImage normalisePhoto(QImage image)
 
 QStringList photoSuffixes()
 {
-    return {"avif", "bmp", "gif", "heic", "heif", "hif", "jfif", "jpe",  "jpeg",
-            "jpg",  "pbm", "pgm", "png",  "pnm",  "ppm", "tif",  "tiff", "webp"};
+    return {"avif", "bmp", "dcm", "dicom", "gif", "heic", "heif", "hif", "ima",  "jfif", "jpe",
+            "jpeg", "jpg", "pbm", "pgm",   "png", "pnm",  "ppm",  "tif", "tiff", "webp"};
+}
+
+bool looksLikePhoto(const QFileInfo& file)
+{
+    static const QRegularExpression number(R"(^\d*$)");
+    // A photo's suffix is enough, so that a broken photo is reported instead of passed over.
+    if (photoSuffixes().contains(file.suffix().toLower()))
+        return true;
+    // A DICOMDIR is the index of a disc.
+    if (!number.match(file.suffix()).hasMatch() || file.fileName().toUpper() == "DICOMDIR" || !file.isFile())
+        return false;
+    QFile content(file.filePath());
+    return content.open(QIODevice::ReadOnly) && !signatureFormat(content.read(signatureBytes)).isEmpty();
 }
 
 QStringList expandFolders(const QStringList& paths)
 {
     QStringList expanded;
     for (const QString& path : paths) {
-        const QStringList photos = QFileInfo(path).isDir() ? photosUnder(path, {}) : QStringList();
+        const QStringList photos =
+            QFileInfo(literalPath(path)).isDir() ? photosUnder(literalPath(path), {}) : QStringList();
         expanded += photos.isEmpty() ? QStringList(path) : photos;
     }
     return expanded;

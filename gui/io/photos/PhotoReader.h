@@ -1,5 +1,8 @@
 #pragma once
 
+#include "core/base/Warning.h"
+
+#include <QFileInfo>
 #include <QImage>
 #include <QStringList>
 
@@ -8,16 +11,24 @@ namespace vitrine {
 constexpr qint64 maxPhotoPixels = 250'000'000;
 constexpr qint64 maxPhotoBytes = 2'000'000'000;
 
-/// Format_RGB888: upright, in sRGB, with transparency on white. `path` may be a Qt resource.
+/// Format_RGB888: upright, in sRGB, with transparency on white. A `path` that starts with ":/" is a Qt resource.
+/// What was assumed or skipped is added to `warnings`.
 /// Throws Error::Code::Photo or Error::Code::Limit. Safe on any thread.
-QImage readPhoto(const QString& path);
+QImage readPhoto(const QString& path, Warnings* warnings = nullptr);
 /// The same for a file's bytes. Errors call the photo `name`.
-QImage decodePhoto(const QByteArray& bytes, const QString& name);
+QImage decodePhoto(const QByteArray& bytes, const QString& name, Warnings* warnings = nullptr);
 /// The same for pixels that Qt has decoded, such as the clipboard's.
 QImage normalisePhoto(QImage image);
 
+/// What may be handed to others in place of a file. A DICOM file becomes a PNG of the same pixels, without any of its
+/// fields, or is refused as decodePhoto refuses it. Every other file stays as it is.
+QByteArray photoBytesToShare(const QByteArray& fileBytes, const QString& name);
+
 /// Lower case, without the dot.
 QStringList photoSuffixes();
+
+/// By its suffix, or by its first bytes where it has none or only a number, as DICOM files often do.
+bool looksLikePhoto(const QFileInfo& file);
 
 /// Replaces each folder by the photos in it and its subfolders, sorted, without hidden files. Other paths stay.
 /// A folder without photos stays too, and readPhoto says so.

@@ -1,16 +1,12 @@
-// Qt decodes the pixels. It ignores EXIF in PNG and WebP, drops profiles that it cannot apply itself, and takes a
-// cut-off BMP or GIF for a whole one, so those facts come from the file's structure.
-
-#include "gui/io/photos/StoredPhoto.h"
+#include "gui/io/photos/FileStructure.h"
+#include "gui/io/photos/Levels.h"
+#include "gui/io/photos/TiffFile.h"
 
 #include <QBuffer>
 #include <QColorSpace>
 #include <QImageReader>
-#include <QLibrary>
-#include <QLibraryInfo>
+#include <QRegularExpression>
 #include <QtEndian>
-
-#include <zlib.h>
 
 namespace vitrine {
 namespace {
@@ -18,96 +14,41 @@ namespace {
 // A 16-bit photo of the largest size takes this much.
 constexpr int decoderMegabytes = 2048;
 
-// libtiff prints a line for every tag that it does not know. It is reached through the plugin that links it.
-void silenceLibtiff()
+// Cameras write 12 bits into a PGM or PPM that announces 16, and Qt would keep only the high byte. Null for other
+// files.
+QImage deepNetpbm(const QByteArray& bytes, QSize size, const QString& name)
 {
-    const QString plugin = QLibraryInfo::path(QLibraryInfo::PluginsPath) + "/imageformats/qtiff";
-    for (const char* setter : {"TIFFSetWarningHandler", "TIFFSetErrorHandler"}) {
-        if (const QFunctionPointer set = QLibrary::resolve(plugin, setter))
-            reinterpret_cast<QFunctionPointer (*)(QFunctionPointer)>(set)(nullptr);
+    static const QRegularExpression form(R"(^P([56])(?:(?:\s|#.*\n)++\d++){2}(?:\s|#.*\n)++65535\s)");
+    const auto header = form.match(QString::fromLatin1(bytes.left(4096)));
+    if (!header.hasMatch() || size.isEmpty())
+        return {};
+    const bool isGrey = header.captured(1) == "5";
+    const qint64 rowBytes = qint64(size.width()) * (isGrey ? 2 : 6);
+    if (bytes.size() - header.capturedEnd() < rowBytes * size.height())
+        throw cutOffPhoto(name);
+    QImage pixels = allocatePhoto(size, isGrey ? QImage::Format_Grayscale16 : QImage::Format_RGBX64, name);
+    pixels.fill(Qt::black);
+    for (int y = 0; y < size.height(); ++y) {
+        const char* row = bytes.constData() + header.capturedEnd() + y * rowBytes;
+        auto* samples = reinterpret_cast<quint16*>(pixels.scanLine(y));
+        for (qint64 i = 0; i < rowBytes / 2; ++i)
+            samples[isGrey ? i : i + i / 3] = qFromBigEndian<quint16>(row + 2 * i);
     }
-}
-
-void prepareQt(const QByteArray& format)
-{
-    [[maybe_unused]] static const bool raised = (QImageReader::setAllocationLimit(decoderMegabytes), true);
-    if (format == "tiff") {
-        [[maybe_unused]] static const bool silenced = (silenceLibtiff(), true);
-    }
-}
-
-// Each chunk is a length, a type, the data and a checksum. Returns whether the last one is there.
-bool readPngChunks(QByteArray& bytes, StoredPhoto& photo, const QString& name)
-{
-    if (bytes.size() >= 8 && !bytes.startsWith("\x89PNG\r\n\x1a\n"))
-        throw damagedPhoto(name, "it was copied as text");
-    for (qint64 at = 8; at + 12 <= bytes.size();) {
-        const qint64 length = qFromBigEndian<quint32>(bytes.constData() + at);
-        const QByteArray type = bytes.mid(at + 4, 4);
-        if (type == "IEND")
-            return true;
-        if (at + length + 12 > bytes.size())
-            break;
-        // libpng would find this too, but Qt lets it print its own line. A capital marks a chunk that the pixels need.
-        const auto* checked = reinterpret_cast<const uchar*>(bytes.constData()) + at + 4;
-        if (type[0] < 'a' && crc32_z(0, checked, length + 4) != qFromBigEndian<quint32>(checked + length + 4))
-            throw damagedPhoto(name, "a checksum is wrong");
-        if (type == "eXIf")
-            photo.orientation = exifOrientation(bytes.mid(at + 8, length));
-        if (type == "iCCP" && photo.profile.isEmpty()) {
-            // A name, a zero and a method come before the zlib stream. qUncompress wants a guess at the size there.
-            const QByteArray data = bytes.mid(at + 8, length);
-            photo.profile = qUncompress(QByteArray("\0\0\x10\0", 4) + data.mid(data.indexOf('\0') + 2));
-            // Left in, the commonest sRGB profile makes libpng print a warning.
-            if (!photo.profile.isEmpty()) {
-                bytes.remove(at, length + 12);
-                continue;
-            }
-        }
-        at += length + 12;
-    }
-    return false;
-}
-
-// Each chunk is a type, a length and the data, padded to an even size. Returns whether all of them are there.
-bool readWebpChunks(const QByteArray& bytes, StoredPhoto& photo)
-{
-    for (qint64 at = 12; at + 8 <= bytes.size();) {
-        const QByteArray type = bytes.mid(at, 4);
-        const qint64 length = qFromLittleEndian<quint32>(bytes.data() + at + 4);
-        if (type == "EXIF")
-            photo.orientation = exifOrientation(bytes.mid(at + 8, length));
-        if (type == "ICCP")
-            photo.profile = bytes.mid(at + 8, length);
-        at += 8 + length + length % 2;
-    }
-    return qint64(qFromLittleEndian<quint32>(bytes.data() + 4)) + 8 <= bytes.size();
-}
-
-bool readStructure(QByteArray& bytes, const QByteArray& format, StoredPhoto& photo, const QString& name)
-{
-    if (format == "png")
-        return readPngChunks(bytes, photo, name);
-    if (format == "webp")
-        return readWebpChunks(bytes, photo);
-    if (format == "bmp")
-        return qFromLittleEndian<quint32>(bytes.constData() + 2) <= bytes.size();
-    if (format == "gif")
-        return bytes.right(256).contains(QByteArrayView("\0;", 2));
-    return true;
+    return pixels;
 }
 
 } // namespace
 
 QSize sizeInHeader(QIODevice& file, const QByteArray& format)
 {
-    prepareQt(format);
+    if (format == "tiff")
+        silenceLibtiff();
     return QImageReader(&file, format).size();
 }
 
 StoredPhoto decodeWithQt(const QByteArray& bytes, const QByteArray& format, const QString& name)
 {
-    prepareQt(format);
+    [[maybe_unused]] static const bool raised = (QImageReader::setAllocationLimit(decoderMegabytes), true);
     StoredPhoto photo;
     QBuffer buffer;
     buffer.setData(bytes);
@@ -118,11 +59,14 @@ StoredPhoto decodeWithQt(const QByteArray& bytes, const QByteArray& format, cons
     reader.setAutoDetectImageFormat(false);
     reader.setAutoTransform(format == "tiff");
     checkPhotoSize(reader.size(), name);
-    if (!reader.read(&photo.pixels))
+    if (format == "ppm")
+        photo.pixels = deepNetpbm(bytes, reader.size(), name);
+    if (photo.pixels.isNull() && !reader.read(&photo.pixels))
         throw damagedPhoto(name, "it is not valid " + format.toUpper());
     if (format == "tiff")
         photo.profile = photo.pixels.colorSpace().iccProfile();
     photo.pixels.setColorSpace({});
+    scaleByBitsInUse(photo, name);
     return photo;
 }
 

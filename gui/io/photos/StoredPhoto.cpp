@@ -109,6 +109,18 @@ void placeOnWhite(const QImage& strip, int top, Placement placement)
 
 } // namespace
 
+void StoredPhoto::warn(const QString& cause, const QString& remedy)
+{
+    warnings.push_back({{}, cause.toStdString(), remedy.toStdString()});
+}
+
+void StoredPhoto::warnOfSkipped(qint64 pictures, const QString& kind)
+{
+    if (pictures > 1)
+        warn(QString("The file holds %1 %2. The first was read, and the others were skipped.").arg(pictures).arg(kind),
+             "To see another, save it as a file of its own.");
+}
+
 QImage develop(StoredPhoto photo, const QString& name)
 {
     const ColourTransform transform = transformToSrgb(photo);

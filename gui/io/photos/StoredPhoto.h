@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/Error.h"
+#include "core/base/Warning.h"
 
 #include <QImage>
 
@@ -15,10 +16,18 @@ struct StoredPhoto {
     int orientation = 1;
     /// The four bytes of each pixel are cyan, magenta, yellow and black, with 255 for no ink.
     bool isCmyk = false;
+    /// Without their subject.
+    Warnings warnings;
+
+    void warn(const QString& cause, const QString& remedy);
+    /// Warns if the file holds more than one picture. `kind` is a plural, such as "pages".
+    void warnOfSkipped(qint64 pictures, const QString& kind);
 };
 
 StoredPhoto decodeJpeg(const QByteArray& bytes, const QString& name);
 StoredPhoto decodeHeif(const QByteArray& bytes, const QString& name);
+StoredPhoto decodeTiff(const QByteArray& bytes, const QString& name);
+StoredPhoto decodeDicom(const QByteArray& bytes, const QString& name);
 StoredPhoto decodeWithQt(const QByteArray& bytes, const QByteArray& format, const QString& name);
 
 /// Invalid where Qt cannot tell.

@@ -4,6 +4,7 @@
 
 #include <QBuffer>
 #include <QColorSpace>
+#include <QScopeGuard>
 #include <QTemporaryDir>
 
 #include <QtEndian>
@@ -26,7 +27,7 @@ class PhotoReaderTest : public QObject {
     {
         QTest::addColumn<QString>("name");
         const QStringList names = QDir(fixture("photos")).entryList({"*.*.*"}, QDir::Files);
-        QCOMPARE(names.size(), 76);
+        QCOMPARE(names.size(), 77);
         for (const QString& name : names)
             QTest::newRow(qPrintable(name)) << name;
     }
@@ -46,7 +47,9 @@ private slots:
     void matchesPillow()
     {
         QFETCH(QString, name);
-        const QImage photo = readPhoto(fixture("photos/" + name));
+        Warnings warnings;
+        const QImage photo = readPhoto(fixture("photos/" + name), &warnings);
+        QVERIFY(warnings.empty());
         const QImage expected(fixture("photos/expected/" + name.section('.', 0, 0) + ".png"));
         QCOMPARE(photo.format(), QImage::Format_RGB888);
         QCOMPARE(photo.size(), expected.size());
@@ -63,7 +66,8 @@ private slots:
     {
         QFETCH(QString, name);
         const QByteArray bytes = contentOf(fixture("photos/" + name));
-        for (const int percent : {25, 50, 75, 90})
+        // The second half of the photo with a gain map is that map.
+        for (const int percent : name.contains("gainmap") ? QList{25, 50} : QList{25, 50, 75, 90})
             VERIFY_REFUSED(decodePhoto(bytes.left(bytes.size() * percent / 100), name), "cut off");
     }
 
@@ -78,6 +82,52 @@ private slots:
         const QByteArray bytes = contentOf(fixture("photos/jpeg1.turned.jpg"));
         QCOMPARE(decodePhoto(bytes.chopped(2), "no end marker"), decodePhoto(bytes, "whole"));
         QCOMPARE(decodePhoto(bytes + "a phone's trailing film", "motion photo"), decodePhoto(bytes, "whole"));
+    }
+
+    void acceptsPngWithAllItsPixels()
+    {
+        for (const char* name : {"photos/alpha.rgba.png", "photos/plain.16bit-interlaced.png"}) {
+            const QByteArray bytes = contentOf(fixture(name));
+            // IEND takes 12 bytes, the last chunk's checksum 4, and zlib's 4.
+            for (int lost = 1; lost <= 20; ++lost)
+                QCOMPARE(decodePhoto(bytes.chopped(lost), "a"), decodePhoto(bytes, "whole"));
+            QCOMPARE(decodePhoto(bytes.chopped(12) + QByteArray(40, 0), "a"), decodePhoto(bytes, "whole"));
+            VERIFY_REFUSED(decodePhoto(bytes.chopped(24), "a"), "cut off");
+        }
+    }
+
+    void acceptsBmpWithAllItsPixels()
+    {
+        QByteArray bytes = contentOf(fixture("photos/plain.windows.bmp"));
+        const QImage whole = decodePhoto(bytes, "whole");
+        for (const qsizetype size : {qsizetype(0), bytes.size() - 14, bytes.size() + 2, bytes.size() + 54}) {
+            qToLittleEndian<quint32>(size, bytes.data() + 2);
+            QCOMPARE(decodePhoto(bytes, "a"), whole);
+            QCOMPARE(decodePhoto(bytes.chopped(1), "no padding"), whole);
+            VERIFY_REFUSED(decodePhoto(bytes.chopped(2), "a"), "cut off");
+        }
+    }
+
+    void acceptsGifWithAllItsPixels()
+    {
+        const QByteArray bytes = contentOf(fixture("photos/palette.keyed.gif"));
+        QCOMPARE(decodePhoto(bytes.chopped(1), "no trailer"), decodePhoto(bytes, "whole"));
+        QCOMPARE(decodePhoto(bytes + QByteArray(999, 'x'), "padded"), decodePhoto(bytes, "whole"));
+    }
+
+    void aNameMayStartWithAColon()
+    {
+        const QTemporaryDir folder;
+        const auto restore = qScopeGuard([previous = QDir::currentPath()] { QDir::setCurrent(previous); });
+        QVERIFY(QDir::setCurrent(folder.path()) && QDir().mkdir("./:all"));
+        const QString original = fixture("photos/grey.8bit.png");
+        for (const char* name : {":photo.png", ":all/a.png"}) {
+            writeFile(name, contentOf(original));
+            QCOMPARE(contentOf(folder.filePath("./") + name), contentOf(name));
+            QCOMPARE(readPhoto(name), readPhoto(original));
+        }
+        QCOMPARE(expandFolders({":photo.png", ":all"}), QStringList({":photo.png", "./:all/a.png"}));
+        QCOMPARE(readPhoto(":/samples/coffee.png"), readPhoto(VITRINE_SAMPLES "/coffee.png"));
     }
 
     void srgbProfileChangesNothing()

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <QByteArray>
+
+namespace vitrine {
+
+/// The same HEIF file without references from or to a "tmap" item, which describes an HDR rendering of the photo.
+/// iPhones write one since iOS 18, and libheif before 1.18 rejects the whole file for it.
+QByteArray withoutGainMapReferences(const QByteArray& file);
+
+} // namespace vitrine
