@@ -13,4 +13,7 @@ target_link_libraries(vitrine_io
     PUBLIC vitrine_core Qt6::Gui
     PRIVATE Qt6::Network GIF::GIF JPEG::JPEG TIFF::TIFF ZLIB::ZLIB PkgConfig::PHOTO_LIBRARIES)
 
+qt_add_resources(vitrine_io timm_configs PREFIX /hub BASE ${PROJECT_SOURCE_DIR}/weights
+    FILES ${PROJECT_SOURCE_DIR}/weights/timm-configs.json)
+
 add_subdirectory(dicom)

@@ -1,7 +1,10 @@
 #include "gui/io/Http.h"
 
 #include <QDeadlineTimer>
+#include <QDir>
 #include <QTimer>
+
+#include <array>
 
 namespace vitrine {
 namespace {
@@ -14,6 +17,42 @@ bool haveSameOrigin(const QUrl& first, const QUrl& second)
     const int usualPort = first.scheme() == "https" ? 443 : 80;
     return first.scheme() == second.scheme() && first.host() == second.host() &&
            first.port(usualPort) == second.port(usualPort);
+}
+
+// httpx reads the first two, and requests, which huggingface_hub used before 1.0, the others.
+constexpr std::array authorityVariables{"SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"};
+
+// The variable names a PEM file, or a folder of them.
+QList<QSslCertificate> authoritiesIn(const char* variable)
+{
+    const QFileInfo place(qEnvironmentVariable(variable));
+    QList<QSslCertificate> authorities;
+    for (const QFileInfo& entry : place.isDir() ? QDir(place.filePath()).entryInfoList(QDir::Files) : QList{place}) {
+        if (QFile file(entry.filePath()); entry.isFile() && file.open(QIODevice::ReadOnly))
+            authorities += QSslCertificate::fromDevice(&file);
+    }
+    return authorities;
+}
+
+QSslConfiguration encryptionSettings()
+{
+    QList<QSslCertificate> authorities;
+    for (const char* variable : authorityVariables)
+        authorities += authoritiesIn(variable);
+    QSslConfiguration settings = QSslConfiguration::defaultConfiguration();
+    if (!authorities.isEmpty())
+        settings.setCaCertificates(authorities + QSslConfiguration::systemCaCertificates());
+    return settings;
+}
+
+QString certificateRemedy()
+{
+    for (const char* variable : authorityVariables) {
+        if (!qEnvironmentVariableIsEmpty(variable) && authoritiesIn(variable).isEmpty())
+            return QString("Correct %1: there is no PEM certificate at %2.")
+                .arg(variable, qEnvironmentVariable(variable));
+    }
+    return "If your network inspects encrypted connections, set SSL_CERT_FILE to its certificate authority's PEM file.";
 }
 
 } // namespace
@@ -78,6 +117,11 @@ void HttpClient::send(const QUrl& url)
     request.setAttribute(QNetworkRequest::RedirectPolicyAttribute, QNetworkRequest::ManualRedirectPolicy);
     // Only HTTP/1 holds the sender back when the buffer is full.
     request.setAttribute(QNetworkRequest::Http2AllowedAttribute, false);
+    if (url.scheme() == "https") {
+        if (!m_encryption)
+            m_encryption = encryptionSettings();
+        request.setSslConfiguration(*m_encryption);
+    }
     request.setRawHeader("User-Agent", "Vitrine");
     request.setRawHeader("Accept-Encoding", "identity");
     if (m_offset > 0)
@@ -116,7 +160,8 @@ void HttpClient::waitUntil(const std::function<bool()>& ready)
 
 HttpFailure HttpClient::failure() const
 {
-    return {m_reply->errorString(), status() != 0 || m_reply->error() == QNetworkReply::RemoteHostClosedError};
+    return {m_reply->errorString(), status() != 0 || m_reply->error() == QNetworkReply::RemoteHostClosedError,
+            m_reply->error() == QNetworkReply::SslHandshakeFailedError ? certificateRemedy() : QString()};
 }
 
 } // namespace vitrine

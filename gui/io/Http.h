@@ -5,9 +5,11 @@
 #include <QEventLoop>
 #include <QNetworkAccessManager>
 #include <QNetworkReply>
+#include <QSslConfiguration>
 
 #include <chrono>
 #include <memory>
+#include <optional>
 
 namespace vitrine {
 
@@ -17,10 +19,13 @@ struct HttpFailure {
     QString reason;
     /// The server was reached, so another try may well work.
     bool interrupted = false;
+    /// Empty where checking the connection is all that can be advised.
+    QString remedy;
 };
 
 /// One request at a time, blocking, for the thread that made it. Calls throw HttpFailure or Cancelled.
-/// Qt takes proxies from the environment and the system's settings.
+/// Qt takes proxies from the environment and the system's settings. Besides the system's certificate authorities,
+/// it trusts those that Python is told of through SSL_CERT_FILE and its like.
 class HttpClient {
 public:
     enum class Method { Head, Get };
@@ -38,6 +43,7 @@ public:
 
     int status() const;
     bool isRedirect() const;
+    bool sentToken() const { return m_reply->request().hasRawHeader("Authorization"); }
     QByteArray header(const char* name) const { return m_reply->rawHeader(name); }
     /// The next part of the body, or nothing at its end.
     QByteArray read();
@@ -54,6 +60,7 @@ private:
     Method m_method = Method::Get;
     qint64 m_offset = 0;
     int m_redirects = 0;
+    std::optional<QSslConfiguration> m_encryption;
     QEventLoop m_loop;
     QNetworkAccessManager m_network;
     std::unique_ptr<QNetworkReply> m_reply;

@@ -19,21 +19,26 @@
 
 namespace vitrine::hub {
 
-ModelCache::ModelCache(const QString& repo)
-    : m_root(cacheFolder()), m_name("models--" + QString(repo).replace('/', "--"))
+ModelCache::ModelCache(const Reference& model)
+    : m_root(cacheFolder()), m_name("models--" + QString(model.repo).replace('/', "--")),
+      m_revision(model.revisionOrMain())
 {
 }
 
-QString ModelCache::mainCommit() const
+QString ModelCache::commit() const
 {
-    QFile file(folder() + "/refs/main");
+    if (isHex(m_revision, 40))
+        return m_revision;
+    QFile file(folder() + "/refs/" + m_revision);
     const QString commit = file.open(QIODevice::ReadOnly) ? QString::fromLatin1(file.read(64)).trimmed() : QString();
     return isHex(commit, 40) ? commit : QString();
 }
 
-void ModelCache::setMainCommit(const QString& commit) const
+void ModelCache::setCommit(const QString& commit) const
 {
-    const QString path = folder() + "/refs/main";
+    if (commit == m_revision)
+        return;
+    const QString path = folder() + "/refs/" + m_revision;
     makeFolderFor(path);
     // Python would take a newline for part of the commit.
     writeFile(path, commit.toLatin1());
@@ -69,11 +74,6 @@ void ModelCache::link(const RemoteFile& file) const
     // A disk without symbolic links holds the file itself.
     if (QFile bytes(blob(file)); failed && !bytes.rename(path))
         throw writeError(bytes);
-}
-
-BlobLock::BlobLock(const ModelCache& cache, const RemoteFile& file)
-    : m_file(cache.lockFolder() + '/' + file.hash + ".lock")
-{
 }
 
 bool BlobLock::tryLock()

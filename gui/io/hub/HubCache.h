@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/Progress.h"
+#include "gui/io/hub/HubReference.h"
 
 #include <QFile>
 
@@ -18,17 +19,17 @@ struct RemoteFile {
 /// One model's part of the cache, laid out as huggingface_hub lays it out.
 class ModelCache {
 public:
-    explicit ModelCache(const QString& repo);
+    explicit ModelCache(const Reference& model);
 
     QString folder() const { return m_root + '/' + m_name; }
-    QString lockFolder() const { return m_root + "/.locks/" + m_name; }
+    QString lock(const RemoteFile& file) const { return m_root + "/.locks/" + m_name + '/' + file.hash + ".lock"; }
     QString snapshot(const QString& commit) const { return folder() + "/snapshots/" + commit; }
     QString blob(const RemoteFile& file) const { return folder() + "/blobs/" + file.hash; }
     QString partial(const RemoteFile& file) const { return blob(file) + ".incomplete"; }
 
-    /// Empty if none is recorded.
-    QString mainCommit() const;
-    void setMainCommit(const QString& commit) const;
+    /// That of the revision. Empty if none is recorded.
+    QString commit() const;
+    void setCommit(const QString& commit) const;
 
     bool isMarkedAbsent(const QString& commit, const QString& name) const;
     void markAbsent(const QString& commit, const QString& name) const;
@@ -41,12 +42,13 @@ private:
 
     QString m_root;
     QString m_name;
+    QString m_revision;
 };
 
 /// The lock that huggingface_hub takes on a blob. The system releases it if its holder is killed.
 class BlobLock {
 public:
-    BlobLock(const ModelCache& cache, const RemoteFile& file);
+    explicit BlobLock(const QString& path) : m_file(path) {}
 
     /// Once true, the lock is held until this object ends.
     bool tryLock();

@@ -1,7 +1,6 @@
 #include "gui/io/hub/HubClient.h"
 
 #include "gui/io/Text.h"
-#include "gui/io/hub/HubSettings.h"
 
 #include <QRegularExpression>
 
@@ -14,6 +13,8 @@ namespace {
 constexpr int maxRetries = 5;
 constexpr std::chrono::milliseconds firstBackoff(250);
 constexpr std::chrono::seconds longestWait(60);
+
+struct RejectedToken {};
 
 struct BusyHub {
     int status;
@@ -36,10 +37,10 @@ QString hashInTag(const QByteArray& tag)
 
 } // namespace
 
-HubClient::HubClient(QString repo, const Progress& progress)
-    : m_repo(std::move(repo)), m_progress(progress), m_http(progress)
+HubClient::HubClient(Reference model, const Progress& progress)
+    : m_model(std::move(model)), m_progress(progress), m_http(progress)
 {
-    m_http.setToken(endpoint(), accessToken());
+    m_http.setToken(endpoint(), m_token.value);
 }
 
 std::optional<RemoteFile> HubClient::describe(const QString& name)
@@ -64,13 +65,15 @@ void HubClient::fetch(const RemoteFile& file, qint64 offset, const Receiver& rec
 
 Error HubClient::error(const QString& cause, const QString& remedy) const
 {
-    return makeError(Error::Code::Network, m_repo, cause, remedy);
+    return makeError(Error::Code::Network, m_model.repo, cause, remedy);
 }
 
 QUrl HubClient::address(const QString& name) const
 {
     QUrl url = endpoint();
-    url.setPath(url.path() + '/' + m_repo + "/resolve/" + (m_commit.isEmpty() ? "main" : m_commit) + '/' + name);
+    const QString revision = QUrl::toPercentEncoding(m_commit.isEmpty() ? m_model.revisionOrMain() : m_commit);
+    url.setPath(url.path(QUrl::FullyEncoded) + '/' + m_model.repo + "/resolve/" + revision + '/' + name,
+                QUrl::TolerantMode);
     return url;
 }
 
@@ -80,6 +83,10 @@ std::optional<RemoteFile> HubClient::describeOnce(const QString& name)
     m_http.open(HttpClient::Method::Head, address(name));
     // The facts are on the hub's redirect. The store that it points to has an ETag that is not the file's hash.
     do {
+        if (m_http.header("X-Error-Code") == "RevisionNotFound")
+            throw makeError(Error::Code::Model, m_model.repo,
+                            "The model has no branch, tag or commit " + m_model.revisionOrMain() + ".",
+                            "Check its spelling on the model's page.");
         if (m_http.status() == 404)
             return std::nullopt;
         const bool isFinal = !m_http.isRedirect();
@@ -148,19 +155,25 @@ void HubClient::withRetries(const std::function<void()>& attempt)
         try {
             attempt();
             return;
+        } catch (const RejectedToken&) {
+            // A public model needs no token, but the hub refuses one that has expired.
+            m_isTokenRejected = true;
+            m_http.setToken({}, {});
+            wait = std::chrono::milliseconds(0);
         } catch (const BusyHub& busy) {
             const bool tooLong = busy.wait && *busy.wait > longestWait;
-            if (tooLong || m_failures == maxRetries)
+            if (tooLong || m_failures >= maxRetries)
                 throw error(QString("The hub is busy (HTTP %1).").arg(busy.status),
                             tooLong ? QString("Try again in %1 seconds.").arg(busy.wait->count())
                                     : "Try again in a few minutes.");
             wait = busy.wait;
         } catch (const HttpFailure& failure) {
             // With no network at all, the user should hear so at once.
-            if ((!failure.interrupted && m_commit.isEmpty()) || m_failures == maxRetries)
+            if ((!failure.interrupted && m_commit.isEmpty()) || m_failures >= maxRetries)
                 throw error("The download from " + endpoint().toDisplayString(QUrl::RemoveUserInfo) + " failed (" +
                                 failure.reason + ").",
-                            "Check the connection and try again; what has arrived is kept.");
+                            failure.remedy.isEmpty() ? "Check the connection and try again; what has arrived is kept."
+                                                     : failure.remedy);
         }
         pause(wait.value_or(firstBackoff * (1 << m_failures)), m_progress);
     }
@@ -171,14 +184,22 @@ void HubClient::refuse() const
     const int status = m_http.status();
     if (QList{408, 429, 500, 502, 503, 504}.contains(status))
         throw BusyHub{status, requestedWait(m_http)};
+    if (status == 401 && m_http.sentToken())
+        throw RejectedToken();
+    QString giveToken = "set HF_TOKEN to your access token.";
+    if (withholdsToken())
+        giveToken = "unset HF_HUB_DISABLE_IMPLICIT_TOKEN and " + giveToken;
+    else if (m_isTokenRejected)
+        giveToken = "replace the token, which may have expired.";
+    const QString rejection =
+        m_isTokenRejected ? " The hub rejected your access token, in " + m_token.source + '.' : "";
     if (m_http.header("X-Error-Code") == "GatedRepo")
-        throw error("This model is gated.", "Accept its terms at " + endpoint().toDisplayString(QUrl::RemoveUserInfo) +
-                                                '/' + m_repo + ", and set HF_TOKEN to your access token.");
-    if (status == 401 && m_http.header("X-Error-Message").toLower().contains("invalid credentials"))
-        throw error("The hub rejected your access token.", "Set HF_TOKEN to a valid one, or remove it.");
+        throw error("This model is gated." + rejection, "Accept its terms at " +
+                                                            endpoint().toDisplayString(QUrl::RemoveUserInfo) + '/' +
+                                                            m_model.repo + ", and " + giveToken);
     if (status == 401 || status == 403)
-        throw error(QString("The hub has no such model, or it is private (HTTP %1).").arg(status),
-                    "Check the spelling. For a private model, set HF_TOKEN to your access token.");
+        throw error(QString("The hub has no such model, or it is private (HTTP %1).").arg(status) + rejection,
+                    "Check the spelling. For a private model, " + giveToken);
     throw error(QString("The hub refused the download (HTTP %1).").arg(status), "Try again later.");
 }
 

@@ -3,6 +3,7 @@
 #include "core/base/Error.h"
 #include "gui/io/Http.h"
 #include "gui/io/hub/HubCache.h"
+#include "gui/io/hub/HubSettings.h"
 
 #include <optional>
 
@@ -14,12 +15,17 @@ public:
     /// Takes the bytes that belong at `offset`, which is where the last ones ended, or 0 to start again.
     using Receiver = std::function<void(qint64 offset, const QByteArray& bytes)>;
 
-    HubClient(QString repo, const Progress& progress);
+    HubClient(Reference model, const Progress& progress);
 
     /// Nothing if there is no such file. The first answer pins the commit for all later ones.
     std::optional<RemoteFile> describe(const QString& name);
     /// Delivers the file from `offset` to its end.
     void fetch(const RemoteFile& file, qint64 offset, const Receiver& receive);
+
+    /// Empty until a file has been described.
+    QString commit() const { return m_commit; }
+    /// Where the token came from, if the hub rejected it and the client went on without.
+    QString rejectedTokenSource() const { return m_isTokenRejected ? m_token.source : QString(); }
 
     Error error(const QString& cause, const QString& remedy) const;
 
@@ -30,7 +36,9 @@ private:
     void withRetries(const std::function<void()>& attempt);
     [[noreturn]] void refuse() const;
 
-    QString m_repo;
+    Reference m_model;
+    AccessToken m_token = accessToken();
+    bool m_isTokenRejected = false;
     QString m_commit;
     Progress m_progress;
     HttpClient m_http;

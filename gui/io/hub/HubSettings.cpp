@@ -39,12 +39,21 @@ QString hubHome()
     return pathSetting({"HF_HOME"}, firstSetting({"XDG_CACHE_HOME"}, "~/.cache") + "/huggingface");
 }
 
+bool isSwitchedOn(std::initializer_list<const char*> variables)
+{
+    return QStringList{"1", "ON", "YES", "TRUE"}.contains(firstSetting(variables), Qt::CaseInsensitive);
+}
+
 } // namespace
 
 bool isOffline()
 {
-    const QString value = firstSetting({"HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"});
-    return QStringList{"1", "ON", "YES", "TRUE"}.contains(value, Qt::CaseInsensitive);
+    return isSwitchedOn({"HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"});
+}
+
+bool withholdsToken()
+{
+    return isSwitchedOn({"HF_HUB_DISABLE_IMPLICIT_TOKEN"});
 }
 
 QUrl endpoint()
@@ -60,14 +69,18 @@ QString cacheFolder()
     return pathSetting({"HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE"}, hubHome() + "/hub");
 }
 
-QByteArray accessToken()
+AccessToken accessToken()
 {
-    QByteArray token = firstSetting({"HF_TOKEN", "HUGGING_FACE_HUB_TOKEN"}).toUtf8();
-    QFile file(pathSetting({"HF_TOKEN_PATH"}, hubHome() + "/token"));
-    if (token.isEmpty() && file.open(QIODevice::ReadOnly))
-        token = file.read(4096);
+    if (withholdsToken())
+        return {};
     // A line break would end the header that carries it.
-    return token.simplified();
+    for (const char* variable : {"HF_TOKEN", "HUGGING_FACE_HUB_TOKEN"}) {
+        if (const QByteArray token = qgetenv(variable).simplified(); !token.isEmpty())
+            return {token, QString("the variable ") + variable};
+    }
+    QFile file(pathSetting({"HF_TOKEN_PATH"}, hubHome() + "/token"));
+    return {file.open(QIODevice::ReadOnly) ? file.read(4096).simplified() : QByteArray(),
+            "the file " + file.fileName()};
 }
 
 std::chrono::seconds patience(const char* variable)

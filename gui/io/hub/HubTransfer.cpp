@@ -101,7 +101,7 @@ void downloadBlob(HubClient& client, const ModelCache& cache, const RemoteFile& 
 void transfer(HubClient& client, const ModelCache& cache, const RemoteFile& file, const Progress& progress)
 {
     // While another program fetches the same file, its progress is ours.
-    BlobLock lock(cache, file);
+    BlobLock lock(cache.lock(file));
     while (!lock.tryLock()) {
         progress.report(bytesHeld(cache, file), file.size);
         pause(std::chrono::milliseconds(100), progress);

@@ -59,7 +59,9 @@ QByteArray fetchPhoto(const QUrl& url, const Progress& progress, std::chrono::mi
         return bytes;
     } catch (const HttpFailure& failure) {
         throw makeError(Error::Code::Network, name, "The picture could not be fetched (" + failure.reason + ").",
-                        "Check the connection, or save the picture from the browser and open that file.");
+                        failure.remedy.isEmpty()
+                            ? "Check the connection, or save the picture from the browser and open that file."
+                            : failure.remedy);
     }
 }
 

@@ -44,6 +44,7 @@ FakeHub::FakeHub()
     qputenv("HF_HOME", m_home.path().toLocal8Bit());
     qputenv("HF_ENDPOINT", m_hub.url("/").toEncoded());
     qunsetenv("HF_HUB_OFFLINE");
+    qunsetenv("HF_HUB_DISABLE_IMPLICIT_TOKEN");
 }
 
 FakeHub::~FakeHub()
@@ -52,6 +53,7 @@ FakeHub::~FakeHub()
     qputenv("HF_HOME", m_previousHome);
     qunsetenv("HF_ENDPOINT");
     qunsetenv("HF_TOKEN");
+    qunsetenv("HF_HUB_DISABLE_IMPLICIT_TOKEN");
 }
 
 QString FakeHub::cached(const QString& path) const

@@ -4,6 +4,9 @@
 #include "tests/gui/io/hub/FakeHub.h"
 #include "tests/support/Runner.h"
 
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
 #include <QScopeGuard>
 
 #include <filesystem>
@@ -15,6 +18,16 @@ class HubCacheTest : public QObject {
     Q_OBJECT
 
     static QStringList namesIn(const QString& folder) { return QDir(folder).entryList(QDir::Files); }
+
+    // All that timm's own download leaves.
+    static void leaveWeightsAlone(const QString& repo, const QByteArray& weights)
+    {
+        const QDir folder(hub::cacheFolder() + "/models--" + QString(repo).replace('/', "--"));
+        const QString snapshot = folder.filePath("snapshots/") + FakeHub::commit;
+        QVERIFY(folder.mkpath(snapshot) && folder.mkpath("refs"));
+        writeFile(folder.filePath("refs/main"), QByteArray(FakeHub::commit));
+        writeFile(snapshot + "/model.safetensors", weights);
+    }
 
 private slots:
     void knowsRepoIds()
@@ -144,9 +157,97 @@ private slots:
         const FakeHub fake;
         hub::downloadModel(FakeHub::repo);
         QCOMPARE(hub::cachedBytes(FakeHub::repo), fake.files.values().join().size());
-        hub::removeModel(FakeHub::repo);
+        QCOMPARE(hub::removeModel(FakeHub::repo), fake.files.values().join().size());
         QCOMPARE(hub::cachedBytes(FakeHub::repo), 0);
         QVERIFY(!hub::findModel(FakeHub::repo));
+    }
+
+    void freesASharedBlobWithItsLastModel()
+    {
+        const FakeHub fake;
+        hub::downloadModel(FakeHub::repo);
+        const QDir root(hub::cacheFolder());
+        const QString shared = root.filePath("blobs/ee/" + QString(64, 'e'));
+        const QStringList links{root.relativeFilePath(fake.weightsBlob()), "models--other--model/blobs/1"};
+        QVERIFY(root.mkpath("blobs/ee") && root.mkpath("models--other--model/blobs"));
+        QVERIFY(QFile::rename(fake.weightsBlob(), shared));
+        for (const QString& link : links)
+            QVERIFY(QFile::link("../../" + root.relativeFilePath(shared), root.filePath(link)));
+        writeFile(root.filePath("blobs/.huggingface-shared-blobs"), QByteArray("1\n"));
+        writeFile(shared + ".refs", links.join('\n').toUtf8() + '\n');
+
+        const qint64 size = fake.files.values().join().size();
+        QCOMPARE(hub::cachedBytes(FakeHub::repo), size);
+        QCOMPARE(hub::removeModel(FakeHub::repo), size - fake.weights().size());
+        QCOMPARE(contentOf(shared), fake.weights());
+        QCOMPARE(hub::removeModel("other/model"), fake.weights().size());
+        QVERIFY(!QFile::exists(shared) && !QFile::exists(shared + ".refs"));
+    }
+
+    void fetchesAnAdapter_data()
+    {
+        QTest::addColumn<QStringList>("names");
+        QTest::newRow("alone") << QStringList{"adapter_config.json", "adapter_model.safetensors"};
+        QTest::newRow("pickled") << QStringList{"adapter_config.json", "adapter_model.bin", "preprocessor_config.json"};
+        QTest::newRow("beside weights") << QStringList{"adapter_config.json", "adapter_model.safetensors",
+                                                       "config.json", "model.safetensors"};
+    }
+    void fetchesAnAdapter()
+    {
+        QFETCH(QStringList, names);
+        FakeHub fake;
+        fake.files.clear();
+        for (const QString& name : names)
+            fake.files[name.toUtf8()] = name.toUtf8();
+        QCOMPARE(namesIn(hub::downloadModel(FakeHub::repo)), names);
+        QVERIFY(hub::findModel(FakeHub::repo));
+        QVERIFY(QFile::remove(fake.snapshot() + '/' + names[1]));
+        QVERIFY(!hub::findModel(FakeHub::repo));
+        fake.files.remove(names[1].toUtf8());
+        VERIFY_REFUSED(hub::downloadModel(FakeHub::repo), "neither adapter_model.safetensors");
+    }
+
+    void knowsTheConfigsOfTheCatalogsTimmModels()
+    {
+        const FakeHub fake;
+        int found = 0;
+        for (const auto entry :
+             QJsonDocument::fromJson(contentOf(fixture("../../weights/catalog.json")))["models"].toArray()) {
+            const QString repo = entry.toObject().value("repo").toString();
+            if (!repo.startsWith("timm/"))
+                continue;
+            leaveWeightsAlone(repo, repo.toUtf8());
+            const QString folder = hub::findModel(repo).value_or("");
+            QCOMPARE(contentOf(folder + "/model.safetensors"), repo.toUtf8());
+            const QJsonDocument config = QJsonDocument::fromJson(contentOf(folder + "/config.json"));
+            QCOMPARE("timm/" + config["architecture"].toString() + '.' + config["pretrained_cfg"]["tag"].toString(),
+                     repo);
+            QCOMPARE(hub::removeModel(repo), repo.size());
+            QVERIFY(!hub::findModel(repo));
+            ++found;
+        }
+        QVERIFY(found > 0);
+        QVERIFY(fake.hubServer().requests().empty());
+    }
+
+    void fetchesOnlyTheConfigOfOtherTimmModels()
+    {
+        FakeHub fake;
+        fake.files["config.json"] = R"({"architecture": "vit_tiny_patch16_224"})";
+        leaveWeightsAlone(FakeHub::repo, fake.weights());
+        qputenv("HF_HUB_OFFLINE", "1");
+        QCOMPARE(hub::findModel(FakeHub::repo).value_or(""), fake.snapshot());
+        qunsetenv("HF_HUB_OFFLINE");
+        QCOMPARE(namesIn(hub::downloadModel(FakeHub::repo)), QStringList({"config.json", "model.safetensors"}));
+        QVERIFY(fake.storeRanges().isEmpty());
+    }
+
+    void fetchesWeightsThatHaveNoConfig()
+    {
+        FakeHub fake;
+        fake.files = {{"model.safetensors", "one"}};
+        QCOMPARE(namesIn(hub::downloadModel(FakeHub::repo)), QStringList("model.safetensors"));
+        QVERIFY(hub::findModel(FakeHub::repo));
     }
 
     void staysOffline()

@@ -168,11 +168,44 @@ private slots:
         QVERIFY(!fake.storeServer().requests().front().headers.contains("authorization"));
     }
 
+    void goesOnWithoutARejectedToken()
+    {
+        for (const QByteArray place : {"HF_TOKEN", "/token"}) {
+            FakeHub fake;
+            if (place == "HF_TOKEN")
+                qputenv("HF_TOKEN", "expired");
+            else
+                writeFile(qEnvironmentVariable("HF_HOME") + place, QByteArray("expired"));
+            fake.onHubReply = [](const HttpRequest& request, HttpReply& reply) {
+                if (request.headers.contains("authorization"))
+                    reply = {401, {{"X-Error-Message", "Invalid credentials in Authorization header"}}};
+            };
+            Warnings warnings;
+            QCOMPARE(hub::downloadModel(FakeHub::repo, {}, &warnings), fake.snapshot());
+            QCOMPARE(warnings.size(), 1U);
+            QVERIFY(QByteArray::fromStdString(warnings[0].cause).contains(place));
+            VERIFY_REFUSED(hub::downloadModel("maker/private"), "rejected your access token");
+            VERIFY_REFUSED(hub::downloadModel("maker/private"), place);
+        }
+    }
+
+    void withholdsTheTokenWhenTold()
+    {
+        const FakeHub fake;
+        qputenv("HF_TOKEN", "made-up");
+        qputenv("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1");
+        Warnings warnings;
+        hub::downloadModel(FakeHub::repo, {}, &warnings);
+        QVERIFY(warnings.empty());
+        VERIFY_REFUSED(hub::downloadModel("maker/private"), "unset HF_HUB_DISABLE_IMPLICIT_TOKEN");
+        for (const HttpRequest& request : fake.hubServer().requests())
+            QVERIFY(!request.headers.contains("authorization"));
+    }
+
     void explainsRefusals()
     {
         const QList<std::pair<HttpReply, QString>> cases{
             {{401, {{"X-Error-Code", "GatedRepo"}}}, "gated. Accept its terms"},
-            {{401, {{"X-Error-Message", "Invalid credentials in Authorization header"}}}, "rejected your access token"},
             {{403}, "no such model, or it is private"},
             {{404}, "no such model"},
             {{503, {{"Retry-After", "0"}}}, "The hub is busy (HTTP 503)"},
