@@ -13,6 +13,9 @@ target_link_libraries(vitrine_io
     PUBLIC vitrine_core Qt6::Gui
     PRIVATE Qt6::Network GIF::GIF JPEG::JPEG TIFF::TIFF ZLIB::ZLIB PkgConfig::PHOTO_LIBRARIES)
 
+# By default, rcc compresses only what shrinks by 70%.
+qt_add_resources(vitrine_io large_labels PREFIX / BASE ${RESOURCES} OPTIONS --threshold 0
+    FILES ${RESOURCES}/labels/imagenet-21k.txt ${RESOURCES}/labels/imagenet-heads.txt)
 qt_add_resources(vitrine_io timm_configs PREFIX /hub BASE ${PROJECT_SOURCE_DIR}/weights
     FILES ${PROJECT_SOURCE_DIR}/weights/timm-configs.json)
 

@@ -1,5 +1,6 @@
 #include "gui/io/LabelFile.h"
 
+#include "gui/io/LabelTable.h"
 #include "gui/io/SafeFile.h"
 #include "gui/io/Text.h"
 
@@ -53,16 +54,22 @@ bool countsFrom(const std::vector<NumberedName>& names, int first)
 
 class LabelParser {
 public:
-    LabelParser(QString path, int classes) : m_path(std::move(path)), m_classes(classes) {}
+    LabelParser(QString path, int classes, Warnings* warnings)
+        : m_path(std::move(path)), m_classes(classes), m_warnings(warnings)
+    {
+    }
 
     QStringList parse(const QByteArray& bytes) const
     {
-        static const QRegularExpression jsonStart(R"(^(\{|\[\s*["'\[{]))");
+        // A list of names may start with one in brackets, such as "[none]".
+        static const QRegularExpression jsonStart(R"(^(\{|\[(\s*["'\[{]|[^\]\r\n]*+(\R|\z)|.*+\z)))");
         QStringDecoder decode(QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8));
         const QString text = QString(decode(bytes)).trimmed();
         if (decode.hasError() || text.contains(QChar::Null))
             throw error("The file is not UTF-8 text.", "Save it as plain text in UTF-8.");
-        QStringList names = jsonStart.match(text).hasMatch() ? fromJson(text) : fromLines(text);
+        const bool isJson =
+            jsonStart.match(text).hasMatch() || (!text.isEmpty() && m_path.endsWith(".json", Qt::CaseInsensitive));
+        QStringList names = isJson ? fromJson(text) : fromLines(text);
         requireCount(names.size());
         if (const qsizetype blank = names.indexOf(QString()); blank >= 0)
             throw error(QString("Class %1 has no name.").arg(blank), "Give every class a name, as text.");
@@ -111,10 +118,10 @@ private:
         const QByteArray json = text.toUtf8();
         const QJsonDocument document = QJsonDocument::fromJson(json, &problem);
         if (document.isNull())
-            throw error(QString("Line %1 is not valid JSON (%2).")
+            throw error(QString("The file is broken: line %1 is not valid JSON (%2).")
                             .arg(json.left(problem.offset).count('\n') + 1)
                             .arg(problem.errorString()),
-                        "Mend it, or write one name a line.");
+                        "Mend it, or write one name a line in a text file.");
         if (document.isArray()) {
             QStringList names;
             for (const auto name : document.array())
@@ -151,6 +158,8 @@ private:
         if (const qsizetype count = text.count('\n') + 1; count > 4 * qsizetype(m_classes) + spareLabelLines)
             throw error(QString("The file has %1 lines, and the model has %2 classes.").arg(count).arg(m_classes),
                         "Check that it is the right file.");
+        if (const auto table = readLabelTable(text, m_classes))
+            return fromTable(*table);
         QStringList lines;
         for (const QString& line : text.split(lineBreak)) {
             if (!bareName(line).isEmpty())
@@ -167,6 +176,21 @@ private:
         if (lines.size() == m_classes + 1 && heading.match(lines.front()).hasMatch())
             lines.removeFirst();
         return lines;
+    }
+
+    QStringList fromTable(const LabelTable& table) const
+    {
+        std::vector<NumberedName> names;
+        names.reserve(table.names.size());
+        for (int row = 0; row < table.names.size(); ++row)
+            names.push_back({table.numbers.value(row, row), table.names[row]});
+        QStringList ordered = inOrder(std::move(names));
+        if (m_warnings && table.guessedColumn > 0)
+            m_warnings->push_back({m_path.toStdString(),
+                                   "Several columns could hold the names, and column " +
+                                       std::to_string(table.guessedColumn) + " was used.",
+                                   "To choose another, give it the heading \"name\".", Warning::Topic::Labels});
+        return ordered;
     }
 
     std::optional<QStringList> fromNumbered(const QStringList& lines) const
@@ -205,23 +229,24 @@ private:
         for (auto line = lines.begin(); line != lines.end(); ++line) {
             if (line + 1 == first ? line->contains(threeHeadings)
                                   : form.match(*line).captured("name").contains(twoCells))
-                throw error("The line \"" + *line + "\" has more than two columns.",
-                            "Keep only the class numbers and the names.");
+                throw error("The line \"" + *line + "\" has more than two columns, and the rows do not line up.",
+                            "Put names that hold a comma in quotes, or keep only the class numbers and the names.");
         }
     }
 
     QString m_path;
     int m_classes;
+    Warnings* m_warnings;
 };
 
 } // namespace
 
-std::vector<std::string> readLabelFile(const QString& path, int classes)
+std::vector<std::string> readLabelFile(const QString& path, int classes, Warnings* warnings)
 {
     if (classes < 1)
         throw makeError(Error::Code::Usage, path, "The model has no classes to name.", "Leave the labels out.");
     std::vector<std::string> labels;
-    for (const QString& name : LabelParser(path, classes).parse(readFile(path, maxLabelFileBytes)))
+    for (const QString& name : LabelParser(path, classes, warnings).parse(readFile(path, maxLabelFileBytes)))
         labels.push_back(name.normalized(QString::NormalizationForm_C).toStdString());
     return labels;
 }

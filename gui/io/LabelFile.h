@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/Warning.h"
+
 #include <QString>
 
 #include <string>
@@ -7,7 +9,7 @@
 
 namespace vitrine {
 
-/// A user's names for a model's `classes` classes, in class order.
-std::vector<std::string> readLabelFile(const QString& path, int classes);
+/// A user's names for a model's `classes` classes, in class order. Warns if it had to guess their column in a table.
+std::vector<std::string> readLabelFile(const QString& path, int classes, Warnings* warnings = nullptr);
 
 } // namespace vitrine

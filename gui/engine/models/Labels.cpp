@@ -1,10 +1,34 @@
 #include "gui/engine/models/Labels.h"
 
 #include "core/analysis/PatchMap.h"
+#include "gui/io/ImageNet.h"
 #include "gui/io/LabelFile.h"
 #include "gui/io/SafeFile.h"
 
+#include <QSet>
+
 namespace vitrine {
+namespace {
+
+QStringList imageNet1kLabels()
+{
+    QStringList labels = imageNetLines();
+    for (QString& label : labels)
+        label.remove(0, label.indexOf('\t') + 1);
+    return labels;
+}
+
+// Most models have the 1,000 classes, and are spared reading the long list.
+bool isSynonymList(const QString& label)
+{
+    static const QSet<QString> common = [] {
+        const QStringList labels = imageNet1kLabels();
+        return QSet<QString>(labels.begin(), labels.end());
+    }();
+    return common.contains(label) || isImageNetLabel(label);
+}
+
+} // namespace
 
 QStringList imageNetLines()
 {
@@ -15,20 +39,20 @@ Labels chooseLabels(const std::vector<std::string>& own, const QString& file, bo
 {
     const int count = int(own.size());
     Labels labels;
-    for (const std::string& name : file.isEmpty() ? own : readLabelFile(file, count))
+    for (const std::string& name : file.isEmpty() ? own : readLabelFile(file, count, &labels.warnings))
         labels.full << QString::fromStdString(name);
 
-    if (count == 1000 && labels.full.count(QString()) == count) {
-        const QStringList lines = imageNetLines();
-        for (int i = 0; i < count; ++i)
-            labels.full[i] = lines[i].section('\t', 1);
+    if (labels.full.count(QString()) == count) {
+        labels.full = count == 1000 ? imageNet1kLabels() : largeImageNetLabels(count);
+        labels.full.resize(count);
     }
     for (int i = 0; i < count; ++i) {
         if (labels.full[i].isEmpty())
             labels.full[i] = QString("class %1").arg(i);
-        // A user's own names are shown whole: their commas need not separate synonyms.
-        labels.brief
-            << (file.isEmpty() && !isTaught ? labels.full[i].section(", ", 0, 0) : labels.full[i]).simplified();
+        // A user's own names are shown whole.
+        const QString name = labels.full[i].simplified();
+        const bool hasSynonyms = file.isEmpty() && !isTaught && name.contains(", ") && isSynonymList(name);
+        labels.brief << (hasSynonyms ? name.section(", ", 0, 0) : name);
     }
     return labels;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/Warning.h"
+
 #include <QStringList>
 
 #include <string>
@@ -10,10 +12,12 @@ namespace vitrine {
 /// The names of a model's classes.
 struct Labels {
     QStringList full;  ///< As the model has them, with synonyms.
-    QStringList brief; ///< The first synonym.
+    QStringList brief; ///< The first synonym of an ImageNet label. Any other name is whole.
+    Warnings warnings; ///< What was assumed in reading a label file.
 };
 
-/// The names in `file` if there is one; else the checkpoint's `own`; else ImageNet-1k's for 1000 classes, or numbers.
+/// The names in `file` if there is one; else the checkpoint's `own`; else ImageNet's for a head of its size, or
+/// numbers.
 Labels chooseLabels(const std::vector<std::string>& own, const QString& file, bool isTaught = false);
 
 /// ImageNet-1k's classes in order, each as its WordNet id, a tab and its label.

@@ -10,12 +10,12 @@ using namespace vitrine;
 namespace {
 
 // The three names, joined by bars.
-QString labelsIn(const QByteArray& bytes)
+QString labelsIn(const QByteArray& bytes, const QString& file = "labels.txt", Warnings* warnings = nullptr)
 {
     const QTemporaryDir folder;
-    writeFile(folder.filePath("labels.txt"), bytes);
+    writeFile(folder.filePath(file), bytes);
     QStringList names;
-    for (const std::string& name : readLabelFile(folder.filePath("labels.txt"), 3))
+    for (const std::string& name : readLabelFile(folder.filePath(file), 3, warnings))
         names += QString::fromStdString(name);
     return names.join('|');
 }
@@ -48,6 +48,12 @@ private slots:
         addLabelRow("heading and comment", "# pets\nLabel\ncat\ncafé\n\"dog, big\"");
         addLabelRow("copied from code", "'cat',\n'café',\n'dog, big',");
         addLabelRow("CSV", "Pets,\nindex,name\n2,\"dog, big\"\n0,cat\n1,café\n,\n");
+        addLabelRow("three columns", "id,wnid,name\n0,n1,cat\n2,n3,\"dog, big\"\n1,n2,café");
+        addLabelRow("notes", "Pets\nClass;Class name;Notes\n1;cat;\"a;\nb\"\n2;café;\n3;dog, big;c\nTotal;;3");
+        addLabelRow("pandas", ",label,count,class_id\n0,café,7,1\n1,cat,9,0\n2,\"dog, big\",8,2");
+        addLabelRow("no numbers", "name,photos\ncat,30\ncafé,10\n\"dog, big\",20");
+        addLabelRow("no header", "0\tn01440764\tcat\t5\n1\tn01443537\tcafé\t5\n2\tn01484850\tdog, big\t6");
+        addLabelRow("commas in every name", "0,a, b\n1,c, d\n2,e, f", "a, b|c, d|e, f");
         addLabelRow("semicolons", "0.0;cat;\n1.0;café;\n2.0;dog, big;");
         addLabelRow("number last", "cat\t0\ndog, big\t2\ncafé\t1");
         addLabelRow("numbered", "1. cat\n2) café\n3: dog, big");
@@ -68,8 +74,19 @@ private slots:
     {
         QFETCH(QByteArray, bytes);
         QFETCH(QString, expected);
-        QCOMPARE(labelsIn(bytes), expected);
+        Warnings warnings;
+        QCOMPARE(labelsIn(bytes, "labels.txt", &warnings), expected);
+        QVERIFY(warnings.empty());
     }
+
+    void saysWhichColumnItGuessed()
+    {
+        Warnings warnings;
+        QCOMPARE(labelsIn("0,cat,Katze\n1,dog,Hund\n2,cow,Kuh", "labels.csv", &warnings), "cat|dog|cow");
+        QVERIFY(warnings.size() == 1 && QString::fromStdString(warnings[0].cause).contains("column 2"));
+    }
+
+    void goesByAJsonSuffix() { VERIFY_REFUSED(labelsIn(R"("a", "b", "c"])", "labels.json"), "not valid JSON"); }
 
     void refuses_data()
     {
@@ -83,9 +100,12 @@ private slots:
         addLabelRow("gap", "0,a\n1,b\n3,c", "No name has the number 2");
         addLabelRow("repeat", "0,a\n1,b\n1,c", "1 is used twice");
         addLabelRow("number or name", "1 star\n2 stars\n3 stars", "may or may not be part of the name");
-        addLabelRow("three columns", "id,wnid,name\n0,n1,a\n1,n2,b\n2,n3,c", "more than two columns");
+        addLabelRow("uneven rows", "id,wnid,name\n0,n1,a\n1,n2,b,c\n2,n3,c", "do not line up");
+        addLabelRow("list without quotes", "[a, b, c]", "not valid JSON");
+        addLabelRow("list on lines", "[\na,\nb]", "not valid JSON");
+        addLabelRow("cut-off JSON", "[\"a\", \"b\", \"c", "not valid JSON");
         addLabelRow("name on two lines", "0,\"a\nb\"\n1,c\n2,d", "no closing quote");
-        addLabelRow("Python", "{0: 'a',\n1: 'b',\n2: 'c'}", "Line 1 is not valid JSON");
+        addLabelRow("Python", "{0: 'a',\n1: 'b',\n2: 'c'}", "line 1 is not valid JSON");
         addLabelRow("null", R"(["a", null, "c"])", "Class 1 has no name");
         addLabelRow("deep JSON", QByteArray(100'000, '['), "too deeply nested");
         addLabelRow("other JSON", R"({"a": "b"})", "not a class number");
