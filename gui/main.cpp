@@ -100,6 +100,7 @@ int run(QStringList words)
         printLine(arguments.help());
         return 0;
     }
+    printWarnings(arguments.warnings());
     setThreadCount(arguments.count("threads", threadCount(), 1024));
     if (command->run == openWindow)
         return openWindow(arguments);
@@ -108,6 +109,7 @@ int run(QStringList words)
     qunsetenv("QT_QPA_PLATFORMTHEME");
 
     const int status = withApplication<QGuiApplication>([&] { return command->run(arguments); });
+    printRepeatedWarnings();
     if (!std::cout)
         throw Error(Error::Code::Write, "standard output", "The results could not be written.",
                     "Check that the disk has room.");

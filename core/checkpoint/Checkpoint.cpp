@@ -160,6 +160,7 @@ public:
     }
 
     const ModelShape& shape() const { return m_outline.shape; }
+    const Warnings& warnings() const { return m_outline.warnings; }
 
     Model load(const Progress& progress)
     {
@@ -224,9 +225,12 @@ ModelShape describeModel(const std::filesystem::path& path)
     return describeModel(path, {});
 }
 
-ModelShape describeModel(const std::filesystem::path& path, const LoadOptions& options)
+ModelShape describeModel(const std::filesystem::path& path, const LoadOptions& options, Warnings* warnings)
 {
-    return CheckedCheckpoint(path, options).shape();
+    const CheckedCheckpoint checkpoint(path, options);
+    if (warnings)
+        *warnings = checkpoint.warnings();
+    return checkpoint.shape();
 }
 
 } // namespace vitrine

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/Progress.h"
+#include "core/base/Warning.h"
 #include "core/image/Recipe.h"
 #include "core/model/ModelShape.h"
 
@@ -30,7 +31,7 @@ Model loadModel(const std::filesystem::path& path, const LoadOptions& options, c
 
 /// Validates the same without reading the weights' values.
 ModelShape describeModel(const std::filesystem::path& path);
-ModelShape describeModel(const std::filesystem::path& path, const LoadOptions& options);
+ModelShape describeModel(const std::filesystem::path& path, const LoadOptions& options, Warnings* warnings = nullptr);
 
 /// Every existing file whose change would change the model. It opens no weight file and throws no Error: of a
 /// checkpoint that cannot be loaded, it gives the files that it got to.

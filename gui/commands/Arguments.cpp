@@ -55,6 +55,24 @@ Scene Arguments::scene(Scene base) const
     return base;
 }
 
+Warnings Arguments::warnings() const
+{
+    Warnings warnings;
+    for (const QCommandLineOption& option : m_options) {
+        const QString flag = option.names().back();
+        const QStringList values = m_parser.values(option);
+        const bool isRepeatable =
+            std::ranges::any_of(m_given, [&](const Setting& each) { return each.flag == flag && each.isRepeatable; });
+        if (values.size() > 1 && !isRepeatable)
+            warnings.push_back({{},
+                                QString("--%1 takes one value and was given %2 times. The last, “%3”, is used.")
+                                    .arg(flag, QString::number(values.size()), values.back())
+                                    .toStdString(),
+                                "Give it once."});
+    }
+    return warnings;
+}
+
 QString Arguments::help() const
 {
     QString text =

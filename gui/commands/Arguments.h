@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/Warning.h"
 #include "gui/engine/scene/Setting.h"
 
 #include <QCommandLineParser>
@@ -38,6 +39,8 @@ public:
     /// `base` with those settings.
     Scene scene(Scene base = {}) const;
 
+    /// Of flags that take one value and were given several.
+    Warnings warnings() const;
     QString help() const;
     [[noreturn]] void refuse(const QString& cause) const;
 

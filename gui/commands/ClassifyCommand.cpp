@@ -1,5 +1,3 @@
-#include "core/analysis/PatchMap.h"
-#include "core/model/Cost.h"
 #include "core/model/ExperimentHooks.h"
 #include "core/model/Forward.h"
 #include "gui/commands/Commands.h"
@@ -14,13 +12,14 @@
 namespace vitrine {
 namespace {
 
-QJsonArray rankedClasses(const Vector& logits, const Labels& labels, int top)
+QJsonArray rankedClasses(const Vector& logits, Scoring scoring, const Labels& labels, int top)
 {
     QJsonArray ranked;
-    for (const Prediction& prediction : topPredictions(softmax({logits.begin(), logits.end()}), labels, top))
+    for (const Prediction& prediction : topPredictions({logits.begin(), logits.end()}, scoring, labels, top))
         ranked << QJsonObject{{"index", prediction.index},
                               {"label", labels.full[prediction.index]},
-                              {"probability", prediction.probability},
+                              {"probability", scoring == Scoring::Raw ? QJsonValue() : prediction.score},
+                              {"score", prediction.score},
                               {"logit", logits[prediction.index]}};
     return ranked;
 }
@@ -31,35 +30,39 @@ int classify(const Arguments& arguments)
     const RunSpec spec = arguments.scene().run;
     const int top = arguments.count("top", 5, 1'000'000);
 
-    const QImage joined = spec.joinedPhoto.isEmpty() ? QImage() : loadPhoto(spec.joinedPhoto);
+    Warnings warnings;
+    const QImage joined = spec.joinedPhoto.isEmpty() ? QImage() : loadPhoto(spec.joinedPhoto, &warnings);
+    printWarnings(warnings);
 
     // Each photo is decoded while the model loads, or while it reads the photo before.
     const auto decode = [&](int index) {
         return index < photos.size() ? std::async(std::launch::async,
                                                   [joined, path = photos[index]] {
-                                                      const QImage photo = loadPhoto(path);
-                                                      return joined.isNull() ? photo : joinPhotos(photo, joined);
+                                                      Photo photo;
+                                                      photo.pixels = loadPhoto(path, &photo.warnings);
+                                                      if (!joined.isNull())
+                                                          photo.pixels = joinPhotos(photo.pixels, joined);
+                                                      return photo;
                                                   })
-                                     : std::future<QImage>();
+                                     : std::future<Photo>();
     };
-    std::future<QImage> next = decode(0);
+    std::future<Photo> next = decode(0);
 
-    ensureModel(spec.model);
     Cache cache;
     CacheAccess access(cache);
-    const auto model = tryGetModel(access, spec);
-    requireClasses(*model);
-    checkExperiments(spec.experiments, model->shape);
-    checkInputSize(model->shape, chosenInputSize(model->shape, spec.inputSize, {1, 1}));
+    const auto model = prepareClassifier(access, spec);
+    const Scoring scoring = model->shape.scoring;
     const auto labels = labelsOf(access, *model, spec.labels);
 
     QJsonArray results;
     ProgressLine progress("Classifying");
     const auto classifyOne = [&](int i) {
-        ModelInput input = modelInput(*model, std::exchange(next, decode(i + 1)).get(), spec.inputSize);
+        const Photo photo = std::exchange(next, decode(i + 1)).get();
+        printWarnings(photo.warnings);
+        ModelInput input = modelInput(*model, photo.pixels, spec.inputSize);
         ExperimentHooks experiments(spec.experiments);
         const QJsonArray ranked =
-            rankedClasses(forward(*model->model, std::move(input), {&experiments}).logits, *labels, top);
+            rankedClasses(forward(*model->model, std::move(input), {&experiments}).logits, scoring, *labels, top);
         if (arguments.has("json")) {
             results << QJsonObject{{"image", photos[i]}, {"predictions", ranked}};
             return;
@@ -67,7 +70,7 @@ int classify(const Arguments& arguments)
         progress.clear();
         printLine(printable(photos[i]));
         for (const QJsonValue entry : ranked)
-            printLine(probabilityText(entry["probability"].toDouble()).rightJustified(8) + "  " +
+            printLine(classScoreText(entry["score"].toDouble(), scoring).rightJustified(8) + "  " +
                       printable(entry["label"].toString()));
     };
     const int status = runBatch(progress, int(photos.size()), classifyOne, [&](int i, const Error& error) {
@@ -75,7 +78,7 @@ int classify(const Arguments& arguments)
                                {"error", QJsonObject{{"code", error.codeName()}, {"message", error.what()}}}};
     });
     if (arguments.has("json"))
-        printJson({{"model", spec.model}, {"results", results}});
+        printJson({{"model", spec.model}, {"scores", scoringName(scoring)}, {"results", results}});
     return status;
 }
 

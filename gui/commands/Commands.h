@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/commands/Arguments.h"
+#include "gui/engine/models/LoadedModel.h"
 
 namespace vitrine {
 
@@ -24,7 +25,25 @@ inline QCommandLineOption outputOption(const QString& help)
     return {{"o", "output"}, help, "OUT"};
 }
 
-/// Downloads a hub model that is missing, and returns where its files are.
+/// The model, and what a checkpoint may not say about itself.
+inline SettingList checkpointSettings()
+{
+    return {setting::model, setting::attentionHeads, setting::normalisation};
+}
+
+/// As --scores and JSON name it.
+inline QString scoringName(Scoring scoring)
+{
+    return setting::scoring.get({.run = {.scoring = scoring}});
+}
+
+/// Downloads a hub model that is missing, or an adapter's base, and returns where the model's files are.
 QString ensureModel(const QString& name);
+
+/// Downloads and loads the spec's model, refuses the settings that do not fit it, and prints its warnings.
+std::shared_ptr<const LoadedModel> prepareModel(CacheAccess& access, const RunSpec& spec);
+
+/// The same, for commands that need it to have classes.
+std::shared_ptr<const LoadedModel> prepareClassifier(CacheAccess& access, const RunSpec& spec);
 
 } // namespace vitrine

@@ -1,7 +1,9 @@
 #include "gui/commands/Console.h"
 
+#include "gui/commands/Interruption.h"
 #include "gui/engine/jobs/JobRunner.h"
 
+#include <QJsonArray>
 #include <QJsonDocument>
 
 #include <iostream>
@@ -9,10 +11,28 @@
 #ifdef Q_OS_WIN
 #include <io.h>
 #else
+#include <map>
+#include <set>
 #include <unistd.h>
 #endif
 
 namespace vitrine {
+
+namespace {
+
+struct WarningLog {
+    QJsonArray all;
+    std::set<std::string> texts;
+    std::map<std::string, int> repeats; ///< By cause.
+};
+
+WarningLog& warningLog()
+{
+    static WarningLog log;
+    return log;
+}
+
+} // namespace
 
 void printLine(const QString& line)
 {
@@ -22,6 +42,7 @@ void printLine(const QString& line)
 void printJson(QJsonObject object)
 {
     object["schema"] = 1;
+    object["warnings"] = warningLog().all;
     printLine(QString::fromUtf8(QJsonDocument(object).toJson()).trimmed());
 }
 
@@ -34,6 +55,29 @@ void printNote(const QString& note)
 {
     if (!note.isEmpty())
         std::cerr << "vitrine: " << note.toStdString() << '\n';
+}
+
+void printWarnings(const Warnings& warnings)
+{
+    WarningLog& log = warningLog();
+    for (const Warning& warning : warnings) {
+        if (!log.texts.insert(warning.text()).second)
+            continue;
+        log.all << QJsonObject{{"subject", QString::fromStdString(warning.subject)},
+                               {"message", QString::fromStdString(warning.text())}};
+        if (const auto [entry, isFirst] = log.repeats.emplace(warning.cause, 0); !isFirst)
+            ++entry->second;
+        else // In a terminal, it first clears any progress line.
+            std::cerr << (isatty(2) ? "\r\033[K" : "") << "vitrine: warning: " << warning.text() << '\n';
+    }
+}
+
+void printRepeatedWarnings()
+{
+    for (const auto& [cause, count] : warningLog().repeats)
+        if (count > 0)
+            std::cerr << "vitrine: warning: " << count << (count == 1 ? " more file: " : " more files: ") << cause
+                      << '\n';
 }
 
 ProgressLine::ProgressLine(QString label, Unit unit) : m_label(std::move(label)), m_unit(unit)
@@ -66,7 +110,7 @@ void ProgressLine::clear()
 
 Progress ProgressLine::progress()
 {
-    return {{}, [this](qint64 done, qint64 total) { show(done, total); }};
+    return {Interruption::token(), [this](qint64 done, qint64 total) { show(done, total); }};
 }
 
 int runBatch(ProgressLine& progress, int count, const std::function<void(int)>& work,

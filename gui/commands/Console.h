@@ -2,6 +2,7 @@
 
 #include "core/base/Error.h"
 #include "core/base/Progress.h"
+#include "core/base/Warning.h"
 
 #include <QElapsedTimer>
 #include <QJsonObject>
@@ -10,12 +11,17 @@ namespace vitrine {
 
 /// A line of results, on standard output.
 void printLine(const QString& line = {});
-/// With "schema" added.
+/// With "schema" added, and "warnings": all that were printed or counted.
 void printJson(QJsonObject object);
 /// On standard error.
 void printError(const Error& error);
 /// On standard error, unless it is empty.
 void printNote(const QString& note);
+
+/// On standard error, each once. Those that differ from an earlier one only in their file are counted instead.
+void printWarnings(const Warnings& warnings);
+/// Says how many were counted.
+void printRepeatedWarnings();
 
 /// Progress on standard error, once work has taken a second: one changing line in a terminal, otherwise a new line
 /// now and then.
@@ -29,6 +35,7 @@ public:
     void show(qint64 done, qint64 total);
     /// Makes way for other output.
     void clear();
+    /// Its work stops on an Interruption.
     Progress progress();
 
 private:

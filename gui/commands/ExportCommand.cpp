@@ -39,7 +39,7 @@ const View& exportedView(const Scene& scene)
 {
     if (!scene.figure.view.isEmpty())
         return viewNamed(scene.figure.view);
-    ModelShape shape = describeModel(toPath(ensureModel(scene.run.model)));
+    ModelShape shape = describeModel(toPath(ensureModel(scene.run.model)), loadOptionsOf(scene.run));
     if (!scene.run.classes.isEmpty())
         shape.classes = 2; // Only whether it has any matters here.
     return viewFor(scene.figure, shape);
@@ -54,6 +54,7 @@ int exportFigures(const Arguments& arguments)
     const Scene scene = arguments.scene();
     const Format format = formatOf(arguments.output());
     const auto tasks = planOutputs(arguments.photos(), arguments.output(), scene.fileNames());
+    requireWritable(tasks);
     const View& view = exportedView(scene);
     refuseIdleFlags(arguments, scene, view, format);
     checkFormat(scene, view, format);
@@ -61,15 +62,14 @@ int exportFigures(const Arguments& arguments)
     // Nothing is kept from one photo to the next but the models, which `models` holds.
     Cache cache(0);
     CacheAccess models(cache);
-    for (const RunSpec& run : scene.runs()) {
-        ensureModel(run.model);
-        labelsOf(models, *tryGetModel(models, run), run.labels);
-    }
+    for (const RunSpec& run : scene.runs())
+        view.requireSuits(*prepareModel(models, run));
 
     ProgressLine progress("Exporting");
     return runBatch(progress, int(tasks.size()), [&](int i) {
         CacheAccess access(cache, tasks.size() == 1 ? progress.progress() : Progress());
         exportScene(scene, tasks[i], access);
+        printWarnings(access.warnings());
         progress.clear();
         printLine(tasks[i].output);
     });

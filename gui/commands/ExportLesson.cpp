@@ -2,6 +2,7 @@
 
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
+#include "gui/commands/Interruption.h"
 #include "gui/engine/SettingsFile.h"
 #include "gui/engine/lessons/LessonFile.h"
 #include "gui/engine/models/Catalog.h"
@@ -49,13 +50,12 @@ void ensureLessonModels(const Deck& deck)
     QStringList wanted;
     for (int index = 0; index < int(deck.lesson.slides.size()); ++index)
         for (const RunSpec& run : deckScene(deck, index).runs()) {
-            const ModelSource source = modelSource(run.model);
-            if (std::ranges::count(catalog(), source.repo, &CatalogEntry::repo) > 0)
-                wanted << run.model;
-            else if (!source.find())
-                throw makeError(Error::Code::ModelMissing, run.model,
-                                "The lesson names this model, which is neither downloaded nor in the catalog.",
-                                QString("If you want it, run “vitrine models get %1” first.").arg(run.model));
+            const auto missing = missingDownload(run.model);
+            if (missing && std::ranges::count(catalog(), modelSource(*missing).repo, &CatalogEntry::repo) == 0)
+                throw makeError(Error::Code::ModelMissing, *missing,
+                                "The lesson needs this model, which is neither downloaded nor in the catalog.",
+                                QString("If you want it, run “vitrine models get %1” first.").arg(*missing));
+            wanted << run.model;
         }
     wanted.removeDuplicates();
     for (const QString& name : wanted)
@@ -69,6 +69,7 @@ int exportLesson(const Arguments& arguments)
     refuseSlideFlags(arguments);
     const QString path = arguments.operands()[0];
     const QString output = arguments.output();
+    const Interruption interruption;
     const QTemporaryDir unpacked;
     if (!unpacked.isValid())
         throw makeError(Error::Code::Write, QDir::tempPath(), "The lesson's photos cannot be unpacked here.",
@@ -85,7 +86,7 @@ int exportLesson(const Arguments& arguments)
 
     Cache cache;
     ProgressLine progress("Exporting slides");
-    exportDeck(deck, output, cache, progress.progress());
+    printWarnings(exportDeck(deck, output, cache, progress.progress()));
     progress.clear();
     printLine(files.join('\n'));
     return 0;

@@ -22,8 +22,7 @@ std::vector<double> areasOf(const Scene& scene, CacheAccess& access)
         std::vector<float> curve;
         for (int step = 0; step <= curveSteps; ++step)
             curve.push_back(
-                probabilityWithout(access, input.run, missingPatches(order, step, scene.figure.inserts), target)
-                    .value_or(0));
+                scoreWithout(access, input.run, missingPatches(order, step, scene.figure.inserts), target).value_or(0));
         areas.push_back(areaUnder(curve));
     }
     return areas;
@@ -34,10 +33,9 @@ int measureFaithfulness(const Arguments& arguments)
     const QStringList photos = arguments.photos();
     Scene scene = arguments.scene();
     scene.figure = {.view = "deletion", .inserts = arguments.has("insert")};
-    ensureModel(scene.run.model);
     Cache cache(0);
     CacheAccess models(cache);
-    requireClasses(*tryGetModel(models, scene.run));
+    prepareClassifier(models, scene.run);
 
     int done = 0;
     std::vector<double> sums(orderNames.size());
@@ -46,6 +44,7 @@ int measureFaithfulness(const Arguments& arguments)
         scene.run.photo = photos[i];
         CacheAccess access(cache);
         std::ranges::transform(sums, areasOf(scene, access), sums.begin(), std::plus());
+        printWarnings(access.warnings());
         ++done;
     });
 

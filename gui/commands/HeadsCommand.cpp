@@ -9,12 +9,13 @@ int listHeads(const Arguments& arguments)
 {
     if (!arguments.operands().isEmpty())
         arguments.refuse("heads takes no photo: it uses the five samples.");
-    const QString model = arguments.scene().run.model;
-    ensureModel(model);
+    const RunSpec spec = arguments.scene().run;
+    ensureModel(spec.model);
     Cache cache;
     ProgressLine progress("Scoring heads");
     CacheAccess access(cache, progress.progress());
-    const std::vector<NamedHead> heads = findHeads(access, model);
+    const std::vector<NamedHead> heads = findHeads(access, spec);
+    printWarnings(access.warnings());
     progress.clear();
 
     QJsonObject kinds;
@@ -31,7 +32,7 @@ int listHeads(const Arguments& arguments)
                                                        : "none"));
     }
     if (arguments.has("json"))
-        printJson({{"model", model}, {"heads", kinds}});
+        printJson({{"model", spec.model}, {"heads", kinds}});
     return 0;
 }
 
@@ -42,7 +43,7 @@ const Command& headsCommand()
     static const Command command{"heads",
                                  "",
                                  "Find the heads that look at themselves, a neighbour, a colour and so on.",
-                                 {setting::model},
+                                 checkpointSettings(),
                                  {jsonOption()},
                                  listHeads};
     return command;

@@ -28,11 +28,20 @@ void listModels(bool json)
         printJson({{"models", models}});
 }
 
-void describe(const QString& name, bool json)
+ModelShape checkedShape(const RunSpec& spec)
 {
-    const ModelShape shape = describeModel(toPath(ensureModel(name)));
+    Warnings warnings;
+    ModelShape shape = describeModel(toPath(ensureModel(spec.model)), loadOptionsOf(spec), &warnings);
+    printWarnings(modelSource(spec.model).warnings);
+    printWarnings(warnings);
+    return shape;
+}
+
+void describe(const RunSpec& spec, bool json)
+{
+    const ModelShape shape = checkedShape(spec);
     const std::vector<std::pair<QString, QJsonValue>> facts{
-        {"model", name},
+        {"model", spec.model},
         {"family", QString::fromStdString(shape.family)},
         {"layers", shape.layers},
         {"hidden_size", shape.width},
@@ -44,6 +53,8 @@ void describe(const QString& name, bool json)
         {"prefix_tokens", shape.prefix.count()},
         {"parameters", qint64(shape.parameters.total())},
         {"classes", shape.classes},
+        {"channels", shape.channels},
+        {"scores", scoringName(shape.scoring)},
     };
     QJsonObject object;
     for (const auto& [key, value] : facts) {
@@ -61,13 +72,15 @@ void removeDownload(const QString& name, bool json)
     if (source.repo.isEmpty())
         throw makeError(Error::Code::Model, name, "This is your own folder or file, not a download.",
                         "Delete it yourself if you mean to.");
-    const qint64 bytes = hub::cachedBytes(source.repo);
-    hub::removeModel(source.repo);
+    const qint64 size = hub::cachedBytes(source.repo);
+    const qint64 freed = hub::removeModel(source.repo);
     if (json)
-        printJson({{"model", name}, {"freed_bytes", bytes}});
+        printJson({{"model", name}, {"freed_bytes", freed}});
+    else if (size == 0)
+        printLine(source.repo + " was not downloaded.");
     else
-        printLine(bytes > 0 ? QString("Removed %1 (%2 MB).").arg(source.repo).arg(bytes / 1'000'000)
-                            : source.repo + " was not downloaded.");
+        printLine(QString("Removed %1, which freed %2.").arg(source.repo, sizeText(freed)) +
+                  (size - freed > 1'000'000 ? " Other models share the rest of its files." : ""));
 }
 
 int manageModels(const Arguments& arguments)
@@ -75,15 +88,17 @@ int manageModels(const Arguments& arguments)
     const QStringList words = arguments.operands();
     const QString action = words.value(0, "list");
     const bool json = arguments.has("json");
+    RunSpec spec = arguments.scene().run;
+    spec.model = words.value(1);
     if (action == "list" && words.size() <= 1)
         listModels(json);
     else if (action == "info" && words.size() == 2)
-        describe(words[1], json);
+        describe(spec, json);
     else if (action == "remove" && words.size() == 2)
         removeDownload(words[1], json);
     else if (action == "get" && words.size() == 2) {
+        checkedShape(spec);
         const QString path = ensureModel(words[1]);
-        describeModel(toPath(path));
         json ? printJson({{"model", words[1]}, {"path", path}}) : printLine(path);
     } else
         arguments.refuse("Say list, or get, info or remove with one model.");
@@ -92,21 +107,12 @@ int manageModels(const Arguments& arguments)
 
 } // namespace
 
-QString ensureModel(const QString& name)
-{
-    const ModelSource source = modelSource(name);
-    if (const auto path = source.find())
-        return *path;
-    ProgressLine progress("Downloading " + source.repo, ProgressLine::Unit::Bytes);
-    return hub::downloadModel(source.repo, progress.progress());
-}
-
 const Command& modelsCommand()
 {
     static const Command command{"models",
                                  "list | get MODEL | info MODEL | remove MODEL",
                                  "List, download, describe or remove models.",
-                                 {},
+                                 {setting::attentionHeads, setting::normalisation, setting::scoring},
                                  {jsonOption()},
                                  manageModels};
     return command;

@@ -10,15 +10,6 @@
 namespace vitrine {
 namespace {
 
-/// Fails now, instead of after minutes of work.
-void requireWritable(const QString& path)
-{
-    try {
-        writeFile(path, [](const ByteSink&) { throw Cancelled(); });
-    } catch (const Cancelled&) { // The file could have been written, and is as it was.
-    }
-}
-
 QJsonArray confusionJson(const Eigen::MatrixXi& confusion)
 {
     QJsonArray rows;
@@ -91,7 +82,7 @@ int teach(const Arguments& arguments)
     for (const PhotoClass& each : folder.classes)
         inputs += each.photos;
     const QString output = planOutputs({path}, pattern, inputs)[0].output;
-    requireWritable(output);
+    requireWritable({{path, output}});
     refuseToReplaceOthers(output);
     printNote(skippedText(folder.skipped));
     ensureModel(scene.run.model);
@@ -106,6 +97,7 @@ int teach(const Arguments& arguments)
         ++failed;
     });
     reading.clear();
+    printWarnings(access.warnings());
 
     QElapsedTimer clock;
     clock.start();
@@ -140,7 +132,7 @@ const Command& teachCommand()
     static const Command command{"teach",
                                  "FOLDER -o CLASSES",
                                  "Fit a new head to a folder that has one subfolder of photos a class.",
-                                 {setting::model, setting::inputSize},
+                                 {setting::model, setting::inputSize, setting::attentionHeads, setting::normalisation},
                                  {outputOption("The file to write, such as pets.vitrine-classes."),
                                   {"hidden", "An MLP head with N tanh units (default: a linear head).", "N"},
 

@@ -5,6 +5,9 @@
 #include "gui/engine/models/Run.h"
 #include "gui/figures/export/Export.h"
 #include "gui/io/SafeFile.h"
+#include "gui/io/Text.h"
+
+#include <QFileInfo>
 
 namespace vitrine {
 namespace {
@@ -33,6 +36,23 @@ std::string traceHeader(const Run& run)
                                        {"prefix_tokens", prefix.join(',').toStdString()}});
 }
 
+void requireRoomFor(const Run& run, const QString& output)
+{
+    const ModelShape& shape = run.shape();
+    const qint64 tokens = run.geometry.tokenCount();
+    const qint64 values = 3LL * run.geometry.input.width * run.geometry.input.height +
+                          tokens * tokens * shape.layers * shape.heads + tokens * (shape.layers + 1) * shape.width +
+                          shape.classes;
+    const qint64 bytes = values * qint64(sizeof(float));
+    std::error_code unknown;
+    const auto free = std::filesystem::space(toPath(QFileInfo(literalPath(output)).absolutePath()), unknown).available;
+    if (!unknown && std::uintmax_t(bytes) > free)
+        throw makeError(Error::Code::Write, output,
+                        "The trace takes " + sizeText(bytes) + ", and the disk has " + sizeText(qint64(free)) +
+                            " free.",
+                        "Choose a smaller --input-size, or another disk.");
+}
+
 int writeTrace(const Arguments& arguments)
 {
     const QStringList photos = arguments.photos();
@@ -43,11 +63,14 @@ int writeTrace(const Arguments& arguments)
     if (!task.output.endsWith(".safetensors", Qt::CaseInsensitive))
         arguments.refuse("The output's name must end in .safetensors.");
     spec.photo = task.photo;
-    ensureModel(spec.model);
+    requireWritable({task});
 
     Cache cache;
     ProgressLine progress("Tracing");
     CacheAccess access(cache, progress.progress());
+    prepareModel(access, spec);
+    requireRoomFor(*tryPlanRun(access, spec), task.output);
+    printWarnings(access.warnings());
     const auto run = tryGetRun(access, spec);
     const Trace& trace = *run->trace;
     writeFile(task.output, [&](const ByteSink& write) {

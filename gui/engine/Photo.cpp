@@ -1,6 +1,8 @@
 #include "gui/engine/Photo.h"
 
 #include "core/image/Resample.h"
+#include "gui/io/Allocated.h"
+#include "gui/io/SafeFile.h"
 #include "gui/io/Text.h"
 #include "gui/io/photos/PhotoReader.h"
 
@@ -50,15 +52,15 @@ QString photoFile(const QString& path)
 QString photoTitle(const QString& path)
 {
     const Sample* sample = findSample(path);
-    return sample ? sample->title : QFileInfo(path).fileName();
+    return sample ? sample->title : QFileInfo(literalPath(path)).fileName();
 }
 
 QString photoStem(const QString& path)
 {
-    return QFileInfo(photoFile(path)).completeBaseName();
+    return QFileInfo(literalPath(photoFile(path))).completeBaseName();
 }
 
-QImage loadPhoto(const QString& path)
+QImage loadPhoto(const QString& path, Warnings* warnings)
 {
     if (path.startsWith("sample:") && !findSample(path) && !QFileInfo::exists(path)) {
         QStringList names;
@@ -67,13 +69,13 @@ QImage loadPhoto(const QString& path)
         throw makeError(Error::Code::Photo, path, "There is no such sample.",
                         "Choose one of " + names.join(", ") + '.');
     }
-    return readPhoto(photoFile(path));
+    return readPhoto(photoFile(path), warnings);
 }
 
 QImage joinPhotos(const QImage& left, const QImage& right)
 {
     constexpr int side = 512;
-    QImage joined(2 * side, side, QImage::Format_RGB888);
+    QImage joined = allocated({2 * side, side, QImage::Format_RGB888});
     for (const int half : {0, 1}) {
         const QImage& photo = half == 0 ? left : right;
         RgbImage square = resample({photo.constBits(), {photo.width(), photo.height()}, photo.bytesPerLine()},
@@ -86,11 +88,16 @@ QImage joinPhotos(const QImage& left, const QImage& right)
 
 std::shared_ptr<const Photo> tryGetPhoto(CacheAccess& access, const QString& path)
 {
-    return access.tryGet(path, [=](CacheAccess&) {
+    auto photo = access.tryGet(path, [=](CacheAccess&) {
         const SourceFile source = findSample(path) ? SourceFile() : SourceFile::withBytes(path);
-        const QImage pixels = source.bytes.isEmpty() ? loadPhoto(path) : decodePhoto(source.bytes, path);
-        return Photo{cacheKey(path, source.stamp), pixels, thumbnailOf(pixels), source};
+        Warnings warnings;
+        const QImage pixels =
+            source.bytes.isEmpty() ? loadPhoto(path, &warnings) : decodePhoto(source.bytes, path, &warnings);
+        return Photo{cacheKey(path, source.stamp), pixels, thumbnailOf(pixels), source, warnings};
     });
+    if (photo)
+        access.warn(photo->warnings);
+    return photo;
 }
 
 } // namespace vitrine

@@ -30,12 +30,13 @@ struct Photo {
     QImage pixels; ///< Format_RGB888
     QImage thumbnail;
     SourceFile source;
+    Warnings warnings;
 
     std::size_t bytes() const { return totalBytes(pixels, thumbnail, source.bytes); }
 };
 
 /// Reads a file or a sample.
-QImage loadPhoto(const QString& path);
+QImage loadPhoto(const QString& path, Warnings* warnings = nullptr);
 
 /// Two squares side by side, each a whole photo squashed with Pillow's bilinear filter.
 QImage joinPhotos(const QImage& left, const QImage& right);

@@ -2,6 +2,7 @@
 
 #include "core/model/Trace.h"
 #include "gui/engine/models/Explanations.h"
+#include "gui/io/Allocated.h"
 
 namespace vitrine::analyses {
 
@@ -51,7 +52,7 @@ QImage inputImage(const ViewInput& input)
         const Size size = input.geometry().input;
         const Matrix& pixels = input.trace().input().pixels;
         const Recipe& recipe = input.run->model->model->recipe;
-        QImage image(size.width, size.height, QImage::Format_RGB32);
+        QImage image = allocated({size.width, size.height, QImage::Format_RGB32});
         for (int y = 0; y < size.height; ++y)
             for (int x = 0; x < size.width; ++x) {
                 const auto level = [&](int channel) {

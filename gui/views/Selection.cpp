@@ -59,7 +59,7 @@ std::vector<int> chosenClasses(const FigureSpec& spec, const Run& run, OutOfRang
             throw makeError(Error::Code::Usage, "--class-index", run.model->title + " has no such class.",
                             QString("Choose from 0 to %1.").arg(count - 1));
     }
-    for (const Prediction& likely : topPredictions(run.probabilities, *run.labels, 2))
+    for (const Prediction& likely : run.predictions(2))
         if (classes.size() < 2 && std::ranges::count(classes, likely.index) == 0)
             classes.push_back(likely.index);
     return classes;

@@ -18,6 +18,9 @@ struct ViewInput {
     RunSpec asked; ///< What the Scene asks for, where the view starts from another run.
 
     QString label(int classIndex) const { return run->labels->brief[classIndex]; }
+    QString scoreText(double score) const { return classScoreText(score, run->shape().scoring); }
+    /// What a score is called.
+    QString scoreName() const { return run->isRaw() ? "output" : "probability"; }
     const Trace& trace() const { return *run->trace; }
     const InputGeometry& geometry() const { return run->geometry; }
 };
@@ -82,6 +85,8 @@ public:
     bool ignores(const Setting& setting) const;
     bool spansLayers() const { return m_info.axis == layerRangeAxis(); }
     bool suits(const LoadedModel& model) const { return !m_info.unsuitable || !m_info.unsuitable(model); }
+    /// Throws the reason why it does not.
+    void requireSuits(const LoadedModel& model) const;
 
     /// Whether it is a MapView.
     virtual bool isOneMap() const { return false; }

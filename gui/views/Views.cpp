@@ -62,6 +62,12 @@ bool View::ignores(const Setting& setting) const
     return setting.group == Setting::Group::Figure && !(setting.scope & Setting::ForEveryView) && !accepts(setting);
 }
 
+void View::requireSuits(const LoadedModel& model) const
+{
+    if (const auto error = m_info.unsuitable ? m_info.unsuitable(model) : std::nullopt)
+        throw Error(*error);
+}
+
 Selection View::defaults(CacheAccess&, const std::shared_ptr<const Run>& run, const FigureSpec&) const
 {
     return {.layer = run->shape().layers - 1, .token = readOutToken(run->shape())};

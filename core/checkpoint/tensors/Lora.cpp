@@ -43,7 +43,7 @@ std::string unwrappedName(const std::string& stored)
         name.erase(0, outer.size());
     for (const std::string_view wrapper : {".base_layer.", ".modules_to_save.", ".default."}) {
         if (const std::size_t at = name.find(wrapper); at != std::string::npos)
-            name.replace(at, wrapper.size(), ".");
+            name.erase(at, wrapper.size() - 1);
     }
     return name;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/Warning.h"
 #include "gui/engine/jobs/Cache.h"
 #include "gui/engine/jobs/CacheSize.h"
 
@@ -33,6 +34,15 @@ public:
     /// The files behind the values that were asked for.
     const SourceFiles& sources() const { return m_sources; }
     void addSource(const SourceFile& source) { m_sources.push_back(source); }
+    /// What was assumed or left out in reading them, each once.
+    const Warnings& warnings() const { return m_warnings; }
+
+    void warn(const Warnings& warnings)
+    {
+        for (const Warning& warning : warnings)
+            if (std::ranges::count(m_warnings, warning) == 0)
+                m_warnings.push_back(warning);
+    }
 
     /// For work that is too quick to defer. `compute(access)` returns the value.
     template <typename Make>
@@ -83,6 +93,7 @@ private:
     Mode m_mode;
     std::vector<std::shared_ptr<const void>> m_held;
     SourceFiles m_sources;
+    Warnings m_warnings;
     std::vector<PendingJob> m_pendingJobs;
 };
 

@@ -11,7 +11,7 @@ namespace vitrine {
 
 QString fileStamp(const QString& path)
 {
-    const QFileInfo file(path);
+    const QFileInfo file(literalPath(path));
     return cacheKey(path, file.size(), file.fileTime(QFile::FileModificationTime).toMSecsSinceEpoch());
 }
 
@@ -22,14 +22,15 @@ SourceFile::SourceFile(QString name, std::function<QString()> currentStamp)
 
 SourceFile SourceFile::at(const QString& path)
 {
-    return {path, [path] { return QFileInfo(path).isFile() ? fileStamp(path) : QString(); }};
+    return {path, [path] { return QFileInfo(literalPath(path)).isFile() ? fileStamp(path) : QString(); }};
 }
 
 SourceFile SourceFile::withBytes(const QString& path)
 {
     constexpr qint64 mostKept = 100'000'000;
     SourceFile source = at(path);
-    if (QFile file(path); !source.stamp.isEmpty() && file.size() <= mostKept && file.open(QIODevice::ReadOnly))
+    if (QFile file(literalPath(path));
+        !source.stamp.isEmpty() && file.size() <= mostKept && file.open(QIODevice::ReadOnly))
         source.bytes = file.readAll();
     return source;
 }

@@ -4,6 +4,7 @@
 #include "gui/engine/Photo.h"
 #include "gui/engine/models/Catalog.h"
 #include "gui/io/Text.h"
+#include "gui/io/photos/PhotoReader.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -77,9 +78,13 @@ Slide captureSlide(const Scene& scene, const SourceFiles& shown)
         const auto entry = std::ranges::find(catalog(), repo, &CatalogEntry::repo);
         *model = repo.isEmpty() ? localModelName(*model) : entry == catalog().end() ? repo : entry->name;
     }
-    for (QString* path : slide.scene.files())
-        if (photoFile(*path) == *path)
-            *path = slide.hold(QFileInfo(*path).fileName(), bytesAsRead(shown, *path, maximumLessonBytes));
+    for (QString* path : slide.scene.files()) {
+        if (photoFile(*path) != *path)
+            continue;
+        const QByteArray bytes = bytesAsRead(shown, *path, maximumLessonBytes);
+        const QByteArray shared = photoBytesToShare(bytes, *path); // Without a DICOM file's patient fields.
+        *path = slide.hold(photoTitle(*path) + (shared == bytes ? "" : ".png"), shared);
+    }
     return slide;
 }
 

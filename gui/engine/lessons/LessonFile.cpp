@@ -80,10 +80,10 @@ bool isLesson(const QString& path)
 {
     if (path == sampleLesson)
         return true;
-    const QFileInfo info(path);
+    const QFileInfo info(literalPath(path));
     if (path.endsWith(lessonSuffix, Qt::CaseInsensitive))
         return !info.isDir();
-    QFile file(path);
+    QFile file(info.filePath());
     return info.isFile() && file.open(QIODevice::ReadOnly) &&
            file.read(80).mid(30).startsWith("mimetype" + lessonMimeType);
 }

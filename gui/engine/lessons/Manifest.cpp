@@ -47,7 +47,7 @@ void checkSlideLimits(const QJsonArray& slides, const QString& source)
 bool isModelName(const QString& name)
 {
     return name.startsWith(localModelPrefix) || std::ranges::count(catalog(), name, &CatalogEntry::name) > 0 ||
-           (hub::isRepoId(name) && name.contains('/'));
+           (hub::parseReference(name) == name && name.contains('/'));
 }
 
 Slide slideFromJson(const QJsonValue& json, const QString& called, const QString& source)

@@ -44,29 +44,31 @@ std::vector<int> randomOrder(const Run& run)
     return seededOrder(run.geometry.grid().count(), 1);
 }
 
-std::optional<float> probabilityWithout(CacheAccess& access, const std::shared_ptr<const Run>& run,
-                                        const PatchSet& missing, int classIndex)
+std::optional<float> scoreWithout(CacheAccess& access, const std::shared_ptr<const Run>& run, const PatchSet& missing,
+                                  int classIndex)
 {
     QString bits;
     for (const bool isMissing : missing)
         bits += isMissing ? '1' : '0';
     if (!bits.contains('1'))
-        return run->probabilities[classIndex];
+        return run->scores[classIndex];
     const auto all = access.tryGet(cacheKey("without", run->readOutKey, bits), [=](CacheAccess& waiting) {
-        return softmax(logitsWithout(*run->model->model, *run->trace, missing, {waiting.progress().stop}));
+        return scoresOf(logitsWithout(*run->model->model, *run->trace, missing, {waiting.progress().stop}),
+                        run->shape().scoring);
     });
     return all ? std::optional((*all)[classIndex]) : std::nullopt;
 }
 
-std::optional<float> probabilitySilencing(CacheAccess& access, const std::shared_ptr<const Run>& run, int layer,
-                                          std::optional<int> head, int classIndex)
+std::optional<float> scoreSilencing(CacheAccess& access, const std::shared_ptr<const Run>& run, int layer,
+                                    std::optional<int> head, int classIndex)
 {
     const auto all =
         access.tryGet(cacheKey("silencing", run->readOutKey, layer, head.value_or(-1)), [=](CacheAccess& waiting) {
             const Model& model = *run->model->model;
             const Progress quiet{waiting.progress().stop}; // The progress line counts points, not layers.
-            return softmax(head ? logitsMuting(model, *run->trace, {layer, *head}, quiet)
-                                : logitsSkipping(model, *run->trace, layer, quiet));
+            return scoresOf(head ? logitsMuting(model, *run->trace, {layer, *head}, quiet)
+                                 : logitsSkipping(model, *run->trace, layer, quiet),
+                            run->shape().scoring);
         });
     return all ? std::optional((*all)[classIndex]) : std::nullopt;
 }

@@ -20,11 +20,11 @@ PatchSet scratchOf(CacheAccess& access, const Run& run, int firstLayer, int last
 /// The order in which a curve's baseline takes the patches.
 std::vector<int> randomOrder(const Run& run);
 
-// A class's probability after one more change. Nothing if deferred.
-std::optional<float> probabilityWithout(CacheAccess& access, const std::shared_ptr<const Run>& run,
-                                        const PatchSet& missing, int classIndex);
+// A class's score after one more change. Nothing if deferred.
+std::optional<float> scoreWithout(CacheAccess& access, const std::shared_ptr<const Run>& run, const PatchSet& missing,
+                                  int classIndex);
 /// Without a head, the layer is skipped.
-std::optional<float> probabilitySilencing(CacheAccess& access, const std::shared_ptr<const Run>& run, int layer,
-                                          std::optional<int> head, int classIndex);
+std::optional<float> scoreSilencing(CacheAccess& access, const std::shared_ptr<const Run>& run, int layer,
+                                    std::optional<int> head, int classIndex);
 
 } // namespace vitrine

@@ -19,9 +19,9 @@ std::vector<NamedHead> headKinds()
             {HeadKind::Sink, "sink", "Scratch patches (a sink)"}};
 }
 
-std::vector<NamedHead> findHeads(CacheAccess& access, const QString& model)
+std::vector<NamedHead> findHeads(CacheAccess& access, const RunSpec& spec)
 {
-    const auto loaded = tryGetModel(access, model);
+    const auto loaded = tryGetBackbone(access, spec);
     return *access.compute(cacheKey("found heads", loaded->key), [&](CacheAccess&) {
         const Progress cancelOnly{access.progress().stop};
         HeadFinder finder;

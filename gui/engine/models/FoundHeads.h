@@ -2,6 +2,7 @@
 
 #include "core/analysis/HeadFinder.h"
 #include "gui/engine/jobs/CacheAccess.h"
+#include "gui/engine/scene/Scene.h"
 
 namespace vitrine {
 
@@ -18,6 +19,6 @@ struct NamedHead {
 std::vector<NamedHead> headKinds();
 
 /// The model's best head of each kind, over the five samples at its own input size. `access` must be a waiting one.
-std::vector<NamedHead> findHeads(CacheAccess& access, const QString& model);
+std::vector<NamedHead> findHeads(CacheAccess& access, const RunSpec& spec);
 
 } // namespace vitrine

@@ -57,13 +57,20 @@ Labels chooseLabels(const std::vector<std::string>& own, const QString& file, bo
     return labels;
 }
 
-std::vector<Prediction> topPredictions(const std::vector<float>& probabilities, const Labels& labels, int count)
+std::vector<int> classOrder(const std::vector<float>& logits, Scoring scoring)
 {
+    return ranking(scoring == Scoring::Raw ? std::vector<float>(logits.size()) : logits);
+}
+
+std::vector<Prediction> topPredictions(const std::vector<float>& logits, Scoring scoring, const Labels& labels,
+                                       int count)
+{
+    const std::vector<float> scores = scoresOf(logits, scoring);
     std::vector<Prediction> top;
-    for (const int index : ranking(probabilities)) {
+    for (const int index : classOrder(logits, scoring)) {
         if (int(top.size()) == count)
             break;
-        top.push_back({index, labels.brief[index], probabilities[index]});
+        top.push_back({index, labels.brief[index], scores[index]});
     }
     return top;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/Warning.h"
+#include "core/model/Scoring.h"
 
 #include <QStringList>
 
@@ -26,10 +27,14 @@ QStringList imageNetLines();
 struct Prediction {
     int index = 0;
     QString label; ///< Brief.
-    float probability = 0;
+    float score = 0;
 };
 
-/// The `count` likeliest classes, or all if there are fewer.
-std::vector<Prediction> topPredictions(const std::vector<float>& probabilities, const Labels& labels, int count);
+/// The likeliest first. Raw outputs are different quantities, so they keep the model's order.
+std::vector<int> classOrder(const std::vector<float>& logits, Scoring scoring);
+
+/// The first `count` in that order, or all if there are fewer.
+std::vector<Prediction> topPredictions(const std::vector<float>& logits, Scoring scoring, const Labels& labels,
+                                       int count);
 
 } // namespace vitrine

@@ -1,124 +1,20 @@
 #include "gui/engine/models/Run.h"
 
-#include "core/analysis/PatchMap.h"
-#include "core/checkpoint/Checkpoint.h"
 #include "core/model/Cost.h"
 #include "core/model/Trace.h"
-#include "gui/engine/models/Catalog.h"
 #include "gui/engine/scene/Setting.h"
-#include "gui/engine/teaching/ClassesFile.h"
-#include "gui/io/Text.h"
-
-#include <QDir>
 
 #include <cmath>
 
 namespace vitrine {
-
 namespace {
 
-struct LoadedLabels {
-    Labels labels;
-    SourceFile source;
-
-    std::size_t bytes() const { return totalBytes(labels.full, labels.brief, source.bytes); }
-};
-
-QString modelStamp(const QString& name)
+InputGeometry geometryOf(const LoadedModel& model, Size photo, Size input)
 {
-    try {
-        const QFileInfo path(modelSource(name).require(name));
-        const QDir folder = path.isDir() ? QDir(path.filePath()) : path.dir();
-        QString stamp = path.isDir() ? QString() : fileStamp(path.filePath());
-        for (const QFileInfo& file : folder.entryInfoList({"*.json", "*.safetensors", "*.bin"}, QDir::Files))
-            stamp += fileStamp(file.filePath());
-        return stamp;
-    } catch (const Error&) {
-        return {};
-    }
+    return planInput(photo, model.model->recipe, input, model.shape.patchSize, model.shape.prefix);
 }
 
 } // namespace
-
-std::shared_ptr<const LoadedModel> tryGetModel(CacheAccess& access, const QString& name)
-{
-    return access.tryGet(cacheKey("model", name), [=](CacheAccess& waiting) {
-        const SourceFile files(name, [name] { return modelStamp(name); });
-        const ModelSource source = modelSource(name);
-        const auto model = std::make_shared<const Model>(loadModel(toPath(source.require(name)), waiting.progress()));
-        const auto& mean = model->recipe.mean;
-        const auto level = [&](int channel) { return std::clamp(qRound(255 * mean[channel]), 0, 255); };
-        const QString key = cacheKey(name, files.stamp);
-        return LoadedModel{key, key,  source.title, model->shape, model, QColor(level(0), level(1), level(2)),
-                           {},  files};
-    });
-}
-
-std::shared_ptr<const LoadedModel> tryGetModel(CacheAccess& access, const RunSpec& spec)
-{
-    const auto untaught = tryGetModel(access, spec.model);
-    if (!untaught || spec.classes.isEmpty())
-        return untaught;
-    return access.tryGet(
-        cacheKey("taught", untaught->key, spec.classes), [=, file = spec.classes](CacheAccess& waiting) {
-            LoadedModel taught = *untaught;
-            taught.source = SourceFile::withBytes(file);
-            const TaughtClasses classes = readClasses(file);
-            requireTaughtOn(waiting, *untaught, classes, file);
-            std::vector<std::string> labels;
-            for (const QString& label : classes.labels)
-                labels.push_back(label.toStdString());
-            taught.model = std::make_shared<const Model>(withHead(*untaught->model, classes.head, std::move(labels)));
-            taught.shape = taught.model->shape;
-            taught.readOutKey += cacheKey(file, taught.source.stamp);
-            taught.title += " + taught classes";
-            taught.untaught = untaught;
-            return taught;
-        });
-}
-
-QString fingerprintOf(CacheAccess& access, const LoadedModel& model)
-{
-    return *access.compute(cacheKey("fingerprint", model.key), [&](CacheAccess&) {
-        return QString::fromStdString(fingerprint(*model.model, access.progress()));
-    });
-}
-
-void requireTaughtOn(CacheAccess& access, const LoadedModel& model, const TaughtClasses& classes, const QString& name)
-{
-    if (classes.head.features() == model.model->readout.featureCount(model.shape.width) &&
-        classes.fingerprint == fingerprintOf(access, model))
-        return;
-    const QString flag = classes.modelName.isEmpty() ? QString() : " (--model " + classes.modelName + ')';
-    throw makeError(Error::Code::Model, name,
-                    QString("These classes were taught on another model, %1. The weights of %2 differ from it.")
-                        .arg(classes.modelTitle, model.title),
-                    "Choose that model" + flag + ", or teach the classes again on this one.");
-}
-
-std::optional<Error> lacksClasses(const LoadedModel& model)
-{
-    if (model.shape.classes > 0)
-        return std::nullopt;
-    return makeError(Error::Code::Model, model.title,
-                     "This model has no classes, so it predicts nothing and has no answer to explain.",
-                     "Look at its attention, teach it classes, or choose a classifier such as ViT-B/16.");
-}
-
-void requireClasses(const LoadedModel& model)
-{
-    if (const auto error = lacksClasses(model))
-        throw Error(*error);
-}
-
-std::shared_ptr<const Labels> labelsOf(CacheAccess& access, const LoadedModel& model, const QString& file)
-{
-    const auto loaded = access.compute(cacheKey(model.readOutKey, file), [&](CacheAccess&) {
-        const SourceFile source = file.isEmpty() ? SourceFile() : SourceFile::withBytes(file);
-        return LoadedLabels{chooseLabels(model.model->readout.labels, file, model.untaught != nullptr), source};
-    });
-    return {loaded, &loaded->labels};
-}
 
 QString traceSettingsKey(const LoadedModel& model, const RunSpec& spec)
 {
@@ -129,7 +25,13 @@ QString traceSettingsKey(const LoadedModel& model, const RunSpec& spec)
     return key + cacheKey(spec.inputSize.size.width, spec.inputSize.size.height, spec.inputSize.keepShape, model.key);
 }
 
-std::shared_ptr<const Run> tryGetRun(CacheAccess& access, const RunSpec& spec)
+void checkRunSettings(const ModelShape& shape, const RunSpec& spec)
+{
+    checkExperiments(spec.experiments, shape);
+    checkInputSize(shape, chosenInputSize(shape, spec.inputSize, {1, 1}));
+}
+
+std::shared_ptr<const Run> tryPlanRun(CacheAccess& access, const RunSpec& spec)
 {
     auto photo = tryGetPhoto(access, spec.photo);
     const auto right = spec.joinedPhoto.isEmpty() ? photo : tryGetPhoto(access, spec.joinedPhoto);
@@ -143,24 +45,40 @@ std::shared_ptr<const Run> tryGetRun(CacheAccess& access, const RunSpec& spec)
         });
     }
     const auto labels = labelsOf(access, *model, spec.labels);
+    const Size photoSize{photo->pixels.width(), photo->pixels.height()};
     RunSpec sized = spec; // Two ways to name one size share a Trace.
-    sized.inputSize = {chosenInputSize(model->shape, spec.inputSize, {photo->pixels.width(), photo->pixels.height()})};
+    sized.inputSize = {chosenInputSize(model->shape, spec.inputSize, photoSize)};
     const QString key = cacheKey(photo->key, traceSettingsKey(*model, sized));
-    const auto trace = access.tryGet(key, [=](CacheAccess& waiting) {
-        const LoadedModel& plain = model->untaught ? *model->untaught : *model;
-        return Trace(*plain.model, modelInput(plain, photo->pixels, spec.inputSize), {.experiments = spec.experiments},
-                     waiting.progress());
+    const InputGeometry geometry = *access.compute(key, [&](CacheAccess&) {
+        if (!access.cache().find<Trace>(key)) // A run that has been made needs no more memory.
+            checkInputSize(model->shape, sized.inputSize.size);
+        const InputGeometry planned = geometryOf(*model, photoSize, sized.inputSize.size);
+        checkExperiments(spec.experiments, model->shape);
+        checkExperiments(spec.experiments, planned.grid());
+        return planned;
     });
-    if (!trace)
-        return {};
+    return std::make_shared<const Run>(Run{key, key + model->readOutKey, spec, model, photo, labels, {}, geometry});
+}
 
-    const QString readOutKey = key + model->readOutKey;
-    const std::vector<float> logits = *access.compute(cacheKey("logits", readOutKey), [&](CacheAccess&) {
-        const Vector values = model->model->readout.classify(trace->output().features);
+std::shared_ptr<const Run> tryGetRun(CacheAccess& access, const RunSpec& spec)
+{
+    const auto planned = tryPlanRun(access, spec);
+    if (!planned)
+        return {};
+    Run run = *planned;
+    run.trace = access.tryGet(run.key, [planned](CacheAccess& waiting) {
+        const LoadedModel& model = planned->model->untaught ? *planned->model->untaught : *planned->model;
+        return Trace(*model.model, modelInput(model, planned->photo->pixels, planned->spec.inputSize),
+                     {.experiments = planned->spec.experiments}, waiting.progress());
+    });
+    if (!run.trace)
+        return {};
+    run.logits = *access.compute(cacheKey("logits", run.readOutKey), [&](CacheAccess&) {
+        const Vector values = run.model->model->readout.classify(run.trace->output().features);
         return std::vector<float>(values.begin(), values.end());
     });
-    return std::make_shared<const Run>(
-        Run{key, readOutKey, spec, model, photo, labels, trace, trace->geometry(), logits, softmax(logits)});
+    run.scores = scoresOf(run.logits, run.shape().scoring);
+    return std::make_shared<const Run>(std::move(run));
 }
 
 Size chosenInputSize(const ModelShape& shape, const InputSize& choice, Size photo)
@@ -178,9 +96,8 @@ ModelInput modelInput(const LoadedModel& model, const QImage& pixels, const Inpu
     const Size photo{pixels.width(), pixels.height()};
     const Size size = chosenInputSize(model.shape, choice, photo);
     checkInputSize(model.shape, size);
-    const Recipe& recipe = model.model->recipe;
-    return preprocess({pixels.constBits(), photo, pixels.bytesPerLine()}, recipe,
-                      planInput(photo, recipe, size, model.shape.patchSize, model.shape.prefix));
+    return preprocess({pixels.constBits(), photo, pixels.bytesPerLine()}, model.model->recipe,
+                      geometryOf(model, photo, size));
 }
 
 } // namespace vitrine

@@ -1,32 +1,13 @@
 #pragma once
 
-#include "core/base/Error.h"
 #include "core/image/InputGeometry.h"
-#include "core/model/ModelShape.h"
 #include "gui/engine/Photo.h"
-#include "gui/engine/models/Labels.h"
-#include "gui/engine/scene/Scene.h"
+#include "gui/engine/models/LoadedModel.h"
 
 namespace vitrine {
 
-struct Model;
 struct ModelInput;
-struct TaughtClasses;
 class Trace;
-
-struct LoadedModel {
-    QString key;        ///< Of the weights before the head. It changes with their files.
-    QString readOutKey; ///< The same with the head.
-    QString title;
-    ModelShape shape;
-    std::shared_ptr<const Model> model;
-    QColor blank; ///< The colour that is 0 once normalised.
-    /// With taught classes, the model as it was loaded, whose weights this one shares; otherwise null.
-    std::shared_ptr<const LoadedModel> untaught;
-    SourceFile source; ///< The checkpoint, or the file of taught classes.
-
-    std::size_t bytes() const { return sizeof(float) * shape.parameters.total() + source.bytes.size(); }
-};
 
 /// One photo through one model. Its parts are cached one by one, so new labels or classes leave the Trace alone.
 struct Run {
@@ -39,31 +20,28 @@ struct Run {
     std::shared_ptr<const Trace> trace; ///< Its output's logits are those of the checkpoint's own head.
     InputGeometry geometry;
     std::vector<float> logits;
-    std::vector<float> probabilities;
+    std::vector<float> scores; ///< Probabilities, unless the model's scoring is raw.
 
     const ModelShape& shape() const { return model->shape; }
+    /// Whether its scores are quantities, such as an age, and not probabilities.
+    bool isRaw() const { return shape().scoring == Scoring::Raw; }
+    std::vector<int> classOrder() const { return vitrine::classOrder(logits, shape().scoring); }
+    std::vector<Prediction> predictions(int count) const
+    {
+        return topPredictions(logits, shape().scoring, *labels, count);
+    }
 };
 
-// These return null if deferred. They never download: a missing model is Error::Code::ModelMissing.
-std::shared_ptr<const LoadedModel> tryGetModel(CacheAccess& access, const QString& name);
-/// With the classes that the spec names.
-std::shared_ptr<const LoadedModel> tryGetModel(CacheAccess& access, const RunSpec& spec);
+// These return null if deferred.
+/// A run up to the forward pass, with no trace, logits or scores. Throws for a size or an experiment that does not fit.
+std::shared_ptr<const Run> tryPlanRun(CacheAccess& access, const RunSpec& spec);
 std::shared_ptr<const Run> tryGetRun(CacheAccess& access, const RunSpec& spec);
+
+/// Throws if the spec's size or experiments suit no photo in this model.
+void checkRunSettings(const ModelShape& shape, const RunSpec& spec);
 
 /// Stands for the model, the input size and the experiments: all that decides a Trace but the photo.
 QString traceSettingsKey(const LoadedModel& model, const RunSpec& spec);
-
-/// What ties taught classes to this model.
-QString fingerprintOf(CacheAccess& access, const LoadedModel& model);
-/// Throws Error::Code::Model if the classes were taught on another model. The error calls their file `name`.
-void requireTaughtOn(CacheAccess& access, const LoadedModel& model, const TaughtClasses& classes, const QString& name);
-
-/// An Error::Code::Model for a model that has none.
-std::optional<Error> lacksClasses(const LoadedModel& model);
-/// Throws that.
-void requireClasses(const LoadedModel& model);
-
-std::shared_ptr<const Labels> labelsOf(CacheAccess& access, const LoadedModel& model, const QString& file);
 
 /// The tensor's size for a photo of this size. Not checked.
 Size chosenInputSize(const ModelShape& shape, const InputSize& choice, Size photo);

@@ -8,14 +8,30 @@ VITRINE_SETTING(QString, model, QStringLiteral("vit-b16"),
 VITRINE_SETTING(InputSize, inputSize, InputSize(),
     .flag = "input-size", .text = inputSizeText(),
     .help = "N or WxH, a multiple of the patch. photo or photo:N keeps the photo's shape.",
-    .scope = Saved)
+    .scope = Saved | KeptWithModel)
 
 VITRINE_SETTING(QString, labels, QString(),
     .flag = "labels", .text = plainText("FILE"),
     .help = "Your own class names, one a line.",
-    .scope = Saved | ResetWithModel)
+    .scope = Saved | ResetWithModel | KeptWithModel)
 
 VITRINE_SETTING(QString, classes, QString(),
     .flag = "classes", .text = plainText("FILE"),
     .help = "Classes that “vitrine teach” wrote, in place of the model's own.",
     .scope = Saved | ResetWithModel)
+
+/// 0 for the checkpoint's own.
+VITRINE_SETTING(int, attentionHeads, 0,
+    .flag = "attention-heads", .text = wholeNumberText(1, 4096),
+    .help = "The heads in a layer, for weights that do not say (default: the width over 64).",
+    .scope = Saved | ResetWithModel | KeptWithModel)
+
+VITRINE_SETTING(std::optional<Normalisation>, normalisation, std::nullopt,
+    .flag = "normalize", .text = normalisationText(),
+    .help = "imagenet, half, clip, none or R,G,B/R,G,B: the mean and deviation, in place of the model's.",
+    .scope = Saved | ResetWithModel | KeptWithModel)
+
+VITRINE_SETTING(std::optional<Scoring>, scoring, std::nullopt,
+    .flag = "scores", .text = optionalOf(choiceText<Scoring>({"softmax", "sigmoid", "raw"})),
+    .help = "How logits become scores, in place of the model's own way.",
+    .scope = Saved | ResetWithModel | KeptWithModel)

@@ -19,6 +19,9 @@ std::vector<RunSpec> Scene::runs() const
         other.model = compareModel;
         other.labels.clear();
         other.classes.clear();
+        other.attentionHeads = 0;
+        other.normalisation.reset();
+        other.scoring.reset();
     }
     return {run, other};
 }

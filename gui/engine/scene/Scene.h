@@ -2,11 +2,14 @@
 
 #include "core/analysis/ColourMap.h"
 #include "core/analysis/Fusion.h"
+#include "core/image/Recipe.h"
 #include "core/model/Experiments.h"
+#include "core/model/Scoring.h"
 
 #include <QPointF>
 #include <QStringList>
 
+#include <optional>
 #include <vector>
 
 namespace vitrine {

@@ -42,7 +42,8 @@ struct Setting {
         SharedByPages = 2,  ///< Otherwise each page has its own value.
         ResetWithModel = 4, ///< It returns to its default when another model is chosen.
         ResetWithView = 8,
-        ForEveryView = 16 ///< Otherwise a figure's setting counts only for the views that list it.
+        KeptWithModel = 16, ///< The window can remember it for one model, and restores it with that model.
+        ForEveryView = 32   ///< Otherwise a figure's setting counts only for the views that list it.
     };
 
     Group group;

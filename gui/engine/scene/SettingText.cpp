@@ -48,6 +48,55 @@ Query parseQuery(const QString& flag, const QString& text)
     refuseValue(flag, text, "auto, cls, dist, regN, mean, ROW,COL counted from 1, or @X,Y as shares of the photo");
 }
 
+constexpr std::array<std::pair<const char*, Normalisation>, 4> namedNormalisations{{{"imagenet", imageNetNormalisation},
+                                                                                    {"half", halfNormalisation},
+                                                                                    {"clip", clipNormalisation},
+                                                                                    {"none", noNormalisation}}};
+
+QString formatNormalisation(const Normalisation& value)
+{
+    for (const auto& [name, named] : namedNormalisations)
+        if (named == value)
+            return name;
+    const auto three = [](const std::array<float, 3>& numbers) {
+        QStringList texts;
+        for (const float number : numbers) {
+            int digits = 6;
+            while (digits < 9 && QString::number(number, 'g', digits).toFloat() != number)
+                ++digits;
+            texts << QString::number(number, 'g', digits);
+        }
+        return texts.join(',');
+    };
+    return three(value.mean) + '/' + three(value.deviation);
+}
+
+/// One number stands for all three channels. Brackets and spaces, as in Python's lists, are ignored.
+Normalisation parseNormalisation(const QString& flag, const QString& text)
+{
+    for (const auto& [name, named] : namedNormalisations)
+        if (text.trimmed().toLower() == name)
+            return named;
+    const QStringList halves = QString(text).remove(QRegularExpression(R"([][()])")).split('/');
+    bool isValid = halves.size() == 2;
+    const auto three = [&](const QString& half, float lowest) {
+        const QStringList numbers = half.split(',');
+        isValid &= numbers.size() == 1 || numbers.size() == 3;
+        std::array<float, 3> values{};
+        for (int channel = 0; channel < 3; ++channel) {
+            bool ok = false;
+            values[channel] = numbers.value(channel, numbers[0]).toFloat(&ok);
+            isValid &= ok && values[channel] >= lowest && values[channel] <= 1;
+        }
+        return values;
+    };
+    const Normalisation value{three(halves[0], 0), three(halves.value(1), 1e-4F)};
+    if (!isValid)
+        refuseValue(flag, text,
+                    "imagenet, half, clip, none, or the means and deviations as R,G,B/R,G,B, for levels from 0 to 1");
+    return value;
+}
+
 } // namespace
 
 void refuseValue(const QString& flag, const QString& text, const QString& valid)
@@ -173,6 +222,11 @@ TextForm<int> headText()
         return parts[0] == "auto" ? 0 : ordinal(parts[0]);
     };
     return {"N", [](int head) { return head == 0 ? "auto" : QString::number(head); }, parse};
+}
+
+TextForm<std::optional<Normalisation>> normalisationText()
+{
+    return optionalOf<Normalisation>({"NORMALISATION", formatNormalisation, parseNormalisation});
 }
 
 TextForm<Query> queryText()

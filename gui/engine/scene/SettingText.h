@@ -47,6 +47,7 @@ TextForm<InputSize> inputSizeText();
 TextForm<LayerRange> layerRangeText();
 TextForm<int> headText();
 TextForm<Query> queryText();
+TextForm<std::optional<Normalisation>> normalisationText();
 
 /// `names` are in the order of the enumeration.
 template <typename Enum>
@@ -54,6 +55,14 @@ TextForm<Enum> choiceText(const QStringList& names)
 {
     return {names.join('|'), [=](Enum value) { return names[int(value)]; },
             [=](const QString& flag, const QString& text) { return Enum(parseChoice(flag, text, names)); }};
+}
+
+/// For a flag that has no default value.
+template <typename T>
+TextForm<std::optional<T>> optionalOf(const TextForm<T>& form)
+{
+    return {form.valueName, [=](const std::optional<T>& value) { return value ? form.format(*value) : QString(); },
+            [=](const QString& flag, const QString& text) { return std::optional(form.parse(flag, text)); }};
 }
 
 /// For a flag that may be given up to `most` times.

@@ -1,5 +1,6 @@
 #include "gui/engine/teaching/ClassFolder.h"
 
+#include "gui/io/SafeFile.h"
 #include "gui/io/Text.h"
 #include "gui/io/photos/PhotoReader.h"
 
@@ -16,16 +17,16 @@ bool isClassFolder(const QFileInfo& entry)
     return entry.isDir() && !entry.isHidden() && entry.fileName() != "__MACOSX";
 }
 
-bool hasPhotoSuffix(const QFileInfo& file)
+bool isVisiblePhoto(const QFileInfo& file)
 {
-    return !file.isHidden() && photoSuffixes().contains(file.suffix().toLower());
+    return !file.isHidden() && looksLikePhoto(file);
 }
 
 bool showsAPhoto(const QString& folder)
 {
     QDirIterator files(folder, QDir::Files);
     for (int seen = 0; seen < 100 && files.hasNext(); ++seen)
-        if (hasPhotoSuffix(QFileInfo(files.next())))
+        if (isVisiblePhoto(QFileInfo(files.next())))
             return true;
     return false;
 }
@@ -45,7 +46,7 @@ FoundPhotos findPhotos(const QStringList& paths)
     FoundPhotos found;
     for (const QString& path : paths) {
         if (const QFileInfo file(path); !file.isDir()) {
-            if (hasPhotoSuffix(file) || (file.suffix().isEmpty() && !file.isHidden()))
+            if (isVisiblePhoto(file) || (file.suffix().isEmpty() && !file.isHidden()))
                 found.photos << path;
             else
                 ++found.skipped;
@@ -66,7 +67,7 @@ FoundPhotos findPhotos(const QStringList& paths)
 ClassFolder readClassFolder(const QString& path, const Progress& progress)
 {
     const QString remedy = "Choose a folder that has one subfolder of photos for each class.";
-    const QFileInfo info(path);
+    const QFileInfo info(literalPath(path));
     if (!info.isDir() || !info.isReadable())
         throw makeError(Error::Code::Read, path,
                         !info.exists() ? "There is no such folder."
@@ -74,7 +75,8 @@ ClassFolder readClassFolder(const QString& path, const Progress& progress)
                                        : "This is not a folder.",
                         remedy);
     ClassFolder folder;
-    for (const QFileInfo& entry : QDir(path).entryInfoList(everyFile | QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name)) {
+    for (const QFileInfo& entry :
+         QDir(info.filePath()).entryInfoList(everyFile | QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name)) {
         progress.throwIfCancelled();
         if (!isClassFolder(entry)) {
             ++folder.skipped;

@@ -44,7 +44,9 @@ public:
                               labels(file["labels"].toArray()), head(file["layers"].toArray())};
         static const QRegularExpression digits(R"(\A[0-9a-f]{16}\z)");
         require(digits.match(classes.fingerprint).hasMatch() && isName(classes.modelTitle) &&
-                    (classes.modelName.isEmpty() || (isName(classes.modelName) && hub::isRepoId(classes.modelName))),
+                    (classes.modelName.isEmpty() ||
+                     (isName(classes.modelName) && (hub::isRepoId(classes.modelName) ||
+                                                    hub::parseReference(classes.modelName) == classes.modelName))),
                 "it does not name its model");
         require(classes.head.classes() == classes.labels.size(), "its head does not have one output a class");
         return classes;

@@ -56,7 +56,8 @@ SeenClasses seeClasses(CacheAccess& access, const RunSpec& spec, const std::vect
     checkTeachable(classes);
     const Progress cancelOnly{access.progress().stop};
     CacheAccess quiet(access.cache(), cancelOnly);
-    const auto model = tryGetModel(quiet, spec.model);
+    const auto model = tryGetBackbone(quiet, spec);
+    access.warn(quiet.warnings());
     checkInputSize(model->shape, chosenInputSize(model->shape, spec.inputSize, {1, 1}));
     const qsizetype total = photoTotal(classes);
     const int width = model->model->readout.featureCount(model->shape.width);
@@ -68,7 +69,10 @@ SeenClasses seeClasses(CacheAccess& access, const RunSpec& spec, const std::vect
         const QString key = cacheKey(model->key, size.size.width, size.size.height, size.keepShape, fileStamp(photo));
         if (memo && memo->contains(key))
             return memo->value(key);
-        Vector features = forward(*model->model, modelInput(*model, loadPhoto(photo), size), {}, cancelOnly).features;
+        Warnings warnings;
+        Vector features =
+            forward(*model->model, modelInput(*model, loadPhoto(photo, &warnings), size), {}, cancelOnly).features;
+        access.warn(warnings);
         if (!features.allFinite())
             throw makeError(Error::Code::Model, model->title, "The model's features are not finite numbers.",
                             "Check its weights.");

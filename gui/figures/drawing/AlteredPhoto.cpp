@@ -2,6 +2,7 @@
 
 #include "gui/figures/drawing/PhotoFrame.h"
 #include "gui/figures/drawing/Type.h"
+#include "gui/io/Allocated.h"
 
 #include <QPainter>
 
@@ -21,7 +22,7 @@ QImage alteredPhoto(const QImage& photo, const InputGeometry& geometry, const Ex
     for (const Patch patch : experiments.masked)
         masked[grid.index(patch)] = true;
 
-    QImage result = photo;
+    QImage result = allocated(photo.copy());
     QPainter painter(&result);
     const std::vector<int> sources = shuffledPatches(grid, experiments);
     for (int place = 0; place < grid.count(); ++place) {

@@ -56,6 +56,14 @@ Axis Axis::probability()
     return {.format = [](double share) { return QString("%1%").arg(qRound(100 * share)); }, .ticks = {0, 0.5, 1}};
 }
 
+Axis Axis::ofScores(Scoring scoring, const std::vector<float>& scores)
+{
+    if (scoring != Scoring::Raw)
+        return probability();
+    const auto [low, high] = std::ranges::minmax(scores);
+    return covering(low, high);
+}
+
 Axis Axis::counting(int first, int last, const QString& title)
 {
     return {.from = first - 0.5, .to = last + 0.5, .scale = Scale::Count, .title = title};

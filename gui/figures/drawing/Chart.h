@@ -25,6 +25,8 @@ struct Axis {
 
     /// From 0% to 100%.
     static Axis probability();
+    /// That; or, for raw outputs, one that covers `scores`.
+    static Axis ofScores(Scoring scoring, const std::vector<float>& scores);
     static Axis counting(int first, int last, const QString& title = {});
     /// Linear, and widened to round ends.
     static Axis covering(double low, double high, const QString& title = {});

@@ -2,6 +2,7 @@
 
 #include "gui/figures/drawing/AlteredPhoto.h"
 #include "gui/figures/drawing/Marks.h"
+#include "gui/io/Allocated.h"
 
 #include <cmath>
 
@@ -17,8 +18,8 @@ QImage reducedPhoto(CacheAccess& access, const Photo& photo, double side)
     while (std::max(size.width(), size.height()) / 2.0 >= std::max(side, 1400.0))
         size = (size / 2).expandedTo({1, 1});
     return *access.compute(cacheKey("reduced", photo.key, size.width(), size.height()), [&](CacheAccess&) {
-        return photo.pixels.convertToFormat(QImage::Format_RGB32)
-            .scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+        return allocated(photo.pixels.convertToFormat(QImage::Format_RGB32)
+                             .scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
     });
 }
 
@@ -41,7 +42,7 @@ QImage photoFor(const Pane& pane, const PhotoFrame& frame, const Experiments& ex
             photo.width() < 400 || photo.height() < 400
                 ? photo.scaled(photo.size().expandedTo({672, 672}), Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
                 : photo;
-        return alteredPhoto(large, frame.geometry, experiments, input.run->model->blank, missing);
+        return alteredPhoto(allocated(large), frame.geometry, experiments, input.run->model->blank, missing);
     });
 }
 
@@ -53,7 +54,7 @@ QImage tonedPhoto(const Pane& pane, const PhotoFrame& frame, int grey, int dim)
     const QRectF seen = PhotoFrame{photo.rect(), frame.geometry}.seenRect();
     const QString key = cacheKey("toned", photo.cacheKey(), grey, dim, seen.x(), seen.y(), seen.width(), seen.height());
     return *input.access.compute(key, [&](CacheAccess&) {
-        QImage toned = photo.copy();
+        QImage toned = allocated(photo.copy());
         for (int y = 0; y < toned.height(); ++y) {
             auto* pixels = reinterpret_cast<QRgb*>(toned.scanLine(y));
             const bool rowSeen = y + 1 > seen.top() && y < seen.bottom();
@@ -74,7 +75,7 @@ QImage tonedPhoto(const Pane& pane, const PhotoFrame& frame, int grey, int dim)
 QImage colouredMap(const PatchMap& map, const ColourScale& scale, QSizeF drawn)
 {
     if (!scale.categories.empty()) {
-        QImage image(map.grid.columns, map.grid.rows, QImage::Format_ARGB32_Premultiplied);
+        QImage image = allocated({map.grid.columns, map.grid.rows, QImage::Format_ARGB32_Premultiplied});
         std::ranges::transform(map.values, reinterpret_cast<QRgb*>(image.bits()),
                                [&](float value) { return value < 0 ? 0 : scale.categories[int(value)]; });
         return image;
@@ -94,8 +95,8 @@ QImage colouredMap(const PatchMap& map, const ColourScale& scale, QSizeF drawn)
     ColourTable table = colourTable(scale.colours);
     for (int i = 0; i < 256 && scale.isSpotlight; ++i)
         table[i] = qRgba(0, 0, 0, qRound(0.9 * (255 - i)));
-    QImage image(size.width, size.height,
-                 scale.isSpotlight ? QImage::Format_ARGB32_Premultiplied : QImage::Format_RGB32);
+    QImage image = allocated(
+        {size.width, size.height, scale.isSpotlight ? QImage::Format_ARGB32_Premultiplied : QImage::Format_RGB32});
     std::ranges::transform(positions, reinterpret_cast<QRgb*>(image.bits()),
                            [&](float position) { return table[std::clamp(int(256 * position), 0, 255)]; });
     return image;

@@ -1,6 +1,7 @@
 #include "gui/figures/drawing/Painter.h"
 
 #include "gui/figures/drawing/RasterPicture.h"
+#include "gui/io/Allocated.h"
 
 #include <QBuffer>
 #include <QPaintEngine>
@@ -100,8 +101,7 @@ QImage toImage(const Figure& figure, QImage image)
     if (image.size() != figure.pixels || image.format() != format)
         image = QImage(figure.pixels, format);
     image.setDevicePixelRatio(1);
-    if (image.isNull())
-        throw std::bad_alloc();
+    image = allocated(std::move(image));
     image.fill(figure.background.isValid() ? figure.background : Qt::transparent);
     QPainter painter(&image);
     painter.setTransform(toPixels(figure, figure.pixels));
@@ -166,7 +166,7 @@ Figure withEmbeddedImages(Figure figure)
         else if (image.isNull()) // Viewers enlarge in ways of their own, some without smoothing.
             image = layer.image.scaled(drawn.boundedTo((own * 2).expandedTo({800, 800})), Qt::IgnoreAspectRatio,
                                        Qt::SmoothTransformation);
-        layer.image = image;
+        layer.image = allocated(image);
     });
     return figure;
 }

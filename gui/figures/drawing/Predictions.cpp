@@ -10,18 +10,21 @@ double predictionsHeight(int count)
 }
 
 void drawPredictions(Figure& figure, const Theme& colours, QPointF topLeft, double width,
-                     const std::vector<Prediction>& predictions, const std::vector<int>& lettered)
+                     const std::vector<Prediction>& predictions, Scoring scoring, const std::vector<int>& lettered)
 {
     for (int i = 0; i < int(predictions.size()); ++i) {
         const Prediction& prediction = predictions[i];
-        const QString value = probabilityText(prediction.probability);
-        TextStyle style = i == 0 ? TextStyle{20, colours.text, QFont::DemiBold} : TextStyle{14, colours.text};
+        const QString value = classScoreText(prediction.score, scoring);
+        const bool isRaw = scoring == Scoring::Raw;
+        TextStyle style = isRaw    ? TextStyle{15, colours.text, QFont::Medium}
+                          : i == 0 ? TextStyle{20, colours.text, QFont::DemiBold}
+                                   : TextStyle{14, colours.text};
         const auto letter = std::ranges::find(lettered, prediction.index);
         const double gap = letter == lettered.end() ? 12 : 38;
         while (style.size > 14 && textWidth(prediction.label + value, style) + gap > width)
             --style.size;
         const double bottom = topLeft.y() + predictionsHeight(i + 1);
-        const double y = bottom - (i == 0 ? 24 : 17);
+        const double y = bottom - (i == 0 && !isRaw ? 24 : 17);
         const double taken = figure.text({topLeft.x() + width, y}, value, style, Align::Right);
 
         const double name = figure.text({topLeft.x(), y}, prediction.label, style, Align::Left, width - taken - gap);
@@ -29,10 +32,14 @@ void drawPredictions(Figure& figure, const Theme& colours, QPointF topLeft, doub
             figure.chip({std::round(topLeft.x() + name + 8), y - 9.5}, letter == lettered.begin() ? "A" : "B",
                         {12, colours.accent, QFont::DemiBold}, colours.tint);
 
+        if (isRaw) {
+            figure.line({topLeft.x(), bottom - 0.5}, {topLeft.x() + width, bottom - 0.5}, colours.line);
+            continue;
+        }
         const double thickness = i == 0 ? 7 : 5;
         QRectF bar(topLeft.x(), bottom - thickness, width, thickness);
         figure.box(bar, thickness / 2, colours.field);
-        bar.setWidth(std::max(2.0, width * prediction.probability));
+        bar.setWidth(std::max(2.0, width * prediction.score));
         figure.box(bar, std::min(bar.width(), thickness) / 2, colours.accent);
     }
 }
@@ -41,7 +48,7 @@ QRectF drawPredictionsColumn(Figure& figure, const Theme& colours, const QRectF&
 {
     constexpr double width = 196;
     constexpr double heading = 26;
-    auto predictions = topPredictions(run.probabilities, *run.labels, count);
+    auto predictions = run.predictions(count);
     while (predictions.size() > 1 && predictionsHeight(int(predictions.size())) + heading > area.height())
         predictions.pop_back();
     const QPointF corner(area.right() - width,
@@ -50,7 +57,7 @@ QRectF drawPredictionsColumn(Figure& figure, const Theme& colours, const QRectF&
                                      {13, colours.text, QFont::DemiBold});
     figure.text(corner + QPointF(width, 8), (run.model->untaught ? run.model->untaught : run.model)->title,
                 {13, colours.muted}, Align::Right, width - taken - 12);
-    drawPredictions(figure, colours, corner + QPointF(0, heading), width, predictions);
+    drawPredictions(figure, colours, corner + QPointF(0, heading), width, predictions, run.shape().scoring);
     return area.adjusted(0, 0, -width - 24, 0);
 }
 

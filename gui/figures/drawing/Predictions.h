@@ -8,9 +8,10 @@ namespace vitrine {
 
 double predictionsHeight(int count);
 
-/// One bar a class, the first of them larger. The `lettered` classes are marked A and B.
+/// One bar a class, the first of them larger; raw outputs have no bars. The `lettered` classes are marked A and B.
 void drawPredictions(Figure& figure, const Theme& colours, QPointF topLeft, double width,
-                     const std::vector<Prediction>& predictions, const std::vector<int>& lettered = {});
+                     const std::vector<Prediction>& predictions, Scoring scoring,
+                     const std::vector<int>& lettered = {});
 
 /// At the right of `area`, as many of the run's `count` likeliest as fit. Returns what is left of `area`.
 QRectF drawPredictionsColumn(Figure& figure, const Theme& colours, const QRectF& area, const Run& run, int count);

@@ -1,5 +1,7 @@
 #include "gui/figures/drawing/RasterPicture.h"
 
+#include "gui/io/Allocated.h"
+
 #include <QCache>
 #include <QPainter>
 
@@ -20,7 +22,8 @@ QImage scaledPhoto(const QImage& photo, QSize size)
     const QString key = QString("%1 %2 %3").arg(photo.cacheKey()).arg(size.width()).arg(size.height());
     if (const QImage* known = recent.object(key))
         return *known;
-    QImage scaled = photo.scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+    QImage scaled =
+        size.isEmpty() ? QImage() : allocated(photo.scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
     recent.insert(key, new QImage(scaled), scaled.sizeInBytes());
     return scaled;
 }
@@ -28,7 +31,7 @@ QImage scaledPhoto(const QImage& photo, QSize size)
 /// Qt's own scaling works in 16.16 fixed point, which drifts off the patch grid at high magnification.
 void blendBlocks(QImage& tile, const Picture::Layer& layer, const QRectF& target)
 {
-    const QImage blocks = layer.image.convertToFormat(QImage::Format_ARGB32_Premultiplied);
+    const QImage blocks = allocated(layer.image.convertToFormat(QImage::Format_ARGB32_Premultiplied));
     const auto edge = [](double start, double length, int index, int count, int limit) {
         return std::clamp(qRound(start + length * index / count), 0, limit);
     };
@@ -109,9 +112,7 @@ void paintOnRaster(QPainter& painter, const Picture& picture)
 
     const QTransform toTile =
         toDevice * QTransform::fromTranslate(-visible.x(), -visible.y()) * QTransform::fromScale(ratio, ratio);
-    QImage tile(visible.size() * ratio, QImage::Format_ARGB32_Premultiplied);
-    if (tile.isNull())
-        throw std::bad_alloc();
+    QImage tile = allocated({visible.size() * ratio, QImage::Format_ARGB32_Premultiplied});
     tile.fill(Qt::black);
     for (const Picture::Layer& layer : picture.layers)
         paintLayer(tile, layer, toTile.mapRect(layer.rect));

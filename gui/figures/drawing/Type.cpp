@@ -124,6 +124,13 @@ QString probabilityText(double probability)
     return QString::number(100 * probability, 'f', probability < 0.00095 ? 2 : 1) + '%';
 }
 
+QString classScoreText(double score, Scoring scoring)
+{
+    if (scoring != Scoring::Raw)
+        return probabilityText(score);
+    return std::abs(score) >= 1000 ? QString::number(score, 'f', 0) : QString::number(score, 'g', 4);
+}
+
 QString shareText(double share)
 {
     if (share <= 0)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/model/Scoring.h"
+
 #include <QColor>
 #include <QFont>
 #include <QStringList>
@@ -28,6 +30,8 @@ QStringList wrapped(const QString& text, const TextStyle& style, double width, i
 
 /// "97.7%", "0.06%", "<0.01%"
 QString probabilityText(double probability);
+/// A class's score: a probability, or a raw output to four significant digits.
+QString classScoreText(double score, Scoring scoring);
 /// With at least two significant digits: "13.0%", "0.039%"
 QString shareText(double share);
 /// Two significant digits, or whole units: "0.0088", "12"

@@ -70,12 +70,13 @@ QStringList deckPictures(const Deck& deck, const QString& output)
     return files;
 }
 
-void exportDeck(const Deck& deck, const QString& output, Cache& cache, const Progress& progress)
+Warnings exportDeck(const Deck& deck, const QString& output, Cache& cache, const Progress& progress)
 {
     const int count = int(deck.lesson.slides.size());
     if (count == 0)
         throw makeError(Error::Code::Read, deck.title, "The lesson has no slides.", "Add some in the window.");
     std::unique_ptr<CacheAccess> previous; // Holds the model from one slide to the next.
+    Warnings warnings;
     const auto forSlide = [&](int index, const std::function<void(CacheAccess&)>& work) {
         progress.report(index, count);
         auto access = std::make_unique<CacheAccess>(cache, Progress{progress.stop});
@@ -86,6 +87,8 @@ void exportDeck(const Deck& deck, const QString& output, Cache& cache, const Pro
             throw Error(error.code() == Error::Code::Usage ? Error::Code::Read : error.code(),
                         "Slide " + std::to_string(index + 1), error.what());
         }
+        access->warn(warnings);
+        warnings = access->warnings();
         previous = std::move(access);
     };
 
@@ -97,7 +100,7 @@ void exportDeck(const Deck& deck, const QString& output, Cache& cache, const Pro
             writeFile(pictures[index], bytes);
         });
     if (!pictures.isEmpty())
-        return;
+        return warnings;
     const auto page = [&](int index) {
         PdfPage result;
         forSlide(index, [&](CacheAccess& access) { result = deckPage(deck, index, access); });
@@ -105,6 +108,7 @@ void exportDeck(const Deck& deck, const QString& output, Cache& cache, const Pro
     };
     // The file is opened first, so that a bad path is known before the work.
     writeFile(output, [&](const ByteSink& sink) { sink(toPdf(count, page, printable(deck.title))); });
+    return warnings;
 }
 
 void checkViews(const Lesson& lesson, const QString& source)

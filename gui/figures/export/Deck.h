@@ -22,7 +22,8 @@ Scene deckScene(const Deck& deck, int index);
 QStringList deckPictures(const Deck& deck, const QString& output);
 
 /// Each file is written whole or not at all. Progress counts slides, and an Error names its slide.
-void exportDeck(const Deck& deck, const QString& output, Cache& cache, const Progress& progress);
+/// Returns what was assumed or left out.
+Warnings exportDeck(const Deck& deck, const QString& output, Cache& cache, const Progress& progress);
 
 /// Throws Error::Code::Read, naming `source`, if a slide has a view that this version lacks.
 void checkViews(const Lesson& lesson, const QString& source);

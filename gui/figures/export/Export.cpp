@@ -5,6 +5,7 @@
 #include "gui/figures/export/StoredScene.h"
 #include "gui/figures/export/SvgWriter.h"
 #include "gui/figures/layout/SheetLayout.h"
+#include "gui/io/Allocated.h"
 #include "gui/io/SafeFile.h"
 #include "gui/io/Text.h"
 #include "gui/io/video/Animation.h"
@@ -29,10 +30,11 @@ QByteArray encodeAnimation(const Scene& scene, const ResolvedScene& resolved, Fo
         if (size.isEmpty())
             size = image.size();
         // A column's height follows its content, which can change from layer to layer.
-        QImage padded(size, QImage::Format_RGB32);
+        QImage padded = allocated({size, QImage::Format_RGB32});
         padded.fill(image.pixel(0, 0));
-        const QImage fitted =
-            image.height() > size.height() ? image.scaledToHeight(size.height(), Qt::SmoothTransformation) : image;
+        const QImage fitted = image.height() > size.height()
+                                  ? allocated(image.scaledToHeight(size.height(), Qt::SmoothTransformation))
+                                  : image;
         QPainter(&padded).drawImage((size.width() - fitted.width()) / 2, 0, fitted);
         return padded;
     };
@@ -44,7 +46,7 @@ QByteArray encodeAnimation(const Scene& scene, const ResolvedScene& resolved, Fo
 /// The same for every way of naming one file, whether or not it exists.
 QString identity(const QString& path)
 {
-    const QFileInfo file(path);
+    const QFileInfo file(literalPath(path));
     if (file.exists())
         return file.canonicalFilePath();
     const QString folder = file.dir().canonicalPath();
@@ -103,6 +105,9 @@ void checkFormat(const Scene& scene, const View& view, Format format)
     if (scene.sheet.background == Background::Transparent && !scene.sheet.bare &&
         (format == Format::Jpeg || isAnimation(format)))
         refuse("This format has no transparency.", "Choose a light or dark background, or PNG, SVG or PDF.");
+    if (scene.sheet.bare && !isRaw(format) && (!view.isOneMap() || scene.compares()))
+        throw makeError(Error::Code::Usage, "--bare", "This figure is not one map over one photo.",
+                        "Leave the flag out.");
     if (format == Format::Mp4 && !canEncodeMp4())
         throw makeError(Error::Code::Write, {}, "MP4 needs ffmpeg, which is not installed.",
                         "Install ffmpeg, or export a GIF.");
@@ -164,6 +169,22 @@ std::vector<ExportTask> planOutputs(const QStringList& photos, const QString& pa
         tasks.push_back({photo, output});
     }
     return tasks;
+}
+
+void requireWritable(const std::vector<ExportTask>& tasks)
+{
+    // Among several files, one that is read-only fails alone.
+    QSet<QString> folders;
+    for (const ExportTask& task : tasks) {
+        const QFileInfo file(literalPath(task.output));
+        if (folders.contains(file.path()) || (tasks.size() > 1 && file.exists()))
+            continue;
+        folders << file.path();
+        try {
+            writeFile(task.output, [](const ByteSink&) { throw Cancelled(); });
+        } catch (const Cancelled&) { // The file could have been written, and is as it was.
+        }
+    }
 }
 
 void exportScene(Scene scene, const ExportTask& task, CacheAccess& access)

@@ -40,6 +40,9 @@ struct ExportTask {
 std::vector<ExportTask> planOutputs(const QStringList& photos, const QString& pattern,
                                     const QStringList& otherInputs = {});
 
+/// Throws Error::Code::Write now, instead of after the work, if a folder is missing or cannot be written to.
+void requireWritable(const std::vector<ExportTask>& tasks);
+
 /// Writes one file, whole or not at all.
 void exportScene(Scene scene, const ExportTask& task, CacheAccess& access);
 

@@ -3,6 +3,7 @@
 #include "gui/engine/Photo.h"
 #include "gui/engine/scene/SceneJson.h"
 #include "gui/figures/export/SvgWriter.h"
+#include "gui/io/SafeFile.h"
 
 #include <QCryptographicHash>
 #include <QDir>
@@ -19,7 +20,7 @@ QString fingerprint(const QString& photo, const SourceFiles& drawn = {})
     for (const SourceFile& source : drawn)
         if (source.name == photo && !source.bytes.isEmpty())
             return QCryptographicHash::hash(source.bytes, QCryptographicHash::Sha256).toHex();
-    QFile file(photoFile(photo));
+    QFile file(literalPath(photoFile(photo)));
     QCryptographicHash hash(QCryptographicHash::Sha256);
     return file.open(QIODevice::ReadOnly) && hash.addData(&file) ? hash.result().toHex() : QString();
 }
@@ -65,7 +66,7 @@ QString storeScene(const Scene& scene, const SourceFiles& drawn)
             localModels << *model;
         }
     for (QString* path : stored.files())
-        *path = QFileInfo(*path).fileName();
+        *path = QFileInfo(literalPath(*path)).fileName();
 
     QJsonObject json = toJson(stored);
     json["sha256"] = fingerprints;

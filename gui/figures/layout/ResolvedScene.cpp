@@ -44,6 +44,18 @@ FigureSpec relevantTo(const View& view, const FigureSpec& spec)
     return scene.figure;
 }
 
+/// A layer, head, query or class that the model lacks is known without a forward pass.
+void refuseBeforeRunning(const Scene& scene, CacheAccess& access)
+{
+    const auto planned =
+        tryPlanRun(access, scene.figure.view.isEmpty() ? scene.run : viewNamed(scene.figure.view).baseRun(scene.run));
+    if (!planned)
+        return;
+    const View& view = viewFor(scene.figure, planned->shape());
+    view.requireSuits(*planned->model);
+    applyChoices({.layer = planned->shape().layers - 1}, relevantTo(view, scene.figure), *planned, OutOfRange::Refuse);
+}
+
 void drawPaneHeader(const Pane& pane, const ResolvedScene& resolved, const QRectF& area)
 {
     const Run& run = *pane.input.run;
@@ -57,7 +69,7 @@ void drawPaneHeader(const Pane& pane, const ResolvedScene& resolved, const QRect
     if (a.shape().layers != b.shape().layers && resolved.view->accepts(setting::layer))
         names << QString("layer %1 of %2").arg(pane.input.at.layer + 1).arg(run.shape().layers);
     const std::vector<int>& classes = pane.input.at.classes;
-    QString answer = classes.empty() ? "no classes" : probabilityText(run.probabilities[classes[0]]);
+    QString answer = classes.empty() ? "no classes" : pane.input.scoreText(run.scores[classes[0]]);
     if (!classes.empty() && names.isEmpty())
         names << pane.input.label(classes[0]);
     else if (!classes.empty())
@@ -74,6 +86,8 @@ void drawPaneHeader(const Pane& pane, const ResolvedScene& resolved, const QRect
 
 ResolvedScene::ResolvedScene(const Scene& scene, CacheAccess& access, OutOfRange policy)
 {
+    if (policy == OutOfRange::Refuse)
+        refuseBeforeRunning(scene, access);
     std::vector<std::shared_ptr<const Run>> runs;
     const std::vector<RunSpec> asked = scene.runs();
     runs.reserve(asked.size());
@@ -90,8 +104,7 @@ ResolvedScene::ResolvedScene(const Scene& scene, CacheAccess& access, OutOfRange
             applyChoices(view->defaults(access, run, spec), spec, *run, inputs.empty() ? policy : OutOfRange::Clamp);
         inputs.push_back({access, run, spec, at, asked[inputs.size()]});
         try {
-            if (const auto error = view->info().unsuitable ? view->info().unsuitable(*run->model) : std::nullopt)
-                throw Error(*error);
+            view->requireSuits(*run->model);
             if (const QString cause = view->obstacle(inputs.back()); !cause.isEmpty())
                 throw makeError(Error::Code::Usage, {}, cause,
                                 run->spec.isExperiment() ? "Choose another, or undo the experiment."

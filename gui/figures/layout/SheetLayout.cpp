@@ -92,8 +92,7 @@ Figure composeSheet(const ResolvedScene& resolved, const Sheet& sheet)
     const double captionHeight = lines.isEmpty() ? 0 : 10 + double(lines.size()) * lineHeight(captionStyle);
 
     // A comparison names each side's answer in its own header. Views with many tiles get one line instead of a column.
-    const auto predictions = topPredictions(
-        run.probabilities, *run.labels,
+    const auto predictions = run.predictions(
         sheet.hasPredictions && resolved.inputs.size() == 1 && resolved.view->page().hasPredictions ? sheet.top : 0);
     const bool inColumn = !narrow && resolved.suitsPredictionsColumn();
     const double lineSpace = predictions.empty() || inColumn ? 0 : 28;
@@ -112,7 +111,7 @@ Figure composeSheet(const ResolvedScene& resolved, const Sheet& sheet)
         for (const Prediction& prediction : predictions) {
             const bool first = x == margin;
             const QString entry = (first ? run.model->title + ": " : "") + prediction.label + ' ' +
-                                  probabilityText(prediction.probability);
+                                  classScoreText(prediction.score, run.shape().scoring);
             const TextStyle style{captionStyle.size, colours.text, first ? QFont::DemiBold : QFont::Normal};
             if (!first && x + textWidth(entry, style) > margin + width)
                 break;

@@ -117,7 +117,7 @@ void drawMoves(const Pane& pane, const Run* after, const QRectF& card)
     Figure& figure = pane.figure;
     const Run& before = *pane.input.run;
     const QRectF inside = drawCard(pane, card);
-    if (before.probabilities.empty()) {
+    if (before.scores.empty()) {
         figure.text({inside.left(), inside.top() + 7}, "Similarity of the read-outs", pane.strong(14), Align::Left,
                     inside.width());
         figure.text({inside.left(), inside.top() + 42},
@@ -132,14 +132,14 @@ void drawMoves(const Pane& pane, const Run* after, const QRectF& card)
     }
 
     // Alternate the top classes before and after, so that both first ones are shown however few rows fit.
-    const std::vector<int> old = ranking(before.probabilities);
-    const std::vector<int> fresh = after ? ranking(after->probabilities) : old;
+    const std::vector<int> old = before.classOrder();
+    const std::vector<int> fresh = after ? after->classOrder() : old;
     const std::size_t room = std::clamp(int(inside.height() - 26) / 40, 1, 8);
     std::vector<int> rows;
     for (std::size_t i = 0; i < 2 * old.size() && rows.size() < room; ++i)
         if (const int index = (i % 2 == 0 ? old : fresh)[i / 2]; std::ranges::count(rows, index) == 0)
             rows.push_back(index);
-    std::ranges::stable_sort(rows, std::greater(), [&](int index) { return before.probabilities[index]; });
+    std::ranges::sort(rows, {}, [&](int index) { return std::ranges::find(old, index); });
 
     const double key = figure.text({inside.right(), inside.top() + 7}, "after",
                                    {13, pane.colours.accent, QFont::DemiBold}, Align::Right);
@@ -150,20 +150,22 @@ void drawMoves(const Pane& pane, const Run* after, const QRectF& card)
     const double pitch = std::min(58.0, (inside.height() - 22) / double(rows.size()));
     double y = inside.top() + 38;
     for (const int index : rows) {
-        const double now = figure.text({inside.right(), y}, after ? probabilityText(after->probabilities[index]) : "…",
+        const double now = figure.text({inside.right(), y}, after ? pane.input.scoreText(after->scores[index]) : "…",
                                        pane.strong(14), Align::Right);
         const double taken =
-            now + figure.text({inside.right() - now, y}, probabilityText(before.probabilities[index]) + " → ",
+            now + figure.text({inside.right() - now, y}, pane.input.scoreText(before.scores[index]) + " → ",
                               pane.muted(), Align::Right);
         figure.text({inside.left(), y}, pane.input.label(index),
-                    pane.plain(14, after && index == fresh[0] ? QFont::DemiBold : QFont::Normal), Align::Left,
-                    inside.width() - taken - 8);
+                    pane.plain(14, after && index == fresh[0] && !before.isRaw() ? QFont::DemiBold : QFont::Normal),
+                    Align::Left, inside.width() - taken - 8);
         for (const auto& [run, offset] : {std::pair(&before, 11), std::pair(after, 18)}) {
+            if (before.isRaw()) // Quantities have no common scale.
+                break;
             figure.box({inside.left(), std::round(y) + offset, inside.width(), 5}, 2, pane.colours.field);
             if (run)
-                figure.box({inside.left(), std::round(y) + offset,
-                            std::max(2.0, inside.width() * run->probabilities[index]), 5},
-                           1, offset == 11 ? pane.colours.edge : pane.colours.accent);
+                figure.box(
+                    {inside.left(), std::round(y) + offset, std::max(2.0, inside.width() * run->scores[index]), 5}, 1,
+                    offset == 11 ? pane.colours.edge : pane.colours.accent);
         }
         y += pitch;
     }

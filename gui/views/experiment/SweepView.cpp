@@ -6,16 +6,15 @@
 namespace vitrine {
 namespace {
 
-/// Class A's probability with each layer skipped, or each head muted, in turn: as many as are known.
+/// Class A's score with each layer skipped, or each head muted, in turn: as many as are known.
 std::vector<float> sweepOf(const ViewInput& input, bool heads)
 {
     const int perLayer = heads ? input.run->shape().heads : 1;
     std::vector<float> points;
     for (int i = 0; i < input.run->shape().layers * perLayer; ++i) {
         input.access.progress().report(i, input.run->shape().layers * perLayer);
-        const auto point =
-            probabilitySilencing(input.access, input.run, i / perLayer,
-                                 heads ? std::optional(i % perLayer) : std::nullopt, input.at.classes[0]);
+        const auto point = scoreSilencing(input.access, input.run, i / perLayer,
+                                          heads ? std::optional(i % perLayer) : std::nullopt, input.at.classes[0]);
         if (!point)
             break;
         points.push_back(*point);
@@ -24,15 +23,13 @@ std::vector<float> sweepOf(const ViewInput& input, bool heads)
 }
 
 /// A click opens the experiment that the bar or cell stands for.
-void addSweepHotspot(const Pane& pane, const QRectF& rect, const QString& name, float probability,
-                     const Experiments& change)
+void addSweepHotspot(const Pane& pane, const QRectF& rect, const QString& name, float score, const Experiments& change)
 {
     const ViewInput& input = pane.input;
     const Hover hover{.anchor = rect,
                       .heading = name,
-                      .value = probabilityText(probability),
-                      .note = "was " + probabilityText(input.run->probabilities[input.at.classes[0]]) +
-                              ". Click to try it."};
+                      .value = input.scoreText(score),
+                      .note = "was " + input.scoreText(input.run->scores[input.at.classes[0]]) + ". Click to try it."};
     pane.figure.group().hotspots.push_back({rect, [hover](QPointF) { return Hover(hover); },
                                             [change](Scene& scene, QPointF) {
                                                 scene.figure.view = "experiment";
@@ -46,21 +43,23 @@ void drawLayerSweep(const Pane& pane, const QRectF& area)
     Figure& figure = pane.figure;
     const int layers = pane.input.run->shape().layers;
     const std::vector<float> points = sweepOf(pane.input, false);
-    const Chart chart =
-        Chart::draw(pane, area.adjusted(0, 12, 0, 0),
-                    Axis::counting(1, layers, "The layer skipped. Dashed: the whole model"), Axis::probability());
+    std::vector<float> extent = points;
+    extent.insert(extent.end(), {0, pane.input.run->scores[pane.input.at.classes[0]]});
+    const Chart chart = Chart::draw(pane, area.adjusted(0, 12, 0, 0),
+                                    Axis::counting(1, layers, "The layer skipped. Dashed: the whole model"),
+                                    Axis::ofScores(pane.input.run->shape().scoring, extent));
     for (int layer = 0; layer < int(points.size()); ++layer) {
         const QRectF slot = chart.slot(layer + 1);
         const QRectF bar = chart.bar(figure, layer + 1, points[layer], pane.colours.accent);
         const bool holdsText = bar.height() > 26;
         if (slot.width() >= 56)
             figure.text({bar.center().x(), holdsText ? bar.bottom() - 13 : bar.top() - 11},
-                        probabilityText(points[layer]), {13, holdsText ? pane.colours.onAccent : pane.colours.text},
-                        Align::Centre);
+                        pane.input.scoreText(points[layer]),
+                        {13, holdsText ? pane.colours.onAccent : pane.colours.text}, Align::Centre);
         addSweepHotspot(pane, slot, QString("Without layer %1").arg(layer + 1), points[layer],
                         {.skippedLayers = {layer}});
     }
-    chart.level(figure, pane.input.run->probabilities[pane.input.at.classes[0]], pane.colours.text);
+    chart.level(figure, pane.input.run->scores[pane.input.at.classes[0]], pane.colours.text);
 }
 
 void drawHeadSweep(const Pane& pane, const QRectF& area)
@@ -68,7 +67,7 @@ void drawHeadSweep(const Pane& pane, const QRectF& area)
     Figure& figure = pane.figure;
     const Grid cells{pane.input.run->shape().layers, pane.input.run->shape().heads};
     const std::vector<float> points = sweepOf(pane.input, true);
-    const float whole = pane.input.run->probabilities[pane.input.at.classes[0]];
+    const float whole = pane.input.run->scores[pane.input.at.classes[0]];
     ColourScale scale{.high = 1e-3F, .colours = pane.input.spec.colourMap};
     for (const float point : points)
         scale.high = std::max(scale.high, whole - point);
@@ -88,13 +87,14 @@ void drawHeadSweep(const Pane& pane, const QRectF& area)
         if (!isKnown)
             continue;
         if (pitch.width() >= 52 && pitch.height() >= 18)
-            figure.text(rect.center(), probabilityText(points[i]),
+            figure.text(rect.center(), pane.input.scoreText(points[i]),
                         {13, qGray(colour.rgb()) > 128 ? mark::keyline : mark::hover}, Align::Centre);
         addSweepHotspot(pane, rect, QString("Without layer %1, head %2").arg(id.layer + 1).arg(id.head + 1), points[i],
                         {.mutedHeads = {id}});
     }
     if (pane.hasColourBar)
-        drawFlatBar(pane, {sheet.left(), sheet.bottom() + 8, sheet.width(), 0}, scale, "probability lost", shareText);
+        drawFlatBar(pane, {sheet.left(), sheet.bottom() + 8, sheet.width(), 0}, scale, pane.input.scoreName() + " lost",
+                    pane.input.run->isRaw() ? scoreText : shareText);
 }
 
 class SweepView : public View {
@@ -123,11 +123,11 @@ public:
     {
         const int target = input.at.classes[0];
         return {m_heads ? "Muting each head" : "Skipping each layer",
-                QString("“%1”, from %2").arg(input.label(target), probabilityText(input.run->probabilities[target])),
-                m_heads
-                    ? "Each cell is the class's probability with one head muted: a row for each layer, a column for "
-                      "each head."
-                    : "Each bar is the class's probability with that one layer skipped.",
+                QString("“%1”, from %2").arg(input.label(target), input.scoreText(input.run->scores[target])),
+                m_heads ? "Each cell is the class's " + input.scoreName() +
+                              " with one head muted: a row for each layer, a column for "
+                              "each head."
+                        : "Each bar is the class's " + input.scoreName() + " with that one layer skipped.",
                 "Others can stand in for a missing part, so a small loss does not prove that it does nothing."};
     }
 

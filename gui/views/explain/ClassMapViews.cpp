@@ -33,7 +33,7 @@ public:
         QString subtitle =
             input.spec.classCount() > 1
                 ? "for two classes"
-                : QString("for “%1”, %2").arg(input.label(target), probabilityText(input.run->probabilities[target]));
+                : QString("for “%1”, %2").arg(input.label(target), input.scoreText(input.run->scores[target]));
         if (input.at.token != readOutToken(input.run->shape()))
             subtitle += ", from " + tokenName(input.geometry(), input.at.token);
         return {isRelevance ? "Class relevance" : "Grad-CAM", subtitle,

@@ -10,7 +10,7 @@
 namespace vitrine {
 namespace {
 
-/// One way to rank the patches, and class A's probability as they go or come.
+/// One way to rank the patches, and class A's score as they go or come.
 struct Trial {
     QString letter; ///< Empty for the random order, which has no map.
     Method method = Method::Relevance;
@@ -44,8 +44,8 @@ std::vector<Trial> trialsOf(const ViewInput& input)
         input.access.progress().report(step, curveSteps + 1);
         for (Trial& trial : trials)
             if (int(trial.curve.size()) == step)
-                if (const auto point = probabilityWithout(input.access, input.run,
-                                                          missingPatches(trial.order, step, spec.inserts), classes[0]))
+                if (const auto point = scoreWithout(input.access, input.run,
+                                                    missingPatches(trial.order, step, spec.inserts), classes[0]))
                     trial.curve.push_back(*point);
     }
     return trials;
@@ -71,7 +71,7 @@ void drawTrialMap(const Pane& pane, const Trial& trial, const QRectF& area)
         figure.group().hotspots.push_back({.rect = box, .choosesClass = trial.letter == "B"});
     }
     if (!isRollout && area.width() > 170)
-        right -= figure.text({right, y}, probabilityText(input.run->probabilities[trial.classIndex]), pane.muted(14),
+        right -= figure.text({right, y}, input.scoreText(input.run->scores[trial.classIndex]), pane.muted(14),
                              Align::Right) +
                  8;
     figure.text({box.left() + 35, y}, isRollout ? "any class" : input.label(trial.classIndex), pane.strong(14),
@@ -104,16 +104,19 @@ void drawCurves(const Pane& pane, const std::vector<Trial>& trials, const QRectF
     const double tableTop = inside.bottom() - row * double(trials.size() + 1) + 6;
     figure.text({inside.left(), inside.top() + 7}, inserts ? "Insertion test" : "Deletion test", pane.strong(14));
     figure.text({inside.left(), inside.top() + 27},
-                QString("Probability of “%1”").arg(input.label(input.at.classes[0])), pane.muted(), Align::Left,
-                inside.width());
+                QString("%1 of “%2”").arg(capitalised(input.scoreName()), input.label(input.at.classes[0])),
+                pane.muted(), Align::Left, inside.width());
+    std::vector<float> scores{input.run->scores[input.at.classes[0]]};
+    for (const Trial& trial : trials)
+        scores.insert(scores.end(), trial.curve.begin(), trial.curve.end());
     Axis patches = Axis::probability();
     patches.ticks = {0, 1};
     patches.title = inserts ? "patches inserted" : "patches deleted";
     const Chart chart =
         Chart::draw(pane, {QPointF(inside.left(), inside.top() + 42), QPointF(inside.right(), tableTop - 4)}, patches,
-                    Axis::probability());
+                    Axis::ofScores(input.run->shape().scoring, scores));
     const double now = double(input.spec.step) / curveSteps;
-    figure.line(chart.at(now, 0), chart.at(now, 1), colours.edge);
+    figure.line(chart.at(now, chart.y.from), chart.at(now, chart.y.to), colours.edge);
 
     const double heading = figure.text({inside.right(), tableTop + row / 2},
                                        inserts ? "Area (higher is better)" : "Area (lower is better)", pane.muted(),
@@ -125,8 +128,8 @@ void drawCurves(const Pane& pane, const std::vector<Trial>& trials, const QRectF
         const QColor colour = isRandom ? colours.muted : index == 0 ? colours.accent : colours.text;
         const double width = index == 0 ? 2.5 : 1.5;
         QPolygonF points;
-        for (const float probability : trial.curve)
-            points << QPointF(double(points.size()) / curveSteps, probability);
+        for (const float score : trial.curve)
+            points << QPointF(double(points.size()) / curveSteps, score);
         if (index == 0)
             chart.fillUnder(figure, points, withAlpha(colours.accent, 0.15));
         chart.line(figure, points, colour, width, isRandom);
@@ -172,9 +175,9 @@ void drawWhatItSaw(const Pane& pane, const Trial& trial, const QRectF& card)
                         (inserts ? " inserted" : " deleted"),
                     pane.muted(), Align::Left, room);
     figure.text({x, inside.bottom() - (roomy ? 39 : 32)},
-                step < int(trial.curve.size()) ? probabilityText(trial.curve[step]) : "…", pane.strong(roomy ? 32 : 24),
+                step < int(trial.curve.size()) ? input.scoreText(trial.curve[step]) : "…", pane.strong(roomy ? 32 : 24),
                 Align::Left, room);
-    const QString was = "was " + probabilityText(input.run->probabilities[target]);
+    const QString was = "was " + input.scoreText(input.run->scores[target]);
     const QString named = "“" + input.label(target) + "”, " + was;
     figure.text({x, inside.bottom() - 8}, textWidth(named, pane.muted()) <= room ? named : "class A, " + was,
                 pane.muted(), Align::Left, room);
@@ -210,7 +213,9 @@ public:
         return {
             methods.size() > 1 ? "Two methods"
                                : QStringList{"Class relevance", "Grad-CAM", "Attention rollout"}[int(method)],
-            methods.size() > 1 || method == Method::Rollout ? "put to the test" : "two classes, put to the test",
+            methods.size() > 1 || method == Method::Rollout ? "put to the test"
+            : input.at.classes.size() > 1                   ? "two classes, put to the test"
+                                                            : "put to the test",
             input.spec.inserts
                 ? "If a map is right, its bright patches should bring class A back sooner than random ones do."
                 : "If a map is right, deleting its bright patches should hurt class A sooner than deleting at random.",

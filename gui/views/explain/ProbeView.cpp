@@ -1,6 +1,7 @@
 #include "core/analysis/Lens.h"
 #include "gui/figures/drawing/MapPicture.h"
 #include "gui/figures/drawing/Pointer.h"
+#include "gui/io/Text.h"
 #include "gui/views/Analyses.h"
 
 #include <cmath>
@@ -19,6 +20,16 @@ std::vector<int> probeOf(const ViewInput& input)
                                  });
 }
 
+std::optional<Error> lacksLabelsToChoose(const LoadedModel& model)
+{
+    if (model.shape.classes == 0 || (model.shape.classes > 1 && model.shape.scoring != Scoring::Raw))
+        return lacksClasses(model);
+    return makeError(
+        Error::Code::Model, model.title,
+        "The probe picks one of several labels for each patch, and this model has no labels to choose between.",
+        "Choose another view, such as relevance.");
+}
+
 class ProbeView : public View {
 public:
     ProbeView()
@@ -28,7 +39,7 @@ public:
                 .settings = {setting::layer, setting::scratch, setting::opacity, setting::grid},
                 .mainControls = {setting::opacity},
                 .axis = layerAxis(),
-                .unsuitable = lacksClasses})
+                .unsuitable = lacksLabelsToChoose})
     {
     }
 

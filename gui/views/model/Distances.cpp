@@ -57,14 +57,19 @@ Distances distancesOf(const ViewInput& input)
         const auto measure = [=, path = paths[i], count = paths.size()](CacheAccess& waiting) {
             waiting.progress().report(i + 1, count + 1);
             const Progress quiet{waiting.progress().stop}; // The progress line counts photos, not layers.
-            return measureDistances(Trace(*model->model, modelInput(*model, loadPhoto(path), spec.inputSize),
-                                          {.experiments = spec.experiments}, quiet),
-                                    quiet);
+            Warnings warnings;
+            const Trace trace(*model->model, modelInput(*model, loadPhoto(path, &warnings), spec.inputSize),
+                              {.experiments = spec.experiments}, quiet);
+            Distances distances = measureDistances(trace, quiet);
+            distances.warnings = warnings;
+            return distances;
         };
         const SourceFile source = SourceFile::at(paths[i]);
         input.access.addSource(source);
-        if (const auto one = input.access.tryGet(cacheKey(paths[i], source.stamp, settings), measure))
+        if (const auto one = input.access.tryGet(cacheKey(paths[i], source.stamp, settings), measure)) {
             addToMean(mean, *one);
+            input.access.warn(one->warnings);
+        }
     }
     return mean;
 }

@@ -10,6 +10,7 @@ struct Distances {
     std::vector<HeadStatistics> heads; ///< Layer by layer.
     float uniform = 0;                 ///< The distance of a head that attends to all tokens alike.
     int photos = 1;                    ///< Those that are measured so far.
+    Warnings warnings;                 ///< From reading one photo.
 
     std::size_t bytes() const { return bytesOf(heads); }
 };

@@ -90,11 +90,13 @@ private:
         const InputGeometry& geometry = input.geometry();
         const int side = geometry.patchSize;
         const Grid grid = geometry.grid();
+        const int channels = input.run->shape().channels;
         return {{QString("%1 × %2 pixels").arg(geometry.input.width).arg(geometry.input.height),
                  QString("from a photo of %1 × %2").arg(geometry.photo.width).arg(geometry.photo.height)},
                 {countText(grid.count(), "patch", "patches"),
                  countText(grid.rows, "row", "rows") + QString(" of %1").arg(grid.columns)},
-                {countText(3 * side * side) + " numbers", QString("in each: %1 × %1 × 3 colours").arg(side)},
+                {countText(channels * side * side) + " numbers",
+                 QString(channels == 1 ? "in each: %1 × %1 grey levels" : "in each: %1 × %1 × 3 colours").arg(side)},
                 {countText(geometry.tokenCount(), "token", "tokens"),
                  geometry.prefix.count() > 0 ? "with " + prefixName(geometry.prefix) : "one for each patch"}};
     }

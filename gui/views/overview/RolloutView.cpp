@@ -30,13 +30,14 @@ public:
         if (input.spec.discard > 0)
             subtitle += QString(", %1% discarded").arg(100 * input.spec.discard);
 
-        const auto top = topPredictions(run.probabilities, *run.labels, 1);
+        const auto top = run.predictions(1);
         QString shows = "Bright patches pass the most attention to " + (at.patch ? "the outlined patch" : query);
         if (at.token == readOutToken(run.shape()) && !top.empty())
             shows += ", which the model reads to make its prediction";
         return {"Attention rollout", subtitle, shows + '.',
-                top.empty()
-                    ? "Attention shows what is mixed together; it does not prove what the model uses."
+                top.empty() ? "Attention shows what is mixed together; it does not prove what the model uses."
+                : run.shape().scoring != Scoring::Softmax
+                    ? "The map is the same for every output, so it does not prove why any of them has its value."
                     : QString("The map is the same for every class, so it does not prove why the model said “%1”.")
                           .arg(top[0].label)};
     }

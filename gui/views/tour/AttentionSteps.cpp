@@ -167,7 +167,7 @@ void fillValues(Step& step, const ViewInput& input)
     const Asking asking(input);
     const int width = input.run->shape().headWidth();
     const int start = input.at.headId().head * width;
-    const auto values = block->qkv.middleCols(2 * input.run->shape().width + start, width); // [T, d]
+    const auto values = block->qkv.middleCols(2 * input.run->shape().attentionWidth() + start, width); // [T, d]
     const Vector output = block->joinedHeads.row(asking.token).segment(start, width);
     int index = 0;
     output.cwiseAbs().maxCoeff(&index);

@@ -73,19 +73,21 @@ void fillPatches(Step& step, const ViewInput& input)
     const int token = input.at.token;
     const int index = token - geometry.prefix.count();
     const Patch patch = geometry.grid().patch(index);
-    const Vector flattened = embeddingOf(input)->patches.row(index);
+    const Vector flattened = embeddingOf(input)->patches.row(index).head(patchLength(*input.run->model->model));
+    const int channels = input.run->shape().channels;
 
     using enum WorkedTable::Format;
     step.table.head = tokenRow(input, token, flattened);
     step.table.terms = {
         {"", "level", Brief}, {"÷", "", Brief}, {"−", "mean"}, {"÷", "deviation"}, {"=", "model's input"}};
-    for (int channel = 0; channel < 3; ++channel) {
+    for (int channel = 0; channel < channels; ++channel) {
         const double value = input.trace().input().pixels(
             channel * geometry.input.height + patch.row * geometry.patchSize, patch.column * geometry.patchSize);
         const double mean = recipe.mean[channel];
         const double deviation = recipe.deviation[channel];
-        step.table.rows.push_back({.label = QStringList{"Red", "Green", "Blue"}[channel] + " of its first pixel",
-                                   .values = {255 * (value * deviation + mean), 255, mean, deviation, value}});
+        step.table.rows.push_back(
+            {.label = (channels == 1 ? "Grey" : QStringList{"Red", "Green", "Blue"}[channel]) + " of its first pixel",
+             .values = {255 * (value * deviation + mean), 255, mean, deviation, value}});
     }
     step.script.define("i", countText(index + 1));
     step.columns = sequenceColumns(token);
@@ -102,7 +104,9 @@ void fillEmbedding(Step& step, const ViewInput& input)
     });
     const int token = input.at.token;
     const int patch = token - input.geometry().prefix.count();
-    const Vector x = values->patches.row(patch);
+    const bool hasNorms = model->model->embedding.patchNorm.has_value();
+    const Vector x = (hasNorms ? values->normedPatches : values->patches).row(patch).head(patchLength(*model->model));
+    const Vector product = hasNorms ? Vector(values->projected.row(patch)) : Vector(values->embeddings.row(token));
     const Vector embedded = values->embeddings.row(token);
 
     step.script.define("i", countText(patch + 1));
@@ -113,14 +117,15 @@ void fillEmbedding(Step& step, const ViewInput& input)
                         {"+", "bias"},
                         {"=", "$*x_p *E$"}};
     const std::vector<int> worked =
-        telling(embedded - projection.bias()); // The bias is the same for every patch, so it is left out.
+        telling(product - projection.bias()); // The bias is the same for every patch, so it is left out.
     for (const int index : worked) {
-        const Vector filter = filters->row(index);
+        // Equal planes have equal shares of each weight.
+        const Vector filter = filters->row(index).head(x.size()) * float(int(projection.inputs() / x.size()));
         const double rest = x.tail(x.size() - 1).dot(filter.tail(x.size() - 1));
         step.table.rows.push_back(numberRow(step.table.rows.size(), index,
-                                            {x[0], filter[0], rest, projection.bias()[index], embedded[index]}));
+                                            {x[0], filter[0], rest, projection.bias()[index], product[index]}));
     }
-    step.columns = {photoColumn({token}), filtersColumn(filters, worked), vectorColumn(numbersOf(embedded), worked)};
+    step.columns = {photoColumn({token}), filtersColumn(filters, worked), vectorColumn(numbersOf(product), worked)};
     step.result = numbersOf(embedded);
 }
 

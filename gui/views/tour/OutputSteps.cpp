@@ -40,7 +40,8 @@ Column likeliestColumn(const std::vector<Prediction>& likeliest)
         while (shown.size() > 1 && predictionsHeight(int(shown.size())) > inside.height() + 4)
             shown.pop_back();
         const double top = std::round(inside.center().y() - predictionsHeight(int(shown.size())) / 2) - 2;
-        drawPredictions(pane.figure, pane.colours, {inside.left(), top}, inside.width(), shown);
+        drawPredictions(pane.figure, pane.colours, {inside.left(), top}, inside.width(), shown,
+                        pane.input.run->shape().scoring);
     }};
 }
 
@@ -101,38 +102,47 @@ void fillClasses(Step& step, const ViewInput& input)
         return;
     }
 
-    const double temperature = input.spec.temperature;
-    const Vector scores = logits / temperature;
-    const Exponent exponent(scores);
-    exponent.explain(step.script);
-    step.result = softmax(numbersOf(scores));
-    std::vector<Prediction> likeliest = topPredictions(run.probabilities, *run.labels, 5);
+    const Scoring scoring = run.shape().scoring;
+    const double temperature = run.isRaw() ? 1 : input.spec.temperature;
+    const Vector scaled = logits / temperature;
+    const Exponent exponent(scaled);
+    step.result = scoresOf(numbersOf(scaled), scoring);
+    std::vector<Prediction> likeliest = run.predictions(5);
 
     using enum WorkedTable::Format;
-    step.table.head = {.label = "The likeliest classes"};
-    step.table.terms = {{"", step.script["product"]},   {"+", "bias"},       {"=", "logit $u$"},   {"÷", "$τ$", Brief},
-                        {"→", exponent.heading("u/τ")}, {"÷", "sum of all"}, {"=", "$p$", Percent}};
+    std::vector<WorkedTable::Term>& terms = step.table.terms;
+    step.table.head = {.label = run.isRaw() ? "The first outputs" : "The likeliest classes"};
+    terms = {{"", step.script["product"]}, {"+", "bias"}, {"=", run.isRaw() ? "output $u$" : "logit $u$"}};
+    if (scoring == Scoring::Softmax)
+        terms.insert(terms.end(),
+                     {{"÷", "$τ$", Brief}, {"→", exponent.heading("u/τ")}, {"÷", "sum of all"}, {"=", "$p$", Percent}});
+    else if (scoring == Scoring::Sigmoid)
+        terms.insert(terms.end(), {{"÷", "$τ$", Brief}, {"→", "$p = σ(u/τ)$", Percent}});
+
     std::vector<int> worked;
     double rest = 1;
     for (Prediction& likely : likeliest) {
         const int index = likely.index;
-        likely.probability = step.result[index];
+        likely.score = step.result[index];
         if (worked.size() == 3)
             continue;
         const double logit = logits[index];
         const double bias = head->bias()[index];
-        step.table.rows.push_back({.badge = letter(worked.size()),
-                                   .label = likely.label,
-                                   .values = {logit - bias, bias, logit, temperature, exponent.of(scores[index]),
-                                              exponent.sum, likely.probability}});
+        std::vector<double> values{logit - bias, bias, logit};
+        if (scoring == Scoring::Softmax)
+            values.insert(values.end(), {temperature, exponent.of(scaled[index]), exponent.sum, likely.score});
+        else if (scoring == Scoring::Sigmoid)
+            values.insert(values.end(), {temperature, likely.score});
+        step.table.rows.push_back({.badge = letter(worked.size()), .label = likely.label, .values = values});
         worked.push_back(index);
-        rest -= likely.probability;
+        rest -= likely.score;
     }
-    const auto others = scores.size() - qsizetype(worked.size());
+    exponent.explain(step.script);
+    const auto others = scaled.size() - qsizetype(worked.size());
     step.script.define("others", others == 0 ? "No other class" : "The other " + countText(others, "class", "classes"));
     step.script.define("tau", QString::number(temperature));
-    step.table.closing = others == 0 ? QString() : percentText(rest);
-    step.columns.push_back(vectorColumn(run.logits, worked, "Class"));
+    step.table.closing = others == 0 || scoring != Scoring::Softmax ? QString() : percentText(rest);
+    step.columns.push_back(vectorColumn(run.logits, worked, run.isRaw() ? "Output" : "Class"));
     step.columns.push_back(likeliestColumn(likeliest));
 }
 

@@ -49,6 +49,11 @@ std::map<QString, bool> conditionsOf(const Run& run, const Selection& at)
             {"readsClassAndMean", pooling == Pooling::ClassAndMean},
             {"normsLast", readout.pooledNorm.has_value()},
             {"classes", shape.classes > 0},
+            {"softmax", shape.classes > 0 && shape.scoring == Scoring::Softmax},
+            {"sigmoid", shape.classes > 0 && shape.scoring == Scoring::Sigmoid},
+            {"raw", shape.classes > 0 && shape.scoring == Scoring::Raw},
+            {"grey", shape.channels == 1},
+            {"patchNorms", model.embedding.patchNorm.has_value()},
             {"hiddenLayer", readout.hidden.has_value()}};
 }
 
@@ -63,7 +68,10 @@ QHash<QString, QString> valuesOfRun(const Run& run, const Selection& at)
             {"P", countText(geometry.patchSize)},
             {"N", countText(geometry.grid().count())},
             {"T", countText(geometry.tokenCount())},
-            {"K", countText(model.embedding.projection.inputs())},
+            {"K", countText(patchLength(model))},
+            {"channels", countText(shape.channels)},
+            {"kd", countText(shape.attentionWidth())},
+            {"outputs", countText(shape.classes, "output", "outputs")},
             {"D", countText(shape.width)},
             {"Y", countText(run.trace->output().features.size())},
             {"F", countText(shape.mlpSize)},
@@ -89,6 +97,11 @@ QHash<QString, QString> valuesOfRun(const Run& run, const Selection& at)
 }
 
 } // namespace
+
+int patchLength(const Model& model)
+{
+    return model.embedding.projection.inputs() / (model.shape.hasStem ? 1 : 3 / model.shape.channels);
+}
 
 Script::Script(const QString& step, const Run& run, const Selection& at)
     : m_step(storedStep(step)), m_values(valuesOfRun(run, at)), m_holds(conditionsOf(run, at))

@@ -9,6 +9,9 @@
 
 namespace vitrine::tour {
 
+/// K, the numbers in one patch. A one-channel model is given three equal planes, of which the tour shows one.
+int patchLength(const Model& model);
+
 /// One step's words from resources/tour/steps.json, as they apply to one run.
 class Script {
 public:

@@ -34,7 +34,7 @@ private:
 void showClassSearch(Session& session, int slot, QPoint position, QWidget* parent)
 {
     const auto run = session.rendered().run;
-    if (!run || run->probabilities.empty())
+    if (!run || run->scores.empty())
         return;
     auto* list = new QListWidget;
     list->setFocusPolicy(Qt::NoFocus);
@@ -48,13 +48,13 @@ void showClassSearch(Session& session, int slot, QPoint position, QWidget* paren
     popup->setLayout(makeColumn({search, list}, 6, {8, 8, 8, 8}));
 
     const auto fill = [=](const QString& text) {
-        std::vector<int> order =
-            text.trimmed().isEmpty() ? ranking(run->probabilities) : classesLike(*run->labels, text);
+        std::vector<int> order = text.trimmed().isEmpty() ? run->classOrder() : classesLike(*run->labels, text);
         order.resize(std::min<std::size_t>(order.size(), 100));
         list->clear();
         for (const int index : order) {
-            auto* item = new QListWidgetItem(
-                probabilityText(run->probabilities[index]) + "   " + printable(run->labels->full[index]), list);
+            auto* item = new QListWidgetItem(classScoreText(run->scores[index], run->shape().scoring) + "   " +
+                                                 printable(run->labels->full[index]),
+                                             list);
             item->setData(Qt::UserRole, index);
         }
         list->setCurrentRow(0);

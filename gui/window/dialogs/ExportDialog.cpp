@@ -224,17 +224,22 @@ void ExportDialog::save(const QStringList& photos, const QString& pattern)
     setSaving(true);
     m_saveRunner.start([=, this, scene = m_session.exportableScene()](const Progress& progress) {
         const auto tasks = planOutputs(expandFolders(photos), pattern, scene.fileNames());
+        requireWritable(tasks);
         QStringList failures;
+        Warnings warnings;
         for (std::size_t i = 0; i < tasks.size(); ++i) {
             progress.report(qint64(i), qint64(tasks.size()));
             try {
                 CacheAccess access(m_session.cache(), tasks.size() == 1 ? progress : Progress{progress.stop});
                 exportScene(scene, tasks[i], access);
+                warnings.insert(warnings.end(), access.warnings().begin(), access.warnings().end());
             } catch (const Error& error) {
                 failures << error.what();
             }
         }
         return [=, this] {
+            if (photos != QStringList{scene.run.photo}) // Those of the figure on screen are shown already.
+                emit m_session.warned(warnings);
             setSaving(false);
             const auto written = qint64(tasks.size()) - failures.size();
             if (!failures.isEmpty()) {

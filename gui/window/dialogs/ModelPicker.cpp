@@ -26,17 +26,22 @@ ModelPicker::ModelPicker(Session& session, DownloadBar& downloads, const Actions
 
     auto* id = new QLineEdit;
     id->setAccessibleName("A model's id on huggingface.co");
-    id->setPlaceholderText("Any model on huggingface.co, as owner/name");
+    id->setPlaceholderText("Any model on huggingface.co, as owner/name or its address");
     QPushButton* get = makeButton("Get");
     const auto chooseTyped = [=, this] {
-        if (const QString typed = id->text().trimmed(); !typed.isEmpty())
-            choose(QString(typed).remove("https://huggingface.co/"));
+        if (const QString typed = id->text().trimmed(); !typed.isEmpty()) {
+            Warnings warnings;
+            const QString name =
+                QFileInfo::exists(typed) ? typed : hub::parseReference(typed, &warnings).value_or(typed);
+            emit m_session.warned(warnings);
+            choose(name);
+        }
     };
     connect(id, &QLineEdit::returnPressed, this, chooseTyped);
     connect(get, &QPushButton::clicked, this, chooseTyped);
     QList<QWidget*> footer{id, get};
-    for (const auto& [action, text] : {std::pair("local model", "A local file…"), std::pair("labels", "Class names…"),
-                                       std::pair("teach", "Teach…")}) {
+    for (const auto& [action, text] : {std::pair("local model", "A local file…"),
+                                       std::pair("model settings", "Settings…"), std::pair("teach", "Teach…")}) {
         QPushButton* button = makeButton(text);
         connect(button, &QPushButton::clicked, this, &QDialog::close);
         connect(button, &QPushButton::clicked, actions[action], &QAction::trigger, Qt::QueuedConnection);
@@ -71,7 +76,7 @@ void ModelPicker::fillList()
         own.prepend(coming);
     own.removeDuplicates();
     for (const QString& name : own)
-        if (QFileInfo::exists(name) || hub::isRepoId(name))
+        if (QFileInfo::exists(name) || hub::parseReference(name))
             rows << makeEntry(name, name, {}) << makeRule();
     for (const CatalogEntry& entry : catalog())
         rows << makeEntry(entry.name, entry.teaches, countText(entry.megabytes) + " MB  ·  " + entry.licence)
@@ -133,7 +138,7 @@ void ModelPicker::choose(const QString& name)
 {
     m_problem->hide();
     try {
-        if (!modelSource(name).find()) {
+        if (missingDownload(name)) {
             m_downloads.download(name);
             return;
         }
@@ -156,7 +161,7 @@ void ModelPicker::confirmRemoval(const QString& repo)
     question->setAttribute(Qt::WA_DeleteOnClose);
     connect(question->addButton("Remove", QMessageBox::DestructiveRole), &QPushButton::clicked, this, [=, this] {
         try {
-            hub::removeModel(repo);
+            emit m_session.notice("Freed " + sizeText(hub::removeModel(repo)));
         } catch (const Error& error) {
             emit m_session.problem(error);
         }

@@ -84,8 +84,9 @@ void DeckDialog::save(const QString& output)
     QSettings().setValue("exportFolder", QFileInfo(output).path());
     setSaving(true, {});
     m_runner.start([=, this, deck = m_deck, &cache = m_session.cache()](const Progress& progress) {
-        exportDeck(deck, output, cache, progress);
+        const Warnings warnings = exportDeck(deck, output, cache, progress);
         return [=, this] {
+            emit m_session.warned(warnings);
             accept();
             emit m_session.notice("Saved " + output);
         };

@@ -21,9 +21,9 @@ void FindHeadButton::fill(QMenu* menu)
     if (run && run->model->key != m_modelKey) {
         m_modelKey = run->model->key;
         m_heads = headKinds();
-        m_runner.start([this, model = run->spec.model](const Progress& progress) {
+        m_runner.start([this, spec = run->spec](const Progress& progress) {
             CacheAccess access(m_session.cache(), progress);
-            return [this, heads = findHeads(access, model)] {
+            return [this, heads = findHeads(access, spec)] {
                 m_heads = heads;
                 label("none in this model");
             };

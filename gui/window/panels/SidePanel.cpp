@@ -75,17 +75,18 @@ QWidget* SidePanel::makePredictions()
         title->setText(run && run->model->untaught ? "Your classes" : "Predictions");
         const int classes = run ? run->shape().classes : 0;
         count->setVisible(classes > 0);
-        count->setLabel(
-            QString("top %1 of %2").arg(std::min(classes, m_session.scene().sheet.top)).arg(countText(classes)));
+        count->setLabel(QString(run && run->isRaw() ? "%1 of %2" : "top %1 of %2")
+                            .arg(std::min(classes, m_session.scene().sheet.top))
+                            .arg(countText(classes)));
     });
 
     auto* bars = new PaintedPanel(m_session, [this](Figure& figure, double width) {
         const auto run = m_session.rendered().run;
-        if (const TextStyle style{14, theme().muted}; !run || run->probabilities.empty())
+        if (const TextStyle style{14, theme().muted}; !run || run->scores.empty())
             return figure.lines(
                 {}, wrapped(run ? noClassesText : "They appear once the model has read the photo.", style, width, 4),
                 style);
-        const auto top = topPredictions(run->probabilities, *run->labels, m_session.scene().sheet.top);
+        const auto top = run->predictions(m_session.scene().sheet.top);
         const RenderedFigure& rendered = m_session.rendered();
         std::vector<int> lettered = rendered.at.classes;
         const bool showsTwo = rendered.view->info().comparesTwo && m_session.scene().figure.methods.size() < 2;
@@ -93,7 +94,7 @@ QWidget* SidePanel::makePredictions()
                             ? 0
                             : std::min<std::size_t>(lettered.size(),
                                                     showsTwo || m_session.scene().figure.classCount() > 1 ? 2 : 1));
-        drawPredictions(figure, theme(), {0, -2}, width, top, lettered);
+        drawPredictions(figure, theme(), {0, -2}, width, top, run->shape().scoring, lettered);
         return predictionsHeight(int(top.size())) - 2;
     });
     bars->setObjectName("predictions");
@@ -104,8 +105,7 @@ QWidget* SidePanel::makePredictions()
         int row = 1;
         while (predictionsHeight(row) < press.position().y())
             ++row;
-        if (const auto top = run ? topPredictions(run->probabilities, *run->labels, row) : std::vector<Prediction>();
-            !top.empty())
+        if (const auto top = run ? run->predictions(row) : std::vector<Prediction>(); !top.empty())
             m_session.chooseClass(press.modifiers() & Qt::ShiftModifier ? 1 : 0, top.back().index);
     };
     QWidget* heading = holding(makeRow({title, stretch, count}));

@@ -192,10 +192,11 @@ private:
         for (std::size_t i = 0; i < m_buttons.size(); ++i) {
             const Station& station = stations()[i];
             const bool isLast = i + 1 == m_buttons.size();
-            const QString label = station.label == "×"           ? QString("× %1").arg(shape.layers)
-                                  : i == 0 && shape.hasStem      ? "CNN"
-                                  : isLast && shape.classes == 0 ? "End"
-                                                                 : station.label;
+            const QString label = station.label == "×"              ? QString("× %1").arg(shape.layers)
+                                  : i == 0 && shape.hasStem         ? "CNN"
+                                  : isLast && shape.classes == 0    ? "End"
+                                  : isLast && rendered.run->isRaw() ? "Outputs"
+                                                                    : station.label;
             using enum StationButton::State;
             m_buttons[i]->follow(label, current < tour::stopIndex(station.view)                       ? Ahead
                                         : isLast || current < tour::stopIndex(stations()[i + 1].view) ? Current

@@ -133,7 +133,8 @@ QWidget* makeTourPanel(Session& session)
             return;
         const ModelShape& shape = session.rendered().run->shape();
         head->setVisible(session.accepts(setting::head));
-        temperature->setVisible(session.accepts(setting::temperature) && shape.classes > 0);
+        temperature->setVisible(session.accepts(setting::temperature) && shape.classes > 0 &&
+                                shape.scoring != Scoring::Raw);
         followed->setVisible(canFollowClassToken(session) &&
                              (!session.accepts(setting::head) || !session.rendered().at.patch));
         back->setEnabled(stop > 0);

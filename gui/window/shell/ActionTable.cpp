@@ -2,6 +2,7 @@
 #include "gui/io/photos/PhotoReader.h"
 #include "gui/window/dialogs/ClassSearch.h"
 #include "gui/window/dialogs/ExportDialog.h"
+#include "gui/window/dialogs/ModelForm.h"
 #include "gui/window/dialogs/ModelPicker.h"
 #include "gui/window/panels/TourControls.h"
 #include "gui/window/shell/Canvas.h"
@@ -50,8 +51,8 @@ std::vector<ActionSpec> MainWindow::actionTable()
                                            nullptr, QFileDialog::HideNameFilterDetails));
     };
     const auto openModel = [=, this] {
-        const QString file = QFileDialog::getOpenFileName(this, "A model's weights, with its config.json beside them",
-                                                          {}, "Weights (*.safetensors *.bin *.pth *.pt)");
+        const QString file = QFileDialog::getOpenFileName(
+            this, "A model's weights", {}, "Weights (*.safetensors *.bin *.pth *.pt *.ckpt *.pth.tar);;All files (*)");
         if (!file.isEmpty())
             m_session.setModel(file);
     };
@@ -61,6 +62,7 @@ std::vector<ActionSpec> MainWindow::actionTable()
             return;
         m_session.cache().reload(file);
         m_session.edit([&](Scene& scene) { scene.run.labels = file; });
+        m_session.keepModelSettings();
         m_session.modelsChanged();
     };
     const auto paste = [this] {
@@ -103,6 +105,13 @@ std::vector<ActionSpec> MainWindow::actionTable()
          Needs::Nothing,
          [this] { (new ModelPicker(m_session, *m_downloads, m_actions, this))->open(); }},
         {"local model", "Model", "Use a local file…", {}, {}, Needs::Nothing, openModel},
+        {"model settings",
+         "Model",
+         "Model settings…",
+         {},
+         {},
+         Needs::Nothing,
+         [this] { (new ModelForm(m_session, this))->open(); }},
         {"labels", "Model", "Use my own class names…", {}, {}, Needs::Nothing, openLabels},
         {"own labels",
          "Model",
@@ -110,7 +119,10 @@ std::vector<ActionSpec> MainWindow::actionTable()
          {},
          {},
          Needs::Nothing,
-         [this] { m_session.edit([](Scene& scene) { scene.run.labels.clear(); }); }},
+         [this] {
+             m_session.edit([](Scene& scene) { scene.run.labels.clear(); });
+             m_session.keepModelSettings();
+         }},
 
         {"class a",
          "Model",

@@ -1,7 +1,6 @@
 #include "gui/window/shell/DownloadBar.h"
 
 #include "gui/engine/models/Catalog.h"
-#include "gui/io/hub/Hub.h"
 
 #include <QProgressBar>
 
@@ -44,8 +43,10 @@ void DownloadBar::download(const QString& name)
     m_amount->setText("Connecting…");
     m_timeLeft->clear();
     m_runner.start([=, this](const Progress& progress) {
-        hub::downloadModel(modelSource(name).repo, progress);
+        Warnings warnings;
+        downloadMissing(name, progress, warnings);
         return [=, this] {
+            emit m_session.warned(warnings);
             if (name != m_session.scene().compareModel)
                 m_session.setModel(name);
             m_session.modelsChanged();
@@ -69,12 +70,14 @@ void DownloadBar::refresh()
         setVisible(!name.isEmpty());
     if (name.isEmpty())
         return;
-    const ModelSource source = modelSource(name);
+    const QString missing = missingDownload(name).value_or(name);
+    const ModelSource source = modelSource(missing);
     const QString size = source.megabytes > 0 ? countText(source.megabytes) + " MB, once" : "Once";
     // A lesson can name anybody's model, under a familiar name, so its owner is shown too.
     const bool isInCatalog = std::ranges::count(catalog(), source.repo, &CatalogEntry::repo) > 0;
-    m_title->setText((active ? "Downloading the model, " : "Download the model, ") +
-                     (isInCatalog ? source.title : name));
+    m_title->setText(QString(active ? "Downloading the " : "Download the ") +
+                     (missing == name ? "model, " : "adapter's base model, ") +
+                     (isInCatalog ? source.title : source.repo));
     m_detail->setText(active ? "Once only, from huggingface.co. Pick a photo meanwhile."
                              : size + " only, from huggingface.co. After that Vitrine works offline.");
     m_meter->setVisible(active);

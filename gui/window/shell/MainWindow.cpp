@@ -1,5 +1,6 @@
 #include "gui/window/shell/MainWindow.h"
 
+#include "gui/io/SafeFile.h"
 #include "gui/window/lessons/LessonPanel.h"
 #include "gui/window/panels/SidePanel.h"
 #include "gui/window/panels/TourControls.h"
@@ -10,6 +11,7 @@
 #include "gui/window/shell/PlaybackStrip.h"
 #include "gui/window/shell/StartPage.h"
 #include "gui/window/shell/TopBar.h"
+#include "gui/window/shell/WarningNotice.h"
 #include "gui/window/widgets/Banner.h"
 #include "gui/window/widgets/Style.h"
 
@@ -85,12 +87,14 @@ void MainWindow::layOut()
     QWidget* start = makeStartPage(m_session, m_opener, m_actions);
     auto* side = new SidePanel(m_session, m_experiments);
     QWidget* strip = makeBottomStrip(m_session, m_opener, m_actions, m_playback);
-    QVBoxLayout* rendered = makeColumn(
-        {m_lessons.makeRecoveryOffer(), makeReloadOffer(), m_banner, start, m_canvas, presentation.makeNotes()}, 0);
-    rendered->setStretchFactor(start, 1);
-    rendered->setStretchFactor(m_canvas, 1);
+    auto* warnings = new WarningNotice(m_session, m_actions["model settings"]);
+    QVBoxLayout* middle = makeColumn({m_lessons.makeRecoveryOffer(), makeReloadOffer(), warnings, m_banner, start,
+                                      m_canvas, presentation.makeNotes()},
+                                     0);
+    middle->setStretchFactor(start, 1);
+    middle->setStretchFactor(m_canvas, 1);
     setCentralWidget(
-        holding(makeColumn({bars, holding(makeRow({slides, holding(rendered), side}, 0)), m_downloads, strip}, 0)));
+        holding(makeColumn({bars, holding(makeRow({slides, holding(middle), side}, 0)), m_downloads, strip}, 0)));
 
     const auto refresh = [=, this, &presentation] {
         const QString photo = m_session.scene().run.photo;
@@ -99,6 +103,7 @@ void MainWindow::layOut()
         if (m_lessons.showsPanel() && slides->layout()->count() == 0) // The panel is built when it is first shown.
             slides->layout()->addWidget(makeLessonPanel(m_lessons.editor(), m_lessons.prefetcher(), m_actions));
         const std::map<QWidget*, bool> parts{{bars, !presents},
+                                             {warnings, !presents},
                                              {slides, m_lessons.showsPanel()},
                                              {start, !hasPhoto && !presents},
                                              {m_canvas, hasPhoto || presents},
@@ -108,8 +113,8 @@ void MainWindow::layOut()
                                              {slideTools, presents}};
         const bool movesFocus = start->isHidden() == parts.at(start) || bars->isHidden() != presents ||
                                 (!parts.at(slides) && slides->isAncestorOf(focusWidget()));
-        for (const bool shown :
-             {false, true}) // Hide first: showing the old and new parts together enlarges the window.
+        // Hide first: showing the old and new parts together enlarges the window.
+        for (const bool shown : {false, true})
             for (const auto& [part, isShown] : parts)
                 if (isShown == shown)
                     part->setVisible(shown);
@@ -132,9 +137,13 @@ MainWindow::~MainWindow()
 
 void MainWindow::start(const QStringList& paths, const std::function<Scene(const Scene&)>& flags)
 {
+    const auto absolute = [](const QString& path) {
+        const QFileInfo file(literalPath(path));
+        return file.exists() ? QDir::cleanPath(file.absoluteFilePath()) : path;
+    };
     Scene scene = flags(m_session.scene());
-    if (scene.run.model != m_session.scene().run.model) {
-        m_session.setModel(scene.run.model);
+    if (absolute(scene.run.model) != m_session.scene().run.model) {
+        m_session.setModel(absolute(scene.run.model));
         scene = flags(m_session.scene());
     }
     if (!scene.figure.view.isEmpty()) {
@@ -144,8 +153,7 @@ void MainWindow::start(const QStringList& paths, const std::function<Scene(const
     std::vector<QString*> named = scene.files();
     named.insert(named.end(), {&scene.run.model, &scene.compareModel});
     for (QString* path : named)
-        if (const QFileInfo file(*path); file.exists())
-            *path = QDir::cleanPath(file.absoluteFilePath());
+        *path = absolute(*path);
     m_session.setScene(scene);
     m_session.modelsChanged();
     m_opener.open(paths);

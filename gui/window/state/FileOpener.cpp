@@ -1,16 +1,20 @@
 #include "gui/window/state/FileOpener.h"
 
+#include "core/checkpoint/Checkpoint.h"
 #include "gui/engine/KeptFiles.h"
 #include "gui/engine/lessons/LessonFile.h"
 #include "gui/engine/teaching/ClassFolder.h"
 #include "gui/engine/teaching/ClassesFile.h"
 #include "gui/figures/export/Deck.h"
 #include "gui/figures/export/SvgWriter.h"
+#include "gui/io/SafeFile.h"
+#include "gui/io/Text.h"
 #include "gui/io/photos/PhotoReader.h"
 #include "gui/io/photos/WebPhoto.h"
 #include "gui/window/state/Dropped.h"
 #include "gui/window/state/RestoredFigure.h"
 
+#include <QDir>
 #include <QFileInfo>
 #include <QMimeData>
 #include <QMimeDatabase>
@@ -18,11 +22,13 @@
 namespace vitrine {
 namespace {
 
-bool isModel(const QFileInfo& file)
+/// Weights with no config may lie among photos. That folder then opens as photos.
+bool isModel(const QString& path)
 {
-    if (file.isDir())
-        return QFileInfo::exists(file.filePath() + "/config.json");
-    return QStringList{"safetensors", "bin", "pth", "pt"}.contains(file.suffix().toLower());
+    const QDir folder(path);
+    if (folder.exists("config.json") || folder.exists("adapter_config.json"))
+        return true;
+    return looksLikeCheckpoint(toPath(path)) && std::ranges::none_of(folder.entryInfoList(QDir::Files), looksLikePhoto);
 }
 
 QString keepPasted(const QByteArray& bytes, const QString& stem)
@@ -91,7 +97,8 @@ void FileOpener::open(const QStringList& paths)
     m_failed.clear();
     enqueue([this](const Progress&) { return [this] { m_showsNext = true; }; });
     for (const QString& path : paths)
-        enqueue(pathJob(photoFile(path) == path && path != sampleLesson ? QFileInfo(path).absoluteFilePath() : path));
+        enqueue(pathJob(
+            photoFile(path) == path && path != sampleLesson ? QFileInfo(literalPath(path)).absoluteFilePath() : path));
 }
 
 JobRunner::Job FileOpener::pathJob(const QString& path)
@@ -100,7 +107,7 @@ JobRunner::Job FileOpener::pathJob(const QString& path)
     for (const OpenPhoto& photo : m_session.photos())
         known.prepend(photo.path);
     return [=, this](const Progress& progress) -> std::function<void()> {
-        if (isModel(QFileInfo(path)))
+        if (isModel(path))
             return [=, this] { m_session.setModel(path); };
         if (isLesson(path)) {
             const Lesson lesson = readLesson(path);
@@ -117,12 +124,17 @@ JobRunner::Job FileOpener::pathJob(const QString& path)
             return readFigure({*stored, path, known}, progress);
         const QStringList photos = expandFolders({path});
         const auto first = photos == QStringList{path} ? readPhotoAt(path, progress) : nullptr;
+        const bool holdsWeights = !first && looksLikeCheckpoint(toPath(path));
         const bool holdsClasses = !first && looksLikeClassFolder(path);
         return [=, this] {
             if (photoFile(path) == path)
                 m_session.noteRecent(path);
             if (first)
                 return first();
+            if (holdsWeights)
+                emit m_session.warned(
+                    {{path.toStdString(), "The folder holds a model's weights as well. Only its photos were opened.",
+                      "Drop the weight file itself to use the model."}});
             if (holdsClasses)
                 emit classFolderFound(path);
             for (auto photo = photos.rbegin(); photo != photos.rend(); ++photo)

@@ -15,7 +15,7 @@ std::optional<RenderedFigure> compose(const Order& order, CacheAccess& access)
     const RunSpec& run = order.scene.run;
     if (run.photo.isEmpty()) { // The model loads while the user picks a photo.
         if (order.obstacle.isEmpty())
-            tryGetModel(access, run.model);
+            tryGetModel(access, run);
         return std::nullopt;
     }
     try {
@@ -47,7 +47,15 @@ void RenderLoop::fail(const Scene& scene, const Error& error)
         draw();
         return;
     }
-    goBack();
+    // A setting that was kept for a model may not fit new weights under that name. The model then opens without it.
+    const RunSpec run = scene.run;
+    const bool isOpening = !m_lastShown || m_lastShown->run.model != run.model;
+    if (isOpening && !run.labels.isEmpty() && error.subject() == run.labels.toStdString())
+        m_session.edit([](Scene& edited) { edited.run.labels.clear(); });
+    else if (isOpening && run.attentionHeads > 0 && error.code() == Error::Code::Usage)
+        m_session.edit([](Scene& edited) { edited.run.attentionHeads = 0; });
+    else
+        goBack();
     emit m_session.problem(error);
 }
 
@@ -123,6 +131,8 @@ void RenderLoop::draw()
                 draw();
             if (rendered && !m_session.photos().empty())
                 m_session.setRendered(*rendered);
+            if (rendered || access->pendingJobs().empty())
+                emit m_session.figureWarnings(access->warnings());
             if (isSettled()) // What the last figure used may be idle now.
                 m_trim.start([&cache](const Progress&) {
                     cache.trim();

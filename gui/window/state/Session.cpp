@@ -233,6 +233,8 @@ void Session::setModel(const QString& name)
         resetSettings(Setting::ResetWithModel, scene);
         scene.run.model = name;
         scene.run.inputSize.size = {};
+        if (m_modelSettings.contains(name))
+            copySettings(Setting::KeptWithModel, {runOf(name)}, scene);
         scene.figure = m_pageFigures[m_page];
         if (scene.compareModel == name)
             scene.compareModel.clear();
@@ -250,7 +252,7 @@ void Session::findMissingModel()
     m_missingModel.clear();
     for (const RunSpec& run : m_scene.runs()) {
         try {
-            if (m_missingModel.isEmpty() && !modelSource(run.model).find())
+            if (m_missingModel.isEmpty() && missingDownload(run.model))
                 m_missingModel = run.model;
         } catch (const Error&) { // A name that means nothing is reported when it is loaded.
         }

@@ -3,6 +3,7 @@
 #include "core/base/Error.h"
 #include "gui/figures/layout/RenderedFigure.h"
 
+#include <QJsonObject>
 #include <QObject>
 
 #include <map>
@@ -14,7 +15,7 @@ struct OpenPhoto {
     QImage thumbnail;
 };
 
-/// The window's only mutable state. Everything else reads it, asks it for changes and follows its signals.
+/// The state that the window's parts share. They read it, ask it for changes and follow its signals.
 class Session : public QObject {
     Q_OBJECT
 public:
@@ -71,8 +72,15 @@ public:
     void noteRecent(const QString& path);
     /// Models that were used and are not in the catalog.
     const QStringList& ownModels() const { return m_ownModels; }
+    /// With the settings that were kept for it.
     void setModel(const QString& name);
-    /// A model of the scene that has yet to be downloaded, or nothing.
+    /// That model, with those settings and no photo.
+    RunSpec runOf(const QString& model) const;
+    /// Keeps the scene's settings of scope KeptWithModel for its model, from now on and from one start to the next.
+    /// The `answered` warnings about that model are not shown again.
+    void keepModelSettings(const Warnings& answered = {});
+    bool isAnswered(const Warning& warning) const;
+    /// A model of the scene that, or whose base model, has yet to be downloaded; or nothing.
     const QString& missingModel() const { return m_missingModel; }
     /// After a download, a removal or a reload.
     void modelsChanged();
@@ -87,6 +95,10 @@ signals:
     void themeChanged();
     void problem(const vitrine::Error& error);
     void notice(const QString& text);
+    /// What was assumed for the figure on screen, or for the model while there is no photo. It replaces the last.
+    void figureWarnings(const vitrine::Warnings& warnings);
+    /// What was assumed in other work, such as a download or an export.
+    void warned(const vitrine::Warnings& warnings);
 
 private:
     void findMissingModel();
@@ -105,6 +117,7 @@ private:
     std::vector<OpenPhoto> m_photos;
     QStringList m_recentFiles;
     QStringList m_ownModels;
+    QJsonObject m_modelSettings; ///< By model: its "scene", and the causes of its "answered" warnings.
     QString m_missingModel;
     bool m_dark = false;
 };

@@ -6,6 +6,7 @@
 
 #include <QFileInfo>
 #include <QGuiApplication>
+#include <QJsonArray>
 #include <QJsonDocument>
 #include <QPalette>
 #include <QSettings>
@@ -29,6 +30,7 @@ Session::Session()
     m_dark = settings.value("dark", QGuiApplication::palette().window().color().lightness() < 128).toBool();
     m_recentFiles = settings.value("recentFiles").toStringList();
     m_ownModels = settings.value("ownModels").toStringList();
+    m_modelSettings = QJsonObject::fromVariantMap(settings.value("modelSettings").toMap());
     for (const PageInfo& page : pages()) {
         Scene saved{.figure = {.grid = page.startsWithGrid}};
         try {
@@ -61,6 +63,42 @@ void Session::saveSettings() const
         settings.setValue("pages/" + page.title,
                           QString::fromUtf8(QJsonDocument(toJson(saved)).toJson(QJsonDocument::Compact)));
     }
+}
+
+RunSpec Session::runOf(const QString& model) const
+{
+    Scene kept;
+    try {
+        kept = sceneFromJson(m_modelSettings[model]["scene"].toObject(), {});
+    } catch (const Error&) { // Nothing was kept, or nothing that this version can use.
+    }
+    kept.run.model = model;
+    if (!QFileInfo::exists(kept.run.labels))
+        kept.run.labels.clear();
+    return kept.run;
+}
+
+void Session::keepModelSettings(const Warnings& answered)
+{
+    const QString& model = m_scene.run.model;
+    Scene kept;
+    copySettings(Setting::KeptWithModel, m_scene, kept);
+    QJsonArray causes = m_modelSettings.value(model)["answered"].toArray();
+    for (const Warning& warning : answered)
+        if (!isAnswered(warning))
+            causes << QString::fromStdString(warning.cause);
+    m_modelSettings[model] = QJsonObject{{"scene", toJson(kept)}, {"answered", causes}};
+
+    // Another window may have kept settings for other models meanwhile.
+    QVariantMap all = QSettings().value("modelSettings").toMap();
+    all[model] = m_modelSettings.value(model).toVariant();
+    QSettings().setValue("modelSettings", all);
+    saveSettings();
+}
+
+bool Session::isAnswered(const Warning& warning) const
+{
+    return m_modelSettings[m_scene.run.model]["answered"].toArray().contains(QString::fromStdString(warning.cause));
 }
 
 } // namespace vitrine

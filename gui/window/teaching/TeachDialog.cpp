@@ -86,7 +86,8 @@ void TeachDialog::showEvent(QShowEvent* event)
     const RunSpec& run = m_session.scene().run;
     m_subtitle->setText(printable(modelTitle(run.model)) +
                         " stays frozen. Only a small new head learns from your photos.");
-    if (m_result && (m_taughtOn.model != run.model || m_taughtOn.inputSize != run.inputSize))
+    if (m_result && (m_taughtOn.model != run.model || m_taughtOn.inputSize != run.inputSize ||
+                     m_taughtOn.attentionHeads != run.attentionHeads || m_taughtOn.normalisation != run.normalisation))
         setResult({});
     QDialog::showEvent(event);
 }
@@ -158,7 +159,8 @@ void TeachDialog::teach()
                 failures << photoTitle(unreadable.back());
             },
             &m_features));
-        return [=, this] {
+        return [=, this, warnings = access.warnings()] {
+            emit m_session.warned(warnings);
             work("Fitting and testing the head…", [=, this](const Progress& fitting) {
                 const auto result = std::make_shared<TeachingResult>(learnClasses(std::move(*seen), units, fitting));
                 return [=, this] {

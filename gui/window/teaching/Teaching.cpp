@@ -13,14 +13,14 @@ namespace {
 
 /// The first of `candidates` that is on this computer and has the weights on which the classes were taught.
 QString modelTaughtOn(CacheAccess& access, const TaughtClasses& classes, const QString& path,
-                      const QStringList& candidates)
+                      const std::vector<RunSpec>& candidates)
 {
-    for (const QString& name : candidates) {
+    for (const RunSpec& candidate : candidates) {
         try {
             CacheAccess trial(access.cache(),
                               access.progress()); // Its own, so that a model that does not match becomes idle.
-            requireTaughtOn(trial, *tryGetModel(trial, name), classes, path);
-            return name;
+            requireTaughtOn(trial, *tryGetBackbone(trial, candidate), classes, path);
+            return candidate.model;
         } catch (const Error&) { // Missing, broken or another model.
         }
     }
@@ -50,15 +50,16 @@ TeachDialog& Teaching::openDialog()
 
 void Teaching::openClasses(const QString& path)
 {
-    m_runner.start([=, this, current = m_session.scene().run.model,
-                    own = m_session.ownModels()](const Progress& progress) {
+    std::vector<RunSpec> candidates{m_session.scene().run};
+    for (const QString& model : m_session.ownModels())
+        candidates.push_back(m_session.runOf(model));
+    m_runner.start([=, this](const Progress& progress) mutable {
         const TaughtClasses classes = readClasses(path);
-        QStringList candidates = QStringList{current, classes.modelName} + own;
+        if (!classes.modelName.isEmpty())
+            candidates.insert(candidates.begin() + 1, {.model = classes.modelName});
         for (const CatalogEntry& entry : catalog())
             if (classes.modelName.isEmpty()) // The teacher may have had a copy of it in a folder.
-                candidates << entry.name;
-        candidates.removeAll(QString());
-        candidates.removeDuplicates();
+                candidates.push_back({.model = entry.name});
         CacheAccess access(m_session.cache(), {progress.stop});
         return
             [=, this, model = modelTaughtOn(access, classes, path, candidates)] { useClasses(m_session, model, path); };

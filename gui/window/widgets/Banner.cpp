@@ -25,15 +25,22 @@ Banner::Banner(Tone tone)
     hide();
 
     connect(close, &QPushButton::clicked, this, &QWidget::hide);
-    connect(m_remedy, &QPushButton::clicked, this, [this] {
-        hide();
+    connect(close, &QPushButton::clicked, this, &Banner::dismissed);
+    connect(m_remedy, &QPushButton::clicked, this, [=, this] {
+        if (tone == Tone::Problem) // A notice stays until what it is about has changed.
+            hide();
         m_action->trigger();
     });
 }
 
 void Banner::showMessage(const QString& text, QAction* remedy)
 {
-    m_text->setText(text.size() > 600 ? text.left(300) + "…" + text.right(300) : text);
+    QStringList lines = text.split('\n');
+    for (QString& line : lines)
+        if (line.size() > 600)
+            line = line.left(300) + "…" + line.right(300);
+    constexpr int mostLines = 5;
+    m_text->setText(lines.mid(0, mostLines).join('\n') + (lines.size() > mostLines ? "\n…" : ""));
     m_action = remedy;
     m_remedy->setVisible(remedy != nullptr);
     if (remedy)

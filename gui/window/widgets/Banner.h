@@ -17,6 +17,9 @@ public:
     void showMessage(const QString& text, QAction* remedy);
     QString text() const { return m_text->text(); }
 
+signals:
+    void dismissed();
+
 private:
     QLabel* m_text = makeParagraph({});
     QPushButton* m_remedy = makeButton(QString());

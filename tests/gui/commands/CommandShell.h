@@ -34,7 +34,8 @@ public:
         process.setWorkingDirectory(m_folder.path());
         process.start("sh", {"-c", "set -f; IFS=; " + line});
         process.waitForFinished(-1);
-        return {process.exitCode(), process.readAllStandardOutput(), process.readAllStandardError()};
+        return {process.exitStatus() == QProcess::CrashExit ? -1 : process.exitCode(), process.readAllStandardOutput(),
+                process.readAllStandardError()};
     }
 
     QString inFolder(const QString& name) const { return m_folder.filePath(name); }

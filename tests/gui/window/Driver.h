@@ -112,9 +112,9 @@ public:
     Session& session() { return window.session(); }
     const RenderedFigure& rendered() { return session().rendered(); }
     QString predictions() const { return window.findChild<QWidget*>("predictions")->accessibleDescription(); }
-    QString banner() const
+    QString banner(const QString& name = "problem") const
     {
-        const Banner* found = window.findChild<Banner*>("problem");
+        const Banner* found = window.findChild<Banner*>(name);
         return found->isVisible() ? found->text() : QString();
     }
 

@@ -15,10 +15,10 @@ using namespace vitrine::test;
 class CacheTest : public QObject {
     Q_OBJECT
 
-    static std::vector<float> probabilitiesOf(Cache& cache, const RunSpec& spec)
+    static std::vector<float> scoresIn(Cache& cache, const RunSpec& spec)
     {
         CacheAccess access(cache);
-        return tryGetRun(access, spec)->probabilities;
+        return tryGetRun(access, spec)->scores;
     }
 
     /// Whether `make()` is still there, unused, after something else has come into a cache of 1 MiB.
@@ -187,7 +187,7 @@ private slots:
         const RunSpec spec{folder.filePath("photo.png"), copyModel("vit", folder.path()) + named};
         QFile::copy(fixture("models/photo.png"), spec.photo);
         Cache cache;
-        const std::vector<float> before = probabilitiesOf(cache, spec);
+        const std::vector<float> before = scoresIn(cache, spec);
 
         QByteArray bytes = contents(folder.filePath(file));
         overwrite(folder.filePath(file), file == "photo.png"           ? contents(fixture("photos/grey.8bit.png"))
@@ -195,8 +195,8 @@ private slots:
                                          : file == "config.json"       ? bytes.replace("\"gelu\"", "\"relu\"")
                                                                        : bytes.replace("0.5", "0.4"));
         Cache empty;
-        QVERIFY(probabilitiesOf(empty, spec) != before);
-        QCOMPARE(probabilitiesOf(cache, spec), probabilitiesOf(empty, spec));
+        QVERIFY(scoresIn(empty, spec) != before);
+        QCOMPARE(scoresIn(cache, spec), scoresIn(empty, spec));
     }
 
     void labelsAndClassesRunNoForwardPass()
@@ -230,7 +230,7 @@ private slots:
             spec.classes = fixture("classes/") + head + ".vitrine-classes";
             const auto taught = tryGetRun(access, spec);
             explainAll(taught);
-            QCOMPARE(taught->probabilities.size(), 3);
+            QCOMPARE(taught->scores.size(), 3);
             QCOMPARE(taught->trace, first->trace);
         }
         QCOMPARE(layersRun, 0);

@@ -14,6 +14,7 @@ private slots:
         const QMap<QString, QStringList> examples{
             {"input-size", {"448", "448x280", "photo", "photo:384"}},
             {"mask", {"1,2", "1,1:1,3\n2,5"}},
+            {"normalize", {"imagenet", "half", "clip", "none", "0.1,0.2,0.3/0.4,0.5,0.1234567"}},
             {"shuffle", {"0", "4294967295"}},
             {"skip-layer", {"2\n5"}},
             {"mute-head", {"1,2\n3,4"}},

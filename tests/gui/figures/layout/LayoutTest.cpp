@@ -66,7 +66,7 @@ private slots:
         Cache cache;
         QStringList faults;
         for (const View* view : views()) {
-            if (view->info().needsClasses && model == "dinov2")
+            if (view->info().unsuitable && model == "dinov2")
                 continue;
             CacheAccess access(cache);
             Scene scene = sceneOf(flags + " view=" + view->info().name, model);

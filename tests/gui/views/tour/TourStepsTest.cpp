@@ -22,6 +22,8 @@ class TourStepsTest : public QObject {
             const QStringList shift = QRegularExpression(R"( ([−+]) (\d+))").match(heading).capturedTexts();
             return std::exp(x + (shift.value(1) == "−" ? -1 : 1) * shift.value(2).toDouble());
         }
+        if (heading.startsWith("$p = σ"))
+            return 1 / (1 + std::exp(-x));
         if (heading.startsWith("$GELU") && activation == Activation::QuickGelu)
             return x / (1 + std::exp(-1.702 * x));
         if (heading.startsWith("$GELU") && activation == Activation::GeluTanh)
@@ -71,6 +73,11 @@ class TourStepsTest : public QObject {
              {"vit", "deit-teacher", "dinov2", "dinov2-registers", "dinov2-swiglu", "timm-avg", "timm-avgmax",
               "timm-max", "timm-clip", "timm-deit3", "timm-hybrid", "timm-registers"})
             QTest::newRow(model) << model << "query=2,1 layer=2 head=2 key=1,2";
+        for (const char* model : {"folders/multi-label", "folders/one-output", "folders/regression", "folders/grey",
+                                  "vit-pytorch/wide-heads.safetensors", "vit-pytorch/narrow-heads.safetensors",
+                                  "vit-pytorch/grey.safetensors"})
+            QTest::newRow(model) << QString("../checkpoints/") + model
+                                 << "query=2,1 layer=2 head=2 key=1,2 temperature=2 attention-heads=2";
         QTest::newRow("taught MLP head") << "vit"
                                          << "query=2,2 classes=" + fixture("classes/mlp.vitrine-classes");
         QTest::newRow("class token, warm") << "vit"
@@ -136,7 +143,8 @@ private slots:
             const tour::Step step = tour::stepFor(tour::stops()[tour::stopIndex("tour-" + name)], inputOf(name));
             // The numbers that are worked are among those that the step ends with.
             for (const tour::WorkedTable::Row& row : step.table.rows)
-                if (row.label.startsWith("Number ") || row.label.startsWith("Unit "))
+                if ((row.label.startsWith("Number ") || row.label.startsWith("Unit ")) &&
+                    !(name == "embedding" && model.contains("vit-pytorch"))) // A norm follows.
                     [&] {
                         QVERIFY(std::abs(row.values.back() - step.result[row.label.section(' ', 1).toInt() - 1]) <
                                 1e-6);
@@ -158,7 +166,11 @@ private slots:
 
         QCOMPARE(gap(end("position"), trace.hidden(0).row(token)), 0.0F);
         if (input.at.patch) {
-            QVERIFY(gap(end("embedding"), weights.embedding.projection.apply(vectorOf(end("patches")))) < tolerance);
+            const Embedding& embedding = weights.embedding;
+            Matrix patch = vectorOf(end("patches")).replicate(1, 3 / weights.shape.channels);
+            patch = embedding.projection.apply(embedding.patchNorm ? normed(*embedding.patchNorm, patch) : patch);
+            QVERIFY(gap(end("embedding"), embedding.projectedNorm ? normed(*embedding.projectedNorm, patch) : patch) <
+                    tolerance);
             Matrix first = vectorOf(end("embedding"));
             if (!trace.experiments().noPositions)
                 first += weights.embedding.positions(trace.geometry().grid()).row(token);
@@ -169,7 +181,8 @@ private slots:
         const Matrix levelled = normed(block.attentionNorm, trace.hidden(head.layer));
         QVERIFY(gap(end("norm"), levelled.row(token)) < tolerance);
         QCOMPARE(gap(end("attention"), trace.attentionRow(head, token)), 0.0F);
-        const Matrix values = block.qkv.apply(levelled).middleCols(2 * weights.shape.width + head.head * width, width);
+        const Matrix values =
+            block.qkv.apply(levelled).middleCols(2 * weights.shape.attentionWidth() + head.head * width, width);
         QVERIFY(gap(end("values"), trace.attentionRow(head, token) * values) < tolerance);
 
         Matrix z = vectorOf(end("join"));
@@ -185,7 +198,11 @@ private slots:
                  input.spec.temperature)
                     .exp()
                     .transpose();
-            QVERIFY(gap(end("classes"), (powers / powers.sum()).cast<float>().matrix().transpose()) < tolerance);
+            const Eigen::ArrayXd scores =
+                weights.shape.scoring == Scoring::Softmax   ? Eigen::ArrayXd(powers / powers.sum())
+                : weights.shape.scoring == Scoring::Sigmoid ? Eigen::ArrayXd(powers / (1 + powers))
+                                                            : Eigen::ArrayXd(input.spec.temperature * powers.log());
+            QVERIFY(gap(end("classes"), scores.cast<float>().matrix().transpose()) < tolerance);
         }
     }
 

@@ -43,7 +43,7 @@ private slots:
     void aPredictionOrASearchChoosesTheClass()
     {
         Driver& user = *m_user;
-        const std::vector<int> order = ranking(user.rendered().run->probabilities);
+        const std::vector<int> order = user.rendered().run->classOrder();
         QTest::mouseClick(user.window.findChild<QWidget*>("predictions"), Qt::LeftButton, {}, {20, 90});
         user.settle();
         QCOMPARE(user.rendered().view->info().name, "deletion");
@@ -105,14 +105,14 @@ private slots:
         user.session().disconnect(this);
 
         // Each frame names its mask, and has either that mask's probability or none.
-        const int top = ranking(user.rendered().run->probabilities)[0];
+        const int top = user.rendered().run->classOrder()[0];
         Cache empty;
         CacheAccess access(empty);
         for (const QStringList& words : frames) {
             PatchSet missing(16);
             std::fill_n(missing.begin(), words[1].section(' ', 0, 0).toInt(), true);
             const QString expected =
-                probabilityText(probabilityWithout(access, user.rendered().run, missing, top).value_or(-1));
+                probabilityText(scoreWithout(access, user.rendered().run, missing, top).value_or(-1));
             const QString shown = words[words.indexOf("Predictions") + 1];
             QVERIFY2(shown == expected || shown == "…", qPrintable(words.join('|')));
         }

@@ -1,4 +1,4 @@
-#include "gui/engine/Labels.h"
+#include "gui/engine/models/Labels.h"
 #include "tests/support/Runner.h"
 
 using namespace vitrine;

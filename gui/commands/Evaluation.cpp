@@ -1,0 +1,212 @@
+#include "gui/commands/Evaluation.h"
+
+#include "gui/commands/Console.h"
+#include "gui/engine/models/ClassNames.h"
+#include "gui/figures/drawing/Type.h"
+#include "gui/io/Text.h"
+
+#include <QJsonArray>
+
+#include <cmath>
+
+namespace vitrine {
+namespace {
+
+struct Tally {
+    int images = 0;
+    int first = 0;
+    int inTopFive = 0;
+    int found = 0; ///< Their label's sigmoid is at least a half.
+
+    QJsonValue share(int count) const { return images > 0 ? QJsonValue(double(count) / images) : QJsonValue(); }
+
+    QJsonObject json() const
+    {
+        return {{"images", images}, {"top1_accuracy", share(first)}, {"top5_accuracy", share(inTopFive)}};
+    }
+
+    QString line(const QString& title, int count) const
+    {
+        return QString("%1  %2% (%3 of %4)").arg(title).arg(100.0 * count / images, 0, 'f', 1).arg(count).arg(images);
+    }
+};
+
+/// Of a model with one output: 0 for the subfolder that has its label, and -1 for each of the others.
+std::vector<int> positiveAndNegatives(const QStringList& subfolders, const Labels& labels, const Labels& own)
+{
+    std::vector<int> truths;
+    QStringList negatives;
+    for (const QString& name : subfolders) {
+        try {
+            truths.push_back(classesOfFolders({name}, labels, own)[0]);
+        } catch (const Error&) {
+            truths.push_back(-1);
+            negatives << "“" + name + "”";
+        }
+    }
+    if (negatives.size() == subfolders.size())
+        throw makeError(Error::Code::Read, {},
+                        "The model has one output, “" + labels.full[0] + "”, and no subfolder has that name.",
+                        "Rename the subfolder that the output stands for, or name the output with --labels.");
+    if (!negatives.isEmpty())
+        printWarnings(
+            {{{}, ("The photos in " + listText(negatives) + " count as not “" + labels.full[0] + "”.").toStdString()}});
+    return truths;
+}
+
+class Accuracy : public Evaluation {
+public:
+    Accuracy(Scoring scoring, const QStringList& subfolders, const Labels& labels, const Labels& own)
+        : m_subfolders(subfolders), m_labels(labels.full),
+          m_isBinary(scoring == Scoring::Sigmoid && m_labels.size() == 1),
+          m_isMultiLabel(scoring == Scoring::Sigmoid && !m_isBinary),
+          m_truths((m_isBinary ? positiveAndNegatives : classesOfFolders)(subfolders, labels, own)),
+          m_tallies(subfolders.size())
+    {
+    }
+
+    void add(int subfolder, const std::vector<float>& logits) override
+    {
+        const int truth = m_truths[subfolder];
+        const bool isFound = logits[std::max(0, truth)] >= 0;
+        const std::vector<int> order = classOrder(logits, Scoring::Softmax);
+        const auto rank = m_isBinary ? int(isFound != (truth == 0)) : std::ranges::find(order, truth) - order.begin();
+        for (Tally* tally : {&m_all, &m_tallies[subfolder]}) {
+            ++tally->images;
+            tally->first += rank == 0;
+            tally->inTopFive += rank < 5;
+            tally->found += isFound;
+        }
+    }
+
+    QStringList lines() const override
+    {
+        QStringList lines{m_all.line(m_isBinary ? "Accuracy at 50%" : "Top-1", m_all.first)};
+        if (m_labels.size() > 5)
+            lines << m_all.line("Top-5", m_all.inTopFive);
+        if (m_isMultiLabel)
+            lines << m_all.line("Recall at 50%", m_all.found);
+        return lines;
+    }
+
+    QJsonObject json() const override
+    {
+        QJsonArray classes;
+        for (int i = 0; i < m_subfolders.size(); ++i) {
+            QJsonObject entry = jsonOf(m_tallies[i]);
+            entry["folder"] = m_subfolders[i];
+            entry["index"] = m_truths[i] < 0 ? QJsonValue() : m_truths[i];
+            entry["label"] = m_truths[i] < 0 ? QJsonValue() : m_labels[m_truths[i]];
+            classes << entry;
+        }
+        QJsonObject result = jsonOf(m_all);
+        result["classes"] = classes;
+        return result;
+    }
+
+private:
+    QJsonObject jsonOf(const Tally& tally) const
+    {
+        QJsonObject object = tally.json();
+        if (m_isMultiLabel)
+            object["recall"] = tally.share(tally.found);
+        return object;
+    }
+
+    QStringList m_subfolders;
+    QStringList m_labels;
+    bool m_isBinary;
+    bool m_isMultiLabel;
+    std::vector<int> m_truths;
+    Tally m_all;
+    std::vector<Tally> m_tallies;
+};
+
+class Regression : public Evaluation {
+public:
+    Regression(const QStringList& subfolders, const Labels& labels)
+        : m_labels(labels.full), m_hasTargets(m_labels.size() == 1)
+    {
+        for (const QString& name : subfolders) {
+            bool isNumber = false;
+            m_groups.push_back({name, name.toDouble(&isNumber), 0, std::vector<double>(m_labels.size())});
+            m_hasTargets &= isNumber && std::isfinite(m_groups.back().target);
+        }
+    }
+
+    void add(int subfolder, const std::vector<float>& logits) override
+    {
+        Group& group = m_groups[subfolder];
+        ++group.images;
+        std::ranges::transform(group.sums, logits, group.sums.begin(), std::plus());
+        ++m_images;
+        m_error += std::abs(logits[0] - group.target);
+    }
+
+    QStringList lines() const override
+    {
+        QStringList lines;
+        for (const Group& group : m_groups) {
+            QStringList means;
+            for (int i = 0; i < m_labels.size() && group.images > 0; ++i)
+                means << printable(m_labels[i]) + ' ' + classScoreText(group.sums[i] / group.images, Scoring::Raw);
+            lines << printable(group.name) + " (" + countText(group.images, "photo", "photos") +
+                         "), mean:  " + listText(means);
+        }
+        if (m_hasTargets)
+            lines << "Mean absolute error  " + classScoreText(m_error / m_images, Scoring::Raw);
+        return lines;
+    }
+
+    QJsonObject json() const override
+    {
+        QJsonArray classes;
+        for (const Group& group : m_groups) {
+            QJsonArray means;
+            for (const double sum : group.sums)
+                means << (group.images > 0 ? QJsonValue(sum / group.images) : QJsonValue());
+            classes << withoutAccuracy({{"folder", group.name},
+                                        {"images", group.images},
+                                        {"mean_outputs", means},
+                                        {"index", QJsonValue::Null},
+                                        {"label", QJsonValue::Null}});
+        }
+        return withoutAccuracy(
+            {{"images", m_images},
+             {"classes", classes},
+             {"mean_absolute_error", m_hasTargets && m_images > 0 ? QJsonValue(m_error / m_images) : QJsonValue()}});
+    }
+
+private:
+    struct Group {
+        QString name;
+        double target = 0;
+        int images = 0;
+        std::vector<double> sums;
+    };
+
+    static QJsonObject withoutAccuracy(QJsonObject object)
+    {
+        object["top1_accuracy"] = QJsonValue::Null;
+        object["top5_accuracy"] = QJsonValue::Null;
+        return object;
+    }
+
+    QStringList m_labels;
+    bool m_hasTargets; ///< There is one output, and each subfolder is named by its true value.
+    std::vector<Group> m_groups;
+    int m_images = 0;
+    double m_error = 0;
+};
+
+} // namespace
+
+std::unique_ptr<Evaluation> makeEvaluation(Scoring scoring, const QStringList& subfolders, const Labels& labels,
+                                           const Labels& own)
+{
+    if (scoring == Scoring::Raw)
+        return std::make_unique<Regression>(subfolders, labels);
+    return std::make_unique<Accuracy>(scoring, subfolders, labels, own);
+}
+
+} // namespace vitrine

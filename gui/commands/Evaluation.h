@@ -1,0 +1,25 @@
+#pragma once
+
+#include "gui/engine/models/Labels.h"
+
+#include <QJsonObject>
+
+#include <memory>
+
+namespace vitrine {
+
+/// How well a model does on subfolders of photos, by the measure that suits its scores. docs/classes.md defines each.
+class Evaluation {
+public:
+    virtual ~Evaluation() = default;
+
+    virtual void add(int subfolder, const std::vector<float>& logits) = 0;
+    virtual QStringList lines() const = 0;
+    virtual QJsonObject json() const = 0;
+};
+
+/// `own` are the model's labels, which `labels` may rename. Throws Error::Code::Read for subfolders that do not fit.
+std::unique_ptr<Evaluation> makeEvaluation(Scoring scoring, const QStringList& subfolders, const Labels& labels,
+                                           const Labels& own);
+
+} // namespace vitrine

@@ -1,0 +1,148 @@
+#include "gui/engine/models/LoadedModel.h"
+
+#include "core/checkpoint/Checkpoint.h"
+#include "core/model/Model.h"
+#include "gui/engine/models/Catalog.h"
+#include "gui/engine/scene/Setting.h"
+#include "gui/engine/teaching/ClassesFile.h"
+#include "gui/io/Text.h"
+
+namespace vitrine {
+namespace {
+
+struct LoadedLabels {
+    Labels labels;
+    SourceFile source;
+
+    std::size_t bytes() const { return totalBytes(labels.full, labels.brief, source.bytes); }
+};
+
+QString modelStamp(const QString& name)
+{
+    try {
+        QString stamp;
+        for (const auto& file : checkpointFiles(toPath(modelSource(name).require(name)), loadOptionsOf({})))
+            stamp += fileStamp(QString::fromStdU16String(file.u16string()));
+        return stamp;
+    } catch (const Error&) {
+        return {};
+    }
+}
+
+std::shared_ptr<const LoadedModel> tryGetCheckpoint(CacheAccess& access, const RunSpec& spec, bool usesHead)
+{
+    const Scene scene{spec};
+    const QString named =
+        cacheKey(spec.model, spec.attentionHeads, setting::normalisation.get(scene), setting::scoring.get(scene));
+    auto loaded = access.tryGet(cacheKey("model", named), [=, name = spec.model](CacheAccess& waiting) {
+        const SourceFile files(name, [name] { return modelStamp(name); });
+        const ModelSource source = modelSource(name);
+        Model read = loadModel(toPath(source.require(name)), loadOptionsOf(spec), waiting.progress());
+        read.warnings.insert(read.warnings.end(), source.warnings.begin(), source.warnings.end());
+        const auto model = std::make_shared<const Model>(std::move(read));
+        const auto level = [&](int channel) { return std::clamp(qRound(255 * model->recipe.mean[channel]), 0, 255); };
+        const QString key = cacheKey(named, files.stamp);
+        const QColor blank(level(0), level(1), level(2));
+        return LoadedModel{key, key, source.title, model->shape, model, blank, {}, files};
+    });
+    if (loaded)
+        access.warn(standingWarnings(loaded->model->warnings, spec, usesHead));
+    return loaded;
+}
+
+} // namespace
+
+LoadOptions loadOptionsOf(const RunSpec& spec)
+{
+    return {spec.attentionHeads, spec.normalisation, spec.scoring, findBaseModel};
+}
+
+Warnings standingWarnings(Warnings warnings, const RunSpec& spec, bool usesHead)
+{
+    usesHead &= spec.classes.isEmpty();
+    std::erase_if(warnings, [&](const Warning& warning) {
+        switch (warning.topic) {
+        case Warning::Topic::Labels: return !usesHead || !spec.labels.isEmpty();
+        case Warning::Topic::Scores: return !usesHead;
+        case Warning::Topic::InputSize: return spec.inputSize.size != Size();
+        default: return false;
+        }
+    });
+    return warnings;
+}
+
+std::shared_ptr<const LoadedModel> tryGetBackbone(CacheAccess& access, const RunSpec& spec)
+{
+    return tryGetCheckpoint(access, spec, false);
+}
+
+std::shared_ptr<const LoadedModel> tryGetModel(CacheAccess& access, const RunSpec& spec)
+{
+    const auto untaught = tryGetCheckpoint(access, spec, true);
+    if (!untaught || spec.classes.isEmpty())
+        return untaught;
+    return access.tryGet(cacheKey("taught", untaught->key, spec.classes),
+                         [=, file = spec.classes](CacheAccess& waiting) {
+                             LoadedModel taught = *untaught;
+                             taught.source = SourceFile::withBytes(file);
+                             const TaughtClasses classes = readClasses(file);
+                             requireTaughtOn(waiting, *untaught, classes, file);
+                             std::vector<std::string> labels;
+                             for (const QString& label : classes.labels)
+                                 labels.push_back(label.toStdString());
+                             Model model = withHead(*untaught->model, classes.head, std::move(labels));
+                             model.shape.scoring = spec.scoring.value_or(Scoring::Softmax);
+                             taught.model = std::make_shared<const Model>(std::move(model));
+                             taught.shape = taught.model->shape;
+                             taught.readOutKey += cacheKey(file, taught.source.stamp);
+                             taught.title += " + taught classes";
+                             taught.untaught = untaught;
+                             return taught;
+                         });
+}
+
+QString fingerprintOf(CacheAccess& access, const LoadedModel& model)
+{
+    return *access.compute(cacheKey("fingerprint", model.key), [&](CacheAccess&) {
+        return QString::fromStdString(fingerprint(*model.model, access.progress()));
+    });
+}
+
+void requireTaughtOn(CacheAccess& access, const LoadedModel& model, const TaughtClasses& classes, const QString& name)
+{
+    if (classes.head.features() == model.model->readout.featureCount(model.shape.width) &&
+        classes.fingerprint == fingerprintOf(access, model))
+        return;
+    const QString flag = classes.modelName.isEmpty() ? QString() : " (--model " + classes.modelName + ')';
+    throw makeError(Error::Code::Model, name,
+                    QString("These classes were taught on another model, %1. The weights of %2 differ from it.")
+                        .arg(classes.modelTitle, model.title),
+                    "Choose that model" + flag + ", or teach the classes again on this one.");
+}
+
+std::optional<Error> lacksClasses(const LoadedModel& model)
+{
+    if (model.shape.classes > 0)
+        return std::nullopt;
+    return makeError(Error::Code::Model, model.title,
+                     "This model has no classes, so it predicts nothing and has no answer to explain.",
+                     "Look at its attention, teach it classes, or choose a classifier such as ViT-B/16.");
+}
+
+void requireClasses(const LoadedModel& model)
+{
+    if (const auto error = lacksClasses(model))
+        throw Error(*error);
+}
+
+std::shared_ptr<const Labels> labelsOf(CacheAccess& access, const LoadedModel& model, const QString& file)
+{
+    const auto loaded = access.compute(cacheKey(model.readOutKey, file), [&](CacheAccess&) {
+        const SourceFile source = file.isEmpty() ? SourceFile() : SourceFile::withBytes(file);
+        return LoadedLabels{chooseLabels(model.model->readout.labels, file, model.untaught != nullptr), source};
+    });
+    access.warn(loaded->labels.warnings);
+    return {loaded, &loaded->labels};
+}
+
+} // namespace vitrine

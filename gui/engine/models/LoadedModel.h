@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/base/Error.h"
+#include "core/model/ModelShape.h"
+#include "gui/engine/jobs/CacheAccess.h"
+#include "gui/engine/models/Labels.h"
+#include "gui/engine/scene/Scene.h"
+
+#include <QColor>
+
+namespace vitrine {
+
+struct LoadOptions;
+struct Model;
+struct TaughtClasses;
+
+struct LoadedModel {
+    QString key;        ///< Of the weights before the head. It changes with their files and their options.
+    QString readOutKey; ///< The same with the head.
+    QString title;
+    ModelShape shape;
+    std::shared_ptr<const Model> model;
+    QColor blank; ///< The colour that is 0 once normalised.
+    /// With taught classes, the model as it was loaded, whose weights this one shares; otherwise null.
+    std::shared_ptr<const LoadedModel> untaught;
+    SourceFile source; ///< The checkpoint, or the file of taught classes.
+
+    std::size_t bytes() const { return sizeof(float) * shape.parameters.total() + source.bytes.size(); }
+};
+
+LoadOptions loadOptionsOf(const RunSpec& spec);
+
+/// Those of a checkpoint's `warnings` that the spec leaves standing. Work that never uses the head is spared those
+/// about it.
+Warnings standingWarnings(Warnings warnings, const RunSpec& spec, bool usesHead = true);
+
+// These return null if deferred. They never download: a missing model is Error::Code::ModelMissing.
+/// With the classes that the spec names.
+std::shared_ptr<const LoadedModel> tryGetModel(CacheAccess& access, const RunSpec& spec);
+/// Without them, for work that never uses the head.
+std::shared_ptr<const LoadedModel> tryGetBackbone(CacheAccess& access, const RunSpec& spec);
+
+/// What ties taught classes to this model.
+QString fingerprintOf(CacheAccess& access, const LoadedModel& model);
+/// Throws Error::Code::Model if the classes were taught on another model. The error calls their file `name`.
+void requireTaughtOn(CacheAccess& access, const LoadedModel& model, const TaughtClasses& classes, const QString& name);
+
+/// An Error::Code::Model for a model that has none.
+std::optional<Error> lacksClasses(const LoadedModel& model);
+/// Throws that.
+void requireClasses(const LoadedModel& model);
+
+std::shared_ptr<const Labels> labelsOf(CacheAccess& access, const LoadedModel& model, const QString& file);
+
+} // namespace vitrine

@@ -1,0 +1,293 @@
+#include "gui/window/dialogs/ModelForm.h"
+
+#include "core/model/Model.h"
+#include "gui/engine/KeptFiles.h"
+#include "gui/engine/models/Catalog.h"
+#include "gui/io/Text.h"
+#include "gui/window/panels/PanelParts.h"
+
+#include <QFileDialog>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QLineEdit>
+#include <QMenu>
+#include <QPlainTextEdit>
+#include <QStandardPaths>
+
+namespace vitrine {
+namespace {
+
+constexpr int formWidth = 680;
+constexpr int formLabelWidth = 124;
+
+QString normalisationAsText(const Normalisation& value)
+{
+    return setting::normalisation.get({.run = {.normalisation = value}});
+}
+
+Normalisation normalisationOf(const LoadedModel& model)
+{
+    return {model.model->recipe.mean, model.model->recipe.deviation};
+}
+
+QString namesAsText(const Labels& labels)
+{
+    QStringList names = labels.full;
+    for (QString& name : names)
+        name = name.simplified();
+    return names.join('\n');
+}
+
+} // namespace
+
+ModelForm::ModelForm(Session& session, QWidget* parent) : QDialog(parent), m_session(session)
+{
+    setObjectName("modelForm");
+    setWindowTitle("Model settings");
+    setAttribute(Qt::WA_DeleteOnClose);
+    setFixedWidth(formWidth);
+    setMaximumHeight(parent->height() - 20);
+
+    QPushButton* reset = makeButton("Forget my settings");
+    QPushButton* cancel = makeButton("Cancel");
+    const RunSpec spec = session.scene().run;
+    connect(reset, &QPushButton::clicked, this,
+            [=, this] { load({.model = spec.model}, [this](const Loaded& loaded) { fill(loaded); }); });
+    connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
+    connect(m_apply, &QPushButton::clicked, this, &ModelForm::apply);
+    connect(&m_runner, &JobRunner::failed, this, [this](const Error& error) { showProblem(error.what()); });
+    m_apply->setDefault(true);
+
+    QLabel* name = makeLabel(printable(modelTitle(spec.model)), 14, QFont::Normal, "muted");
+    name->setMinimumWidth(1);
+    QWidget* heading =
+        holding(makeRow({makeLabel("Model settings", 20, QFont::DemiBold), name, stretch}, 12, {24, 16, 24, 12}));
+    QWidget* footer =
+        holding(makeColumn({m_problem, holding(makeRow({reset, stretch, cancel, m_apply}))}, 8, {24, 12, 24, 12}));
+    m_body->addWidget(
+        holding(makeRow({makeLabel("Reading the model…", 14, QFont::Normal, "muted")}, 0, {24, 24, 24, 24})));
+    setLayout(makeColumn({heading, makeRule(), holding(m_body), makeRule(), footer}, 0));
+    load(spec, [this](const Loaded& loaded) { fill(loaded); });
+}
+
+void ModelForm::load(const RunSpec& spec, const std::function<void(const Loaded&)>& then)
+{
+    m_problem->hide();
+    m_apply->setEnabled(false);
+    m_runner.start([=, &cache = m_session.cache()](const Progress& progress) {
+        RunSpec untaught = spec;
+        untaught.classes.clear();
+        untaught.experiments = {};
+        if (!spec.classes.isEmpty()) // These labels rename the taught classes, not the model's own.
+            untaught.labels.clear();
+        CacheAccess access(cache, {progress.stop});
+        const auto model = tryGetModel(access, untaught);
+        checkRunSettings(model->shape, untaught);
+        const auto labels = labelsOf(access, *model, untaught.labels);
+        return [then, loaded = Loaded{spec, model, labels, access.warnings()}] { then(loaded); };
+    });
+}
+
+bool ModelForm::wasAssumed(Warning::Topic topic) const
+{
+    return std::ranges::count(m_loaded.warnings, topic, &Warning::topic) > 0;
+}
+
+QWidget* ModelForm::makeField(const QString& label, QWidget* input, Warning::Topic topic, const QString& hint) const
+{
+    QStringList causes;
+    for (const Warning& warning : m_loaded.warnings)
+        if (warning.topic == topic)
+            causes << QString::fromStdString(warning.cause);
+    QLabel* name = makeLabel(label, 14, QFont::Medium);
+    name->setFixedHeight(causes.isEmpty() ? 32 : 26);
+    name->setBuddy(input);
+    input->setAccessibleDescription(label);
+    QList<QWidget*> left{name};
+    if (!causes.isEmpty())
+        left << makeLabel("Assumed", 13, QFont::DemiBold, "accent");
+    QWidget* names = holding(makeColumn(left << stretch, 0));
+    names->setFixedWidth(formLabelWidth);
+    QLabel* note = makeParagraph((causes << hint).join(' ').trimmed(), 13, "muted");
+    return holding(makeRow({names, holding(makeColumn({input, note}, 4))}, 0));
+}
+
+QWidget* ModelForm::makeHeads()
+{
+    const int width = m_loaded.model->shape.attentionWidth();
+    const auto text = [=](int heads) { return QString("%1, each of width %2").arg(heads).arg(width / heads); };
+    auto* button = new DropButton;
+    button->setObjectName("heads");
+    button->setLabel(text(m_heads));
+    button->setMenu(new QMenu(button));
+    for (int heads = 1; heads <= std::min(width, 128); ++heads)
+        if (width % heads == 0)
+            connect(button->menu()->addAction(text(heads)), &QAction::triggered, this, [=, this] {
+                m_heads = heads;
+                button->setLabel(text(heads));
+            });
+    return button;
+}
+
+QWidget* ModelForm::makeNormalisation()
+{
+    m_normalisation = new QLineEdit(normalisationAsText(normalisationOf(*m_loaded.model)));
+    m_normalisation->setAccessibleName("Means and deviations");
+    m_normalisation->setPlaceholderText("R,G,B/R,G,B: the three means, then the three deviations");
+    const QStringList named{normalisationAsText(imageNetNormalisation), normalisationAsText(halfNormalisation),
+                            normalisationAsText(clipNormalisation), normalisationAsText(noNormalisation)};
+    auto* choice = new Segments({"ImageNet", "0.5 and 0.5", "CLIP", "None", "Other"}, [=, this](int index) {
+        m_normalisation->setText(named.value(index));
+        m_normalisation->setVisible(index == named.size());
+        if (m_normalisation->isVisible())
+            m_normalisation->setFocus();
+    });
+    QWidget* both = holding(makeColumn({choice, m_normalisation}, 6));
+    const auto current = named.indexOf(m_normalisation->text());
+    choice->setCurrent(int(current < 0 ? named.size() : current));
+    m_normalisation->setVisible(current < 0);
+    return both;
+}
+
+QWidget* ModelForm::makeNames()
+{
+    m_names = new QPlainTextEdit(namesAsText(*m_loaded.labels));
+    m_names->setAccessibleName("Class names");
+    m_names->setTabChangesFocus(true);
+    m_names->setLineWrapMode(QPlainTextEdit::NoWrap);
+    m_names->setFixedHeight(92);
+    QPushButton* open = makeButton("From a file…");
+    connect(open, &QPushButton::clicked, this, [this] {
+        RunSpec spec = m_loaded.spec;
+        spec.labels = QFileDialog::getOpenFileName(this, "Class names, one a line");
+        if (spec.labels.isEmpty())
+            return;
+        m_session.cache().reload(spec.labels);
+        load(spec, [this](const Loaded& loaded) {
+            m_loaded.spec.labels = loaded.spec.labels;
+            m_loaded.labels = loaded.labels;
+            m_names->setPlainText(namesAsText(*loaded.labels));
+            m_apply->setEnabled(true);
+        });
+    });
+    return holding(makeRow({m_names, holding(makeColumn({open, stretch}))}));
+}
+
+void ModelForm::fill(const Loaded& loaded)
+{
+    using Topic = Warning::Topic;
+    m_loaded = loaded;
+    const ModelShape& shape = loaded.model->shape;
+    m_heads = shape.heads;
+    m_scoring = shape.scoring;
+    m_names = nullptr;
+
+    const Size size = loaded.spec.inputSize.size == Size() ? shape.inputSize : loaded.spec.inputSize.size;
+    m_size = new QLineEdit(setting::inputSize.get({.run = {.inputSize = {size}}}));
+    m_size->setAccessibleName("Input size");
+    QList<QWidget*> rows;
+    for (const Warning& warning : loaded.warnings)
+        if (warning.topic == Topic::Other)
+            rows << makeParagraph(QString::fromStdString(warning.cause + ' ' + warning.remedy), 13);
+    rows << makeField("Attention heads", makeHeads(), Topic::AttentionHeads,
+                      "In each layer: num_heads in the training code.")
+         << makeField("Input size", m_size, Topic::InputSize,
+                      QString("N or WIDTHxHEIGHT in pixels, multiples of %1.").arg(shape.patchSize))
+         << makeField("Normalisation", makeNormalisation(), Topic::Normalisation,
+                      "Choose the mean and deviation that it was trained with.");
+    if (shape.classes > 0 && loaded.spec.classes.isEmpty()) {
+        auto* scores = new Segments({"One class (softmax)", "Each label (sigmoid)", "Quantities"},
+                                    [this](int index) { m_scoring = Scoring(index); });
+        scores->setCurrent(int(m_scoring));
+        rows << makeField("Scores", scores, Topic::Scores, "How the outputs are shown.")
+             << makeField("Class names", makeNames(), Topic::Labels,
+                          countText(shape.classes, "name", "names") + ", one a line, in the order of training.");
+    }
+
+    const std::unique_ptr<QLayoutItem> old(m_body->takeAt(0));
+    delete old->widget();
+    QWidget* fields = holding(makeColumn(rows, 12, {24, 16, 24, 16}));
+    m_body->addWidget(new Shrinkable(fields, 120));
+    const int chrome = 124; // The heading and the footer.
+    resize(formWidth, chrome + fields->heightForWidth(formWidth));
+    m_apply->setEnabled(true);
+    m_apply->setFocus();
+}
+
+QString ModelForm::namesFile() const
+{
+    if (!m_names || m_names->toPlainText() == namesAsText(*m_loaded.labels))
+        return m_loaded.spec.labels;
+    QJsonArray names;
+    for (const QString& line : m_names->toPlainText().split('\n'))
+        if (!line.trimmed().isEmpty())
+            names << line.trimmed();
+    if (const int classes = m_loaded.model->shape.classes; names.size() != classes)
+        throw makeError(Error::Code::Usage, "Class names",
+                        "The model has " + countText(classes, "output", "outputs") + ", and " +
+                            countText(names.size(), "name was", "names were") + " given.",
+                        "Give one a line.");
+    // They get a file, so that a command or a lesson can name them.
+    const QByteArray bytes = QJsonDocument(names).toJson();
+    return keepFile(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/labels",
+                    digestOf(bytes) + "/Class names.json", bytes);
+}
+
+RunSpec ModelForm::corrected() const
+{
+    using Topic = Warning::Topic;
+    Scene typed;
+    const auto read = [&](const Setting& setting, const QLineEdit* field, const std::string& label) {
+        try {
+            setting.set(typed, field->text());
+        } catch (const Error& error) {
+            throw Error(error.code(), label, error.cause(), error.remedy());
+        }
+    };
+    read(setting::inputSize, m_size, "Input size");
+    read(setting::normalisation, m_normalisation, "Normalisation");
+
+    // A value becomes a setting if it was changed, or if it confirms an assumption.
+    const LoadedModel& model = *m_loaded.model;
+    RunSpec spec = m_loaded.spec;
+    if (m_heads != model.shape.heads || wasAssumed(Topic::AttentionHeads))
+        spec.attentionHeads = m_heads;
+    const Size size = typed.run.inputSize.size;
+    spec.inputSize.size = size != model.shape.inputSize || wasAssumed(Topic::InputSize) ? size : Size();
+    spec.inputSize.keepShape |= typed.run.inputSize.keepShape;
+    if (typed.run.normalisation != normalisationOf(model) || wasAssumed(Topic::Normalisation))
+        spec.normalisation = typed.run.normalisation;
+    if (m_names && (m_scoring != model.shape.scoring || wasAssumed(Topic::Scores)))
+        spec.scoring = m_scoring;
+    spec.labels = namesFile();
+    return spec;
+}
+
+void ModelForm::apply()
+{
+    try {
+        load(corrected(), [this](const Loaded& loaded) {
+            if (m_session.scene().run.model == loaded.spec.model) {
+                m_session.edit([&](Scene& scene) {
+                    if (loaded.spec.attentionHeads != scene.run.attentionHeads)
+                        scene.run.experiments.mutedHeads.clear();
+                    copySettings(Setting::KeptWithModel, {loaded.spec}, scene);
+                });
+                m_session.keepModelSettings(loaded.warnings);
+                m_session.modelsChanged();
+            }
+            accept();
+        });
+    } catch (const Error& error) {
+        showProblem(error.what());
+    }
+}
+
+void ModelForm::showProblem(const QString& text)
+{
+    m_problem->setText(text);
+    m_problem->show();
+    m_apply->setEnabled(m_loaded.model != nullptr);
+}
+
+} // namespace vitrine
