@@ -2,6 +2,7 @@
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
 #include "gui/engine/jobs/JobRunner.h"
+#include "gui/io/MemoryCap.h"
 #include "gui/io/Text.h"
 #include "gui/views/View.h"
 #include "gui/window/shell/MainWindow.h"
@@ -21,6 +22,7 @@ template <typename Application>
 int withApplication(const std::function<int()>& work)
 {
     QLoggingCategory::setFilterRules("default.warning=false\nqt.gui.*=false"); // What concerns the user is an Error.
+    prepareForMemoryCap();
     static char name[] = "vitrine";
     int count = 1;
     std::array<char*, 2> words{name, nullptr};

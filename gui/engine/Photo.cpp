@@ -1,7 +1,7 @@
 #include "gui/engine/Photo.h"
 
 #include "core/image/Resample.h"
-#include "gui/io/Allocated.h"
+#include "gui/io/MemoryCap.h"
 #include "gui/io/SafeFile.h"
 #include "gui/io/Text.h"
 #include "gui/io/photos/PhotoReader.h"

@@ -2,7 +2,7 @@
 
 #include "core/model/Trace.h"
 #include "gui/engine/models/Explanations.h"
-#include "gui/io/Allocated.h"
+#include "gui/io/MemoryCap.h"
 
 namespace vitrine::analyses {
 

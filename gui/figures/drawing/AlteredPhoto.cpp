@@ -2,7 +2,7 @@
 
 #include "gui/figures/drawing/PhotoFrame.h"
 #include "gui/figures/drawing/Type.h"
-#include "gui/io/Allocated.h"
+#include "gui/io/MemoryCap.h"
 
 #include <QPainter>
 

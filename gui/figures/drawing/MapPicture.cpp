@@ -2,7 +2,7 @@
 
 #include "gui/figures/drawing/AlteredPhoto.h"
 #include "gui/figures/drawing/Marks.h"
-#include "gui/io/Allocated.h"
+#include "gui/io/MemoryCap.h"
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 #include "gui/figures/drawing/Painter.h"
 
 #include "gui/figures/drawing/RasterPicture.h"
-#include "gui/io/Allocated.h"
+#include "gui/io/MemoryCap.h"
 
 #include <QBuffer>
 #include <QPaintEngine>
@@ -73,6 +73,13 @@ void forEachLayer(Figure& figure, Visit visit)
                 std::ranges::for_each(picture->layers, visit);
 }
 
+/// For the sheet, and for a picture on it and the scaled photo under that.
+void requireRoomToPaint(const Figure& figure)
+{
+    requireRoomUnderCap(qint64(3 * sizeof(QRgb)) * figure.pixels.width() * figure.pixels.height(), "The figure",
+                        "Or choose a smaller width.");
+}
+
 QTransform toPixels(const Figure& figure, QSizeF device)
 {
     return QTransform::fromScale(device.width() / figure.size.width(), device.height() / figure.size.height());
@@ -97,6 +104,7 @@ void paintFigure(QPainter& painter, const Figure& figure)
 
 QImage toImage(const Figure& figure, QImage image)
 {
+    requireRoomToPaint(figure);
     const auto format = figure.background.isValid() ? QImage::Format_RGB32 : QImage::Format_ARGB32_Premultiplied;
     if (image.size() != figure.pixels || image.format() != format)
         image = QImage(figure.pixels, format);
@@ -148,6 +156,7 @@ QByteArray toPdf(int count, const std::function<PdfPage(int)>& page, const QStri
 
 Figure withEmbeddedImages(Figure figure)
 {
+    requireRoomToPaint(figure);
     const double scale = figure.pixels.width() / figure.size.width();
     std::map<qint64, QSize> largestUse;
     forEachLayer(figure, [&](const Picture::Layer& layer) {

@@ -1,6 +1,6 @@
 #include "gui/figures/drawing/RasterPicture.h"
 
-#include "gui/io/Allocated.h"
+#include "gui/io/MemoryCap.h"
 
 #include <QCache>
 #include <QPainter>
@@ -115,7 +115,8 @@ void paintOnRaster(QPainter& painter, const Picture& picture)
     QImage tile = allocated({visible.size() * ratio, QImage::Format_ARGB32_Premultiplied});
     tile.fill(Qt::black);
     for (const Picture::Layer& layer : picture.layers)
-        paintLayer(tile, layer, toTile.mapRect(layer.rect));
+        if (!layer.image.isNull()) // A thumbnail may not have been made yet.
+            paintLayer(tile, layer, toTile.mapRect(layer.rect));
     if (const double radius = picture.radius * toTile.m11(); radius >= 1)
         rubOutCorners(tile, snapped(toTile.mapRect(picture.rect)), radius);
 

@@ -5,7 +5,7 @@
 #include "gui/figures/export/StoredScene.h"
 #include "gui/figures/export/SvgWriter.h"
 #include "gui/figures/layout/SheetLayout.h"
-#include "gui/io/Allocated.h"
+#include "gui/io/MemoryCap.h"
 #include "gui/io/SafeFile.h"
 #include "gui/io/Text.h"
 #include "gui/io/video/Animation.h"

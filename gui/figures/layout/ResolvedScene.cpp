@@ -47,6 +47,8 @@ FigureSpec relevantTo(const View& view, const FigureSpec& spec)
 /// A layer, head, query or class that the model lacks is known without a forward pass.
 void refuseBeforeRunning(const Scene& scene, CacheAccess& access)
 {
+    for (const RunSpec& spec : scene.runs())
+        tryPlanRun(access, spec);
     const auto planned =
         tryPlanRun(access, scene.figure.view.isEmpty() ? scene.run : viewNamed(scene.figure.view).baseRun(scene.run));
     if (!planned)

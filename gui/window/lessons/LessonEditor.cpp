@@ -175,7 +175,8 @@ void LessonEditor::begin(const Lesson& lesson, std::unique_ptr<Draft> draft)
     m_lesson = lesson;
     m_current = lesson.slides.empty() ? -1 : 0;
     m_typingIn = nullptr;
-    m_history.clear(); // This emits changed().
+    m_history.clear();
+    emit changed();
 }
 
 void LessonEditor::save(const QString& path)

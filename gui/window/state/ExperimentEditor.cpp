@@ -46,6 +46,7 @@ void ExperimentEditor::follow()
     if (!run.hasGridOf(before)) { // Earlier steps name patches and layers that may be gone.
         m_state = state;
         m_history.clear();
+        emit changed();
     } else if (state.experiments != m_state.experiments || state.joinedPhoto != m_state.joinedPhoto) {
         record(state);
     }

@@ -58,8 +58,7 @@ TeachDialog::TeachDialog(Session& session, QWidget* parent)
     connect(m_resultPanel, &ResultPanel::photoChosen, this, [this](const QString& path) {
         if (!use())
             return;
-        const QImage square = m_thumbnails.image(path).scaled(96, 96, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
-        m_session.addPhoto({path, square.copy(0, 8, 96, 80)});
+        m_session.addPhoto({path}); // Its thumbnail comes with its figure.
         m_session.edit([&](Scene& scene) { scene.run.photo = path; });
     });
     connect(m_resultPanel, &ResultPanel::photoRejected, this, [this](const QString& path) {

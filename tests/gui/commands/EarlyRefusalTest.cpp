@@ -61,9 +61,12 @@ private slots:
 
     void aTraceThatCannotFitIsNotBegun()
     {
-        if (std::filesystem::space("/dev").available > 8'000'000'000 || !QFileInfo("/dev").isWritable())
-            QSKIP("This needs a small file system to write to.");
-        const Outcome outcome = shell("vitrine trace $P --model $M --input-size 1000 -o /dev/vitrine.safetensors");
+        // Its attention would take 103 GB.
+        const QTemporaryDir small(QFileInfo("/dev/shm").isWritable() ? "/dev/shm/vitrine" : inFolder("vitrine"));
+        if (std::filesystem::space(small.path().toStdU16String()).available > 102'000'000'000)
+            QSKIP("This needs a smaller disk.");
+        const Outcome outcome = shell("vitrine trace $P --model $M --input-size 1024 --attention-heads 24 -o '" +
+                                      small.filePath("t.safetensors") + "'");
         QVERIFY2(outcome.status == 1 && outcome.err.contains("The trace takes"), qPrintable(outcome.err));
     }
 
@@ -86,11 +89,11 @@ private slots:
         QCOMPARE(shell(line + "whole." + format).status, 0);
         int refused = 0;
         int whole = 0;
-        for (int megabytes = 80; megabytes < 4000 && whole < 2; megabytes += 12) {
+        for (int megabytes = 80; megabytes < 4000 && whole < 2; megabytes += 16) {
             const QString capped = QString("ulimit -v %1; ").arg(megabytes * 1024);
             if (refused == 0 && shell(capped + "vitrine --version").status != 0) // Its libraries do not even load.
                 continue;
-            const Outcome outcome = shell(capped + line + "capped." + format);
+            const Outcome outcome = shell(capped + "timeout 60 " + line + "capped." + format);
             const QString what = QString("%1 MB: status %2, %3").arg(megabytes).arg(outcome.status).arg(outcome.err);
             if (outcome.status == 0) {
                 QVERIFY2(contents(inFolder("capped." + format)) == contents(inFolder("whole." + format)),

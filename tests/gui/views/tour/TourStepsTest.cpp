@@ -195,13 +195,14 @@ private slots:
         if (weights.shape.classes > 0) {
             const Eigen::ArrayXd powers =
                 (Vector::Map(input.run->logits.data(), std::ssize(input.run->logits)).cast<double>().array() /
-                 input.spec.temperature)
+                 inputOf("classes").spec.temperature)
                     .exp()
                     .transpose();
-            const Eigen::ArrayXd scores =
-                weights.shape.scoring == Scoring::Softmax   ? Eigen::ArrayXd(powers / powers.sum())
-                : weights.shape.scoring == Scoring::Sigmoid ? Eigen::ArrayXd(powers / (1 + powers))
-                                                            : Eigen::ArrayXd(input.spec.temperature * powers.log());
+            const Eigen::ArrayXd scores = weights.shape.scoring == Scoring::Softmax
+                                              ? Eigen::ArrayXd(powers / powers.sum())
+                                          : weights.shape.scoring == Scoring::Sigmoid
+                                              ? Eigen::ArrayXd(powers / (1 + powers))
+                                              : Eigen::ArrayXd(inputOf("classes").spec.temperature * powers.log());
             QVERIFY(gap(end("classes"), scores.cast<float>().matrix().transpose()) < tolerance);
         }
     }
