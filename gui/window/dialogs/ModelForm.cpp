@@ -30,8 +30,11 @@ Normalisation normalisationOf(const LoadedModel& model)
     return {model.model->recipe.mean, model.model->recipe.deviation};
 }
 
+/// Empty where the classes have only numbers.
 QString namesAsText(const Labels& labels)
 {
+    if (labels.full.value(0) == "class 0" && labels.full.back() == QString("class %1").arg(labels.full.size() - 1))
+        return {};
     QStringList names = labels.full;
     for (QString& name : names)
         name = name.simplified();
@@ -155,6 +158,8 @@ QWidget* ModelForm::makeNames()
     m_names->setAccessibleName("Class names");
     m_names->setTabChangesFocus(true);
     m_names->setLineWrapMode(QPlainTextEdit::NoWrap);
+    m_names->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_names->setPlaceholderText("The first class\nThe second class");
     m_names->setFixedHeight(92);
     QPushButton* open = makeButton("From a file…");
     connect(open, &QPushButton::clicked, this, [this] {
@@ -189,8 +194,7 @@ void ModelForm::fill(const Loaded& loaded)
     for (const Warning& warning : loaded.warnings)
         if (warning.topic == Topic::Other)
             rows << makeParagraph(QString::fromStdString(warning.cause + ' ' + warning.remedy), 13);
-    rows << makeField("Attention heads", makeHeads(), Topic::AttentionHeads,
-                      "In each layer: num_heads in the training code.")
+    rows << makeField("Attention heads", makeHeads(), Topic::AttentionHeads, "Training code calls this num_heads.")
          << makeField("Input size", m_size, Topic::InputSize,
                       QString("N or WIDTHxHEIGHT in pixels, multiples of %1.").arg(shape.patchSize))
          << makeField("Normalisation", makeNormalisation(), Topic::Normalisation,
@@ -210,6 +214,7 @@ void ModelForm::fill(const Loaded& loaded)
     m_body->addWidget(new Shrinkable(fields, 120));
     const int chrome = 124; // The heading and the footer.
     resize(formWidth, chrome + fields->heightForWidth(formWidth));
+    move(parentWidget()->frameGeometry().center() - QRect({}, frameSize()).center());
     m_apply->setEnabled(true);
     m_apply->setFocus();
 }
