@@ -4,6 +4,7 @@
 #include "tests/gui/window/Driver.h"
 
 #include <QDirIterator>
+#include <QJsonDocument>
 #include <QProcess>
 #include <QTemporaryDir>
 
@@ -131,6 +132,21 @@ private slots:
             session.saveSettings();
             QFile::remove(old);
         }
+        QSettings().clear();
+    }
+
+    void settingsOfVersionTwoOpenWhole()
+    {
+        useSettingsFile();
+        QSettings().sync();
+        const QByteArray released = contents(fixture("settings/version-2.json"));
+        writeFile(QSettings().fileName(), released);
+        const Session session;
+        QVERIFY(session.isDark());
+        QCOMPARE(session.scene().run.model, "dinov2-s");
+        QCOMPARE(session.scene().figure.opacity, 0.35);
+        session.saveSettings();
+        QCOMPARE(QJsonDocument::fromJson(contents(QSettings().fileName())), QJsonDocument::fromJson(released));
         QSettings().clear();
     }
 

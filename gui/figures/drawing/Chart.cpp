@@ -61,7 +61,9 @@ Axis Axis::ofScores(Scoring scoring, const std::vector<float>& scores)
     if (scoring != Scoring::Raw)
         return probability();
     const auto [low, high] = std::ranges::minmax(scores);
-    return covering(low, high);
+    Axis axis = covering(low, high);
+    axis.ticks = {axis.from, (axis.from + axis.to) / 2, axis.to};
+    return axis;
 }
 
 Axis Axis::counting(int first, int last, const QString& title)

@@ -68,10 +68,13 @@ void drawHeadSweep(const Pane& pane, const QRectF& area)
     const Grid cells{pane.input.run->shape().layers, pane.input.run->shape().heads};
     const std::vector<float> points = sweepOf(pane.input, true);
     const float whole = pane.input.run->scores[pane.input.at.classes[0]];
+    // A quantity is as wrong when it rises as when it falls.
+    const bool isRaw = pane.input.run->isRaw();
+    const auto loss = [&](float point) { return isRaw ? std::abs(whole - point) : whole - point; };
     ColourScale scale{.high = 1e-3F, .colours = pane.input.spec.colourMap};
     for (const float point : points)
-        scale.high = std::max(scale.high, whole - point);
-    scale.clipsLow = std::ranges::any_of(points, [&](float point) { return point > whole; });
+        scale.high = std::max(scale.high, loss(point));
+    scale.clipsLow = std::ranges::any_of(points, [&](float point) { return loss(point) < 0; });
 
     const QRectF sheet = area.adjusted(28, 22, 0, pane.hasColourBar ? -flatBarHeight - 8 : 0);
     drawGridNumbers(pane, sheet, sheet.topLeft(), cells);
@@ -81,7 +84,7 @@ void drawHeadSweep(const Pane& pane, const QRectF& area)
         const QRectF rect(sheet.topLeft() + QPointF(id.head * pitch.width(), id.layer * pitch.height()),
                           pitch - QSizeF(2, 2));
         const bool isKnown = i < int(points.size());
-        const QColor colour = isKnown ? QColor(colourTable(scale.colours)[int(255 * scale.position(whole - points[i]))])
+        const QColor colour = isKnown ? QColor(colourTable(scale.colours)[int(255 * scale.position(loss(points[i])))])
                                       : pane.colours.field;
         figure.box(rect, 2, colour);
         if (!isKnown)
@@ -93,8 +96,8 @@ void drawHeadSweep(const Pane& pane, const QRectF& area)
                         {.mutedHeads = {id}});
     }
     if (pane.hasColourBar)
-        drawFlatBar(pane, {sheet.left(), sheet.bottom() + 8, sheet.width(), 0}, scale, pane.input.scoreName() + " lost",
-                    pane.input.run->isRaw() ? scoreText : shareText);
+        drawFlatBar(pane, {sheet.left(), sheet.bottom() + 8, sheet.width(), 0}, scale,
+                    isRaw ? "change in the output" : "probability lost", isRaw ? scoreText : shareText);
 }
 
 class SweepView : public View {

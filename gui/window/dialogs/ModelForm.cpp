@@ -54,8 +54,9 @@ ModelForm::ModelForm(Session& session, QWidget* parent) : QDialog(parent), m_ses
     QPushButton* reset = makeButton("Forget my settings");
     QPushButton* cancel = makeButton("Cancel");
     const RunSpec spec = session.scene().run;
-    connect(reset, &QPushButton::clicked, this,
-            [=, this] { load({.model = spec.model}, [this](const Loaded& loaded) { fill(loaded); }); });
+    connect(reset, &QPushButton::clicked, this, [=, this] {
+        load({.model = spec.model, .classes = spec.classes}, [this](const Loaded& loaded) { fill(loaded); });
+    });
     connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
     connect(m_apply, &QPushButton::clicked, this, &ModelForm::apply);
     connect(&m_runner, &JobRunner::failed, this, [this](const Error& error) { showProblem(error.what()); });
@@ -160,7 +161,7 @@ QWidget* ModelForm::makeNames()
     m_names->setLineWrapMode(QPlainTextEdit::NoWrap);
     m_names->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_names->setPlaceholderText("The first class\nThe second class");
-    m_names->setFixedHeight(92);
+    m_names->setFixedHeight(97);
     QPushButton* open = makeButton("From a file…");
     connect(open, &QPushButton::clicked, this, [this] {
         RunSpec spec = m_loaded.spec;
@@ -205,7 +206,8 @@ void ModelForm::fill(const Loaded& loaded)
         scores->setCurrent(int(m_scoring));
         rows << makeField("Scores", scores, Topic::Scores, "How the outputs are shown.")
              << makeField("Class names", makeNames(), Topic::Labels,
-                          countText(shape.classes, "name", "names") + ", one a line, in the order of training.");
+                          "Give " + countText(shape.classes, "name", "names") +
+                              ", one a line, in the order of training.");
     }
 
     const std::unique_ptr<QLayoutItem> old(m_body->takeAt(0));

@@ -62,7 +62,7 @@ std::vector<ActionSpec> MainWindow::actionTable()
             return;
         m_session.cache().reload(file);
         m_session.edit([&](Scene& scene) { scene.run.labels = file; });
-        m_session.keepModelSettings();
+        m_session.keepModelSettingsIfShown();
         m_session.modelsChanged();
     };
     const auto paste = [this] {
@@ -121,7 +121,7 @@ std::vector<ActionSpec> MainWindow::actionTable()
          Needs::Nothing,
          [this] {
              m_session.edit([](Scene& scene) { scene.run.labels.clear(); });
-             m_session.keepModelSettings();
+             m_session.keepModelSettingsIfShown();
          }},
 
         {"class a",

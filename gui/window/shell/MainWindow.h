@@ -32,8 +32,11 @@ public:
 
     Session& session() { return m_session; }
     Lessons& lessons() { return m_lessons; }
-    /// Nothing is being read, computed or drawn.
-    bool isSettled() const { return m_renderLoop.isSettled() && !m_opener.isBusy() && !m_lessons.isBusy(); }
+    /// Nothing is being read, computed, drawn or freed.
+    bool isSettled() const
+    {
+        return m_renderLoop.isSettled() && !m_renderLoop.isFreeingMemory() && !m_opener.isBusy() && !m_lessons.isBusy();
+    }
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;

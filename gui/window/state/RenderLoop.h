@@ -19,6 +19,7 @@ public:
     bool isWorking() const { return m_work.isBusy(); }
     /// The figure shows the Scene, and nothing more is coming.
     bool isSettled() const { return !m_work.isBusy() && !m_draw.isBusy(); }
+    bool isFreeingMemory() const { return m_trim.isBusy(); }
     /// Gives up on the work, and goes back to the scene that is on screen.
     void cancel();
 

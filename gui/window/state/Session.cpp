@@ -140,6 +140,8 @@ void Session::setRendered(RenderedFigure rendered)
         if (const QImage shown = m_rendered.thumbnails.value(photo.path, photo.thumbnail);
             std::exchange(photo.thumbnail, shown).cacheKey() != shown.cacheKey())
             emit photosChanged();
+    if (m_rendered.run && m_rendered.run->spec.labels == m_scene.run.labels && std::exchange(m_keepsIfShown, false))
+        keepModelSettings();
     emit renderedChanged();
 }
 
@@ -218,6 +220,7 @@ void Session::noteRecent(const QString& path)
 void Session::setModel(const QString& name)
 {
     m_cache.reload(name);
+    m_keepsIfShown = false;
     if (name == m_scene.run.model) {
         modelsChanged();
         return;

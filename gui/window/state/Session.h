@@ -79,6 +79,8 @@ public:
     /// Keeps the scene's settings of scope KeptWithModel for its model, from now on and from one start to the next.
     /// The `answered` warnings about that model are not shown again.
     void keepModelSettings(const Warnings& answered = {});
+    /// The same once the scene has been drawn, so that what fails is not kept.
+    void keepModelSettingsIfShown() { m_keepsIfShown = true; }
     bool isAnswered(const Warning& warning) const;
     /// A model of the scene that, or whose base model, has yet to be downloaded; or nothing.
     const QString& missingModel() const { return m_missingModel; }
@@ -118,6 +120,7 @@ private:
     QStringList m_recentFiles;
     QStringList m_ownModels;
     QJsonObject m_modelSettings; ///< By model: its "scene", and the causes of its "answered" warnings.
+    bool m_keepsIfShown = false;
     QString m_missingModel;
     bool m_dark = false;
 };

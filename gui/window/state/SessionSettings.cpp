@@ -83,6 +83,8 @@ void Session::keepModelSettings(const Warnings& answered)
     const QString& model = m_scene.run.model;
     Scene kept;
     copySettings(Setting::KeptWithModel, m_scene, kept);
+    if (!m_scene.run.classes.isEmpty()) // The scene's labels then rename taught classes, not the model's.
+        kept.run.labels = runOf(model).labels;
     QJsonArray causes = m_modelSettings.value(model)["answered"].toArray();
     for (const Warning& warning : answered)
         if (!isAnswered(warning))

@@ -87,7 +87,7 @@ void useClasses(Session& session, const QString& model, const QString& path)
     session.setModel(model);
     session.edit([&](Scene& scene) {
         scene.run.classes = path;
-        scene.run.labels.clear();
+        scene.run.labels = path.isEmpty() ? session.runOf(model).labels : QString();
         scene.figure.classNames.clear();
         scene.figure.classIndices.clear();
     });

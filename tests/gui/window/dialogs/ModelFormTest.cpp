@@ -3,6 +3,7 @@
 #include "core/model/Model.h"
 #include "gui/engine/lessons/LessonFile.h"
 #include "gui/figures/export/Export.h"
+#include "gui/io/SafeFile.h"
 #include "tests/core/checkpoint/Expected.h"
 #include "tests/gui/window/Driver.h"
 #include "tests/support/Files.h"
@@ -130,6 +131,24 @@ private slots:
         m_user->drop({weights});
         QCOMPARE(run().spec.model, weights);
         QVERIFY2(m_user->banner().contains("Class names"), qPrintable(m_user->banner()));
+    }
+
+    void keptNamesOutliveABadFileAndTaughtClasses()
+    {
+        Session& session = m_user->session();
+        const QString names = m_folder.filePath("names.txt");
+        writeFile(names, "a,b,c,d,e,f,g,h,i,j");
+        for (const QString& file : {names, fixture("models/photo.png")}) {
+            session.edit([&](Scene& scene) { scene.run.labels = file; });
+            session.keepModelSettingsIfShown();
+            m_user->settle();
+        }
+        m_user->drop({fixture("classes/linear.vitrine-classes")});
+        QTRY_COMPARE(run().shape().classes, 3);
+        session.keepModelSettings();
+        m_user->window.findChild<QAction*>("own classes")->trigger();
+        m_user->settle();
+        QCOMPARE(run().labels->brief.value(9), "j");
     }
 
     void aWarningAboutScansIsDismissedOnce()
