@@ -69,7 +69,8 @@ Backbone openBackbone(const CheckpointPaths& paths, const FoundConfig& found, Wa
 {
     if (paths.weights.empty()) {
         refuseCheckpoint(paths.folder, "The folder has no weights.",
-                         "Add the model's .safetensors, .bin or .pth file, or choose the folder that has it.");
+                         "Add the model's .safetensors, .bin or .pth file, or choose the folder that has it, such as a "
+                         "Trainer's checkpoint-N.");
     }
     const StoredTensors tensors = readWeightFiles(paths.weights);
     try {

@@ -71,7 +71,7 @@ std::vector<std::string> readLabels(const Config& config, int classes, const std
         return labels;
 
     const std::string outputs = std::to_string(classes) + (classes == 1 ? " output" : " outputs");
-    std::string cause = fits ? "The model has no names for its " + outputs + "."
+    std::string cause = fits ? "No config names the model's " + outputs + "."
                              : "The head has " + outputs + " and the config is for " + std::to_string(stated) +
                                    " classes, so none of its names is used.";
     if (classes == 1000)

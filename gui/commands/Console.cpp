@@ -61,7 +61,7 @@ void printWarnings(const Warnings& warnings)
 {
     WarningLog& log = warningLog();
     for (const Warning& warning : warnings) {
-        if (!log.texts.insert(warning.text()).second)
+        if (!log.texts.insert(warning.subject + warning.cause).second)
             continue;
         log.all << QJsonObject{{"subject", QString::fromStdString(warning.subject)},
                                {"message", QString::fromStdString(warning.text())}};

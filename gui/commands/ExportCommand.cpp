@@ -62,8 +62,18 @@ int exportFigures(const Arguments& arguments)
     // Nothing is kept from one photo to the next but the models, which `models` holds.
     Cache cache(0);
     CacheAccess models(cache);
-    for (const RunSpec& run : scene.runs())
-        view.requireSuits(*prepareModel(models, run));
+    view.requireSuits(*prepareModel(models, scene.run));
+    if (scene.compares()) {
+        const RunSpec second = scene.runs()[1];
+        ensureModel(second.model);
+        tryGetModel(models, second);
+        Warnings warnings = models.warnings();
+        for (Warning& warning : warnings) // Those of the first model have been printed.
+            if (warning.topic != Warning::Topic::Other)
+                warning.remedy = "To correct that, make it the --model.";
+        printWarnings(warnings);
+        view.requireSuits(*prepareModel(models, second));
+    }
 
     ProgressLine progress("Exporting");
     return runBatch(progress, int(tasks.size()), [&](int i) {

@@ -225,11 +225,12 @@ private:
         if (parts.size() > named)
             names += " and " + std::to_string(parts.size() - named) + " more";
         const bool losesHead = !m_layers.empty() && !has("head.weight");
-        m_warnings.push_back(
-            {pathText(m_backbone.file),
-             "Left out, since the file does not say how they are used: the tensors of " + names + "." +
-                 (losesHead ? " The model shows attention, and predicts nothing." : ""),
-             losesHead ? "For predictions, teach it classes, or train a head of one linear layer." : ""});
+        m_warnings.push_back({pathText(m_backbone.file),
+                              "Left out, since the file does not say how they are used: the tensors of " + names + "." +
+                                  (losesHead ? " The model shows attention, and predicts nothing." : ""),
+                              losesHead ? "For predictions, teach it classes, or save it with exactly one linear layer "
+                                          "after the backbone, and no unused head."
+                                        : ""});
     }
 
     Backbone& m_backbone;

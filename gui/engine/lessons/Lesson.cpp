@@ -74,6 +74,12 @@ Slide captureSlide(const Scene& scene, const SourceFiles& shown)
     for (QString* model : {&slide.scene.run.model, &slide.scene.compareModel}) {
         if (model->isEmpty())
             continue;
+        if (std::ranges::any_of(shown,
+                                [&](const SourceFile& source) { return source.name == *model && source.hasChanged(); }))
+            throw makeError(
+                Error::Code::Read, modelTitle(*model),
+                "The model has changed on disk. A slide holds no weights, so it would not show what is on screen.",
+                "Reload the model, and add the slide again.");
         const QString repo = modelSource(*model).repo;
         const auto entry = std::ranges::find(catalog(), repo, &CatalogEntry::repo);
         *model = repo.isEmpty() ? localModelName(*model) : entry == catalog().end() ? repo : entry->name;

@@ -125,7 +125,8 @@ std::vector<int> classesOfFolders(const QStringList& names, const Labels& labels
                                           unmatched.size() > 11 ? " and others" : "");
     throw makeError(Error::Code::Read, {},
                     QString("The subfolder “%1” matches no class of the model.").arg(unmatched[0]) + others,
-                    "Rename it, or give --classes for classes that you taught. The nearest: " +
+                    "Rename it, name the model's classes with --labels, or give --classes for classes that you taught. "
+                    "The nearest: " +
                         listedClasses(labels, classesLike(labels, unmatched[0])) + '.');
 }
 

@@ -51,9 +51,11 @@ void drawUprightBar(const Pane& pane, const QRectF& area, const ColourScale& sca
     const double x = bar.right() + 10;
     figure.text({x, bar.top() + 6}, highText(scale, format), pane.plain(14));
     figure.text({x, bar.bottom() - 6}, lowText(scale, format), pane.plain(14));
+    QString last;
     for (const double tick : roundTicks(scale.low, scale.high, int(bar.height() / 70))) {
         const double y = std::round(bar.bottom() - scale.position(float(tick)) * bar.height()) + 0.5;
-        if (y < bar.top() + 30 || y > bar.bottom() - 30 || format(tick).isEmpty())
+        if (y < bar.top() + 30 || y > bar.bottom() - 30 || format(tick).isEmpty() ||
+            std::exchange(last, format(tick)) == format(tick))
             continue;
         figure.line({bar.right(), y}, {bar.right() + 5, y}, pane.colours.edge);
         figure.text({x, y}, format(tick), pane.plain(14));

@@ -162,6 +162,7 @@ QWidget* ModelForm::makeNames()
     m_names->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_names->setPlaceholderText("The first class\nThe second class");
     m_names->setFixedHeight(97);
+    connect(m_names, &QPlainTextEdit::textChanged, m_problem, &QWidget::hide);
     QPushButton* open = makeButton("From a file…");
     connect(open, &QPushButton::clicked, this, [this] {
         RunSpec spec = m_loaded.spec;
@@ -280,7 +281,7 @@ void ModelForm::apply()
                         scene.run.experiments.mutedHeads.clear();
                     copySettings(Setting::KeptWithModel, {loaded.spec}, scene);
                 });
-                m_session.keepModelSettings(loaded.warnings);
+                m_session.keepModelSettings(loaded.model->shape, loaded.warnings);
                 m_session.modelsChanged();
             }
             accept();

@@ -20,6 +20,11 @@ SlidePrefetcher::SlidePrefetcher(Session& session, RenderLoop& renderLoop, Lesso
     connect(&m_loading, &JobRunner::failed, this, [this](const Error& error) {
         emit m_session.problem({error.code(), "Slide " + std::to_string(m_editor.current() + 1), error.what()});
     });
+    connect(&session, &Session::reloaded, this, [this] { // A slide follows its model's weights.
+        m_ahead.cancel();
+        m_thumbnails.clear();
+        m_next.reset();
+    });
     // Queued, so that the RenderLoop has decided what it needs.
     connect(&session, &Session::renderedChanged, this, &SlidePrefetcher::workAhead, Qt::QueuedConnection);
     connect(&renderLoop, &RenderLoop::progressed, this, &SlidePrefetcher::workAhead, Qt::QueuedConnection);

@@ -22,7 +22,7 @@ Canvas::Canvas(Session& session, RenderLoop& renderLoop, ExperimentEditor& edito
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
     setAttribute(Qt::WA_OpaquePaintEvent);
-    setMinimumSize(560, 360);
+    setMinimumSize(560, 260);
     tools->setParent(this);
     tools->installEventFilter(this);
 

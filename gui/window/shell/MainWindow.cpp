@@ -183,7 +183,7 @@ QWidget* MainWindow::makeReloadOffer()
             offer->hide();
         else
             offer->showMessage(listText(names) + (names.size() == 1 ? " has" : " have") +
-                                   " changed on disk. The window shows, exports and stores the earlier version.",
+                                   " changed on disk. The window still shows and exports the earlier version.",
                                m_actions["reload"]);
     });
     return offer;

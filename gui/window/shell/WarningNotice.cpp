@@ -1,5 +1,7 @@
 #include "gui/window/shell/WarningNotice.h"
 
+#include "gui/engine/models/Catalog.h"
+
 #include <QFileInfo>
 
 namespace vitrine {
@@ -73,7 +75,9 @@ void WarningNotice::refresh()
             lines << QString::fromStdString(
                 Warning{fileNameOf(warning).toStdString(), warning.cause, warning.remedy}.text());
         else
-            assumed[fileNameOf(warning)] << topicName(warning.topic);
+            assumed[m_session.scene().compareModel.isEmpty() ? modelTitle(m_session.scene().run.model)
+                                                             : fileNameOf(warning)]
+                << topicName(warning.topic);
     }
     for (auto& [file, topics] : assumed) {
         topics.removeDuplicates();

@@ -3,6 +3,7 @@
 #include "core/checkpoint/Checkpoint.h"
 #include "gui/engine/KeptFiles.h"
 #include "gui/engine/lessons/LessonFile.h"
+#include "gui/engine/models/Catalog.h"
 #include "gui/engine/teaching/ClassFolder.h"
 #include "gui/engine/teaching/ClassesFile.h"
 #include "gui/figures/export/Deck.h"
@@ -172,6 +173,13 @@ std::function<void()> FileOpener::readFigure(RestoredFigure figure, const Progre
 
     return [=, this, figure = std::move(figure)]() mutable {
         figure.complete(m_session);
+        if (const QString model = figure.scene().run.model; model != m_session.scene().run.model)
+            emit m_session.warned(
+                {{figure.path().toStdString(),
+                  ("This is a figure that Vitrine exported, so its view was restored, with its own model, " +
+                   modelTitle(model) + '.')
+                      .toStdString(),
+                  "Choose another model to see the photo through that."}});
         for (const OpenPhoto& other : others)
             m_session.addPhoto(other);
         m_showsNext = true;

@@ -35,6 +35,7 @@ void FileWatcher::reload()
     for (const SourceFile& source : SourceFiles(m_session.rendered().sources))
         m_session.cache().reload(source.name);
     m_session.modelsChanged();
+    emit m_session.reloaded();
     setChanged({});
 }
 

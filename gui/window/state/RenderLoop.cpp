@@ -1,5 +1,8 @@
 #include "gui/window/state/RenderLoop.h"
 
+#include "gui/engine/models/Catalog.h"
+#include "gui/io/Text.h"
+
 namespace vitrine {
 namespace {
 
@@ -49,10 +52,16 @@ void RenderLoop::fail(const Scene& scene, const Error& error)
     }
     // A setting that was kept for a model may not fit new weights under that name. The model then opens without it.
     const RunSpec run = scene.run;
-    const bool isOpening = !m_lastShown || m_lastShown->run.model != run.model;
-    if (isOpening && !run.labels.isEmpty() && error.subject() == run.labels.toStdString())
+    const bool isOpening = !m_lastShown || m_lastShown->run.model != run.model || m_lastShown == scene;
+    if (isOpening && !run.labels.isEmpty() && error.subject() == run.labels.toStdString()) {
         m_session.edit([](Scene& edited) { edited.run.labels.clear(); });
-    else if (isOpening && run.attentionHeads > 0 && error.code() == Error::Code::Usage)
+        emit m_session.problem(makeError(error.code(), modelTitle(run.model),
+                                         "Its class names, from “" + photoTitle(run.labels) + "”, are not used. " +
+                                             QString::fromStdString(error.cause()),
+                                         "Name the classes again in the model's settings."));
+        return;
+    }
+    if (isOpening && run.attentionHeads > 0 && error.code() == Error::Code::Usage)
         m_session.edit([](Scene& edited) { edited.run.attentionHeads = 0; });
     else
         goBack();

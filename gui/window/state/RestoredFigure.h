@@ -14,6 +14,7 @@ public:
 
     /// What is not found is left out, even its own photo.
     const Scene& scene() const { return m_scene; }
+    const QString& path() const { return m_path; }
     /// As the figure names it.
     const QString& photoName() const { return m_stored.scene.run.photo; }
 

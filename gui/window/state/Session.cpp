@@ -141,8 +141,9 @@ void Session::setRendered(RenderedFigure rendered)
             std::exchange(photo.thumbnail, shown).cacheKey() != shown.cacheKey())
             emit photosChanged();
     if (m_rendered.run && m_rendered.run->spec.labels == m_scene.run.labels && std::exchange(m_keepsIfShown, false))
-        keepModelSettings();
+        keepModelSettings(m_rendered.run->shape());
     emit renderedChanged();
+    dropOutdatedHeads();
 }
 
 int Session::currentPhoto() const

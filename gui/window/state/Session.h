@@ -78,7 +78,7 @@ public:
     RunSpec runOf(const QString& model) const;
     /// Keeps the scene's settings of scope KeptWithModel for its model, from now on and from one start to the next.
     /// The `answered` warnings about that model are not shown again.
-    void keepModelSettings(const Warnings& answered = {});
+    void keepModelSettings(const ModelShape& shape, const Warnings& answered = {});
     /// The same once the scene has been drawn, so that what fails is not kept.
     void keepModelSettingsIfShown() { m_keepsIfShown = true; }
     bool isAnswered(const Warning& warning) const;
@@ -95,6 +95,8 @@ signals:
     void renderedChanged();
     void photosChanged();
     void themeChanged();
+    /// Files that had changed on disk were read again.
+    void reloaded();
     void problem(const vitrine::Error& error);
     void notice(const QString& text);
     /// What was assumed for the figure on screen, or for the model while there is no photo. It replaces the last.
@@ -104,6 +106,8 @@ signals:
 
 private:
     void findMissingModel();
+    /// A number of heads that was kept for other weights of the same name would run, and give wrong results.
+    void dropOutdatedHeads();
     void appendPhoto(const OpenPhoto& photo);
     /// The current page's, and those that the other pages keep.
     void editFigures(const std::function<void(FigureSpec&)>& change);
@@ -119,7 +123,7 @@ private:
     std::vector<OpenPhoto> m_photos;
     QStringList m_recentFiles;
     QStringList m_ownModels;
-    QJsonObject m_modelSettings; ///< By model: its "scene", and the causes of its "answered" warnings.
+    QJsonObject m_modelSettings; ///< By model: its "scene", its "width", and the causes of its "answered" warnings.
     bool m_keepsIfShown = false;
     QString m_missingModel;
     bool m_dark = false;

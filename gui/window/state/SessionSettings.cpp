@@ -47,6 +47,12 @@ Session::Session()
     for (QString* file : m_scene.files())
         if (!QFileInfo::exists(*file))
             file->clear();
+    // What was set aside because other weights had the model's name may fit again.
+    const RunSpec kept = runOf(m_scene.run.model);
+    if (m_scene.run.labels.isEmpty() && m_scene.run.classes.isEmpty())
+        m_scene.run.labels = kept.labels;
+    if (m_scene.run.attentionHeads == 0)
+        m_scene.run.attentionHeads = kept.attentionHeads;
     findMissingModel();
 }
 
@@ -78,7 +84,7 @@ RunSpec Session::runOf(const QString& model) const
     return kept.run;
 }
 
-void Session::keepModelSettings(const Warnings& answered)
+void Session::keepModelSettings(const ModelShape& shape, const Warnings& answered)
 {
     const QString& model = m_scene.run.model;
     Scene kept;
@@ -89,13 +95,29 @@ void Session::keepModelSettings(const Warnings& answered)
     for (const Warning& warning : answered)
         if (!isAnswered(warning))
             causes << QString::fromStdString(warning.cause);
-    m_modelSettings[model] = QJsonObject{{"scene", toJson(kept)}, {"answered", causes}};
+    m_modelSettings[model] =
+        QJsonObject{{"scene", toJson(kept)}, {"width", shape.attentionWidth()}, {"answered", causes}};
 
     // Another window may have kept settings for other models meanwhile.
     QVariantMap all = QSettings().value("modelSettings").toMap();
     all[model] = m_modelSettings.value(model).toVariant();
     QSettings().setValue("modelSettings", all);
     saveSettings();
+}
+
+void Session::dropOutdatedHeads()
+{
+    const auto run = m_rendered.run;
+    if (!run || run->spec.attentionHeads == 0 || run->spec.model != m_scene.run.model ||
+        m_modelSettings.value(run->spec.model)["width"].toInt(run->shape().attentionWidth()) ==
+            run->shape().attentionWidth() ||
+        runOf(run->spec.model).attentionHeads != m_scene.run.attentionHeads)
+        return;
+    edit([](Scene& scene) { scene.run.attentionHeads = 0; });
+    emit warned(
+        {{run->spec.model.toStdString(),
+          "These weights have another width than those whose number of heads you set, so that setting is not used.",
+          "Check the model's settings."}});
 }
 
 bool Session::isAnswered(const Warning& warning) const

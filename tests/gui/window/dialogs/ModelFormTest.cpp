@@ -118,19 +118,44 @@ private slots:
         QVERIFY(!run().isRaw() && run().geometry.input == run().shape().inputSize);
     }
 
-    void newWeightsOpenWhereTheKeptNamesNoLongerFit()
+    void newWeightsOpenWithoutTheSettingsThatNoLongerFit_data()
     {
-        const QString weights = m_folder.filePath("last.safetensors");
-        QVERIFY(QFile::copy(fixture("checkpoints/bare/timm.safetensors"), weights));
+        QTest::addColumn<QString>("way");
+        for (const char* way : {"reload", "open again", "restart"})
+            QTest::newRow(way) << way;
+    }
+
+    void newWeightsOpenWithoutTheSettingsThatNoLongerFit()
+    {
+        QFETCH(QString, way);
+        const QTemporaryDir folder;
+        const QString weights = folder.filePath("last.safetensors");
+        const QByteArray first = contents(fixture("checkpoints/bare/timm.safetensors"));
+        writeFile(weights, first);
         m_user->drop({weights});
         press("Model settings…");
+        chooseHeads(2);
         form()->findChild<QPlainTextEdit*>()->setPlainText("a\nb\nc");
         press("Use these settings");
-        m_user->drop({fixture("models/vit")});
+        const int width = run().shape().width;
+
+        if (way == "open again")
+            m_user->drop({fixture("models/vit")});
         overwrite(weights, contents(fixture("models/timm-vit/model.safetensors")));
-        m_user->drop({weights});
-        QCOMPARE(run().spec.model, weights);
-        QVERIFY2(m_user->banner().contains("Class names"), qPrintable(m_user->banner()));
+        if (way == "open again")
+            m_user->drop({weights});
+        else if (way == "reload")
+            m_user->window.findChild<QAction*>("reload")->trigger();
+        else
+            restart();
+        m_user->settle();
+        QVERIFY(run().spec.model == weights && run().shape().width != width);
+        QVERIFY(run().spec.attentionHeads == 0 && run().spec.labels.isEmpty());
+        QVERIFY2(notice().contains("another width") && notice().contains("class names"), qPrintable(notice()));
+
+        overwrite(weights, first);
+        restart();
+        QCOMPARE(run().labels->brief.join(""), "abc");
     }
 
     void keptNamesOutliveABadFileAndTaughtClasses()
@@ -145,7 +170,7 @@ private slots:
         }
         m_user->drop({fixture("classes/linear.vitrine-classes")});
         QTRY_COMPARE(run().shape().classes, 3);
-        session.keepModelSettings();
+        session.keepModelSettings(run().shape());
         m_user->window.findChild<QAction*>("own classes")->trigger();
         m_user->settle();
         QCOMPARE(run().labels->brief.value(9), "j");

@@ -82,7 +82,10 @@ private slots:
         QCOMPARE(user.predictions(), shown);
         const auto isInNewSlide = [&](const QByteArray& bytes) {
             user.press(Qt::Key_L, Qt::ControlModifier);
-            return file.startsWith("model") || user.window.lessons().editor().slide()->files.values().contains(bytes);
+            const Slide* slide = user.window.lessons().editor().slide();
+            if (file.startsWith("model")) // A slide cannot hold weights, so there is none of the earlier ones.
+                return (slide != nullptr) == (bytes == second);
+            return slide->files.values().contains(bytes);
         };
         QVERIFY(isInNewSlide(first));
 
