@@ -1,12 +1,16 @@
 #include "core/base/Memory.h"
 
+#include "core/base/ControlGroups.h"
+
 #include <algorithm>
 #include <fstream>
 #include <iomanip>
 #include <limits>
 #include <sstream>
 
-#if __has_include(<unistd.h>)
+#ifdef _WIN32
+#include <windows.h>
+#else
 #include <unistd.h>
 #endif
 #ifdef __GLIBC__
@@ -18,33 +22,20 @@ namespace {
 
 constexpr std::size_t unknownMemory = std::numeric_limits<std::size_t>::max();
 
-/// The number after `key` in a file of "key number" lines, or the file's first word if there is no key.
-std::size_t systemFigure(const char* path, const std::string& key = {})
-{
-    std::ifstream file(path);
-    for (std::string word; !key.empty() && word != key && file >> word;) {
-    }
-    std::size_t figure = 0;
-    return file >> figure ? figure : unknownMemory;
-}
-
 std::size_t machineMemory()
 {
-    if (const std::size_t kilobytes = systemFigure("/proc/meminfo", "MemAvailable:"); kilobytes != unknownMemory)
+#ifdef _WIN32
+    MEMORYSTATUSEX status{.dwLength = sizeof(MEMORYSTATUSEX)};
+    return GlobalMemoryStatusEx(&status) ? std::size_t(status.ullAvailPhys) : unknownMemory;
+#else
+    std::ifstream file("/proc/meminfo");
+    for (std::string word; word != "MemAvailable:" && file >> word;) {
+    }
+    if (std::size_t kilobytes = 0; file >> kilobytes)
         return kilobytes * 1024;
-#ifdef _SC_PHYS_PAGES
-    if (const long pages = sysconf(_SC_PHYS_PAGES); pages > 0)
-        return std::size_t(pages) * std::size_t(sysconf(_SC_PAGESIZE));
+    const long pages = sysconf(_SC_PHYS_PAGES);
+    return pages > 0 ? std::size_t(pages) * std::size_t(sysconf(_SC_PAGESIZE)) : unknownMemory;
 #endif
-    return unknownMemory;
-}
-
-/// What a container's limit leaves. Cached files do not count as used, since they give way.
-std::size_t containerMemory()
-{
-    const std::size_t limit = systemFigure("/sys/fs/cgroup/memory.max");
-    const std::size_t used = systemFigure("/sys/fs/cgroup/memory.stat", "anon");
-    return limit == unknownMemory || used == unknownMemory ? limit : limit - std::min(limit, used);
 }
 
 std::string memoryInWords(std::size_t bytes)
@@ -62,7 +53,7 @@ std::string memoryInWords(std::size_t bytes)
 
 std::size_t availableMemory()
 {
-    return std::min(machineMemory(), containerMemory());
+    return std::min(machineMemory(), controlGroupMemory().value_or(unknownMemory));
 }
 
 void requireMemory(std::size_t bytes, const std::string& subject, const std::string& remedy)

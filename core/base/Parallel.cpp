@@ -1,6 +1,6 @@
 #include "core/base/Parallel.h"
 
-#include <opencv2/core/utility.hpp>
+#include "core/base/ControlGroups.h"
 
 #include <algorithm>
 #include <atomic>
@@ -8,6 +8,10 @@
 #include <exception>
 #include <thread>
 #include <vector>
+
+#ifdef __linux__
+#include <sched.h>
+#endif
 
 namespace vitrine {
 namespace {
@@ -104,10 +108,19 @@ private:
     std::vector<std::jthread> m_workers;
 };
 
+int usableCores()
+{
+    int cores = int(std::thread::hardware_concurrency());
+#ifdef __linux__
+    if (cpu_set_t allowed; sched_getaffinity(0, sizeof(allowed), &allowed) == 0)
+        cores = CPU_COUNT(&allowed);
+#endif
+    return std::max(1, std::min(cores, controlGroupCores().value_or(cores)));
+}
+
 std::atomic<int>& chosenThreads()
 {
-    // OpenCV's count honours affinity masks and container quotas, which std::thread's does not.
-    static std::atomic<int> count = std::max(1, cv::getNumberOfCPUs());
+    static std::atomic<int> count = usableCores();
     return count;
 }
 
