@@ -59,7 +59,7 @@ FoundConfig findConfig(const CheckpointPaths& paths)
 
 /// The checkpoint's tensors, with no value read yet, and what goes with them.
 struct OpenedCheckpoint {
-    ModelSource source;
+    CheckpointSource source;
     Backbone backbone;
     Warnings warnings;
     bool borrowsLabels = false; ///< An adapter brought the head, and its base model the config.
@@ -94,7 +94,7 @@ OpenedCheckpoint openCheckpoint(const CheckpointPaths& paths, const LoadOptions&
         opened.borrowsLabels =
             applyLora(opened.backbone, adapter, readWeightFiles(paths.adapterWeights)) && paths.configIsTheBases;
 
-    ModelSource& source = opened.source;
+    CheckpointSource& source = opened.source;
     source.file = adapter ? paths.adapterWeights : paths.weights;
     source.layout = opened.backbone.place.layout;
     source.attentionHeads = options.attentionHeads;
@@ -121,7 +121,7 @@ OpenedCheckpoint openCheckpoint(const CheckpointPaths& paths, const LoadOptions&
     return opened;
 }
 
-void applyNormalisation(const LoadOptions& options, const ModelSource& source, Model& model)
+void applyNormalisation(const LoadOptions& options, const CheckpointSource& source, Model& model)
 {
     Recipe& recipe = model.recipe;
     const auto isAboutIt = [](const Warning& warning) { return warning.topic == Warning::Topic::Normalisation; };
@@ -204,7 +204,7 @@ private:
         }
     }
 
-    ModelSource m_source;
+    CheckpointSource m_source;
     Weights m_weights;
     Model m_outline; ///< Everything but the values.
 };

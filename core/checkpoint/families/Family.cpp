@@ -27,7 +27,7 @@ void readDistilledHead(Weights& weights, Model& model)
 
 } // namespace
 
-Model readFamily(Weights& weights, const ModelSource& source)
+Model readFamily(Weights& weights, const CheckpointSource& source)
 {
     if (source.layout == Layout::Transformers)
         return readTransformers(weights, source);

@@ -10,7 +10,7 @@
 namespace vitrine {
 
 /// What a reader is told beside the tensors.
-struct ModelSource {
+struct CheckpointSource {
     std::filesystem::path file; ///< The subject of warnings.
     Layout layout = Layout::Timm;
     Config config;              ///< Empty for bare weights.
@@ -23,10 +23,10 @@ struct ModelSource {
 inline constexpr const char* giveNormalisation = "Give the mean and deviation that it was trained with by --normalize.";
 
 /// These build a Model, and run once for each of the passes that Weights describes. The first chooses among the others.
-Model readFamily(Weights& weights, const ModelSource& source);
-Model readTransformers(Weights& weights, const ModelSource& source);
-Model readTimm(Weights& weights, const ModelSource& source);
-Model readVitPytorch(Weights& weights, const ModelSource& source);
+Model readFamily(Weights& weights, const CheckpointSource& source);
+Model readTransformers(Weights& weights, const CheckpointSource& source);
+Model readTimm(Weights& weights, const CheckpointSource& source);
+Model readVitPytorch(Weights& weights, const CheckpointSource& source);
 
 /// These refuse an unsupported architecture, and need no weights.
 void requireTransformersArchitecture(const Config& config);

@@ -60,7 +60,7 @@ void Disagreements::report(const Config& config, Model& model) const
     }
 }
 
-void chooseHeads(const ModelSource& source, int statedHeads, int statedWidth, Model& model)
+void chooseHeads(const CheckpointSource& source, int statedHeads, int statedWidth, Model& model)
 {
     ModelShape& shape = model.shape;
     const int width = shape.attentionWidth();
@@ -153,7 +153,7 @@ void overruleInputSize(const std::filesystem::path& file, Size stated, Model& mo
                               "Choose another by --input-size.", Warning::Topic::InputSize});
 }
 
-void assumeRecipe(const ModelSource& source, Model& model)
+void assumeRecipe(const CheckpointSource& source, Model& model)
 {
     model.recipe = {trainedInputSize(model), imageNetNormalisation.mean, imageNetNormalisation.deviation};
     model.warnings.push_back({pathText(source.file),
@@ -163,7 +163,7 @@ void assumeRecipe(const ModelSource& source, Model& model)
                               giveNormalisation, Warning::Topic::Normalisation});
 }
 
-void warnOfMissingHead(const ModelSource& source, Model& model)
+void warnOfMissingHead(const CheckpointSource& source, Model& model)
 {
     if (model.shape.classes == 0 && !source.leftOutLayers) {
         model.warnings.push_back(

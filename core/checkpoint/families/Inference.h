@@ -20,7 +20,7 @@ private:
 
 /// Sets model.shape.heads: the user's, else the config's, else as many as have 64 channels each.
 /// `statedHeads` and `statedWidth` are 0 where the config is silent.
-void chooseHeads(const ModelSource& source, int statedHeads, int statedWidth, Model& model);
+void chooseHeads(const CheckpointSource& source, int statedHeads, int statedWidth, Model& model);
 
 /// Sets model.embedding.trainedGrid from the position table `name` of `rows` rows, and returns how many of them belong
 /// to other tokens than patches. `extraRows` lists what that number can be, the likeliest first. Where the table does
@@ -36,9 +36,9 @@ bool hasTrainedGrid(const Model& model, Size size);
 void overruleInputSize(const std::filesystem::path& file, Size stated, Model& model);
 
 /// The recipe for weights that come with none: squashed to the trained size, with ImageNet's statistics.
-void assumeRecipe(const ModelSource& source, Model& model);
+void assumeRecipe(const CheckpointSource& source, Model& model);
 
 /// For a config that counts on a classifier which the weights do not have.
-void warnOfMissingHead(const ModelSource& source, Model& model);
+void warnOfMissingHead(const CheckpointSource& source, Model& model);
 
 } // namespace vitrine

@@ -50,7 +50,7 @@ TimmArchitecture inferredArchitecture(const Weights& weights)
 
 class TimmReader {
 public:
-    TimmReader(Weights& weights, const ModelSource& source)
+    TimmReader(Weights& weights, const CheckpointSource& source)
         : m_weights(weights), m_source(source), m_config(source.config), m_arguments(m_config["model_args"]),
           m_architecture(m_config ? configuredArchitecture(m_config) : inferredArchitecture(weights))
     {
@@ -235,7 +235,7 @@ private:
     }
 
     Weights& m_weights;
-    const ModelSource& m_source;
+    const CheckpointSource& m_source;
     const Config& m_config;
     Config m_arguments;
     TimmArchitecture m_architecture;
@@ -250,7 +250,7 @@ void requireTimmArchitecture(const Config& config)
     configuredArchitecture(config);
 }
 
-Model readTimm(Weights& weights, const ModelSource& source)
+Model readTimm(Weights& weights, const CheckpointSource& source)
 {
     return TimmReader(weights, source).read();
 }

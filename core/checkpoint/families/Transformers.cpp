@@ -11,7 +11,7 @@ constexpr int widestConfiguredLayer = 1 << 17;
 
 class TransformersReader {
 public:
-    TransformersReader(Weights& weights, const ModelSource& source)
+    TransformersReader(Weights& weights, const CheckpointSource& source)
         : m_weights(weights), m_source(source), m_config(source.config), m_statedType(m_config["model_type"].text())
     {
     }
@@ -152,7 +152,7 @@ private:
     }
 
     Weights& m_weights;
-    const ModelSource& m_source;
+    const CheckpointSource& m_source;
     const Config& m_config;
     std::string m_statedType;
     std::string m_type;
@@ -170,7 +170,7 @@ void requireTransformersArchitecture(const Config& config)
         refuseArchitecture(config, type);
 }
 
-Model readTransformers(Weights& weights, const ModelSource& source)
+Model readTransformers(Weights& weights, const CheckpointSource& source)
 {
     return TransformersReader(weights, source).read();
 }

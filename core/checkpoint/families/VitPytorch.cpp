@@ -69,7 +69,7 @@ void readLinearPatchEmbedding(Weights& weights, Model& model)
     shape.parameters.norms += weights.takeParameterCount();
 }
 
-void readVitPytorchBlocks(Weights& weights, const ModelSource& source, Model& model)
+void readVitPytorchBlocks(Weights& weights, const CheckpointSource& source, Model& model)
 {
     ModelShape& shape = model.shape;
     const std::string first = "transformer.layers.0.";
@@ -96,7 +96,7 @@ void readVitPytorchBlocks(Weights& weights, const ModelSource& source, Model& mo
 
 } // namespace
 
-Model readVitPytorch(Weights& weights, const ModelSource& source)
+Model readVitPytorch(Weights& weights, const CheckpointSource& source)
 {
     if (!weights.has("pos_embedding")) {
         refuseCheckpoint(source.file,
