@@ -7,6 +7,7 @@
 #include <QPainter>
 #include <QProcess>
 #include <QScopeGuard>
+#include <QStandardPaths>
 #include <QTemporaryDir>
 
 using namespace vitrine;
@@ -122,6 +123,49 @@ private slots:
         qputenv("PATH", empty.path().toLocal8Bit());
         QVERIFY(!canEncodeMp4());
         VERIFY_REFUSED(encodeMp4(m_slides), "ffmpeg, which is not installed");
+    }
+
+    void mp4SuitsOtherFfmpegs_data()
+    {
+        QTest::addColumn<QString>("script");
+        QTest::addColumn<QString>("complaint");
+        const auto row = [](const char* name, const QString& script, const QString& complaint = {}) {
+            QTest::newRow(name) << script << complaint;
+        };
+        row("a warning", "echo 'libva: no version information' >&2; exec $real $@");
+        // The real libx264 stands in for the other encoder, which refuses libx264's own options.
+        const QString onlyEncoder = "for word; do shift; case $word in %1) word=libx264 ;;"
+                                    "libx264 | libopenh264 | h264_* | -crf | -preset) exit 1 ;; esac;"
+                                    "set -- $@ $word; done; exec $real $@";
+        for (const char* other : {"libopenh264", "h264_videotoolbox", "h264_mf"})
+            row(other, onlyEncoder.arg(other));
+        row("no encoder", "echo 'Unknown encoder' >&2; exit 1", "no H.264 encoder that works (Unknown encoder)");
+        row("a short file in silence", "$real $@; for last; do :; done; [ $last = - ] || truncate -s -1 ${last#file:}",
+            "cut short");
+    }
+
+    void mp4SuitsOtherFfmpegs()
+    {
+        QFETCH(QString, script);
+        QFETCH(QString, complaint);
+        const QTemporaryDir folder;
+        const QString wrapper = folder.filePath("ffmpeg");
+        writeFile(
+            wrapper,
+            ("#!/bin/sh\nset -f; IFS=; real='" + QStandardPaths::findExecutable("ffmpeg") + "'\n" + script).toUtf8());
+        QVERIFY(QFile::setPermissions(wrapper, QFile::ReadOwner | QFile::ExeOwner));
+        const auto restore = qScopeGuard([path = qgetenv("PATH")] { qputenv("PATH", path); });
+        qputenv("PATH", folder.path().toLocal8Bit() + ':' + qgetenv("PATH"));
+
+        const Animation two{2, 100, [this](int index) { return slide(index); }};
+        if (!complaint.isEmpty()) {
+            VERIFY_REFUSED(encodeMp4(two), complaint);
+            return;
+        }
+        const QString path = folder.filePath("a.mp4");
+        writeFile(path, encodeMp4(two));
+        QCOMPARE(outputOf("ffprobe", {"-show_entries", "stream=codec_name,duration", "-of", "csv=p=0", path}).trimmed(),
+                 "h264,0.200000");
     }
 
     void mp4IsNeverCutShort()
