@@ -13,19 +13,26 @@
 
 #include <iostream>
 
+#ifdef Q_OS_WIN
+#include <windows.h>
+#endif
+
 using namespace vitrine;
 
 namespace {
+
+/// As it was started. Newer versions of Qt find the program's folder by it.
+char* programName = nullptr;
 
 /// Qt takes flags of its own out of what it is given, so it is given none.
 template <typename Application>
 int withApplication(const std::function<int()>& work)
 {
-    QLoggingCategory::setFilterRules("default.warning=false\nqt.gui.*=false"); // What concerns the user is an Error.
+    // What concerns the user is an Error.
+    QLoggingCategory::setFilterRules("default.warning=false\nqt.gui.*=false\nqt.imageformats.*=false");
     prepareForMemoryCap();
-    static char name[] = "vitrine";
     int count = 1;
-    std::array<char*, 2> words{name, nullptr};
+    std::array<char*, 2> words{programName, nullptr};
     const Application application(count, words.data());
     QCoreApplication::setOrganizationName("vitrine");
     QCoreApplication::setApplicationName("vitrine");
@@ -122,6 +129,10 @@ int run(QStringList words)
 
 int main(int argc, char** argv)
 {
+#ifdef Q_OS_WIN
+    SetConsoleOutputCP(CP_UTF8); // The program's manifest makes the arguments UTF-8.
+#endif
+    programName = argv[0];
     try {
         QStringList words;
         for (int i = 1; i < argc; ++i)

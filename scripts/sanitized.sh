@@ -19,10 +19,10 @@ build_sanitized() {
         flags=-fsanitize=thread
     fi
     # Instrumented kernels take a minute to compile for each instruction set, so x86 keeps only AVX2 and the plain one.
-    flags+=" \"-DHWY_DISABLED_TARGETS=(HWY_AVX3_DL|HWY_AVX3|HWY_SSE4|HWY_SSSE3)\""
+    flags+=" \"-DVITRINE_SKIPPED_TARGETS=(HWY_AVX3|HWY_SSE4|HWY_SSSE3)\""
     install_packages "${build_packages[@]}" clang libclang-rt-dev lld llvm
     configure "$root/build/$kind" -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=None \
         -DCMAKE_CXX_FLAGS="-gline-tables-only $flags" -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld \
         -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=24 -DVITRINE_FUZZERS=$fuzzers
-    cmake --build "$root/build/$kind" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$@"
+    cmake --build "$root/build/$kind" --parallel "$(jobs_at_once)" --target "$@"
 } >&2 </dev/null

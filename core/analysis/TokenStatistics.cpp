@@ -50,7 +50,8 @@ bool normalisesFeatures(const Model& model)
 FeatureColours featureColours(const Model& model, const Trace& trace, int layer, const Progress& progress)
 {
     const CentredTokens centred = centredTokens(model, trace, layer);
-    const Components components = principalComponents(centred.tokens(centred.ordinary, Eigen::all), 3, progress);
+    const Components components =
+        principalComponents(centred.tokens(centred.ordinary, Eigen::indexing::all), 3, progress);
     const int patches = trace.geometry().grid().count();
 
     FeatureColours colours;

@@ -1,7 +1,12 @@
 // Highway includes this file again for each instruction set.
 
-// A register tile needs vectors whose size is known when compiling, which rules out SVE and RISC-V.
-#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#ifndef VITRINE_SKIPPED_TARGETS
+#define VITRINE_SKIPPED_TARGETS 0
+#endif
+// Each target is a bit, and a newer one is a lower bit. Those after AVX-512 and NEON add nothing for floats, and a
+// register tile needs vectors whose size is known when compiling, which rules out SVE and RISC-V.
+#define HWY_DISABLED_TARGETS                                                                                           \
+    ((HWY_AVX3 - 1) | (HWY_NEON - (2LL << HWY_HIGHEST_TARGET_BIT_X86)) | HWY_RVV | VITRINE_SKIPPED_TARGETS)
 
 #include "core/kernels/KernelSet.h"
 

@@ -59,6 +59,8 @@ Warnings Arguments::warnings() const
 {
     Warnings warnings;
     for (const QCommandLineOption& option : m_options) {
+        if (option.valueName().isEmpty()) // Newer versions of Qt complain if a switch is asked for its values.
+            continue;
         const QString flag = option.names().back();
         const QStringList values = m_parser.values(option);
         const bool isRepeatable =

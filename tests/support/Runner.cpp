@@ -43,7 +43,8 @@ int main(int argc, char** argv)
 
     // Tests never see the user's settings, models or display, and start offline.
     const QTemporaryDir home;
-    for (const char* name : {"XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR", "HF_HOME"})
+    for (const char* name : {"XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR", "HF_HOME",
+                             "CFFIXED_USER_HOME"}) // The last is for macOS.
         qputenv(name, home.path().toLocal8Bit());
     for (const char* name : {"HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "HF_TOKEN", "HUGGING_FACE_HUB_TOKEN",
                              "HF_TOKEN_PATH", "TRANSFORMERS_OFFLINE", "QT_QPA_PLATFORMTHEME"})

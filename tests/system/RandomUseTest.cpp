@@ -47,7 +47,7 @@ class RandomUseTest : public QObject {
     {
         QMimeData data;
         data.setUrls({QUrl::fromLocalFile(path)});
-        QDragEnterEvent enter({600, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QDragEnterEvent enter = dragEnter({600, 300}, Qt::CopyAction, data);
         QDropEvent dropped({600, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
         QApplication::sendEvent(&window(), &enter);
         QApplication::sendEvent(&window(), &dropped);

@@ -40,7 +40,7 @@ void JobRunner::start(Job job)
                 if (!stop.stop_requested())
                     action();
             });
-            emit posted({});
+            emit posted(QPrivateSignal());
         };
         std::function<void()> ending;
         try {

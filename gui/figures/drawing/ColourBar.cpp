@@ -1,6 +1,7 @@
 #include "gui/figures/drawing/ColourBar.h"
 
 #include <cmath>
+#include <span>
 
 namespace vitrine {
 namespace {
@@ -9,8 +10,11 @@ void drawRamp(const Pane& pane, const QRectF& rect, ColourMap colours)
 {
     const bool upright = rect.height() > rect.width();
     QImage ramp(upright ? QSize(1, 256) : QSize(256, 1), QImage::Format_RGB32);
-    std::ranges::copy(colourTable(colours), reinterpret_cast<QRgb*>(ramp.bits()));
-    pane.figure.add(Picture{rect, 3, {{ramp.mirrored(), rect}}});
+    const std::span pixels(reinterpret_cast<QRgb*>(ramp.bits()), 256);
+    std::ranges::copy(colourTable(colours), pixels.begin());
+    if (upright)
+        std::ranges::reverse(pixels);
+    pane.figure.add(Picture{rect, 3, {{ramp, rect}}});
     pane.figure.box(rect, 3, {}, withAlpha(pane.colours.edge, 0.4));
 }
 

@@ -85,6 +85,15 @@ void showIntegers(DcmDataset& dataset, const DiPixel& stored, DicomPicture& pict
     }
 }
 
+bool hasEncapsulatedPixels(const DcmXfer& syntax)
+{
+#if PACKAGE_VERSION_NUMBER >= 369
+    return syntax.usesEncapsulatedFormat();
+#else
+    return syntax.isEncapsulated();
+#endif
+}
+
 void decodePixelData(DcmDataset& dataset, DicomPicture& picture)
 {
     const DcmXfer syntax(dataset.getOriginalXfer());
@@ -94,7 +103,7 @@ void decodePixelData(DcmDataset& dataset, DicomPicture& picture)
         throw DicomRefusal{Status::Unsupported, "big-endian samples of 32 bits"};
     if (isJpeg2000)
         unpackJpeg2000(dataset, picture);
-    else if (syntax.isEncapsulated() && !DcmCodecList::canChangeCoding(syntax.getXfer(), EXS_LittleEndianExplicit))
+    else if (hasEncapsulatedPixels(syntax) && !DcmCodecList::canChangeCoding(syntax.getXfer(), EXS_LittleEndianExplicit))
         throw unsupportedSyntax(syntax.getXferID());
 
     DicomImage image(&dataset, isJpeg2000 ? EXS_LittleEndianExplicit : syntax.getXfer(),

@@ -29,7 +29,14 @@ struct DicomPicture {
     bool hasBurnedInText = false;
 };
 
+#ifdef _WIN32
+#define VITRINE_DICOM_EXPORT __declspec(dllexport)
+#else
+#define VITRINE_DICOM_EXPORT
+#endif
+
 /// Safe on any thread. Throws only std::bad_alloc.
-extern "C" void vitrineReadDicom(std::string_view bytes, std::int64_t maxPixels, DicomPicture& picture);
+extern "C" VITRINE_DICOM_EXPORT void vitrineReadDicom(std::string_view bytes, std::int64_t maxPixels,
+                                                      DicomPicture& picture);
 
 } // namespace vitrine

@@ -104,7 +104,7 @@ QStringList photosUnder(const QDir& folder, QSet<QString> ancestors)
     // Qt leaves out names that are not UTF-8. Listed, such a photo is refused with that cause.
     std::error_code ignored;
     for (const auto& entry : std::filesystem::directory_iterator(toPath(folder.path()), ignored)) {
-        const QFileInfo file(folder, QString::fromStdString(entry.path().filename().string()));
+        const QFileInfo file(folder, QFileInfo(entry.path().filename()).filePath());
         if (file.fileName().contains(QChar::ReplacementCharacter) && !file.exists() && !file.isHidden() &&
             photoSuffixes().contains(file.suffix().toLower()))
             photos += file.filePath();

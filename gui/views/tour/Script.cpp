@@ -2,8 +2,8 @@
 
 #include "core/model/Trace.h"
 #include "gui/figures/drawing/Type.h"
+#include "gui/io/SafeFile.h"
 
-#include <QFile>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QRegularExpression>
@@ -13,11 +13,7 @@ namespace {
 
 QJsonObject storedStep(const QString& name)
 {
-    static const QJsonObject steps = [] {
-        QFile file(":/tour/steps.json");
-        file.open(QIODevice::ReadOnly);
-        return QJsonDocument::fromJson(file.readAll()).object();
-    }();
+    static const QJsonObject steps = QJsonDocument::fromJson(readFile(":/tour/steps.json", 1'000'000)).object();
     return steps[name].toObject();
 }
 

@@ -254,6 +254,8 @@ bool MainWindow::pressOnButton(QAbstractButton& button, QKeyEvent& key)
 
 bool MainWindow::eventFilter(QObject* watched, QEvent* event)
 {
+    if (event->type() == QEvent::FileOpen) // How macOS passes a file from the Finder or the Dock.
+        m_opener.open({static_cast<QFileOpenEvent*>(event)->file()});
     // Chosen from the menu, "photo only" has no key to let go of: the next click ends it.
     if ((event->type() == QEvent::WindowDeactivate && watched == this) || event->type() == QEvent::MouseButtonPress)
         m_session.setPhotoOnly(false);

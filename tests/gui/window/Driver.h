@@ -3,6 +3,7 @@
 #include "gui/window/shell/Canvas.h"
 #include "gui/window/shell/MainWindow.h"
 #include "gui/window/widgets/Banner.h"
+#include "tests/support/Drag.h"
 #include "tests/support/Scenes.h"
 
 #include <QApplication>
@@ -48,7 +49,7 @@ public:
 
     void drop(const QMimeData& data)
     {
-        QDragEnterEvent enter({600, 300}, Qt::CopyAction | Qt::MoveAction, &data, Qt::LeftButton, {});
+        QDragEnterEvent enter = dragEnter({600, 300}, Qt::CopyAction | Qt::MoveAction, data);
         QApplication::sendEvent(&window, &enter);
         QDropEvent drop({600, 300}, Qt::CopyAction | Qt::MoveAction, &data, Qt::LeftButton, {});
         if (enter.isAccepted())

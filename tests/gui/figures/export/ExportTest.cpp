@@ -163,8 +163,8 @@ private slots:
         std::stop_source stop;
         stop.request_stop();
         CacheAccess cancelled(m_cache, {stop.get_token()});
-        QVERIFY_EXCEPTION_THROWN(exportScene(sceneOf("view=patches"), {sceneOf().run.photo, path}, cancelled),
-                                 Cancelled);
+        QVERIFY_THROWS_EXCEPTION(Cancelled,
+                                 exportScene(sceneOf("view=patches"), {sceneOf().run.photo, path}, cancelled));
         QCOMPARE(contents(path), "precious");
     }
 

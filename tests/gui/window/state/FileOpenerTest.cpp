@@ -34,6 +34,15 @@ private slots:
                  user.rendered().image.copy(body));
     }
 
+    void theFinderCanOpenAFile()
+    {
+        Driver user;
+        QFileOpenEvent request(m_photo);
+        QApplication::sendEvent(qApp, &request);
+        user.settle();
+        QCOMPARE(user.session().photos().size(), 1);
+    }
+
     void photosArriveInEveryForm()
     {
         const LoopbackServer server(
@@ -41,7 +50,7 @@ private slots:
         Driver user;
         user.click("Photographer");
         QMimeData pixels;
-        pixels.setImageData(QImage(m_photo).mirrored());
+        pixels.setImageData(QImage(m_photo).transformed(QTransform::fromScale(1, -1)));
         user.drop(pixels);
         QMimeData link;
         link.setUrls({QUrl("about:blank")});
@@ -145,7 +154,7 @@ private slots:
         scene.run.classes = folder.filePath("pets.vitrine-classes");
         scene.figure.otherPhotos = {folder.filePath("kept.png"), folder.filePath("changed.png"), "sample:coffee"};
         QFile::copy(m_photo, scene.figure.otherPhotos[0]);
-        QImage(m_photo).mirrored().save(scene.figure.otherPhotos[1]);
+        QImage(m_photo).transformed(QTransform::fromScale(1, -1)).save(scene.figure.otherPhotos[1]);
         writeFile(scene.run.classes, "classes");
         QImage figure(8, 8, QImage::Format_RGB32);
         figure.fill(Qt::white);

@@ -30,7 +30,7 @@ class TeachDialogTest : public QObject {
             urls << QUrl::fromLocalFile(path);
         QMimeData data;
         data.setUrls(urls);
-        QDragEnterEvent enter({20, 70}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QDragEnterEvent enter = dragEnter({20, 70}, Qt::CopyAction, data);
         QApplication::sendEvent(target, &enter);
         QDropEvent drop({20, 70}, Qt::CopyAction, &data, Qt::LeftButton, {});
         QApplication::sendEvent(target, &drop);
