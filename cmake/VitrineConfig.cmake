@@ -1,6 +1,6 @@
 # Read by find_package(Vitrine). The core is a static library, so a program links its private dependencies too.
 include(CMakeFindDependencyMacro)
-find_dependency(Eigen3 3.4 NO_MODULE)
+find_dependency(Eigen3 NO_MODULE)
 find_dependency(hwy 1.0 CONFIG)
 find_dependency(nlohmann_json 3.10)
 find_dependency(Threads)

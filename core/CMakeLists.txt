@@ -1,5 +1,8 @@
 # What is linked here or in a Sources.cmake is found again by cmake/VitrineConfig.cmake.
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(Eigen3 REQUIRED NO_MODULE) # Eigen 5 would reject a request for 3.4, and 3.4 a range that takes in 5.
+if(Eigen3_VERSION VERSION_LESS 3.4)
+    message(FATAL_ERROR "Vitrine needs Eigen 3.4 or later, and found ${Eigen3_VERSION}.")
+endif()
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(OpenCVImgproc MODULE REQUIRED)
 find_package(Threads REQUIRED)
@@ -23,7 +26,7 @@ set(headers ${CMAKE_INSTALL_INCLUDEDIR}/vitrine)
 install(TARGETS vitrine_core EXPORT VitrineTargets ARCHIVE COMPONENT library INCLUDES DESTINATION ${headers})
 # The SIMD kernels and the file parsers stay inside.
 install(DIRECTORY ./ DESTINATION ${headers}/core COMPONENT library FILES_MATCHING PATTERN *.h
-    PATTERN *-inl.h EXCLUDE PATTERN KernelSet.h EXCLUDE PATTERN checkpoint EXCLUDE)
+    PATTERN *-inl.h EXCLUDE PATTERN KernelSet.h EXCLUDE PATTERN ControlGroups.h EXCLUDE PATTERN checkpoint EXCLUDE)
 install(FILES checkpoint/Checkpoint.h DESTINATION ${headers}/core/checkpoint COMPONENT library)
 
 include(CMakePackageConfigHelpers)
@@ -31,4 +34,5 @@ set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Vitrine)
 write_basic_package_version_file(VitrineConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT VitrineTargets NAMESPACE Vitrine:: DESTINATION ${package} COMPONENT library)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/VitrineConfigVersion.cmake DESTINATION ${package} COMPONENT library)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/cmake/ DESTINATION ${package} COMPONENT library)
+install(FILES ../cmake/FindLibzip.cmake ../cmake/FindOpenCVImgproc.cmake ../cmake/VitrineConfig.cmake
+    DESTINATION ${package} COMPONENT library)

@@ -1,9 +1,6 @@
 set(RESOURCES ${PROJECT_SOURCE_DIR}/resources)
 
-if(NOT DEFINED CACHE{CMAKE_UNITY_BUILD_BATCH_SIZE})
-    set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
-endif()
-string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+vitrine_optimise(2)
 
 # Each depends only on those before it.
 add_subdirectory(io)
@@ -12,8 +9,20 @@ add_subdirectory(figures)
 add_subdirectory(commands)
 add_subdirectory(window)
 
-add_executable(vitrine main.cpp)
-set_target_properties(vitrine PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_compile_definitions(vitrine PRIVATE VITRINE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(vitrine PRIVATE vitrine_commands vitrine_window)
-install(TARGETS vitrine)
+function(vitrine_add_program name)
+    add_executable(${name} ${ARGN} main.cpp)
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    target_compile_definitions(${name} PRIVATE VITRINE_VERSION="${PROJECT_VERSION}")
+    target_link_libraries(${name} PRIVATE vitrine_commands vitrine_window)
+    if(WIN32)
+        target_sources(${name} PRIVATE ${PROJECT_SOURCE_DIR}/packaging/windows/vitrine.rc)
+        target_link_options(${name} PRIVATE $<$<BOOL:${MSVC}>:/MANIFEST:NO>) # vitrine.rc has it.
+    endif()
+    install(TARGETS ${name})
+endfunction()
+
+vitrine_add_program(vitrine)
+if(WIN32) # A Windows program either has a console or does not. This one is for the Start menu and for files.
+    vitrine_add_program(vitrinew WIN32)
+    add_dependencies(vitrine vitrinew)
+endif()

@@ -1,6 +1,6 @@
-find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(Qt6 REQUIRED COMPONENTS Test Widgets)
 
-string(REPLACE "-O3" "-O1" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}") # quicker to build
+vitrine_optimise(1)
 
 add_library(vitrine_test_runner STATIC support/Runner.cpp)
 target_include_directories(vitrine_test_runner PUBLIC ${PROJECT_SOURCE_DIR})
@@ -17,7 +17,7 @@ function(vitrine_add_tests program)
     list(TRANSFORM ARG_FOLDERS APPEND /*.cpp)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARG_FOLDERS})
     add_executable(${program} ${sources})
-    set_target_properties(${program} PROPERTIES AUTOMOC ON)
+    set_target_properties(${program} PROPERTIES AUTOMOC ON UNITY_BUILD_BATCH_SIZE 12)
     target_link_libraries(${program} PRIVATE vitrine_test_runner ${ARG_LIBRARIES})
     list(FILTER sources INCLUDE REGEX "Test\\.cpp$")
     foreach(source ${sources})
@@ -29,9 +29,17 @@ function(vitrine_add_tests program)
 endfunction()
 
 vitrine_add_tests(core_tests FOLDERS core LIBRARIES vitrine_core LABEL core)
+if(NOT VITRINE_APP)
+    return()
+endif()
 vitrine_add_tests(engine_tests FOLDERS gui/engine/jobs gui/engine/models gui/engine/scene
     LIBRARIES vitrine_engine LABEL core)
 add_dependencies(core_suites core_tests engine_tests)
+
+add_subdirectory(fuzz)
+if(WIN32)
+    return() # The other suites use a POSIX shell, pipes and file-size limits.
+endif()
 
 find_package(Libzip MODULE REQUIRED)
 vitrine_add_tests(gui_tests
@@ -42,5 +50,4 @@ target_compile_definitions(gui_tests PRIVATE
 add_dependencies(gui_tests vitrine)
 
 add_subdirectory(benchmarks)
-add_subdirectory(fuzz)
 add_subdirectory(install)

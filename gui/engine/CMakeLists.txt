@@ -1,5 +1,6 @@
 find_package(Libzip MODULE REQUIRED)
 
+vitrine_optimise(1)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(vitrine_engine STATIC ${sources})
 set_target_properties(vitrine_engine PROPERTIES AUTOMOC ON)

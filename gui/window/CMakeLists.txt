@@ -1,3 +1,4 @@
+vitrine_optimise(1)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(vitrine_window STATIC ${sources})
 set_target_properties(vitrine_window PROPERTIES AUTOMOC ON)

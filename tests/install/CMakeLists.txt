@@ -16,5 +16,5 @@ vitrine_add_install_test(InstalledLibraryTest -DGENERATOR=${CMAKE_GENERATOR} -DC
     "-DFLAGS=${CMAKE_CXX_FLAGS} $<$<BOOL:${HAS_MARCH_NATIVE}>:-march=native>"
     "-DLINK_FLAGS=${CMAKE_EXE_LINKER_FLAGS}")
 if(UNIX AND NOT APPLE)
-    vitrine_add_install_test(InstalledAppTest)
+    vitrine_add_install_test(InstalledAppTest -DHAS_DICOM=$<TARGET_EXISTS:vitrine_dicom>)
 endif()

@@ -7,6 +7,21 @@ set(vitrine ${prefix}/bin/vitrine)
 run(${vitrine} classify sample:chelsea --model ${SOURCE}/tests/fixtures/models/vit --top 10)
 expect_within("${output}" "golden retriever")
 
+run(${vitrine} export sample:chelsea --model ${SOURCE}/tests/fixtures/models/vit --view rollout -o ${SCRATCH}/a.svg)
+file(READ ${SCRATCH}/a.svg figure)
+expect_within("${figure}" "</svg>")
+
+# The DICOM module is found from the moved program, and only there.
+if(HAS_DICOM)
+    set(classify_scan ${vitrine} classify ${SOURCE}/tests/fixtures/scans/ct.jpeg2000.dcm --json
+        --model ${SOURCE}/tests/fixtures/models/vit)
+    run(${classify_scan})
+    expect_within("${output}" "\"predictions\"")
+    file(REMOVE_RECURSE ${prefix}/lib/vitrine)
+    execute_process(COMMAND ${classify_scan} OUTPUT_QUIET ERROR_VARIABLE complaint)
+    expect_within("${complaint}" "cannot read DICOM")
+endif()
+
 # The manual page has every command, and an entry for each of its flags.
 file(READ ${prefix}/share/man/man1/vitrine.1 manual)
 string(REPLACE "\\-" "-" manual "${manual}")

@@ -1,0 +1,18 @@
+# Vitrine.app is put together as it is installed, so that the build folder has the same layout on every system.
+set(contents Vitrine.app/Contents)
+configure_file(macos/Info.plist.in Info.plist @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/Info.plist DESTINATION ${contents})
+install(FILES copyright macos/vitrine.icns DESTINATION ${contents}/Resources)
+
+# The commands draw without a display, through a plugin that macdeployqt leaves out.
+install(FILES $<TARGET_FILE:Qt6::QOffscreenIntegrationPlugin> DESTINATION ${contents}/PlugIns/platforms)
+set(modules ${contents}/PlugIns/platforms/$<TARGET_FILE_NAME:Qt6::QOffscreenIntegrationPlugin>)
+if(TARGET vitrine_dicom)
+    string(APPEND modules " ${contents}/lib/vitrine/$<TARGET_FILE_NAME:vitrine_dicom>")
+endif()
+qt_generate_deploy_script(TARGET vitrine OUTPUT_SCRIPT deploy CONTENT "
+    qt_deploy_runtime_dependencies(EXECUTABLE Vitrine.app ADDITIONAL_MODULES ${modules}
+        NO_APP_STORE_COMPLIANCE DEPLOY_TOOL_OPTIONS -codesign=-)")
+install(SCRIPT ${deploy})
+
+set(CPACK_GENERATOR DragNDrop)
