@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # Installing and building, for the other scripts to source. All output goes to standard error.
+# scripts/run and scripts/test also have to work with the Bash 3.2 and the BSD tools of macOS.
 
 root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 readonly root
@@ -11,57 +12,152 @@ readonly runtime_packages=(
     'libheif1 (<< 1.16) | libheif-plugin-libde265'
     'libheif1 (<< 1.16) | libheif-plugin-dav1d | libheif-plugin-aomdec'
 )
+# A release that has these has all the rest.
+readonly recent_packages=('qt6-base-dev (>= 6.4)' 'libhwy-dev (>= 1.0)')
 readonly build_packages=(
     cmake dpkg-dev g++ ninja-build pkg-config
-    qt6-base-dev 'qt6-svg-dev | libqt6svg6-dev' libgl-dev
-    libeigen3-dev libhwy-dev libopencv-core-dev libopencv-imgproc-dev libzip-dev nlohmann-json3-dev
+    "${recent_packages[@]}" qt6-svg-dev libgl-dev
+    libeigen3-dev libopencv-core-dev libopencv-imgproc-dev libzip-dev nlohmann-json3-dev
     libdcmtk-dev libexif-dev libgif-dev libheif-dev libjpeg-dev liblcms2-dev libopenjp2-7-dev libtiff-dev zlib1g-dev
     "${runtime_packages[@]}"
 )
 
-# Usage: install_packages DEPENDENCY...
-install_packages() {
-    if ! command -v apt-get >/dev/null; then
-        return 0 # Elsewhere, CMake names what is missing.
+# shellcheck disable=SC2034 # The other scripts use it.
+readonly test_packages=(ffmpeg fonts-inter librsvg2-bin poppler-utils)
+
+build_folder=$root/build
+# What CMake, CTest and the program are started through: nothing, or a conda-forge environment.
+launcher=(env)
+
+# Usage: fail LINE
+fail() {
+    echo "$1" >&2
+    exit 1
+}
+
+jobs_at_once() {
+    echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}"
+}
+
+# Usage: as_root COMMAND...
+as_root() {
+    if ((EUID == 0)); then
+        "$@"
+    else
+        sudo "$@"
     fi
-    local wanted stamp as_root=()
+}
+
+# Usage: has_packages DEPENDENCY...
+has_packages() {
+    local wanted stamp
     wanted=$(IFS=,; echo "$*")
     stamp="$root/build/packages/$(cksum <<<"$wanted" | cut -d' ' -f1)"
-    if [[ $stamp -nt /var/lib/dpkg/status ]]; then
+    if [[ ! $stamp -nt /var/lib/dpkg/status ]]; then
+        dpkg-checkbuilddeps -I -d "$wanted" /dev/null 2>/dev/null || return 1
+        mkdir -p "${stamp%/*}"
+        touch "$stamp"
+    fi
+}
+
+# Usage: try_packages DEPENDENCY...
+# Fails, with the reason in `obstacle`, where apt is missing, out of this user's reach or too old.
+try_packages() {
+    obstacle="This system has no apt"
+    [[ -f /etc/debian_version ]] && command -v apt-get >/dev/null || return 1
+    if has_packages "$@"; then
         return 0
     fi
-    if ! dpkg-checkbuilddeps -I -d "$wanted" /dev/null 2>/dev/null; then
-        echo "Installing the Debian packages that Vitrine needs."
-        if ((EUID != 0)); then
-            as_root=(sudo)
-        fi
-        # One unreachable source should not stop an installation that does not need it.
-        "${as_root[@]}" apt-get -qq update || true
-        "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-            apt-get -qy -o DPkg::Lock::Timeout=300 --no-install-recommends --no-remove satisfy "$wanted"
-    fi
-    mkdir -p "${stamp%/*}"
-    touch "$stamp"
+    echo "Installing the Debian packages that Vitrine needs."
+    obstacle="apt needs root"
+    as_root true 2>/dev/null || return 1
+    # One unreachable source should not stop an installation that does not need it.
+    as_root apt-get -qq update || true
+    obstacle="apt offers no Qt 6.4 and Highway 1.0 here"
+    apt-get --simulate satisfy "${recent_packages[@]}" &>/dev/null || return 1
+    as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get -qy -o DPkg::Lock::Timeout=300 --no-install-recommends --no-remove satisfy "$@" || exit
 } >&2 </dev/null
+
+# Usage: install_packages DEPENDENCY...
+install_packages() {
+    if command -v apt-get >/dev/null; then # Elsewhere, the tool that is missing is named as it is started.
+        try_packages "$@" || fail "$obstacle, and this script needs Debian's packages."
+    fi
+}
+
+# Usage: use_environment REASON [PACKAGE...]
+# Makes environment.yml's environment in the build folder, with the packages added, and sets `launcher` to enter it.
+use_environment() {
+    local reason=$1 folder=$build_folder/environment tool
+    shift
+    # A shell that is set up for one of these may know it only as a function, and by a variable.
+    tool=$(command -v micromamba || command -v mamba || command -v conda || echo "${MAMBA_EXE:-${CONDA_EXE:-}}")
+    if [[ -z $tool ]]; then
+        fail "$reason: install micromamba or Miniforge, which need no root, and run this again."
+    fi
+    if ! cmp -s "$root/environment.yml" "$folder/environment.yml"; then
+        echo "$reason, so the compiler and libraries come from conda-forge, into $folder."
+        rm -rf "$folder"
+        "$tool" env create --yes --prefix "$folder" --file "$root/environment.yml"
+        if (($# > 0)); then
+            "$tool" install --yes --prefix "$folder" --override-channels --channel conda-forge "$@"
+        fi
+        cp "$root/environment.yml" "$folder"
+    fi
+    launcher=("$tool" run --prefix "$folder")
+    if [[ ${tool##*/} == conda* ]]; then
+        launcher+=(--no-capture-output)
+    fi
+} >&2 </dev/null
+
+# Usage: install_dependencies [DEBIAN_PACKAGE...]
+# A build folder keeps to the libraries that it began with.
+install_dependencies() {
+    if [[ ${VITRINE_CONDA:-} == ON ]]; then
+        use_environment "VITRINE_CONDA is ON"
+    elif [[ -f $build_folder/environment/environment.yml ]]; then
+        use_environment "This build began with environment.yml"
+    elif ! try_packages "${build_packages[@]}" "$@" && ! is_configured; then
+        use_environment "$obstacle"
+    fi
+}
+
+is_configured() {
+    [[ -f $build_folder/build.ninja || -f $build_folder/Makefile ]]
+}
 
 # Usage: configure FOLDER [CMAKE_OPTION...]
 configure() {
     local folder=$1
     shift
     # As a variable, the generator gives way to the one that an existing folder has.
-    CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$folder" --log-level=WARNING "$@"
+    CMAKE_GENERATOR=Ninja "${launcher[@]}" cmake -S "$root" -B "$folder" --log-level=WARNING "$@"
 } >&2
 
-# Usage: build TARGET [PACKAGE...]
+# Usage: compile TARGET
+compile() {
+    "${launcher[@]}" cmake --build "$build_folder" --target "$1" --parallel "$(jobs_at_once)" |
+        { grep --line-buffered -v '^ninja: no work to do' || true; }
+} >&2 </dev/null
+
+# Usage: build TARGET [DEBIAN_PACKAGE...]
 build() {
     local target=$1
     shift
-    install_packages "${build_packages[@]}" "$@"
-    if [[ -n ${VITRINE_WERROR:-} ]]; then
-        configure "$root/build" "-DVITRINE_WERROR=$VITRINE_WERROR"
-    elif [[ ! -f $root/build/build.ninja && ! -f $root/build/Makefile ]]; then
-        configure "$root/build"
+    if ! is_configured; then
+        echo "The first build takes a few minutes. Later ones compile only what has changed."
     fi
-    cmake --build "$root/build" --target "$target" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" |
-        sed -u '/^ninja: no work to do/d'
+    install_dependencies "$@"
+    if [[ -n ${VITRINE_WERROR:-} ]]; then
+        configure "$build_folder" "-DVITRINE_WERROR=$VITRINE_WERROR"
+    elif ! is_configured; then
+        configure "$build_folder"
+    fi
+    compile "$target"
 } >&2 </dev/null
+
+# Usage: run_tests FOLDER [CTEST_ARGUMENT...]
+run_tests() {
+    "${launcher[@]}" ctest --parallel "$(jobs_at_once)" --output-on-failure --no-tests=error --test-dir "$@"
+}

@@ -1,0 +1,29 @@
+# The compiler and libraries for any Linux, macOS or Windows, without root. See docs/install.md.
+name: vitrine
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cmake
+  - cxx-compiler >=2.0 # On macOS, earlier ones have a libc++ without std::jthread.
+  - ninja
+  - pkg-config
+  - dcmtk
+  - eigen >=3.4
+  - giflib
+  - lcms2
+  - libexif
+  - libheif
+  - libhwy >=1.0
+  - libjpeg-turbo
+  - libopencv
+  - libtiff
+  - libzip
+  - nlohmann_json
+  - openjpeg
+  - qt6-main >=6.8
+  - zlib
+  # For MP4 export and the tests.
+  - ffmpeg
+  - librsvg
+  - poppler
