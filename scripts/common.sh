@@ -23,7 +23,7 @@ readonly build_packages=(
 )
 
 # shellcheck disable=SC2034 # The other scripts use it.
-readonly test_packages=(ffmpeg fonts-inter librsvg2-bin poppler-utils)
+readonly test_packages=(ffmpeg librsvg2-bin poppler-utils)
 
 build_folder=$root/build
 # What CMake, CTest and the program are started through: nothing, or a conda-forge environment.

@@ -48,6 +48,11 @@ vitrine_add_tests(gui_tests
 target_compile_definitions(gui_tests PRIVATE
     VITRINE_PROGRAM="$<TARGET_FILE:vitrine>" VITRINE_SAMPLES="${PROJECT_SOURCE_DIR}/resources/samples")
 add_dependencies(gui_tests vitrine)
+# An SVG names its typeface, so the program that draws it is given ours: other versions of Inter differ in width.
+file(CONFIGURE OUTPUT fonts.conf CONTENT [[
+<fontconfig><dir>${PROJECT_SOURCE_DIR}/resources/fonts</dir><cachedir prefix="xdg">fontconfig</cachedir></fontconfig>
+]])
+set_property(TEST ExportTest APPEND PROPERTY ENVIRONMENT FONTCONFIG_FILE=${CMAKE_CURRENT_BINARY_DIR}/fonts.conf)
 
 add_subdirectory(benchmarks)
 add_subdirectory(install)
