@@ -1,6 +1,7 @@
 #include "gui/figures/drawing/MapPicture.h"
 
 #include "gui/figures/drawing/AlteredPhoto.h"
+#include "gui/figures/drawing/MapStyle.h"
 #include "gui/figures/drawing/Marks.h"
 #include "gui/io/MemoryCap.h"
 
@@ -8,8 +9,6 @@
 
 namespace vitrine {
 namespace {
-
-constexpr double fullyGreyAt = 0.6; // The photo regains its colour as the opacity falls below this.
 
 /// The photo at a size that is quick to draw from: halved until one more halving would leave less than `side` pixels.
 QImage reducedPhoto(CacheAccess& access, const Photo& photo, double side)
@@ -94,7 +93,7 @@ QImage colouredMap(const PatchMap& map, const ColourScale& scale, QSizeF drawn)
 
     ColourTable table = colourTable(scale.colours);
     for (int i = 0; i < 256 && scale.isSpotlight; ++i)
-        table[i] = qRgba(0, 0, 0, qRound(0.9 * (255 - i)));
+        table[i] = qRgba(0, 0, 0, qRound(mapStyle::spotlightDarkness * (255 - i)));
     QImage image = allocated(
         {size.width, size.height, scale.isSpotlight ? QImage::Format_ARGB32_Premultiplied : QImage::Format_RGB32});
     std::ranges::transform(positions, reinterpret_cast<QRgb*>(image.bits()),
@@ -116,9 +115,9 @@ ColourScale colourScale(const PatchMap& map, Look look, ColourMap colours)
     ColourScale scale{.low = look == Look::Auto ? 0 : lowest, .high = highest, .colours = colours};
     if (look == Look::Heat || look == Look::Spotlight) {
         scale.isSmooth = true;
-        scale.high = percentile(values, 0.99);
+        scale.high = percentile(values, mapStyle::highPercentile);
         if (look == Look::Heat)
-            scale.low = map.kind == PatchMap::Kind::Rectified ? 0 : percentile(values, 0.5);
+            scale.low = map.kind == PatchMap::Kind::Rectified ? 0 : percentile(values, mapStyle::lowPercentile);
         if (scale.high <= scale.low) // A handful of patches hold everything.
             scale.high = highest;
     }
@@ -175,12 +174,12 @@ void sayIfAllZero(const Pane& pane, const QRectF& rect, const PatchMap& map)
 void drawMap(const Pane& pane, const PhotoFrame& frame, const PatchMap& map, const ColourScale& scale, double radius)
 {
     const FigureSpec& spec = pane.input.spec;
-    const double strength = std::min(1.0, spec.opacity / fullyGreyAt);
+    const double strength = std::min(1.0, spec.opacity / mapStyle::fullyGreyAt);
     const QRectF seen = frame.seenRect();
     Picture picture{frame.rect, radius / pane.figure.zoom.scale};
-    picture.layers.push_back(
-        {tonedPhoto(pane, frame, scale.isSpotlight ? 0 : qRound(256 * strength), qRound(180 * strength)),
-         frame.photoRect(), Picture::Kind::Photo});
+    picture.layers.push_back({tonedPhoto(pane, frame, scale.isSpotlight ? 0 : qRound(256 * strength),
+                                         qRound(256 * mapStyle::unseenDimming * strength)),
+                              frame.photoRect(), Picture::Kind::Photo});
     if (spec.opacity > 0)
         picture.layers.push_back({colouredMap(map, scale, seen.size() * pane.density()), seen,
                                   scale.isSmooth ? Picture::Kind::Smooth : Picture::Kind::Blocks,
