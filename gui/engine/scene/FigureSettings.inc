@@ -90,15 +90,15 @@ VITRINE_SETTING(double, opacity, 0.6,
 
 VITRINE_SETTING(bool, sharedScale, false,
     .flag = "shared-scale", .text = switchTo(true),
-    .help = "One colour scale for all heads.",
+    .help = "One colour scale for all heads, for two maps side by side, or for a grid's maps of one kind.",
     .scope = Saved,
     .control = {Kind::Segments, "Scale", {"Per map", "Shared"}})
 
 VITRINE_SETTING(Scratch, scratch, Scratch::Auto,
     .flag = "scratch", .text = choiceText<Scratch>({"auto", "show", "hide"}),
-    .help = "What to do with scratch patches.",
+    .help = "What to do with high-norm tokens, which draw attention whatever they show.",
     .scope = ResetWithModel | ResetWithView,
-    .control = {Kind::Scratch, "Scratch patches", {"Show", "Hide"}})
+    .control = {Kind::Scratch, "High-norm tokens", {"Show", "Hide"}})
 
 /// 0 for no outline.
 VITRINE_SETTING(double, outline, 0,
@@ -116,3 +116,22 @@ VITRINE_SETTING(bool, grid, false,
     .flag = "grid", .text = switchTo(true),
     .help = "Draw the patch grid.",
     .scope = Saved)
+
+VITRINE_SETTING(bool, simple, false,
+    .flag = "simple", .text = switchTo(true),
+    .help = "Fewer numbers and a brighter photo, for the back of a lit room.",
+    .scope = ForEveryView,
+    .control = {Kind::Segments, "Detail", {"Full", "Simple"}})
+
+VITRINE_SETTING(std::vector<GridColumn>, columns, std::vector<GridColumn>(),
+    .flag = "column", .text = listOf<std::vector<GridColumn>>(columnText(), maximumColumns),
+    .help = "A column of a grid: input or a view, then ,FLAG=VALUE and ,heading=TEXT. Repeatable.",
+    .scope = ResetWithModel | ResetWithView)
+
+/// The Scene's own photo comes first, unless it is one of these.
+VITRINE_SETTING(QStringList, rows, QStringList(),
+    .flag = "row", .text = listOf<QStringList>(plainText("IMAGE"), maximumRows),
+    .help = "Another photo, as a row of the grid. Repeatable.",
+    .scope = ResetWithModel | ResetWithView)
+
+#include "gui/engine/scene/TextSettings.inc"

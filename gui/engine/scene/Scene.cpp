@@ -1,6 +1,28 @@
 #include "gui/engine/scene/Scene.h"
 
+#include "gui/engine/scene/Setting.h"
+
 namespace vitrine {
+namespace {
+
+/// Another model takes none of the settings that describe the first.
+RunSpec withModel(const RunSpec& run, const QString& model)
+{
+    Scene scene{.run = run};
+    if (std::exchange(scene.run.model, model) != model)
+        resetSettings(Setting::ResetWithModel, scene);
+    scene.run.experiments = run.experiments;
+    return scene.run;
+}
+
+void addColumnValues(std::vector<QString*>& values, FigureSpec& figure, const Setting& each)
+{
+    for (GridColumn& column : figure.columns)
+        if (const auto found = column.settings.find(each.flag); found != column.settings.end())
+            values.push_back(&found->second);
+}
+
+} // namespace
 
 bool RunSpec::hasGridOf(const RunSpec& other) const
 {
@@ -10,27 +32,56 @@ bool RunSpec::hasGridOf(const RunSpec& other) const
 
 std::vector<RunSpec> Scene::runs() const
 {
+    if (figure.isGrid()) {
+        std::vector<RunSpec> all;
+        for (const QString& photo : rowPhotos())
+            for (const GridColumn& column : figure.columns)
+                if (const RunSpec each = cell(photo, column).run; std::ranges::count(all, each) == 0)
+                    all.push_back(each);
+        return all;
+    }
     if (!compares())
         return {run};
-    RunSpec other = run;
+    RunSpec other = compareModel.isEmpty() ? run : withModel(run, compareModel);
     if (!comparePhoto.isEmpty())
         other.photo = comparePhoto;
-    if (!compareModel.isEmpty() && compareModel != run.model) {
-        other.model = compareModel;
-        other.labels.clear();
-        other.classes.clear();
-        other.attentionHeads = 0;
-        other.normalisation.reset();
-        other.scoring.reset();
-    }
     return {run, other};
+}
+
+QStringList Scene::rowPhotos() const
+{
+    return figure.rows.contains(run.photo) ? figure.rows : QStringList{run.photo} + figure.rows;
+}
+
+Scene Scene::cell(const QString& photo, const GridColumn& column) const
+{
+    Scene scene{.run = run};
+    for (const Setting& each : SettingList{setting::look, setting::scratch, setting::colourMap, setting::opacity,
+                                           setting::grid, setting::outline, setting::simple})
+        each.copy(*this, scene);
+    if (const auto model = column.settings.find(setting::model.flag); model != column.settings.end())
+        scene.run = withModel(run, model->second);
+    scene.run.photo = photo;
+    scene.figure.view = column.view;
+    for (const auto& [flag, text] : column.settings)
+        settingForFlag(flag).set(scene, text);
+    return scene;
+}
+
+std::vector<QString*> Scene::models()
+{
+    std::vector<QString*> names{&run.model, &compareModel};
+    addColumnValues(names, figure, setting::model);
+    std::erase_if(names, [](const QString* name) { return name->isEmpty(); });
+    return names;
 }
 
 std::vector<QString*> Scene::photos()
 {
     std::vector<QString*> paths{&run.photo, &comparePhoto, &run.joinedPhoto};
-    for (QString& path : figure.otherPhotos)
-        paths.push_back(&path);
+    for (QStringList* list : {&figure.otherPhotos, &figure.rows})
+        for (QString& path : *list)
+            paths.push_back(&path);
     std::erase_if(paths, [](const QString* path) { return path->isEmpty(); });
     return paths;
 }
@@ -38,9 +89,10 @@ std::vector<QString*> Scene::photos()
 std::vector<QString*> Scene::files()
 {
     std::vector<QString*> paths = photos();
-    for (QString* path : {&run.labels, &run.classes})
-        if (!path->isEmpty())
-            paths.push_back(path);
+    paths.insert(paths.end(), {&run.labels, &run.classes});
+    addColumnValues(paths, figure, setting::labels);
+    addColumnValues(paths, figure, setting::classes);
+    std::erase_if(paths, [](const QString* path) { return path->isEmpty(); });
     return paths;
 }
 

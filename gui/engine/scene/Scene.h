@@ -9,6 +9,7 @@
 #include <QPointF>
 #include <QStringList>
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -37,8 +38,21 @@ struct Query {
 enum class Look { Auto, Heat, Spotlight, Raw };
 enum class Scratch { Auto, Show, Hide };
 enum class Method { Relevance, GradCam, Rollout };
-enum class Paper { Slide, Classic, Column, Photo };
+enum class Paper { Slide, Classic, Column, Photo, TwoColumn };
 enum class Background { Light, Dark, Transparent };
+
+inline constexpr int maximumColumns = 8;
+inline constexpr int maximumRows = 12;
+
+/// One column of a grid.
+struct GridColumn {
+    QString view;                        ///< "input", or a view that is one map.
+    std::map<QString, QString> settings; ///< Its own, as text by flag. The others are the Scene's.
+    QString heading;                     ///< Empty for one that names what it shows.
+
+    bool isInput() const { return view == "input"; }
+    bool operator==(const GridColumn&) const = default;
+};
 
 // In the structs below, each declaration of a setting becomes a member.
 #define VITRINE_SETTING(type, name, initial, ...) type name = initial; // NOLINT(bugprone-macro-parentheses)
@@ -73,6 +87,10 @@ struct FigureSpec {
     {
         return int(classNames.size() + classIndices.size());
     }
+    bool isGrid() const
+    {
+        return view.isEmpty() && !columns.empty();
+    }
     bool operator==(const FigureSpec&) const = default;
 };
 
@@ -94,7 +112,14 @@ struct Scene {
     Sheet sheet;
 
     bool compares() const { return !comparePhoto.isEmpty() || !compareModel.isEmpty(); }
+    /// One; two for a comparison; or those of a grid's cells, each once.
     std::vector<RunSpec> runs() const;
+    /// A grid's photos, from the top.
+    QStringList rowPhotos() const;
+    /// What a grid shows of that photo in that column, as a Scene of its own.
+    Scene cell(const QString& photo, const GridColumn& column) const;
+    /// Every model that it names, its own first.
+    std::vector<QString*> models();
     /// Every photo that it names, its own first; and those with its files of labels and classes.
     std::vector<QString*> photos();
     std::vector<QString*> files();

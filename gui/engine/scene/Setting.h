@@ -89,6 +89,9 @@ bool contains(const SettingList& list, const Setting& setting);
 /// For text from outside. Throws Error::Code::Usage if there is none.
 const Setting& settingForFlag(const QString& flag);
 
+/// Whether a column of a grid may have a value of its own.
+bool suitsColumn(const Setting& each);
+
 // These change only the settings that have that scope.
 void copySettings(Setting::Scope scope, const Scene& from, Scene& to);
 void resetSettings(Setting::Scope scope, Scene& scene);

@@ -47,6 +47,7 @@ TextForm<InputSize> inputSizeText();
 TextForm<LayerRange> layerRangeText();
 TextForm<int> headText();
 TextForm<Query> queryText();
+TextForm<GridColumn> columnText();
 TextForm<std::optional<Normalisation>> normalisationText();
 
 /// `names` are in the order of the enumeration.

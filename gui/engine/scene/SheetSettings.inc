@@ -1,8 +1,8 @@
 // The settings of the page that an exported figure stands on. FigureSettings.inc explains the form.
 
 VITRINE_SETTING(Paper, paper, Paper::Slide,
-    .flag = "size", .text = choiceText<Paper>({"16:9", "4:3", "column", "photo"}),
-    .help = "A slide, a paper's column or the photo's own size.",
+    .flag = "size", .text = choiceText<Paper>({"16:9", "4:3", "column", "photo", "two-column"}),
+    .help = "A slide, a paper's column, the photo's own size or a paper's two columns.",
     .scope = Saved)
 
 /// 0 for the paper's own.

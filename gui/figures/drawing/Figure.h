@@ -99,6 +99,7 @@ struct Figure {
     QColor background; ///< Invalid for none.
     Zoom zoom;
     std::vector<Group> groups{1};
+    double inches = 0; ///< Its printed width, where it has one.
 
     /// What follows is magnified within `zoomArea`; or, with none, stays put.
     void startGroup(const QRectF& zoomArea = {}) { groups.push_back({zoomArea}); }

@@ -92,6 +92,16 @@ QString printable(QString text)
     return text;
 }
 
+QString isolated(const QString& text)
+{
+    const bool reorders = std::ranges::any_of(text.toUcs4(), [](char32_t c) {
+        const QChar::Direction direction = QChar::direction(c);
+        return direction == QChar::DirR || direction == QChar::DirAL || direction == QChar::DirAN ||
+               direction == QChar::DirRLE || direction == QChar::DirRLO || direction == QChar::DirRLI;
+    });
+    return reorders ? QChar(0x2068) + text + QChar(0x2069) : text; // Unicode's "first strong isolate", and its end
+}
+
 double textWidth(const QString& text, const TextStyle& style)
 {
     return shapedLine(text, style).width;

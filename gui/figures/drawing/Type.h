@@ -21,6 +21,8 @@ QFont typeface(int size, QFont::Weight weight = QFont::Normal);
 
 /// Control characters become spaces: XML cannot hold them, and fonts cannot draw them.
 QString printable(QString text);
+/// A label or a name, ready to stand among other words: if it runs from right to left, it leaves their order alone.
+QString isolated(const QString& text);
 double textWidth(const QString& text, const TextStyle& style);
 /// From the left end of its baseline, with the painter's pen.
 void drawShaped(QPainter& painter, QPointF at, const QString& text, const TextStyle& style);

@@ -22,6 +22,7 @@ PaperSize paperSize(Paper paper, Size photo)
     case Paper::Slide: return {{1024, 576}, {1920, 1080}};
     case Paper::Classic: return {{840, 630}, {1600, 1200}};
     case Paper::Column: return {{400, 0}, {1200, 0}};
+    case Paper::TwoColumn: return {{800, 0}, {2100, 0}};
     case Paper::Photo: break;
     }
     // Text needs room, so a small photo is enlarged and an extreme shape is made less so.

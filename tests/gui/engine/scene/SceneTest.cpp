@@ -22,6 +22,7 @@ private slots:
             {"key", {"6,7", "@0.25,0.5"}},
             {"temperature", {"0.1", "2.5"}},
             {"with-photo", {"a.png\nb c.jpg"}},
+            {"column", {"input\nattention,layer=4,query=6,7,heading=a, \"b\" <é>"}},
             {"layer", {"3", "last", "2-4", "2-last"}},
             {"query", {"cls", "dist", "reg2", "mean", "6,7", "@0.25,0.5", "@0.00007,0.5"}},
         };

@@ -1,0 +1,1 @@
+// The settings of a text slide. FigureSettings.inc explains the form.
