@@ -17,7 +17,7 @@ struct ViewInput {
     Selection at;
     RunSpec asked; ///< What the Scene asks for, where the view starts from another run.
 
-    QString label(int classIndex) const { return run->labels->brief[classIndex]; }
+    QString label(int classIndex) const { return isolated(run->labels->brief[classIndex]); }
     QString scoreText(double score) const { return classScoreText(score, run->shape().scoring); }
     /// What a score is called.
     QString scoreName() const { return run->isRaw() ? "output" : "probability"; }
@@ -68,11 +68,13 @@ public:
         const PlaybackAxis* axis = nullptr;
         /// Why it does not suit a model, if it does not. The window then does not offer it.
         std::optional<Error> (*unsuitable)(const LoadedModel&) = nullptr;
-        bool showsSingleHeads = false; ///< Never fused, and chosen by a click in the figure.
-        bool comparesTwo = false;      ///< It sets two classes or two methods side by side by itself.
-        bool followsOne = false;       ///< It takes one class and one method at most.
-        bool sweeps = false;           ///< It chooses which layers and heads to silence.
-        bool statesInputSize = false;  ///< So its caption need not.
+        bool showsSingleHeads = false;     ///< Never fused, and chosen by a click in the figure.
+        bool comparesTwo = false;          ///< It sets two classes or two methods side by side by itself.
+        bool followsOne = false;           ///< It takes one class and one method at most.
+        bool sweeps = false;               ///< It chooses which layers and heads to silence.
+        bool statesInputSize = false;      ///< So its caption need not.
+        bool isOffered = true;             ///< Otherwise only a slide or --view leads to it.
+        bool hidesPagePredictions = false; ///< They would be out of place beside it, or it draws them itself.
     };
 
     explicit View(Info info) : m_info(std::move(info)) {}
@@ -83,6 +85,8 @@ public:
     bool accepts(const Setting& setting) const { return contains(m_info.settings, setting); }
     /// Whether the setting is one of a figure's that make no difference to it.
     bool ignores(const Setting& setting) const;
+    /// Whether the predictions stand beside it: in the side panel, and on an exported sheet.
+    bool hasPredictionsBeside() const { return page().hasPredictions && !m_info.hidesPagePredictions; }
     bool spansLayers() const { return m_info.axis == layerRangeAxis(); }
     bool suits(const LoadedModel& model) const { return !m_info.unsuitable || !m_info.unsuitable(model); }
     /// Throws the reason why it does not.
@@ -110,6 +114,7 @@ private:
 };
 
 const std::vector<const View*>& views();
+/// Those that the page offers.
 std::vector<const View*> viewsOn(Page page);
 /// Throws Error::Code::Usage, with the names that exist.
 const View& viewNamed(const QString& name);

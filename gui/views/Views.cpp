@@ -53,7 +53,7 @@ const std::vector<const View*>& views()
 std::vector<const View*> viewsOn(Page page)
 {
     std::vector<const View*> chosen = views();
-    std::erase_if(chosen, [&](const View* view) { return view->info().page != page; });
+    std::erase_if(chosen, [&](const View* view) { return view->info().page != page || !view->info().isOffered; });
     return chosen;
 }
 
