@@ -10,8 +10,7 @@ namespace {
 
 constexpr double legendWidth = 112;
 constexpr double legendGap = 24;
-constexpr double factLine = 19;
-constexpr QSizeF numbersMargin(28, 22);
+constexpr double factLine = 18;
 
 /// A number that belongs beside the map.
 struct Fact {
@@ -23,21 +22,16 @@ struct Fact {
 std::vector<Fact> factsOf(const ViewInput& input, const MapView::Map& map)
 {
     std::vector<Fact> facts;
-    if (const QString hidden = hiddenScratchText(map.values); !hidden.isEmpty())
+    if (const auto hidden = std::ranges::count(map.values.hidden, true); hidden > 0)
         facts.push_back(
             {shareText(map.values.sumOver(map.values.hidden) /
                        (map.values.kind == PatchMap::Kind::Share
                             ? 1
                             : std::max(1e-30F, map.values.sumOver(PatchSet(map.values.grid.count(), true))))),
-             hidden, ", the model's working space"});
+             "on " + highNormText(hidden) + ", hidden\u00A0(×)", ": attention sinks"});
     if (input.geometry().prefix.count() > 0 && !map.elsewhere.isEmpty())
         facts.push_back({shareText(map.values.elsewhere), map.elsewhere});
     return facts;
-}
-
-ColourScale scaleOf(const ViewInput& input, const MapView::Map& map)
-{
-    return colourScale(map.values, input.spec, map.look);
 }
 
 void drawLegendBeside(const Pane& pane, const QRectF& area, const MapView::Map& map)
@@ -52,42 +46,44 @@ void drawLegendBeside(const Pane& pane, const QRectF& area, const MapView::Map& 
         bottom -= 42;
     }
     drawUprightBar(pane, {area.topLeft(), QPointF(area.right(), std::min(area.bottom(), bottom - 14))},
-                   scaleOf(pane.input, map), map.label, valueFormat(map.values));
+                   map.scale(pane.input.spec), map.label, valueFormat(map.values));
 }
 
-void drawLegendBelow(const Pane& pane, const QRectF& area, const MapView::Map& map)
+/// Otherwise the label takes a line of its own, under the bar.
+bool labelFitsBar(const MapView::Map& map, double width)
 {
-    drawFlatBar(pane, area, scaleOf(pane.input, map), map.label, valueFormat(map.values));
-    double y = area.top() + flatBarHeight + factLine / 2;
-    for (const Fact& fact : factsOf(pane.input, map)) {
-        const double width = pane.figure.text({area.x(), y}, fact.value, pane.strong()) + 5;
-        pane.figure.text({area.x() + width, y}, fact.meaning, pane.muted(), Align::Left, area.width() - width);
-        y += factLine;
-    }
+    return textWidth(map.label, {13}) + 130 <= width;
 }
 
-double legendHeight(const ViewInput& input, const MapView::Map& map)
+QStringList factLines(const Fact& fact, double width)
 {
-    return 10 + flatBarHeight + factLine * double(factsOf(input, map).size());
+    return wrapped(fact.value + ' ' + fact.meaning, {13}, width - 4, 3); // The value is a little wider in bold.
+}
+
+View::Info withSharedScale(View::Info info)
+{
+    info.settings.emplace_back(setting::sharedScale);
+    return info;
 }
 
 } // namespace
 
+MapView::MapView(Info info) : View(withSharedScale(std::move(info))) {}
+
 void MapView::draw(const Pane& pane, const QRectF& area) const
 {
     const ViewInput& input = pane.input;
-    Figure& figure = pane.figure;
     const Map drawn = map(input);
     const double aspect = PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Photo);
-    const QSizeF margin = input.spec.grid ? numbersMargin : QSizeF(0, 0);
+    const QSizeF margin = numbersMargin(input.spec);
 
     // The legend goes wherever it leaves the larger picture.
     const QRectF space = area.adjusted(margin.width(), margin.height(), 0, 0);
     const QRectF beside = fitted(aspect, space.adjusted(0, 0, -legendGap - legendWidth, 0));
-    const QRectF below = fitted(aspect, space.adjusted(0, 0, 0, -legendHeight(input, drawn)));
+    const double least = std::min(space.width(), 300.0);
+    const QRectF below = fitted(aspect, space.adjusted(0, 0, 0, -legendHeight(input, drawn, least)));
     const bool isBeside = beside.width() >= below.width() && area.height() >= 280;
-    const PhotoFrame frame{!pane.hasColourBar ? fitted(aspect, space) : isBeside ? beside : below, input.geometry()};
-    const QRectF rect = frame.rect;
+    const QRectF rect = !pane.hasColourBar ? fitted(aspect, space) : isBeside ? beside : below;
 
     QRectF zoomArea = area;
     if (pane.hasColourBar && isBeside) {
@@ -96,29 +92,27 @@ void MapView::draw(const Pane& pane, const QRectF& area) const
             pane, {rect.right() + legendGap, std::round(rect.center().y() - height / 2), legendWidth, height}, drawn);
         zoomArea.setRight(rect.right());
     } else if (pane.hasColourBar) {
-        const double width = std::max(rect.width(), std::min(area.width(), 300.0));
+        const double width = std::max(rect.width(), least);
         drawLegendBelow(
-            pane,
-            {std::round(std::min(rect.center().x() - width / 2, area.right() - width)), rect.bottom() + 10, width, 0},
-            drawn);
+            pane, {std::round(std::min(rect.center().x() - width / 2, area.right() - width)), rect.bottom(), width, 0},
+            drawn, drawn.scale(input.spec));
         zoomArea.setBottom(rect.bottom());
     }
+    drawPicture(pane, rect, zoomArea, drawn, drawn.scale(input.spec));
+}
 
+void MapView::drawPicture(const Pane& pane, const QRectF& rect, const QRectF& zoomArea, const Map& map,
+                          const ColourScale& scale) const
+{
+    Figure& figure = pane.figure;
+    const PhotoFrame frame{rect, pane.input.geometry()};
     figure.startGroup(zoomArea);
-    drawMap(pane, frame, drawn.values, scaleOf(input, drawn), 6);
-    sayIfAllZero(pane, rect, drawn.values);
-    if (!frame.seenRect().adjusted(-1, -1, 1, 1).contains(rect)) {
-        QPainterPath crop;
-        crop.addRect(frame.seenRect() & rect);
-        figure.add(Shape{crop, {}, withAlpha(mark::hover, 0.6), 1, true});
-    }
-    if (input.at.patch)
-        drawMarker(figure, frame.patchRect(*input.at.patch), mark::query);
+    const auto readOut = drawMapPicture(pane, frame, map.values, scale);
     const auto stress =
-        input.spec.grid ? drawGridNumbers(pane, frame.seenRect(), rect.topLeft(), frame.geometry.grid()) : nullptr;
+        pane.input.spec.grid ? drawGridNumbers(pane, frame.seenRect(), rect.topLeft(), frame.geometry.grid()) : nullptr;
 
     if (pane.isLive) {
-        const auto hover = [=, readOut = patchReadOut(input, frame, drawn.values, drawn.values.hidden)](QPointF point) {
+        const auto hover = [=](QPointF point) {
             Hover result = readOut(point);
             if (const auto patch = frame.patchAt(point); patch && stress)
                 result.marks = [=](Figure& overlay) { stress(overlay, *patch); };
@@ -132,14 +126,15 @@ void MapView::draw(const Pane& pane, const QRectF& area) const
 void MapView::drawBare(const Pane& pane, const QRectF& rect) const
 {
     const Map drawn = map(pane.input);
-    drawMap(pane, {rect, pane.input.geometry()}, drawn.values, scaleOf(pane.input, drawn), 0);
+    drawMap(pane, {rect, pane.input.geometry()}, drawn.values, drawn.scale(pane.input.spec), 0);
 }
 
 double MapView::heightFor(const ViewInput& input, double width) const
 {
-    const QSizeF margin = input.spec.grid ? numbersMargin : QSizeF(0, 0);
+    const QSizeF margin = numbersMargin(input.spec);
     const double picture = (width - margin.width()) / PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Photo);
-    return std::ceil(picture) + margin.height() + legendHeight(input, map(input));
+    return std::ceil(picture) + margin.height() +
+           legendHeight(input, map(input), std::min(width - margin.width(), 300.0));
 }
 
 RawValues MapView::values(const ViewInput& input) const
@@ -151,15 +146,56 @@ RawValues MapView::values(const ViewInput& input) const
 SettingList mapSettings(SettingList more)
 {
     more.insert(more.end(), {setting::look, setting::scratch, setting::colourMap, setting::opacity, setting::grid,
-                             setting::outline});
+                             setting::outline, setting::simple});
     return more;
 }
 
-QString hiddenScratchText(const PatchMap& map)
+std::function<Hover(QPointF)> drawMapPicture(const Pane& pane, const PhotoFrame& frame, const PatchMap& map,
+                                             const ColourScale& scale)
 {
-    const auto count = std::ranges::count(map.hidden, true);
-    return count == 0 ? QString()
-                      : "on " + countText(count, "hidden scratch patch", "hidden scratch patches") + "\u00A0(×)";
+    drawMap(pane, frame, map, scale, 6);
+    sayIfAllZero(pane, frame.rect, map);
+    if (!frame.seenRect().adjusted(-1, -1, 1, 1).contains(frame.rect)) {
+        QPainterPath crop;
+        crop.addRect(frame.seenRect() & frame.rect);
+        pane.figure.add(Shape{crop, {}, withAlpha(mark::hover, 0.6), 1, true});
+    }
+    if (pane.input.at.patch)
+        drawMarker(pane.figure, frame.patchRect(*pane.input.at.patch), mark::query);
+    return pane.isLive ? patchReadOut(pane.input, frame, map, map.hidden) : nullptr;
+}
+
+void drawLegendBelow(const Pane& pane, const QRectF& area, const MapView::Map& map, const ColourScale& scale)
+{
+    const bool fits = labelFitsBar(map, area.width());
+    drawFlatBar(pane, area.translated(0, 10), scale, fits ? map.label : QString(), valueFormat(map.values));
+    double y = area.top() + 10 + flatBarHeight + factLine / 2;
+    if (!fits) {
+        pane.figure.text({area.x(), y}, map.label, pane.muted(), Align::Left, area.width());
+        y += factLine;
+    }
+    for (const Fact& fact : factsOf(pane.input, map)) {
+        double indent = pane.figure.text({area.x(), y}, fact.value, pane.strong());
+        QStringList lines = factLines(fact, area.width());
+        lines[0].remove(0, fact.value.size());
+        for (const QString& line : lines) {
+            pane.figure.text({area.x() + std::exchange(indent, 0), y}, line, pane.muted());
+            y += factLine;
+        }
+    }
+}
+
+double legendHeight(const ViewInput& input, const MapView::Map& map, double width)
+{
+    qsizetype lines = labelFitsBar(map, width) ? 0 : 1;
+    for (const Fact& fact : factsOf(input, map))
+        lines += factLines(fact, width).size();
+    return 10 + flatBarHeight + factLine * double(lines);
+}
+
+QString highNormText(qint64 count)
+{
+    return countText(count, "high-norm token", "high-norm tokens");
 }
 
 std::function<void(Figure&, Patch)> drawGridNumbers(const Pane& pane, const QRectF& rect, QPointF corner, Grid grid)

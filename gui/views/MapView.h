@@ -7,19 +7,26 @@ namespace vitrine {
 /// A view that is one map over the photo, with its colour bar.
 class MapView : public View {
 public:
-    using View::View;
+    /// Two of it side by side can share a scale, so it also takes that setting.
+    explicit MapView(Info info);
 
     struct Map {
         PatchMap values;
         Look look = Look::Heat; ///< Where the FigureSpec leaves it open.
         QString label;          ///< Of the colour bar.
         QString elsewhere;      ///< Follows the share on the tokens that are not patches.
+
+        ColourScale scale(const FigureSpec& spec) const { return colourScale(values, spec, look); }
     };
 
     virtual Map map(const ViewInput& input) const = 0;
 
     bool isOneMap() const final { return true; }
     void draw(const Pane& pane, const QRectF& area) const override;
+    /// The map in `rect`, with the numbers of its rows and columns in the margin above and at the left.
+    void drawPicture(const Pane& pane, const QRectF& rect, const QRectF& zoomArea, const Map& map,
+                     const ColourScale& scale) const;
+    static QSizeF numbersMargin(const FigureSpec& spec) { return spec.grid ? QSizeF(28, 22) : QSizeF(0, 0); }
     /// The overlay and nothing else, filling `rect`.
     void drawBare(const Pane& pane, const QRectF& rect) const;
     double heightFor(const ViewInput& input, double width) const override;
@@ -29,8 +36,19 @@ public:
 /// The settings that every map takes, with `more`.
 SettingList mapSettings(SettingList more);
 
-/// "on 9 hidden scratch patches (×)"; empty if none is hidden.
-QString hiddenScratchText(const PatchMap& map);
+/// The map over the photo, with the edge of the crop and the query. Returns its read-out, in the window.
+std::function<Hover(QPointF)> drawMapPicture(const Pane& pane, const PhotoFrame& frame, const PatchMap& map,
+                                             const ColourScale& scale);
+
+/// The colour bar and the shares that the map does not show, under a picture that ends at the top of `area`.
+void drawLegendBelow(const Pane& pane, const QRectF& area, const MapView::Map& map, const ColourScale& scale);
+double legendHeight(const ViewInput& input, const MapView::Map& map, double width);
+
+inline const QString crossesKey =
+    QStringLiteral("× hides a high-norm token (an attention sink), which draws attention whatever it shows");
+
+/// "9 high-norm tokens"
+QString highNormText(qint64 count);
 
 /// Numbers the rows and columns of `grid`, which fills `rect`, along its top and left. Returns what makes one
 /// patch's two numbers stand out.

@@ -39,7 +39,7 @@ QString formatColumn(const GridColumn& column)
 {
     QString text = column.view;
     for (const auto& [flag, values] : column.settings)
-        for (const QString& value : valuesOf(values))
+        for (const QString& value : values.split('\n'))
             text += pairText(flag, value);
     return column.heading.isEmpty() ? text : text + pairText("heading", column.heading);
 }
@@ -56,8 +56,6 @@ GridColumn parseColumn(const QString& flag, const QString& text)
         const auto refuse = [&](const QString& cause, const QString& remedy) {
             throw makeError(Error::Code::Usage, "--" + flag, cause.arg(name), remedy);
         };
-        if (value.isEmpty())
-            refuse("“%1” has no value.", "Give it one, or leave it out.");
         if (name == "heading") {
             column.heading = value;
             continue;
@@ -74,7 +72,8 @@ GridColumn parseColumn(const QString& flag, const QString& text)
     }
     Scene trial;
     for (const auto& [name, values] : column.settings)
-        settingForFlag(name).set(trial, values);
+        if (!values.isEmpty())
+            settingForFlag(name).set(trial, values);
     return column;
 }
 

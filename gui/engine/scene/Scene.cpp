@@ -33,7 +33,7 @@ bool RunSpec::hasGridOf(const RunSpec& other) const
 std::vector<RunSpec> Scene::runs() const
 {
     if (figure.isGrid()) {
-        std::vector<RunSpec> all;
+        std::vector<RunSpec> all{run};
         for (const QString& photo : rowPhotos())
             for (const GridColumn& column : figure.columns)
                 if (const RunSpec each = cell(photo, column).run; std::ranges::count(all, each) == 0)
@@ -63,8 +63,12 @@ Scene Scene::cell(const QString& photo, const GridColumn& column) const
         scene.run = withModel(run, model->second);
     scene.run.photo = photo;
     scene.figure.view = column.view;
-    for (const auto& [flag, text] : column.settings)
-        settingForFlag(flag).set(scene, text);
+    for (const auto& [flag, text] : column.settings) {
+        if (text.isEmpty())
+            settingForFlag(flag).copy({}, scene);
+        else
+            settingForFlag(flag).set(scene, text);
+    }
     return scene;
 }
 

@@ -40,6 +40,7 @@ enum class Scratch { Auto, Show, Hide };
 enum class Method { Relevance, GradCam, Rollout };
 enum class Paper { Slide, Classic, Column, Photo, TwoColumn };
 enum class Background { Light, Dark, Transparent };
+enum class LayerSteps { Off, Slides, Animation };
 
 inline constexpr int maximumColumns = 8;
 inline constexpr int maximumRows = 12;

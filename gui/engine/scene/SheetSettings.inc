@@ -55,3 +55,7 @@ VITRINE_SETTING(bool, bare, false,
     .flag = "bare", .text = switchTo(true),
     .help = "The overlay alone, at the photo's own size.",
     .scope = Saved)
+
+VITRINE_SETTING(LayerSteps, steps, LayerSteps::Off,
+    .flag = "layer-by-layer", .text = choiceText<LayerSteps>({"off", "slides", "animation"}),
+    .help = "In a .pptx: a slide for each layer, or one animated slide.")

@@ -45,24 +45,46 @@ QImage photoFor(const Pane& pane, const PhotoFrame& frame, const Experiments& ex
     });
 }
 
+/// The pixels of a photo of that size which the map covers wholly, however the two are scaled and rounded. One that
+/// stayed bright outside the map would show as a line along the crop.
+QRect pixelsUnderMap(const Pane& pane, const PhotoFrame& frame, QSize size)
+{
+    const QRectF seen = PhotoFrame{{QPointF(), size}, frame.geometry}.seenRect();
+    const double inset = 0.5 + 0.5 * size.width() / (frame.photoRect().width() * pane.density());
+    const auto start = [&](double edge) { return edge < 0.01 ? 0 : int(std::ceil(edge + inset)); };
+    return QRect(QPoint(), size)
+        .adjusted(start(seen.left()), start(seen.top()), -start(size.width() - seen.right()),
+                  -start(size.height() - seen.bottom()));
+}
+
 /// `grey` and `dim` are shares of 256. Only what the model never saw is dimmed.
 QImage tonedPhoto(const Pane& pane, const PhotoFrame& frame, int grey, int dim)
 {
     const ViewInput& input = pane.input;
     const QImage photo = photoFor(pane, frame, input.run->spec.experiments);
-    const QRectF seen = PhotoFrame{photo.rect(), frame.geometry}.seenRect();
-    const QString key = cacheKey("toned", photo.cacheKey(), grey, dim, seen.x(), seen.y(), seen.width(), seen.height());
+    const bool dims = dim > 0 && frame.extent == PhotoFrame::Extent::Photo &&
+                      !frame.seenRect().adjusted(-0.01, -0.01, 0.01, 0.01).contains(frame.rect);
+    // A tiny photo has too few pixels for the crop's edge.
+    const QSize size = dims ? photo.size().expandedTo({400, 400}) : photo.size();
+    const QRect lit = dims ? pixelsUnderMap(pane, frame, size) : photo.rect();
+    const double gamma = input.spec.simple ? 1 - (1 - mapStyle::simpleGamma) * grey / 256 : 1;
+    const QString key =
+        cacheKey("toned", photo.cacheKey(), grey, dims ? dim : 0, gamma, lit.x(), lit.y(), lit.width(), lit.height());
     return *input.access.compute(key, [&](CacheAccess&) {
-        QImage toned = allocated(photo.copy());
+        std::array<int, 256> greys{};
+        for (int luma = 0; luma < 256; ++luma)
+            greys[luma] = grey * qRound(255 * std::pow(luma / 255.0, gamma));
+        QImage toned = allocated(
+            size == photo.size() ? photo.copy() : photo.scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
         for (int y = 0; y < toned.height(); ++y) {
             auto* pixels = reinterpret_cast<QRgb*>(toned.scanLine(y));
-            const bool rowSeen = y + 1 > seen.top() && y < seen.bottom();
+            const bool isRowLit = y >= lit.top() && y <= lit.bottom();
             for (int x = 0, width = toned.width(); x < width; ++x) {
                 const QRgb pixel = pixels[x];
                 const int luma = (77 * qRed(pixel) + 150 * qGreen(pixel) + 29 * qBlue(pixel) + 128) >> 8; // Rec. 601
-                const int light = rowSeen && x + 1 > seen.left() && x < seen.right() ? 256 : 256 - dim;
+                const int light = isRowLit && x >= lit.left() && x <= lit.right() ? 256 : 256 - dim;
                 const auto tone = [&](int level) {
-                    return ((level * (256 - grey) + luma * grey) * light + 32768) >> 16;
+                    return ((level * (256 - grey) + greys[luma]) * light + 32768) >> 16;
                 };
                 pixels[x] = qRgb(tone(qRed(pixel)), tone(qGreen(pixel)), tone(qBlue(pixel)));
             }
@@ -71,7 +93,7 @@ QImage tonedPhoto(const Pane& pane, const PhotoFrame& frame, int grey, int dim)
     });
 }
 
-QImage colouredMap(const PatchMap& map, const ColourScale& scale, QSizeF drawn)
+QImage colouredMap(const PatchMap& map, const ColourScale& scale, QSizeF drawn, bool fadesLow)
 {
     if (!scale.categories.empty()) {
         QImage image = allocated({map.grid.columns, map.grid.rows, QImage::Format_ARGB32_Premultiplied});
@@ -94,8 +116,13 @@ QImage colouredMap(const PatchMap& map, const ColourScale& scale, QSizeF drawn)
     ColourTable table = colourTable(scale.colours);
     for (int i = 0; i < 256 && scale.isSpotlight; ++i)
         table[i] = qRgba(0, 0, 0, qRound(mapStyle::spotlightDarkness * (255 - i)));
-    QImage image = allocated(
-        {size.width, size.height, scale.isSpotlight ? QImage::Format_ARGB32_Premultiplied : QImage::Format_RGB32});
+    for (int i = 0; i < 256 && fadesLow; ++i) {
+        const double alpha = std::lerp(mapStyle::simpleLowOpacity, 1.0, std::min(1.0, 2 * i / 255.0));
+        table[i] = qPremultiply(qRgba(qRed(table[i]), qGreen(table[i]), qBlue(table[i]), qRound(255 * alpha)));
+    }
+    QImage image =
+        allocated({size.width, size.height,
+                   scale.isSpotlight || fadesLow ? QImage::Format_ARGB32_Premultiplied : QImage::Format_RGB32});
     std::ranges::transform(positions, reinterpret_cast<QRgb*>(image.bits()),
                            [&](float position) { return table[std::clamp(int(256 * position), 0, 255)]; });
     return image;
@@ -133,6 +160,15 @@ ColourScale colourScale(const PatchMap& map, Look look, ColourMap colours)
 ColourScale colourScale(const PatchMap& map, const FigureSpec& spec, Look otherwise)
 {
     return colourScale(map, spec.look == Look::Auto ? otherwise : spec.look, spec.colourMap);
+}
+
+ColourScale sharedScale(ColourScale a, const ColourScale& b)
+{
+    a.low = std::min(a.low, b.low);
+    a.high = std::max(a.high, b.high);
+    a.clipsLow |= b.clipsLow;
+    a.clipsHigh |= b.clipsHigh;
+    return a;
 }
 
 void drawPhoto(Figure& figure, CacheAccess& access, const Photo& photo, const QRectF& rect)
@@ -175,15 +211,17 @@ void drawMap(const Pane& pane, const PhotoFrame& frame, const PatchMap& map, con
 {
     const FigureSpec& spec = pane.input.spec;
     const double strength = std::min(1.0, spec.opacity / mapStyle::fullyGreyAt);
+    const bool fadesLow = spec.simple && !scale.isSpotlight && scale.categories.empty();
+    const double opacity = fadesLow ? std::min(1.0, mapStyle::simpleOpacityGain * spec.opacity) : spec.opacity;
     const QRectF seen = frame.seenRect();
     Picture picture{frame.rect, radius / pane.figure.zoom.scale};
     picture.layers.push_back({tonedPhoto(pane, frame, scale.isSpotlight ? 0 : qRound(256 * strength),
                                          qRound(256 * mapStyle::unseenDimming * strength)),
                               frame.photoRect(), Picture::Kind::Photo});
     if (spec.opacity > 0)
-        picture.layers.push_back({colouredMap(map, scale, seen.size() * pane.density()), seen,
+        picture.layers.push_back({colouredMap(map, scale, seen.size() * pane.density(), fadesLow), seen,
                                   scale.isSmooth ? Picture::Kind::Smooth : Picture::Kind::Blocks,
-                                  scale.isSpotlight ? strength : spec.opacity});
+                                  scale.isSpotlight ? strength : opacity});
     pane.figure.add(std::move(picture));
     pane.figure.group().frames.push_back(frame);
 

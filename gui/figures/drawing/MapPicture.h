@@ -23,6 +23,9 @@ ColourScale colourScale(const PatchMap& map, Look look, ColourMap colours);
 /// In the spec's look, or `otherwise` where it leaves that open.
 ColourScale colourScale(const PatchMap& map, const FigureSpec& spec, Look otherwise);
 
+/// One that spans both.
+ColourScale sharedScale(ColourScale a, const ColourScale& b);
+
 /// The photo alone, in colour.
 void drawPhoto(Figure& figure, CacheAccess& access, const Photo& photo, const QRectF& rect);
 

@@ -14,4 +14,11 @@ inline constexpr double unseenDimming = 180.0 / 256;
 /// The opacity of Spotlight's black where the map is lowest.
 inline constexpr double spotlightDarkness = 0.9;
 
+/// In a simple figure the grey photo's shadows are lifted by this gamma.
+inline constexpr double simpleGamma = 0.75;
+/// Its map is more opaque by this factor from the middle of the scale up,
+inline constexpr double simpleOpacityGain = 1.45;
+/// and keeps this share of that opacity at the bottom.
+inline constexpr double simpleLowOpacity = 0.35;
+
 } // namespace vitrine::mapStyle

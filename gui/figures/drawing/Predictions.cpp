@@ -61,4 +61,20 @@ QRectF drawPredictionsColumn(Figure& figure, const Theme& colours, const QRectF&
     return area.adjusted(0, 0, -width - 24, 0);
 }
 
+void drawPredictionsLine(Figure& figure, QPointF left, double width, const Run& run,
+                         const std::vector<Prediction>& predictions, const TextStyle& style)
+{
+    const double longest = predictions.size() > 1 ? std::max(width / 5, 110.0) : width / 2;
+    double x = 0;
+    for (const Prediction& prediction : predictions) {
+        const TextStyle own{style.size, style.colour, x == 0 ? QFont::DemiBold : QFont::Normal};
+        const QString entry = (x == 0 ? elided(run.model->title, own, width / 4) + ": " : QString()) +
+                              isolated(elided(printable(prediction.label), own, longest)) + ' ' +
+                              classScoreText(prediction.score, run.shape().scoring);
+        if (x > 0 && x + textWidth(entry, own) > width)
+            break;
+        x += figure.text(left + QPointF(x, 0), entry, own, Align::Left, width) + 18;
+    }
+}
+
 } // namespace vitrine

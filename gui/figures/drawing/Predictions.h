@@ -16,6 +16,10 @@ void drawPredictions(Figure& figure, const Theme& colours, QPointF topLeft, doub
 /// At the right of `area`, as many of the run's `count` likeliest as fit. Returns what is left of `area`.
 QRectF drawPredictionsColumn(Figure& figure, const Theme& colours, const QRectF& area, const Run& run, int count);
 
+/// The model's name and as many predictions as fit on one line. A long label is elided, to leave room for the others.
+void drawPredictionsLine(Figure& figure, QPointF left, double width, const Run& run,
+                         const std::vector<Prediction>& predictions, const TextStyle& style);
+
 inline const QString noClassesText =
     QStringLiteral("This model has no classes, so it predicts nothing. Press Ctrl+T to teach it your own.");
 

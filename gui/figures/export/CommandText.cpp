@@ -5,6 +5,14 @@
 #include <QRegularExpression>
 
 namespace vitrine {
+namespace {
+
+bool showsTwo(const Scene& scene, const View& view)
+{
+    return scene.compares() || (view.accepts(setting::classNames) && scene.figure.classCount() > 1);
+}
+
+} // namespace
 
 bool matters(const Setting& each, const Scene& scene, const View& view)
 {
@@ -12,6 +20,10 @@ bool matters(const Setting& each, const Scene& scene, const View& view)
         return !scene.sheet.bare || each == setting::bare || each == setting::width;
     if (each == setting::fusion && view.accepts(setting::head) && scene.figure.head != 0)
         return false;
+    if (each == setting::sharedScale && view.isOneMap())
+        return showsTwo(scene, view);
+    if (each == setting::compareModel || each == setting::comparePhoto)
+        return !scene.figure.isGrid();
     return !view.ignores(each);
 }
 
@@ -21,15 +33,18 @@ Scene essential(Scene scene, const View& view)
         scene.figure.classIndices.resize(1);
     if (view.info().sweeps)
         scene.run = view.baseRun(scene.run);
-    const bool showsTwo = scene.compares() || (view.accepts(setting::classNames) && scene.figure.classCount() > 1);
-    if (showsTwo || !view.isOneMap())
+    if (scene.figure.isGrid()) {
+        scene.figure.rows = scene.rowPhotos();
+        scene.run.photo = scene.figure.rows.takeFirst();
+    }
+    if (showsTwo(scene, view) || !view.isOneMap())
         scene.sheet.bare = false;
     Scene result;
     result.run.photo = scene.run.photo;
     for (const Setting& each : settings())
         if (!each.isDefault(scene) && matters(each, scene, view))
             each.copy(scene, result);
-    result.figure.view = view.info().name;
+    result.figure.view = scene.figure.isGrid() ? QString() : view.info().name;
     if (!view.spansLayers())
         result.figure.firstLayer = 0;
     return result;

@@ -9,7 +9,7 @@ class View;
 /// Whether the setting changes what this view draws in this Scene.
 bool matters(const Setting& each, const Scene& scene, const View& view);
 
-/// The Scene with its view named, and every setting that does not matter at its default.
+/// The Scene with its view named, unless it is a grid, and every setting that does not matter at its default.
 Scene essential(Scene scene, const View& view);
 
 /// The arguments of the `vitrine` command that exports an essential Scene.

@@ -50,6 +50,8 @@ QMap<QString, QString*> photoSettings(Scene& scene)
         photos["join"] = &scene.run.joinedPhoto;
     for (int i = 0; i < scene.figure.otherPhotos.size(); ++i)
         photos[QString("with-photo-%1").arg(i + 1)] = &scene.figure.otherPhotos[i];
+    for (int i = 0; i < scene.figure.rows.size(); ++i)
+        photos[QString("row-%1").arg(i + 1)] = &scene.figure.rows[i];
     return photos;
 }
 
@@ -60,7 +62,7 @@ QString storeScene(const Scene& scene, const SourceFiles& drawn)
     for (const auto& [setting, photo] : photoSettings(stored).toStdMap())
         fingerprints[setting] = fingerprint(*photo, drawn);
     QJsonArray localModels;
-    for (QString* model : {&stored.run.model, &stored.compareModel})
+    for (QString* model : stored.models())
         if (const QFileInfo local(*model); local.exists()) {
             *model = QDir(QDir::cleanPath(local.absoluteFilePath())).dirName();
             localModels << *model;

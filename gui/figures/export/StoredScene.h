@@ -16,7 +16,7 @@ inline const QString sceneChunk = QStringLiteral("VitrineScene");
 /// of the bytes that `drawn` read.
 QString storeScene(const Scene& scene, const SourceFiles& drawn = {});
 
-/// Each photo that the Scene names, under "photo", "compare-photo", "join", "with-photo-1" and so on.
+/// Each photo that the Scene names, under "photo", "compare-photo", "join", "with-photo-1", "row-1" and so on.
 QMap<QString, QString*> photoSettings(Scene& scene);
 
 struct StoredScene {

@@ -34,7 +34,7 @@ QString pathData(const QPainterPath& path)
 
 class SvgItems {
 public:
-    explicit SvgItems(QXmlStreamWriter& xml) : m_xml(xml) {}
+    SvgItems(QXmlStreamWriter& xml, ImageLink link) : m_xml(xml), m_link(std::move(link)) {}
 
     void operator()(const Shape& shape)
     {
@@ -107,12 +107,10 @@ private:
         if (!id.isEmpty())
             return;
         id = QString("image%1").arg(m_images.size());
-        const char* format = layer.kind == Picture::Kind::Photo ? "jpeg" : "png";
-        const QByteArray bytes = encodeImage(layer.image, format, layer.kind == Picture::Kind::Photo ? 95 : -1);
         m_xml.writeEmptyElement("image");
         m_xml.writeAttribute("id", id);
         place(layer.image.rect());
-        m_xml.writeAttribute("xlink:href", QString("data:image/%1;base64,").arg(format) + bytes.toBase64());
+        m_xml.writeAttribute("xlink:href", m_link(layer));
     }
 
     void number(const QString& name, double value) { m_xml.writeAttribute(name, svgNumber(value)); }
@@ -133,9 +131,47 @@ private:
     }
 
     QXmlStreamWriter& m_xml;
+    ImageLink m_link;
     std::map<qint64, QString> m_images;
     int m_clips = 0;
 };
+
+QString embeddedImage(const Picture::Layer& layer)
+{
+    const char* format = layer.kind == Picture::Kind::Photo ? "jpeg" : "png";
+    const QByteArray bytes = encodeImage(layer.image, format, layer.kind == Picture::Kind::Photo ? 95 : -1);
+    return QString("data:image/%1;base64,").arg(format) + bytes.toBase64();
+}
+
+QByteArray svgDocument(const Figure& figure, const ImageLink& link,
+                       const std::function<void(QXmlStreamWriter&)>& describe)
+{
+    QByteArray bytes;
+    QXmlStreamWriter xml(&bytes);
+    xml.setAutoFormatting(true);
+    xml.setAutoFormattingIndent(0);
+    xml.writeStartDocument();
+    xml.writeStartElement("svg");
+    xml.writeDefaultNamespace("http://www.w3.org/2000/svg");
+    xml.writeNamespace("http://www.w3.org/1999/xlink", "xlink");
+    xml.writeAttribute("width", svgNumber(figure.inches) + "in");
+    xml.writeAttribute("height", svgNumber(figure.inches * figure.size.height() / figure.size.width()) + "in");
+    xml.writeAttribute("viewBox", "0 0 " + svgNumber(figure.size.width()) + ' ' + svgNumber(figure.size.height()));
+    xml.writeAttribute("font-family", "Inter, Helvetica, Arial, sans-serif");
+    xml.writeAttribute("stroke-linejoin", "round");
+    if (describe)
+        describe(xml);
+
+    SvgItems items(xml, link);
+    if (figure.background.isValid())
+        items.background(figure);
+    const Figure embedded = withEmbeddedImages(figure);
+    for (const Group& group : embedded.groups)
+        for (const Item& item : group.items)
+            std::visit(items, item);
+    xml.writeEndDocument();
+    return bytes;
+}
 
 } // namespace
 
@@ -152,34 +188,18 @@ QByteArray encodeImage(const QImage& image, const char* format, int quality)
 
 QByteArray toSvg(const Figure& figure, const QString& title, const QString& scene)
 {
-    QByteArray bytes;
-    QXmlStreamWriter xml(&bytes);
-    xml.setAutoFormatting(true);
-    xml.setAutoFormattingIndent(0);
-    xml.writeStartDocument();
-    xml.writeStartElement("svg");
-    xml.writeDefaultNamespace("http://www.w3.org/2000/svg");
-    xml.writeNamespace("http://www.w3.org/1999/xlink", "xlink");
-    xml.writeAttribute("width", QString::number(figure.pixels.width()));
-    xml.writeAttribute("height", QString::number(figure.pixels.height()));
-    xml.writeAttribute("viewBox", "0 0 " + svgNumber(figure.size.width()) + ' ' + svgNumber(figure.size.height()));
-    xml.writeAttribute("font-family", "Inter, Helvetica, Arial, sans-serif");
-    xml.writeAttribute("stroke-linejoin", "round");
-    xml.writeTextElement("title", printable(title));
-    xml.writeStartElement("metadata");
-    xml.writeNamespace(sceneNamespace, "vitrine");
-    xml.writeTextElement(sceneNamespace, "scene", scene);
-    xml.writeEndElement();
+    return svgDocument(figure, embeddedImage, [&](QXmlStreamWriter& xml) {
+        xml.writeTextElement("title", printable(title));
+        xml.writeStartElement("metadata");
+        xml.writeNamespace(sceneNamespace, "vitrine");
+        xml.writeTextElement(sceneNamespace, "scene", scene);
+        xml.writeEndElement();
+    });
+}
 
-    SvgItems items(xml);
-    if (figure.background.isValid())
-        items.background(figure);
-    const Figure embedded = withEmbeddedImages(figure);
-    for (const Group& group : embedded.groups)
-        for (const Item& item : group.items)
-            std::visit(items, item);
-    xml.writeEndDocument();
-    return bytes;
+QByteArray toLinkedSvg(const Figure& figure, const ImageLink& link)
+{
+    return svgDocument(figure, link, nullptr);
 }
 
 } // namespace vitrine

@@ -2,15 +2,17 @@
 
 #include "gui/figures/drawing/AlteredPhoto.h"
 #include "gui/figures/drawing/Chart.h"
+#include "gui/figures/layout/Comparison.h"
 #include "gui/io/Text.h"
+#include "gui/views/grid/GridLayout.h"
+#include "gui/views/grid/GridView.h"
+
+#include <QRegularExpression>
 
 #include <cmath>
 
 namespace vitrine {
 namespace {
-
-constexpr double paneHeader = 30;
-constexpr double paneGap = 28;
 
 /// The second run's choices, to match the first's: the same depth, and the same place on the photo.
 FigureSpec linkedSpec(const ViewInput& first, const Run& second)
@@ -58,36 +60,49 @@ void refuseBeforeRunning(const Scene& scene, CacheAccess& access)
     applyChoices({.layer = planned->shape().layers - 1}, relevantTo(view, scene.figure), *planned, OutOfRange::Refuse);
 }
 
-void drawPaneHeader(const Pane& pane, const ResolvedScene& resolved, const QRectF& area)
+/// Whatever can be refused without a forward pass is, in every cell, before the first one is run.
+void refuseCells(const Scene& scene, CacheAccess& access)
 {
-    const Run& run = *pane.input.run;
-    const Run& a = *resolved.inputs[0].run;
-    const Run& b = *resolved.inputs[1].run;
-    QStringList names;
-    if (a.model != b.model)
-        names << run.model->title;
-    if (a.photo != b.photo)
-        names << photoTitle(run.spec.photo);
-    if (a.shape().layers != b.shape().layers && resolved.view->accepts(setting::layer))
-        names << QString("layer %1 of %2").arg(pane.input.at.layer + 1).arg(run.shape().layers);
-    const std::vector<int>& classes = pane.input.at.classes;
-    QString answer = classes.empty() ? "no classes" : pane.input.scoreText(run.scores[classes[0]]);
-    if (!classes.empty() && names.isEmpty())
-        names << pane.input.label(classes[0]);
-    else if (!classes.empty())
-        answer.prepend(pane.input.label(classes[0]) + ' ');
+    for (const bool runs : {false, true})
+        for (const QString& photo : scene.rowPhotos())
+            for (const GridColumn& column : scene.figure.columns) {
+                const Scene cell = scene.cell(photo, column);
+                if (column.isInput())
+                    tryPlanRun(access, cell.run);
+                else if (runs) [[maybe_unused]]
+                    const ResolvedScene resolved(cell, access, OutOfRange::Refuse);
+                else
+                    refuseBeforeRunning(cell, access);
+            }
+}
 
-    const double y = area.top() + 9;
-    const double taken =
-        pane.figure.text({area.left(), y}, names.join(", "), pane.strong(14), Align::Left, 0.6 * area.width());
-    pane.figure.text({area.right(), y}, answer, pane.muted(14), Align::Right, area.width() - taken - 12);
-    pane.figure.line({area.left(), y + 13.5}, {area.right(), y + 13.5}, pane.colours.line);
+Caption captionOf(const View& view, const ViewInput& input)
+{
+    Caption caption = view.caption(input);
+    if (const QStringList phrases = experimentPhrases(input.run->spec); !phrases.isEmpty())
+        caption.subtitle += "; " + phrases.join(", ");
+    if (const Size size = input.geometry().input; size != input.run->shape().inputSize && !view.info().statesInputSize)
+        caption.subtitle += QString("; input %1 × %2").arg(size.width).arg(size.height);
+    return caption;
 }
 
 } // namespace
 
 ResolvedScene::ResolvedScene(const Scene& scene, CacheAccess& access, OutOfRange policy)
 {
+    if (scene.figure.isGrid()) {
+        checkGrid(scene);
+        if (policy == OutOfRange::Refuse)
+            refuseCells(scene, access);
+        const auto run = tryGetRun(access, scene.run);
+        if (!run)
+            throw Pending();
+        view = &gridView();
+        const FigureSpec spec = relevantTo(*view, scene.figure);
+        inputs.push_back(
+            {access, run, spec, applyChoices(view->defaults(access, run, spec), spec, *run, policy), scene.run});
+        return;
+    }
     if (policy == OutOfRange::Refuse)
         refuseBeforeRunning(scene, access);
     std::vector<std::shared_ptr<const Run>> runs;
@@ -130,37 +145,35 @@ Caption ResolvedScene::caption() const
 {
     if (!obstacle.isEmpty())
         return {view->info().label, "not available", obstacle};
-    Caption caption = view->caption(inputs[0]);
-    if (const QStringList phrases = experimentPhrases(inputs[0].run->spec); !phrases.isEmpty())
-        caption.subtitle += "; " + phrases.join(", ");
-    if (const Size size = inputs[0].geometry().input;
-        size != inputs[0].run->shape().inputSize && !view->info().statesInputSize)
-        caption.subtitle += QString("; input %1 × %2").arg(size.width).arg(size.height);
+    if (isGrid()) // Its columns' headings name their experiments and sizes.
+        return view->caption(inputs[0]);
+    Caption caption = captionOf(*view, inputs[0]);
+    if (inputs.size() == 1)
+        return caption;
+    if (const QString other = captionOf(*view, inputs[1]).subtitle; other != caption.subtitle)
+        caption.subtitle = commonPhrases({caption.subtitle, other}).join(", ");
+    if (view->isOneMap() && inputs[0].spec.sharedScale)
+        caption.subtitle += caption.subtitle.isEmpty() ? "on one scale" : ", on one scale";
     return caption;
 }
 
-void ResolvedScene::draw(Figure& figure, const Theme& colours, const QRectF& area, bool hasColourBar, bool isLive) const
+void ResolvedScene::draw(Figure& figure, const Theme& colours, const QRectF& area, bool hasColourBar, bool isLive,
+                         bool hasPredictions) const
 {
-    if (!obstacle.isEmpty()) {
-        drawNotice({figure, colours, inputs[0]}, area, obstacle);
-        return;
-    }
-    if (inputs.size() == 1) {
-        view->draw({figure, colours, inputs[0], hasColourBar, isLive}, area);
-        return;
-    }
-    const bool wide = area.width() > area.height();
-    QRectF half = area;
-    if (wide)
-        half.setWidth(std::floor((area.width() - paneGap) / 2));
+    const Pane pane{figure, colours, inputs[0], hasColourBar, isLive};
+    if (!obstacle.isEmpty())
+        drawNotice(pane, area, obstacle);
+    else if (isGrid())
+        drawGridCells(pane, GridCells(inputs[0]), area, hasPredictions);
+    else if (inputs.size() == 1)
+        view->draw(pane, area);
     else
-        half.setHeight(std::floor((area.height() - paneGap) / 2));
-    for (const ViewInput& input : inputs) {
-        const Pane pane{figure, colours, input, hasColourBar, isLive};
-        drawPaneHeader(pane, *this, half);
-        view->draw(pane, half.adjusted(0, paneHeader + 4, 0, 0));
-        half.moveBottomRight(area.bottomRight());
-    }
+        drawComparison(pane, *this, area, hasPredictions);
+}
+
+bool ResolvedScene::isGrid() const
+{
+    return view == &gridView();
 }
 
 bool ResolvedScene::suitsPredictionsColumn() const
@@ -168,14 +181,27 @@ bool ResolvedScene::suitsPredictionsColumn() const
     return inputs.size() == 1 && inputs[0].run->shape().classes > 0 && view->isOnePicture();
 }
 
-double ResolvedScene::heightFor(double width) const
+double ResolvedScene::heightFor(double width, bool hasColourBar, bool hasPredictions) const
 {
     if (!obstacle.isEmpty())
         return 160;
-    const double first = view->heightFor(inputs[0], width);
-    if (inputs.size() == 1)
-        return first;
-    return 2 * (std::max(first, view->heightFor(inputs[1], width)) + paneHeader + 4) + paneGap;
+    if (isGrid())
+        return gridHeight(GridCells(inputs[0]), width, hasColourBar, hasPredictions);
+    // The views' own heights are for a narrow column. On wider paper they are laid out as on a slide.
+    if (width > 700 && (inputs.size() == 1 || !view->isOneMap()))
+        return view->isOnePicture() ? 400 : 500;
+    return inputs.size() == 1 ? view->heightFor(inputs[0], width)
+                              : comparisonHeight(*this, width, hasColourBar, hasPredictions);
+}
+
+QStringList commonPhrases(const QStringList& subtitles)
+{
+    // Not within a label, and not between a patch's row and its column.
+    static const QRegularExpression separator("[,;] (?![^“]*”|column )");
+    QStringList phrases = subtitles.value(0).split(separator, Qt::SkipEmptyParts);
+    for (const QString& other : subtitles)
+        phrases.removeIf([own = other.split(separator)](const QString& phrase) { return !own.contains(phrase); });
+    return phrases;
 }
 
 double drawHeading(Figure& figure, const Theme& colours, QPointF topLeft, double width, const Caption& caption,

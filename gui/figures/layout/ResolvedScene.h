@@ -12,13 +12,20 @@ struct ResolvedScene {
 
     ResolvedScene(const Scene& scene, CacheAccess& access, OutOfRange policy);
 
+    /// Of a comparison, it says only what holds for both sides.
     Caption caption() const;
-    /// The view once for each run: side by side, or one below the other where `area` is tall.
-    void draw(Figure& figure, const Theme& colours, const QRectF& area, bool hasColourBar, bool isLive) const;
-    double heightFor(double width) const;
+    /// The view, once for each input.
+    void draw(Figure& figure, const Theme& colours, const QRectF& area, bool hasColourBar, bool isLive,
+              bool hasPredictions = true) const;
+    /// On paper whose height follows its content.
+    double heightFor(double width, bool hasColourBar, bool hasPredictions) const;
+    bool isGrid() const;
     /// One picture of one run, which has classes.
     bool suitsPredictionsColumn() const;
 };
+
+/// The phrases, between commas and semicolons, that all of these subtitles have.
+QStringList commonPhrases(const QStringList& subtitles);
 
 /// Returns the height that it took: the subtitle moves under the title where `width` is short.
 double drawHeading(Figure& figure, const Theme& colours, QPointF topLeft, double width, const Caption& caption,

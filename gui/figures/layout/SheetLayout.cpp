@@ -58,13 +58,14 @@ Figure composeBare(const ResolvedScene& resolved, const Sheet& sheet)
     const double scale = 900.0 / std::max(photo.width, photo.height); // sets the weight of lines
     Figure figure{QSizeF(photo.width, photo.height) * scale, {}, Qt::white};
     setPixels(figure, {photo.width, photo.height}, sheet.width);
+    figure.inches = inchesOf(sheet, figure);
     view->drawBare({figure, Theme::of(false), resolved.inputs[0]}, {QPointF(), figure.size});
     return figure;
 }
 
 } // namespace
 
-Figure composeSheet(const ResolvedScene& resolved, const Sheet& sheet)
+Figure composeSheet(const ResolvedScene& resolved, const Sheet& sheet, double shorterBy)
 {
     if (sheet.bare)
         return composeBare(resolved, sheet);
@@ -73,61 +74,64 @@ Figure composeSheet(const ResolvedScene& resolved, const Sheet& sheet)
     const Theme& colours = Theme::of(sheet.background == Background::Dark);
     const PaperSize paper = paperSize(sheet.paper, run.geometry.photo);
     const bool narrow = paper.logical.width() < 700;
-    const double margin = sheet.paper == Paper::Column ? 8 : 28;
+    const bool isSmall = narrow || paper.logical.height() == 0; // of its words
+    const double margin = paper.logical.height() == 0 ? 8 : 28;
     const double width = paper.logical.width() - 2 * margin;
     Figure figure{paper.logical};
+    const bool isShortened = shorterBy > 0 && (sheet.paper == Paper::Slide || sheet.paper == Paper::Classic);
+    if (isShortened)
+        figure.size.setHeight(std::round(paper.logical.height() * (1 - shorterBy)));
     if (sheet.background != Background::Transparent)
         figure.background = sheet.background == Background::Dark ? colours.stage : colours.panel;
 
     Caption caption = resolved.caption();
     if (!sheet.title.isEmpty())
         caption.title = sheet.title;
-    double top = margin;
+    double top = isShortened ? 6 : margin;
     if (sheet.hasTitle)
-        top += drawHeading(figure, colours, {margin, margin - 6}, width, caption, narrow ? 17 : 24, true) +
-               (narrow ? 2 : 8);
+        top += drawHeading(figure, colours, {margin, top - 6}, width, caption, isSmall ? 17 : 24, true) +
+               (isSmall ? 2 : 8);
 
-    const TextStyle captionStyle{narrow ? 13 : 14, colours.muted};
+    const TextStyle captionStyle{isSmall ? 13 : 14, colours.muted};
     const QString words = sheet.caption.isEmpty() ? caption.shows + ' ' + caption.caveat : sheet.caption;
     const QStringList lines = sheet.hasCaption ? wrapped(words, captionStyle, width, narrow ? 8 : 4) : QStringList();
     const double captionHeight = lines.isEmpty() ? 0 : 10 + double(lines.size()) * lineHeight(captionStyle);
 
-    // A comparison names each side's answer in its own header. Views with many tiles get one line instead of a column.
-    const auto predictions = run.predictions(
-        sheet.hasPredictions && resolved.inputs.size() == 1 && resolved.view->page().hasPredictions ? sheet.top : 0);
+    // A comparison and a grid name each answer by its picture. Views with many tiles get a line instead of a column.
+    const bool isOneRun = resolved.inputs.size() == 1 && !resolved.isGrid();
+    const auto predictions =
+        run.predictions(sheet.hasPredictions && isOneRun && resolved.view->page().hasPredictions ? sheet.top : 0);
     const bool inColumn = !narrow && resolved.suitsPredictionsColumn();
     const double lineSpace = predictions.empty() || inColumn ? 0 : 28;
 
     if (paper.logical.height() == 0)
-        figure.size.setHeight(top + resolved.heightFor(width) + lineSpace + captionHeight + margin);
+        figure.size.setHeight(top + std::ceil(resolved.heightFor(width, sheet.hasColourBar, sheet.hasPredictions)) +
+                              lineSpace + captionHeight + margin);
     setPixels(figure, paper.pixels, sheet.width);
-    const double bottom = std::floor(figure.size.height() - margin + (narrow ? 0 : 8) - captionHeight);
+    figure.inches = inchesOf(sheet, figure);
+    const double bottom = std::floor(figure.size.height() - margin + (isSmall ? 0 : 8) - captionHeight);
     figure.lines({margin, bottom + 10}, lines, captionStyle);
     QRectF body(margin, top, width, bottom - lineSpace - top);
 
     if (inColumn && !predictions.empty()) {
         body = drawPredictionsColumn(figure, colours, body, run, sheet.top);
     } else if (!predictions.empty()) {
-        double x = margin;
-        for (const Prediction& prediction : predictions) {
-            const bool first = x == margin;
-            const QString entry = (first ? run.model->title + ": " : "") + prediction.label + ' ' +
-                                  classScoreText(prediction.score, run.shape().scoring);
-            const TextStyle style{captionStyle.size, colours.text, first ? QFont::DemiBold : QFont::Normal};
-            if (!first && x + textWidth(entry, style) > margin + width)
-                break;
-            x += figure.text({x, bottom - 8}, entry, style, Align::Left, width) + 18;
-        }
+        drawPredictionsLine(figure, {margin, bottom - 8}, width, run, predictions, {captionStyle.size, colours.text});
     }
-    resolved.draw(figure, colours, body, sheet.hasColourBar, false);
+    resolved.draw(figure, colours, body, sheet.hasColourBar, false, sheet.hasPredictions);
     return figure;
 }
 
 double inchesOf(const Sheet& sheet, const Figure& figure)
 {
-    if (sheet.bare || sheet.paper == Paper::Photo)
-        return figure.size.width() / 80;
-    return sheet.paper == Paper::Slide ? 40.0 / 3 : sheet.paper == Paper::Classic ? 10 : 3.5;
+    switch (sheet.bare ? Paper::Photo : sheet.paper) {
+    case Paper::Slide: return 40.0 / 3;
+    case Paper::Classic: return 10;
+    case Paper::Column: return 3.5;
+    case Paper::TwoColumn: return 7;
+    case Paper::Photo: break;
+    }
+    return figure.size.width() / 80;
 }
 
 } // namespace vitrine

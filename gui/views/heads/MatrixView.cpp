@@ -189,9 +189,9 @@ private:
         if (input.at.patch)
             drawMarker(pane.figure, photo.patchRect(*input.at.patch), mark::query);
         if (pane.hasColourBar) {
-            const QString hidden = hiddenScratchText(map);
+            const bool hides = std::ranges::count(map.hidden, true) > 0;
             drawFlatBar(pane, {rect.left(), rect.bottom() + 10, rect.width(), 0}, scale,
-                        hidden.isEmpty() ? "attention weight" : shareText(map.sumOver(map.hidden)) + ' ' + hidden,
+                        hides ? shareText(map.sumOver(map.hidden)) + " on high-norm tokens (×)" : "attention weight",
                         shareText);
         }
         if (!pane.isLive)

@@ -38,8 +38,7 @@ public:
                 top.empty() ? "Attention shows what is mixed together; it does not prove what the model uses."
                 : run.shape().scoring != Scoring::Softmax
                     ? "The map is the same for every output, so it does not prove why any of them has its value."
-                    : QString("The map is the same for every class, so it does not prove why the model said “%1”.")
-                          .arg(top[0].label)};
+                    : "The map is the same for every class, so it does not prove why the model chose its answer."};
     }
 
     Map map(const ViewInput& input) const override

@@ -1,6 +1,7 @@
 #include "gui/window/panels/Controls.h"
 
 #include "gui/figures/drawing/Pointer.h"
+#include "gui/figures/export/CommandText.h"
 #include "gui/window/widgets/Widgets.h"
 
 #include <QSlider>
@@ -117,6 +118,8 @@ std::optional<Control> controlFor(const Session& session, const Setting& setting
     const View& view = *session.rendered().view;
     const Run& run = *session.rendered().run;
     const ControlSpec& spec = setting.control;
+    if (setting == setting::sharedScale && !matters(setting, session.scene(), view))
+        return std::nullopt;
     switch (spec.kind) {
     case ControlSpec::Kind::None: break;
     case ControlSpec::Kind::Segments: return plainControl(session, setting, Kind::Segments);

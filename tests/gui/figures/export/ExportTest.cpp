@@ -60,6 +60,7 @@ private slots:
         for (const View* view : views())
             QTest::newRow(qPrintable(view->info().name)) << "view=" + view->info().name;
         QTest::newRow("dark, with marks") << "view=rollout background=dark grid outline=0.6 query=2,2 size=4:3";
+        QTest::newRow("grid") << "column=input\nrelevance row=sample:coffee size=two-column";
         QTest::newRow("spotlight") << "view=rollout look=spotlight size=column";
     }
 
@@ -69,7 +70,9 @@ private slots:
         const Scene scene = sceneOf(flags + " title=Findable input-size=64x48");
         const QImage png(write(scene, "figure.png"));
         const QString pdf = write(scene, "figure.pdf");
-        const QImage fromSvg = QImage::fromData(outputOf("rsvg-convert", {write(scene, "figure.svg")}));
+        const QImage fromSvg =
+            QImage::fromData(outputOf("rsvg-convert", {"-w", QString::number(png.width()), "-h",
+                                                       QString::number(png.height()), write(scene, "figure.svg")}));
         const QImage fromPdf =
             QImage::fromData(outputOf("pdftoppm", {"-scale-to-x", QString::number(png.width()), "-scale-to-y",
                                                    QString::number(png.height()), pdf}));

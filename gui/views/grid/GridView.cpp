@@ -1,0 +1,65 @@
+#include "gui/views/grid/GridView.h"
+
+#include "gui/io/Text.h"
+#include "gui/views/grid/GridLayout.h"
+
+namespace vitrine {
+namespace {
+
+class GridView : public View {
+public:
+    GridView()
+        : View({.name = "grid",
+                .label = "Figure grid",
+                .page = Page::Overview,
+                .settings = mapSettings({setting::columns, setting::rows, setting::sharedScale}),
+                .mainControls = {setting::sharedScale, setting::opacity}})
+    {
+    }
+
+    Caption caption(const ViewInput& input) const override
+    {
+        QStringList names;
+        for (const GridColumn& column : input.spec.columns)
+            if (!column.isInput())
+                names << columnTitle(column);
+        names.removeDuplicates();
+        QStringList models;
+        for (const RunSpec& run : gridScene(input).runs())
+            models << run.model;
+        models.removeDuplicates();
+        const qsizetype photos = gridScene(input).rowPhotos().size();
+        return {names.isEmpty() ? "Input" : names.join(", "),
+                countText(photos, "photo", "photos") + (models.size() == 1 ? ", " + input.run->model->title : ""),
+                QString("Each row is one photo, and bright patches have the highest values. ") +
+                    (input.spec.sharedScale ? "Maps of one kind share a colour scale."
+                                            : "Each map has its own colour scale."),
+                "A bright patch does not prove that the model's answer depends on it."};
+    }
+
+    void draw(const Pane& pane, const QRectF& area) const override
+    {
+        drawGridCells(pane, GridCells(pane.input), area, true);
+    }
+
+    double heightFor(const ViewInput& input, double width) const override
+    {
+        return gridHeight(GridCells(input), width, true, true);
+    }
+
+    RawValues values(const ViewInput&) const override
+    {
+        throw makeError(Error::Code::Usage, {}, "Raw values are those of one map, not of a grid.",
+                        "Export each column by itself, with --view.");
+    }
+};
+
+} // namespace
+
+const View& gridView()
+{
+    static const GridView view;
+    return view;
+}
+
+} // namespace vitrine
