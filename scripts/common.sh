@@ -22,8 +22,9 @@ readonly build_packages=(
     "${runtime_packages[@]}"
 )
 
+# Ubuntu's Chromium is a snap, which the tests cannot use. It has no version here, so there the keyring stands in.
 # shellcheck disable=SC2034 # The other scripts use it.
-readonly test_packages=(ffmpeg librsvg2-bin poppler-utils)
+readonly test_packages=('chromium (>= 112) | ubuntu-keyring' dbus-daemon ffmpeg librsvg2-bin poppler-utils)
 
 build_folder=$root/build
 # What CMake, CTest and the program are started through: nothing, or a conda-forge environment.

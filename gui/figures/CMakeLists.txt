@@ -8,3 +8,7 @@ target_link_libraries(vitrine_figures PUBLIC vitrine_engine)
 file(GLOB fonts CONFIGURE_DEPENDS ${RESOURCES}/fonts/*.otf)
 qt_add_resources(vitrine_figures fonts PREFIX / BASE ${RESOURCES} FILES ${fonts} ${RESOURCES}/tour/steps.json)
 qt_add_resources(vitrine_figures glossary PREFIX / BASE ${PROJECT_SOURCE_DIR}/docs FILES ${PROJECT_SOURCE_DIR}/docs/glossary.md)
+
+file(GLOB viewer CONFIGURE_DEPENDS ${RESOURCES}/web/*.js)
+qt_add_resources(vitrine_figures web PREFIX / BASE ${RESOURCES} FILES ${viewer} ${RESOURCES}/web/body.html ${RESOURCES}/web/page.css)
+qt_add_resources(vitrine_figures web_icon PREFIX /web BASE ${RESOURCES} FILES ${RESOURCES}/vitrine.svg)

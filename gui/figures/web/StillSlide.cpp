@@ -1,0 +1,70 @@
+#include "gui/figures/export/SvgWriter.h"
+#include "gui/figures/layout/SheetLayout.h"
+#include "gui/figures/web/Slides.h"
+
+#include <QJsonArray>
+
+namespace vitrine {
+namespace {
+
+/// Light, then dark. The page sets the title and the caption as text of its own.
+QJsonArray storeDrawings(const ResolvedScene& resolved, Sheet sheet, Paper paper, Attachments& attachments)
+{
+    sheet.paper = paper;
+    sheet.width = paper == Paper::Column ? 800 : 1600;
+    sheet.hasTitle = sheet.hasCaption = sheet.bare = false;
+    const auto link = [&](const Picture::Layer& layer) {
+        // Maps in blocks and colour bars stay exact. A smooth map would be several times larger as a PNG.
+        const bool isLikePhoto = layer.kind != Picture::Kind::Blocks && !layer.image.hasAlphaChannel() &&
+                                 std::min(layer.image.width(), layer.image.height()) > 100;
+        return QString("attachment:%1").arg(attachments.addImage(layer.image, isLikePhoto));
+    };
+    QJsonArray drawings;
+    for (const Background background : {Background::Light, Background::Dark}) {
+        sheet.background = background;
+        Figure figure = composeSheet(resolved, sheet);
+        figure.background = {};
+        drawings << attachments.addCompressed(toLinkedSvg(figure, link));
+    }
+    return drawings;
+}
+
+QJsonObject storeFrame(const ResolvedScene& resolved, const Sheet& sheet, const QString& label,
+                       Attachments& attachments)
+{
+    const Caption caption = resolved.caption();
+    QJsonObject frame = storeSentences(caption, sheet);
+    frame["label"] = label;
+    frame["title"] = caption.title;
+    frame["subtitle"] = caption.subtitle;
+    frame["wide"] = storeDrawings(resolved, sheet, Paper::Slide, attachments);
+    frame["narrow"] = storeDrawings(resolved, sheet, Paper::Column, attachments);
+    return frame;
+}
+
+} // namespace
+
+QJsonObject storeStillSlide(const Scene& scene, const ResolvedScene& resolved, CacheAccess& access,
+                            Attachments& attachments)
+{
+    const PlaybackAxis* axis = resolved.view->info().axis;
+    if (!axis)
+        return {{"axis", ""}, {"start", 0}, {"frames", QJsonArray{storeFrame(resolved, scene.sheet, {}, attachments)}}};
+
+    const ViewInput& input = resolved.inputs[0];
+    const QStringList stops = axis->stops(input.run->shape());
+    const int first = axis->rangeStart(input.at).value_or(0);
+    QJsonArray frames;
+    for (int stop = first; stop < stops.size(); ++stop) {
+        access.progress().throwIfCancelled();
+        Scene step = scene;
+        axis->goTo(step.figure, stop);
+        // A stop that has nothing to show, such as a skipped layer, says so as it does in the window.
+        frames << storeFrame(ResolvedScene(step, access, OutOfRange::Clamp), scene.sheet, stops[stop], attachments);
+    }
+    return {{"axis", axis->name(input.spec)},
+            {"start", axis->stopOf(input.spec, input.at, input.run->shape()) - first},
+            {"frames", frames}};
+}
+
+} // namespace vitrine

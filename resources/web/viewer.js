@@ -1,0 +1,138 @@
+// The page around its slides: the address, the theme, the keys and the words.
+"use strict";
+
+class Viewer {
+    constructor() {
+        this.index = 0;
+        this.addressTimer = 0;
+        this.strip = new Strip((stop) => this.slide.goTo(stop));
+        this.list = /** @type {HTMLSelectElement} */ (element("slide-list"));
+        page.slides.forEach(({ title, live, still }, index) => {
+            const own = live ? live.views[live.view].title : /** @type {Still} */ (still).frames[0].title;
+            append(this.list, "option", "", `${index + 1}. ${title || own}`);
+        });
+        setTexts({ "page-title": page.title });
+        element("slides").hidden = page.slides.length < 2;
+        element("loading").hidden = true;
+        /** @type {HTMLElement} */ (document.querySelector("main")).hidden = false;
+
+        const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+        document.documentElement.classList.toggle("dark", page.startsDark || prefersDark.matches);
+        this.slide = this.makeSlide(new Address(location.hash));
+        this.slide.show();
+
+        /** @param {boolean} [isDark] */
+        const setTheme = (isDark) => {
+            document.documentElement.classList.toggle("dark", isDark);
+            this.slide.refresh();
+        };
+        prefersDark.onchange = () => setTheme(prefersDark.matches);
+        element("theme").onclick = () => setTheme();
+        element("previous").onclick = () => this.turnTo(this.index - 1);
+        element("next").onclick = () => this.turnTo(this.index + 1);
+        this.list.onchange = () => this.turnTo(this.list.selectedIndex);
+        addEventListener("hashchange", () => this.open(location.hash));
+        addEventListener("keydown", (event) => this.onKey(event) && event.preventDefault());
+        new ResizeObserver(() => requestAnimationFrame(() => this.slide.refresh())).observe(element("stage"));
+    }
+
+    /** @param {Address} address */
+    makeSlide(address) {
+        const count = page.slides.length;
+        this.list.selectedIndex = this.index = address.index("slide", count, 0);
+        const { live, still, notes, hasTitle } = page.slides[this.index];
+        document.body.className = live ? "live" : "still";
+        element("heading").hidden = !hasTitle;
+        element("notes").hidden = notes === "";
+        element("previous").setAttribute("aria-disabled", String(this.index === 0));
+        element("next").setAttribute("aria-disabled", String(this.index === count - 1));
+        setTexts({ "slide-number": `${this.index + 1} / ${count}`, "notes-text": notes });
+        const slide = live
+            ? new LiveSlide(live, address, this)
+            : new StillSlide(/** @type {Still} */ (still), address, this);
+        const unknown = address.unknown.join(" and ");
+        this.complain(unknown && `The address asks for ${unknown}, which this page lacks. It shows its own choice.`);
+        return slide;
+    }
+
+    /** @param {string} hash */
+    open(hash) {
+        clearTimeout(this.addressTimer);
+        this.strip.play(false);
+        this.slide.close();
+        this.slide = this.makeSlide(new Address(hash));
+        this.slide.show();
+    }
+
+    /** @param {number} index */
+    turnTo(index) {
+        if (index < 0 || index >= page.slides.length) return;
+        this.open(`#slide=${index + 1}`);
+        this.writeAddress();
+        scrollTo(0, 0);
+    }
+
+    /** The slide's state has changed. */
+    changed() {
+        this.complain("");
+        this.slide.show();
+        this.writeAddress();
+    }
+
+    /** A moment later, because browsers limit how often a page may do it. */
+    writeAddress() {
+        clearTimeout(this.addressTimer);
+        const parts = [...(page.slides.length > 1 ? [`slide=${this.index + 1}`] : []), ...this.slide.address()];
+        this.addressTimer = setTimeout(() => history.replaceState(null, "", `#${parts.join("&")}`), 150);
+    }
+
+    /**
+     * @param {KeyboardEvent} event
+     * @returns {boolean} Whether the key was used.
+     */
+    onKey({ key, target, altKey, ctrlKey, metaKey, defaultPrevented }) {
+        const isArrow = key.startsWith("Arrow");
+        const hasOwnArrows = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
+        if (altKey || ctrlKey || metaKey || defaultPrevented || (isArrow && hasOwnArrows)) return false;
+        const step = ["ArrowLeft", "ArrowUp", "PageUp"].includes(key) ? -1 : 1;
+        if (key === "ArrowUp" || key === "ArrowDown") return this.slide.stepHead(step);
+        if (isArrow) this.strip.goTo(this.strip.stop + step);
+        else if (key.startsWith("Page") && page.slides.length > 1) this.turnTo(this.index + step);
+        else return false;
+        return true;
+    }
+
+    /** @param {Heading} heading */
+    showHeading({ title, subtitle, shows, caveat }) {
+        setTexts({ title: page.slides[this.index].title || title, subtitle, shows, caveat });
+        element("sentences").hidden = shows + caveat === "";
+        document.body.classList.toggle("no-panel", element("sentences").hidden && element("notes").hidden);
+    }
+
+    /** @param {boolean} isBusy What is on screen is not yet what was asked for. */
+    setBusy(isBusy) {
+        element("stage").setAttribute("aria-busy", String(isBusy));
+    }
+
+    /** @param {string} problem Empty for none. */
+    complain(problem) {
+        setTexts({ problem });
+        element("problem").hidden = problem === "";
+    }
+}
+
+/** @param {unknown} cause */
+function reportFailure(cause) {
+    element("problem").hidden = false;
+    setTexts({ problem: `This page is damaged, or needs a newer browser. (${cause})` });
+}
+
+addEventListener("error", (event) => reportFailure(event.message));
+addEventListener("unhandledrejection", (event) => reportFailure(event.reason));
+
+page.fonts.forEach(async ({ weight, attachment }) => {
+    const face = new FontFace("Inter", await decompressed(attachment).arrayBuffer(), { weight: String(weight) });
+    document.fonts.add(await face.load());
+});
+
+const viewer = new Viewer();
