@@ -29,7 +29,8 @@ void refuseIdleFlags(const Arguments& arguments, const Scene& scene, const View&
         arguments.refuse("A sweep chooses the layers and heads itself, so it ignores --skip-layer and --mute-head.");
     if (scene.figure.firstLayer != 0 && !view.spansLayers())
         arguments.refuse(QString("The %1 view shows one layer, not a range.").arg(name));
-    if (isAnimation(format) && arguments.has(setting::layer) && !view.spansLayers())
+    if ((isAnimation(format) || scene.sheet.steps != Steps::Off) && arguments.has(setting::layer) &&
+        !view.spansLayers())
         arguments.refuse(
             QString("An animation of the %1 view steps through every layer, so it ignores --layer.").arg(name));
 }
@@ -49,8 +50,9 @@ int exportFigures(const Arguments& arguments)
 {
     if (std::ranges::any_of(arguments.operands(), isLesson))
         return exportLesson(arguments);
-    if (arguments.has("notes"))
-        arguments.refuse("Only a lesson has --notes.");
+    for (const char* flag : {"notes", "on-slides"})
+        if (arguments.has(flag))
+            arguments.refuse(QString("Only a lesson has --%1.").arg(flag));
     const Scene scene = arguments.scene();
     const Format format = formatOf(arguments.output());
     const auto tasks = planOutputs(arguments.photos(), arguments.output(), scene.fileNames());
@@ -96,12 +98,15 @@ const Command& exportCommand()
         return Command{
             "export",
             "IMAGE... --view VIEW -o OUT | LESSON -o OUT",
-            "Write a figure, an animation or raw values; or a lesson, as a .pdf or a folder of pictures.\nViews: " +
+            "Write a figure, an animation or raw values; or a lesson, as a .pdf, .pptx, .html or a folder of "
+            "pictures.\nViews: " +
                 names.join(", ") + '.',
             settingsIn(
                 {Setting::Group::Run, Setting::Group::Experiment, Setting::Group::Figure, Setting::Group::Sheet}),
-            {outputOption("A .png, .jpg, .svg, .pdf, .gif, .mp4, .npy or .csv; {name} is the photo's."),
-             QCommandLineOption("notes", "Print a lesson's notes under the slides of its PDF.")},
+            {outputOption("A .png, .jpg, .svg, .pdf, .pptx, .html, .gif, .mp4, .npy or .csv; {name} is the photo's."),
+             QCommandLineOption("notes", "Put a lesson's notes in its PDF or web page. PowerPoint always has them."),
+             QCommandLineOption("on-slides", "The slides of a lesson that go --layer-by-layer (default: all that can).",
+                                "N,N")},
             exportFigures};
     }();
     return command;

@@ -26,6 +26,22 @@ void refuseSlideFlags(const Arguments& arguments)
             arguments.refuse(QString("Each slide has its own settings, so a lesson ignores --%1.").arg(each.flag));
 }
 
+std::vector<int> steppedSlides(const Arguments& arguments, const Deck& deck)
+{
+    if (!arguments.has("on-slides"))
+        return {};
+    if (deck.sheet.steps == Steps::Off)
+        arguments.refuse("--on-slides goes with --layer-by-layer.");
+    const std::vector<int> possible = slidesWithLayers(deck.lesson);
+    std::vector<int> slides;
+    for (const QString& number : arguments.value("on-slides").split(',')) {
+        slides.push_back(parseCount("on-slides", number, 1, int(deck.lesson.slides.size())) - 1);
+        if (std::ranges::count(possible, slides.back()) == 0)
+            arguments.refuse(QString("Slide %1 has no layers to step through.").arg(slides.back() + 1));
+    }
+    return slides;
+}
+
 /// Those that the flags name, then those that the window has used.
 QStringList localModelsFor(const Arguments& arguments, const Lesson& lesson)
 {
@@ -76,6 +92,7 @@ int exportLesson(const Arguments& arguments)
                         "Set TMPDIR to a folder that you may write to.");
     Deck deck{readLesson(path), lessonTitle(path), arguments.scene().sheet, arguments.has("notes"), {unpacked.path()}};
     checkViews(deck.lesson, path);
+    deck.steppedSlides = steppedSlides(arguments, deck);
     deck.surroundings.models = localModelsFor(arguments, deck.lesson);
     QStringList files = deckPictures(deck, output);
     if (files.isEmpty())

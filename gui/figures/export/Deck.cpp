@@ -2,7 +2,9 @@
 
 #include "gui/figures/drawing/Painter.h"
 #include "gui/figures/export/Export.h"
+#include "gui/figures/export/PowerPoint.h"
 #include "gui/figures/layout/SheetLayout.h"
+#include "gui/figures/web/WebPage.h"
 #include "gui/io/SafeFile.h"
 #include "gui/io/Text.h"
 
@@ -30,7 +32,8 @@ void appendNotes(Figure& figure, const Theme& colours, const QString& notes)
 
 PdfPage deckPage(const Deck& deck, int index, CacheAccess& access)
 {
-    const Scene scene = deckScene(deck, index);
+    Scene scene = deckScene(deck, index);
+    scene.sheet.hasCaption &= !deck.hasNotes;
     Figure figure = composeSheet(ResolvedScene(scene, access, OutOfRange::Refuse), scene.sheet);
     if (deck.hasNotes)
         appendNotes(figure, Theme::of(scene.sheet.background == Background::Dark), deck.lesson.slides[index].notes);
@@ -46,8 +49,19 @@ Scene deckScene(const Deck& deck, int index)
     Scene scene = placeSlide(slide, deck.surroundings);
     scene.sheet = deck.sheet;
     scene.sheet.title = slide.title;
-    scene.sheet.hasCaption &= !deck.hasNotes;
+    if (!deck.steppedSlides.empty() && std::ranges::count(deck.steppedSlides, index) == 0)
+        scene.sheet.steps = Steps::Off;
     return scene;
+}
+
+std::vector<int> slidesWithLayers(const Lesson& lesson)
+{
+    std::vector<int> slides;
+    for (int index = 0; index < int(lesson.slides.size()); ++index) // The views that a model opens on have layers.
+        if (const QString& view = lesson.slides[index].scene.figure.view;
+            view.isEmpty() || stepsThroughLayers(viewNamed(view)))
+            slides.push_back(index);
+    return slides;
 }
 
 QStringList deckPictures(const Deck& deck, const QString& output)
@@ -55,13 +69,20 @@ QStringList deckPictures(const Deck& deck, const QString& output)
     const QFileInfo target(output);
     const bool isFolder = target.isDir() || target.suffix().isEmpty();
     const QString pattern = isFolder ? QDir(output).filePath("{name}.png") : output;
-    if (!pattern.contains("{name}") && target.suffix().toLower() == "pdf")
+    const QString suffix = QFileInfo(pattern).suffix().toLower();
+    const bool isOneFile = !pattern.contains("{name}");
+    if (deck.sheet.steps != Steps::Off && (!isOneFile || suffix != "pptx"))
+        throw makeError(Error::Code::Usage, "--layer-by-layer", "Only PowerPoint goes layer by layer.",
+                        "Name one .pptx.");
+    if (isOneFile && QStringList{"pdf", "pptx", "html"}.contains(suffix))
         return {};
-    if (!pattern.contains("{name}") || isRaw(formatOf(pattern)) || isAnimation(formatOf(pattern)))
-        throw makeError(Error::Code::Usage, output, "A lesson becomes one PDF, or one picture a slide.",
-                        "Name a .pdf, a folder, or pictures such as slides/{name}.svg.");
+    if (isOneFile || isRaw(formatOf(pattern)) || isAnimation(formatOf(pattern)))
+        throw makeError(Error::Code::Usage, output,
+                        "A lesson becomes one PDF, PowerPoint file or web page, or one picture a slide.",
+                        "Name a .pdf, .pptx or .html, a folder, or pictures such as slides/{name}.svg.");
     if (deck.hasNotes)
-        throw makeError(Error::Code::Usage, "--notes", "Only a PDF deck has room for notes.", "Name a .pdf.");
+        throw makeError(Error::Code::Usage, "--notes", "Only a PDF deck, PowerPoint or a web page has room for notes.",
+                        "Name one .pdf, .pptx or .html.");
     const auto count = deck.lesson.slides.size();
     QStringList files;
     for (std::size_t number = 1; number <= count; ++number)
@@ -106,8 +127,24 @@ Warnings exportDeck(const Deck& deck, const QString& output, Cache& cache, const
         forSlide(index, [&](CacheAccess& access) { result = deckPage(deck, index, access); });
         return result;
     };
+    const auto filled = [&](auto document, bool hasNotes) {
+        for (int index = 0; index < count; ++index)
+            forSlide(index, [&](CacheAccess& access) {
+                document.addSlide(deckScene(deck, index), hasNotes ? deck.lesson.slides[index].notes : QString(),
+                                  access);
+            });
+        return document;
+    };
     // The file is opened first, so that a bad path is known before the work.
-    writeFile(output, [&](const ByteSink& sink) { sink(toPdf(count, page, printable(deck.title))); });
+    writeFile(output, [&](const ByteSink& sink) {
+        const Format format = formatOf(output);
+        if (format == Format::Pptx)
+            sink(filled(PowerPoint(deck.title), true).bytes());
+        else if (format == Format::Html)
+            sink(filled(WebPage(deck.title), deck.hasNotes).html());
+        else
+            sink(toPdf(count, page, printable(deck.title)));
+    });
     return warnings;
 }
 

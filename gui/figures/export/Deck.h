@@ -10,15 +10,21 @@ struct Deck {
     Lesson lesson;
     QString title;
     Sheet sheet;
-    bool hasNotes = false; ///< Under each page of a PDF, in place of the caption.
+    /// On a web page, or in place of the captions of a PDF. PowerPoint always has them, as speaker notes.
+    bool hasNotes = false;
     SlideSurroundings surroundings;
+    /// The slides that Sheet::steps applies to, from 0. If there are none, it applies to all that have layers.
+    std::vector<int> steppedSlides;
 };
 
 /// The slide's Scene, on the deck's Sheet.
 Scene deckScene(const Deck& deck, int index);
 
-/// One file a slide: "slide-01.png" and so on in a folder, or in place of "{name}". None if `output` is one PDF.
-/// Throws Error::Code::Usage for anything else.
+/// The slides that can go layer by layer, from 0.
+std::vector<int> slidesWithLayers(const Lesson& lesson);
+
+/// One file a slide: "slide-01.png" and so on in a folder, or in place of "{name}". None if `output` is one PDF,
+/// PowerPoint file or web page. Throws Error::Code::Usage for anything else.
 QStringList deckPictures(const Deck& deck, const QString& output);
 
 /// Each file is written whole or not at all. Progress counts slides, and an Error names its slide.

@@ -1,47 +1,22 @@
 #include "gui/figures/export/Export.h"
 
 #include "gui/figures/drawing/Painter.h"
+#include "gui/figures/export/Frames.h"
+#include "gui/figures/export/PowerPoint.h"
 #include "gui/figures/export/RawFiles.h"
 #include "gui/figures/export/StoredScene.h"
 #include "gui/figures/export/SvgWriter.h"
 #include "gui/figures/layout/SheetLayout.h"
-#include "gui/io/MemoryCap.h"
+#include "gui/figures/web/WebPage.h"
 #include "gui/io/SafeFile.h"
 #include "gui/io/Text.h"
 #include "gui/io/video/Animation.h"
 
 #include <QDir>
-#include <QPainter>
 #include <QSet>
 
 namespace vitrine {
 namespace {
-
-QByteArray encodeAnimation(const Scene& scene, const ResolvedScene& resolved, Format format, CacheAccess& access)
-{
-    const ViewInput& input = resolved.inputs[0];
-    const PlaybackAxis::Frames frames = resolved.view->info().axis->frames(input.at, input.run->shape());
-    QSize size;
-    const auto frame = [&](int index) {
-        Scene step = scene;
-        frames.set(step.figure, index);
-        CacheAccess quiet(access.cache(), {access.progress().stop});
-        const QImage image = renderScene(step, frames.shareResults ? access : quiet);
-        if (size.isEmpty())
-            size = image.size();
-        // A column's height follows its content, which can change from layer to layer.
-        QImage padded = allocated({size, QImage::Format_RGB32});
-        padded.fill(image.pixel(0, 0));
-        const QImage fitted = image.height() > size.height()
-                                  ? allocated(image.scaledToHeight(size.height(), Qt::SmoothTransformation))
-                                  : image;
-        QPainter(&padded).drawImage((size.width() - fitted.width()) / 2, 0, fitted);
-        return padded;
-    };
-    frame(frames.count - 1);
-    const Animation animation{frames.count, frames.milliseconds, frame};
-    return format == Format::Gif ? encodeGif(animation, access.progress()) : encodeMp4(animation, access.progress());
-}
 
 /// The same for every way of naming one file, whether or not it exists.
 QString identity(const QString& path)
@@ -62,6 +37,8 @@ const std::vector<FormatInfo>& formats()
         {Format::Jpeg, "jpg", "JPEG picture"},
         {Format::Svg, "svg", "SVG drawing"},
         {Format::Pdf, "pdf", "PDF drawing"},
+        {Format::Pptx, "pptx", "PowerPoint slide"},
+        {Format::Html, "html", "Live web page"},
         {Format::Gif, "gif", "GIF animation"},
         {Format::Mp4, "mp4", "MP4 animation"},
         {Format::Npy, "npy", "NumPy array of raw values"},
@@ -100,10 +77,17 @@ void checkFormat(const Scene& scene, const View& view, Format format)
     if (isAnimation(format) && !view.info().axis)
         refuse(QString("The %1 view has no layers to step through.").arg(view.info().name),
                "Choose a still format, or another view.");
+    if (scene.sheet.steps != Steps::Off && format != Format::Pptx)
+        throw makeError(Error::Code::Usage, "--layer-by-layer", "Only PowerPoint goes layer by layer.",
+                        "Name a .pptx; or a .gif or .mp4, without the flag.");
+    if (scene.sheet.steps != Steps::Off && !stepsThroughLayers(view))
+        refuse(QString("The %1 view has no layers to step through.").arg(view.info().name), "Export it as one slide.");
+    if (scene.sheet.bare && format == Format::Html)
+        throw makeError(Error::Code::Usage, "--bare", "A web page is never the overlay alone.", "Leave the flag out.");
     if (isRaw(format) && (scene.compares() || (scene.figure.classCount() > 1 && view.isOneMap())))
         refuse("Raw values are those of one side, not of a comparison.", "Export each side by itself.");
     if (scene.sheet.background == Background::Transparent && !scene.sheet.bare &&
-        (format == Format::Jpeg || isAnimation(format)))
+        (format == Format::Jpeg || isAnimation(format) || scene.sheet.steps == Steps::Animation))
         refuse("This format has no transparency.", "Choose a light or dark background, or PNG, SVG or PDF.");
     if (scene.sheet.bare && !isRaw(format) && (!view.isOneMap() || scene.compares()))
         throw makeError(Error::Code::Usage, "--bare", "This figure is not one map over one photo.",
@@ -125,11 +109,22 @@ QByteArray encodeScene(const Scene& scene, Format format, CacheAccess& access)
     if (isRaw(format))
         return (format == Format::Npy ? toNpy : toCsv)(resolved.view->values(resolved.inputs[0]));
     if (isAnimation(format))
-        return encodeAnimation(scene, resolved, format, access);
+        return encodeFrames(scene, resolved, format, access);
+
+    const QString title = scene.sheet.title.isEmpty() ? resolved.caption().title : scene.sheet.title;
+    if (format == Format::Pptx) {
+        PowerPoint slides(title);
+        slides.addSlide(scene, {}, access);
+        return slides.bytes();
+    }
+    if (format == Format::Html) {
+        WebPage page(title);
+        page.addSlide(scene, {}, access);
+        return page.html();
+    }
 
     const Figure figure = composeSheet(resolved, scene.sheet);
     const double inches = inchesOf(scene.sheet, figure);
-    const QString title = scene.sheet.title.isEmpty() ? resolved.caption().title : scene.sheet.title;
     if (format == Format::Pdf)
         return toPdf(figure, inches, printable(title));
     if (format == Format::Svg)

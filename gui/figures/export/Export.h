@@ -9,7 +9,7 @@ namespace vitrine {
 
 class View;
 
-enum class Format { Png, Jpeg, Svg, Pdf, Gif, Mp4, Npy, Csv };
+enum class Format { Png, Jpeg, Svg, Pdf, Pptx, Html, Gif, Mp4, Npy, Csv };
 
 struct FormatInfo {
     Format format;

@@ -2,6 +2,7 @@
 
 #include "gui/engine/scene/Setting.h"
 #include "gui/figures/drawing/Painter.h"
+#include "gui/figures/export/PowerPoint.h"
 #include "gui/figures/layout/SheetLayout.h"
 #include "gui/io/photos/PhotoReader.h"
 #include "gui/window/dialogs/ExportPreview.h"
@@ -59,6 +60,9 @@ ExportDialog::ExportDialog(Session& session, Sharing& sharing, QWidget* parent)
         showStatus(QString("Writing: %1 of %2").arg(done).arg(total), false);
     });
     connect(&session, &Session::notice, this, [this](const QString& text) { showStatus(text, false); });
+    // Copying and dragging the figure use the Sheet too, and they make no slides.
+    connect(this, &QDialog::finished, this,
+            [&session] { session.edit([](Scene& scene) { scene.sheet.steps = Steps::Off; }); });
     setSaving(false);
     refresh();
 }
@@ -105,7 +109,7 @@ QWidget* ExportDialog::makeForm()
             addChoice(menu, formats()[i].title, i == m_format, [=, this] {
                 m_format = i;
                 QSettings().setValue("exportFormat", format().suffix);
-                refresh();
+                editSheet([](Sheet& edited) { edited.steps = Steps::Off; });
             });
     });
     kind->setObjectName("format");
@@ -136,6 +140,15 @@ QWidget* ExportDialog::makeForm()
     scope->setCurrent(0);
 
     addRow(named("Format"), kind, always);
+    if (stepsThroughLayers(*m_session.rendered().view)) {
+        auto* steps = new Segments({"As shown", "A slide each", "Animated"},
+                                   [this](int i) { editSheet([&](Sheet& edited) { edited.steps = Steps(i); }); });
+        addRow(named("Layers"), steps, always);
+        m_followers.emplace_back([this, steps, row = rows.back()] {
+            steps->setCurrent(int(m_session.scene().sheet.steps));
+            row->setVisible(format().format == Format::Pptx);
+        });
+    }
     addRow(named("Size"), paper, dressed);
     addRow(named("Width"), width, drawn);
     addRow(named("Background"), background, dressed);
@@ -176,6 +189,10 @@ void ExportDialog::refresh()
             facts = "The numbers behind this figure, by " + resolved.view->values(resolved.inputs[0]).axes.join(", ");
         else if (isAnimation(chosen))
             facts += ", animated";
+        else if (chosen == Format::Pptx)
+            facts = "The title stays editable, above the figure";
+        else if (chosen == Format::Html)
+            facts = "One file that opens in any browser, with no network";
         figure.pixels = figure.size.scaled(2 * room, Qt::KeepAspectRatio).toSize().expandedTo({1, 1});
         return [=, this, image = toImage(figure)] {
             m_preview->image = image;

@@ -6,6 +6,9 @@
 #include <QSettings>
 
 namespace vitrine {
+namespace {
+const QString allSlides = QStringLiteral("All that have layers");
+}
 
 DeckDialog::DeckDialog(Session& session, Deck deck, QWidget* parent)
     : QDialog(parent), m_session(session), m_deck(std::move(deck)), m_form(makeForm()), m_progress(new QProgressBar)
@@ -18,7 +21,7 @@ DeckDialog::DeckDialog(Session& session, Deck deck, QWidget* parent)
     connect(cancel, &QPushButton::clicked, this, &DeckDialog::reject);
     connect(m_save, &QPushButton::clicked, this, &DeckDialog::askWhere);
     m_save->setDefault(true);
-    m_form->setFixedWidth(440);
+    m_form->setFixedWidth(500);
     QHBoxLayout* footer = makeRow({holding(makeColumn({m_status, m_progress}, 4, {0, 0, 12, 0})), cancel, m_save});
     footer->setStretch(0, 1);
     setLayout(makeColumn({makeLabel("Export the lesson", 20, QFont::DemiBold), m_form, m_problem, holding(footer)}, 16,
@@ -30,43 +33,83 @@ DeckDialog::DeckDialog(Session& session, Deck deck, QWidget* parent)
         m_progress->setValue(int(done));
         m_status->setText(QString("Slide %1 of %2").arg(done + 1).arg(total));
     });
+    refresh();
     setSaving(false, countText(qint64(m_deck.lesson.slides.size()), "slide", "slides"));
+}
+
+QWidget* DeckDialog::makeSlideChooser()
+{
+    auto* button = new DropButton("drop", [this](QMenu* menu) {
+        std::vector<int>& chosen = m_deck.steppedSlides;
+        addChoice(menu, allSlides, chosen.empty(), [&chosen] { chosen.clear(); });
+        for (const int index : slidesWithLayers(m_deck.lesson))
+            addChoice(menu, QString("%1. ").arg(index + 1) + m_deck.lesson.slides[index].title.left(60),
+                      std::ranges::count(chosen, index) > 0, [&chosen, index] {
+                          if (std::erase(chosen, index) == 0)
+                              chosen.insert(std::ranges::lower_bound(chosen, index), index);
+                      });
+        connect(menu, &QMenu::triggered, this, &DeckDialog::refresh, Qt::QueuedConnection);
+    });
+    button->setObjectName("steppedSlides");
+    m_followers.emplace_back([=, this] {
+        QStringList numbers;
+        for (const int index : m_deck.steppedSlides)
+            numbers << QString::number(index + 1);
+        button->setLabel(numbers.isEmpty() ? allSlides : listText(numbers));
+    });
+    return button;
 }
 
 QWidget* DeckDialog::makeForm()
 {
     QList<QWidget*> rows;
-    const auto addRow = [&](const QString& name, const QStringList& options, const std::function<void(int)>& chosen) {
+    const auto addRow = [&](const QString& name, QWidget* input, const std::function<bool()>& applies = {}) {
         QLabel* label = makeLabel(name, 14, QFont::Normal, "muted");
         label->setFixedWidth(112);
-        auto* segments = new Segments(options, chosen);
-        segments->setCurrent(0);
-        rows << holding(makeRow({label, segments}, 0));
-        return segments;
+        rows << holding(makeRow({label, input}, 0));
+        if (applies)
+            m_followers.emplace_back([=, row = rows.back()] { row->setVisible(applies()); });
     };
-    addRow("Size", {"16:9", "4:3"}, [this](int i) { m_deck.sheet.paper = Paper(i); });
-    addRow("Background", {"Light", "Dark"}, [this](int i) { m_deck.sheet.background = Background(i); });
-    Segments* words = addRow("Under a figure", {"Its caption", "Nothing", "My notes"}, [this](int i) {
-        m_deck.sheet.hasCaption = i != 1;
-        m_deck.hasNotes = i == 2;
-    });
-    addRow("Format", {"PDF deck", "Folder of pictures"}, [=, this](int i) {
-        m_isPdf = i == 0;
-        words->findChildren<QPushButton*>().back()->setEnabled(m_isPdf);
-        if (!m_isPdf && std::exchange(m_deck.hasNotes, false))
-            words->setCurrent(0);
-    });
-    rows.move(rows.size() - 1, 0);
+    const auto segments = [this](const QStringList& options, const std::function<void(int)>& choose) {
+        auto* result = new Segments(options, [=, this](int i) {
+            choose(i);
+            refresh();
+        });
+        result->setCurrent(0);
+        return result;
+    };
+    addRow("Format", segments({"PDF deck", "PowerPoint", "Web page", "Pictures"}, [this](int i) {
+               m_format = std::array<std::optional<Format>, 4>{Format::Pdf, Format::Pptx, Format::Html, {}}[i];
+           }));
+    addRow("Size", segments({"16:9", "4:3"}, [this](int i) { m_deck.sheet.paper = Paper(i); }));
+    addRow("Background", segments({"Light", "Dark"}, [this](int i) { m_deck.sheet.background = Background(i); }));
+    addRow("Captions", segments({"Under each figure", "Left out"}, [this](int i) { m_deck.sheet.hasCaption = i == 0; }),
+           [this] { return m_format != Format::Pdf || !m_deck.hasNotes; });
+    addRow("My notes", segments({"Kept private", "Under each slide"}, [this](int i) { m_deck.hasNotes = i == 1; }),
+           [this] { return m_format == Format::Pdf || m_format == Format::Html; });
+    addRow("My notes", makeLabel("Included, as speaker notes"), [this] { return m_format == Format::Pptx; });
+    const auto hasLayers = [this] { return m_format == Format::Pptx && !slidesWithLayers(m_deck.lesson).empty(); };
+    addRow("Layers",
+           segments({"As shown", "A slide each", "Animated"}, [this](int i) { m_deck.sheet.steps = Steps(i); }),
+           hasLayers);
+    addRow("On slides", makeSlideChooser(), [=, this] { return hasLayers() && m_deck.sheet.steps != Steps::Off; });
     return holding(makeColumn(rows, 10));
+}
+
+void DeckDialog::refresh()
+{
+    for (const auto& follow : m_followers)
+        follow();
 }
 
 void DeckDialog::askWhere()
 {
     const QDir last(QSettings().value("exportFolder", QDir::currentPath()).toString());
-    if (m_isPdf) {
-        QFileDialog dialog(this, "Save the deck", last.filePath(m_deck.title + ".pdf"), "PDF deck (*.pdf)");
+    if (m_format) {
+        const QString suffix = std::ranges::find(formats(), *m_format, &FormatInfo::format)->suffix;
+        QFileDialog dialog(this, "Export the lesson", last.filePath(m_deck.title + '.' + suffix), "*." + suffix);
         dialog.setAcceptMode(QFileDialog::AcceptSave);
-        dialog.setDefaultSuffix("pdf");
+        dialog.setDefaultSuffix(suffix);
         if (dialog.exec() == QDialog::Accepted)
             save(dialog.selectedFiles()[0]);
         return;
@@ -83,7 +126,11 @@ void DeckDialog::save(const QString& output)
 {
     QSettings().setValue("exportFolder", QFileInfo(output).path());
     setSaving(true, {});
-    m_runner.start([=, this, deck = m_deck, &cache = m_session.cache()](const Progress& progress) {
+    Deck deck = m_deck; // Rows that are hidden keep their choice, but do not count.
+    deck.hasNotes &= m_format.has_value();
+    if (m_format != Format::Pptx)
+        deck.sheet.steps = Steps::Off;
+    m_runner.start([=, this, &cache = m_session.cache()](const Progress& progress) {
         const Warnings warnings = exportDeck(deck, output, cache, progress);
         return [=, this] {
             emit m_session.warned(warnings);

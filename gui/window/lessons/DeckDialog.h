@@ -2,6 +2,7 @@
 
 #include "gui/engine/jobs/JobRunner.h"
 #include "gui/figures/export/Deck.h"
+#include "gui/figures/export/Export.h"
 #include "gui/window/state/Session.h"
 #include "gui/window/widgets/Widgets.h"
 
@@ -11,7 +12,7 @@ class QProgressBar;
 
 namespace vitrine {
 
-/// Exports a lesson as a PDF deck or a folder of pictures.
+/// Exports a lesson as a PDF deck, a PowerPoint file, a web page or a folder of pictures.
 class DeckDialog : public QDialog {
     Q_OBJECT
 public:
@@ -23,12 +24,15 @@ public:
 
 private:
     QWidget* makeForm();
+    QWidget* makeSlideChooser();
+    void refresh();
     void askWhere();
     void setSaving(bool saving, const QString& status, bool isError = false);
 
     Session& m_session;
     Deck m_deck;
-    bool m_isPdf = true;
+    std::optional<Format> m_format = Format::Pdf; ///< None for a folder of pictures.
+    std::vector<std::function<void()>> m_followers;
     QWidget* m_form;
     QProgressBar* m_progress;
     QLabel* m_status = makeParagraph({}, 13, "muted");

@@ -38,7 +38,9 @@ void Sharing::render(const std::function<void(const QByteArray&, const QImage&)>
 {
     if (!m_session.rendered().run)
         return;
-    m_runner.start([use, scene = m_session.exportableScene(), &cache = m_session.cache()](const Progress& progress) {
+    Scene scene = m_session.exportableScene();
+    scene.sheet.steps = Steps::Off;
+    m_runner.start([use, scene, &cache = m_session.cache()](const Progress& progress) {
         CacheAccess access(cache, progress);
         const QByteArray png = encodeScene(scene, Format::Png, access);
         return [=, image = QImage::fromData(png)] { use(png, image); };

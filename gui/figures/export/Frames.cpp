@@ -1,0 +1,40 @@
+#include "gui/figures/export/Frames.h"
+
+#include "gui/figures/drawing/Painter.h"
+#include "gui/figures/layout/SheetLayout.h"
+#include "gui/io/MemoryCap.h"
+#include "gui/io/video/Animation.h"
+
+#include <QPainter>
+
+namespace vitrine {
+
+QByteArray encodeFrames(const Scene& scene, const ResolvedScene& resolved, Format format, CacheAccess& access,
+                        double shorterBy)
+{
+    const ViewInput& input = resolved.inputs[0];
+    const PlaybackAxis::Frames frames = resolved.view->info().axis->frames(input.at, input.run->shape());
+    QSize size;
+    const auto frame = [&](int index) {
+        Scene step = scene;
+        frames.set(step.figure, index);
+        CacheAccess quiet(access.cache(), {access.progress().stop});
+        const QImage image = toImage(composeSheet(
+            ResolvedScene(step, frames.shareResults ? access : quiet, OutOfRange::Refuse), step.sheet, shorterBy));
+        if (size.isEmpty())
+            size = image.size();
+        // A column's height follows its content, which can change from layer to layer.
+        QImage padded = allocated({size, QImage::Format_RGB32});
+        padded.fill(image.pixel(0, 0));
+        const QImage fitted = image.height() > size.height()
+                                  ? allocated(image.scaledToHeight(size.height(), Qt::SmoothTransformation))
+                                  : image;
+        QPainter(&padded).drawImage((size.width() - fitted.width()) / 2, 0, fitted);
+        return padded;
+    };
+    frame(frames.count - 1);
+    const Animation animation{frames.count, frames.milliseconds, frame};
+    return format == Format::Gif ? encodeGif(animation, access.progress()) : encodeMp4(animation, access.progress());
+}
+
+} // namespace vitrine
