@@ -1,0 +1,11 @@
+#pragma once
+
+#include <QString>
+
+namespace vitrine {
+
+/// One line of LaTeX mathematics, in the notation of Math.h. A fraction is written with a slash.
+/// Throws Error::Code::Usage, naming what it does not know.
+QString equationFromLatex(const QString& latex);
+
+} // namespace vitrine

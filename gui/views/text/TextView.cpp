@@ -1,0 +1,123 @@
+#include "gui/figures/drawing/MapPicture.h"
+#include "gui/figures/drawing/Math.h"
+#include "gui/views/text/Latex.h"
+
+namespace vitrine {
+namespace {
+
+constexpr int mostSlideCharacters = 900;
+constexpr int smallestSlideText = 13;
+
+/// Lines and an equation, at one size.
+struct TextBlock {
+    const FigureSpec& spec;
+    int size;
+    double width;
+
+    /// Returns the height that it took.
+    double draw(Figure& figure, const Theme& colours, QPointF topLeft) const
+    {
+        const TextStyle style{size, colours.text};
+        double y = topLeft.y();
+        for (const QString& line : spec.lines) {
+            const bool isBullet = line.startsWith("- ");
+            const double indent = isBullet ? size : 0;
+            if (isBullet)
+                figure.box({topLeft.x() + 0.1 * size, y + lineHeight(style) / 2 - 0.1 * size, 0.3 * size, 0.3 * size},
+                           0.15 * size, colours.accent);
+            y += 0.6 * size + figure.lines({topLeft.x() + indent, y},
+                                           wrapped(line.mid(isBullet ? 2 : 0), style, width - indent, 40), style);
+        }
+        if (spec.equation.isEmpty())
+            return y - topLeft.y() - 0.6 * size;
+        const QRectF plate(topLeft.x(), y + (spec.lines.isEmpty() ? 0 : 0.4 * size), width, 3.4 * size);
+        figure.box(plate, 10, colours.field);
+        drawFormula(figure, plate.center(), '$' + equationFromLatex(spec.equation) + '$', {size * 6 / 5, colours.text},
+                    Align::Centre, width - 2 * size);
+        return plate.bottom() - topLeft.y();
+    }
+
+    double height() const
+    {
+        Figure trial;
+        return spec.lines.isEmpty() && spec.equation.isEmpty() ? 0 : draw(trial, Theme::of(false), {});
+    }
+};
+
+class TextView : public View {
+public:
+    TextView()
+        : View({.name = "text",
+                .label = "Text slide",
+                .page = Page::Overview,
+                .settings = {setting::lines, setting::equation, setting::hasPicture},
+                .isListed = false,
+                .statesInputSize = true})
+    {
+    }
+
+    QString obstacle(const ViewInput& input) const override
+    {
+        if (input.spec.lines.join("").size() > mostSlideCharacters)
+            return QString("A text slide has at most %1 characters.").arg(mostSlideCharacters);
+        try {
+            equationFromLatex(input.spec.equation);
+        } catch (const Error& error) {
+            return QString::fromStdString(error.cause());
+        }
+        return {};
+    }
+
+    Caption caption(const ViewInput&) const override { return {"Text slide"}; }
+
+    void draw(const Pane& pane, const QRectF& area) const override
+    {
+        const FigureSpec& spec = pane.input.spec;
+        TextBlock block{spec, std::clamp(int(area.width() / 32), 16, 32), area.width()};
+        QRectF room = area;
+        if (spec.hasPicture) {
+            QRectF space = area;
+            if (block.height() > 0 && area.width() > std::max(500.0, area.height())) {
+                space.setLeft(area.left() + 0.58 * area.width());
+                room.setRight(space.left() - 32);
+            } else if (block.height() > 0) {
+                space.setTop(area.top() + std::min(block.height(), 0.75 * area.height()) + 16);
+                room.setBottom(space.top() - 16);
+            }
+            drawPhoto(pane.figure, pane.input.access, *pane.input.run->photo, fitted(aspectOf(pane.input), space));
+        }
+        block.width = room.width();
+        while (block.size > smallestSlideText && block.height() > room.height())
+            --block.size;
+        // A little above the middle looks centred.
+        block.draw(pane.figure, pane.colours,
+                   room.topLeft() + QPointF(0, std::max(0.0, 0.45 * (room.height() - block.height()))));
+    }
+
+    double heightFor(const ViewInput& input, double width) const override
+    {
+        const double words = TextBlock{input.spec, std::clamp(int(width / 32), 16, 32), width}.height();
+        return std::ceil(std::max(40.0, words + (input.spec.hasPicture ? 16 + width / aspectOf(input) : 0)));
+    }
+
+    RawValues values(const ViewInput&) const override
+    {
+        throw Error(Error::Code::Usage, {}, "A text slide has no numbers.", "Choose a picture's format.");
+    }
+
+private:
+    static double aspectOf(const ViewInput& input)
+    {
+        return PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Photo);
+    }
+};
+
+} // namespace
+
+const View& textView()
+{
+    static const TextView view;
+    return view;
+}
+
+} // namespace vitrine
