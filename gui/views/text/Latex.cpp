@@ -18,7 +18,7 @@ constexpr int longestEquation = 400;
 const QHash<QString, QString>& latexSymbols()
 {
     static const QHash<QString, QString> table = [] {
-        QHash<QString, QString> symbols{{"left", ""}, {"right", ""}, {"!", ""},       {",", "~"},
+        QHash<QString, QString> symbols{{"left", ""}, {"right", ""}, {"!", ""},         {",", "~"},
                                         {";", "~"},   {" ", "~"},    {"quad", "~~~~~"}, {"%", "%"}};
         const auto add = [&](const QString& names, const QString& characters) {
             const QStringList each = names.split(' ');

@@ -51,8 +51,9 @@ public:
                 .label = "Text slide",
                 .page = Page::Overview,
                 .settings = {setting::lines, setting::equation, setting::hasPicture},
-                .isListed = false,
-                .statesInputSize = true})
+                .statesInputSize = true,
+                .isOffered = false,
+                .hidesPagePredictions = true})
     {
     }
 

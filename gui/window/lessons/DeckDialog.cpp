@@ -41,12 +41,17 @@ QWidget* DeckDialog::makeSlideChooser()
 {
     auto* button = new DropButton("drop", [this](QMenu* menu) {
         std::vector<int>& chosen = m_deck.steppedSlides;
-        addChoice(menu, allSlides, chosen.empty(), [&chosen, this] { chosen.clear(); refresh(); });
+        addChoice(menu, allSlides, chosen.empty(), [&chosen, this] {
+            chosen.clear();
+            refresh();
+        });
         for (const int index : slidesWithLayers(m_deck.lesson))
             addChoice(menu, QString("%1. ").arg(index + 1) + menuText(m_deck.lesson.slides[index].title.left(60)),
                       std::ranges::count(chosen, index) > 0, [&chosen, index, this] {
                           if (std::erase(chosen, index) == 0)
-                              chosen.insert(std::ranges::lower_bound(chosen, index), index); refresh(); });
+                              chosen.insert(std::ranges::lower_bound(chosen, index), index);
+                          refresh();
+                      });
     });
     button->setObjectName("steppedSlides");
     m_followers.emplace_back([=, this] {
