@@ -83,6 +83,15 @@ private slots:
         QVERIFY(pages.size() == 2 && pages[0].height() > 540 && pages[1].height() > 540 + 20 * 15);
     }
 
+    void aWebPageHasNotesOnlyIfAsked()
+    {
+        writeLesson({sceneOf("view=rollout")}, "The answer is B.");
+        QCOMPARE(exportLesson({"-o", "plain.html", "--model", m_model}).status, 0);
+        QCOMPARE(exportLesson({"-o", "notes.html", "--model", m_model, "--notes"}).status, 0);
+        QVERIFY(!contents(m_folder->filePath("plain.html")).contains("The answer is B."));
+        QVERIFY(contents(m_folder->filePath("notes.html")).contains("The answer is B."));
+    }
+
     void aFailureNamesItsCauseAndWritesNothing()
     {
         writeLesson({sceneOf("view=rollout"), sceneOf("view=attention layer=99")});
@@ -92,7 +101,12 @@ private slots:
             {{"-o", "deck.pdf", "--model", m_model}, 1, "Slide 2"},
             {{"-o", "deck.pdf", "--layer", "2"}, 2, "ignores --layer"},
             {{"-o", "deck.pdf", "sample:coffee"}, 2, "by itself"},
-            {{"-o", "deck.pptx"}, 2, "one PDF"},
+            {{"-o", "deck.odp"}, 2, "one PDF"},
+            {{"-o", "deck.pptx", "--model", m_model}, 1, "Slide 2"},
+            {{"-o", "deck.html", "--model", m_model}, 1, "Slide 2"},
+            {{"-o", "deck.pdf", "--layer-by-layer", "slides"}, 2, "Only PowerPoint"},
+            {{"-o", "deck.pptx", "--on-slides", "1"}, 2, "goes with"},
+            {{"-o", "deck.pptx", "--layer-by-layer", "slides", "--on-slides", "3"}, 2, "on-slides"},
             {{"-o", "a.vitrine-lesson"}, 2, "one PDF"},
             {{"-o", "slides", "--notes"}, 2, "Only a PDF"},
         };
