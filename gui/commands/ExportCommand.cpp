@@ -7,6 +7,8 @@
 #include "gui/figures/export/Export.h"
 #include "gui/io/Text.h"
 #include "gui/views/View.h"
+#include "gui/views/grid/GridCells.h"
+#include "gui/views/grid/GridView.h"
 
 namespace vitrine {
 namespace {
@@ -20,6 +22,12 @@ void refuseIdleFlags(const Arguments& arguments, const Scene& scene, const View&
             continue;
         if (each.group == Setting::Group::Sheet)
             arguments.refuse(QString("--%1 has no effect with --bare.").arg(each.flag));
+        if (each == setting::sharedScale && view.accepts(each))
+            arguments.refuse("--shared-scale needs two maps: give two classes, a comparison or a grid.");
+        if (scene.figure.isGrid() && suitsColumn(each))
+            arguments.refuse(QString("A grid takes --%1 in a column, as in --column VIEW,%1=VALUE.").arg(each.flag));
+        if (each == setting::rows && scene.figure.view.isEmpty())
+            arguments.refuse("--row needs --column.");
         arguments.refuse(view.accepts(each) ? QString("--%1 has no effect with --head.").arg(each.flag)
                                             : QString("The %1 view ignores --%2.").arg(name, each.flag));
     }
@@ -29,7 +37,7 @@ void refuseIdleFlags(const Arguments& arguments, const Scene& scene, const View&
         arguments.refuse("A sweep chooses the layers and heads itself, so it ignores --skip-layer and --mute-head.");
     if (scene.figure.firstLayer != 0 && !view.spansLayers())
         arguments.refuse(QString("The %1 view shows one layer, not a range.").arg(name));
-    if ((isAnimation(format) || scene.sheet.steps != Steps::Off) && arguments.has(setting::layer) &&
+    if ((isAnimation(format) || scene.sheet.steps != LayerSteps::Off) && arguments.has(setting::layer) &&
         !view.spansLayers())
         arguments.refuse(
             QString("An animation of the %1 view steps through every layer, so it ignores --layer.").arg(name));
@@ -38,6 +46,8 @@ void refuseIdleFlags(const Arguments& arguments, const Scene& scene, const View&
 /// Found without loading any weights, so that wrong flags are refused at once.
 const View& exportedView(const Scene& scene)
 {
+    if (scene.figure.isGrid())
+        return gridView();
     if (!scene.figure.view.isEmpty())
         return viewNamed(scene.figure.view);
     ModelShape shape = describeModel(toPath(ensureModel(scene.run.model)), loadOptionsOf(scene.run));
@@ -53,9 +63,20 @@ int exportFigures(const Arguments& arguments)
     for (const char* flag : {"notes", "on-slides"})
         if (arguments.has(flag))
             arguments.refuse(QString("Only a lesson has --%1.").arg(flag));
-    const Scene scene = arguments.scene();
+    Scene scene = arguments.scene();
+    QStringList photos = arguments.photos();
+    if (scene.figure.isGrid()) {
+        if (!arguments.output().contains("{name}")) { // The photos are the rows of one figure.
+            scene.figure.rows = photos.mid(1) + scene.figure.rows;
+            photos.resize(1);
+            if ((photos + scene.figure.rows).removeDuplicates() > 0)
+                arguments.refuse("A photo is named twice among the grid's rows.");
+        }
+        scene.run.photo = photos[0];
+        checkGrid(scene);
+    }
     const Format format = formatOf(arguments.output());
-    const auto tasks = planOutputs(arguments.photos(), arguments.output(), scene.fileNames());
+    const auto tasks = planOutputs(photos, arguments.output(), scene.fileNames());
     requireWritable(tasks);
     const View& view = exportedView(scene);
     refuseIdleFlags(arguments, scene, view, format);
@@ -65,8 +86,11 @@ int exportFigures(const Arguments& arguments)
     Cache cache(0);
     CacheAccess models(cache);
     view.requireSuits(*prepareModel(models, scene.run));
-    if (scene.compares()) {
-        const RunSpec second = scene.runs()[1];
+    QStringList prepared{scene.run.model};
+    for (const RunSpec& second : scene.runs()) {
+        if (prepared.contains(second.model))
+            continue;
+        prepared << second.model;
         ensureModel(second.model);
         tryGetModel(models, second);
         Warnings warnings = models.warnings();
@@ -97,7 +121,7 @@ const Command& exportCommand()
             names << view->info().name;
         return Command{
             "export",
-            "IMAGE... --view VIEW -o OUT | LESSON -o OUT",
+            "IMAGE... --view VIEW -o OUT | IMAGE... --column COLUMN... -o OUT | LESSON -o OUT",
             "Write a figure, an animation or raw values; or a lesson, as a .pdf, .pptx, .html or a folder of "
             "pictures.\nViews: " +
                 names.join(", ") + '.',

@@ -30,7 +30,7 @@ std::vector<int> steppedSlides(const Arguments& arguments, const Deck& deck)
 {
     if (!arguments.has("on-slides"))
         return {};
-    if (deck.sheet.steps == Steps::Off)
+    if (deck.sheet.steps == LayerSteps::Off)
         arguments.refuse("--on-slides goes with --layer-by-layer.");
     const std::vector<int> possible = slidesWithLayers(deck.lesson);
     std::vector<int> slides;
@@ -46,8 +46,9 @@ std::vector<int> steppedSlides(const Arguments& arguments, const Deck& deck)
 QStringList localModelsFor(const Arguments& arguments, const Lesson& lesson)
 {
     const bool needsOne = std::ranges::any_of(lesson.slides, [](const Slide& slide) {
-        return slide.scene.run.model.startsWith(localModelPrefix) ||
-               slide.scene.compareModel.startsWith(localModelPrefix);
+        Scene scene = slide.scene;
+        return std::ranges::any_of(scene.models(),
+                                   [](const QString* name) { return name->startsWith(localModelPrefix); });
     });
     QStringList models;
     for (const Setting& each : SettingList{setting::model, setting::compareModel}) {

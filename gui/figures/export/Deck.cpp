@@ -37,7 +37,7 @@ PdfPage deckPage(const Deck& deck, int index, CacheAccess& access)
     Figure figure = composeSheet(ResolvedScene(scene, access, OutOfRange::Refuse), scene.sheet);
     if (deck.hasNotes)
         appendNotes(figure, Theme::of(scene.sheet.background == Background::Dark), deck.lesson.slides[index].notes);
-    const double inches = inchesOf(scene.sheet, figure);
+    const double inches = figure.inches;
     return {std::move(figure), inches};
 }
 
@@ -50,7 +50,7 @@ Scene deckScene(const Deck& deck, int index)
     scene.sheet = deck.sheet;
     scene.sheet.title = slide.title;
     if (!deck.steppedSlides.empty() && std::ranges::count(deck.steppedSlides, index) == 0)
-        scene.sheet.steps = Steps::Off;
+        scene.sheet.steps = LayerSteps::Off;
     return scene;
 }
 
@@ -58,8 +58,8 @@ std::vector<int> slidesWithLayers(const Lesson& lesson)
 {
     std::vector<int> slides;
     for (int index = 0; index < int(lesson.slides.size()); ++index) // The views that a model opens on have layers.
-        if (const QString& view = lesson.slides[index].scene.figure.view;
-            view.isEmpty() || stepsThroughLayers(viewNamed(view)))
+        if (const FigureSpec& spec = lesson.slides[index].scene.figure;
+            spec.view.isEmpty() ? !spec.isGrid() : stepsThroughLayers(viewNamed(spec.view)))
             slides.push_back(index);
     return slides;
 }
@@ -71,7 +71,7 @@ QStringList deckPictures(const Deck& deck, const QString& output)
     const QString pattern = isFolder ? QDir(output).filePath("{name}.png") : output;
     const QString suffix = QFileInfo(pattern).suffix().toLower();
     const bool isOneFile = !pattern.contains("{name}");
-    if (deck.sheet.steps != Steps::Off && (!isOneFile || suffix != "pptx"))
+    if (deck.sheet.steps != LayerSteps::Off && (!isOneFile || suffix != "pptx"))
         throw makeError(Error::Code::Usage, "--layer-by-layer", "Only PowerPoint goes layer by layer.",
                         "Name one .pptx.");
     if (isOneFile && QStringList{"pdf", "pptx", "html"}.contains(suffix))

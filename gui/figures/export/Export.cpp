@@ -74,20 +74,23 @@ void checkFormat(const Scene& scene, const View& view, Format format)
     const auto refuse = [](const QString& cause, const QString& remedy) {
         throw makeError(Error::Code::Usage, {}, cause, remedy);
     };
+    if (scene.figure.isGrid() && (isRaw(format) || isAnimation(format)))
+        refuse("A grid is a still picture, with no raw values or animation.",
+               "Export each column by itself, with --view.");
     if (isAnimation(format) && !view.info().axis)
         refuse(QString("The %1 view has no layers to step through.").arg(view.info().name),
                "Choose a still format, or another view.");
-    if (scene.sheet.steps != Steps::Off && format != Format::Pptx)
+    if (scene.sheet.steps != LayerSteps::Off && format != Format::Pptx)
         throw makeError(Error::Code::Usage, "--layer-by-layer", "Only PowerPoint goes layer by layer.",
                         "Name a .pptx; or a .gif or .mp4, without the flag.");
-    if (scene.sheet.steps != Steps::Off && !stepsThroughLayers(view))
+    if (scene.sheet.steps != LayerSteps::Off && !stepsThroughLayers(view))
         refuse(QString("The %1 view has no layers to step through.").arg(view.info().name), "Export it as one slide.");
     if (scene.sheet.bare && format == Format::Html)
         throw makeError(Error::Code::Usage, "--bare", "A web page is never the overlay alone.", "Leave the flag out.");
     if (isRaw(format) && (scene.compares() || (scene.figure.classCount() > 1 && view.isOneMap())))
         refuse("Raw values are those of one side, not of a comparison.", "Export each side by itself.");
     if (scene.sheet.background == Background::Transparent && !scene.sheet.bare &&
-        (format == Format::Jpeg || isAnimation(format) || scene.sheet.steps == Steps::Animation))
+        (format == Format::Jpeg || isAnimation(format) || scene.sheet.steps == LayerSteps::Animation))
         refuse("This format has no transparency.", "Choose a light or dark background, or PNG, SVG or PDF.");
     if (scene.sheet.bare && !isRaw(format) && (!view.isOneMap() || scene.compares()))
         throw makeError(Error::Code::Usage, "--bare", "This figure is not one map over one photo.",
@@ -124,14 +127,13 @@ QByteArray encodeScene(const Scene& scene, Format format, CacheAccess& access)
     }
 
     const Figure figure = composeSheet(resolved, scene.sheet);
-    const double inches = inchesOf(scene.sheet, figure);
     if (format == Format::Pdf)
-        return toPdf(figure, inches, printable(title));
+        return toPdf(figure, figure.inches, printable(title));
     if (format == Format::Svg)
         return toSvg(figure, title, storeScene(scene, access.sources()));
 
     QImage image = toImage(figure);
-    image.setDotsPerMeterX(qRound(image.width() / inches / 0.0254));
+    image.setDotsPerMeterX(qRound(image.width() / figure.inches / 0.0254));
     image.setDotsPerMeterY(image.dotsPerMeterX());
     if (format == Format::Jpeg)
         return encodeImage(image, "jpeg", 94);

@@ -47,9 +47,9 @@ void PowerPoint::addSlide(const Scene& scene, const QString& notes, CacheAccess&
 {
     m_sheet = scene.sheet;
     const ResolvedScene resolved(scene, access, OutOfRange::Refuse);
-    const Steps steps = stepsThroughLayers(*resolved.view) ? scene.sheet.steps : Steps::Off;
-    if (steps != Steps::Slides) {
-        m_slides.push_back(powerPointSlide(scene, notes, steps == Steps::Animation, access));
+    const LayerSteps steps = stepsThroughLayers(*resolved.view) ? scene.sheet.steps : LayerSteps::Off;
+    if (steps != LayerSteps::Slides) {
+        m_slides.push_back(powerPointSlide(scene, notes, steps == LayerSteps::Animation, access));
         return;
     }
     const ViewInput& input = resolved.inputs[0];

@@ -62,7 +62,7 @@ ExportDialog::ExportDialog(Session& session, Sharing& sharing, QWidget* parent)
     connect(&session, &Session::notice, this, [this](const QString& text) { showStatus(text, false); });
     // Copying and dragging the figure use the Sheet too, and they make no slides.
     connect(this, &QDialog::finished, this,
-            [&session] { session.edit([](Scene& scene) { scene.sheet.steps = Steps::Off; }); });
+            [&session] { session.edit([](Scene& scene) { scene.sheet.steps = LayerSteps::Off; }); });
     setSaving(false);
     refresh();
 }
@@ -109,14 +109,23 @@ QWidget* ExportDialog::makeForm()
             addChoice(menu, formats()[i].title, i == m_format, [=, this] {
                 m_format = i;
                 QSettings().setValue("exportFormat", format().suffix);
-                editSheet([](Sheet& edited) { edited.steps = Steps::Off; });
+                editSheet([](Sheet& edited) { edited.steps = LayerSteps::Off; });
             });
     });
     kind->setObjectName("format");
     m_followers.emplace_back([=, this] { kind->setLabel(format().title); });
-    auto* paper = new Segments({"16:9", "4:3", "Column", "Photo's"},
-                               [this](int i) { editSheet([&](Sheet& edited) { edited.paper = Paper(i); }); });
-    paper->setCurrent(int(sheet.paper));
+    static const QMap<Paper, QString> papers{{Paper::Slide, "16:9 slide"},
+                                             {Paper::Classic, "4:3 slide"},
+                                             {Paper::Column, "One column, 3.5 in"},
+                                             {Paper::Photo, "The photo's own"},
+                                             {Paper::TwoColumn, "Two columns, 7 in"}};
+    auto* paper = new DropButton("drop", [this](QMenu* menu) {
+        for (const Paper each : {Paper::Slide, Paper::Classic, Paper::Column, Paper::TwoColumn, Paper::Photo})
+            addChoice(menu, papers[each], each == m_session.scene().sheet.paper,
+                      [=, this] { editSheet([&](Sheet& edited) { edited.paper = each; }); });
+    });
+    paper->setObjectName("paper");
+    m_followers.emplace_back([=, this] { paper->setLabel(papers[m_session.scene().sheet.paper]); });
     auto* width = new QLineEdit(sheet.width > 0 ? QString::number(sheet.width) : QString());
     width->setAccessibleName("Width in pixels");
     width->setPlaceholderText("In pixels; the size's own if empty");
@@ -136,13 +145,11 @@ QWidget* ExportDialog::makeForm()
         editSheet([&](Sheet& edited) { edited.background = Background(i); });
     });
     background->setCurrent(int(sheet.background));
-    auto* scope = new Segments({"This one", "All open", "A folder"}, [this](int i) { m_scope = Scope(i); });
-    scope->setCurrent(0);
 
     addRow(named("Format"), kind, always);
     if (stepsThroughLayers(*m_session.rendered().view)) {
         auto* steps = new Segments({"As shown", "A slide each", "Animated"},
-                                   [this](int i) { editSheet([&](Sheet& edited) { edited.steps = Steps(i); }); });
+                                   [this](int i) { editSheet([&](Sheet& edited) { edited.steps = LayerSteps(i); }); });
         addRow(named("Layers"), steps, always);
         m_followers.emplace_back([this, steps, row = rows.back()] {
             steps->setCurrent(int(m_session.scene().sheet.steps));
@@ -161,8 +168,12 @@ QWidget* ExportDialog::makeForm()
            dressed);
     if (m_session.rendered().view->isOneMap() && !m_session.scene().compares())
         addRow(named("Bare"), toggle("The overlay alone", &Sheet::bare), drawn);
-    rows << makeRule();
-    addRow(named("Photos"), scope, always);
+    if (!m_session.scene().figure.isGrid()) { // A grid has its photos as rows.
+        auto* scope = new Segments({"This one", "All open", "A folder"}, [this](int i) { m_scope = Scope(i); });
+        scope->setCurrent(0);
+        rows << makeRule();
+        addRow(named("Photos"), scope, always);
+    }
     return holding(makeColumn(rows << stretch, 10, {20, 16, 20, 12}));
 }
 

@@ -93,9 +93,9 @@ QWidget* DeckDialog::makeForm()
     addRow("My notes", makeLabel("Included, as speaker notes"), [this] { return m_format == Format::Pptx; });
     const auto hasLayers = [this] { return m_format == Format::Pptx && !slidesWithLayers(m_deck.lesson).empty(); };
     addRow("Layers",
-           segments({"As shown", "A slide each", "Animated"}, [this](int i) { m_deck.sheet.steps = Steps(i); }),
+           segments({"As shown", "A slide each", "Animated"}, [this](int i) { m_deck.sheet.steps = LayerSteps(i); }),
            hasLayers);
-    addRow("On slides", makeSlideChooser(), [=, this] { return hasLayers() && m_deck.sheet.steps != Steps::Off; });
+    addRow("On slides", makeSlideChooser(), [=, this] { return hasLayers() && m_deck.sheet.steps != LayerSteps::Off; });
     return holding(makeColumn(rows, 10));
 }
 
@@ -132,7 +132,7 @@ void DeckDialog::save(const QString& output)
     Deck deck = m_deck; // Rows that are hidden keep their choice, but do not count.
     deck.hasNotes &= m_format.has_value();
     if (m_format != Format::Pptx)
-        deck.sheet.steps = Steps::Off;
+        deck.sheet.steps = LayerSteps::Off;
     m_runner.start([=, this, &cache = m_session.cache()](const Progress& progress) {
         const Warnings warnings = exportDeck(deck, output, cache, progress);
         return [=, this] {

@@ -166,7 +166,7 @@ std::function<void()> FileOpener::readFigure(RestoredFigure figure, const Progre
     const Scene& found = figure.scene();
     CacheAccess access(m_session.cache(), progress);
     std::vector<OpenPhoto> others;
-    for (const QString& path : QStringList{found.comparePhoto} + found.figure.otherPhotos)
+    for (const QString& path : QStringList{found.comparePhoto} + found.figure.otherPhotos + found.figure.rows)
         if (!path.isEmpty())
             others.push_back(openPhoto(access, path));
     const auto addPhoto = found.run.photo.isEmpty() ? nullptr : readPhotoAt(found.run.photo, progress);

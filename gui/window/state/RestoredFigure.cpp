@@ -23,6 +23,7 @@ RestoredFigure::RestoredFigure(StoredScene stored, QString path, const QStringLi
             m_lost << name;
     }
     m_scene.figure.otherPhotos.removeAll(QString());
+    m_scene.figure.rows.removeAll(QString());
 }
 
 void RestoredFigure::findByName(QString& name, QStringList paths, const QString& otherwise)
@@ -44,6 +45,16 @@ void RestoredFigure::complete(Session& session)
         findByName(m_scene.run.model, session.ownModels(), now.model);
     if (m_stored.localModels.contains(m_scene.compareModel))
         findByName(m_scene.compareModel, session.ownModels(), {});
+    for (GridColumn& column : m_scene.figure.columns)
+        for (auto& [flag, text] : column.settings) {
+            if (flag == setting::model.flag && m_stored.localModels.contains(text))
+                findByName(text, session.ownModels(), {});
+            if (flag == setting::labels.flag || flag == setting::classes.flag)
+                findByName(text, QStringList{now.labels, now.classes} + session.recentFiles(), {});
+        }
+    std::erase_if(m_scene.figure.columns, [](const GridColumn& column) { // Those that lost a file.
+        return std::ranges::any_of(column.settings, [](const auto& entry) { return entry.second.isEmpty(); });
+    });
     findByName(m_scene.run.labels, {now.labels}, {});
     findByName(m_scene.run.classes, QStringList{now.classes} + session.recentFiles(), {});
     if (m_scene.run.classes.isEmpty() &&

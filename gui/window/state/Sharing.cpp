@@ -26,7 +26,7 @@ QMimeData* pictureData(const QByteArray& png, const QImage& image)
 
 QString figureStem(const Scene& scene)
 {
-    return photoStem(scene.run.photo) + '-' + scene.figure.view;
+    return photoStem(scene.run.photo) + '-' + (scene.figure.isGrid() ? "grid" : scene.figure.view);
 }
 
 Sharing::Sharing(Session& session) : m_session(session)
@@ -39,7 +39,7 @@ void Sharing::render(const std::function<void(const QByteArray&, const QImage&)>
     if (!m_session.rendered().run)
         return;
     Scene scene = m_session.exportableScene();
-    scene.sheet.steps = Steps::Off;
+    scene.sheet.steps = LayerSteps::Off;
     m_runner.start([use, scene, &cache = m_session.cache()](const Progress& progress) {
         CacheAccess access(cache, progress);
         const QByteArray png = encodeScene(scene, Format::Png, access);

@@ -172,7 +172,7 @@ private slots:
     {
         Deck deck = deckOf({"view=heads", "view=patches", "view=attention"});
         QCOMPARE(slidesWithLayers(deck.lesson), (std::vector{0, 2}));
-        deck.sheet.steps = Steps::Slides;
+        deck.sheet.steps = LayerSteps::Slides;
         QCOMPARE(slidesIn(exported(deck)), 1 + 2 * layers());
         deck.steppedSlides = {2};
         QCOMPARE(slidesIn(exported(deck)), 2 + layers());
