@@ -8,6 +8,18 @@ namespace {
 constexpr int mostSlideCharacters = 900;
 constexpr int smallestSlideText = 13;
 
+bool isBullet(const QString& line)
+{
+    return line.startsWith("- ");
+}
+
+/// A list is no larger than the title. A few plain lines, as on a title slide, may be.
+int largestTextSize(const FigureSpec& spec, double width)
+{
+    const bool isList = !spec.equation.isEmpty() || std::ranges::any_of(spec.lines, isBullet);
+    return std::clamp(int(width / 32), 16, isList ? 24 : 32);
+}
+
 /// Lines and an equation, at one size.
 struct TextBlock {
     const FigureSpec& spec;
@@ -20,13 +32,12 @@ struct TextBlock {
         const TextStyle style{size, colours.text};
         double y = topLeft.y();
         for (const QString& line : spec.lines) {
-            const bool isBullet = line.startsWith("- ");
-            const double indent = isBullet ? size : 0;
-            if (isBullet)
+            const double indent = isBullet(line) ? size : 0;
+            if (isBullet(line))
                 figure.box({topLeft.x() + 0.1 * size, y + lineHeight(style) / 2 - 0.1 * size, 0.3 * size, 0.3 * size},
                            0.15 * size, colours.accent);
             y += 0.6 * size + figure.lines({topLeft.x() + indent, y},
-                                           wrapped(line.mid(isBullet ? 2 : 0), style, width - indent, 40), style);
+                                           wrapped(line.mid(isBullet(line) ? 2 : 0), style, width - indent, 40), style);
         }
         if (spec.equation.isEmpty())
             return y - topLeft.y() - 0.6 * size;
@@ -74,7 +85,7 @@ public:
     void draw(const Pane& pane, const QRectF& area) const override
     {
         const FigureSpec& spec = pane.input.spec;
-        TextBlock block{spec, std::clamp(int(area.width() / 32), 16, 32), area.width()};
+        TextBlock block{spec, largestTextSize(spec, area.width()), area.width()};
         QRectF room = area;
         if (spec.hasPicture) {
             QRectF space = area;
@@ -97,7 +108,7 @@ public:
 
     double heightFor(const ViewInput& input, double width) const override
     {
-        const double words = TextBlock{input.spec, std::clamp(int(width / 32), 16, 32), width}.height();
+        const double words = TextBlock{input.spec, largestTextSize(input.spec, width), width}.height();
         return std::ceil(std::max(40.0, words + (input.spec.hasPicture ? 16 + width / aspectOf(input) : 0)));
     }
 
