@@ -22,6 +22,7 @@ const std::vector<const View*>& views()
             VIEW(rolloutView),
             VIEW(attentionView),
             VIEW(patchesView),
+            VIEW(predictionsView),
             VIEW(headsView),
             VIEW(atlasView),
             VIEW(matrixView),
@@ -40,6 +41,7 @@ const std::vector<const View*>& views()
             VIEW(featuresView),
             VIEW(tokenSimilarityView),
             VIEW(tokenNormsView),
+            VIEW(architectureView),
         };
         // clang-format on
         std::ranges::copy(tour::stopViews(), std::back_inserter(all));

@@ -36,7 +36,7 @@ inline constexpr int firstTokenStep = 3;
 const std::vector<Stop>& stops();
 /// One for each stop.
 std::vector<const View*> stopViews();
-/// -1 for a view that is not on the tour.
+/// -1 for any other view, such as the architecture, which comes before the steps.
 int stopIndex(const QString& view);
 /// "Step 5 of 8, part 1 of 3"
 QString stopPlace(int index);

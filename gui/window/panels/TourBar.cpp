@@ -1,4 +1,5 @@
 #include "gui/figures/drawing/Painter.h"
+#include "gui/views/tour/Diagram.h"
 #include "gui/views/tour/Step.h"
 #include "gui/window/panels/TourControls.h"
 #include "gui/window/widgets/Style.h"
@@ -14,8 +15,8 @@ struct Station {
     QString view;
     QString number;
     QString label;
-    double left; ///< In a diagram 1236 wide.
-    double width;
+    double left = 0; ///< In a diagram 1236 wide.
+    double width = 0;
 };
 
 constexpr double diagramWidth = 1236;
@@ -102,11 +103,12 @@ private:
 
 class TourBar : public QWidget {
 public:
-    explicit TourBar(Session& session) : m_session(session)
+    explicit TourBar(Session& session) : m_session(session), m_whole(new StationButton({"architecture"}, this))
     {
         setObjectName("tourBar");
         setAccessibleName("The model's diagram");
         setFixedHeight(96);
+        connect(m_whole, &QAbstractButton::clicked, this, [&] { session.setView("architecture"); });
         for (const Station& station : stations()) {
             m_buttons.push_back(new StationButton(station, this));
             connect(m_buttons.back(), &QAbstractButton::clicked, this, [&] { session.setView(station.view); });
@@ -118,6 +120,7 @@ public:
 protected:
     void resizeEvent(QResizeEvent*) override
     {
+        m_whole->setGeometry(int(across(diagramWidth)) - 107, 4, 110, 29);
         for (std::size_t i = 0; i < m_buttons.size(); ++i)
             m_buttons[i]->setGeometry(boxOf(i).toRect().adjusted(-3, -3, 3, 3));
     }
@@ -142,13 +145,8 @@ protected:
                     heading);
 
         const double y = diagramLevel;
-        for (std::size_t i = 1; i < stations().size(); ++i) {
-            const double tip = boxOf(i).left();
-            figure.line({boxOf(i - 1).right(), y}, {tip - 5, y}, colours.edge, 1.5);
-            QPainterPath head;
-            head.addPolygon(QPolygonF({QPointF(tip, y), {tip - 7, y - 4}, {tip - 7, y + 4}}));
-            figure.add(Shape{head, colours.edge});
-        }
+        for (std::size_t i = 1; i < stations().size(); ++i)
+            tour::drawArrow(figure, QPolygonF({QPointF(boxOf(i - 1).right(), y), {boxOf(i).left(), y}}), colours.edge);
         // The residuals leave before each norm, and return at each plus.
         for (const auto& [norm, plus] : {std::pair(3, 5), std::pair(6, 8)}) {
             const double from = across(stations()[norm].left - 18);
@@ -184,10 +182,12 @@ private:
     void refresh()
     {
         const RenderedFigure& rendered = m_session.rendered();
-        const int current = rendered.run ? tour::stopIndex(rendered.view->info().name) : -1;
-        setVisible(current >= 0);
-        if (current < 0)
+        setVisible(rendered.run && rendered.view->info().page == Page::Tour);
+        if (isHidden())
             return;
+        using enum StationButton::State;
+        const int current = tour::stopIndex(rendered.view->info().name);
+        m_whole->follow("Whole model", current < 0 ? Current : Done);
         const ModelShape& shape = rendered.run->shape();
         for (std::size_t i = 0; i < m_buttons.size(); ++i) {
             const Station& station = stations()[i];
@@ -197,7 +197,6 @@ private:
                                   : isLast && shape.classes == 0    ? "End"
                                   : isLast && rendered.run->isRaw() ? "Outputs"
                                                                     : station.label;
-            using enum StationButton::State;
             m_buttons[i]->follow(label, current < tour::stopIndex(station.view)                       ? Ahead
                                         : isLast || current < tour::stopIndex(stations()[i + 1].view) ? Current
                                                                                                       : Done);
@@ -209,6 +208,7 @@ private:
     }
 
     Session& m_session;
+    StationButton* m_whole;
     std::vector<StationButton*> m_buttons;
 };
 

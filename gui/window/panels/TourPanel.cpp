@@ -13,6 +13,19 @@ int shownStop(const Session& session)
     return session.rendered().run ? tour::stopIndex(session.rendered().view->info().name) : -1;
 }
 
+/// Among the page's views, or -1.
+int placeOnTour(const QString& name)
+{
+    const std::vector<const View*> route = viewsOn(Page::Tour);
+    const auto found = std::ranges::find(route, name, [](const View* view) { return view->info().name; });
+    return found == route.end() ? -1 : int(found - route.begin());
+}
+
+int shownPlace(const Session& session)
+{
+    return session.rendered().run ? placeOnTour(session.rendered().view->info().name) : -1;
+}
+
 bool canFollowClassToken(const Session& session)
 {
     const int stop = shownStop(session);
@@ -20,19 +33,19 @@ bool canFollowClassToken(const Session& session)
            session.rendered().run->shape().prefix.classToken;
 }
 
-tour::Script scriptOf(const Session& session, int stop)
+tour::Script scriptOf(const Session& session, int place)
 {
-    return {tour::stops()[stop].name, *session.rendered().run, session.rendered().at};
+    return {viewsOn(Page::Tour)[place]->info().name, *session.rendered().run, session.rendered().at};
 }
 
 double drawStopWords(const Session& session, Figure& figure, double width)
 {
     const int stop = shownStop(session);
-    if (stop < 0)
+    if (shownPlace(session) < 0)
         return 0;
-    const tour::Script script = scriptOf(session, stop);
+    const tour::Script script = scriptOf(session, shownPlace(session));
     const Theme& colours = theme();
-    figure.text({0, 9}, tour::stopPlace(stop), {13, colours.muted, QFont::Medium});
+    figure.text({0, 9}, stop < 0 ? "Before the steps" : tour::stopPlace(stop), {13, colours.muted, QFont::Medium});
     figure.text({width, 9}, "Next: key N", {13, colours.muted}, Align::Right);
     figure.text({0, 35}, script["title"], {20, colours.text, QFont::DemiBold}, Align::Left, width);
     double y = 56;
@@ -88,9 +101,10 @@ QWidget* makeFollowed(Session& session)
 
 void stepTour(Session& session, int step)
 {
-    const int stop = tour::stopIndex(session.scene().figure.view);
-    if (const int next = stop + step; stop >= 0 && next >= 0 && next < int(tour::stops().size()))
-        session.setView(tour::stops()[next].name);
+    const std::vector<const View*> route = viewsOn(Page::Tour);
+    const int place = placeOnTour(session.scene().figure.view);
+    if (const int next = place + step; place >= 0 && next >= 0 && next < int(route.size()))
+        session.setView(route[next]->info().name);
 }
 
 void followClassToken(Session& session)
@@ -118,8 +132,8 @@ QWidget* makeTourPanel(Session& session)
     next->setToolTip("The next step  (N)");
     QObject::connect(back, &QPushButton::clicked, &session, [&session] { stepTour(session, -1); });
     QObject::connect(next, &QPushButton::clicked, &session, [&session] {
-        const int last = int(tour::stops().size()) - 1;
-        stepTour(session, shownStop(session) == last ? -last : 1);
+        const int last = int(viewsOn(Page::Tour).size()) - 1;
+        stepTour(session, shownPlace(session) == last ? -last : 1);
     });
     QHBoxLayout* way = makeRow({back, next});
     way->setStretch(1, 1);
@@ -128,8 +142,8 @@ QWidget* makeTourPanel(Session& session)
                                      {panelMargin, 12, panelMargin - 1, 14});
     QWidget* panel = holding(column);
     QObject::connect(&session, &Session::renderedChanged, panel, [=, &session] {
-        const int stop = shownStop(session);
-        if (stop < 0)
+        const int place = shownPlace(session);
+        if (place < 0)
             return;
         const ModelShape& shape = session.rendered().run->shape();
         head->setVisible(session.accepts(setting::head));
@@ -137,9 +151,10 @@ QWidget* makeTourPanel(Session& session)
                                 shape.scoring != Scoring::Raw);
         followed->setVisible(canFollowClassToken(session) &&
                              (!session.accepts(setting::head) || !session.rendered().at.patch));
-        back->setEnabled(stop > 0);
-        next->setText(stop + 1 == int(tour::stops().size()) ? "Start again"
-                                                            : "Next: " + scriptOf(session, stop + 1)["label"] + "  →");
+        back->setEnabled(place > 0);
+        next->setText(place + 1 == int(viewsOn(Page::Tour).size())
+                          ? "Start again"
+                          : "Next: " + scriptOf(session, place + 1)["label"] + "  →");
     });
     return panel;
 }

@@ -24,14 +24,13 @@ private slots:
 
     void cleanup() { m_user.reset(); }
 
-    void itOpensWithThePhotoComingApart()
+    void itOpensWithTheArchitectureAndThenThePhotoComesApart()
     {
-        QCOMPARE(figure().view, "tour-patches");
-        m_user->press(Qt::Key_N);
+        QCOMPARE(figure().view, "architecture");
         std::vector<double> seen;
         const QObject listener;
         connect(&m_user->session(), &Session::sceneChanged, &listener, [&] { seen.push_back(figure().apart); });
-        m_user->press(Qt::Key_Backspace);
+        m_user->press(Qt::Key_N);
         QTRY_VERIFY_WITH_TIMEOUT(!m_user->window.findChild<PlaybackStrip*>()->isPlaying(), 60'000);
         QVERIFY(seen.size() > 50 && seen.front() == 0 && seen.back() == 1 && std::ranges::is_sorted(seen));
         m_user->press(Qt::Key_Left);
@@ -42,8 +41,9 @@ private slots:
     {
         for (const char* model : {"vit", "dinov2", "dinov2-registers", "deit-teacher", "timm-avg", "timm-hybrid"}) {
             m_user->session().setModel(fixture(QString("models/") + model));
-            m_user->click("tour-patches");
-            for (const tour::Stop& stop : tour::stops()) {
+            m_user->click("Whole model");
+            for (const View* view : viewsOn(Page::Tour)) {
+                const View::Info& stop = view->info();
                 QCOMPARE(m_user->rendered().view->info().name, stop.name);
                 const QWidget* words = m_user->window.findChild<QWidget*>("tourText");
                 QVERIFY(words->isVisible() &&
