@@ -27,7 +27,7 @@ struct Asking {
         products = trace.queries(head).row(token) * trace.keys(head).transpose();
         weights = trace.attentionRow(head, token);
 
-        // A is the best match that does not touch the query, and C the worst.
+        // The first is the best match that does not touch the query, and the third the worst.
         const InputGeometry& geometry = input.geometry();
         const Grid grid = geometry.grid();
         const int extra = geometry.prefix.count();
@@ -107,7 +107,7 @@ Column valuesColumn(const std::vector<Numbers>& values)
         QRectF line = drawCard(pane, rect, 10);
         line.setHeight(line.height() / double(values.size()));
         for (std::size_t i = 0; i < values.size(); ++i, line.moveTop(line.bottom())) {
-            drawBadge(pane.figure, {line.left() + 12, line.center().y()}, letter(i), pane.colours.field,
+            drawBadge(pane.figure, {line.left() + 12, line.center().y()}, subscripted(u'v', i), pane.colours.field,
                       pane.colours.text);
             drawStrip(pane.figure, line.adjusted(34, 3, 0, -3), values[i], pane.colours.muted);
         }
@@ -140,13 +140,17 @@ void fillScores(Step& step, const ViewInput& input)
     step.table.terms = {{"", "$*q · *k$"},   {"÷", "$√{D_h}$", Brief}, {"=", "score $s$"}, {"→", exponent.heading("s")},
                         {"÷", "sum of all"}, {"=", "weight", Percent}};
     for (const int key : asking.marked.keys) {
-        WorkedTable::Row row = tokenRow(input, key, input.trace().keys(head).row(key), letter(step.table.rows.size()));
+        WorkedTable::Row row =
+            tokenRow(input, key, input.trace().keys(head).row(key), subscripted(u'k', step.table.rows.size()));
         row.values = {asking.products[key],     root,         scores[key],
                       exponent.of(scores[key]), exponent.sum, asking.weights[key]};
         step.table.rows.push_back(row);
     }
     const PrefixTokens& prefix = input.geometry().prefix;
     step.script.define("others", countText(asking.weights.size() - qsizetype(asking.distinctKeys().size())));
+    step.script.define("second", step.script[input.spec.key != Query() ? "chosen"
+                                             : input.at.patch          ? "nearby"
+                                                                       : "middle"]);
     step.script.define("prefix", prefixName(prefix));
     step.script.define("share", percentText(asking.weights.head(prefix.count()).sum()));
     step.table.closing = percentText(asking.weights.cast<double>().sum() - asking.overKeys(asking.weights));
@@ -158,13 +162,15 @@ void fillScores(Step& step, const ViewInput& input)
         photoColumn(asking.marked),
         mapColumn(map, {.low = -limit, .high = limit, .colours = ColourMap::Diverging}, "score", asking.marked),
         weightsColumn(input, asking, false)};
+    step.lastAlone = weightsColumn(input, asking, true);
     step.result = numbersOf(asking.weights);
 }
 
 void fillValues(Step& step, const ViewInput& input)
 {
     const auto block = blockOf(input);
-    const Asking asking(input);
+    Asking asking(input);
+    asking.marked.symbol = u'v';
     const int width = input.run->shape().headWidth();
     const int start = input.at.headId().head * width;
     const auto values = block->qkv.middleCols(2 * input.run->shape().attentionWidth() + start, width); // [T, d]
@@ -179,7 +185,7 @@ void fillValues(Step& step, const ViewInput& input)
                         {"=", "what it adds"}};
     std::vector<Numbers> offered;
     for (const int key : asking.marked.keys) {
-        WorkedTable::Row row = tokenRow(input, key, {}, letter(offered.size()));
+        WorkedTable::Row row = tokenRow(input, key, {}, subscripted(u'v', offered.size()));
         row.values = {asking.weights[key], values(key, index), shares[key]};
         step.table.rows.push_back(row);
         offered.push_back(numbersOf(values.row(key)));

@@ -21,7 +21,7 @@ void workNorm(Step& step, const ViewInput& input, const LayerNorm& norm, const M
         step.table.rows.push_back(numberRow(step.table.rows.size(), index, values));
     }
     step.script.define("mean", numberText(step.table.rows[0].values[1]));
-    step.script.define("spread", numberText(step.table.rows[0].values[2]));
+    step.script.define("deviation", numberText(step.table.rows[0].values[2]));
     step.result = numbersOf(normed);
     step.columns = {photoColumn({token}), vectorColumn(numbersOf(x), worked), vectorColumn(step.result, worked)};
 }
@@ -141,7 +141,7 @@ void fillWiden(Step& step, const ViewInput& input)
     (widened.array() + 0.75F).abs().minCoeff(&worked[1]);
 
     step.table.head = tokenRow(input, token, values->mlpInput.row(token));
-    step.table.terms = {{"", "$*x *W_1$"}, {"+", "bias"}, {"=", "$h$"}, {"→", step.script["bend"]}};
+    step.table.terms = {{"", "$*x *W_1$"}, {"+", "bias"}, {"=", "$h$"}, {"→", step.script["activated"]}};
     if (model.shape.gatedMlp)
         step.table.terms.insert(step.table.terms.end(), {{"×", "gate $g$"}, {"=", "$a$"}});
     QPolygonF units;
@@ -182,7 +182,7 @@ void fillLayers(Step& step, const ViewInput& input)
     const int token = input.at.token;
     step.table.head = tokenRow(input, token);
     step.table.terms = {
-        {"", "first number of $*z_{ℓ−1}$"}, {"+", "what the block adds"}, {"=", "first number of $*z_ℓ$"}};
+        {"", "first number of $*z_{ℓ−1}$"}, {"+", "what the layer adds"}, {"=", "first number of $*z_ℓ$"}};
     const int first = std::max(0, std::min(input.at.layer - 1, trace.layers() - 3));
     for (int layer = first; layer < std::min(first + 3, trace.layers()); ++layer) {
         const double before = trace.hidden(layer)(token, 0);

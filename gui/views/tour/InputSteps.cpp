@@ -8,8 +8,7 @@
 namespace vitrine::tour {
 namespace {
 
-/// [D, K]: one row is one filter.
-/// The worked filters, large, over as many of the first as fit.
+/// The worked filters, large, over as many of the first as fit. `filters` is [D, K].
 Column filtersColumn(const std::shared_ptr<const Matrix>& filters, const std::vector<int>& worked)
 {
     return {[=](const Pane& pane, const QRectF& rect) {
@@ -79,7 +78,7 @@ void fillPatches(Step& step, const ViewInput& input)
     using enum WorkedTable::Format;
     step.table.head = tokenRow(input, token, flattened);
     step.table.terms = {
-        {"", "level", Brief}, {"÷", "", Brief}, {"−", "mean"}, {"÷", "deviation"}, {"=", "model's input"}};
+        {"", "pixel", Brief}, {"÷", "", Brief}, {"−", "mean"}, {"÷", "deviation"}, {"=", "model's input"}};
     for (int channel = 0; channel < channels; ++channel) {
         const double value = input.trace().input().pixels(
             channel * geometry.input.height + patch.row * geometry.patchSize, patch.column * geometry.patchSize);

@@ -28,7 +28,7 @@ void drawLayerDiagram(const Pane& pane, const QRectF& area, double scale)
     figure.text({middle, inside.bottom() - line / 2 + 2}, tokens + " in", small, Align::Centre);
     double y = inside.bottom() - line;
     const auto rise = [&](double length, QSizeF size) {
-        drawArrow(figure, QPolygonF({QPointF(middle, y), {middle, y - length}}), colours.edge);
+        drawArrow(figure, QList<QPointF>{{middle, y}, {middle, y - length}}, colours.edge);
         y -= length + size.height();
         return QRectF(QPointF(middle - size.width() / 2, y), size);
     };

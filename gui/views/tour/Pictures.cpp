@@ -48,6 +48,11 @@ QString letter(std::size_t index)
     return QChar('A' + int(index));
 }
 
+QString subscripted(QChar symbol, std::size_t index)
+{
+    return QString(symbol) + QChar(u'₁' + int(index));
+}
+
 void drawBadge(Figure& figure, QPointF centre, const QString& text, const QColor& plate, const QColor& ink)
 {
     const QPointF middle = centre.toPoint();
@@ -127,8 +132,8 @@ void drawMarked(const Pane& pane, const PhotoFrame& frame, const Marked& marked,
         const bool isQuery = i == marked.keys.size();
         if (const QRectF place = rect ? freePlace(*rect, frame.rect, taken) : QRectF(); !place.isNull()) {
             taken.push_back(place);
-            drawBadge(pane.figure, place.center(), isQuery ? "q" : letter(i), isQuery ? mark::query : mark::hover,
-                      mark::keyline);
+            drawBadge(pane.figure, place.center(), isQuery ? "q" : subscripted(marked.symbol, i),
+                      isQuery ? mark::query : mark::hover, mark::keyline);
         }
     }
 

@@ -6,8 +6,10 @@
 // The kinds of picture that the steps share.
 namespace vitrine::tour {
 
-/// A to C, for the numbers or keys that a table works through.
+/// A to C, for the numbers that a table works through.
 QString letter(std::size_t index);
+/// k₁ to k₃, for its keys or values: beside them, A is the attention matrix.
+QString subscripted(QChar symbol, std::size_t index);
 void drawBadge(Figure& figure, QPointF centre, const QString& text, const QColor& plate, const QColor& ink);
 
 /// A patch's pixels, or a plate that names a token without any.
@@ -25,7 +27,8 @@ PhotoFrame frameIn(const Pane& pane, const QRectF& rect, double aspect = 0);
 /// The tokens that are marked on a photo.
 struct Marked {
     int token = 0;
-    std::vector<int> keys; ///< A, B and C; with them, pointing at a patch makes it B.
+    std::vector<int> keys; ///< Three; with them, pointing at a patch makes it the second.
+    QChar symbol = u'k';   ///< On their badges.
 };
 
 /// Draws the marks, and lets a click pin a patch.

@@ -76,7 +76,7 @@ QHash<QString, QString> valuesOfRun(const Run& run, const Selection& at)
             {"k", countText(shape.heads)},
             {"d", countText(shape.headWidth())},
             {"extra", countText(shape.prefix.count())},
-            {"registers", countText(shape.prefix.registers, "register", "registers")},
+            {"registerCount", countText(shape.prefix.registers)},
             {"allHeads", countText(shape.layers * shape.heads)},
             {"layer", countText(at.layer + 1)},
             {"before", countText(at.layer)},

@@ -17,7 +17,8 @@ struct Step {
     Script script;
     std::vector<Column> columns;
     WorkedTable table;
-    Numbers result; ///< What the step ends with, for the token that it follows.
+    Column lastAlone; ///< Replaces the last column, where the others are left out and it needs their marks.
+    Numbers result;   ///< What the step ends with, for the token that it follows.
 };
 
 /// A stop on the tour. Its name is that of its view, and of its entry in the script.
@@ -53,7 +54,7 @@ void fillPatches(Step& step, const ViewInput& input);
 void fillEmbedding(Step& step, const ViewInput& input);
 void fillPosition(Step& step, const ViewInput& input);
 // In AttentionSteps.cpp.
-/// Key B, until the user chooses one.
+/// The second key, until the user chooses one.
 Patch bestNearbyKey(const Run& run, const Selection& at);
 void fillScores(Step& step, const ViewInput& input);
 void fillValues(Step& step, const ViewInput& input);

@@ -31,33 +31,57 @@ TextStyle cellStyle(const Pane& pane, const WorkedTable::Term& term, int size)
     return term.sign == "=" ? pane.strong(size) : pane.plain(size);
 }
 
-void drawRowLabel(const Pane& pane, QRectF rect, const WorkedTable::Row& row, bool isHead)
+void drawRowLabel(const Pane& pane, QRectF rect, const WorkedTable::Row& row, bool isHead, double scale)
 {
     const double y = rect.center().y();
+    const double side = 2 * std::round(std::min(12 * scale, rect.height() / 2 - 2));
     if (!row.badge.isEmpty()) {
         drawBadge(pane.figure, {rect.left() + 10, y}, row.badge, isHead ? mark::query : pane.colours.field,
                   isHead ? mark::keyline : pane.colours.text);
         rect.setLeft(rect.left() + 28);
     }
     if (row.token) {
-        drawToken(pane, {rect.left(), y - 12, 24, 24}, *row.token);
-        rect.setLeft(rect.left() + 32);
+        drawToken(pane, {rect.left(), std::round(y - side / 2), side, side}, *row.token);
+        rect.setLeft(rect.left() + side + 8);
     }
-    if (const double width = std::floor(rect.width() - 128); !row.vector.empty() && width > 40) {
-        drawStrip(pane.figure, {rect.right() - width, y - 11, width, 22}, row.vector,
+    if (const double width = std::floor(rect.width() - 128 * scale); !row.vector.empty() && width > 40) {
+        drawStrip(pane.figure, {rect.right() - width, y - side / 2 + 1, width, side - 2}, row.vector,
                   isHead ? pane.colours.accent : pane.colours.muted);
-        rect.setWidth(120);
+        rect.setWidth(120 * scale);
     }
-    pane.figure.text({rect.left(), y}, row.label, isHead ? pane.strong(14) : pane.plain(14), Align::Left, rect.width());
+    const int size = qRound(14 * scale);
+    pane.figure.text({rect.left(), y}, row.label, isHead ? pane.strong(size) : pane.plain(size), Align::Left,
+                     rect.width());
 }
 
-void drawNote(const Pane& pane, const QRectF& line, const WorkedTable& table)
-{
-    const double y = line.center().y();
-    const double taken = pane.figure.text({line.right(), y}, table.closing, pane.plain(16), Align::Right, line.width());
-    drawFormula(pane.figure, {line.left(), y}, table.note, pane.muted(14), Align::Left,
-                line.width() - (taken > 0 ? taken + 16 : 0));
-}
+/// What stands under a table's rows, in a space `width` wide.
+struct TableNote {
+    TableNote(const WorkedTable& table, double width, double scale)
+        : closing(table.closing), size(width < 800 ? 13 : qRound(14 * scale)), pitch(lineHeight({size}))
+    {
+        const double taken = closing.isEmpty() ? 0 : textWidth(closing, {size + 2}) + 16;
+        for (const QString& paragraph : table.note.split('\n'))
+            lines << wrappedFormula(paragraph, {size}, lines.isEmpty() ? width - taken : width);
+    }
+
+    /// Beyond its first line.
+    double moreHeight() const { return double(std::max<qsizetype>(0, lines.size() - 1)) * pitch; }
+
+    void draw(const Pane& pane, const QRectF& first) const
+    {
+        double y = first.center().y();
+        pane.figure.text({first.right(), y}, closing, pane.plain(size + 2), Align::Right, first.width());
+        for (const QString& line : lines) {
+            drawFormula(pane.figure, {first.left(), y}, line, pane.muted(size), Align::Left, first.width());
+            y += pitch;
+        }
+    }
+
+    QString closing;
+    int size;
+    double pitch;
+    QStringList lines;
+};
 
 } // namespace
 
@@ -102,27 +126,50 @@ std::vector<QStringList> WorkedTable::cells() const
     return texts;
 }
 
-double tableHeight(const WorkedTable& table, double room)
+QStringList wrappedFormula(const QString& text, const TextStyle& style, double width)
 {
-    return table.rows.empty() ? 0 : double(table.rows.size() + 2) * std::clamp(std::floor(room / 14.5), 28.0, 44.0);
+    if (formulaWidth(text, style) <= width)
+        return text.isEmpty() ? QStringList() : QStringList{text.trimmed()};
+    QStringList lines;
+    QString word;
+    for (const QString& piece : text.split(' ', Qt::SkipEmptyParts)) {
+        word += (word.isEmpty() ? "" : " ") + piece;
+        if (word.count('$') % 2 == 1)
+            continue;
+        if (lines.isEmpty() || formulaWidth(lines.back() + ' ' + word, style) > width)
+            lines << word;
+        else
+            lines.back() += ' ' + word;
+        word.clear();
+    }
+    return lines;
 }
 
-void drawTable(const Pane& pane, const QRectF& rect, const WorkedTable& table, double labelWidth)
+double tableHeight(const WorkedTable& table, double width, double pitch, double scale)
+{
+    return table.rows.empty()
+               ? 0
+               : double(table.rows.size() + 2) * pitch + TableNote(table, width - 2 * tableMargin, scale).moreHeight();
+}
+
+void drawTable(const Pane& pane, const QRectF& rect, const WorkedTable& table, double labelWidth, double pitch,
+               double scale)
 {
     if (table.rows.empty())
         return;
     Figure& figure = pane.figure;
-    const double pitch = rect.height() / double(table.rows.size() + 2);
+    const TextStyle heading = pane.muted(qRound(13 * scale));
     const auto line = [&](std::size_t index) {
         return QRectF(rect.left() + tableMargin, rect.top() + double(index) * pitch, rect.width() - 2 * tableMargin,
                       pitch);
     };
 
-    // Each term gets the width that it needs, and an equal share of what is left.
+    // Each term gets the width that it needs, and an equal share of what is left. The labels give way first.
     const std::vector<QStringList> cells = table.cells();
     std::vector<double> numbers(table.terms.size());
     std::vector<double> widths(table.terms.size());
-    int size = 17;
+    const double leastLabel = std::min(labelWidth, 190.0);
+    int size = qRound(16 * scale) + 1;
     double spare = -1;
     while (spare < 0 && size > 12) {
         --size;
@@ -130,40 +177,42 @@ void drawTable(const Pane& pane, const QRectF& rect, const WorkedTable& table, d
             numbers[term] = 0;
             for (const QStringList& row : cells)
                 numbers[term] = std::max(numbers[term], textWidth(row[term], cellStyle(pane, table.terms[term], size)));
-            widths[term] =
-                std::max(numbers[term] + signWidth, formulaWidth(table.terms[term].heading, pane.muted())) + 10;
+            widths[term] = std::max(numbers[term] + signWidth, formulaWidth(table.terms[term].heading, heading)) + 10;
         }
-        spare = line(0).right() - rect.left() - labelWidth - std::accumulate(widths.begin(), widths.end(), 0.0);
+        spare = line(0).right() - rect.left() - leastLabel - std::accumulate(widths.begin(), widths.end(), 0.0);
     }
-    labelWidth += std::min(0.0, spare);
+    labelWidth = std::min(labelWidth, leastLabel + spare);
+    spare -= labelWidth - leastLabel;
 
     figure.box(rect, 10, pane.colours.panel, pane.colours.line);
     for (std::size_t index = 1; index < table.rows.size() + 2; ++index)
         figure.line({rect.left(), line(index).top() + 0.5}, {rect.right(), line(index).top() + 0.5}, pane.colours.line);
     const double divider = std::round(rect.left() + labelWidth) + 0.5;
-    figure.line({divider, rect.top()}, {divider, rect.bottom() - pitch}, pane.colours.line);
+    figure.line({divider, rect.top()}, {divider, line(table.rows.size()).bottom()}, pane.colours.line);
 
     for (std::size_t index = 0; index <= table.rows.size(); ++index)
         drawRowLabel(pane, {line(index).topLeft(), QSizeF(labelWidth - 2 * tableMargin, pitch)},
-                     index == 0 ? table.head : table.rows[index - 1], index == 0);
+                     index == 0 ? table.head : table.rows[index - 1], index == 0, scale);
     double right = rect.left() + labelWidth;
     for (int index = 0; index < int(widths.size()); ++index) {
         const WorkedTable::Term& term = table.terms[index];
-        const double width = widths[index] + std::max(0.0, spare) / double(widths.size());
+        const double width = widths[index] + spare / double(widths.size());
         right += width;
-        drawFormula(figure, {right, line(0).center().y()}, term.heading, pane.muted(), Align::Right);
+        drawFormula(figure, {right, line(0).center().y()}, term.heading, heading, Align::Right);
         for (std::size_t row = 0; row < cells.size(); ++row) {
             const double y = line(row + 1).center().y();
             figure.text({right - (width + numbers[index]) / 2, y}, term.sign, pane.muted(size), Align::Centre);
             figure.text({right, y}, cells[row][index], cellStyle(pane, term, size), Align::Right);
         }
     }
-    drawNote(pane, line(table.rows.size() + 1), table);
+    TableNote(table, line(0).width(), scale).draw(pane, line(table.rows.size() + 1));
 }
 
-double uprightTableHeight(const WorkedTable& table)
+double uprightTableHeight(const WorkedTable& table, double width)
 {
-    return table.rows.empty() ? 0 : double(table.terms.size() + 1) * uprightLine + 12;
+    return table.rows.empty() ? 0
+                              : double(table.terms.size() + 2) * uprightLine + 12 +
+                                    TableNote(table, width - 2 * tableMargin, 1).moreHeight();
 }
 
 void drawUprightTable(const Pane& pane, const QRectF& rect, const WorkedTable& table)
@@ -182,6 +231,10 @@ void drawUprightTable(const Pane& pane, const QRectF& rect, const WorkedTable& t
         figure.text({left, level(index + 1)}, term.sign, pane.muted());
         drawFormula(figure, {left + 18, level(index + 1)}, term.heading, pane.muted(), Align::Left, headings - 18);
     }
+    const QRectF note(left, level(int(table.terms.size()) + 1) - uprightLine / 2 + 2, rect.width() - 2 * tableMargin,
+                      uprightLine);
+    figure.line({rect.left(), note.top() - 0.5}, {rect.right(), note.top() - 0.5}, pane.colours.line);
+    TableNote(table, note.width(), 1).draw(pane, note);
     for (std::size_t row = 0; row < cells.size(); ++row) {
         const double right = left + headings + pitch * double(row + 1);
         const WorkedTable::Row& named = table.rows[row];

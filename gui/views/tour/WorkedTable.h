@@ -27,7 +27,7 @@ struct WorkedTable {
     Row head; ///< What the table is about. It has no values.
     std::vector<Term> terms;
     std::vector<Row> rows;
-    QString note;
+    QString note;    ///< A line break starts a paragraph.
     QString closing; ///< At the note's right.
 
     /// As they are shown, by row and term. A term has the same decimals in every row.
@@ -38,12 +38,16 @@ struct WorkedTable {
 QString numberText(double value);
 QString percentText(double share);
 
-/// Rows grow a little where the step has `room`.
-double tableHeight(const WorkedTable& table, double room);
-void drawTable(const Pane& pane, const QRectF& rect, const WorkedTable& table, double labelWidth);
+/// Text with equations, broken at the spaces outside them.
+QStringList wrappedFormula(const QString& text, const TextStyle& style, double width);
+
+/// `pitch` is a row's height, and `scale` multiplies the sizes of text.
+double tableHeight(const WorkedTable& table, double width, double pitch, double scale);
+void drawTable(const Pane& pane, const QRectF& rect, const WorkedTable& table, double labelWidth, double pitch,
+               double scale);
 
 /// Turned, for a narrow space: one line a term, worked from the top down.
-double uprightTableHeight(const WorkedTable& table);
+double uprightTableHeight(const WorkedTable& table, double width);
 void drawUprightTable(const Pane& pane, const QRectF& rect, const WorkedTable& table);
 
 } // namespace vitrine::tour

@@ -48,7 +48,7 @@ WorkedTable::Row numberRow(std::size_t place, int index, const std::vector<doubl
 
 std::vector<WorkedTable::Term> normTerms(const QString& result)
 {
-    return {{"−", "mean $μ$"}, {"÷", "spread $σ$"}, {"×", "gain $γ$"}, {"+", "bias $β$"}, {"=", result}};
+    return {{"−", "mean $μ$"}, {"÷", "deviation $σ$"}, {"×", "gain $γ$"}, {"+", "bias $β$"}, {"=", result}};
 }
 
 std::vector<double> normValues(const LayerNorm& norm, const Vector& x, const Vector& normed, int index)

@@ -146,7 +146,7 @@ protected:
 
         const double y = diagramLevel;
         for (std::size_t i = 1; i < stations().size(); ++i)
-            tour::drawArrow(figure, QPolygonF({QPointF(boxOf(i - 1).right(), y), {boxOf(i).left(), y}}), colours.edge);
+            tour::drawArrow(figure, QList<QPointF>{{boxOf(i - 1).right(), y}, {boxOf(i).left(), y}}, colours.edge);
         // The residuals leave before each norm, and return at each plus.
         for (const auto& [norm, plus] : {std::pair(3, 5), std::pair(6, 8)}) {
             const double from = across(stations()[norm].left - 18);

@@ -1,8 +1,8 @@
 #include "gui/views/tour/Step.h"
 #include "gui/window/panels/Controls.h"
 #include "gui/window/panels/PanelParts.h"
+#include "gui/window/panels/TermLabel.h"
 #include "gui/window/panels/TourControls.h"
-#include "gui/window/widgets/Style.h"
 #include "gui/window/widgets/Widgets.h"
 
 namespace vitrine {
@@ -38,28 +38,20 @@ tour::Script scriptOf(const Session& session, int place)
     return {viewsOn(Page::Tour)[place]->info().name, *session.rendered().run, session.rendered().at};
 }
 
-double drawStopWords(const Session& session, Figure& figure, double width)
+std::vector<TermLabel::Paragraph> stopWords(const Session& session)
 {
-    const int stop = shownStop(session);
     if (shownPlace(session) < 0)
-        return 0;
+        return {};
+    using enum TermLabel::Paragraph::Kind;
     const tour::Script script = scriptOf(session, shownPlace(session));
-    const Theme& colours = theme();
-    figure.text({0, 9}, stop < 0 ? "Before the steps" : tour::stopPlace(stop), {13, colours.muted, QFont::Medium});
-    figure.text({width, 9}, "Next: key N", {13, colours.muted}, Align::Right);
-    figure.text({0, 35}, script["title"], {20, colours.text, QFont::DemiBold}, Align::Left, width);
-    double y = 56;
-    const TextStyle body{15, colours.text};
+    const int stop = shownStop(session);
+    std::vector<TermLabel::Paragraph> paragraphs{{stop < 0 ? "Before the steps" : tour::stopPlace(stop), Overline},
+                                                 {script["title"], Title}};
     for (const QString& paragraph : script["text"].split('\n'))
-        y += figure.lines({0, y}, wrapped(paragraph, body, width, 20), body) + 7;
-
-    const TextStyle small{14, colours.text};
-    const QStringList lines = wrapped(script["try"], small, width - 24, 8);
-    const QRectF card(0, y + 3, width, 40 + double(lines.size()) * lineHeight(small));
-    figure.box(card, 10, colours.tint);
-    figure.text(card.topLeft() + QPointF(12, 19), "Try it", {14, colours.accent, QFont::DemiBold});
-    figure.lines(card.topLeft() + QPointF(12, 31), lines, small);
-    return card.bottom();
+        paragraphs.push_back({paragraph.trimmed(), Plain, termsDefinedIn(script.marked("text"))});
+    paragraphs.push_back({script["try"], Hint, termsDefinedIn(script.marked("try"))});
+    paragraphs.push_back({session.rendered().view->info().name, Source});
+    return paragraphs;
 }
 
 /// A value between two arrows.
@@ -115,8 +107,7 @@ void followClassToken(Session& session)
 
 QWidget* makeTourPanel(Session& session)
 {
-    auto* words = new PaintedPanel(
-        session, [&session](Figure& figure, double width) { return drawStopWords(session, figure, width); });
+    auto* words = new TermLabel(session, [&session] { return stopWords(session); });
     words->setObjectName("tourText");
     QWidget* head = makeStepper(session, "Head", 1, [&session] {
         return QString("%1 of %2").arg(session.head()).arg(session.rendered().run->shape().heads);
@@ -170,7 +161,7 @@ std::vector<ActionSpec> tourActions(Session& session)
          {std::pair<QString, QPoint>{"Left", {-1, 0}}, {"Right", {1, 0}}, {"Up", {0, -1}}, {"Down", {0, 1}}})
         table.push_back({"key " + key.toLower(),
                          "Tour",
-                         "Key B " + key.toLower(),
+                         "Move k₂ " + key.toLower(),
                          "Alt+" + key,
                          {},
                          ActionSpec::Figure,

@@ -2,6 +2,7 @@
 #include "gui/io/photos/PhotoReader.h"
 #include "gui/window/dialogs/ClassSearch.h"
 #include "gui/window/dialogs/ExportDialog.h"
+#include "gui/window/dialogs/GlossaryDialog.h"
 #include "gui/window/dialogs/ModelForm.h"
 #include "gui/window/dialogs/ModelPicker.h"
 #include "gui/window/panels/TourControls.h"
@@ -217,6 +218,7 @@ std::vector<ActionSpec> MainWindow::actionTable()
                  {
                      {"help", "Help", "Keys", "?; F1", "question-circle", Needs::Nothing,
                       [this] { m_actions.showHelpSheet(this, m_lessons.presentation().help()); }},
+                     {"glossary", "Help", "Glossary", "Shift+F1", {}, Needs::Nothing, [this] { showGlossary(this); }},
                      {"about", "Help", "About Vitrine", {}, {}, Needs::Nothing, [this] { showAbout(this); }},
                  });
     return table;

@@ -23,7 +23,7 @@ QWidget* makeBottomStrip(Session& session, FileOpener& opener, const Actions& ac
         const View* view = session.rendered().view;
         const PageInfo& page = view ? view->page() : pages().front();
         axis->setVisible(view && page.hint.isEmpty());
-        hint->setText(page.hint);
+        hint->setText(view && view->info().sweeps ? "Click a bar or a cell to open that experiment." : page.hint);
         hint->setVisible(!page.hint.isEmpty());
         name->setText(layers->name());
         experiment->setVisible(page.panel != PageInfo::Panel::Experiments && session.scene().run.isExperiment());
@@ -42,9 +42,11 @@ QWidget* makeBottomStrip(Session& session, FileOpener& opener, const Actions& ac
     auto* strip = new QFrame;
     strip->setObjectName("bar");
     strip->setFixedHeight(64);
-    strip->setLayout(
-        makeRow({axis, hint, stretch, holding(makeRow({experiment, new PhotoStrip(session), add}, 6, {16, 0, 0, 0}))},
-                0, {24, 0, 20, 0}));
+    auto* photos = new PhotoStrip(session);
+    QHBoxLayout* row = makeRow({axis, hint, stretch, experiment, photos, add}, 6, {24, 0, 20, 0});
+    row->insertSpacing(2, 10);
+    row->setStretchFactor(photos, 1000); // The photos take the spare room, as far as they can use it.
+    strip->setLayout(row);
     return strip;
 }
 

@@ -18,18 +18,25 @@ PhotoStrip::PhotoStrip(Session& session) : m_session(session)
     setMouseTracking(true);
     setCursor(Qt::PointingHandCursor);
     connect(&session, &Session::photosChanged, this, [this] {
-        // A part of the fifth shows that there are more.
-        setFixedSize(std::min(int(m_session.photos().size()) * thumbnailPitch, thumbnailPitch * 14 / 3), 56);
-        const int current = m_session.currentPhoto();
-        const int left = current * thumbnailPitch;
-        const bool moved = std::exchange(m_followed, current) != current;
-        scrollTo(moved ? std::max(std::min(m_offset, left - 20), left + thumbnailPitch + 20 - width()) : m_offset);
+        const int whole = int(m_session.photos().size()) * thumbnailPitch;
+        setMinimumSize(std::min(whole, thumbnailPitch * 8 / 3), 56);
+        setMaximumSize(whole, 56);
+        if (std::exchange(m_followed, m_session.currentPhoto()) != m_session.currentPhoto())
+            scrollToCurrent();
+        else
+            scrollTo(m_offset);
     });
+}
+
+void PhotoStrip::scrollToCurrent()
+{
+    const int left = m_session.currentPhoto() * thumbnailPitch;
+    scrollTo(std::max(std::min(m_offset, left - 20), left + thumbnailPitch + 20 - width()));
 }
 
 void PhotoStrip::scrollTo(int offset)
 {
-    m_offset = std::clamp(offset, 0, int(m_session.photos().size()) * thumbnailPitch - width());
+    m_offset = std::clamp(offset, 0, std::max(0, int(m_session.photos().size()) * thumbnailPitch - width()));
     update();
 }
 

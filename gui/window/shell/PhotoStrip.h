@@ -6,7 +6,7 @@
 
 namespace vitrine {
 
-/// The open photos as thumbnails, which scroll sideways beyond four. Each has a button to close it.
+/// The open photos as thumbnails, which scroll sideways where they do not all fit. Each has a button to close it.
 class PhotoStrip : public QWidget {
     Q_OBJECT
 public:
@@ -20,10 +20,12 @@ protected:
     void paintEvent(QPaintEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
+    void resizeEvent(QResizeEvent*) override { scrollToCurrent(); }
 
 private:
     int indexAt(QPointF point) const;
     void scrollTo(int offset);
+    void scrollToCurrent();
 
     Session& m_session;
     int m_offset = 0;

@@ -2,6 +2,7 @@
 #include "gui/figures/drawing/Math.h"
 #include "gui/figures/layout/RenderedFigure.h"
 #include "gui/figures/layout/ResolvedScene.h"
+#include "gui/views/tour/Glossary.h"
 #include "gui/views/tour/Step.h"
 #include "tests/gui/views/tour/Arithmetic.h"
 #include "tests/support/Scenes.h"
@@ -235,6 +236,90 @@ private slots:
         }
     }
 
+    void noTermComesBeforeItsDefinition_data() { addCases(); }
+
+    /// The architecture's boxes only name the parts, as the buttons that lead to the steps do.
+    void noTermComesBeforeItsDefinition()
+    {
+        QFETCH(QString, model);
+        QFETCH(QString, flags);
+        flags.replace("query=cls", "query=1,1");
+        Cache cache;
+        CacheAccess access(cache);
+        QSet<const GlossaryEntry*> known;
+        QStringList faults;
+        for (const View* view : viewsOn(Page::Tour)) {
+            const QString name = view->info().name;
+            const Scene scene = sceneOf(flags + " view=" + name, model);
+            const ViewInput input = ResolvedScene(scene, access, OutOfRange::Refuse).inputs[0];
+            const tour::Script script(name, *input.run, input.at);
+            // The panel sets a term in bold where it first comes, so that sentence must be the one that is marked.
+            for (const char* key : {"text", "try"})
+                for (const QString& sentence : script.marked(key).split(QRegularExpression(R"((?<=\.)\s)"))) {
+                    for (const GlossaryEntry* term : termsDefinedIn(sentence))
+                        known << term;
+                    for (const TermUse& use : termsIn(sentence))
+                        if (!known.contains(use.term))
+                            faults << name + " says " + use.term->name + " in: " + sentence;
+                }
+            if (name == "architecture")
+                continue;
+            const tour::Step step = tour::stepFor(tour::stops()[tour::stopIndex(name)], input);
+            QString shown = script["title"] + '\n' + renderFigure(scene, access, {{980, 508}}).figure.words();
+            for (int column = 0; column < int(step.columns.size()); ++column)
+                shown += '\n' + step.script.ofColumn(column, "equation");
+            for (const TermUse& use : termsIn(shown))
+                if (!known.contains(use.term))
+                    faults << name + " shows " + use.term->name;
+        }
+        QVERIFY2(faults.isEmpty(), qPrintable(faults.join('\n')));
+        QVERIFY(known.size() >= 25);
+    }
+
+    void keysAreNotLetteredLikeTheMatrixAndEachHasARole()
+    {
+        Cache cache;
+        CacheAccess access(cache);
+        const auto words = [&](const QString& flags, QSize size) {
+            return renderFigure(sceneOf("view=tour-attention " + flags), access, {size}).figure.words();
+        };
+        QVERIFY(words("query=2,2", {980, 508}).contains("k₂ the best next to it"));
+        QVERIFY(words("query=2,2 key=4,4", {980, 508}).contains("k₂ the chosen patch"));
+        // On the photo, at the head of its row, and in the note; also where only one picture fits.
+        for (const QSize size : {QSize(980, 508), QSize(716, 508), QSize(560, 556)})
+            for (const char* key : {"k₁", "k₂", "k₃"})
+                QCOMPARE(words("query=2,2 input-size=112", size).count(key), 3);
+    }
+
+    void everyPictureAndNumberShowsBesideTheSlideList()
+    {
+        Cache cache;
+        CacheAccess access(cache);
+        // The canvas of a window of 1280 x 720 and of 1366 x 768 with the list open, and of 1920 x 1080 without.
+        for (const QSize size : {QSize(716, 508), QSize(802, 556), QSize(1620, 868)})
+            for (const tour::Stop& stop : tour::stops()) {
+                const Scene scene = sceneOf("query=2,2 view=" + stop.name);
+                const tour::Step step = tour::stepFor(stop, ResolvedScene(scene, access, OutOfRange::Refuse).inputs[0]);
+                const Figure figure = renderFigure(scene, access, {size}).figure;
+                const QString page = figure.words().simplified();
+                QStringList wanted;
+                for (int column = 0; column < int(step.columns.size()); ++column)
+                    wanted << step.script.ofColumn(column, "words").section('$', 0, 0).trimmed();
+                for (const QStringList& row : step.table.cells())
+                    wanted << row;
+                for (const QString& each : wanted)
+                    QVERIFY2(page.contains(each), qPrintable(stop.name + " lacks " + each + ": " + page));
+                QVERIFY2(!page.contains(u'…'), qPrintable(stop.name + ": " + page));
+
+                QRectF drawn;
+                for (const Item& item : figure.groups[0].items)
+                    if (const auto* shape = std::get_if<Shape>(&item))
+                        drawn |= shape->path.boundingRect();
+                QVERIFY2(drawn.height() > 0.85 * size.height() && drawn.bottom() < size.height(),
+                         qPrintable(stop.name));
+            }
+    }
+
     void theWordsFollowTheModel()
     {
         Cache cache;
@@ -251,6 +336,54 @@ private slots:
         QVERIFY(words("mlp", "dinov2-swiglu").contains("gates"));
         QVERIFY(words("classes classes=" + fixture("classes/mlp.vitrine-classes"), "vit").contains("hidden layer"));
         QVERIFY(words("classes", "dinov2").contains("no classification head"));
+    }
+
+    void theArchitectureFollowsTheModel()
+    {
+        Cache cache;
+        CacheAccess access(cache);
+        const auto check = [&](const QString& model, const QStringList& present, const QStringList& absent) {
+            const QString page =
+                renderFigure(sceneOf("view=architecture", model), access, {{1400, 700}}).figure.words().simplified();
+            for (const QString& words : present)
+                QVERIFY2(page.contains(words), qPrintable(model + " lacks " + words + ": " + page));
+            for (const QString& words : absent)
+                QVERIFY2(!page.contains(words), qPrintable(model + " has " + words));
+        };
+        check("vit", {"17 tokens", "4 layers", "3 heads", "Class token", "10 outputs", "Linear projection"},
+              {"reg.", "dist.", "CNN"});
+        check("deit-teacher", {"dist.", "Class and dist."}, {});
+        check("dinov2-registers", {"reg."}, {});
+        check("dinov2-swiglu", {"Gated MLP"}, {});
+        check("timm-avg", {"Pooling: mean"}, {"Class token"});
+        check("timm-max", {"Pooling: max"}, {});
+        check("timm-hybrid", {"CNN"}, {});
+        check("vit-backbone", {"No head"}, {"outputs"});
+    }
+
+    void everyViewNamesItsPaper()
+    {
+        for (const View* view : views())
+            QVERIFY2(paperOf(view->info().name) || !view->info().isOffered, qPrintable(view->info().name));
+        QStringList named;
+        for (const GlossaryEntry& paper : glossaryPapers())
+            for (const QString& name : paper.aliases)
+                named << viewNamed(name).info().name;
+        QCOMPARE(named.removeDuplicates(), 0);
+    }
+
+    void termsAreFoundByTheirLongestSpelling()
+    {
+        QStringList found;
+        for (const TermUse& use :
+             termsIn("Class tokens, “head cabbage”, ahead: the classification head and heads' queries"))
+            found << use.term->name;
+        QCOMPARE(found, (QStringList{"Class token", "Classification head", "Attention head", "Query"}));
+        for (const GlossaryEntry& term : glossaryTerms()) {
+            QVERIFY2(term.meaning.endsWith('.'), qPrintable(term.name));
+            for (const QString& spelling : QStringList{term.name} + term.aliases)
+                QVERIFY2(termsIn(spelling).size() == 1 && termsIn(spelling)[0].term == &term, qPrintable(spelling));
+        }
     }
 
     void theWorkedFiltersAreThoseThatMatchThePatch()

@@ -1,9 +1,14 @@
 #include "gui/views/tour/Step.h"
+#include "gui/window/panels/TermLabel.h"
+#include "gui/window/shell/PhotoStrip.h"
 #include "gui/window/shell/PlaybackStrip.h"
 #include "tests/gui/window/Driver.h"
 
+#include <QDialog>
+#include <QLineEdit>
 #include <QScrollArea>
 #include <QScrollBar>
+#include <QTemporaryDir>
 
 using namespace vitrine;
 using namespace vitrine::test;
@@ -86,6 +91,61 @@ private slots:
         m_user->click("tour-classes");
         m_user->press(Qt::Key_Up);
         QCOMPARE(figure().temperature, 1.5);
+    }
+
+    void aTermLeadsToItsMeaning()
+    {
+        auto* words = static_cast<TermLabel*>(m_user->window.findChild<QWidget*>("tourText"));
+        QHash<QString, QPoint> links;
+        for (int y = 0; y < words->height(); y += 4)
+            for (int x = 0; x < words->width(); x += 8)
+                if (const GlossaryEntry* entry = words->entryAt(QPoint(x, y)))
+                    links[entry->name] = {x, y};
+        for (const char* name : {"Token", "Dosovitskiy et al. (2021)"}) {
+            QVERIFY2(links.contains(name), name);
+            QTest::mouseClick(words, Qt::LeftButton, {}, links[name]);
+            auto* glossary = m_user->window.findChild<QDialog*>("glossary");
+            QVERIFY(glossary);
+            const auto* chosen = glossary->findChild<QWidget*>("offer");
+            QCOMPARE(chosen->accessibleName(), name);
+            QTRY_COMPARE(chosen->visibleRegion().boundingRect(), chosen->rect());
+            QTest::keyClicks(glossary->findChild<QLineEdit*>(), "attention sink");
+            QVERIFY(chosen->isHidden());
+            delete glossary;
+            m_user->activate();
+        }
+        m_user->press(Qt::Key_F1, Qt::ShiftModifier);
+        QVERIFY(m_user->window.findChild<QDialog*>("glossary"));
+    }
+
+    void usersTextStaysTextBesideTheTerms()
+    {
+        const QString awkward = "<b>token</b> &amp; **layer**";
+        const TermLabel label(m_user->session(), [&] { return std::vector<TermLabel::Paragraph>{{awkward}}; });
+        m_user->press(Qt::Key_N);
+        QCOMPARE(label.accessibleDescription(), awkward);
+    }
+
+    void thePhotoStripTakesTheRoomThatIsFree()
+    {
+        const QTemporaryDir folder;
+        const auto open = [&](int first, int last) {
+            QStringList paths;
+            for (int i = first; i <= last; ++i) {
+                paths << folder.filePath(QString("%1.png").arg(i));
+                QFile::copy(fixture("models/photo.png"), paths.back());
+            }
+            m_user->drop(paths);
+        };
+        const auto* strip = m_user->window.findChild<PhotoStrip*>();
+        const auto shows = [&](int index) { return QRectF(strip->rect()).contains(strip->thumbnailRect(index)); };
+        const auto* layers = m_user->window.findChild<PlaybackStrip*>();
+        open(1, 9);
+        QVERIFY(shows(0) && shows(9));
+        open(10, 40);
+        QVERIFY(!(shows(0) && shows(40)) && shows(m_user->session().currentPhoto()));
+        QCOMPARE(layers->width(), layers->sizeHint().width());
+        QCOMPARE(m_user->window.size(), QSize(1280, 720));
     }
 
     void distanceFollowsThePhotosThatAreOpen()
