@@ -1,5 +1,6 @@
 #include "gui/io/Text.h"
 #include "gui/views/View.h"
+#include "gui/views/grid/GridView.h"
 #include "gui/views/tour/Step.h"
 
 namespace vitrine {
@@ -89,6 +90,8 @@ const View& viewNamed(const QString& name)
 
 const View& viewFor(const FigureSpec& spec, const ModelShape& shape)
 {
+    if (spec.isGrid())
+        return gridView();
     if (!spec.view.isEmpty())
         return viewNamed(spec.view);
     return viewNamed(suitsLastLayer(shape) ? "attention" : "rollout");
