@@ -74,9 +74,9 @@ public:
 
         // Rows have their own heights. The arrows and the encoder share the rest.
         const double box = std::min(scaled(46), std::floor(area.height() / 8));
-        const double rest = area.height() - m_side - 3 * box - scaled(12);
+        const double rest = area.height() - m_side - 3 * box - scaled(18);
         const double arrow = std::floor(std::min(rest / 7.5, scaled(44)));
-        m_head = {flow.left(), area.top(), flow.width(), box + scaled(12)};
+        m_head = {flow.left(), area.top(), flow.width(), box + scaled(18)};
         if (flow.width() < 400)
             m_head.setLeft(area.left());
         m_patches = {flow.left(), area.bottom() - m_side, flow.width(), m_side};
