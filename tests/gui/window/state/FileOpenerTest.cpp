@@ -5,6 +5,7 @@
 #include "gui/window/state/RestoredFigure.h"
 #include "tests/gui/io/hub/FakeHub.h"
 #include "tests/gui/window/Driver.h"
+#include "tests/gui/window/Menus.h"
 
 #include <QClipboard>
 #include <QLineEdit>
@@ -185,7 +186,7 @@ private slots:
         user.click(user.centreOf({1, 2}));
         user.press(Qt::Key_S, Qt::ControlModifier);
         const QPointer dialog = user.window.findChild<ExportDialog*>();
-        user.click("4:3");
+        choose(*dialog, "paper", "4:3 slide");
         user.click("Dark");
         QTRY_VERIFY(!dialog->preview().isNull() && qGray(dialog->preview().pixel(0, 0)) < 40);
         user.click("Copy as command");
