@@ -43,6 +43,7 @@ const std::vector<const View*>& views()
             VIEW(tokenSimilarityView),
             VIEW(tokenNormsView),
             VIEW(architectureView),
+            VIEW(textView),
         };
         // clang-format on
         std::ranges::copy(tour::stopViews(), std::back_inserter(all));

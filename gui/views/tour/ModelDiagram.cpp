@@ -194,7 +194,7 @@ private:
             std::clamp(std::clamp(box.center().x(), read.front(), read.back()), box.left() + 12, box.right() - 12);
         figure.line({std::min(entry, read.front()), level}, {std::max(entry, read.back()), level}, colours.edge, 1.5);
         arrow({{entry, level}, {entry, box.bottom()}});
-        figure.box(box, 6, colours.field);
+        figure.box(box, 6, colours.field, colours.edge);
         label(box.adjusted(4, 0, -4, 0), "readOut");
         const auto next = [&] {
             arrow({{box.right(), y}, {box.right() + scaled(18), y}});
