@@ -107,7 +107,7 @@ void fillClasses(Step& step, const ViewInput& input)
     const Vector scaled = logits / temperature;
     const Exponent exponent(scaled);
     step.result = scoresOf(numbersOf(scaled), scoring);
-    std::vector<Prediction> likeliest = run.predictions(5);
+    std::vector<Prediction> likeliest = run.predictions(14);
 
     using enum WorkedTable::Format;
     std::vector<WorkedTable::Term>& terms = step.table.terms;
