@@ -94,10 +94,7 @@ void fillClasses(Step& step, const ViewInput& input)
     step.columns = {vectorColumn(numbersOf(features))};
     const std::optional<Linear>& head = run.model->model->readout.head;
     if (!head) {
-        const auto notice = [text = step.script["missing"]](const Pane& pane, const QRectF& rect) {
-            drawNotice(pane, rect, text);
-        };
-        step.columns.push_back({notice, false, 2});
+        step.columns[0].span = 3;
         step.result = numbersOf(features);
         return;
     }

@@ -11,7 +11,7 @@
 namespace vitrine {
 namespace {
 
-/// `aliases` leaves out those that are only the name's plural.
+/// Plurals are not shown among the `aliases`. The chosen row is framed like a banner.
 QWidget* makeGlossaryRow(const GlossaryEntry& entry, QStringList aliases, bool isChosen)
 {
     aliases.removeIf([&](const QString& alias) { return alias.endsWith("es"); });
