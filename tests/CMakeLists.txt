@@ -53,6 +53,7 @@ file(CONFIGURE OUTPUT fonts.conf CONTENT [[
 <fontconfig><dir>${PROJECT_SOURCE_DIR}/resources/fonts</dir><cachedir prefix="xdg">fontconfig</cachedir></fontconfig>
 ]])
 set_property(TEST ExportTest APPEND PROPERTY ENVIRONMENT FONTCONFIG_FILE=${CMAKE_CURRENT_BINARY_DIR}/fonts.conf)
+set_property(TEST ViewerTest PROPERTY SKIP_REGULAR_EXPRESSION "There is no chromium")
 
 add_subdirectory(benchmarks)
 add_subdirectory(install)

@@ -142,5 +142,7 @@ function massOutline(values, share) {
 function putImage(canvas, image) {
     if (canvas.width !== image.width || canvas.height !== image.height)
         Object.assign(canvas, { width: image.width, height: image.height });
-    /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d")).putImageData(image, 0, 0);
+    // The option keeps these small canvases off the graphics card, where each would be a layer of its own.
+    const context = canvas.getContext("2d", { willReadFrequently: true });
+    /** @type {CanvasRenderingContext2D} */ (context).putImageData(image, 0, 0);
 }

@@ -71,7 +71,7 @@ class Sheet {
         showPredictions(slide.predictions);
     }
 
-    /** Chooses the columns that give the largest tiles, or on a narrow screen about three rows of them. */
+    /** Chooses the columns that give the largest tiles, where the height is limited. */
     arrangeTiles() {
         const { heads, seenAspect } = this.run;
         const { clientWidth, clientHeight, style } = element("tiles");
@@ -82,7 +82,7 @@ class Sheet {
             const height = (clientHeight + gap) / Math.ceil(heads / columns) - gap - footer;
             return Math.min((clientWidth + gap) / columns - gap, narrowScreen.matches ? Infinity : height * seenAspect);
         };
-        let best = heads > 6 ? 4 : 3;
+        let best = heads <= 6 ? 3 : clientWidth < 600 ? 4 : 6;
         for (let columns = 1; columns <= heads && !narrowScreen.matches; ++columns)
             if (widthWith(columns) > widthWith(best)) best = columns;
         style.gridTemplateColumns = `repeat(${best}, ${Math.floor(widthWith(best))}px)`;
@@ -142,7 +142,7 @@ class Sheet {
         /** @type {[number, string][]} */
         const facts = [
             [sumOf(large.subarray(0, prefix)), elsewhere],
-            [crosses.reduce((sum, patch) => sum + values[patch], 0), hidesScratch ? hiddenText : ""],
+            [crosses.reduce((sum, patch) => sum + values[patch], 0), crosses.length > 0 ? hiddenText : ""],
         ];
         for (const [share, meaning] of facts.filter((fact) => fact[1])) {
             const fact = append(element("facts"), "span");
@@ -159,8 +159,7 @@ class Sheet {
     /** @param {number | undefined} pointed Without one, the brightest patch is read out. */
     pointAt(pointed) {
         this.pointed = pointed;
-        for (const picture of [this.large, ...this.tiles.map((tile) => tile.picture)])
-            picture.pointAt(pointed === undefined ? -1 : pointed);
+        this.large.pointAt(pointed === undefined ? -1 : pointed);
         const patch = pointed === undefined ? this.brightest : pointed;
         let [place, value, note] = ["", "", ""];
         if (patch < 0) {
@@ -170,8 +169,7 @@ class Sheet {
             place = pointed === undefined ? `Brightest: ${name}` : capitalised(name);
             value = shareText(this.values[patch]);
             const times = (this.values[patch] * this.run.tokens.length).toFixed(1);
-            if (this.scratch.includes(patch)) note = "a high-norm token";
-            else if (pointed !== undefined || !narrowScreen.matches) note = `${times} × an even share`;
+            note = this.scratch.includes(patch) ? "a high-norm token" : `${times} × an even share`;
         }
         setTexts({ "read-place": place, "read-value": value, "read-note": note });
     }

@@ -23,7 +23,7 @@ QJsonArray storeDrawings(const ResolvedScene& resolved, Sheet sheet, Paper paper
     for (const Background background : {Background::Light, Background::Dark}) {
         sheet.background = background;
         Figure figure = composeSheet(resolved, sheet);
-        figure.background = {};
+        figure.background = QColor();
         drawings << attachments.addCompressed(toLinkedSvg(figure, link));
     }
     return drawings;

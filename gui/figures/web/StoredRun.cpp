@@ -22,8 +22,8 @@ void appendLittleEndian(QByteArray& bytes, const Number* values, qsizetype count
     qToLittleEndian<Number>(values, count, bytes.data() + bytes.size() - count * qsizetype(sizeof(Number)));
 }
 
-/// Appends [T, d] 16-bit integers, and returns [d]: what 1 stands for in each column. Half-precision floats would take
-/// the same room, but their rounding shows in the sharpest heads.
+/// Appends [T, d] 16-bit integers, and returns [d]: what 1 stands for in each column. Half-precision floats take the
+/// same room, but are coarser and can overflow.
 Vector appendQuantised(QByteArray& bytes, const ConstMatrixRef& values)
 {
     const Vector steps = (values.cwiseAbs().colwise().maxCoeff() / 32767).cwiseMax(1e-30F);
