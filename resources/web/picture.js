@@ -57,8 +57,8 @@ class Picture {
         }
         this.drawSymbols = this.addMark("symbols");
         this.drawOutline = this.addMark("outline");
-        this.drawQuery = this.addMark("query");
         this.drawPointer = this.addMark("pointer");
+        this.drawQuery = this.addMark("query");
     }
 
     /**

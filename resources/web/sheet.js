@@ -9,8 +9,7 @@
 
 /** @param {Live["predictions"]} predictions */
 function showPredictions({ heading, model, rows }) {
-    element("predictions").hidden = rows.length === 0;
-    setTexts({ "predictions-heading": heading, model, classes: "" });
+    setTexts({ "predictions-heading": rows.length > 0 ? heading : "Model", model, classes: "" });
     for (const { label, text, share } of rows) {
         const row = append(element("classes"), "li", share === undefined ? "raw" : "");
         append(row, "bdi", "", label).title = label;
@@ -27,7 +26,7 @@ function showPredictions({ heading, model, rows }) {
  */
 function showGridNumbers(id, count, start, length) {
     element(id).replaceChildren();
-    for (let index = 0; index < count; index += Math.ceil(count / 16)) {
+    for (let index = 0; index < count; index += Math.ceil(count / 14)) {
         const number = append(element(id), "span", "", String(index + 1));
         number.style.setProperty("--at", `${100 * (start + (length * (index + 0.5)) / count)}%`);
     }

@@ -11,7 +11,7 @@ class Viewer {
             const own = live ? live.views[live.view].title : /** @type {Still} */ (still).frames[0].title;
             append(this.list, "option", "", `${index + 1}. ${title || own}`);
         });
-        setTexts({ "page-title": page.title });
+        setTexts({ "page-title": page.slides.length > 1 ? page.title : "Vitrine" });
         element("slides").hidden = page.slides.length < 2;
         element("loading").hidden = true;
         /** @type {HTMLElement} */ (document.querySelector("main")).hidden = false;

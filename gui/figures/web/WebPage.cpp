@@ -74,7 +74,7 @@ QString smallerRunAdvice(const ModelShape& shape, qint64 room)
 
 } // namespace
 
-WebPage::WebPage(const QString& title) : m_title(printable(title))
+WebPage::WebPage(const QString& title) : m_title(title.isEmpty() ? "Vitrine" : printable(title))
 {
     for (const auto& [face, weight] : {std::pair("Regular", 400), std::pair("Medium", 500), std::pair("SemiBold", 600)})
         m_fonts << QJsonObject{

@@ -213,7 +213,6 @@ private slots:
                     .convertToFormat(QImage::Format_RGB888);
             };
             const QImage exported = small(renderScene(scene, access));
-            m_browser->evaluate("element('head-chip').hidden = true");
             const QImage drawn = small(m_browser->screenshot("#map .picture"));
             double difference = 0;
             for (qsizetype i = 0; i < drawn.sizeInBytes(); ++i)

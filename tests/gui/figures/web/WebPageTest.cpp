@@ -38,6 +38,19 @@ private slots:
         QCOMPARE(count({sceneOf(), sceneOf("shuffle=1")}), one + 5);
     }
 
+    void onlyOneRunsAttentionIsLive()
+    {
+        const auto isLive = [&](const Scene& scene) { return webPageOf({scene}, m_cache).contains("\"live\":"); };
+        QVERIFY(isLive(sceneOf("view=heads")));
+        Scene comparison = sceneOf();
+        comparison.compareModel = fixture("models/deit");
+        QVERIFY(!isLive(comparison));
+        Scene grid = sceneOf();
+        grid.figure.columns.assign(maximumColumns, {.view = "rollout"});
+        QVERIFY(!isLive(grid));
+        QVERIFY(!isLive(sceneOf("view=text line=Words")));
+    }
+
     void aPageCarriesNoMetadataAndNoFolder()
     {
         const QTemporaryDir folder;
