@@ -1,6 +1,7 @@
 #include "gui/window/shell/FigureTools.h"
 
 #include "gui/engine/models/Catalog.h"
+#include "gui/window/dialogs/GridDialog.h"
 #include "gui/window/panels/ViewChooser.h"
 #include "gui/window/widgets/Widgets.h"
 
@@ -13,6 +14,8 @@ void fillComparisons(QMenu* menu, Session& session)
     const auto compare = [&session](const QString& model, const QString& photo) {
         return [=, &session] {
             session.edit([&](Scene& edited) {
+                edited.figure.columns.clear();
+                edited.figure.rows.clear();
                 edited.compareModel = model;
                 edited.comparePhoto = photo;
                 if (!model.isEmpty()) // A size that suits one model's patches need not suit another's.
@@ -20,7 +23,7 @@ void fillComparisons(QMenu* menu, Session& session)
             });
         };
     };
-    addChoice(menu, "No comparison", !scene.compares(), compare({}, {}));
+    addChoice(menu, "No comparison", !scene.compares() && !scene.figure.isGrid(), compare({}, {}));
     menu->addSeparator();
     QStringList models = session.ownModels();
     for (const CatalogEntry& entry : catalog())
@@ -41,6 +44,26 @@ void fillComparisons(QMenu* menu, Session& session)
         menu->addAction("Open a second photo to compare two")->setEnabled(false);
 }
 
+void fillGridActions(QMenu* menu, Session& session, GridBuilder& builder, QWidget* window)
+{
+    menu->addSeparator();
+    menu->addAction("Grid of input and rollout", &builder, &GridBuilder::showInputAndRollout);
+    menu->addAction(builder.exists() ? "Add this view to the grid" : "Start a grid with this view", &builder,
+                    &GridBuilder::addView)
+        ->setEnabled(builder.canAddView());
+    if (!builder.exists())
+        return;
+    menu->addAction("Edit the grid…", &builder, [=, &session, &builder] {
+        builder.show();
+        auto* dialog = window->findChild<GridDialog*>();
+        if (!dialog)
+            dialog = new GridDialog(session, builder, window);
+        dialog->show();
+        dialog->activateWindow();
+    });
+    menu->addAction("End the grid", &builder, &GridBuilder::end);
+}
+
 } // namespace
 
 QWidget* makeFigureTools(Session& session, const Actions& actions)
@@ -52,11 +75,13 @@ QWidget* makeFigureTools(Session& session, const Actions& actions)
 
     QPushButton* compare = makeButton({}, "tool", "layout-split");
     compare->setAccessibleName("Compare");
-    compare->setToolTip("Compare two models or two photos");
+    compare->setToolTip("Compare two models or two photos, or build a grid");
     compare->setMenu(new QMenu(compare));
+    auto* builder = new GridBuilder(session, compare);
     QObject::connect(compare->menu(), &QMenu::aboutToShow, compare, [=, &session] {
         compare->menu()->clear();
         fillComparisons(compare->menu(), session);
+        fillGridActions(compare->menu(), session, *builder, compare->window());
     });
     QPushButton* photo = makeButton({}, "tool", "image");
     photo->setAccessibleName("Photo only");
