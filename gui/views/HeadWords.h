@@ -20,8 +20,8 @@ inline QString queryPhrase(const ViewInput& input)
 inline QString readingClause(const ViewInput& input)
 {
     const QString query = input.at.patch ? "the outlined patch" : tokenName(input.geometry(), input.at.token);
-    return looksAt(input) ? query + " reads most from the bright patches"
-                          : "the bright patches read most from " + query;
+    return looksAt(input) ? query + " attends most to the bright patches"
+                          : "the bright patches attend most to " + query;
 }
 
 inline QString attentionLabel(const ViewInput& input)
@@ -43,7 +43,14 @@ inline QString silence(const ViewInput& input, bool wholeLayer)
     return {};
 }
 
+/// "skipped" or "muted" for a head that an experiment has switched off; or nothing.
+inline QString silenceWord(const ViewInput& input, HeadId id)
+{
+    const Experiments& experiments = input.run->spec.experiments;
+    return experiments.skips(id.layer) ? "skipped" : experiments.isLive(id) ? "" : "muted";
+}
+
 inline const QString attentionCaveat =
-    QStringLiteral("Being read does not prove that a patch changed the model's answer.");
+    QStringLiteral("Attention does not prove that a patch changed the model's answer.");
 
 } // namespace vitrine

@@ -28,7 +28,7 @@ std::vector<Fact> factsOf(const ViewInput& input, const MapView::Map& map)
                        (map.values.kind == PatchMap::Kind::Share
                             ? 1
                             : std::max(1e-30F, map.values.sumOver(PatchSet(map.values.grid.count(), true))))),
-             "on " + highNormText(hidden) + ", hidden\u00A0(×)", ": attention sinks"});
+             "on " + highNormText(hidden) + ", hidden (×)", ": attention sinks"});
     if (input.geometry().prefix.count() > 0 && !map.elsewhere.isEmpty())
         facts.push_back({shareText(map.values.elsewhere), map.elsewhere});
     return facts;
@@ -191,6 +191,15 @@ double legendHeight(const ViewInput& input, const MapView::Map& map, double widt
     for (const Fact& fact : factsOf(input, map))
         lines += factLines(fact, width).size();
     return 10 + flatBarHeight + factLine * double(lines);
+}
+
+QString crossesKey(double width)
+{
+    for (const char* text : {"× hides a high-norm token (an attention sink), which draws attention whatever it shows",
+                             "× hides a high-norm token (an attention sink)", "× hides a high-norm token"})
+        if (textWidth(text, {13}) <= width)
+            return text;
+    return "× high-norm";
 }
 
 QString highNormText(qint64 count)

@@ -44,8 +44,8 @@ std::function<Hover(QPointF)> drawMapPicture(const Pane& pane, const PhotoFrame&
 void drawLegendBelow(const Pane& pane, const QRectF& area, const MapView::Map& map, const ColourScale& scale);
 double legendHeight(const ViewInput& input, const MapView::Map& map, double width);
 
-inline const QString crossesKey =
-    QStringLiteral("× hides a high-norm token (an attention sink), which draws attention whatever it shows");
+/// What the crosses mean, as fully as one line of that width can say.
+QString crossesKey(double width);
 
 /// "9 high-norm tokens"
 QString highNormText(qint64 count);

@@ -39,7 +39,7 @@ VITRINE_SETTING(QStringList, otherPhotos, QStringList(),
 
 VITRINE_SETTING(Query, key, Query(),
     .flag = "key", .text = queryText(),
-    .help = "The patch that the tour works through as key B.",
+    .help = "The patch that the tour works through as its second key.",
     .scope = ResetWithModel)
 
 VITRINE_SETTING(double, temperature, 1,

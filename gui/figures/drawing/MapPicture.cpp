@@ -45,52 +45,54 @@ QImage photoFor(const Pane& pane, const PhotoFrame& frame, const Experiments& ex
     });
 }
 
-/// The pixels of a photo of that size which the map covers wholly, however the two are scaled and rounded. One that
-/// stayed bright outside the map would show as a line along the crop.
-QRect pixelsUnderMap(const Pane& pane, const PhotoFrame& frame, QSize size)
+/// `grey` and `dim` are shares of 256.
+QImage tonedPhoto(const Pane& pane, const QImage& photo, int grey, int dim)
 {
-    const QRectF seen = PhotoFrame{{QPointF(), size}, frame.geometry}.seenRect();
-    const double inset = 0.5 + 0.5 * size.width() / (frame.photoRect().width() * pane.density());
-    const auto start = [&](double edge) { return edge < 0.01 ? 0 : int(std::ceil(edge + inset)); };
-    return QRect(QPoint(), size)
-        .adjusted(start(seen.left()), start(seen.top()), -start(size.width() - seen.right()),
-                  -start(size.height() - seen.bottom()));
-}
-
-/// `grey` and `dim` are shares of 256. Only what the model never saw is dimmed.
-QImage tonedPhoto(const Pane& pane, const PhotoFrame& frame, int grey, int dim)
-{
-    const ViewInput& input = pane.input;
-    const QImage photo = photoFor(pane, frame, input.run->spec.experiments);
-    const bool dims = dim > 0 && frame.extent == PhotoFrame::Extent::Photo &&
-                      !frame.seenRect().adjusted(-0.01, -0.01, 0.01, 0.01).contains(frame.rect);
-    // A tiny photo has too few pixels for the crop's edge.
-    const QSize size = dims ? photo.size().expandedTo({400, 400}) : photo.size();
-    const QRect lit = dims ? pixelsUnderMap(pane, frame, size) : photo.rect();
-    const double gamma = input.spec.simple ? 1 - (1 - mapStyle::simpleGamma) * grey / 256 : 1;
-    const QString key =
-        cacheKey("toned", photo.cacheKey(), grey, dims ? dim : 0, gamma, lit.x(), lit.y(), lit.width(), lit.height());
-    return *input.access.compute(key, [&](CacheAccess&) {
+    const double gamma = pane.input.spec.simple ? 1 - (1 - mapStyle::simpleGamma) * grey / 256 : 1;
+    return *pane.input.access.compute(cacheKey("toned", photo.cacheKey(), grey, dim, gamma), [&](CacheAccess&) {
         std::array<int, 256> greys{};
         for (int luma = 0; luma < 256; ++luma)
             greys[luma] = grey * qRound(255 * std::pow(luma / 255.0, gamma));
-        QImage toned = allocated(
-            size == photo.size() ? photo.copy() : photo.scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
+        QImage toned = allocated(photo.copy());
         for (int y = 0; y < toned.height(); ++y) {
             auto* pixels = reinterpret_cast<QRgb*>(toned.scanLine(y));
-            const bool isRowLit = y >= lit.top() && y <= lit.bottom();
             for (int x = 0, width = toned.width(); x < width; ++x) {
                 const QRgb pixel = pixels[x];
                 const int luma = (77 * qRed(pixel) + 150 * qGreen(pixel) + 29 * qBlue(pixel) + 128) >> 8; // Rec. 601
-                const int light = isRowLit && x >= lit.left() && x <= lit.right() ? 256 : 256 - dim;
                 const auto tone = [&](int level) {
-                    return ((level * (256 - grey) + greys[luma]) * light + 32768) >> 16;
+                    return ((level * (256 - grey) + greys[luma]) * (256 - dim) + 32768) >> 16;
                 };
                 pixels[x] = qRgb(tone(qRed(pixel)), tone(qGreen(pixel)), tone(qBlue(pixel)));
             }
         }
         return toned;
     });
+}
+
+/// The part of `photo` that the model saw.
+QImage croppedPhoto(CacheAccess& access, const QImage& photo, const InputGeometry& geometry)
+{
+    const QRect large(QPoint(), photo.size().expandedTo({400, 400})); // A tiny photo has too few pixels for the edge.
+    const QRectF seen = PhotoFrame{large, geometry}.seenRect() & large;
+    const QRect crop(seen.topLeft().toPoint(), seen.bottomRight().toPoint() - QPoint(1, 1));
+    return *access.compute(
+        cacheKey("cropped", photo.cacheKey(), crop.x(), crop.y(), crop.width(), crop.height()), [&](CacheAccess&) {
+            return allocated(allocated(photo.scaled(large.size(), Qt::IgnoreAspectRatio, Qt::SmoothTransformation))
+                                 .copy({crop.topLeft(), crop.size().expandedTo({1, 1})}));
+        });
+}
+
+/// What the model never saw is dimmed. What it saw is a layer of its own, in the map's rectangle, so that the two
+/// share their edges however they are scaled and rounded.
+std::vector<Picture::Layer> photoLayers(const Pane& pane, const PhotoFrame& frame, int grey, int dim)
+{
+    const QImage photo = photoFor(pane, frame, pane.input.run->spec.experiments);
+    const QRectF seen = frame.seenRect();
+    if (dim == 0 || seen.adjusted(-0.01, -0.01, 0.01, 0.01).contains(frame.rect))
+        return {{tonedPhoto(pane, photo, grey, 0), frame.photoRect(), Picture::Kind::Photo}};
+    return {{tonedPhoto(pane, photo, grey, dim), frame.photoRect(), Picture::Kind::Photo},
+            {tonedPhoto(pane, croppedPhoto(pane.input.access, photo, frame.geometry), grey, 0),
+             seen & frame.photoRect(), Picture::Kind::Photo}};
 }
 
 QImage colouredMap(const PatchMap& map, const ColourScale& scale, QSizeF drawn, bool fadesLow)
@@ -214,10 +216,9 @@ void drawMap(const Pane& pane, const PhotoFrame& frame, const PatchMap& map, con
     const bool fadesLow = spec.simple && !scale.isSpotlight && scale.categories.empty();
     const double opacity = fadesLow ? std::min(1.0, mapStyle::simpleOpacityGain * spec.opacity) : spec.opacity;
     const QRectF seen = frame.seenRect();
-    Picture picture{frame.rect, radius / pane.figure.zoom.scale};
-    picture.layers.push_back({tonedPhoto(pane, frame, scale.isSpotlight ? 0 : qRound(256 * strength),
-                                         qRound(256 * mapStyle::unseenDimming * strength)),
-                              frame.photoRect(), Picture::Kind::Photo});
+    Picture picture{frame.rect, radius / pane.figure.zoom.scale,
+                    photoLayers(pane, frame, scale.isSpotlight ? 0 : qRound(256 * strength),
+                                qRound(256 * mapStyle::unseenDimming * strength))};
     if (spec.opacity > 0)
         picture.layers.push_back({colouredMap(map, scale, seen.size() * pane.density(), fadesLow), seen,
                                   scale.isSmooth ? Picture::Kind::Smooth : Picture::Kind::Blocks,

@@ -69,7 +69,7 @@ std::function<Hover(QPointF)> patchReadOut(const ViewInput& input, const PhotoFr
                     .arg(map.grid.count());
         }
         if (!scratch.empty() && scratch[index])
-            hover.note = "Scratch: the model's working space";
+            hover.note = "A high-norm token, or attention sink";
         return hover;
     };
 }

@@ -10,19 +10,23 @@
 namespace vitrine {
 namespace {
 
+/// Logical ones, where the photo and not the paper decides the size.
+constexpr double pixelsPerInch = 80;
+
 /// The logical size sets how large the text is: 13 logical pixels print at 12 pt on a slide and 8 pt in a column.
 struct PaperSize {
     QSizeF logical; ///< A height of 0 follows the content.
     QSize pixels;
+    double inches = 0; ///< Its printed width.
 };
 
 PaperSize paperSize(Paper paper, Size photo)
 {
     switch (paper) {
-    case Paper::Slide: return {{1024, 576}, {1920, 1080}};
-    case Paper::Classic: return {{840, 630}, {1600, 1200}};
-    case Paper::Column: return {{400, 0}, {1200, 0}};
-    case Paper::TwoColumn: return {{800, 0}, {2100, 0}};
+    case Paper::Slide: return {{1024, 576}, {1920, 1080}, 40.0 / 3};
+    case Paper::Classic: return {{840, 630}, {1600, 1200}, 10};
+    case Paper::Column: return {{400, 0}, {1200, 0}, 3.5};
+    case Paper::TwoColumn: return {{800, 0}, {2100, 0}, 7};
     case Paper::Photo: break;
     }
     // Text needs room, so a small photo is enlarged and an extreme shape is made less so.
@@ -30,7 +34,7 @@ PaperSize paperSize(Paper paper, Size photo)
     const double width = std::round(std::sqrt(960 * 600 * aspect));
     const QSizeF logical(width, width / aspect);
     const double scale = std::max(1.0, std::min(photo.width / logical.width(), photo.height / logical.height()));
-    return {logical, (logical * scale).toSize()};
+    return {logical, (logical * scale).toSize(), width / pixelsPerInch};
 }
 
 void setPixels(Figure& figure, QSize own, int width)
@@ -58,7 +62,7 @@ Figure composeBare(const ResolvedScene& resolved, const Sheet& sheet)
     const double scale = 900.0 / std::max(photo.width, photo.height); // sets the weight of lines
     Figure figure{QSizeF(photo.width, photo.height) * scale, {}, Qt::white};
     setPixels(figure, {photo.width, photo.height}, sheet.width);
-    figure.inches = inchesOf(sheet, figure);
+    figure.inches = figure.size.width() / pixelsPerInch;
     view->drawBare({figure, Theme::of(false), resolved.inputs[0]}, {QPointF(), figure.size});
     return figure;
 }
@@ -100,7 +104,7 @@ Figure composeSheet(const ResolvedScene& resolved, const Sheet& sheet, double sh
     // A comparison and a grid name each answer by its picture. Views with many tiles get a line instead of a column.
     const bool isOneRun = resolved.inputs.size() == 1 && !resolved.isGrid();
     const auto predictions =
-        run.predictions(sheet.hasPredictions && isOneRun && resolved.view->page().hasPredictions ? sheet.top : 0);
+        run.predictions(sheet.hasPredictions && isOneRun && resolved.view->hasPredictionsBeside() ? sheet.top : 0);
     const bool inColumn = !narrow && resolved.suitsPredictionsColumn();
     const double lineSpace = predictions.empty() || inColumn ? 0 : 28;
 
@@ -108,7 +112,7 @@ Figure composeSheet(const ResolvedScene& resolved, const Sheet& sheet, double sh
         figure.size.setHeight(top + std::ceil(resolved.heightFor(width, sheet.hasColourBar, sheet.hasPredictions)) +
                               lineSpace + captionHeight + margin);
     setPixels(figure, paper.pixels, sheet.width);
-    figure.inches = inchesOf(sheet, figure);
+    figure.inches = paper.inches;
     const double bottom = std::floor(figure.size.height() - margin + (isSmall ? 0 : 8) - captionHeight);
     figure.lines({margin, bottom + 10}, lines, captionStyle);
     QRectF body(margin, top, width, bottom - lineSpace - top);
@@ -120,18 +124,6 @@ Figure composeSheet(const ResolvedScene& resolved, const Sheet& sheet, double sh
     }
     resolved.draw(figure, colours, body, sheet.hasColourBar, false, sheet.hasPredictions);
     return figure;
-}
-
-double inchesOf(const Sheet& sheet, const Figure& figure)
-{
-    switch (sheet.bare ? Paper::Photo : sheet.paper) {
-    case Paper::Slide: return 40.0 / 3;
-    case Paper::Classic: return 10;
-    case Paper::Column: return 3.5;
-    case Paper::TwoColumn: return 7;
-    case Paper::Photo: break;
-    }
-    return figure.size.width() / 80;
 }
 
 } // namespace vitrine

@@ -10,7 +10,4 @@ inline constexpr qint64 maximumExportPixels = 160'000'000;
 /// is left for a title outside the figure.
 Figure composeSheet(const ResolvedScene& resolved, const Sheet& sheet, double shorterBy = 0);
 
-/// The printed width.
-double inchesOf(const Sheet& sheet, const Figure& figure);
-
 } // namespace vitrine

@@ -12,6 +12,7 @@ namespace vitrine {
 namespace {
 
 constexpr double sideHeading = 26;
+constexpr double pictureGap = 8;
 
 Method followedMethod(const ViewInput& input)
 {
@@ -37,12 +38,14 @@ QString whatToNotice(const RunSpec& spec)
     if (experiments.noPositions)
         return experiments.shuffleSeed
                    ? "Try other seeds: nothing moves, since attention alone does not know where a patch is."
-                   : "Without positions the photo is a bag of patches. Now shuffle it, and see that nothing more "
+                   : "Without position embeddings the model sees an unordered set of patches. Now shuffle it, and see "
+                     "that nothing more "
                      "changes.";
     if (experiments.shuffleSeed)
         return "A shuffle changes only where the patches are. Compare single patches with blocks.";
     if (!experiments.skippedLayers.empty())
-        return "The residual path carries on past a skipped layer. Compare the first layer with a middle one.";
+        return "The residual connection carries the tokens past a skipped layer. Compare the first layer with a middle "
+               "one.";
     if (!experiments.mutedHeads.empty())
         return "Notice how little one head matters: others do much the same job. The sweep tries each.";
     if (!experiments.masked.empty())
@@ -52,19 +55,25 @@ QString whatToNotice(const RunSpec& spec)
     return "Paint on a photo to take patches away, or try an example. The result follows.";
 }
 
-/// One side: its input above its map. `result` is missing while the model runs. The first side sets the `shared` scale.
+/// One side: its input above its map, or `isRow` beside it. `result` is missing while the model runs. The first side
+/// sets the `shared` scale.
 void drawSide(const Pane& pane, const QString& title, const Experiments& experiments, const ViewInput* result,
-              const QRectF& area, std::optional<ColourScale>& shared)
+              const QRectF& area, bool isRow, std::optional<ColourScale>& shared)
 {
     Figure& figure = pane.figure;
     const ViewInput& input = pane.input;
     const InputGeometry& geometry = input.geometry();
     const double aspect = PhotoFrame::aspect(geometry, PhotoFrame::Extent::Seen);
     const QRectF space = area.adjusted(0, sideHeading, 0, pane.hasColourBar ? -flatBarHeight - 8 : 0);
-    const PhotoFrame photo{
-        fitted(aspect, {space.topLeft(), QSizeF(space.width(), (space.height() - 8) / 2)}, Qt::AlignTop), geometry,
-        PhotoFrame::Extent::Seen};
-    const PhotoFrame output{photo.rect.translated(0, photo.rect.height() + 8), geometry, PhotoFrame::Extent::Seen};
+    const QRectF both = isRow ? fitted(2 * aspect, space.adjusted(pictureGap / 2, 0, -pictureGap / 2, 0), Qt::AlignTop)
+                              : fitted(aspect / 2, space.adjusted(0, 0, 0, -pictureGap), Qt::AlignTop);
+    const QRectF first =
+        isRow ? QRectF(both.left() - pictureGap / 2, both.top(), std::floor(both.width() / 2), both.height())
+              : QRectF(both.left(), both.top(), both.width(), std::floor(both.height() / 2));
+    const PhotoFrame photo{first, geometry, PhotoFrame::Extent::Seen};
+    const PhotoFrame output{isRow ? first.translated(first.width() + pictureGap, 0)
+                                  : first.translated(0, first.height() + pictureGap),
+                            geometry, PhotoFrame::Extent::Seen};
     figure.text({photo.rect.left(), area.top() + 9}, title, pane.strong(14));
     drawInput(pane, photo, experiments);
     if (input.spec.grid)
@@ -104,9 +113,14 @@ void drawSide(const Pane& pane, const QString& title, const Experiments& experim
     drawMap(mapped, output, *map, scale, 6);
     sayIfAllZero(mapped, output.rect, *map);
     if (pane.hasColourBar) {
-        const double width = std::max(output.rect.width(), std::min(area.width(), 170.0));
-        drawFlatBar(mapped, {std::round(output.rect.center().x() - width / 2), output.rect.bottom() + 8, width, 0},
-                    scale, followedName(input), valueFormat(*map));
+        const QRectF pictures = photo.rect | output.rect;
+        const double width = std::max(pictures.width(), std::min(area.width(), 170.0));
+        const bool namesCrosses = std::ranges::count(map->hidden, true) > 0 && width >= 230;
+        drawFlatBar(mapped, {std::round(pictures.center().x() - width / 2), pictures.bottom() + 8, width, 0}, scale,
+                    followedName(input), valueFormat(*map));
+        if (namesCrosses)
+            figure.text({pictures.right(), area.top() + 9}, crossesKey(pictures.width() - 60), pane.muted(),
+                        Align::Right);
     }
     if (pane.isLive)
         figure.group().hotspots.push_back({output.rect, patchReadOut(*result, output, *map, map->hidden)});
@@ -118,15 +132,16 @@ void drawMoves(const Pane& pane, const Run* after, const QRectF& card)
     const Run& before = *pane.input.run;
     const QRectF inside = drawCard(pane, card);
     if (before.scores.empty()) {
-        figure.text({inside.left(), inside.top() + 7}, "Similarity of the read-outs", pane.strong(14), Align::Left,
+        figure.text({inside.left(), inside.top() + 7}, "Similarity of the features", pane.strong(14), Align::Left,
                     inside.width());
         figure.text({inside.left(), inside.top() + 42},
                     after ? QString::number(featureSimilarity(*before.trace, *after->trace), 'f', 3) : "…",
                     pane.strong(32));
         figure.lines(
             {inside.left(), inside.top() + 68},
-            wrapped("This model has no classes. A cosine of 1 means that its summary of the photo did not change.",
-                    pane.muted(), inside.width(), std::max(1, int(inside.height() - 68) / 18)),
+            wrapped(
+                "This model has no classes. A cosine of 1 means that its feature vector for the photo did not change.",
+                pane.muted(), inside.width(), std::max(1, int(inside.height() - 68) / 18)),
             pane.muted());
         return;
     }
@@ -134,12 +149,14 @@ void drawMoves(const Pane& pane, const Run* after, const QRectF& card)
     // Alternate the top classes before and after, so that both first ones are shown however few rows fit.
     const std::vector<int> old = before.classOrder();
     const std::vector<int> fresh = after ? after->classOrder() : old;
-    const std::size_t room = std::clamp(int(inside.height() - 26) / 40, 1, 8);
+    const int columns = inside.width() > 2.5 * inside.height() ? std::clamp(int(inside.width() / 340), 1, 3) : 1;
+    const int down = std::clamp(int(inside.height() - 22) / 40, 1, columns > 1 ? 4 : 12);
+    const std::size_t room = std::size_t(columns) * down;
     std::vector<int> rows;
     for (std::size_t i = 0; i < 2 * old.size() && rows.size() < room; ++i)
         if (const int index = (i % 2 == 0 ? old : fresh)[i / 2]; std::ranges::count(rows, index) == 0)
             rows.push_back(index);
-    std::ranges::sort(rows, {}, [&](int index) { return std::ranges::find(old, index); });
+    std::ranges::sort(rows, {}, [&](int index) { return std::ranges::find(fresh, index); });
 
     const double key = figure.text({inside.right(), inside.top() + 7}, "after",
                                    {13, pane.colours.accent, QFont::DemiBold}, Align::Right);
@@ -147,28 +164,63 @@ void drawMoves(const Pane& pane, const Run* after, const QRectF& card)
         key + figure.text({inside.right() - key, inside.top() + 7}, "before → ", pane.muted(), Align::Right);
     figure.text({inside.left(), inside.top() + 7}, "Predictions", pane.strong(14), Align::Left,
                 inside.width() - both - 6);
-    const double pitch = std::min(58.0, (inside.height() - 22) / double(rows.size()));
-    double y = inside.top() + 38;
-    for (const int index : rows) {
-        const double now = figure.text({inside.right(), y}, after ? pane.input.scoreText(after->scores[index]) : "…",
+    const double pitch = std::min(72.0, (inside.height() - 22) / down);
+    const double width = std::floor((inside.width() + 32) / columns - 32);
+    for (int row = 0; row < int(rows.size()); ++row) {
+        const int index = rows[row];
+        const int column = row / down;
+        const QRectF line(inside.left() + column * (width + 32), inside.top() + 38 + row % down * pitch, width, 0);
+        const double y = line.top();
+        const double now = figure.text({line.right(), y}, after ? pane.input.scoreText(after->scores[index]) : "…",
                                        pane.strong(14), Align::Right);
         const double taken =
-            now + figure.text({inside.right() - now, y}, pane.input.scoreText(before.scores[index]) + " → ",
-                              pane.muted(), Align::Right);
-        figure.text({inside.left(), y}, pane.input.label(index),
+            now + figure.text({line.right() - now, y}, pane.input.scoreText(before.scores[index]) + " → ", pane.muted(),
+                              Align::Right);
+        figure.text({line.left(), y}, pane.input.label(index),
                     pane.plain(14, after && index == fresh[0] && !before.isRaw() ? QFont::DemiBold : QFont::Normal),
-                    Align::Left, inside.width() - taken - 8);
+                    Align::Left, line.width() - taken - 8);
         for (const auto& [run, offset] : {std::pair(&before, 11), std::pair(after, 18)}) {
             if (before.isRaw()) // Quantities have no common scale.
                 break;
-            figure.box({inside.left(), std::round(y) + offset, inside.width(), 5}, 2, pane.colours.field);
+            figure.box({line.left(), std::round(y) + offset, line.width(), 5}, 2, pane.colours.field);
             if (run)
-                figure.box(
-                    {inside.left(), std::round(y) + offset, std::max(2.0, inside.width() * run->scores[index]), 5}, 1,
-                    offset == 11 ? pane.colours.edge : pane.colours.accent);
+                figure.box({line.left(), std::round(y) + offset, std::max(2.0, line.width() * run->scores[index]), 5},
+                           1, offset == 11 ? pane.colours.edge : pane.colours.accent);
         }
-        y += pitch;
     }
+}
+
+/// Where the two sides and the card go.
+struct ExperimentPlan {
+    QRectF sides;
+    QRectF card;
+    bool isRow = false; ///< All four pictures stand in one row.
+};
+
+ExperimentPlan planExperiment(const QRectF& area, double aspect, double chrome)
+{
+    if (area.width() < 700) {
+        const double height = std::round(area.height() - std::clamp(0.32 * area.height(), 134.0, 214.0));
+        return {{area.topLeft(), QSizeF(area.width(), height - 4)}, area.adjusted(0, height, 0, 0)};
+    }
+    // The width of a picture: two by two beside the card, or four in a row above it.
+    const double least = std::round(std::clamp(0.24 * area.width(), 236.0, 340.0));
+    const double square =
+        std::floor(std::min((area.width() - least - 32) / 2, (area.height() - chrome - pictureGap) / 2 * aspect));
+    const double inRow =
+        std::floor(std::min((area.width() - 16 - 2 * pictureGap) / 4, (area.height() - chrome - 140) * aspect));
+    const bool isRow = inRow > square;
+    const QSizeF sides =
+        isRow ? QSizeF(4 * inRow + 2 * pictureGap + 16, std::ceil(inRow / aspect) + chrome)
+              : QSizeF(2 * std::max(square, 170.0) + 16, 2 * std::ceil(square / aspect) + pictureGap + chrome);
+    const QSizeF card =
+        isRow ? QSizeF(sides.width(), std::min(area.height() - sides.height() - 8, 300.0))
+              : QSizeF(std::min(area.width() - sides.width() - 16, 460.0), std::min(sides.height(), area.height()));
+    const QSizeF whole = isRow ? sides + QSizeF(0, 8 + card.height()) : card + QSizeF(sides.width() + 16, 0);
+    const QPointF corner = (area.center() - QPointF(whole.width(), whole.height()) / 2).toPoint();
+    return {{corner, sides},
+            {corner + (isRow ? QPointF(0, sides.height() + 8) : QPointF(sides.width() + 16, 0)), card},
+            isRow};
 }
 
 class ExperimentView : public View {
@@ -216,26 +268,17 @@ public:
         if (!after.run)
             throw Pending();
 
-        const bool wide = area.width() >= 700;
-        const double gap = wide ? 16 : 10;
-        const double card = wide ? std::round(std::clamp(0.29 * area.width(), 236.0, 380.0))
-                                 : std::clamp(0.32 * area.height(), 134.0, 214.0);
-        QRectF sides = wide ? area.adjusted(0, 0, -card - gap, 0) : area.adjusted(0, 0, 0, -card - 4);
-        // Where their height limits the pictures, the card takes the width that they leave.
-        const double tallest = (area.height() - sideHeading - flatBarHeight - 16) / 2;
         const double aspect = std::max(PhotoFrame::aspect(before.geometry(), PhotoFrame::Extent::Seen),
                                        PhotoFrame::aspect(after.geometry(), PhotoFrame::Extent::Seen));
-        if (wide)
-            sides.setWidth(std::min(sides.width(), 2 * std::ceil(std::max(170.0, tallest * aspect)) + gap));
-        const double width = std::floor((sides.width() - gap) / 2);
+        const auto [sides, card, isRow] =
+            planExperiment(area, aspect, sideHeading + (pane.hasColourBar ? flatBarHeight + 8 : 0));
+        const double width = std::floor((sides.width() - (area.width() < 700 ? 10 : 16)) / 2);
         pane.figure.startGroup(area);
         std::optional<ColourScale> scale;
-        drawSide(pane, "Before", {}, &before, {sides.left(), sides.top(), width, sides.height()}, scale);
+        drawSide(pane, "Before", {}, &before, {sides.left(), sides.top(), width, sides.height()}, isRow, scale);
         drawSide({pane.figure, pane.colours, after, pane.hasColourBar, pane.isLive}, "After", before.asked.experiments,
-                 run ? &after : nullptr, {sides.right() - width, sides.top(), width, sides.height()}, scale);
-        drawMoves(pane, run.get(),
-                  wide ? area.adjusted(sides.width() + gap, 0, 0, 0)
-                       : area.adjusted(0, std::round(sides.height()) + 4, 0, 0));
+                 run ? &after : nullptr, {sides.right() - width, sides.top(), width, sides.height()}, isRow, scale);
+        drawMoves(pane, run.get(), card);
         pane.figure.startGroup();
     }
 

@@ -51,7 +51,18 @@ std::vector<Trial> trialsOf(const ViewInput& input)
     return trials;
 }
 
-void drawTrialMap(const Pane& pane, const Trial& trial, const QRectF& area)
+bool hasCrosses(const Trial& trial)
+{
+    return std::ranges::count(trial.map.hidden, true) > 0;
+}
+
+/// Above and below a map: its class, its colour bar, and what its crosses mean.
+double mapChrome(const std::vector<Trial>& trials, bool hasColourBar)
+{
+    return 40 + (hasColourBar ? 8 + flatBarHeight + (std::ranges::any_of(trials, hasCrosses) ? 16 : 0) : 0);
+}
+
+void drawTrialMap(const Pane& pane, const Trial& trial, const QRectF& area, double chrome)
 {
     Figure& figure = pane.figure;
     const ViewInput& input = pane.input;
@@ -77,17 +88,18 @@ void drawTrialMap(const Pane& pane, const Trial& trial, const QRectF& area)
     figure.text({box.left() + 35, y}, isRollout ? "any class" : input.label(trial.classIndex), pane.strong(14),
                 Align::Left, right - box.left() - 35);
 
-    const double legend = pane.hasColourBar ? flatBarHeight + 8 : 0;
     const PhotoFrame frame{fitted(PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Seen),
-                                  area.adjusted(0, 40, 0, -legend), Qt::AlignTop),
+                                  area.adjusted(0, 40, 0, 40 - chrome), Qt::AlignTop),
                            input.geometry(), PhotoFrame::Extent::Seen};
     const ColourScale scale = colourScale(trial.map, input.spec, Look::Heat);
     drawMap(pane, frame, trial.map, scale, 6);
     sayIfAllZero(pane, frame.rect, trial.map);
     if (pane.hasColourBar) {
-        const bool hides = std::ranges::count(trial.map.hidden, true) > 0 && area.width() > 270;
-        drawFlatBar(pane, {area.left(), frame.rect.bottom() + 8, area.width(), 0}, scale,
-                    methodName(trial.method) + (hides ? ", scratch crossed" : ""), valueFormat(trial.map));
+        drawFlatBar(pane, {area.left(), frame.rect.bottom() + 8, area.width(), 0}, scale, methodName(trial.method),
+                    valueFormat(trial.map));
+        if (hasCrosses(trial))
+            figure.text({area.center().x(), frame.rect.bottom() + flatBarHeight + 16}, crossesKey(area.width()),
+                        pane.muted(), Align::Centre);
     }
     if (pane.isLive)
         figure.group().hotspots.push_back({frame.rect, patchReadOut(input, frame, trial.map, trial.map.hidden)});
@@ -153,34 +165,81 @@ void drawWhatItSaw(const Pane& pane, const Trial& trial, const QRectF& card)
     const int step = input.spec.step;
     const bool inserts = input.spec.inserts;
     const QRectF inside = drawCard(pane, card, 11);
-    const QRectF space(inside.topLeft(),
-                       QSizeF(std::min(inside.height() * 1.2, inside.width() - 150), inside.height()));
-    const PhotoFrame frame{fitted(PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Seen), space, Qt::AlignLeft),
-                           input.geometry(), PhotoFrame::Extent::Seen};
+    // The words go wherever they leave the larger picture.
+    const double aspect = PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Seen);
+    const QRectF beside = fitted(aspect, inside.adjusted(0, 0, -150, 0), Qt::AlignLeft);
+    const QRectF above = fitted(aspect, inside.adjusted(0, 0, 0, -84));
+    const bool isBeside = beside.width() >= above.width();
+    const PhotoFrame frame{isBeside ? beside : above, input.geometry(), PhotoFrame::Extent::Seen};
     drawInput(pane, frame, input.run->spec.experiments, missingPatches(trial.order, step, inserts));
     const PatchSet chosen = missingPatches(trial.order, step, false);
     drawOutline(figure, frame, chosen, mark::query);
 
-    const double x = frame.rect.right() + 14;
-    const double room = inside.right() + 4 - x;
+    const QRectF words = isBeside ? QRectF(QPointF(frame.rect.right() + 14, inside.top()), inside.bottomRight())
+                                  : inside.adjusted(0, inside.height() - 76, 0, 0);
+    const double x = words.left();
+    const double room = words.width() + 4;
     const int target = input.at.classes[0];
-    const bool roomy = inside.height() > 96;
-    figure.text({x, inside.top() + 10},
+    const bool roomy = words.height() > 96;
+    figure.text({x, words.top() + 10},
                 trial.letter.isEmpty() ? QString("A random %1%").arg(10 * step)
                                        : QString("Top %1% of map %2").arg(10 * step).arg(trial.letter),
                 pane.strong(14), Align::Left, room);
     if (roomy)
-        figure.text({x, inside.top() + 30},
+        figure.text({x, words.top() + 30},
                     countText(std::ranges::count(chosen, true), "patch", "patches") +
                         (inserts ? " inserted" : " deleted"),
                     pane.muted(), Align::Left, room);
-    figure.text({x, inside.bottom() - (roomy ? 39 : 32)},
+    figure.text({x, words.bottom() - (roomy ? 39 : 32)},
                 step < int(trial.curve.size()) ? input.scoreText(trial.curve[step]) : "…", pane.strong(roomy ? 32 : 24),
                 Align::Left, room);
     const QString was = "was " + input.scoreText(input.run->scores[target]);
     const QString named = "“" + input.label(target) + "”, " + was;
-    figure.text({x, inside.bottom() - 8}, textWidth(named, pane.muted()) <= room ? named : "class A, " + was,
+    figure.text({x, words.bottom() - 8}, textWidth(named, pane.muted()) <= room ? named : "class A, " + was,
                 pane.muted(), Align::Left, room);
+}
+
+/// Each map, and then the chart, above what the model saw in that order. Where `area` is narrow: the maps above the
+/// chart.
+void drawInColumns(const Pane& pane, const std::vector<Trial>& trials, const QRectF& area)
+{
+    const int count = int(trials.size());
+    const bool wide = area.width() >= 740;
+    const double gap = wide ? 20 : 12;
+    const double width = std::floor((area.width() + gap) / (wide ? count : count - 1) - gap);
+    const double chrome = mapChrome(trials, pane.hasColourBar);
+    const double natural =
+        std::ceil(width / PhotoFrame::aspect(pane.input.geometry(), PhotoFrame::Extent::Seen)) + chrome;
+    const double upper =
+        std::floor(wide ? std::min(std::max(natural, 300.0), area.height() - 16 - (area.height() > 480 ? 134 : 92))
+                        : std::min(natural, std::max(0.45 * area.height(), area.height() - 200)));
+    for (int i = 0; i < count; ++i) {
+        const QRectF column(area.left() + i * (width + gap), area.top(), width, upper);
+        if (i < count - 1)
+            drawTrialMap(pane, trials[i], column, chrome);
+        else
+            drawCurves(pane, trials, wide ? column : area.adjusted(0, upper + 6, 0, 0));
+        if (wide)
+            drawWhatItSaw(pane, trials[i],
+                          {column.left(), column.bottom() + 16, width, std::floor(area.height() - 16 - upper)});
+    }
+}
+
+/// Two maps of that size across the top, and all else in one row below.
+void drawMapsAbove(const Pane& pane, const std::vector<Trial>& trials, const QRectF& area, QSizeF picture)
+{
+    const double chrome = mapChrome(trials, pane.hasColourBar);
+    const double left = std::round(area.center().x() - picture.width() - 10);
+    for (const int i : {0, 1})
+        drawTrialMap(pane, trials[i],
+                     {left + i * (picture.width() + 20), area.top(), picture.width(), picture.height() + chrome},
+                     chrome);
+    const QRectF row(QPointF(left, area.top() + picture.height() + chrome + 12),
+                     QPointF(left + 2 * picture.width() + 20, area.bottom()));
+    const double pitch = std::floor(0.21 * row.width());
+    for (const int i : {0, 1, 2})
+        drawWhatItSaw(pane, trials[i], {row.left() + i * pitch, row.top(), pitch - 12, row.height()});
+    drawCurves(pane, trials, row.adjusted(3 * pitch, 0, 0, 0));
 }
 
 class DeletionView : public View {
@@ -213,48 +272,33 @@ public:
         return {
             methods.size() > 1 ? "Two methods"
                                : QStringList{"Class relevance", "Grad-CAM", "Attention rollout"}[int(method)],
-            methods.size() > 1 || method == Method::Rollout ? "put to the test"
-            : input.at.classes.size() > 1                   ? "two classes, put to the test"
-                                                            : "put to the test",
-            input.spec.inserts
-                ? "If a map is right, its bright patches should bring class A back sooner than random ones do."
-                : "If a map is right, deleting its bright patches should hurt class A sooner than deleting at random.",
-            "Grey holes are new to the model, so a steep curve supports a map but does not prove it."};
+            (methods.size() < 2 && method != Method::Rollout && input.at.classes.size() > 1 ? "two classes, " : "") +
+                QString(input.spec.inserts ? "insertion test" : "deletion test"),
+            input.spec.inserts ? "If a map is right, inserting its bright patches should raise class A's score sooner "
+                                 "than random ones do."
+                               : "If a map is right, deleting its bright patches should lower class A's score sooner "
+                                 "than deleting at random.",
+            "The model never saw grey patches in training, so a steep curve supports a map but does not prove it."};
     }
 
     void draw(const Pane& pane, const QRectF& area) const override
     {
         const std::vector<Trial> trials = trialsOf(pane.input);
-        const int count = int(trials.size());
-        const bool wide = area.width() >= 740;
-        const double gap = wide ? 20 : 12;
-        const int columns = wide ? count : count - 1;
-        const double width = std::floor((area.width() + gap) / columns - gap);
-        const double aspect = PhotoFrame::aspect(pane.input.geometry(), PhotoFrame::Extent::Seen);
-        const double natural = std::ceil(width / aspect) + mapChrome;
-        const double cards =
-            wide ? std::clamp(area.height() - 16 - std::max(natural, 300.0), area.height() > 480 ? 134.0 : 92.0,
-                              std::clamp(0.3 * area.height(), 92.0, 190.0))
-                 : 0;
-        const double upper = std::floor(wide ? area.height() - 16 - cards
-                                             : std::min(natural, std::max(0.45 * area.height(), area.height() - 200)));
-
+        const QSizeF half((area.width() - 20) / 2, area.height() - mapChrome(trials, pane.hasColourBar) - 300);
+        const QSizeF large =
+            fitted(PhotoFrame::aspect(pane.input.geometry(), PhotoFrame::Extent::Seen), {QPointF(), half}).size();
         pane.figure.startGroup(area);
-        for (int i = 0; i < count; ++i) {
-            const QRectF column(area.left() + i * (width + gap), area.top(), width, upper);
-            if (i < count - 1)
-                drawTrialMap(pane, trials[i], column);
-            else
-                drawCurves(pane, trials, wide ? column : area.adjusted(0, upper + 6, 0, 0));
-            if (wide)
-                drawWhatItSaw(pane, trials[i], {column.left(), column.bottom() + 16, width, std::floor(cards)});
-        }
+        if (trials.size() == 3 && large.width() >= std::max(440.0, 1.1 * (area.width() - 40) / 3))
+            drawMapsAbove(pane, trials, area, large);
+        else
+            drawInColumns(pane, trials, area);
         pane.figure.startGroup();
     }
 
     double heightFor(const ViewInput& input, double width) const override
     {
-        return std::ceil(width / 2 / PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Seen)) + mapChrome + 290;
+        return std::ceil(width / 2 / PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Seen)) +
+               mapChrome(trialsOf(input), true) + 290;
     }
 
     RawValues values(const ViewInput& input) const override
@@ -265,9 +309,6 @@ public:
             raw.values.insert(raw.values.end(), trial.curve.begin(), trial.curve.end());
         return raw;
     }
-
-private:
-    static constexpr double mapChrome = 48 + flatBarHeight;
 };
 
 } // namespace

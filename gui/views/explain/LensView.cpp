@@ -35,8 +35,8 @@ public:
     Caption caption(const ViewInput&) const override
     {
         return {"Logit lens", "the answer after each layer",
-                "The model's own read-out is applied after every layer, which shows when the answer takes shape.",
-                "It was trained for the last layer only, so an early label is a hint, not the model's opinion."};
+                "The classification head is applied after every layer, which shows where the prediction first appears.",
+                "It was trained for the last layer only, so an early label is only a hint."};
     }
 
     void draw(const Pane& pane, const QRectF& area) const override

@@ -52,7 +52,8 @@ public:
     Caption caption(const ViewInput& input) const override
     {
         return {"Patch probe", QString("each patch's label after layer %1").arg(input.at.layer + 1),
-                "The read-out is applied to each patch's token by itself, and the five commonest labels are coloured.",
+                "The classification head is applied to each patch's token by itself, and the five commonest labels are "
+                "coloured.",
                 "It was never trained on single patches, so this is a probe, not a segmentation."};
     }
 
@@ -95,7 +96,7 @@ public:
         }
         if (const auto hidden = std::ranges::count(map.hidden, true); hidden > 0) {
             figure.text(at + QPointF(7, 0), "×", pane.plain(14), Align::Centre);
-            addKey("scratch, hidden", int(hidden));
+            addKey("high-norm, hidden", int(hidden));
         }
 
         figure.startGroup({area.topLeft(), beside ? QPointF(frame.rect.right(), area.bottom())

@@ -117,9 +117,11 @@ QString GridCells::detail(int column, bool hasPredictions) const
             subtitles << row[column].subtitle;
     QStringList phrases = commonPhrases(subtitles);
     phrases.removeAll("from " + tokenName(run.geometry, readOutToken(run.shape())));
-    if (first.explainsClass) // It is named under each map.
+    phrases.replaceInStrings("through layer", "layer");
+    if (first.explainsClass) // Its score stands under each map, and so does a class that the column did not choose.
         phrases.removeIf([&](const QString& phrase) {
-            return phrase.contains(u'“') || phrase == input.scoreText(run.scores[input.at.classes[0]]);
+            return (phrase.contains(u'“') && input.spec.classCount() == 0) ||
+                   phrase == input.scoreText(run.scores[input.at.classes[0]]);
         });
     const bool modelsDiffer = std::ranges::any_of(
         rows[0], [&](const Cell& other) { return other.input && other.input->run->spec.model != run.spec.model; });

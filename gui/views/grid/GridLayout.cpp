@@ -17,12 +17,32 @@ bool hasNote(const GridCells::Cell& cell, bool hasPredictions)
            (cell.input && !cell.map && cell.obstacle.isEmpty() && hasPredictions && !cell.input->run->scores.empty());
 }
 
+/// The block of each row, such that the tallest of at most that many blocks is as low as it can be.
+std::vector<int> splitRows(const std::vector<double>& aspects, int blocks)
+{
+    for (int tenths = 1;; ++tenths) { // of a picture's width
+        std::vector<int> blockOf;
+        int block = 0;
+        double height = 0;
+        for (const double aspect : aspects) {
+            const double own = 1 / aspect + 0.15;
+            if (height > 0 && height + own > tenths / 10.0) {
+                ++block;
+                height = 0;
+            }
+            height += own;
+            blockOf.push_back(block);
+        }
+        if (block < blocks)
+            return blockOf;
+    }
+}
+
 /// Where everything goes, in a space of some size.
 class GridPlan {
 public:
     GridPlan(const GridCells& cells, QSizeF space, int blocks, bool hasColourBar, bool hasPredictions)
-        : m_cells(cells), m_space(space), m_blocks(blocks), m_columns(int(cells.columns.size())),
-          m_perBlock((int(cells.rows.size()) + blocks - 1) / blocks),
+        : m_cells(cells), m_space(space), m_columns(int(cells.columns.size())),
           m_bars(hasColourBar ? int(cells.legends.size()) : 0), m_hasPredictions(hasPredictions)
     {
         for (int column = 0; column < m_columns; ++column)
@@ -38,8 +58,10 @@ public:
                                 std::ranges::count(cell.map->values.hidden, true) > 0;
             }
         }
+        m_blockOf = splitRows(m_aspects, blocks);
+        m_blocks = m_blockOf.back() + 1;
         // Narrower headings take more lines, so the height is no simple function of the width.
-        m_width = std::floor(((space.width() + blockGap) / blocks - blockGap + cellGap) / m_columns - cellGap);
+        m_width = std::floor(((space.width() + blockGap) / m_blocks - blockGap + cellGap) / m_columns - cellGap);
         m_width = std::max(m_width, 8.0);
         while (m_width > 8 && height() > space.height())
             m_width -= std::ceil(m_width / 100);
@@ -56,15 +78,16 @@ public:
         pane.figure.startGroup({corner, QSizeF(m_space.width(), first + rowsHeight() - corner.y())});
         double y = first;
         for (int row = 0; row < int(m_cells.rows.size()); ++row) {
-            const int block = row / m_perBlock;
+            const int block = m_blockOf[row];
+            const bool startsBlock = row == 0 || m_blockOf[row - 1] != block;
             const double start = left + block * (blockWidth() + blockGap);
-            if (row % m_perBlock == 0)
+            if (startsBlock)
                 y = first;
             for (int column = 0; column < m_columns; ++column) {
                 const double x = start + column * (m_width + cellGap);
-                if (row % m_perBlock == 0)
+                if (startsBlock)
                     drawHeadingOf(pane, column, {x + m_width / 2, top});
-                drawCell(pane, m_cells.rows[row][column], {x, y, m_width, pictureHeight(row)});
+                drawCell(pane, m_cells.rows[row][column], column, {x, y, m_width, pictureHeight(row)});
             }
             y += pictureHeight(row) + rowGap();
         }
@@ -89,7 +112,6 @@ private:
                                       : wrapped(each.heading, titleStyle(), m_width, 3);
     }
     QStringList detailLines(int column) const { return wrapped(m_details[column], {13}, m_width, 3); }
-    QStringList crossLines() const { return wrapped(m_hasCrosses ? crossesKey : QString(), {13}, footWidth(), 2); }
 
     double headingHeight() const
     {
@@ -103,12 +125,12 @@ private:
     {
         std::vector<double> heights(m_blocks);
         for (int row = 0; row < int(m_aspects.size()); ++row)
-            heights[row / m_perBlock] += pictureHeight(row) + rowGap();
+            heights[m_blockOf[row]] += pictureHeight(row) + rowGap();
         return std::ranges::max(heights);
     }
 
     double barsHeight() const { return std::ceil(double(m_bars) / barsAcross()) * (flatBarHeight + 4); }
-    double footHeight() const { return barsHeight() + double(crossLines().size()) * gridLine + 2; }
+    double footHeight() const { return barsHeight() + (m_hasCrosses ? gridLine : 0) + 2; }
 
     void drawHeadingOf(const Pane& pane, int column, QPointF top) const
     {
@@ -119,7 +141,7 @@ private:
             pane.figure.text(at += QPointF(0, gridLine), line, pane.muted(), Align::Centre);
     }
 
-    void drawCell(const Pane& outer, const GridCells::Cell& cell, const QRectF& rect) const
+    void drawCell(const Pane& outer, const GridCells::Cell& cell, int column, const QRectF& rect) const
     {
         Figure& figure = outer.figure;
         if (!cell.input || !cell.obstacle.isEmpty()) {
@@ -143,11 +165,15 @@ private:
         if (!hasNote(cell, m_hasPredictions))
             return;
         const int named = cell.explainsClass ? input.at.classes[0] : input.run->predictions(1)[0].index;
-        const QString score = m_hasPredictions && m_width >= 90 ? input.scoreText(input.run->scores[named]) : "";
+        const bool isInHeading = m_details[column].contains(u'“');
+        const QString label =
+            isInHeading ? "" : (cell.explainsClass && m_width >= 120 ? "for " : "") + input.label(named);
+        const bool hasScore = m_hasPredictions && m_width >= std::min(150.0, textWidth(label, pane.plain()) + 54);
         const double y = rect.bottom() + 11;
-        const double taken = figure.text({rect.right() - 2, y}, score, pane.muted(), Align::Right);
-        figure.text({rect.left() + 2, y}, (cell.explainsClass ? "for " : "") + input.label(named), pane.plain(),
-                    Align::Left, m_width - taken - 8);
+        const double taken =
+            figure.text({rect.right() - 2, y}, hasScore ? input.scoreText(input.run->scores[named]) : "", pane.muted(),
+                        Align::Right);
+        figure.text({rect.left() + 2, y}, label, pane.plain(), Align::Left, m_width - taken - 8);
     }
 
     void drawFoot(const Pane& pane, QPointF corner) const
@@ -161,22 +187,22 @@ private:
             drawFlatBar(pane, {left + i % across * (width + barGap), corner.y() + line * (flatBarHeight + 4), width, 0},
                         legend.scale, legend.label, legend.format);
         }
-        QPointF at = corner + QPointF(footWidth() / 2, barsHeight() - gridLine / 2 - 2);
-        for (const QString& line : crossLines())
-            pane.figure.text(at += QPointF(0, gridLine), line, pane.muted(), Align::Centre);
+        if (m_hasCrosses)
+            pane.figure.text(corner + QPointF(footWidth() / 2, barsHeight() + gridLine / 2 - 2),
+                             crossesKey(footWidth()), pane.muted(), Align::Centre);
     }
 
     const GridCells& m_cells;
     QSizeF m_space;
-    int m_blocks;
+    int m_blocks = 1;
     int m_columns;
-    int m_perBlock;
     int m_bars;
     bool m_hasPredictions;
     bool m_hasNotes = false;
     bool m_hasCrosses = false;
     QStringList m_details;
     std::vector<double> m_aspects;
+    std::vector<int> m_blockOf; ///< By row.
     double m_width = 0;
 };
 
@@ -186,8 +212,7 @@ GridPlan bestGridPlan(const GridCells& cells, QSizeF space, bool hasColourBar, b
     int best = 1;
     double widest = 0;
     for (int blocks = 1; blocks <= std::min(3, rows); ++blocks) {
-        const bool fillsLast = (blocks - 1) * ((rows + blocks - 1) / blocks) < rows;
-        const double width = fillsLast ? GridPlan(cells, space, blocks, hasColourBar, hasPredictions).cellWidth() : 0;
+        const double width = GridPlan(cells, space, blocks, hasColourBar, hasPredictions).cellWidth();
         if (width > 1.25 * widest) {
             best = blocks;
             widest = width;

@@ -102,6 +102,35 @@ private:
                         scale, label, format);
     }
 
+    /// In the half of the tile that does not hold the peak.
+    static void drawTileLabel(const Pane& pane, const PhotoFrame& frame, const PatchMap& map, HeadId id,
+                              const QString& silent)
+    {
+        if (pane.input.spec.simple && silent.isEmpty())
+            return;
+        const std::vector<float> values = map.shown();
+        const auto peak = std::ranges::max_element(values);
+        const QRectF rect = frame.rect;
+        const bool atTop = frame.patchRect(map.grid.patch(int(peak - values.begin()))).center().y() > rect.center().y();
+        const QString share = *peak >= 0.095 ? QString::number(100 * *peak, 'f', 0) + '%' : probabilityText(*peak);
+        const double zoom = pane.figure.zoom.scale;
+        const QSizeF apparent = rect.size() * zoom;
+        if (apparent.width() >= 130)
+            pane.figure.chip(atTop ? rect.topLeft() : rect.bottomLeft(),
+                             QString("L%1 H%2  %3")
+                                 .arg(id.layer + 1)
+                                 .arg(id.head + 1)
+                                 .arg(silent.isEmpty() ? "max " + share : silent),
+                             {12, mark::hover}, withAlpha(mark::keyline, 0.7),
+                             atTop ? Qt::TopLeftCorner : Qt::BottomLeftCorner);
+        else if (apparent.width() >= 38 && apparent.height() >= 26)
+            pane.figure.text({rect.right() - 2 / zoom, atTop ? rect.top() + 6 / zoom : rect.bottom() - 6 / zoom},
+                             silent.isEmpty()         ? share
+                             : apparent.width() >= 48 ? silent
+                                                      : "off",
+                             {apparent.height() < 50 ? 9 : 11, withAlpha(mark::hover, 0.85)}, Align::Right);
+    }
+
     static void drawSheet(const Pane& pane, const HeadMaps& heads, const QRectF& sheet, bool layersAcross)
     {
         Figure& figure = pane.figure;
@@ -131,22 +160,13 @@ private:
 
             const QString name = QString("Layer %1, head %2").arg(id.layer + 1).arg(id.head + 1);
             const float peak = heads.peak(index);
-            const QString peakText = !input.run->spec.experiments.isLive(id) ? "off"
-                                     : peak >= 0.095                         ? QString::number(100 * peak, 'f', 0) + '%'
-                                                                             : probabilityText(peak);
-            const QSizeF apparent = rect.size() * zoom;
-            if (apparent.width() >= 130)
-                figure.chip(rect.bottomLeft(),
-                            QString("L%1 H%2  max %3").arg(id.layer + 1).arg(id.head + 1).arg(peakText),
-                            {12, mark::hover}, withAlpha(mark::keyline, 0.7), Qt::BottomLeftCorner);
-            else if (apparent.width() >= 38 && apparent.height() >= 26)
-                figure.text(rect.bottomRight() - QPointF(2, 6) / zoom, peakText,
-                            {apparent.height() < 50 ? 9 : 11, withAlpha(mark::hover, 0.85)}, Align::Right);
+            const QString silent = silenceWord(input, id);
+            drawTileLabel(pane, frame, heads.maps[index], id, silent);
 
             const Hover hover{.anchor = rect,
                               .heading = name,
-                              .value = shareText(peak),
-                              .note = "at its peak. Click to open it.",
+                              .value = silent.isEmpty() ? shareText(peak) : capitalised(silent),
+                              .note = silent.isEmpty() ? "at its peak. Click to open it." : "in this experiment",
                               .marks = [rect](Figure& overlay) { drawMarker(overlay, rect, mark::hover); }};
             figure.group().hotspots.push_back({rect, [hover](QPointF) { return Hover(hover); },
                                                [id](Scene& scene, QPointF) {

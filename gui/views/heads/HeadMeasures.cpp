@@ -10,13 +10,8 @@ namespace vitrine {
 std::vector<Measure> measuresOf(const ViewInput& input, const HeadMaps& heads)
 {
     std::vector<Measure> measures{
-        {"Distance",
-         "mean over queries",
-         {},
-         [](double v, bool brief) { return QString::number(v, 'f', 0) + (brief ? "px" : " px"); }},
-        {"Entropy", "mean over queries", {}, [](double v, bool brief) {
-             return QString::number(v, 'f', 1) + (brief ? "b" : " bits");
-         }}};
+        {"Distance", "mean over queries", {}, [](double v) { return QString::number(v, 'f', 0) + " px"; }},
+        {"Entropy", "mean over queries", {}, [](double v) { return QString::number(v, 'f', 1) + " bits"; }}};
     for (const HeadStatistics& head : analyses::statistics(input, input.at.layer)) {
         measures[0].values.push_back(head.distance);
         measures[1].values.push_back(head.entropy);
@@ -25,7 +20,7 @@ std::vector<Measure> measuresOf(const ViewInput& input, const HeadMaps& heads)
         measures.push_back({(looksAt(input) ? "On " : "From ") + prefixName(prefix),
                             looksAt(input) ? "from this query" : "to this query",
                             {},
-                            [](double v, bool) { return probabilityText(v); }});
+                            probabilityText});
         for (const PatchMap& map : heads.maps)
             measures.back().values.push_back(map.elsewhere);
     }
@@ -46,9 +41,8 @@ void drawMeasures(const Pane& pane, const std::vector<Measure>& measures, int se
         const double barsWidth = std::min(std::max(card.width() - 264, 48.0), 0.32 * card.width());
         const double barsHeight = std::min(36.0, height - 14);
         const QRectF bars(card.right() - 16 - barsWidth, middle - barsHeight / 2, barsWidth, barsHeight);
-        const double value =
-            pane.figure.text({bars.left() - 16, middle}, measure.format(measure.values[selected], false),
-                             pane.strong(roomy && card.width() > 380 ? 20 : 16), Align::Right);
+        const double value = pane.figure.text({bars.left() - 16, middle}, measure.format(measure.values[selected]),
+                                              pane.strong(roomy && card.width() > 380 ? 20 : 16), Align::Right);
         const double room = bars.left() - 22 - value - card.left() - 16;
         pane.figure.text({card.left() + 16, middle - (roomy ? 9 : 0)}, measure.name,
                          pane.strong(card.width() > 380 ? 14 : 13), Align::Left, room);

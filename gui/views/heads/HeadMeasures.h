@@ -9,7 +9,7 @@ struct Measure {
     QString name;
     QString scope;
     std::vector<float> values;
-    std::function<QString(double value, bool brief)> format;
+    std::function<QString(double value)> format;
 };
 
 /// Distance, entropy and, where the model has such tokens, the share on those that are not patches.

@@ -11,13 +11,25 @@ namespace vitrine {
 namespace {
 
 constexpr double tileGap = 8;
-constexpr double tileFooter = 22;
-constexpr double keyHeight = 22;
+constexpr double footerLine = 18;
+
+/// Under a tile: the head's number with its peak, and on a second line its measures.
+double tileFooter(bool hasMeasures)
+{
+    return 4 + footerLine * (hasMeasures ? 2 : 1);
+}
+
+double keyHeight(const ViewInput& input)
+{
+    return input.spec.simple ? 0 : 22;
+}
 
 /// Kept free in every layer if any has scratch patches, so that nothing moves when the layer changes.
 double scratchNoteHeight(const ViewInput& input)
 {
-    return std::ranges::count(analyses::scratch(input, 0, input.run->shape().layers - 1), true) > 0 ? 36 : 0;
+    if (std::ranges::count(analyses::scratch(input, 0, input.run->shape().layers - 1), true) == 0)
+        return 0;
+    return input.spec.simple ? 18 : 36;
 }
 
 /// In three columns, or four where the photo is not wide.
@@ -27,7 +39,8 @@ double tilesHeight(const ViewInput& input, double width)
     const int heads = input.run->shape().heads;
     const int columns = heads > 12 || (heads > 6 && aspect < 1.2) ? 4 : 3;
     const int rows = (heads + columns - 1) / columns;
-    return std::ceil(rows * (((width + tileGap) / columns - tileGap) / aspect + tileFooter + tileGap)) + keyHeight;
+    const double picture = ((width + tileGap) / columns - tileGap) / aspect;
+    return std::ceil(rows * (picture + tileFooter(!input.spec.simple) + tileGap)) + keyHeight(input);
 }
 
 /// The drawing of one layer: the selected head enlarged, its measures, and a tile for every head.
@@ -44,7 +57,6 @@ public:
 
     void draw(const QRectF& area)
     {
-
         const double legend = (m_pane.hasColourBar ? 10 + flatBarHeight : 0) + scratchNoteHeight(m_input) + 8;
         if (area.width() < 1.25 * area.height()) {
             const double room =
@@ -52,6 +64,14 @@ public:
             const QRectF large = fitted(m_aspect, {area.topLeft(), QSizeF(area.width(), room)}, Qt::AlignTop);
             drawEnlarged(large, area);
             drawTiles({QPointF(area.left(), large.bottom() + legend), area.bottomRight()});
+            return;
+        }
+
+        if (m_input.spec.simple) {
+            QRectF column(area.topLeft(), QSizeF(std::round(0.5 * area.width()), area.height() - legend));
+            column.setWidth(std::max(fitted(m_aspect, column).width(), std::min(column.width(), 320.0)));
+            drawEnlarged(fitted(m_aspect, column), column);
+            drawTiles({QPointF(column.right() + 20, area.top()), area.bottomRight()});
             return;
         }
 
@@ -88,7 +108,7 @@ private:
         const double inset = 8 / m_figure.zoom.scale;
         m_figure.chip(rect.topLeft() + QPointF(inset, inset), QString("Head %1").arg(m_selected + 1),
                       {14, colours.onAccent, QFont::DemiBold}, colours.accent);
-        if (rect.width() > 240)
+        if (rect.width() > 240 && !m_input.spec.simple)
             m_figure.chip(rect.bottomLeft() + QPointF(inset, -inset),
                           "Query: " + tokenName(frame.geometry, m_input.at.token), {13, mark::hover, QFont::Medium},
                           withAlpha(mark::keyline, 0.85), Qt::BottomLeftCorner);
@@ -106,88 +126,110 @@ private:
         }
         if (scratchNoteHeight(m_input) == 0)
             return;
-        QString note = "No scratch patches in this layer";
-        if (const auto count = std::ranges::count(m_scratch, true); count > 0)
-            note = QString(m_input.at.hidesScratch ? "× %1, hidden: %2 of the attention" : "○ %1: %2 of the attention")
-                       .arg(countText(count, "scratch patch", "scratch patches"),
-                            shareText(m_heads.maps[m_selected].sumOver(m_scratch)));
-        m_figure.text({column.center().x(), y + 9}, note, m_pane.plain(), Align::Centre, column.width());
-        m_figure.text({column.center().x(), y + 27}, "Scratch is background reused as working space", m_pane.muted(),
+        const auto count = std::ranges::count(m_scratch, true);
+        const QString sign = m_input.at.hidesScratch ? "× " : "○ ";
+        const QPointF middle(column.center().x(), y + 9);
+        if (m_input.spec.simple) {
+            if (count > 0)
+                m_figure.text(middle, sign + "high-norm tokens (attention sinks)", m_pane.muted(), Align::Centre,
+                              column.width());
+            return;
+        }
+        if (count == 0) {
+            m_figure.text(middle, "No high-norm tokens in this layer", m_pane.muted(), Align::Centre, column.width());
+            return;
+        }
+        m_figure.text(middle, sign + highNormText(count) + (m_input.at.hidesScratch ? ", hidden" : ""), m_pane.plain(),
                       Align::Centre, column.width());
+        m_figure.text(middle + QPointF(0, 18),
+                      "These attention sinks take " + shareText(m_heads.maps[m_selected].sumOver(m_scratch)) +
+                          " in this head",
+                      m_pane.muted(), Align::Centre, column.width());
     }
 
-    void drawTiles(const QRectF& area)
+    /// The columns and the size of picture that fill `space` best.
+    std::pair<int, QSizeF> arrangeTiles(QSizeF space, double footer) const
     {
         const int count = int(m_heads.maps.size());
         int columns = 1;
         QSizeF picture;
         for (int tried = 1; tried <= count; ++tried) {
             const int rows = (count + tried - 1) / tried;
-            const QRectF cell(0, 0, (area.width() + tileGap) / tried - tileGap,
-                              (area.height() - keyHeight + tileGap) / rows - tileGap - tileFooter);
+            const QRectF cell(0, 0, (space.width() + tileGap) / tried - tileGap,
+                              (space.height() + tileGap) / rows - tileGap - footer);
             if (const QSizeF size = fitted(m_aspect, cell).size(); size.width() > picture.width()) {
                 picture = size;
                 columns = tried;
             }
         }
         // A tile may be a little wider than its photo's shape, which lets the sheet fill its space.
-        picture.setWidth(std::floor(std::min(1.08 * picture.width(), (area.width() + tileGap) / columns - tileGap)));
-        const QSizeF pitch = picture + QSizeF(tileGap, tileGap + tileFooter);
-        const double left = std::round(area.center().x() - (columns * pitch.width() - tileGap) / 2);
+        picture.setWidth(std::floor(std::min(1.08 * picture.width(), (space.width() + tileGap) / columns - tileGap)));
+        return {columns, picture};
+    }
 
-        // As many measures as fit under a tile, in full or with brief units.
-        const bool brief = picture.width() < 156;
-        const int shown = std::min(int(m_measures.size()), picture.width() >= 124 ? 3 : picture.width() >= 78 ? 2 : 1);
-        QStringList names;
-        for (int i = 0; i < shown; ++i)
-            names << (i == 1 && brief ? "entropy in bits"
-                      : i < 2         ? m_measures[i].name.toLower()
-                                      : "share " + m_measures[i].name.toLower());
+    void drawTiles(const QRectF& area)
+    {
+        const int count = int(m_heads.maps.size());
+        const QSizeF space = area.size() - QSizeF(0, keyHeight(m_input));
+        const double roomy = arrangeTiles(space, tileFooter(true)).second.width();
+        const int measures =
+            m_input.spec.simple || roomy < 100 ? 0 : std::min(int(m_measures.size()), roomy >= 150 ? 3 : 2);
+        const auto [columns, picture] = arrangeTiles(space, tileFooter(measures > 0));
+        const int rows = (count + columns - 1) / columns;
+        const QSizeF pitch = picture + QSizeF(tileGap, tileGap + tileFooter(measures > 0));
+        const double left = std::round(area.center().x() - (columns * pitch.width() - tileGap) / 2);
+        const double top =
+            area.top() + (m_input.spec.simple ? std::round((area.height() - rows * pitch.height() + tileGap) / 2) : 0);
         for (int head = 0; head < count; ++head) {
             const int row = head / columns;
-            drawTile(head, {QPointF(left + head % columns * pitch.width(), area.top() + row * pitch.height()), picture},
-                     shown, brief);
+            drawTile(head, {QPointF(left + head % columns * pitch.width(), top + row * pitch.height()), picture},
+                     measures);
         }
-        const int rows = (count + columns - 1) / columns;
-        m_figure.text({area.center().x(), area.top() + rows * pitch.height() + 7}, "Under each: " + names.join(", "),
+        if (m_input.spec.simple)
+            return;
+        QStringList names{picture.width() >= 64 ? "head, highest share" : "head"};
+        for (int i = 0; i < measures; ++i)
+            names << (i < 2 ? "" : "share ") + m_measures[i].name.toLower();
+        m_figure.text({area.center().x(), top + rows * pitch.height() + 7}, "Under each: " + names.join(", "),
                       m_pane.muted(), Align::Centre, area.width());
     }
 
-    void drawTile(int head, const QRectF& picture, int measures, bool brief)
+    /// Nothing is written on the picture, where it could cover the brightest patch.
+    void drawTile(int head, const QRectF& picture, int measures)
     {
         const Theme& colours = m_pane.colours;
         const bool selected = head == m_selected;
-        const QRectF card = picture.adjusted(0, 0, 0, tileFooter);
+        const QRectF card = picture.adjusted(0, 0, 0, tileFooter(measures > 0));
         if (selected)
             m_figure.box(card.adjusted(-3, -3, 3, 3), 8, colours.accent);
         else
             m_figure.box(card, 6, colours.panel, colours.line);
         const PhotoFrame frame = drawHead(head, picture, 5);
 
-        const double inset = 4 / m_figure.zoom.scale;
-        const QColor plate = withAlpha(mark::keyline, 0.85);
-        m_figure.chip(picture.topLeft() + QPointF(inset, inset), QString::number(head + 1),
-                      {brief ? 12 : 13, selected ? colours.onAccent : mark::hover, QFont::DemiBold},
-                      selected ? colours.accent : plate);
-        if (m_input.spec.opacity > 0 && picture.width() >= 72)
-            m_figure.chip(picture.topRight() + QPointF(-inset, inset),
-                          m_input.run->spec.experiments.isLive({m_input.at.layer, head})
-                              ? (picture.width() >= 110 ? "max " : "") + shareText(m_heads.peak(head))
-                              : "muted",
-                          {11, mark::hover}, withAlpha(mark::keyline, 0.6), Qt::TopRightCorner);
+        const double y = picture.bottom() + 2 + footerLine / 2;
+        const bool isSimple = m_input.spec.simple;
+        const TextStyle style{picture.width() < 170 ? 12 : 13, selected ? colours.onAccent : colours.text};
+        const QString silent = silenceWord(m_input, {m_input.at.layer, head});
+        m_figure.text({card.left() + 5, y},
+                      (picture.width() >= (isSimple && silent.isEmpty() ? 72 : 130) ? "Head " : "") +
+                          QString::number(head + 1),
+                      {isSimple ? 14 : 13, style.colour, QFont::DemiBold});
+        if (picture.width() >= 64 && !(isSimple && silent.isEmpty()))
+            m_figure.text({card.right() - 5, y},
+                          silent.isEmpty() ? (picture.width() >= 96 ? "max " : "") + probabilityText(m_heads.peak(head))
+                                           : silent,
+                          style, Align::Right);
 
-        const TextStyle style{brief ? 12 : 13, selected ? colours.onAccent : colours.text};
+        const TextStyle quiet{style.size, selected ? colours.onAccent : colours.muted};
         std::vector<QString> texts;
         double spare = card.width() - 10;
         for (int i = 0; i < measures; ++i) {
-            texts.push_back(m_measures[i].format(m_measures[i].values[head], brief));
-            spare -= textWidth(texts.back(), style);
+            texts.push_back(m_measures[i].format(m_measures[i].values[head]));
+            spare -= textWidth(texts.back(), quiet);
         }
         double x = card.left() + 5;
-        for (const QString& text : texts) {
-            m_figure.text({x, picture.bottom() + tileFooter / 2}, text, style);
-            x += textWidth(text, style) + spare / std::max(1, measures - 1);
-        }
+        for (const QString& text : texts)
+            x += m_figure.text({x, y + footerLine}, text, quiet) + spare / std::max(1, measures - 1);
 
         if (m_pane.isLive) {
             const auto choose = [head](Scene& scene, QPointF) { scene.figure.head = head + 1; };

@@ -83,8 +83,8 @@ public:
         const HeadId id = input.at.headId();
         return {"Attention matrix",
                 QString("layer %1, head %2, every token against every token").arg(id.layer + 1).arg(id.head + 1),
-                QString("Each row is one query's attention and sums to 1. The photo shows the marked %1, folded back "
-                        "into the grid.")
+                QString("Each row is one query's attention and sums to 1. The photo shows the marked %1, reshaped "
+                        "to the patch grid.")
                     .arg(looksAt(input) ? "row" : "column"),
                 attentionCaveat};
     }

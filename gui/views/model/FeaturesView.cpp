@@ -1,5 +1,6 @@
 #include "core/analysis/TokenStatistics.h"
 #include "gui/figures/drawing/Marks.h"
+#include "gui/views/MapView.h"
 #include "gui/views/model/Tiles.h"
 
 namespace vitrine {
@@ -40,7 +41,7 @@ std::function<Hover(QPointF)> drawFeatureTile(const Pane& pane, const PhotoFrame
             scores
                 << QString::number(component[patch], 'f', std::abs(component[patch]) < 10 ? 1 : 0).replace('-', u'−');
         const bool isScratch = features->scratch[patch];
-        hover.value = isScratch ? "Scratch" : scores.join(", ");
+        hover.value = isScratch ? "High-norm token" : scores.join(", ");
         hover.note = QString(isScratch ? "left out of the fit after layer %1" : "components 1 to 3 after layer %1")
                          .arg(layer + 1);
     });
@@ -63,8 +64,7 @@ void drawFeatureLegend(const Pane& pane, const QRectF& area, const FeatureColour
                     .arg(features.shares[i] > 0 ? shareText(features.shares[i]) + (roomy ? " of the variance" : "")
                                                 : "none"));
     if (const auto count = std::ranges::count(features.scratch, true); count > 0)
-        drawRow(3, scratchGrey,
-                countText(count, "scratch patch", "scratch patches") + (roomy ? " (×), left out" : " (×)"));
+        drawRow(3, scratchGrey, highNormText(count) + (roomy ? " (×), left out" : " (×)"));
 }
 
 class FeaturesView : public View {
@@ -84,7 +84,7 @@ public:
         return {"Feature colours",
                 QString("the patch tokens after layer %1").arg(input.at.layer + 1) +
                     (normalisesFeatures(*input.run->model->model) ? ", through the final LayerNorm" : ""),
-                "The three directions in which the patch tokens differ most are red, green and blue, so similar tokens "
+                "The patch tokens' first three principal components are red, green and blue, so similar tokens "
                 "get similar colours.",
                 "Each layer and photo has its own three, so a colour means nothing outside its picture."};
     }

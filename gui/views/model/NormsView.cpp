@@ -3,6 +3,7 @@
 #include "gui/figures/drawing/Chart.h"
 #include "gui/figures/drawing/Marks.h"
 #include "gui/figures/drawing/Pointer.h"
+#include "gui/views/MapView.h"
 #include "gui/views/model/Tiles.h"
 
 #include <cmath>
@@ -107,7 +108,7 @@ Chart drawNormLines(const Pane& pane, const QRectF& card, const std::shared_ptr<
         key.rx() -= width + 30;
     };
     if (history->scratchCount(chosen) > 0)
-        addKey("scratch", colours.error);
+        addKey("high-norm", colours.error);
     if (prefix > 0)
         addKey(prefixName(geometry.prefix).mid(4), colours.accent);
     addKey("patches", colours.muted);
@@ -136,15 +137,14 @@ void drawScratchCounts(const Pane& pane, const QRectF& card, const NormHistory& 
         return;
     const Chart chart =
         Chart::draw(pane, drawCard(pane, card, 12), Axis::counting(1, layers),
-                    {.to = double(most), .title = "Scratch patches after each layer", .ticks = {0, double(most)}});
+                    {.to = double(most), .title = "High-norm tokens after each layer", .ticks = {0, double(most)}});
     for (int depth = 1; depth <= layers; ++depth) {
         const int count = history.scratchCount(depth);
         if (count > 0)
             chart.bar(pane.figure, depth, count,
                       withAlpha(pane.colours.error, depth == pane.input.at.layer + 1 ? 1 : 0.45));
-        const Hover hover{.anchor = chart.slot(depth),
-                          .heading = QString("After layer %1").arg(depth),
-                          .value = countText(count, "scratch patch", "scratch patches")};
+        const Hover hover{
+            .anchor = chart.slot(depth), .heading = QString("After layer %1").arg(depth), .value = highNormText(count)};
         pane.figure.group().hotspots.push_back(
             {hover.anchor, [hover](QPointF) { return Hover(hover); }, chooseLayerIn(chart, layers)});
     }
@@ -165,10 +165,10 @@ public:
     Caption caption(const ViewInput& input) const override
     {
         return {"Token norms",
-                QString("layer by layer, and any scratch patches after layer %1").arg(input.at.layer + 1),
-                "Each line is the length of one token, on a log scale. A patch that passes 5 times the median is "
-                "scratch: working space, which not every model makes.",
-                "A long token does not prove that its patch matters to the model."};
+                QString("layer by layer, and any high-norm tokens after layer %1").arg(input.at.layer + 1),
+                "Each line is one token's L2 norm, on a log scale. Patches above 5 times the median are high-norm "
+                "tokens, or attention sinks; a model with registers keeps them out of the photo.",
+                "A high norm does not prove that its patch matters to the model."};
     }
 
     void draw(const Pane& pane, const QRectF& area) const override
@@ -191,11 +191,10 @@ public:
         drawOutline(pane.figure, frame, history->scratch[depth], Theme::of(true).error);
         drawCrosses(pane.figure, frame, history->scratch[depth]);
         const int count = history->scratchCount(depth);
-        pane.figure.text(
-            {side.center().x(), frame.rect.bottom() + 16},
-            (count == 0 ? "No scratch patches" : countText(count, "scratch patch", "scratch patches") + " (×)") +
-                QString(" after layer %1").arg(depth),
-            pane.strong(), Align::Centre, side.width());
+        pane.figure.text({side.center().x(), frame.rect.bottom() + 16},
+                         (count == 0 ? "No high-norm tokens" : highNormText(count) + " (×)") +
+                             QString(" after layer %1").arg(depth),
+                         pane.strong(), Align::Centre, side.width());
         const auto describe = [=, &colours = pane.colours](Hover& hover, int patch) {
             hover = history->describe(hover, chart, colours, depth, history->geometry.prefix.count() + patch);
         };

@@ -49,8 +49,8 @@ public:
             "Token similarity",
             QString("to %1, after layer %2").arg(tokenName(input.geometry(), input.at.token)).arg(input.at.layer + 1) +
                 (normalisesFeatures(*input.run->model->model) ? " and the final LayerNorm" : ""),
-            "With the average patch token taken away, red tokens point the same way as the chosen one, and blue "
-            "ones the opposite way.",
+            "Each cell is a cosine similarity, after the mean patch token is subtracted: red tokens point the same way "
+            "as the chosen one, and blue ones the opposite way.",
             "Tokens that are alike need not belong to one object, or attend to each other."};
     }
 

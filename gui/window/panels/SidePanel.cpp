@@ -6,6 +6,7 @@
 #include "gui/window/panels/ExperimentPanel.h"
 #include "gui/window/panels/FindHeadButton.h"
 #include "gui/window/panels/PanelParts.h"
+#include "gui/window/panels/TermLabel.h"
 #include "gui/window/panels/TourControls.h"
 #include "gui/window/panels/ViewChooser.h"
 #include "gui/window/widgets/Style.h"
@@ -45,7 +46,7 @@ SidePanel::SidePanel(Session& session, ExperimentEditor& editor)
         const View* view = m_session.rendered().view;
         const PageInfo& page = view ? view->page() : pages().front();
         using Panel = PageInfo::Panel;
-        const std::vector<std::pair<QWidget*, bool>> parts{{predictions, page.hasPredictions},
+        const std::vector<std::pair<QWidget*, bool>> parts{{predictions, !view || view->hasPredictionsBeside()},
                                                            {experiments, page.panel == Panel::Experiments},
 
                                                            {lower, view != nullptr},
@@ -115,13 +116,7 @@ QWidget* SidePanel::makePredictions()
 
 QWidget* SidePanel::makeAbout()
 {
-    auto* words = new PaintedPanel(m_session, [this](Figure& figure, double width) {
-        const Caption& caption = m_session.rendered().caption;
-        const TextStyle plain{14, theme().text};
-        const TextStyle muted{14, theme().muted};
-        const double first = figure.lines({}, wrapped(caption.shows, plain, width, 8), plain) + 6;
-        return first + figure.lines({0, first}, wrapped(caption.caveat, muted, width, 8), muted);
-    });
+    auto* words = makeCaptionLabel(m_session);
     words->setObjectName("about");
     auto* area = new Shrinkable(words, 40);
     auto* fold = new DropButton("quiet");
