@@ -45,7 +45,7 @@ private slots:
             }
             const ResolvedScene resolved(scene, access, OutOfRange::Refuse);
             const QString words = composeSheet(resolved, {}).words();
-            if (takesClass || view->page().hasPredictions || name == "tour-classes")
+            if (takesClass || view->hasPredictionsBeside() || name == "tour-classes" || name == "predictions")
                 QVERIFY2(words.contains(shown), qPrintable(name + " lacks " + shown + ": " + words));
             if (kind == "logits" && takesClass)
                 QVERIFY2(!words.contains("robability"), qPrintable(name + ": " + words));

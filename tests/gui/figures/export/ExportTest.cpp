@@ -86,6 +86,19 @@ private slots:
         QVERIFY(outputOf("pdftotext", {pdf, "-"}).contains("Findable"));
     }
 
+    void vectorFilesArriveAtTheirPrintedWidth()
+    {
+        for (const auto& [paper, inches] :
+             {std::pair("column", 3.5), {"two-column", 7}, {"4:3", 10}, {"16:9", 40.0 / 3}}) {
+            const Scene scene = sceneOf(QString("view=rollout size=") + paper);
+            const QImage svg =
+                QImage::fromData(outputOf("rsvg-convert", {"-d", "30", "-p", "30", write(scene, "sized.svg")}));
+            const QImage pdf = QImage::fromData(outputOf("pdftoppm", {"-r", "30", write(scene, "sized.pdf")}));
+            QVERIFY(std::abs(svg.width() - 30 * inches) <= 1.1);
+            QVERIFY((QPoint(svg.width(), svg.height()) - QPoint(pdf.width(), pdf.height())).manhattanLength() <= 2.1);
+        }
+    }
+
     void anSvgHoldsThePhotoOnce()
     {
         QCOMPARE(contents(write(sceneOf("view=atlas"), "atlas.svg")).count("data:image/jpeg"), 1);

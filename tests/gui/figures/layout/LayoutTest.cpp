@@ -1,35 +1,12 @@
 #include "gui/figures/layout/RenderedFigure.h"
 #include "gui/figures/layout/SheetLayout.h"
-#include "tests/support/Scenes.h"
+#include "tests/gui/figures/layout/Inspection.h"
 
 using namespace vitrine;
 using namespace vitrine::test;
 
 class LayoutTest : public QObject {
     Q_OBJECT
-
-    /// The first piece of text that leaves the figure or runs into another; or nothing.
-    static QString misplacedText(const Figure& figure)
-    {
-        std::vector<std::pair<QRectF, QString>> placed;
-        for (const Group& group : figure.groups)
-            for (const Item& item : group.items) {
-                const auto* text = std::get_if<Text>(&item);
-                if (!text)
-                    continue;
-                const double width = textWidth(text->text, text->style);
-                const QRectF ink(text->anchor - QPointF(width * int(text->align) / 2, 0.7 * text->style.size),
-                                 QSizeF(width, 0.7 * text->style.size));
-                if (!QRectF(QPointF(), figure.size).contains(ink))
-                    return "outside: " + text->text;
-                for (const auto& [rect, other] : placed)
-                    if (rect.intersects(ink))
-                        return text->text + " overlaps " + other;
-                placed.emplace_back(ink, text->text);
-            }
-        return {};
-    }
-
 private slots:
     void textStaysInsideAndApart_data()
     {
@@ -53,6 +30,8 @@ private slots:
                                      << "mask=1,1:2,2 shuffle=3 mute-head=4,3 join=sample:coffee class-index=1\n7";
         QTest::newRow("no classes") << "dinov2"
                                     << "";
+        QTest::newRow("simple") << "vit"
+                                << "simple mute-head=4,3";
         QTest::newRow("two photos") << "vit"
                                     << "compare-photo=sample:camera";
         QTest::newRow("two models") << "vit"
@@ -78,7 +57,8 @@ private slots:
                 setting::paper.set(scene, paper);
                 check(composeSheet(ResolvedScene(scene, access, OutOfRange::Clamp), scene.sheet), paper);
             }
-            check(renderFigure(scene, access, {{980, 604}}).figure, "the stage");
+            for (const QSize stage : {QSize(980, 604), QSize(1380, 964)})
+                check(renderFigure(scene, access, {stage}).figure, QString("a stage of %1").arg(stage.width()));
         }
         QVERIFY2(faults.isEmpty(), qPrintable(faults.join('\n')));
     }
