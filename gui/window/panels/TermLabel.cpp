@@ -137,7 +137,8 @@ bool TermLabel::event(QEvent* event)
         return QWidget::event(event);
     const auto* help = static_cast<QHelpEvent*>(event);
     const GlossaryEntry* entry = entryAt(help->pos());
-    QToolTip::showText(help->globalPos(), entry ? tipText(entry->meaning) : QString(), this);
+    QToolTip::showText(help->globalPos(),
+                       entry ? tipText(wrapped(entry->meaning, {14}, 340, 12).join('\n')) : QString(), this);
     return true;
 }
 
