@@ -1,30 +1,19 @@
 #include "core/learning/TaughtHead.h"
 
+#include "core/base/Digest.h"
 #include "core/base/Parallel.h"
 #include "core/model/Model.h"
+#include "core/model/Stem.h"
 
-#include <bit>
 #include <iomanip>
-#include <span>
 #include <sstream>
 
 namespace vitrine {
 namespace {
 
-/// FNV-1a, a word at a time. Files of taught classes hold its result, so neither it nor the order below may change.
-class WeightDigest {
+/// Files hold its result, so the order in which the weights are added below may not change.
+class WeightDigest : public Digest {
 public:
-    std::uint64_t value() const { return m_value; }
-
-    void addWord(std::uint64_t word) { m_value = (m_value ^ word) * 0x100000001B3; }
-
-    template <typename Tensor>
-    void addValues(const Tensor& tensor)
-    {
-        for (const float each : std::span(tensor.data(), tensor.size()))
-            addWord(std::bit_cast<std::uint32_t>(each));
-    }
-
     void addLinear(const Linear& linear)
     {
         addValues(linear.weight());
@@ -38,10 +27,14 @@ public:
         addValues(norm->gain);
         addValues(norm->bias);
     }
-
-private:
-    std::uint64_t m_value = 0xCBF29CE484222325;
 };
+
+std::string digestText(std::uint64_t digest)
+{
+    std::ostringstream text;
+    text << std::hex << std::setw(16) << std::setfill('0') << digest;
+    return text.str();
+}
 
 std::uint64_t blockDigest(const Block& block)
 {
@@ -90,7 +83,6 @@ std::string fingerprint(const Model& model, const Progress& progress)
         blocks[layer] = blockDigest(model.blocks[layer]);
     });
 
-    // A hybrid's stem is left out: its filters are standardised on loading, and CPUs may round that differently.
     WeightDigest digest;
     digest.addLinear(model.embedding.projection);
     digest.addValues(model.embedding.prefixTokens);
@@ -104,10 +96,25 @@ std::string fingerprint(const Model& model, const Progress& progress)
     digest.addNorm(model.readout.tokenNorm);
     digest.addWord(std::uint64_t(model.readout.pooling));
     digest.addNorm(model.readout.pooledNorm);
+    return digestText(digest.value());
+}
 
-    std::ostringstream text;
-    text << std::hex << std::setw(16) << std::setfill('0') << digest.value();
-    return text.str();
+std::string stemFingerprint(const Model& model)
+{
+    return model.embedding.stem ? digestText(model.embedding.stem->digest()) : std::string();
+}
+
+std::string wholeFingerprint(const Model& model, const Progress& progress)
+{
+    WeightDigest digest;
+    digest.addWord(std::stoull(fingerprint(model, progress), nullptr, 16));
+    if (model.embedding.stem)
+        digest.addWord(model.embedding.stem->digest());
+    if (model.readout.hidden)
+        digest.addLinear(*model.readout.hidden);
+    if (model.readout.head)
+        digest.addLinear(*model.readout.head);
+    return digestText(digest.value());
 }
 
 } // namespace vitrine

@@ -1,5 +1,6 @@
 #include "core/model/Stem.h"
 
+#include "core/base/Digest.h"
 #include "core/base/Memory.h"
 #include "core/base/Parallel.h"
 
@@ -78,6 +79,12 @@ Convolution::Convolution(const Matrix& kernel, int side, int stride, Vector gain
         }
     };
     m_kernel = Linear(int(kernel.rows()), length, standardise, {});
+
+    Digest digest;
+    digest.addValues(kernel);
+    digest.addValues(m_gain);
+    digest.addValues(m_bias);
+    m_digest = digest.value();
 }
 
 FeatureMap Convolution::apply(const FeatureMap& x) const
@@ -131,6 +138,19 @@ void Convolution::normalise(Matrix& values) const
 Stem::Stem(Convolution root, std::vector<Bottleneck> blocks, int stride)
     : m_root(std::move(root)), m_blocks(std::move(blocks)), m_stride(stride)
 {
+}
+
+std::uint64_t Stem::digest() const
+{
+    Digest digest;
+    digest.addWord(m_root.digest());
+    for (const Bottleneck& block : m_blocks) {
+        if (block.shortcut)
+            digest.addWord(block.shortcut->digest());
+        for (const Convolution* convolution : {&block.reduce, &block.mix, &block.expand})
+            digest.addWord(convolution->digest());
+    }
+    return digest.value();
 }
 
 FeatureMap Stem::apply(const ModelInput& input, const Progress& progress) const

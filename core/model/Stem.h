@@ -4,6 +4,7 @@
 #include "core/image/Preprocess.h"
 #include "core/kernels/Linear.h"
 
+#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -27,6 +28,8 @@ public:
     int inputs() const { return m_kernel.inputs() / (m_side * m_side); }
     int outputs() const { return int(m_gain.size()); }
     FeatureMap apply(const FeatureMap& x) const;
+    /// Of the kernel as trained, the gain and the bias. CPUs may round the standardised kernel differently.
+    std::uint64_t digest() const { return m_digest; }
 
 private:
     void normalise(Matrix& values) const;
@@ -36,6 +39,7 @@ private:
     int m_stride = 1;
     Vector m_gain;
     Vector m_bias;
+    std::uint64_t m_digest = 0;
 };
 
 /// A residual block: 1x1, 3x3 and 1x1 convolutions beside a shortcut.
@@ -54,6 +58,8 @@ public:
     /// Input pixels from one feature to the next.
     int stride() const { return m_stride; }
     FeatureMap apply(const ModelInput& input, const Progress& progress = {}) const;
+    /// Of its convolutions' digests, in order.
+    std::uint64_t digest() const;
 
 private:
     Convolution m_root;
