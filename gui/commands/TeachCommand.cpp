@@ -4,7 +4,10 @@
 #include "gui/figures/drawing/Type.h"
 #include "gui/figures/export/Export.h"
 #include "gui/io/SafeFile.h"
+#include "gui/io/Text.h"
 
+#include <QElapsedTimer>
+#include <QFileInfo>
 #include <QJsonArray>
 
 namespace vitrine {

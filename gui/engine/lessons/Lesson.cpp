@@ -2,6 +2,7 @@
 
 #include "gui/engine/KeptFiles.h"
 #include "gui/engine/Photo.h"
+#include "gui/engine/lessons/SlideModels.h"
 #include "gui/engine/models/Catalog.h"
 #include "gui/io/Text.h"
 #include "gui/io/photos/PhotoReader.h"
@@ -22,32 +23,16 @@ QString harmlessName(QString name)
     return name.count('.') == name.size() ? "_" : name;
 }
 
-/// Most weight files are called "model", so the folder tells them apart.
-QString localModelName(const QString& path)
+/// Gives each of the scene's models the name that `rename` finds for a run of it.
+void renameModels(Scene& scene, CacheAccess* access, const std::function<QString(const RunSpec&, CacheAccess&)>& rename)
 {
-    const QFileInfo model(QDir::cleanPath(QFileInfo(path).absoluteFilePath()));
-    return localModelPrefix +
-           (model.isDir() ? model.fileName() : model.dir().dirName() + " (" + model.fileName() + ')');
-}
-
-QString placeModel(const QString& name, const QStringList& atHand)
-{
-    if (name.startsWith(localModelPrefix)) {
-        for (const QString& path : atHand)
-            if (QFileInfo::exists(path) && localModelName(path) == name)
-                return path;
-        throw makeError(Error::Code::Model, name.mid(localModelPrefix.size()),
-                        "The slide was made with this local model, which a lesson knows only by name.",
-                        "Open the model in the window, or name it with --model, and try again.");
+    Cache cache;
+    CacheAccess own(cache);
+    const std::vector<RunSpec> runs = scene.runs();
+    for (QString* model : scene.models()) {
+        const auto run = std::ranges::find(runs, *model, &RunSpec::model);
+        *model = rename(run == runs.end() ? RunSpec{.model = *model} : *run, access ? *access : own);
     }
-    if (!QFileInfo::exists(name))
-        return name;
-    // modelSource prefers a folder to a catalog name, which would let a lesson open a local folder of its choice.
-    const auto entry = std::ranges::find(catalog(), name, &CatalogEntry::name);
-    if (entry != catalog().end() && !QFileInfo::exists(entry->repo))
-        return entry->repo;
-    throw makeError(Error::Code::Model, name, "The slide names this hub model, but a file here has the same name.",
-                    "Start Vitrine from another folder.");
 }
 
 } // namespace
@@ -67,23 +52,19 @@ QMap<QString, QByteArray> Lesson::files() const
     return all;
 }
 
-Slide captureSlide(const Scene& scene, const SourceFiles& shown)
+Slide captureSlide(const Scene& scene, const SourceFiles& shown, CacheAccess* access)
 {
     Slide slide{.scene = scene};
     slide.scene.sheet = {};
-    for (QString* model : {&slide.scene.run.model, &slide.scene.compareModel}) {
-        if (model->isEmpty())
-            continue;
-        if (std::ranges::any_of(shown,
-                                [&](const SourceFile& source) { return source.name == *model && source.hasChanged(); }))
+    renameModels(slide.scene, access, [&](const RunSpec& run, CacheAccess& reading) {
+        if (std::ranges::any_of(
+                shown, [&](const SourceFile& source) { return source.name == run.model && source.hasChanged(); }))
             throw makeError(
-                Error::Code::Read, modelTitle(*model),
+                Error::Code::Read, modelTitle(run.model),
                 "The model has changed on disk. A slide holds no weights, so it would not show what is on screen.",
                 "Reload the model, and add the slide again.");
-        const QString repo = modelSource(*model).repo;
-        const auto entry = std::ranges::find(catalog(), repo, &CatalogEntry::repo);
-        *model = repo.isEmpty() ? localModelName(*model) : entry == catalog().end() ? repo : entry->name;
-    }
+        return slideModelName(run, reading);
+    });
     for (QString* path : slide.scene.files()) {
         if (photoFile(*path) != *path)
             continue;
@@ -94,12 +75,12 @@ Slide captureSlide(const Scene& scene, const SourceFiles& shown)
     return slide;
 }
 
-Scene placeSlide(const Slide& slide, const SlideSurroundings& surroundings)
+Scene placeSlide(const Slide& slide, const SlideSurroundings& surroundings, CacheAccess* access)
 {
     Scene scene = slide.scene;
-    for (QString* model : {&scene.run.model, &scene.compareModel})
-        if (!model->isEmpty())
-            *model = placeModel(*model, surroundings.models);
+    renameModels(scene, access, [&](const RunSpec& run, CacheAccess& reading) {
+        return placeModel(run, surroundings.models, reading);
+    });
     for (QString* path : scene.files()) {
         if (!slide.files.contains(*path))
             continue;

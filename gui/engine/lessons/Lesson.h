@@ -7,9 +7,11 @@
 
 namespace vitrine {
 
+class CacheAccess;
+
 inline constexpr int maximumSlides = 500;
 inline constexpr int maximumSlideTitle = 200;
-inline constexpr int maximumSlideNotes = 4000;
+inline constexpr int maximumSlideNotes = 20'000;
 inline constexpr int maximumLessonFiles = 2000;
 inline constexpr qint64 maximumLessonBytes = 500'000'000;
 inline constexpr qint64 maximumManifestBytes = 8'000'000;
@@ -19,18 +21,22 @@ inline constexpr int maximumLessonValues = 100'000;
 /// Starts the name of a model that was a folder or file on the author's computer.
 inline const QString localModelPrefix = QStringLiteral("local:");
 
+/// What a presented slide keeps from the audience until the next key.
+enum class HiddenPart { None, Predictions, Map, Both };
+
 /// A view that needs nothing but its models. Its Scene names no path, so it is drawn through placeSlide().
 struct Slide {
     QString title;
     QString notes;
     Scene scene;                     ///< Each file is a sample or a key of `files`. It has no Sheet of its own.
     QMap<QString, QByteArray> files; ///< By "files/DIGEST/NAME".
+    HiddenPart hidden = HiddenPart::None;
 
     /// Returns the file's key.
     QString hold(const QString& name, const QByteArray& bytes);
     bool operator==(const Slide& other) const
     {
-        return title == other.title && notes == other.notes && scene == other.scene;
+        return title == other.title && notes == other.notes && scene == other.scene && hidden == other.hidden;
     }
 };
 
@@ -42,17 +48,19 @@ struct Lesson {
     bool operator==(const Lesson&) const = default;
 };
 
-/// With every file that `scene` names, as `shown` read it.
-Slide captureSlide(const Scene& scene, const SourceFiles& shown = {});
+/// With every file that `scene` names, as `shown` read it. Local models are read for their fingerprints, through
+/// `access` if there is one.
+Slide captureSlide(const Scene& scene, const SourceFiles& shown = {}, CacheAccess* access = nullptr);
 
 /// Where a slide finds what it needs on this computer.
 struct SlideSurroundings {
     QString folder;     ///< For its files to be written to.
-    QStringList models; ///< Local models that the user has chosen, to stand in for those of the same name.
+    QStringList models; ///< Local models that the user has chosen, among which a slide looks for its own.
     QStringList photos; ///< Open photos, to stand in for those of the same name and bytes.
 };
 
 /// The slide's Scene, ready to be drawn. Throws Error::Code::Model for a local model that is not at hand.
-Scene placeSlide(const Slide& slide, const SlideSurroundings& surroundings);
+/// `access` spares reading a model twice, and is warned of a model that had to be chosen by its name.
+Scene placeSlide(const Slide& slide, const SlideSurroundings& surroundings, CacheAccess* access = nullptr);
 
 } // namespace vitrine

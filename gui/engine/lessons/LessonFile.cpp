@@ -3,8 +3,8 @@
 #include "gui/engine/lessons/Manifest.h"
 #include "gui/io/SafeFile.h"
 #include "gui/io/Text.h"
+#include "gui/io/Zip.h"
 
-#include <QDateTime>
 #include <QFileInfo>
 #include <QSet>
 
@@ -18,25 +18,6 @@ namespace {
 const QByteArray lessonMimeType = "application/x-vitrine-lesson";
 /// Room for the zip's own records.
 constexpr qint64 maximumZipBytes = maximumLessonBytes + 2'000'000;
-
-using ZipSource = std::unique_ptr<zip_source_t, void (*)(zip_source_t*)>;
-using Zip = std::unique_ptr<zip_t, void (*)(zip_t*)>;
-
-ZipSource zipSourceOf(const QByteArray& bytes)
-{
-    ZipSource source(zip_source_buffer_create(bytes.constData(), bytes.size(), 0, nullptr), zip_source_free);
-    if (!source)
-        throw std::bad_alloc();
-    return source;
-}
-
-Zip openZip(const ZipSource& source, int flags)
-{
-    Zip zip(zip_open_from_source(source.get(), flags, nullptr), zip_discard);
-    if (zip)
-        zip_source_keep(source.get());
-    return zip;
-}
 
 /// By what the zip's directory declares. No entry is then read past its declared size.
 void checkUnpackedSize(zip_t* zip, qint64 packed, const QString& source)
@@ -99,7 +80,7 @@ Lesson parseLesson(const QByteArray& bytes, const QString& source)
     if (!bytes.startsWith("PK"))
         throw makeError(Error::Code::Read, source, bytes.isEmpty() ? "The file is empty." : "This is not a lesson.",
                         "Get another copy of it.");
-    const Zip zip = openZip(zipSourceOf(bytes), ZIP_RDONLY);
+    const Zip zip = openZip(bytes);
     if (!zip)
         throw damagedLesson(source, "it is cut short, or its zip directory cannot be read");
     checkUnpackedSize(zip.get(), bytes.size(), source);
@@ -118,39 +99,11 @@ Lesson parseLesson(const QByteArray& bytes, const QString& source)
 
 QByteArray encodeLesson(const Lesson& lesson)
 {
-    const auto require = [](bool succeeded) {
-        if (!succeeded)
-            throw makeError(Error::Code::Write, {}, "The lesson could not be packed.",
-                            "Free some memory and try again.");
-    };
-    const QByteArray manifest = toManifest(lesson);
+    std::vector<ZipEntry> entries{{"mimetype", lessonMimeType}, {manifestName, toManifest(lesson)}};
     const QMap<QString, QByteArray> files = lesson.files();
-    const QByteArray nothing;
-    const ZipSource output = zipSourceOf(nothing);
-    Zip zip = openZip(output, ZIP_TRUNCATE);
-    require(zip != nullptr);
-
-    const auto add = [&](const QString& name, const QByteArray& bytes) {
-        const ZipSource source = zipSourceOf(bytes);
-        const zip_int64_t index = zip_file_add(zip.get(), name.toUtf8().constData(), source.get(), ZIP_FL_ENC_UTF_8);
-        require(index >= 0);
-        zip_source_keep(source.get());
-        // Photos are compressed already. A zip's times are local.
-        zip_set_file_compression(zip.get(), index, ZIP_CM_STORE, 0);
-        zip_file_set_mtime(zip.get(), index, QDateTime({2000, 1, 1}, {12, 0}).toSecsSinceEpoch(), 0);
-    };
-    add("mimetype", lessonMimeType);
-    add(manifestName, manifest);
     for (auto file = files.begin(); file != files.end(); ++file)
-        add(file.key(), file.value());
-    require(zip_close(zip.get()) == 0);
-    std::ignore = zip.release();
-
-    zip_stat_t status;
-    require(zip_source_stat(output.get(), &status) == 0 && zip_source_open(output.get()) == 0);
-    QByteArray bytes(qsizetype(status.size), Qt::Uninitialized);
-    require(zip_source_read(output.get(), bytes.data(), status.size) == bytes.size());
-    return bytes;
+        entries.push_back({file.key(), file.value()}); // Photos are compressed already.
+    return packZip(entries);
 }
 
 Lesson readLesson(const QString& path)

@@ -1,6 +1,7 @@
 #include "gui/engine/lessons/Manifest.h"
 
 #include "gui/engine/Photo.h"
+#include "gui/engine/lessons/SlideModels.h"
 #include "gui/engine/models/Catalog.h"
 #include "gui/engine/scene/SceneJson.h"
 #include "gui/io/Text.h"
@@ -14,8 +15,23 @@
 namespace vitrine {
 namespace {
 
-constexpr int lessonVersion = 1;
+constexpr int lessonVersion = 2;
+constexpr int notesInVersionOne = 4000;
 constexpr auto lessonFormat = "vitrine-lesson";
+
+/// By HiddenPart.
+QStringList hiddenPartNames()
+{
+    return {"nothing", "predictions", "map", "both"};
+}
+
+/// A lesson that needs nothing newer is written as version 1, so that an older Vitrine opens it.
+bool needsVersionTwo(const Slide& slide)
+{
+    Scene scene = slide.scene;
+    return slide.hidden != HiddenPart::None || slide.notes.size() > notesInVersionOne ||
+           std::ranges::any_of(scene.models(), [](const QString* name) { return hasFingerprint(*name); });
+}
 
 /// How many patches "R,C:R,C" covers; 1 for any other value.
 double patchesInRange(const QString& value)
@@ -57,8 +73,12 @@ Slide slideFromJson(const QJsonValue& json, const QString& called, const QString
         throw damagedLesson(source, called + " has no view");
     Slide slide{json["title"].toString(), json["notes"].toString(), sceneFromJson(scene.toObject(), source)};
     slide.scene.sheet = {};
-    if (!isModelName(slide.scene.run.model) ||
-        (!slide.scene.compareModel.isEmpty() && !isModelName(slide.scene.compareModel)))
+    const auto hidden = hiddenPartNames().indexOf(json["hidden"].toString(hiddenPartNames()[0]));
+    if (hidden < 0)
+        throw damagedLesson(source, called + " hides something unknown");
+    slide.hidden = HiddenPart(hidden);
+    if (slide.scene.run.model.isEmpty() ||
+        !std::ranges::all_of(slide.scene.models(), [](const QString* name) { return isModelName(*name); }))
         throw makeError(Error::Code::Read, source,
                         "The model of " + called + " is neither in the catalog nor a hub id.",
                         "The lesson is damaged, or needs a newer Vitrine.");
@@ -89,11 +109,15 @@ QByteArray toManifest(const Lesson& lesson)
         QJsonObject settings = scene["settings"].toObject();
         settings["model"] = slide.scene.run.model; // Even the default.
         scene["settings"] = settings;
-        slides << QJsonObject{{"title", slide.title}, {"notes", slide.notes}, {"scene", scene}};
+        QJsonObject json{{"title", slide.title}, {"notes", slide.notes}, {"scene", scene}};
+        if (slide.hidden != HiddenPart::None)
+            json["hidden"] = hiddenPartNames()[int(slide.hidden)];
+        slides << json;
     }
     checkSlideLimits(slides, {});
+    const int version = std::ranges::any_of(lesson.slides, needsVersionTwo) ? 2 : 1;
     QByteArray manifest =
-        QJsonDocument(QJsonObject{{"format", lessonFormat}, {"version", lessonVersion}, {"slides", slides}}).toJson();
+        QJsonDocument(QJsonObject{{"format", lessonFormat}, {"version", version}, {"slides", slides}}).toJson();
     checkLessonLimit(manifest.size(), maximumManifestBytes, "bytes of text");
 
     const QMap<QString, QByteArray> files = lesson.files();

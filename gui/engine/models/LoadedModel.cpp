@@ -50,6 +50,43 @@ std::shared_ptr<const LoadedModel> tryGetCheckpoint(CacheAccess& access, const R
     return loaded;
 }
 
+LoadedModel withTaughtClasses(CacheAccess& access, const std::shared_ptr<const LoadedModel>& untaught,
+                              const RunSpec& spec)
+{
+    LoadedModel taught = *untaught;
+    taught.source = SourceFile::withBytes(spec.classes);
+    const TaughtClasses classes = readClasses(spec.classes);
+    requireTaughtOn(access, *untaught, classes, spec.classes);
+    std::vector<std::string> labels;
+    for (const QString& label : classes.labels)
+        labels.push_back(label.toStdString());
+    Model model = withHead(*untaught->model, classes.head, std::move(labels));
+    model.shape.scoring = spec.scoring.value_or(Scoring::Softmax);
+    taught.model = std::make_shared<const Model>(std::move(model));
+    taught.shape = taught.model->shape;
+    taught.readOutKey += cacheKey(spec.classes, taught.source.stamp);
+    taught.title += " + taught classes";
+    taught.untaught = untaught;
+    if (classes.settings.contains(setting::inputSize.flag))
+        taught.taughtSize = asTaught({}, classes.settings).inputSize;
+    return taught;
+}
+
+void warnOfAnotherSize(CacheAccess& access, const LoadedModel& model, const RunSpec& spec)
+{
+    const auto sizeText = [&](InputSize size) {
+        if (size.size == Size())
+            size.size = model.shape.inputSize;
+        return setting::inputSize.get({RunSpec{.inputSize = size}});
+    };
+    if (model.taughtSize && sizeText(*model.taughtSize) != sizeText(spec.inputSize))
+        access.warn({{spec.classes.toStdString(),
+                      QString("These classes were taught at an input size of %1, and are used at %2.")
+                          .arg(sizeText(*model.taughtSize), sizeText(spec.inputSize))
+                          .toStdString(),
+                      "They may score lower, so go back to that size or teach them again."}});
+}
+
 } // namespace
 
 LoadOptions loadOptionsOf(const RunSpec& spec)
@@ -81,24 +118,11 @@ std::shared_ptr<const LoadedModel> tryGetModel(CacheAccess& access, const RunSpe
     const auto untaught = tryGetCheckpoint(access, spec, true);
     if (!untaught || spec.classes.isEmpty())
         return untaught;
-    return access.tryGet(cacheKey("taught", untaught->key, spec.classes),
-                         [=, file = spec.classes](CacheAccess& waiting) {
-                             LoadedModel taught = *untaught;
-                             taught.source = SourceFile::withBytes(file);
-                             const TaughtClasses classes = readClasses(file);
-                             requireTaughtOn(waiting, *untaught, classes, file);
-                             std::vector<std::string> labels;
-                             for (const QString& label : classes.labels)
-                                 labels.push_back(label.toStdString());
-                             Model model = withHead(*untaught->model, classes.head, std::move(labels));
-                             model.shape.scoring = spec.scoring.value_or(Scoring::Softmax);
-                             taught.model = std::make_shared<const Model>(std::move(model));
-                             taught.shape = taught.model->shape;
-                             taught.readOutKey += cacheKey(file, taught.source.stamp);
-                             taught.title += " + taught classes";
-                             taught.untaught = untaught;
-                             return taught;
-                         });
+    auto model = access.tryGet(cacheKey("taught", untaught->key, spec.classes),
+                               [=](CacheAccess& waiting) { return withTaughtClasses(waiting, untaught, spec); });
+    if (model)
+        warnOfAnotherSize(access, *model, spec);
+    return model;
 }
 
 QString fingerprintOf(CacheAccess& access, const LoadedModel& model)
@@ -108,10 +132,24 @@ QString fingerprintOf(CacheAccess& access, const LoadedModel& model)
     });
 }
 
+QString wholeFingerprintOf(CacheAccess& access, const RunSpec& spec)
+{
+    static Cache known; // In the usual cache, the next large model would push these out.
+    const QString stamp = modelStamp(spec.model);
+    if (const auto found = known.find<QString>(stamp))
+        return *found;
+    CacheAccess reading(access.cache(), access.progress()); // Its own, so that a model that is not wanted becomes idle.
+    const auto model = tryGetBackbone(reading, spec);
+    return *CacheAccess(known, access.progress()).compute(model->source.stamp, [&](CacheAccess&) {
+        return QString::fromStdString(wholeFingerprint(*model->model, access.progress()));
+    });
+}
+
 void requireTaughtOn(CacheAccess& access, const LoadedModel& model, const TaughtClasses& classes, const QString& name)
 {
     if (classes.head.features() == model.model->readout.featureCount(model.shape.width) &&
-        classes.fingerprint == fingerprintOf(access, model))
+        classes.fingerprint == fingerprintOf(access, model) &&
+        (classes.stem.isEmpty() || classes.stem.toStdString() == stemFingerprint(*model.model)))
         return;
     const QString flag = classes.modelName.isEmpty() ? QString() : " (--model " + classes.modelName + ')';
     throw makeError(Error::Code::Model, name,

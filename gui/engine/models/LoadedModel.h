@@ -23,7 +23,8 @@ struct LoadedModel {
     QColor blank; ///< The colour that is 0 once normalised.
     /// With taught classes, the model as it was loaded, whose weights this one shares; otherwise null.
     std::shared_ptr<const LoadedModel> untaught;
-    SourceFile source; ///< The checkpoint, or the file of taught classes.
+    SourceFile source;                   ///< The checkpoint, or the file of taught classes.
+    std::optional<InputSize> taughtSize; ///< At which its classes were taught, if their file says.
 
     std::size_t bytes() const { return sizeof(float) * shape.parameters.total() + source.bytes.size(); }
 };
@@ -42,6 +43,9 @@ std::shared_ptr<const LoadedModel> tryGetBackbone(CacheAccess& access, const Run
 
 /// What ties taught classes to this model.
 QString fingerprintOf(CacheAccess& access, const LoadedModel& model);
+/// What ties a slide to the spec's model: all of its weights. The model is read only the first time. `access` must
+/// wait.
+QString wholeFingerprintOf(CacheAccess& access, const RunSpec& spec);
 /// Throws Error::Code::Model if the classes were taught on another model. The error calls their file `name`.
 void requireTaughtOn(CacheAccess& access, const LoadedModel& model, const TaughtClasses& classes, const QString& name);
 

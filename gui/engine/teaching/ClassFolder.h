@@ -11,6 +11,8 @@ namespace vitrine {
 struct PhotoClass {
     QString name;
     QStringList photos;
+
+    bool operator==(const PhotoClass&) const = default;
 };
 
 qsizetype photoTotal(const std::vector<PhotoClass>& classes);

@@ -1,5 +1,6 @@
 #include "gui/engine/teaching/ClassesFile.h"
 
+#include "gui/engine/scene/Setting.h"
 #include "gui/io/SafeFile.h"
 #include "gui/io/Text.h"
 #include "gui/io/hub/Hub.h"
@@ -15,6 +16,11 @@ namespace {
 
 constexpr int classesVersion = 1;
 constexpr const char* classesFormat = "vitrine-classes";
+
+SettingList featureSettings()
+{
+    return {setting::inputSize, setting::attentionHeads, setting::normalisation};
+}
 
 QString floatsText(const float* values, qsizetype count)
 {
@@ -40,10 +46,13 @@ public:
         require(file["version"] == classesVersion, "it has no version");
 
         const QJsonValue model = file["model"];
-        TaughtClasses classes{model["fingerprint"].toString(), model["title"].toString(), model["name"].toString(),
-                              labels(file["labels"].toArray()), head(file["layers"].toArray())};
+        TaughtClasses classes{
+            model["fingerprint"].toString(),        model["title"].toString(),      model["name"].toString(),
+            labels(file["labels"].toArray()),       head(file["layers"].toArray()), model["stem"].toString(),
+            taughtWith(file["settings"].toObject())};
         static const QRegularExpression digits(R"(\A[0-9a-f]{16}\z)");
-        require(digits.match(classes.fingerprint).hasMatch() && isName(classes.modelTitle) &&
+        require(digits.match(classes.fingerprint).hasMatch() &&
+                    (classes.stem.isEmpty() || digits.match(classes.stem).hasMatch()) && isName(classes.modelTitle) &&
                     (classes.modelName.isEmpty() ||
                      (isName(classes.modelName) && (hub::isRepoId(classes.modelName) ||
                                                     hub::parseReference(classes.modelName) == classes.modelName))),
@@ -71,6 +80,20 @@ private:
             names << entry.toString();
         require(std::ranges::all_of(names, isName), "a class's name is missing or too long");
         return names;
+    }
+
+    TaughtSettings taughtWith(const QJsonObject& json) const
+    {
+        TaughtSettings known;
+        for (const Setting& each : featureSettings())
+            if (json.contains(each.flag))
+                known[each.flag] = json[each.flag].toString();
+        try {
+            asTaught({}, known);
+        } catch (const Error&) {
+            require(false, "one of its settings is not understood");
+        }
+        return known;
     }
 
     Matrix floats(const QJsonValue& text, int rows, int columns) const
@@ -115,6 +138,23 @@ void checkClassesSize(qint64 bytes, const QString& name)
 
 } // namespace
 
+TaughtSettings taughtSettingsOf(const RunSpec& run)
+{
+    TaughtSettings values;
+    for (const Setting& each : featureSettings())
+        if (each == setting::inputSize || !each.isDefault({run}))
+            values[each.flag] = each.get({run});
+    return values;
+}
+
+RunSpec asTaught(const RunSpec& run, const TaughtSettings& settings)
+{
+    Scene scene{run};
+    for (auto entry = settings.begin(); entry != settings.end(); ++entry)
+        settingForFlag(entry.key()).set(scene, entry.value());
+    return scene.run;
+}
+
 QByteArray classesBytes(const TaughtClasses& classes)
 {
     QJsonArray layers;
@@ -123,14 +163,20 @@ QByteArray classesBytes(const TaughtClasses& classes)
                               {"inputs", int(weight.cols())},
                               {"weight", floatsText(weight.data(), weight.size())},
                               {"bias", floatsText(bias.data(), bias.size())}};
-    const QJsonObject model{
-        {"fingerprint", classes.fingerprint}, {"title", classes.modelTitle}, {"name", classes.modelName}};
-    const QByteArray bytes = QJsonDocument(QJsonObject{{"format", classesFormat},
-                                                       {"version", classesVersion},
-                                                       {"model", model},
-                                                       {"labels", QJsonArray::fromStringList(classes.labels)},
-                                                       {"layers", layers}})
-                                 .toJson();
+    QJsonObject model{{"fingerprint", classes.fingerprint}, {"title", classes.modelTitle}, {"name", classes.modelName}};
+    if (!classes.stem.isEmpty())
+        model["stem"] = classes.stem;
+    QJsonObject file{{"format", classesFormat},
+                     {"version", classesVersion},
+                     {"model", model},
+                     {"labels", QJsonArray::fromStringList(classes.labels)},
+                     {"layers", layers}};
+    QJsonObject values;
+    for (auto entry = classes.settings.begin(); entry != classes.settings.end(); ++entry)
+        values[entry.key()] = entry.value();
+    if (!values.isEmpty())
+        file["settings"] = values;
+    const QByteArray bytes = QJsonDocument(file).toJson();
     checkClassesSize(bytes.size(), {});
     return bytes;
 }

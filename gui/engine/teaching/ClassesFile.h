@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/learning/TaughtHead.h"
+#include "gui/engine/scene/Scene.h"
 
+#include <QMap>
 #include <QStringList>
 
 namespace vitrine {
@@ -12,14 +14,24 @@ constexpr int maxTaughtClasses = 1000;
 constexpr int maxHiddenUnits = 2048;
 constexpr int maxClassNameLength = 255;
 
+/// The settings that change a model's features, as text by flag.
+using TaughtSettings = QMap<QString, QString>;
+
 /// What a .vitrine-classes file holds. docs/classes.md specifies it.
 struct TaughtClasses {
-    QString fingerprint; ///< Of the model's weights, and all that ties the file to it.
+    QString fingerprint; ///< Of the model's weights. With `stem`, it is all that ties the file to the model.
     QString modelTitle;
     QString modelName; ///< A catalog name or hub id; empty for a local model.
     QStringList labels;
     TaughtHead head;
+    QString stem;            ///< The fingerprint of a hybrid's stem. The first files of classes have none.
+    TaughtSettings settings; ///< Likewise.
 };
+
+/// The input size, and those of the others that were given.
+TaughtSettings taughtSettingsOf(const RunSpec& run);
+/// `run` with those settings.
+RunSpec asTaught(const RunSpec& run, const TaughtSettings& settings);
 
 QByteArray classesBytes(const TaughtClasses& classes);
 /// Throws Error::Code::Read or Error::Code::Limit, which call the file `name`.

@@ -85,6 +85,8 @@ SeenClasses seeClasses(CacheAccess& access, const RunSpec& spec, const std::vect
                       portableName(spec.model)},
                      {},
                      {Matrix(total, width), {}, int(classes.size())}};
+    seen.classes.stem = QString::fromStdString(stemFingerprint(*model->model));
+    seen.classes.settings = taughtSettingsOf(spec);
     qsizetype done = 0;
     for (const auto& [name, photos] : classes) {
         const qsizetype before = seen.photos.size();

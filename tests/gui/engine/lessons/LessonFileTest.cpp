@@ -6,7 +6,7 @@
 #include "gui/io/SafeFile.h"
 #include "gui/io/Text.h"
 #include "gui/views/View.h"
-#include "tests/support/Scenes.h"
+#include "tests/support/Weights.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -76,6 +76,61 @@ private slots:
         QCOMPARE(third.compareModel, "maker/model");
         QCOMPARE(contents(third.run.labels), "cat\ndog\n");
         VERIFY_REFUSED(placeSlide(lesson.slides[0], {folder.path()}), "vit: The slide was made with this local model");
+    }
+
+    void versionTwoOpensAndFindsItsModelByItsWeights()
+    {
+        const Lesson lesson = readLesson(fixture("lessons/version-2.vitrine-lesson"));
+        QCOMPARE(lesson.slides.size(), 4);
+        for (int i = 0; i < 4; ++i)
+            QVERIFY(lesson.slides[i].hidden == HiddenPart(i));
+        QVERIFY(parseLesson(encodeLesson(lesson), "again") == lesson);
+
+        const QTemporaryDir runs;
+        const QString hybrid = "timm-hybrid-resnet";
+        QStringList models{fixture("models/README.md")};
+        for (const QString tensor : {"patch_embed.backbone.stem.conv.weight", "patch_embed.backbone.stem.norm.bias",
+                                     "patch_embed.backbone.stages.1.blocks.0.downsample.conv.weight",
+                                     "blocks.0.mlp.fc1.weight", "head.weight"})
+            models << copyModelChanging(hybrid, tensor, runs.filePath(tensor + "/final"));
+        VERIFY_REFUSED(placeSlide(lesson.slides[0], {runs.path(), models}), "of that name here has other weights");
+        models << copyModel(hybrid, runs.filePath("renamed"));
+        QCOMPARE(placeSlide(lesson.slides[0], {runs.path(), models}).run.model, models.back());
+
+        Scene both = sceneOf();
+        both.run.model = copyModel(hybrid, runs.filePath("first/final"));
+        both.compareModel = models[1];
+        const Slide slide = captureSlide(both);
+        QCOMPARE(slide.scene.run.model, lesson.slides[0].scene.run.model);
+        QCOMPARE(placeSlide(slide, {runs.path(), models}).compareModel, models[1]);
+    }
+
+    void theVersionIsNoHigherThanNeeded()
+    {
+        const auto versionOf = [](const Lesson& lesson) {
+            return QJsonDocument::fromJson(toManifest(lesson))["version"].toInt();
+        };
+        const Lesson first = readLesson(m_fixture);
+        QCOMPARE(versionOf(first), 1);
+        std::vector<Lesson> later(3, first);
+        later[0].slides[1].hidden = HiddenPart::Map;
+        later[1].slides[1].notes = QString(4001, 'x');
+        later[2].slides[1] = captureSlide(sceneOf());
+        for (const Lesson& lesson : later)
+            QCOMPARE(versionOf(lesson), 2);
+    }
+
+    void aNameThatTwoModelsShareIsNotGuessedInSilence()
+    {
+        const QTemporaryDir runs;
+        const QStringList models{copyModel("vit", runs.filePath("a/vit")), copyModel("deit", runs.filePath("b/vit"))};
+        const Slide slide = readLesson(m_fixture).slides[0];
+        Cache cache;
+        CacheAccess access(cache);
+        placeSlide(slide, {runs.path(), {models[0], models[0]}}, &access);
+        QVERIFY(access.warnings().empty());
+        QCOMPARE(placeSlide(slide, {runs.path(), models}, &access).run.model, models[0]);
+        QCOMPARE(access.warnings().size(), 1);
     }
 
     void aSlideHoldsEveryFileAndNoPath()
@@ -158,7 +213,7 @@ private slots:
         VERIFY_REFUSED(parseManifest("[1"), "cannot be read");
         VERIFY_REFUSED(parseManifest(manifestOf("files/gone.png")), "lacks files/gone.png");
         VERIFY_REFUSED(parseManifest(manifestOf("")), "slide 1 has no view");
-        VERIFY_REFUSED(parseManifest(manifestOf("sample:coffee", {}, 1, 2)), "newer Vitrine");
+        VERIFY_REFUSED(parseManifest(manifestOf("sample:coffee", {}, 1, 3)), "newer Vitrine");
         VERIFY_REFUSED(parseManifest(manifestOf("sample:coffee", {{"hologram", "true"}})), "hologram");
         VERIFY_REFUSED(checkViews(parseManifest(manifestOf("sample:coffee", {{"view", "hologram"}})), "lesson"),
                        "hologram");

@@ -5,7 +5,7 @@
 #include "gui/io/SafeFile.h"
 #include "gui/views/View.h"
 #include "tests/core/checkpoint/Expected.h"
-#include "tests/support/Scenes.h"
+#include "tests/support/Weights.h"
 
 #include <QJsonDocument>
 #include <QTemporaryDir>
@@ -46,6 +46,28 @@ private slots:
             QCOMPARE(parseClasses("\xEF\xBB\xBF" + QByteArray(bytes).replace("\n", "\r\n"), {}).labels,
                      run->labels->full);
         }
+    }
+
+    void aStemCountsOnlyWhereTheFileHasIt()
+    {
+        const QString same = fixture("models/timm-hybrid-resnet");
+        const QString other = copyModelChanging("timm-hybrid-resnet", "patch_embed.backbone.stem.conv.weight",
+                                                m_folder.filePath("other stem"));
+        CacheAccess access(m_cache);
+        for (const QString& model : {same, other})
+            QCOMPARE(tryGetModel(access, {.model = model, .classes = classesFixture("hybrid")})->shape.classes, 2);
+        QVERIFY(access.warnings().empty());
+
+        const QString file = classesFixture("hybrid-stem");
+        VERIFY_REFUSED(tryGetModel(access, {.model = other, .classes = file}), "taught on another model");
+        const RunSpec taught = asTaught({.model = same, .classes = file}, readClasses(file).settings);
+        QCOMPARE(taught.inputSize.size, (Size{64, 64}));
+        tryGetModel(access, taught);
+        QVERIFY(access.warnings().empty());
+        tryGetModel(access, {.model = same, .classes = file});
+        QVERIFY(access.warnings().at(0).cause.find("taught at an input size of 64") != std::string::npos);
+        QCOMPARE(QJsonDocument::fromJson(classesBytes(readClasses(file))), QJsonDocument::fromJson(contents(file)));
+        VERIFY_REFUSED(parseClasses(contents(file).replace("\"64\"", "\"wide\""), {}), "settings is not understood");
     }
 
     void aReplacedFileIsReadAgain()

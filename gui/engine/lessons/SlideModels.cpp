@@ -1,0 +1,110 @@
+#include "gui/engine/lessons/SlideModels.h"
+
+#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/LoadedModel.h"
+#include "gui/io/Text.h"
+
+#include <QDir>
+
+namespace vitrine {
+namespace {
+
+/// Most weight files are called "model", so the folder says more.
+QString localModelName(const QString& path)
+{
+    const QFileInfo model(QDir::cleanPath(QFileInfo(path).absoluteFilePath()));
+    return localModelPrefix +
+           (model.isDir() ? model.fileName() : model.dir().dirName() + " (" + model.fileName() + ')');
+}
+
+QString findByFingerprint(const RunSpec& named, QStringList paths, CacheAccess& access)
+{
+    const QString name = named.model.section('/', 0, 0);
+    const auto hasName = [&](const QString& path) { return localModelName(path) == name; };
+    std::stable_partition(paths.begin(), paths.end(), hasName); // The likeliest are read first.
+    for (const QString& path : paths) {
+        RunSpec candidate = named;
+        candidate.model = path;
+        try {
+            if (wholeFingerprintOf(access, candidate) == named.model.section('/', 1))
+                return path;
+        } catch (const Error&) { // What cannot be read is not the slide's model.
+        }
+    }
+    throw makeError(Error::Code::Model, name.mid(localModelPrefix.size()),
+                    QString("The slide was made with this local model, and ") +
+                        (std::ranges::any_of(paths, hasName) ? "the one of that name here has other weights."
+                                                             : "none that you have opened has its weights."),
+                    "Open the slide's model in the window, or name it with --model, and try again.");
+}
+
+QString findByFolder(const QString& name, QStringList paths, CacheAccess& access)
+{
+    const QString title = name.mid(localModelPrefix.size());
+    paths.removeIf([&](const QString& path) { return localModelName(path) != name; });
+    if (paths.isEmpty())
+        throw makeError(Error::Code::Model, title,
+                        "The slide was made with this local model, which the lesson knows only by name.",
+                        "Open the model in the window, or name it with --model, and try again.");
+    if (std::ranges::any_of(paths, [&](const QString& path) { return QFileInfo(path) != QFileInfo(paths[0]); }))
+        access.warn({{title.toStdString(),
+                      ("The lesson knows this local model only by name, and several have that name. " +
+                       QDir::toNativeSeparators(paths[0]) + " is used.")
+                          .toStdString(),
+                      "Update the slide with the right model open, and it will know that model by its weights."}});
+    return paths[0];
+}
+
+} // namespace
+
+QString slideModelName(const RunSpec& run, CacheAccess& access)
+{
+    const QString repo = modelSource(run.model).repo;
+    if (repo.isEmpty())
+        return localModelName(run.model) + '/' + wholeFingerprintOf(access, run);
+    const auto entry = std::ranges::find(catalog(), repo, &CatalogEntry::repo);
+    return entry == catalog().end() ? repo : entry->name;
+}
+
+bool hasFingerprint(const QString& name)
+{
+    return name.startsWith(localModelPrefix) && name.contains('/');
+}
+
+QString placeModel(const RunSpec& named, const QStringList& atHand, CacheAccess& access)
+{
+    const QString& name = named.model;
+    if (name.startsWith(localModelPrefix)) {
+        QStringList paths = atHand;
+        paths.removeIf([](const QString& path) { return !QFileInfo::exists(path); });
+        return hasFingerprint(name) ? findByFingerprint(named, paths, access) : findByFolder(name, paths, access);
+    }
+    if (!QFileInfo::exists(name))
+        return name;
+    // modelSource prefers a folder to a catalog name, which would let a lesson open a local folder of its choice.
+    const auto entry = std::ranges::find(catalog(), name, &CatalogEntry::name);
+    if (entry != catalog().end() && !QFileInfo::exists(entry->repo))
+        return entry->repo;
+    throw makeError(Error::Code::Model, name, "The slide names this hub model, but a file here has the same name.",
+                    "Start Vitrine from another folder.");
+}
+
+Lesson withStandIn(Lesson lesson, int index, const RunSpec& standIn, const QStringList& atHand, CacheAccess& access)
+{
+    QStringList missing;
+    for (const RunSpec& run : lesson.slides[index].scene.runs()) {
+        try {
+            placeModel(run, atHand, access);
+        } catch (const Error&) {
+            missing << run.model;
+        }
+    }
+    const QString name = slideModelName(standIn, access);
+    for (Slide& slide : lesson.slides)
+        for (QString* model : slide.scene.models())
+            if (!missing.isEmpty() && *model == missing[0])
+                *model = name;
+    return lesson;
+}
+
+} // namespace vitrine
