@@ -1,6 +1,7 @@
 #include "core/base/Parallel.h"
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
+#include "gui/commands/Interruption.h"
 #include "gui/engine/jobs/JobRunner.h"
 #include "gui/io/MemoryCap.h"
 #include "gui/io/Text.h"
@@ -51,7 +52,15 @@ int openWindow(const Arguments& arguments)
                     "The commands need none: see “vitrine --help”.");
 #endif
     return withApplication<QApplication>([&] {
+        const Interruption interruption;
         MainWindow window;
+        const std::stop_callback onSignal(Interruption::token(), [&window] {
+            const auto leave = [&window] {
+                window.keepForNextStart();
+                QApplication::exit();
+            };
+            QMetaObject::invokeMethod(&window, leave, Qt::QueuedConnection);
+        });
         window.start(arguments.operands(), [&](const Scene& saved) { return arguments.scene(saved); });
         window.show();
         return QApplication::exec();

@@ -6,7 +6,7 @@
 namespace vitrine {
 namespace {
 
-std::atomic<int> caughtSignal = 0;
+std::atomic<int> caughtSignal = 0; // -1 ends the watcher.
 
 std::stop_source& interruptionSource()
 {
@@ -18,7 +18,10 @@ std::stop_source& interruptionSource()
 
 Interruption::Interruption()
 {
-    const auto note = [](int number) { caughtSignal = number; };
+    const auto note = [](int number) {
+        caughtSignal = number;
+        caughtSignal.notify_one();
+    };
     std::vector<int> ending{SIGINT, SIGTERM};
 #ifdef SIGHUP
     ending.push_back(SIGHUP);
@@ -30,10 +33,9 @@ Interruption::Interruption()
             m_signals.push_back(number);
     }
     // A signal handler may not request a stop itself.
-    m_watcher = std::jthread([](std::stop_token ends) {
-        while (!ends.stop_requested() && caughtSignal == 0)
-            std::this_thread::sleep_for(std::chrono::milliseconds(20));
-        if (caughtSignal != 0)
+    m_watcher = std::jthread([] {
+        caughtSignal.wait(0);
+        if (caughtSignal > 0)
             interruptionSource().request_stop();
     });
 }
@@ -42,8 +44,12 @@ Interruption::~Interruption()
 {
     for (const int number : m_signals)
         std::signal(number, SIG_DFL);
-    if (caughtSignal != 0)
-        std::raise(caughtSignal);
+    const int caught = caughtSignal.exchange(-1);
+    caughtSignal.notify_one();
+    m_watcher.join();
+    caughtSignal = 0;
+    if (caught != 0)
+        std::raise(caught);
 }
 
 std::stop_token Interruption::token()

@@ -4,6 +4,17 @@ add_library(vitrine_window STATIC ${sources})
 set_target_properties(vitrine_window PROPERTIES AUTOMOC ON)
 target_link_libraries(vitrine_window PUBLIC vitrine_figures Qt6::Widgets PRIVATE Qt6::Svg)
 
+# To keep the screen awake during a talk.
+if(WIN32) # The macros of windows.h would reach the other files of its batch.
+    set_source_files_properties(presenting/ScreenAwake.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+elseif(APPLE)
+    set_source_files_properties(presenting/ScreenAwake.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    target_link_libraries(vitrine_window PRIVATE "-framework IOKit" "-framework CoreFoundation")
+else()
+    find_package(Qt6 REQUIRED COMPONENTS DBus)
+    target_link_libraries(vitrine_window PUBLIC Qt6::DBus)
+endif()
+
 file(GLOB pictures CONFIGURE_DEPENDS ${RESOURCES}/icons/*.svg ${RESOURCES}/start/*)
 qt_add_resources(vitrine_window pictures PREFIX / BASE ${RESOURCES} FILES ${pictures} ${RESOURCES}/vitrine.svg)
 qt_add_resources(vitrine_window style PREFIX / BASE widgets FILES widgets/window.qss)

@@ -50,7 +50,11 @@ int main(int argc, char** argv)
                              "HF_TOKEN_PATH", "TRANSFORMERS_OFFLINE", "QT_QPA_PLATFORMTHEME"})
         qunsetenv(name);
     qputenv("HF_HUB_OFFLINE", "1");
-    qputenv("QT_QPA_PLATFORM", "offscreen");
+    qputenv("DBUS_SESSION_BUS_ADDRESS", "unix:path=" + home.filePath("no-bus").toLocal8Bit());
+    // A test that needs several screens describes them in a file of its name.
+    const QString screens = vitrine::test::fixture(QString("screens/%1.json").arg(argv[1]));
+    qputenv("QT_QPA_PLATFORM",
+            "offscreen" + (QFile::exists(screens) ? ":configfile=" + screens.toLocal8Bit() : QByteArray()));
 
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("vitrine");

@@ -3,6 +3,7 @@
 #include "gui/figures/drawing/MapPicture.h"
 #include "gui/figures/drawing/Painter.h"
 #include "gui/figures/drawing/Predictions.h"
+#include "gui/figures/layout/HiddenSlide.h"
 #include "gui/figures/layout/ResolvedScene.h"
 
 #include <cmath>
@@ -25,7 +26,8 @@ RenderedFigure paintCanvas(const Viewport& viewport, const Caption& caption, boo
     const double magnification = magnificationOf(viewport);
     const QSizeF size = QSizeF(viewport.size) / magnification;
     RenderedFigure rendered{.figure = {size, viewport.size * viewport.pixelRatio, colours.stage, viewport.zoom},
-                            .magnification = magnification};
+                            .magnification = magnification,
+                            .isSlide = viewport.slideTitle.has_value()};
     const double room = size.width() - 48 - viewport.toolsWidth / magnification;
     double top = fillsCanvas ? 12 : 58;
     if (viewport.slideTitle) {
@@ -52,22 +54,31 @@ RenderedFigure paintCanvas(const Viewport& viewport, const Caption& caption, boo
 RenderedFigure renderFigure(const Scene& scene, CacheAccess& access, const Viewport& viewport)
 {
     const ResolvedScene resolved(scene, access, OutOfRange::Clamp);
+    const bool hides = viewport.slideTitle && viewport.hidden != HiddenPart::None;
+    const Caption caption = resolved.caption();
     RenderedFigure rendered = paintCanvas(
-        viewport, resolved.caption(), resolved.view->page().fillsCanvas,
+        viewport, hides ? hiddenCaption(scene, caption) : caption, resolved.view->page().fillsCanvas,
         [&](Figure& figure, const Theme& colours, const QRectF& area) {
+            if (hides) {
+                drawHiddenSlide(figure, colours, area, scene, resolved, viewport.hidden);
+                return;
+            }
             // A presented slide has no side panel.
             const bool hasColumn = viewport.slideTitle && resolved.suitsPredictionsColumn();
             resolved.draw(figure, colours,
                           hasColumn ? drawPredictionsColumn(figure, colours, area, *resolved.inputs[0].run, 5) : area,
                           true, true);
         });
+    rendered.caption = caption;
     rendered.run = resolved.inputs[0].run;
     rendered.view = resolved.view;
     rendered.obstacle = resolved.obstacle;
     rendered.at = resolved.inputs[0].at;
-    for (const RunSpec& run : scene.runs())
+    for (const RunSpec& run : scene.runs()) {
+        rendered.models << run.model;
         if (const auto photo = tryGetPhoto(access, run.photo))
             rendered.thumbnails[run.photo] = photo->thumbnail;
+    }
     rendered.sources = access.sources();
     return rendered;
 }
@@ -78,8 +89,9 @@ std::optional<RenderedFigure> renderPhoto(const QString& path, const QString& st
     const auto photo = tryGetPhoto(access, path);
     if (!photo)
         return std::nullopt;
+    const QString title = viewport.slideTitle ? QString() : photoTitle(path); // A file's name may be the answer.
     RenderedFigure rendered =
-        paintCanvas(viewport, {photoTitle(path), status}, false, [&](Figure& figure, const Theme&, const QRectF& area) {
+        paintCanvas(viewport, {title, status}, false, [&](Figure& figure, const Theme&, const QRectF& area) {
             drawPhoto(figure, access, *photo, fitted(double(photo->pixels.width()) / photo->pixels.height(), area));
         });
     rendered.thumbnails[path] = photo->thumbnail;

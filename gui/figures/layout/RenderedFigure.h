@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gui/engine/lessons/Lesson.h"
 #include "gui/views/View.h"
 
 #include <QHash>
@@ -15,6 +16,7 @@ struct Viewport {
     double toolsWidth = 0; ///< Taken by buttons, at the right of the heading.
     /// While presenting: the figure is magnified, and stands under this title, or its own, with its predictions.
     std::optional<QString> slideTitle;
+    HiddenPart hidden = HiddenPart::None; ///< It counts only while presenting.
 };
 
 /// A Scene as the window shows it, with what the panels need to know.
@@ -29,6 +31,8 @@ struct RenderedFigure {
     double magnification = 1;          ///< The viewport's logical pixels for each of the figure's.
     SourceFiles sources;               ///< The files that it was drawn from.
     QHash<QString, QImage> thumbnails; ///< Of its photos, by path.
+    QStringList models;                ///< Those that ran for it.
+    bool isSlide = false;              ///< It was drawn for an audience.
 };
 
 /// May throw Pending.

@@ -41,16 +41,36 @@ std::unique_ptr<Draft> Draft::abandoned()
     return nullptr;
 }
 
-void Draft::keep(const Lesson& lesson, const LessonOrigin& origin)
+void Draft::write(std::function<void()> work)
 {
     if (!m_runner) {
         m_runner = std::make_unique<JobRunner>();
         connect(m_runner.get(), &JobRunner::failed, this, &Draft::failed);
     }
+    m_lastWrite = std::move(work);
+    // The job ignores cancelling: otherwise steady typing would keep it from ever finishing.
+    m_runner->start([work = m_lastWrite](const Progress&) {
+        work();
+        return [] {};
+    });
+}
+
+void Draft::flush()
+{
+    if (!isBusy())
+        return;
+    m_runner.reset();
+    try {
+        m_lastWrite();
+    } catch (const std::exception&) { // The program is ending, and the draft before this one is still whole.
+    }
+}
+
+void Draft::keep(const Lesson& lesson, const LessonOrigin& origin)
+{
     if (!m_lock.isLocked() && draftsFolder().mkpath("."))
         m_lock.tryLock(0);
-    // The job ignores cancelling: otherwise steady typing would keep it from ever finishing.
-    m_runner->start([lesson, origin, folder = m_folder](const Progress&) {
+    write([lesson, origin, folder = m_folder] {
         QDir().mkpath(folder);
         const QMap<QString, QByteArray> files = lesson.files();
         for (auto file = files.begin(); file != files.end(); ++file)
@@ -58,16 +78,17 @@ void Draft::keep(const Lesson& lesson, const LessonOrigin& origin)
         writeFile(folder + "/origin.json",
                   QJsonDocument(QJsonObject{{"path", origin.path}, {"stamp", origin.stamp}}).toJson());
         writeFile(folder + '/' + manifestName, toManifest(lesson)); // Last, so that it never names a missing file.
-        return [] {};
     });
 }
 
 void Draft::clear()
 {
-    m_runner.reset();
-    QFile::remove(m_folder + '/' + manifestName);
-    QDir(m_folder).removeRecursively();
-    m_lock.unlock();
+    if (!m_runner && !m_lock.isLocked())
+        return;
+    write([folder = m_folder] {
+        QFile::remove(folder + '/' + manifestName);
+        QDir(folder).removeRecursively();
+    });
 }
 
 Lesson Draft::read() const

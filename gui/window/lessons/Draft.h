@@ -19,12 +19,15 @@ class Draft : public QObject {
     Q_OBJECT
 public:
     Draft();
+    ~Draft() override { flush(); }
     /// The newest that a crash left, or nothing. It stays on disk unless it is cleared.
     static std::unique_ptr<Draft> abandoned();
 
-    /// Writes in the background.
+    // These two work in the background.
     void keep(const Lesson& lesson, const LessonOrigin& origin);
     void clear();
+    /// Returns once the disk has the last of those.
+    void flush();
     bool isBusy() const { return m_runner && m_runner->isBusy(); }
 
     Lesson read() const;
@@ -35,9 +38,11 @@ signals:
 
 private:
     explicit Draft(const QString& folder);
+    void write(std::function<void()> work);
 
     QString m_folder;
     QLockFile m_lock;
+    std::function<void()> m_lastWrite;
     std::unique_ptr<JobRunner> m_runner;
 };
 

@@ -2,7 +2,6 @@
 
 #include "gui/engine/jobs/SourceFile.h"
 #include "gui/engine/lessons/LessonFile.h"
-#include "gui/engine/lessons/Manifest.h"
 #include "gui/figures/export/Deck.h"
 #include "gui/io/SafeFile.h"
 
@@ -72,23 +71,6 @@ void LessonEditor::select(int index)
     emit changed();
 }
 
-void LessonEditor::add(const Slide& slide)
-{
-    Lesson next = lesson();
-    next.slides.insert(next.slides.begin() + (m_current + 1), slide);
-    toManifest(next);
-    record(std::move(next), m_current + 1);
-}
-
-void LessonEditor::replaceView(const Slide& slide)
-{
-    Lesson next = lesson();
-    next.slides[m_current].scene = slide.scene;
-    next.slides[m_current].files = slide.files;
-    toManifest(next);
-    record(std::move(next), m_current);
-}
-
 void LessonEditor::remove()
 {
     if (!slide())
@@ -99,14 +81,24 @@ void LessonEditor::remove()
     emit currentReplaced();
 }
 
-void LessonEditor::moveTo(int index)
+void LessonEditor::move(int from, int to)
 {
-    if (index < 0 || index >= count())
+    if (std::min(from, to) < 0 || std::max(from, to) >= count())
         return;
     Lesson next = lesson();
-    next.slides.erase(next.slides.begin() + m_current);
-    next.slides.insert(next.slides.begin() + index, *slide());
-    record(std::move(next), index);
+    next.slides.erase(next.slides.begin() + from);
+    next.slides.insert(next.slides.begin() + to, lesson().slides[from]);
+    const int without = m_current - int(from < m_current);
+    record(std::move(next), m_current == from ? to : without + int(to <= without));
+}
+
+void LessonEditor::setHidden(HiddenPart hidden)
+{
+    if (!slide())
+        return;
+    Lesson next = lesson();
+    next.slides[m_current].hidden = hidden;
+    record(std::move(next), m_current);
 }
 
 void LessonEditor::setText(QString Slide::*member, const QString& text)
@@ -179,14 +171,17 @@ void LessonEditor::begin(const Lesson& lesson, std::unique_ptr<Draft> draft)
     emit changed();
 }
 
-void LessonEditor::save(const QString& path)
+JobRunner::Job LessonEditor::saveJob(const QString& path)
 {
-    writeFile(path, encodeLesson(lesson()));
-    m_saved = lesson();
-    m_origin = {path, fileStamp(path)};
-    m_typingIn = nullptr;
-    m_draft->clear();
-    emit changed();
+    return [this, path, saved = m_lesson](const Progress&) {
+        writeFile(path, encodeLesson(saved));
+        return [=, this, stamp = fileStamp(path)] {
+            m_saved = saved;
+            m_origin = {path, stamp};
+            apply(m_lesson, m_current);
+            emit changed();
+        };
+    };
 }
 
 } // namespace vitrine

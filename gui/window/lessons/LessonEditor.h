@@ -20,15 +20,12 @@ public:
     const Slide* slide() const { return m_current < 0 ? nullptr : &lesson().slides[m_current]; }
     void select(int index);
 
-    // These two throw Error::Code::Limit, and then change nothing.
-    /// After the current one.
-    void add(const Slide& slide);
-    /// The title and notes stay.
-    void replaceView(const Slide& slide);
-
+    /// One step of the history. The caller has checked the lesson's limits.
+    void change(Lesson lesson, int current) { record(std::move(lesson), current); }
     void remove();
-    /// The current slide.
-    void moveTo(int index);
+    /// The current slide stays the same one.
+    void move(int from, int to);
+    void setHidden(HiddenPart hidden);
     /// Typing in one place is one step of the history.
     void setText(QString Slide::*member, const QString& text);
 
@@ -46,7 +43,10 @@ public:
     void load(const Lesson& lesson, const QString& path);
     /// Takes `draft`, unless it throws.
     void restore(std::unique_ptr<Draft>& draft);
-    void save(const QString& path);
+    /// Writes the lesson as it is now, on any thread. Changes that are made meanwhile stay unsaved.
+    JobRunner::Job saveJob(const QString& path);
+    void save(const QString& path) { saveJob(path)({})(); }
+    void flushDraft() { m_draft->flush(); }
 
 signals:
     void changed();

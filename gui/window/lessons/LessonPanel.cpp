@@ -1,5 +1,6 @@
 #include "gui/window/lessons/LessonPanel.h"
 
+#include "gui/figures/drawing/Type.h"
 #include "gui/window/lessons/SlideList.h"
 #include "gui/window/widgets/Widgets.h"
 
@@ -11,6 +12,9 @@ namespace {
 
 QWidget* makeSlideWords(LessonEditor& editor)
 {
+    const auto tell = [&editor](const QString& text) {
+        emit editor.failed({Error::Code::Limit, {}, text.toStdString()});
+    };
     auto* title = new QLineEdit;
     title->setAccessibleName("Slide title");
     title->setPlaceholderText("Title");
@@ -21,17 +25,27 @@ QWidget* makeSlideWords(LessonEditor& editor)
     notes->setPlaceholderText("Notes");
     notes->setTabChangesFocus(true);
     notes->setAcceptDrops(false);
-    notes->setFixedHeight(112);
+    notes->setFixedHeight(96);
 
     QObject::connect(title, &QLineEdit::textEdited, &editor,
                      [&editor](const QString& text) { editor.setText(&Slide::title, text); });
+    QObject::connect(title, &QLineEdit::inputRejected, title, [=] {
+        tell(QString("A title holds %1 characters. The rest was left out.").arg(maximumSlideTitle));
+    });
     QObject::connect(notes, &QPlainTextEdit::textChanged, &editor, [=, &editor] {
-        if (const auto excess = notes->toPlainText().size() - maximumSlideNotes; excess > 0) {
-            QTextCursor cursor = notes->textCursor(); // The excess is cut from what was just typed or pasted.
-            cursor.setPosition(std::max(0, cursor.position() - int(excess)), QTextCursor::KeepAnchor);
-            cursor.removeSelectedText();
+        const QString text = notes->toPlainText();
+        if (text.size() <= maximumSlideNotes) {
+            editor.setText(&Slide::notes, text);
+        } else if (const Slide* slide = editor.slide()) {
+            const auto position = notes->textCursor().position() - (text.size() - slide->notes.size());
+            const QSignalBlocker quiet(notes);
+            notes->setPlainText(slide->notes);
+            QTextCursor cursor = notes->textCursor();
+            cursor.setPosition(int(std::clamp<qsizetype>(position, 0, slide->notes.size())));
+            notes->setTextCursor(cursor);
+            tell(QString("A slide's notes hold %1 characters, and that would make %2. Nothing was added.")
+                     .arg(countText(maximumSlideNotes), countText(text.size())));
         }
-        editor.setText(&Slide::notes, notes->toPlainText().left(maximumSlideNotes));
     });
     const auto refresh = [=, &editor] {
         const Slide* slide = editor.slide();
@@ -47,10 +61,50 @@ QWidget* makeSlideWords(LessonEditor& editor)
     return holding(makeColumn({title, notes}, 6));
 }
 
+QWidget* makeHiddenChooser(LessonEditor& editor)
+{
+    const QStringList names{"nothing", "the predictions", "the map", "both"};
+    auto* button = new DropButton("drop", [=, &editor](QMenu* menu) {
+        for (int i = 0; i < names.size(); ++i)
+            addChoice(menu, "Hide " + names[i], editor.slide() && editor.slide()->hidden == HiddenPart(i),
+                      [=, &editor] { editor.setHidden(HiddenPart(i)); });
+    });
+    button->setObjectName("hiddenPart");
+    button->setToolTip("Ask first: when presented, the slide hides this until the next key");
+    button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    const auto refresh = [=, &editor] {
+        button->setLabel(names[editor.slide() ? int(editor.slide()->hidden) : 0], "Hide at first");
+    };
+    QObject::connect(&editor, &LessonEditor::changed, button, refresh);
+    refresh();
+    return button;
+}
+
+/// Shows while the view on screen differs from the current slide.
+QWidget* makeChangeNotice(Lessons& lessons, const Actions& actions)
+{
+    QLabel* text = makeLabel({}, 13, QFont::Medium, "accent");
+    QPushButton* keep = makeActionButton(actions["update slide"], "link", "Keep");
+    QPushButton* revert = makeActionButton(actions["revert slide"], "quiet", "Revert");
+    QWidget* notice = holding(makeRow({text, stretch, keep, revert}, 0, {6, 0, 0, 0}));
+    notice->setObjectName("slideChanged");
+    const auto refresh = [=, &lessons] {
+        const auto change = lessons.prefetcher().change();
+        const bool isOther = change == SlidePrefetcher::Change::View;
+        text->setText(isOther ? "Another view" : "Changed");
+        keep->setText(isOther ? "Update" : "Keep");
+        notice->setVisible(change != SlidePrefetcher::Change::None);
+    };
+    QObject::connect(&lessons, &Lessons::changed, notice, refresh);
+    notice->hide();
+    return notice;
+}
+
 } // namespace
 
-QWidget* makeLessonPanel(LessonEditor& editor, SlidePrefetcher& prefetcher, const Actions& actions)
+QWidget* makeLessonPanel(Lessons& lessons, const Actions& actions)
 {
+    LessonEditor& editor = lessons.editor();
     auto* name = new DropButton("drop", [&actions](QMenu* menu) {
         menu->addActions({actions["new lesson"], actions["open lesson"], actions["save lesson"],
                           actions["save lesson as"], actions["export lesson"]});
@@ -62,38 +116,44 @@ QWidget* makeLessonPanel(LessonEditor& editor, SlidePrefetcher& prefetcher, cons
     away->setToolTip("Put the slides away  (L)");
     QObject::connect(away, &QPushButton::clicked, actions["slides"], &QAction::trigger);
 
-    auto* list = new SlideList(editor, prefetcher);
+    auto* list = new SlideList(lessons);
     QLabel* hint = makeParagraph(
         "No slides yet. Set up a view, then press “Add to lesson” to keep it, with its photos.", 14, "muted");
     hint->setAlignment(Qt::AlignCenter);
     hint->setMargin(12);
     QList<QWidget*> tools;
-    for (const char* id : {"slide up", "slide down", "update slide", "delete slide"})
+    for (const char* id : {"new text slide", "slide up", "slide down", "update slide", "delete slide"})
         tools << makeActionButton(actions[id], "tool");
     tools << stretch << makeActionButton(actions["undo slide"], "tool")
           << makeActionButton(actions["redo slide"], "tool");
-    QWidget* words = makeSlideWords(editor);
+    QWidget* words = holding(makeColumn({makeSlideWords(editor), makeHiddenChooser(editor)}, 6));
+    QPushButton* editText = makeActionButton(actions["edit text slide"], "", "Edit the text…");
+    QObject::connect(list, &QListWidget::doubleClicked, actions["edit text slide"], &QAction::trigger);
     QPushButton* save = makeActionButton(actions["save lesson"], "", "Save");
     QHBoxLayout* ends = makeRow({makeActionButton(actions["present here"], "main", "Present"), save});
 
     auto* panel = new QFrame;
     panel->setObjectName("lessonPanel");
     panel->setFixedWidth(264);
-    QVBoxLayout* column = makeColumn(
-        {holding(makeRow({name, away}, 4)), list, hint, makeRule(), holding(makeRow(tools, 2)), words, holding(ends)},
-        6, {10, 12, 11, 10});
+    QVBoxLayout* column =
+        makeColumn({holding(makeRow({name, away}, 4)), list, hint, editText, makeChangeNotice(lessons, actions),
+                    makeRule(), holding(makeRow(tools, 2)), words, holding(ends)},
+                   6, {10, 12, 11, 10});
     column->setStretchFactor(list, 1);
     column->setStretchFactor(hint, 1);
     panel->setLayout(column);
 
-    const auto refresh = [=, &editor] {
+    const auto refresh = [=, &editor, &lessons] {
         name->setLabel(editor.title());
-        save->setText(editor.isModified() || editor.file().isEmpty() ? "Save" : "Saved");
+        save->setText(lessons.isSaving()                                    ? "Saving…"
+                      : lessons.hasUnsavedWork() || editor.file().isEmpty() ? "Save"
+                                                                            : "Saved");
         list->setVisible(editor.count() > 0);
         words->setVisible(editor.count() > 0);
+        editText->setVisible(editor.slide() && editor.slide()->scene.figure.view == "text");
         hint->setVisible(editor.count() == 0);
     };
-    QObject::connect(&editor, &LessonEditor::changed, panel, refresh);
+    QObject::connect(&lessons, &Lessons::changed, panel, refresh);
     refresh();
     return panel;
 }

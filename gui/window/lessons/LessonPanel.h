@@ -1,11 +1,10 @@
 #pragma once
 
-#include "gui/window/lessons/SlidePrefetcher.h"
-#include "gui/window/shell/Actions.h"
+#include "gui/window/lessons/Lessons.h"
 
 namespace vitrine {
 
 /// At the window's left: the slides, their tools, and the current one's title and notes.
-QWidget* makeLessonPanel(LessonEditor& editor, SlidePrefetcher& prefetcher, const Actions& actions);
+QWidget* makeLessonPanel(Lessons& lessons, const Actions& actions);
 
 } // namespace vitrine

@@ -2,32 +2,13 @@
 
 #include "gui/engine/lessons/LessonFile.h"
 #include "gui/io/Text.h"
+#include "gui/window/widgets/Question.h"
 #include "gui/window/widgets/Widgets.h"
 
 #include <QDir>
 #include <QFileDialog>
-#include <QMessageBox>
 
 namespace vitrine {
-namespace {
-
-/// Returns the index of the answer, or -1 for Cancel. The first is the default.
-int askAboutLesson(QWidget* window, const QString& question, const QString& detail, const QStringList& answers)
-{
-    QMessageBox box(QMessageBox::NoIcon, "Vitrine", question + "\n\n" + detail, QMessageBox::NoButton, window);
-    box.setTextFormat(Qt::PlainText);
-    const QList<QAbstractButton*> buttons{makeButton(answers[0], "main"), makeButton(answers[1])};
-    QPushButton* cancel = makeButton("Cancel");
-    box.addButton(buttons[0], QMessageBox::AcceptRole);
-    box.addButton(buttons[1], QMessageBox::DestructiveRole);
-    box.addButton(cancel, QMessageBox::RejectRole);
-    box.setDefaultButton(static_cast<QPushButton*>(buttons[0]));
-    box.setEscapeButton(cancel);
-    box.exec();
-    return int(buttons.indexOf(box.clickedButton()));
-}
-
-} // namespace
 
 Lessons::Lessons(Session& session, RenderLoop& renderLoop, const Actions& actions, QWidget* window)
     : m_session(session), m_window(window), m_prefetcher(session, renderLoop, m_editor),
@@ -38,8 +19,24 @@ Lessons::Lessons(Session& session, RenderLoop& renderLoop, const Actions& action
     connect(&m_editor, &LessonEditor::currentReplaced, this, [this] {
         if (showsPanel())
             m_prefetcher.show(m_editor.current());
+        else
+            m_prefetcher.setShown(std::nullopt);
     });
+    connect(&m_prefetcher, &SlidePrefetcher::changed, this,
+            [this, last = std::pair(SlidePrefetcher::Change::None, false)]() mutable {
+                if (const std::pair now(m_prefetcher.change(), m_prefetcher.lacksModel());
+                    std::exchange(last, now) != now)
+                    emit changed();
+            });
+    connect(&m_prefetcher, &SlidePrefetcher::shown, this, &Lessons::changed);
     connect(&m_presentation, &Presentation::changed, this, [this] { setShowsPanel(m_showsPanel); });
+    connect(&m_presentation, &Presentation::endingInPublic, this, [this] { m_showsPanel = false; });
+    connect(&m_jobs, &JobQueue::failed, &session, &Session::problem);
+    connect(&m_jobs, &JobQueue::changed, this, [this] {
+        if (!m_jobs.isBusy())
+            m_isSaving = m_isCapturing = false;
+        emit changed();
+    });
 }
 
 void Lessons::setShowsPanel(bool shows)
@@ -60,26 +57,10 @@ bool Lessons::attempt(const std::function<void()>& work)
     }
 }
 
-Slide Lessons::captureView()
+bool Lessons::hasUnsavedWork() const
 {
-    const RenderedFigure& rendered = m_session.rendered();
-    const Scene scene = m_session.exportableScene();
-    const View& view = viewNamed(scene.figure.view);
-    if (&view == rendered.view && !rendered.obstacle.isEmpty())
-        throw makeError(Error::Code::Usage, "This view cannot be a slide", rendered.obstacle);
-    Slide slide = captureSlide(scene, rendered.sources);
-    slide.title = (&view == rendered.view ? rendered.caption.title : view.info().label).left(maximumSlideTitle);
-    m_session.saveSettings(); // The settings hold a local model's path, which the slide needs after a crash.
-    return slide;
-}
-
-void Lessons::addSlide()
-{
-    if (!attempt([&] { m_editor.add(captureView()); }))
-        return;
-    if (m_editor.count() == 1)
-        setShowsPanel(true);
-    emit m_session.notice(QString("Added slide %1").arg(m_editor.current() + 1));
+    return m_editor.isModified() || (m_editor.count() > 0 && m_editor.file().isEmpty()) ||
+           (showsPanel() && m_prefetcher.change() == SlidePrefetcher::Change::Settings);
 }
 
 void Lessons::open(const Lesson& lesson, const QString& path)
@@ -98,27 +79,38 @@ bool Lessons::close()
     if (!maySetAside())
         return false;
     m_editor.load({}, {});
+    m_prefetcher.setShown(std::nullopt);
     return true;
+}
+
+void Lessons::keepForNextStart()
+{
+    keepChangedSettings();
+    m_jobs.finish();
+    m_editor.flushDraft();
 }
 
 bool Lessons::maySetAside()
 {
+    if (!m_jobs.finish() || !mayLeaveSlide())
+        return false;
     if (!m_editor.isModified())
         return true;
-    const int answer = askAboutLesson(m_window, QString("Save the changes to “%1”?").arg(m_editor.title()),
-                                      "They are lost otherwise.", {"Save", "Don't save"});
-    return answer == 1 || (answer == 0 && save());
+    const int answer = askUser(m_window, QString("Save the changes to “%1”?").arg(m_editor.title()),
+                               "They are lost otherwise.", {"Save", "Don't save"});
+    return answer == 1 || (answer == 0 && save() && m_jobs.finish());
 }
 
 bool Lessons::save()
 {
+    m_jobs.finish(); // An earlier save would look like another program's change.
     if (m_editor.file().isEmpty())
         return saveAs();
     if (!m_editor.isFileChanged())
         return saveTo(m_editor.file());
     const int answer =
-        askAboutLesson(m_window, QString("The file of “%1” has changed since you opened it.").arg(m_editor.title()),
-                       "Replacing it loses those changes.", {"Save as…", "Replace it"});
+        askUser(m_window, QString("The file of “%1” has changed since you opened it.").arg(m_editor.title()),
+                "Replacing it loses those changes.", {"Save as…", "Replace it"});
     return answer == 0 ? saveAs() : answer == 1 && saveTo(m_editor.file());
 }
 
@@ -136,18 +128,25 @@ bool Lessons::saveAs()
     const QString path = isComplete ? chosen : chosen + lessonSuffix;
     if (isComplete || !QFileInfo::exists(path))
         return saveTo(path);
-    const int answer = askAboutLesson(m_window, QString("“%1” exists already.").arg(QFileInfo(path).fileName()),
-                                      "Replacing it loses its slides.", {"Save as…", "Replace it"});
+    const int answer = askUser(m_window, QString("“%1” exists already.").arg(QFileInfo(path).fileName()),
+                               "Replacing it loses its slides.", {"Save as…", "Replace it"});
     return answer == 0 ? saveAs() : answer == 1 && saveTo(path);
 }
 
 bool Lessons::saveTo(const QString& path)
 {
-    if (!attempt([&] { m_editor.save(path); }))
+    if (!keepChangedSettings())
         return false;
-    m_session.noteRecent(path);
-    m_session.saveSettings();
-    emit m_session.notice("Saved " + path);
+    m_isSaving = true;
+    m_jobs.add([=, this] {
+        return [=, this, job = m_editor.saveJob(path)](const Progress& progress) {
+            return [=, this, noteSaved = job(progress)] {
+                noteSaved();
+                m_session.noteRecent(path);
+                emit m_session.notice("Saved " + path);
+            };
+        };
+    });
     return true;
 }
 

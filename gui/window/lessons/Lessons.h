@@ -1,6 +1,7 @@
 #pragma once
 
-#include "gui/window/lessons/Presentation.h"
+#include "gui/engine/jobs/JobQueue.h"
+#include "gui/window/presenting/Presentation.h"
 
 namespace vitrine {
 
@@ -13,8 +14,22 @@ public:
     LessonEditor& editor() { return m_editor; }
     SlidePrefetcher& prefetcher() { return m_prefetcher; }
     Presentation& presentation() { return m_presentation; }
-    bool isBusy() const { return m_editor.isBusy() || m_prefetcher.isBusy(); }
+    bool isBusy() const { return m_jobs.isBusy() || m_editor.isBusy() || m_prefetcher.isBusy(); }
     bool showsPanel() const { return m_showsPanel && !m_presentation.isOn(); }
+
+    bool isSaving() const { return m_isSaving && m_jobs.isBusy(); }
+    /// Whether Save would write anything, counting changes to the slide on screen.
+    bool hasUnsavedWork() const;
+
+    /// Whether the current slide is a text slide, and on screen.
+    bool showsTextSlide() const;
+
+    // These keep any change to the slide on screen first, or ask about it.
+    void goTo(int index);
+    void undoOrRedo(bool forwards);
+    // These wait for any slide that is being added.
+    void moveSlide(int from, int to);
+    void removeSlide();
 
     /// `openPath` reads a lesson, and hands it to open().
     std::vector<ActionSpec> actionTable(const std::function<void(const QString&)>& openPath);
@@ -23,6 +38,8 @@ public:
     QWidget* makeRecoveryOffer();
     /// Asks about unsaved work, and then saves or drops it. False if the user would rather keep the lesson open.
     bool close();
+    /// Asks nothing, and leaves unsaved work where the next start offers it back.
+    void keepForNextStart();
 
 signals:
     /// The lesson, or what is shown of it.
@@ -32,9 +49,27 @@ private:
     void setShowsPanel(bool shows);
     /// Reports what `work` throws, and then returns false.
     bool attempt(const std::function<void()>& work);
-    Slide captureView();
-    void addSlide();
+
+    using SlideEdit = std::function<int(Lesson& lesson, int current, const Slide& captured)>;
+    /// Makes a slide of `scene` in the background. `edit` puts it in the lesson, and returns its index.
+    void capture(const Scene& scene, const SourceFiles& sources, const SlideEdit& edit,
+                 const std::function<void()>& done);
+    /// The same for the view on screen. False, with a message, if that cannot be a slide.
+    bool captureView(const SlideEdit& edit, const QString& notice);
+    bool addSlide();
+    bool updateSlide();
+    /// A new one, or the one on screen.
+    void writeTextSlide(bool isNew);
+    void useOpenModel();
+    void waitForSlides();
+    /// Changed settings go into the slide, as a step that can be undone. False if they could not.
+    bool keepChangedSettings();
+    /// That, and a question about any larger change. False if the slide is not to be left.
+    bool mayLeaveSlide();
+    void present(bool isFromStart);
+
     bool maySetAside();
+    // These return whether the saving has begun.
     bool save();
     bool saveAs();
     bool saveTo(const QString& path);
@@ -47,6 +82,9 @@ private:
     Presentation m_presentation;
     std::unique_ptr<Draft> m_offered;
     bool m_showsPanel = false;
+    bool m_isSaving = false;    ///< Among the jobs.
+    bool m_isCapturing = false; ///< Likewise.
+    JobQueue m_jobs;
 };
 
 } // namespace vitrine

@@ -39,6 +39,11 @@ public:
         if (!thumbnail.isNull())
             figure.add(Picture{picture, 4, {{thumbnail, picture, Picture::Kind::Photo}}});
         figure.box(picture, 4, thumbnail.isNull() ? theme().field : QColor(), theme().line);
+        if (slide.hidden != HiddenPart::None)
+            figure.chip(picture.bottomRight() - QPointF(3, 3), "?", {12, theme().onAccent, QFont::DemiBold},
+                        theme().accent, Qt::BottomRightCorner);
+        if (isCurrent && m_prefetcher.change() != SlidePrefetcher::Change::None)
+            figure.box({row.left() + 10.5, row.center().y() + 12, 7, 7}, 3.5, theme().accent);
 
         const TextStyle style{13, slide.title.isEmpty() ? theme().muted : theme().text};
         const QStringList lines =
@@ -58,19 +63,20 @@ private:
 
 } // namespace
 
-SlideList::SlideList(LessonEditor& editor, SlidePrefetcher& prefetcher) : m_editor(editor), m_prefetcher(prefetcher)
+SlideList::SlideList(Lessons& lessons) : m_lessons(lessons), m_editor(lessons.editor())
 {
     setAccessibleName("Slides");
-    setItemDelegate(new SlideRow(editor, prefetcher, this));
+    setItemDelegate(new SlideRow(m_editor, lessons.prefetcher(), this));
     setDragDropMode(InternalMove);
     setVerticalScrollMode(ScrollPerPixel);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setUniformItemSizes(true);
     setMinimumHeight(64);
     viewport()->setAttribute(Qt::WA_Hover);
-    connect(this, &QListWidget::clicked, this, [this](const QModelIndex& index) { m_prefetcher.show(index.row()); });
-    connect(&editor, &LessonEditor::changed, this, &SlideList::refresh);
-    connect(&prefetcher, &SlidePrefetcher::thumbnailsChanged, viewport(), qOverload<>(&QWidget::update));
+    connect(this, &QListWidget::clicked, this, [this](const QModelIndex& index) { m_lessons.goTo(index.row()); });
+    connect(&m_editor, &LessonEditor::changed, this, &SlideList::refresh);
+    connect(&lessons, &Lessons::changed, viewport(), qOverload<>(&QWidget::update));
+    connect(&lessons.prefetcher(), &SlidePrefetcher::thumbnailsChanged, viewport(), qOverload<>(&QWidget::update));
     refresh();
 }
 
@@ -97,11 +103,11 @@ std::function<void()> SlideList::actionFor(const QKeyEvent& key)
                                   {Qt::Key_End, last},   {Qt::Key_Return, now},   {Qt::Key_Space, now}};
     const int target = targets.value(key.key());
     if (targets.contains(key.key()) && modifiers == Qt::NoModifier)
-        return [=, this] { m_prefetcher.show(target); };
+        return [=, this] { m_lessons.goTo(target); };
     if (targets.contains(key.key()) && modifiers == Qt::ControlModifier)
-        return [=, this] { m_editor.moveTo(target); };
+        return [=, this] { m_lessons.moveSlide(now, target); };
     if (key.key() == Qt::Key_Delete)
-        return [this] { m_editor.remove(); };
+        return [this] { m_lessons.removeSlide(); };
     return {};
 }
 
@@ -125,7 +131,7 @@ bool SlideList::event(QEvent* event)
 void SlideList::mousePressEvent(QMouseEvent* event)
 {
     QListWidget::mousePressEvent(event);
-    m_editor.select(currentRow());
+    m_pressedRow = currentRow();
 }
 
 void SlideList::dropEvent(QDropEvent* event)
@@ -133,7 +139,7 @@ void SlideList::dropEvent(QDropEvent* event)
     const QPoint point = event->position().toPoint();
     const QModelIndex over = indexAt(point);
     const int gap = over.isValid() ? over.row() + (point.y() > visualRect(over).center().y() ? 1 : 0) : count();
-    m_editor.moveTo(gap > m_editor.current() ? gap - 1 : gap);
+    m_lessons.moveSlide(m_pressedRow, gap > m_pressedRow ? gap - 1 : gap);
     event->setDropAction(Qt::IgnoreAction); // The list follows the editor, and must move no rows of its own.
     event->accept();
     stopAutoScroll();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/window/lessons/SlidePrefetcher.h"
+#include "gui/window/lessons/Lessons.h"
 
 #include <QListWidget>
 
@@ -9,7 +9,7 @@ namespace vitrine {
 /// The slides with their thumbnails. A click or an arrow key shows one; a drag or Ctrl and an arrow moves it.
 class SlideList : public QListWidget {
 public:
-    SlideList(LessonEditor& editor, SlidePrefetcher& prefetcher);
+    explicit SlideList(Lessons& lessons);
 
 protected:
     bool event(QEvent* event) override;
@@ -21,8 +21,9 @@ private:
     /// What the key does here; or nothing.
     std::function<void()> actionFor(const QKeyEvent& key);
 
+    Lessons& m_lessons;
     LessonEditor& m_editor;
-    SlidePrefetcher& m_prefetcher;
+    int m_pressedRow = -1;
 };
 
 } // namespace vitrine

@@ -18,12 +18,22 @@ SlidePrefetcher::SlidePrefetcher(Session& session, RenderLoop& renderLoop, Lesso
     : m_session(session), m_renderLoop(renderLoop), m_editor(editor)
 {
     connect(&m_loading, &JobRunner::failed, this, [this](const Error& error) {
+        m_lacksModel = error.code() == Error::Code::Model;
+        m_hidden = HiddenPart::None; // There is nothing to reveal. The slide on screen stays as it is.
+        emit changed();
         emit m_session.problem({error.code(), "Slide " + std::to_string(m_editor.current() + 1), error.what()});
     });
-    connect(&session, &Session::reloaded, this, [this] { // A slide follows its model's weights.
+    connect(&session, &Session::reloaded, this, [this] {
         m_ahead.cancel();
         m_thumbnails.clear();
-        m_next.reset();
+        m_prepared.clear();
+    });
+    connect(&session, &Session::sceneChanged, this, &SlidePrefetcher::changed);
+    connect(&renderLoop, &RenderLoop::abandoned, this, [this](const Scene& scene) {
+        if (scene != m_shown)
+            return;
+        m_hidden = HiddenPart::None;
+        setShown(std::nullopt); // What comes back is another slide, not a change to this one.
     });
     // Queued, so that the RenderLoop has decided what it needs.
     connect(&session, &Session::renderedChanged, this, &SlidePrefetcher::workAhead, Qt::QueuedConnection);
@@ -35,44 +45,104 @@ void SlidePrefetcher::show(int index)
 {
     if (index < 0 || index >= m_editor.count())
         return;
+    m_shown.reset();
+    m_lacksModel = false;
+    m_hidden = m_isPresenting ? m_editor.lesson().slides[index].hidden : HiddenPart::None;
     m_editor.select(index);
     m_loading.start([this, slide = *m_editor.slide(), surroundings = surroundingsOf(m_session),
                      &cache = m_session.cache()](const Progress& progress) {
-        Scene scene = placeSlide(slide, surroundings);
         CacheAccess access(cache, progress);
+        Scene scene = placeSlide(slide, surroundings, &access);
+        const Warnings warnings = access.warnings();
         std::vector<OpenPhoto> photos;
-        for (const QString& path : QStringList{scene.run.photo, scene.comparePhoto} + scene.figure.otherPhotos)
+        for (const QString& path :
+             QStringList{scene.run.photo, scene.comparePhoto} + scene.figure.otherPhotos + scene.figure.rows)
             if (!path.isEmpty() && !surroundings.photos.contains(path))
                 photos.push_back(openPhoto(access, path));
         return [=, this]() mutable {
             for (const OpenPhoto& photo : photos)
                 m_session.addPhoto(photo);
             scene.sheet = m_session.scene().sheet;
+            scene.figure.simple = m_isSimple.value_or(scene.figure.simple);
             m_shown = scene;
             if (m_isPresenting)
                 m_renderLoop.setSlideTitle(slide.title);
-            m_session.setScene(scene);
+            m_renderLoop.setHidden(m_hidden);
+            m_session.showSlide(scene);
 
             m_renderLoop.draw();
+            emit m_session.warned(warnings);
             emit shown();
+            emit changed();
         };
     });
+    emit changed();
 }
 
-bool SlidePrefetcher::hasStrayed() const
+SlidePrefetcher::Change SlidePrefetcher::change() const
 {
-    Scene now = m_session.scene();
-    now.sheet = m_shown ? m_shown->sheet : now.sheet;
-    return m_shown && now != *m_shown;
+    if (!m_shown || !m_editor.slide() || m_session.scene().run.photo.isEmpty())
+        return Change::None;
+    if (!isSameView(m_session.scene(), *m_shown))
+        return Change::View;
+    const auto chosenPart = [](Scene scene) {
+        scene.sheet = {};
+        // Such an axis moves by itself.
+        if (const PlaybackAxis* axis = scene.figure.view.isEmpty() ? nullptr : viewNamed(scene.figure.view).info().axis;
+            axis && axis->playsOnce())
+            axis->goTo(scene.figure, 0);
+        return scene;
+    };
+    return chosenPart(m_session.scene()) == chosenPart(*m_shown) ? Change::None : Change::Settings;
+}
+
+void SlidePrefetcher::setShown(const std::optional<Scene>& scene)
+{
+    m_shown = scene;
+    m_lacksModel = false;
+    emit changed();
 }
 
 void SlidePrefetcher::setPresenting(bool presenting)
 {
     m_isPresenting = presenting;
-    m_next.reset();
-    m_held = {};
-    m_renderLoop.setSlideTitle(presenting ? std::optional(QString()) : std::nullopt);
+    m_isSimple.reset();
+    m_prepared.clear();
+    m_session.setPresenting(presenting);
+    m_renderLoop.setSlideTitle(std::nullopt); // Nothing is drawn for an audience but the slide that show() brings.
     m_renderLoop.draw();
+}
+
+void SlidePrefetcher::setHidden(HiddenPart hidden)
+{
+    m_hidden = hidden;
+    if (!isBusy()) { // Otherwise the slide on screen is still the one before.
+        m_renderLoop.setHidden(hidden);
+        m_renderLoop.draw();
+    }
+    emit changed();
+}
+
+void SlidePrefetcher::setSimple(bool simple)
+{
+    m_isSimple = simple;
+    if (m_shown)
+        m_shown->figure.simple = simple;
+    m_session.edit([&](Scene& scene) { scene.figure.simple = simple; });
+}
+
+const SlidePrefetcher::Prepared* SlidePrefetcher::prepared(int index) const
+{
+    if (index < 0 || index >= m_editor.count())
+        return nullptr;
+    const auto found = std::ranges::find(m_prepared, m_editor.lesson().slides[index], &Prepared::slide);
+    return found == m_prepared.end() ? nullptr : &*found;
+}
+
+QImage SlidePrefetcher::preview() const
+{
+    const Prepared* coming = prepared(m_editor.current() + int(m_hidden == HiddenPart::None));
+    return coming ? coming->preview : QImage();
 }
 
 void SlidePrefetcher::setWantsThumbnails(bool wants)
@@ -92,7 +162,7 @@ void SlidePrefetcher::workAhead()
     if (const QStringList models = QStringList{m_session.missingModel()} + m_session.ownModels();
         std::exchange(m_models, models) != models) {
         std::erase_if(m_thumbnails, [](const Thumbnail& each) { return each.image.isNull(); });
-        m_next.reset();
+        std::erase_if(m_prepared, [](const Prepared& each) { return each.preview.isNull(); });
     }
     if (m_renderLoop.isWorking() || !(m_isPresenting || m_wantsThumbnails)) {
         m_ahead.cancel();
@@ -103,9 +173,11 @@ void SlidePrefetcher::workAhead()
 
     const std::vector<Slide>& slides = m_editor.lesson().slides;
     const int next = m_editor.current() + 1;
-    if (m_isPresenting && next < m_editor.count() && m_next != slides[next].scene) {
-        if (!m_ahead.isBusy() || m_preparing != slides[next].scene)
-            prepare(slides[next], true);
+    for (int i = next - int(m_hidden != HiddenPart::None); m_isPresenting && i <= next && i < m_editor.count(); ++i) {
+        if (prepared(i))
+            continue;
+        if (!m_ahead.isBusy() || m_preparing != slides[i].scene)
+            prepare(slides[i], true);
         return;
     }
     for (int i = 0; i < m_editor.count() && !m_ahead.isBusy(); ++i) {
@@ -118,12 +190,16 @@ void SlidePrefetcher::workAhead()
 void SlidePrefetcher::prepare(const Slide& slide, bool isNext)
 {
     m_preparing = slide.scene;
-    m_ahead.start([=, this, surroundings = surroundingsOf(m_session),
+    m_ahead.start([=, this, surroundings = surroundingsOf(m_session), dark = m_session.isDark(),
                    &cache = m_session.cache()](const Progress& progress) {
         const auto access = std::make_shared<CacheAccess>(cache, Progress{progress.stop});
         QImage image;
+        QImage preview;
         try {
-            Scene scene = placeSlide(slide, surroundings);
+            Scene scene = placeSlide(slide, surroundings, access.get());
+            if (isNext)
+                preview =
+                    renderFigure(scene, *access, {.size = {1024, 576}, .dark = dark, .slideTitle = slide.title}).image;
             scene.sheet = {
                 .width = 576, .hasTitle = false, .hasCaption = false, .hasColourBar = false, .hasPredictions = false};
             image = renderScene(scene, *access).scaledToWidth(192, Qt::SmoothTransformation);
@@ -131,8 +207,13 @@ void SlidePrefetcher::prepare(const Slide& slide, bool isNext)
         }
         return [=, this] {
             if (isNext) {
-                m_next = slide.scene;
-                m_held = {access, m_held[0]};
+                const int current = m_editor.current();
+                std::erase_if(m_prepared, [&](const Prepared& each) {
+                    return !std::ranges::any_of(std::array{current, current + 1}, [&](int index) {
+                        return index >= 0 && index < m_editor.count() && m_editor.lesson().slides[index] == each.slide;
+                    });
+                });
+                m_prepared.push_back({slide, preview, access});
             }
             keepThumbnail(slide.scene, image);
             workAhead();

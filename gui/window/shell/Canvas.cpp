@@ -1,15 +1,10 @@
 #include "gui/window/shell/Canvas.h"
 
 #include "gui/figures/drawing/KeyPointer.h"
-#include "gui/figures/drawing/Marks.h"
-#include "gui/figures/drawing/Painter.h"
 #include "gui/window/dialogs/ClassSearch.h"
-#include "gui/window/widgets/Style.h"
 
 #include <QApplication>
 #include <QMouseEvent>
-#include <QPainter>
-#include <QtMath>
 
 #include <cmath>
 
@@ -28,6 +23,7 @@ Canvas::Canvas(Session& session, RenderLoop& renderLoop, ExperimentEditor& edito
 
     connect(&session, &Session::renderedChanged, this, [this] {
         m_words = m_session.rendered().figure.words().left(2000);
+        m_reduced = {};
         updateHover();
     });
     connect(&session, &Session::sceneChanged, this, [this, last = Scene()]() mutable {
@@ -44,23 +40,57 @@ Canvas::Canvas(Session& session, RenderLoop& renderLoop, ExperimentEditor& edito
     // Work that ends within this time shows no progress line.
     m_progressDelay.setSingleShot(true);
     m_progressDelay.setInterval(120);
-    connect(&m_progressDelay, &QTimer::timeout, this, [this] { update(); });
+    connect(&m_progressDelay, &QTimer::timeout, this, &Canvas::redraw);
     connect(&renderLoop, &RenderLoop::progressed, this, [this](double share) {
         if (std::exchange(m_progress, share) == 1 && share < 1)
             m_progressDelay.start();
-        update(0, 0, width(), qCeil(2 * m_session.rendered().magnification));
+        if (m_audience)
+            redraw();
+        else
+            update(0, 0, width(), int(std::ceil(2 * m_session.rendered().magnification)));
+    });
+    connect(&m_ink, &SlideInk::moved, this, &Canvas::redraw);
+    connect(&m_ink, &SlideInk::changed, this, [this] {
+        if (m_ink.tool() == SlideInk::Tool::Laser)
+            m_ink.point(m_pointer);
+        updateHover();
     });
 }
 
 void Canvas::sendViewport()
 {
     m_tools->setGeometry(width() - 22 - m_tools->sizeHint().width(), 14, m_tools->sizeHint().width(), 32);
-    m_renderLoop.setViewport({size(), devicePixelRatio(), false, m_zoom, m_tools->width() + 12.0});
+    m_reduced = {};
+    if (m_audience)
+        m_renderLoop.setViewport({m_audience->size, m_audience->pixelRatio, false, m_zoom});
+    else
+        m_renderLoop.setViewport({size(), devicePixelRatio(), false, m_zoom, m_tools->width() + 12.0});
+}
+
+void Canvas::setPresenting(bool presenting)
+{
+    m_isPresenting = presenting;
+    m_isBlack = false;
+    m_ink.erase();
+    m_ink.setTool(SlideInk::Tool::None);
+}
+
+void Canvas::setAudience(const std::optional<Audience>& audience)
+{
+    m_audience = audience;
+    sendViewport();
+    redraw();
+}
+
+void Canvas::setBlack(bool black)
+{
+    m_isBlack = black;
+    updateHover();
 }
 
 QPointF Canvas::onFigure(QPointF point) const
 {
-    return point / m_session.rendered().magnification;
+    return slideTransform().inverted().map(point) / m_session.rendered().magnification;
 }
 
 bool Canvas::event(QEvent* event)
@@ -68,6 +98,7 @@ bool Canvas::event(QEvent* event)
     if (event->type() == QEvent::Resize || event->type() == QEvent::ScreenChangeInternal) {
         sendViewport();
     } else if (event->type() == QEvent::Leave) {
+        m_ink.point(std::nullopt);
         m_pointer.reset();
         updateHover();
     } else if (event->type() == QEvent::FocusIn || event->type() == QEvent::FocusOut) {
@@ -92,30 +123,6 @@ bool Canvas::eventFilter(QObject*, QEvent* event)
     return false;
 }
 
-void Canvas::paintEvent(QPaintEvent*)
-{
-    QPainter painter(this);
-    const QImage& image = m_session.rendered().image;
-    const double magnification = m_session.rendered().magnification;
-    painter.scale(magnification, magnification);
-    if (image.deviceIndependentSize() != size())
-        painter.fillRect(rect(), theme().stage);
-    painter.drawImage(0, 0, image);
-    const QRectF whole(QPointF(), QSizeF(size()) / magnification);
-    if (m_progress < 1 && !m_progressDelay.isActive()) {
-        painter.fillRect(QRectF(0, 0, whole.width(), 2), theme().tint);
-        painter.fillRect(QRectF(0, 0, whole.width() * std::max(0.04, m_progress), 2), theme().accent);
-    }
-    if (m_overlay)
-        paintFigure(painter, *m_overlay);
-    Figure marks;
-    if (m_pointsByKey && m_pointer && !m_hover.place && !m_hover.marks)
-        drawMarker(marks, {*m_pointer - QPointF(5, 5), QSizeF(10, 10)}, mark::hover);
-    if (m_showsFocus)
-        marks.box(whole.adjusted(3, 3, -3, -3), 6, {}, theme().accent, 2);
-    paintFigure(painter, marks);
-}
-
 void Canvas::describe()
 {
     const Caption& caption = m_session.rendered().caption;
@@ -132,16 +139,20 @@ void Canvas::describe()
 void Canvas::updateHover()
 {
     const Figure& figure = m_session.rendered().figure;
-    const Hit hit = m_pointer && !m_isDragging ? hitTest(figure, *m_pointer) : Hit();
+    const bool hasTool = m_ink.tool() != SlideInk::Tool::None;
+    const Hit hit = m_pointer && !m_isDragging && !hasTool && !m_isBlack ? hitTest(figure, *m_pointer) : Hit();
     m_hover = hit.hotspot && hit.hotspot->hover ? hit.hotspot->hover(hit.point) : Hover();
     m_overlay = hit.hotspot ? std::optional(hoverOverlay(figure, hit, m_hover, theme())) : std::nullopt;
-    setCursor(m_isDragging                                                       ? Qt::ClosedHandCursor
+    const bool isLaser = m_ink.tool() == SlideInk::Tool::Laser || (m_isPresenting && m_isDragging && m_zoom.scale == 1);
+    setCursor(isLaser || (m_isBlack && !m_audience)                              ? Qt::BlankCursor
+              : hasTool                                                          ? Qt::CrossCursor
+              : m_isDragging                                                     ? Qt::ClosedHandCursor
               : hit.hotspot && hit.hotspot->paints                               ? Qt::CrossCursor
               : hit.hotspot && (hit.hotspot->click || hit.hotspot->choosesClass) ? Qt::PointingHandCursor
                                                                                  : Qt::ArrowCursor);
     describe();
     m_session.setPreview(m_hover.previews && m_mayPreview ? m_hover.place : std::nullopt);
-    update();
+    redraw();
 }
 
 void Canvas::paintAlong(QPointF from, QPointF to, bool erases)
@@ -160,10 +171,13 @@ void Canvas::mousePressEvent(QMouseEvent* event)
 {
     const QPointF point = onFigure(event->position());
     const Hit hit = hitTest(m_session.rendered().figure, point);
-    m_isPainting = event->button() == Qt::LeftButton && hit.hotspot && hit.hotspot->paints;
-    if (m_isPainting)
+    const bool isLeft = event->button() == Qt::LeftButton && !m_isBlack;
+    m_isPainting = isLeft && m_ink.tool() == SlideInk::Tool::None && hit.hotspot && hit.hotspot->paints;
+    if (isLeft && m_ink.tool() == SlideInk::Tool::Pen)
+        m_ink.draw(point, true);
+    else if (m_isPainting)
         paintAlong(point, point, event->modifiers() & Qt::ShiftModifier);
-    else if (event->button() == Qt::LeftButton)
+    else if (isLeft)
         m_press = point;
     m_pointer = point;
     m_isDragging = false;
@@ -183,9 +197,13 @@ void Canvas::mouseMoveEvent(QMouseEvent* event)
         paintAlong(before, point, event->modifiers() & Qt::ShiftModifier);
     if (m_press && !m_isDragging && (point - *m_press).manhattanLength() > QApplication::startDragDistance()) {
         m_isDragging = true;
-        if (m_zoom.scale == 1)
+        if (m_zoom.scale == 1 && !m_isPresenting)
             emit dragStarted();
     }
+    if (m_ink.tool() == SlideInk::Tool::Pen && (event->buttons() & Qt::LeftButton) && !m_isBlack)
+        m_ink.draw(point, false);
+    if (m_ink.tool() == SlideInk::Tool::Laser || (m_isPresenting && m_isDragging && m_zoom.scale == 1))
+        m_ink.point(point);
     if (m_press && m_isDragging && m_zoom.scale > 1)
         zoomAt(*m_press, 1, point - before);
     updateHover();
@@ -198,6 +216,8 @@ void Canvas::mouseReleaseEvent(QMouseEvent* event)
     const bool isClick = std::exchange(m_press, std::nullopt) && !m_isDragging;
     m_isDragging = m_isPainting = false;
     m_experiments.endStroke();
+    if (m_ink.tool() != SlideInk::Tool::Laser)
+        m_ink.point(std::nullopt);
     if (isClick)
         clickAt(onFigure(event->position()));
     updateHover();
@@ -232,8 +252,8 @@ void Canvas::clickAt(QPointF point)
         m_session.edit([&](Scene& scene) { hit.hotspot->click(scene, hit.point); });
     else if (hit.hotspot && hit.hotspot->choosesClass)
         showClassSearch(m_session, *hit.hotspot->choosesClass,
-                        mapToGlobal((figure.transform(*hit.group).map(hit.hotspot->rect.bottomLeft()) *
-                                     m_session.rendered().magnification)
+                        mapToGlobal(fromAudience(figure.transform(*hit.group).map(hit.hotspot->rect.bottomLeft()) *
+                                                 m_session.rendered().magnification)
                                         .toPoint()),
                         this);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/figures/drawing/Pointer.h"
+#include "gui/window/presenting/SlideInk.h"
 #include "gui/window/state/ExperimentEditor.h"
 #include "gui/window/state/RenderLoop.h"
 
@@ -13,6 +14,12 @@ namespace vitrine {
 class Canvas : public QWidget {
     Q_OBJECT
 public:
+    /// The screen that slides are drawn for, where that is not this widget.
+    struct Audience {
+        QSize size;
+        double pixelRatio = 1;
+    };
+
     /// `tools` sits at the right of the figure's heading.
     Canvas(Session& session, RenderLoop& renderLoop, ExperimentEditor& editor, QWidget* tools);
 
@@ -21,7 +28,20 @@ public:
     void fit();
     const Hover& hover() const { return m_hover; }
 
+    /// While presenting, it shows only what was drawn as a slide, and a drag points or draws.
+    void setPresenting(bool presenting);
+    /// With one, this widget shows a smaller copy of the slide.
+    void setAudience(const std::optional<Audience>& audience);
+    bool isBlack() const { return m_isBlack; }
+    void setBlack(bool black);
+    SlideInk& ink() { return m_ink; }
+    /// All that the audience sees.
+    void paintSlide(QPainter& painter, QSize size) const { paintContent(painter, size, m_session.rendered().image); }
+    QPointF fromAudience(QPointF point) const { return slideTransform().map(point); }
+
 signals:
+    /// What paintSlide() paints, or the cursor.
+    void slideChanged();
     void dragStarted();
 
 protected:
@@ -37,6 +57,11 @@ protected:
 
 private:
     void sendViewport();
+    void redraw();
+    /// From the audience's screen to this widget.
+    QTransform slideTransform() const;
+    void paintContent(QPainter& painter, QSize size, const QImage& image) const;
+    void paintCopy(QPainter& painter);
     /// A presented figure is magnified.
     QPointF onFigure(QPointF point) const;
     void updateHover();
@@ -64,6 +89,11 @@ private:
     std::optional<Figure> m_overlay;
     double m_progress = 1;
     QTimer m_progressDelay;
+    bool m_isPresenting = false;
+    bool m_isBlack = false;
+    std::optional<Audience> m_audience;
+    QImage m_reduced; ///< The figure at the size of the copy; null until it is needed.
+    SlideInk m_ink;
 };
 
 } // namespace vitrine

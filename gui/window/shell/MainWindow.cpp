@@ -1,17 +1,10 @@
 #include "gui/window/shell/MainWindow.h"
 
 #include "gui/io/SafeFile.h"
-#include "gui/window/lessons/LessonPanel.h"
-#include "gui/window/panels/SidePanel.h"
 #include "gui/window/panels/TourControls.h"
-#include "gui/window/shell/BottomStrip.h"
 #include "gui/window/shell/Canvas.h"
 #include "gui/window/shell/DownloadBar.h"
-#include "gui/window/shell/FigureTools.h"
 #include "gui/window/shell/PlaybackStrip.h"
-#include "gui/window/shell/StartPage.h"
-#include "gui/window/shell/TopBar.h"
-#include "gui/window/shell/WarningNotice.h"
 #include "gui/window/widgets/Banner.h"
 #include "gui/window/widgets/Style.h"
 
@@ -20,11 +13,21 @@
 #include <QDir>
 #include <QDropEvent>
 #include <QFileInfo>
+#include <QLineEdit>
+#include <QPlainTextEdit>
 #include <QScreen>
 #include <QSettings>
 #include <QSlider>
 
 namespace vitrine {
+namespace {
+
+bool isTextField(const QWidget* widget)
+{
+    return qobject_cast<const QLineEdit*>(widget) || qobject_cast<const QPlainTextEdit*>(widget);
+}
+
+} // namespace
 
 MainWindow::MainWindow()
 {
@@ -51,6 +54,8 @@ MainWindow::MainWindow()
         m_banner->hide();
         m_playback->setPlaying(false);
         m_canvas->fit();
+        m_experiments.history().clear(); // Going to a slide is no step of an experiment.
+        m_lessons.editor().history().setActive();
     });
     connect(&m_opener, &FileOpener::classesFound, &m_teaching, &Teaching::openClasses);
     connect(&m_opener, &FileOpener::classFolderFound, &m_teaching, &Teaching::offerFolder);
@@ -64,69 +69,14 @@ MainWindow::MainWindow()
                           m_actions["grid"], m_actions["fit"]});
 
     qApp->installEventFilter(this);
+#ifndef QT_NO_SESSIONMANAGER
+    connect(qApp, &QGuiApplication::commitDataRequest, this, &MainWindow::keepForNextStart);
+#endif
     if (restoreGeometry(QSettings().value("geometry").toByteArray()))
         return;
     resize(1280, 720);
     if (screen()->availableGeometry().height() < 760) // There is no room for a title bar as well.
         setWindowState(Qt::WindowMaximized);
-}
-
-void MainWindow::layOut()
-{
-    Presentation& presentation = m_lessons.presentation();
-    QWidget* figureTools = makeFigureTools(m_session, m_actions);
-    QWidget* slideTools = presentation.makeControls();
-    m_banner = new Banner(Banner::Tone::Problem);
-    m_banner->setObjectName("problem");
-    m_canvas = new Canvas(m_session, m_renderLoop, m_experiments, holding(makeRow({figureTools, slideTools}, 0)));
-    m_playback = new PlaybackStrip(m_session);
-    m_downloads = new DownloadBar(m_session, m_actions["local model"]);
-    QWidget* bars = holding(makeColumn({makeTopBar(m_session, m_actions, makeMainMenu()), makeTourBar(m_session)}, 0));
-    QWidget* slides = holding(makeRow({}));
-    slides->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
-    QWidget* start = makeStartPage(m_session, m_opener, m_actions);
-    auto* side = new SidePanel(m_session, m_experiments);
-    QWidget* strip = makeBottomStrip(m_session, m_opener, m_actions, m_playback);
-    auto* warnings = new WarningNotice(m_session, m_actions["model settings"]);
-    QVBoxLayout* middle = makeColumn({m_lessons.makeRecoveryOffer(), makeReloadOffer(), warnings, m_banner, start,
-                                      m_canvas, presentation.makeNotes()},
-                                     0);
-    middle->setStretchFactor(start, 1);
-    middle->setStretchFactor(m_canvas, 1);
-    setCentralWidget(
-        holding(makeColumn({bars, holding(makeRow({slides, holding(middle), side}, 0)), m_downloads, strip}, 0)));
-
-    const auto refresh = [=, this, &presentation] {
-        const QString photo = m_session.scene().run.photo;
-        const bool hasPhoto = !photo.isEmpty();
-        const bool presents = presentation.isOn();
-        if (m_lessons.showsPanel() && slides->layout()->count() == 0) // The panel is built when it is first shown.
-            slides->layout()->addWidget(makeLessonPanel(m_lessons.editor(), m_lessons.prefetcher(), m_actions));
-        const std::map<QWidget*, bool> parts{{bars, !presents},
-                                             {warnings, !presents},
-                                             {slides, m_lessons.showsPanel()},
-                                             {start, !hasPhoto && !presents},
-                                             {m_canvas, hasPhoto || presents},
-                                             {side, hasPhoto && !presents},
-                                             {strip, hasPhoto && !presents},
-                                             {figureTools, !presents},
-                                             {slideTools, presents}};
-        const bool movesFocus = start->isHidden() == parts.at(start) || bars->isHidden() != presents ||
-                                (!parts.at(slides) && slides->isAncestorOf(focusWidget()));
-        // Hide first: showing the old and new parts together enlarges the window.
-        for (const bool shown : {false, true})
-            for (const auto& [part, isShown] : parts)
-                if (isShown == shown)
-                    part->setVisible(shown);
-        if (movesFocus || !focusWidget())
-            (parts.at(m_canvas) ? m_canvas : centralWidget())->setFocus();
-        setWindowTitle(hasPhoto ? photoTitle(photo).replace("[*]", "[*][*]") + " – Vitrine" : "Vitrine");
-        m_actions.refresh(hasPhoto, m_session.rendered().run != nullptr);
-    };
-    connect(&m_session, &Session::sceneChanged, this, refresh);
-    connect(&m_session, &Session::renderedChanged, this, refresh);
-    connect(&m_lessons, &Lessons::changed, this, refresh);
-    refresh();
 }
 
 MainWindow::~MainWindow()
@@ -151,42 +101,12 @@ void MainWindow::start(const QStringList& paths, const std::function<Scene(const
         scene = flags(m_session.scene());
     }
     std::vector<QString*> named = scene.files();
-    named.insert(named.end(), {&scene.run.model, &scene.compareModel});
+    std::ranges::copy(scene.models(), std::back_inserter(named));
     for (QString* path : named)
         *path = absolute(*path);
     m_session.setScene(scene);
     m_session.modelsChanged();
     m_opener.open(paths);
-}
-
-QMenu* MainWindow::makeMainMenu()
-{
-    auto* menu = new QMenu(this);
-    QMenu* file = m_actions.fill(menu)["File"];
-    auto* recent = new QMenu("Open recent", file);
-    file->insertMenu(m_actions["paste"], recent);
-    connect(recent, &QMenu::aboutToShow, this, [=, this] {
-        recent->clear();
-        fillRecent(recent, m_session, m_opener);
-    });
-    return menu;
-}
-
-QWidget* MainWindow::makeReloadOffer()
-{
-    auto* offer = new Banner(Banner::Tone::Notice);
-    connect(&m_watcher, &FileWatcher::changed, offer, [=, this] {
-        QStringList names;
-        for (const QString& path : m_watcher.changedFiles())
-            names << "“" + QFileInfo(path).fileName() + "”";
-        if (names.isEmpty())
-            offer->hide();
-        else
-            offer->showMessage(listText(names) + (names.size() == 1 ? " has" : " have") +
-                                   " changed on disk. The window still shows and exports the earlier version.",
-                               m_actions["reload"]);
-    });
-    return offer;
 }
 
 void MainWindow::showProblem(const Error& error)
@@ -197,13 +117,16 @@ void MainWindow::showProblem(const Error& error)
                       : code == Code::Model || code == Code::ModelMissing            ? m_actions["models"]
                       : code == Code::Network && !m_session.missingModel().isEmpty() ? m_actions["local model"]
                                                                                      : nullptr;
-    m_banner->showMessage(error.what(), remedy);
+    const bool offersStandIn = m_lessons.prefetcher().lacksModel() && !m_lessons.presentation().isOn();
+    m_banner->showMessage(error.what(), offersStandIn && code == Code::Model ? m_actions["stand-in model"] : remedy);
 }
 
 void MainWindow::escape()
 {
     const RenderedFigure& rendered = m_session.rendered();
-    if (m_renderLoop.isWorking() || m_opener.isBusy()) {
+    if (isTextField(focusWidget())) {
+        focusFigure();
+    } else if (m_renderLoop.isWorking() || m_opener.isBusy()) {
         m_opener.cancel();
         m_renderLoop.cancel();
     } else if (m_banner->isVisible()) {
@@ -232,9 +155,14 @@ void MainWindow::undoOrRedo(bool forwards)
 {
     if (m_lessons.presentation().isOn()) // Undo must not change slides that are hidden.
         m_experiments.history().setActive();
+    const bool isLessons = m_lessons.editor().history().isActive();
+    if (isLessons && m_lessons.showsPanel()) {
+        m_lessons.undoOrRedo(forwards);
+        return;
+    }
     if (!(forwards ? m_undo.canRedo() : m_undo.canUndo()))
         return;
-    if (m_lessons.editor().history().isActive() && !m_lessons.showsPanel())
+    if (isLessons)
         emit m_session.notice(forwards ? "Redid a change to the lesson" : "Undid a change to the lesson");
     forwards ? m_undo.redo() : m_undo.undo();
 }
@@ -252,6 +180,18 @@ bool MainWindow::pressOnButton(QAbstractButton& button, QKeyEvent& key)
     return QApplication::sendEvent(m_canvas, &key);
 }
 
+void MainWindow::focusFigure()
+{
+    (m_canvas->isHidden() ? centralWidget() : m_canvas)->setFocus();
+}
+
+void MainWindow::leaveTextField(const QMouseEvent& press)
+{
+    QWidget* field = focusWidget();
+    if (isTextField(field) && !field->rect().contains(field->mapFromGlobal(press.globalPosition().toPoint())))
+        focusFigure();
+}
+
 bool MainWindow::eventFilter(QObject* watched, QEvent* event)
 {
     if (event->type() == QEvent::FileOpen) // How macOS passes a file from the Finder or the Dock.
@@ -259,6 +199,9 @@ bool MainWindow::eventFilter(QObject* watched, QEvent* event)
     // Chosen from the menu, "photo only" has no key to let go of: the next click ends it.
     if ((event->type() == QEvent::WindowDeactivate && watched == this) || event->type() == QEvent::MouseButtonPress)
         m_session.setPhotoOnly(false);
+    if (const auto* widget = qobject_cast<QWidget*>(watched);
+        widget && event->type() == QEvent::MouseButtonPress && widget->window() == this)
+        leaveTextField(*static_cast<QMouseEvent*>(event));
     if (auto* button = qobject_cast<QAbstractButton*>(watched); button && event->type() == QEvent::KeyPress)
         return pressOnButton(*button, *static_cast<QKeyEvent*>(event));
     if (event->type() != QEvent::ShortcutOverride && event->type() != QEvent::KeyRelease)
@@ -296,12 +239,22 @@ void MainWindow::dropEvent(QDropEvent* event)
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
-    if (!m_lessons.close()) {
-        event->ignore();
-        return;
-    }
-    QSettings().setValue("geometry", saveGeometry());
+    saveSettings(); // Before any question, which a log-out may never let the user answer.
+    event->setAccepted(m_teaching.mayQuit() && m_lessons.close());
+}
+
+void MainWindow::saveSettings()
+{
+    if (!m_lessons.presentation().isOn())
+        QSettings().setValue("geometry", saveGeometry());
     m_session.saveSettings();
+}
+
+void MainWindow::keepForNextStart()
+{
+    saveSettings();
+    m_teaching.keepForNextStart();
+    m_lessons.keepForNextStart();
 }
 
 } // namespace vitrine

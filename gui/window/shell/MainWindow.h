@@ -30,6 +30,9 @@ public:
     /// `flags` changes the saved scene as the command line asks.
     void start(const QStringList& paths, const std::function<Scene(const Scene&)>& flags);
 
+    /// For a log-out, which waits for no answer: saves the settings, and keeps unsaved work for the next start.
+    void keepForNextStart();
+
     Session& session() { return m_session; }
     Lessons& lessons() { return m_lessons; }
     /// Nothing is being read, computed, drawn or freed.
@@ -47,6 +50,10 @@ protected:
 private:
     std::vector<ActionSpec> actionTable();
     void layOut();
+    void saveSettings();
+    void focusFigure();
+    /// A press anywhere else takes the keyboard out of a text field, although buttons do not take it themselves.
+    void leaveTextField(const QMouseEvent& press);
     QMenu* makeMainMenu();
     QWidget* makeReloadOffer();
     void showProblem(const Error& error);

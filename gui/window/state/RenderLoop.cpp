@@ -90,9 +90,12 @@ void RenderLoop::goBack()
     m_abandoned = scene;
     if (m_lastShown && m_lastShown != scene &&
         std::ranges::count(m_session.photos(), m_lastShown->run.photo, &OpenPhoto::path) > 0) {
-        if (m_slideTitle)
+        if (m_slideTitle) {
             m_slideTitle = m_lastTitle;
-        m_session.setScene(*std::exchange(m_lastShown, std::nullopt));
+            m_hidden = m_lastHidden;
+        }
+        emit abandoned(scene);
+        m_session.goBackTo(*std::exchange(m_lastShown, std::nullopt));
     } else if (!m_session.rendered().run &&
                scene.run.inputSize !=
                    InputSize()) { // The size's button needs a result, so the user could not undo this.
@@ -114,6 +117,7 @@ void RenderLoop::draw()
     Order order{m_session.liveScene(), m_viewport, {}, m_session.rendered().run != nullptr};
     order.viewport.dark = m_session.isDark();
     order.viewport.slideTitle = m_slideTitle;
+    order.viewport.hidden = m_hidden;
     order.viewport.size = order.viewport.size.expandedTo({320, 240});
     if (!m_session.missingModel().isEmpty())
         order.obstacle = "its map follows once the model is downloaded";
@@ -132,6 +136,8 @@ void RenderLoop::draw()
             if (rendered && rendered->run) {
                 m_lastShown = scene;
                 m_lastTitle = order.viewport.slideTitle.value_or(QString());
+                // What was on screen before a talk is not for its audience.
+                m_lastHidden = order.viewport.slideTitle ? order.viewport.hidden : HiddenPart::Both;
             }
             // A figure that was cancelled half way stays as it is, until the scene changes.
             if (!m_abandoned || !order.obstacle.isEmpty())

@@ -15,6 +15,8 @@ public:
     void setViewport(const Viewport& viewport);
     /// See Viewport::slideTitle. It waits for the next drawing, so that a title never stands over another slide.
     void setSlideTitle(const std::optional<QString>& title) { m_slideTitle = title; }
+    /// Likewise.
+    void setHidden(HiddenPart hidden) { m_hidden = hidden; }
     void draw();
     bool isWorking() const { return m_work.isBusy(); }
     /// The figure shows the Scene, and nothing more is coming.
@@ -26,6 +28,8 @@ public:
 signals:
     /// From 0 to 1 while working.
     void progressed(double share);
+    /// It could not be drawn, or was cancelled.
+    void abandoned(const vitrine::Scene& scene);
 
 private:
     void startFirstOf(const std::vector<CacheAccess::PendingJob>& pendingJobs, const Scene& scene);
@@ -35,12 +39,14 @@ private:
     Session& m_session;
     Viewport m_viewport;
     std::optional<QString> m_slideTitle;
+    HiddenPart m_hidden = HiddenPart::None;
     bool m_isStale = false;
     Scene m_drawScene;
     Scene m_workScene; ///< The newest that needs the work in progress.
     QString m_workKey;
     std::optional<Scene> m_lastShown;
     QString m_lastTitle;
+    HiddenPart m_lastHidden = HiddenPart::None;
     std::optional<Scene> m_abandoned;
     std::vector<std::shared_ptr<CacheAccess>> m_held; ///< Keeps results in the cache until they have been drawn.
     JobRunner m_draw;

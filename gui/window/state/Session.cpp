@@ -7,13 +7,6 @@
 namespace vitrine {
 namespace {
 
-void moveToFront(QStringList& list, const QString& entry)
-{
-    list.removeAll(entry);
-    list.prepend(entry);
-    list = list.mid(0, 10);
-}
-
 /// Readies the scene for a view that the user is going to.
 void enter(Scene& scene, const Query& lastPin)
 {
@@ -41,6 +34,12 @@ FigureSpec withSettings(const FigureSpec& figure, Setting::Scope scope, const Sc
 }
 
 } // namespace
+
+bool isSameView(const Scene& a, const Scene& b)
+{
+    return a.figure.view == b.figure.view && a.figure.isGrid() == b.figure.isGrid() && a.run.photo == b.run.photo &&
+           a.run.model == b.run.model;
+}
 
 Scene Session::liveScene() const
 {
@@ -73,21 +72,40 @@ void Session::setScene(const Scene& scene)
     if (figure.query.isPinned())
         m_lastPin = figure.query;
     const Query previous = m_pageFigures[m_page].query;
+    shareSettings(before);
     for (auto& [page, other] : m_pageFigures) {
-        other = withSettings(other, Setting::SharedByPages, m_scene);
         if (figure.query != previous && pageInfo(page).followsPin &&
             (figure.query.isPinned() || other.query.isPinned()))
             other.query = figure.query.isPinned() ? figure.query : Query();
     }
     m_pageFigures[m_page] = figure;
 
-    if (before.run.model != m_scene.run.model || before.compareModel != m_scene.compareModel)
+    if (before.run.model != m_scene.run.model || before.compareModel != m_scene.compareModel ||
+        before.figure.columns != figure.columns)
         findMissingModel();
     if (before.figure.view != figure.view || before.figure.query != figure.query)
         m_preview.reset();
     emit sceneChanged();
     if (before.run.photo != m_scene.run.photo || before.comparePhoto != m_scene.comparePhoto)
         emit photosChanged();
+}
+
+void Session::showSlide(const Scene& scene)
+{
+    m_runBeforeSlides = preferredRun();
+    m_slide = scene;
+    setScene(scene);
+}
+
+void Session::goBackTo(const Scene& scene)
+{
+    isOnSlide() ? showSlide(scene) : setScene(scene);
+}
+
+void Session::setPresenting(bool presenting)
+{
+    m_runBeforeSlides = preferredRun();
+    m_isPresenting = presenting;
 }
 
 void Session::edit(const std::function<void(Scene&)>& change)
@@ -134,8 +152,7 @@ void Session::setPhotoOnly(bool photoOnly)
 void Session::setRendered(RenderedFigure rendered)
 {
     m_rendered = std::move(rendered);
-    if (m_rendered.run && std::ranges::count(catalog(), m_rendered.run->spec.model, &CatalogEntry::name) == 0)
-        moveToFront(m_ownModels, m_rendered.run->spec.model);
+    noteOwnModels();
     for (OpenPhoto& photo : m_photos) // A photo that changed while it was out of sight has been read anew.
         if (const QImage shown = m_rendered.thumbnails.value(photo.path, photo.thumbnail);
             std::exchange(photo.thumbnail, shown).cacheKey() != shown.cacheKey())
@@ -201,7 +218,10 @@ void Session::closePhoto(int index)
         return;
     const QString path = m_photos[index].path;
     m_photos.erase(m_photos.begin() + index);
-    editFigures([&](FigureSpec& figure) { figure.otherPhotos.removeAll(path); });
+    editFigures([&](FigureSpec& figure) {
+        figure.otherPhotos.removeAll(path);
+        figure.rows.removeAll(path);
+    });
     edit([&](Scene& scene) {
         if (scene.run.photo == path)
             scene.run.photo = m_photos.empty() ? QString() : m_photos[std::min(index, int(m_photos.size()) - 1)].path;
@@ -211,11 +231,6 @@ void Session::closePhoto(int index)
     if (m_photos.empty())
         setRendered({});
     emit photosChanged();
-}
-
-void Session::noteRecent(const QString& path)
-{
-    moveToFront(m_recentFiles, path);
 }
 
 void Session::setModel(const QString& name)

@@ -15,6 +15,9 @@ struct OpenPhoto {
     QImage thumbnail;
 };
 
+/// Whether two Scenes have the same view of the same photo through the same model, whatever their other settings.
+bool isSameView(const Scene& a, const Scene& b);
+
 /// The state that the window's parts share. They read it, ask it for changes and follow its signals.
 class Session : public QObject {
     Q_OBJECT
@@ -32,6 +35,12 @@ public:
     Scene exportableScene() const;
     /// Moves to the page of the scene's view.
     void setScene(const Scene& scene);
+    /// The same for a slide. Its look and its model, and changes to them, are not saved as the user's preferences.
+    void showSlide(const Scene& scene);
+    /// Back to an earlier scene, which may have been a slide's.
+    void goBackTo(const Scene& scene);
+    /// Nothing that is chosen during a talk is a preference.
+    void setPresenting(bool presenting);
     /// A change of the grid drops the mask.
     void edit(const std::function<void(Scene&)>& change);
 
@@ -69,6 +78,7 @@ public:
     void closePhoto(int index);
 
     const QStringList& recentFiles() const { return m_recentFiles; }
+    /// Saves the list at once, with what other windows have added to it.
     void noteRecent(const QString& path);
     /// Models that were used and are not in the catalog.
     const QStringList& ownModels() const { return m_ownModels; }
@@ -105,6 +115,12 @@ signals:
     void warned(const vitrine::Warnings& warnings);
 
 private:
+    bool isOnSlide() const { return m_isPresenting || (m_slide && isSameView(m_scene, *m_slide)); }
+    /// Hands the scene's shared settings to the other pages, and the user's own choices to the preferences.
+    void shareSettings(const Scene& before);
+    /// The scene's run or, where that is a slide's, the last that the user chose.
+    RunSpec preferredRun() const;
+    void noteOwnModels();
     void findMissingModel();
     /// A number of heads that was kept for other weights of the same name would run, and give wrong results.
     void dropOutdatedHeads();
@@ -116,6 +132,10 @@ private:
     Scene m_scene;
     Page m_page = Page::Overview;
     std::map<Page, FigureSpec> m_pageFigures;
+    std::map<Page, FigureSpec> m_preferredFigures; ///< What is saved of each page.
+    RunSpec m_runBeforeSlides;
+    std::optional<Scene> m_slide; ///< The last that was shown.
+    bool m_isPresenting = false;
     Query m_lastPin;
     std::optional<QPointF> m_preview;
     bool m_photoOnly = false;

@@ -1,6 +1,7 @@
 // What a Session keeps from one start to the next.
 
 #include "gui/engine/SettingsFile.h"
+#include "gui/engine/models/Catalog.h"
 #include "gui/engine/scene/SceneJson.h"
 #include "gui/window/state/Session.h"
 
@@ -13,6 +14,22 @@
 
 namespace vitrine {
 namespace {
+
+constexpr int settingsVersion = 2;
+constexpr int mostRecentFiles = 10;
+constexpr int mostOwnModels = 20;
+
+/// Puts `entry` first in the list as it is on disk now, since another window may have added to it. Returns the list.
+QStringList rememberFirst(const QString& key, const QString& entry, int most)
+{
+    QSettings settings;
+    QStringList list = settings.value(key).toStringList();
+    list.removeAll(entry);
+    list = (QStringList{entry} + list).mid(0, most);
+    settings.setValue("version", settingsVersion);
+    settings.setValue(key, list);
+    return list;
+}
 
 Scene savedPartOf(const Scene& scene)
 {
@@ -38,12 +55,15 @@ Session::Session()
                 QJsonDocument::fromJson(settings.value("pages/" + page.title).toString().toUtf8()).object(), {}));
         } catch (const Error&) { // Nothing was saved, or nothing that this version can use.
         }
+        if (saved.figure.opacity == 0) // Every page would seem to have no map.
+            setting::opacity.copy({}, saved);
         if (!page.modelChoosesView)
             saved.figure.view = viewsOn(page.page).at(0)->info().name;
         m_pageFigures[page.page] = saved.figure;
         if (page.page == m_page)
             m_scene = saved;
     }
+    m_preferredFigures = m_pageFigures;
     for (QString* file : m_scene.files())
         if (!QFileInfo::exists(*file))
             file->clear();
@@ -59,16 +79,67 @@ Session::Session()
 void Session::saveSettings() const
 {
     QSettings settings;
-    settings.setValue("version", 2);
+    settings.setValue("version", settingsVersion);
     settings.setValue("dark", m_dark);
-    settings.setValue("recentFiles", m_recentFiles);
-    settings.setValue("ownModels", m_ownModels);
+    // Each entry was saved when it was added, and the lists on disk may hold another window's too.
+    for (const auto& [key, list] : {std::pair("recentFiles", m_recentFiles), {"ownModels", m_ownModels}})
+        if (!settings.contains(key))
+            settings.setValue(key, list);
     for (const PageInfo& page : pages()) {
         const Scene saved =
-            savedPartOf({.run = m_scene.run, .figure = m_pageFigures.at(page.page), .sheet = m_scene.sheet});
+            savedPartOf({.run = preferredRun(), .figure = m_preferredFigures.at(page.page), .sheet = m_scene.sheet});
         settings.setValue("pages/" + page.title,
                           QString::fromUtf8(QJsonDocument(toJson(saved)).toJson(QJsonDocument::Compact)));
     }
+}
+
+RunSpec Session::preferredRun() const
+{
+    const bool isSlides = m_slide && savedPartOf({m_scene.run}) == savedPartOf({m_slide->run});
+    return m_isPresenting || isSlides ? m_runBeforeSlides : m_scene.run;
+}
+
+void Session::shareSettings(const Scene& before)
+{
+    const Scene pageBefore{.figure = m_pageFigures[m_page]};
+    for (const Setting& each : settingsIn({Setting::Group::Figure})) {
+        const bool isSaved = each.scope & Setting::Saved;
+        const bool isShared = each.scope & Setting::SharedByPages;
+        // A value that only came along with a page, or from one, was not chosen just now.
+        const auto isChosen = [&] {
+            const QString value = each.get(m_scene);
+            return !isOnSlide() && value != each.get(before) && value != each.get(pageBefore);
+        };
+        if (isSaved ? !isChosen() : !isShared)
+            continue;
+        for (auto* figures : {&m_pageFigures, &m_preferredFigures})
+            for (auto& [page, figure] : *figures)
+                if (isShared || page == m_page) {
+                    Scene scene{.figure = figure};
+                    each.copy(m_scene, scene);
+                    figure = scene.figure;
+                }
+    }
+}
+
+void Session::noteRecent(const QString& path)
+{
+    m_recentFiles = rememberFirst("recentFiles", path, mostRecentFiles);
+}
+
+void Session::noteOwnModels()
+{
+    if (!m_rendered.run)
+        return;
+    const auto note = [this](const QString& model) {
+        if (std::ranges::count(catalog(), model, &CatalogEntry::name) == 0)
+            m_ownModels = rememberFirst("ownModels", model, mostOwnModels);
+    };
+    for (const QString& model : m_rendered.models)
+        if (!m_ownModels.contains(model))
+            note(model);
+    if (m_ownModels.value(0) != m_rendered.run->spec.model)
+        note(m_rendered.run->spec.model);
 }
 
 RunSpec Session::runOf(const QString& model) const

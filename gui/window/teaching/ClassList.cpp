@@ -49,6 +49,7 @@ public:
             describe();
             emit m_list.changed();
         });
+        connect(name, &QLineEdit::inputRejected, &m_list, &ClassList::nameCut);
         connect(m_add, &QPushButton::clicked, this, [this] {
             take(QFileDialog::getOpenFileNames(this, "Photos of this class", {},
                                                "Photos (*." + photoSuffixes().join(" *.") + ')'));
@@ -64,6 +65,9 @@ public:
         describe();
         update();
     }
+
+    /// In their old order, before any that were added since.
+    void restorePhotos(const QStringList& photos) { addPhotos(std::exchange(m_photos, photos)); }
 
     void removePhoto(const QString& path)
     {
@@ -142,6 +146,7 @@ private:
         menu->clear();
         for (const QString& path : m_photos.mid(std::max<qsizetype>(0, m_photos.size() - most)))
             connect(menu->addAction(menuText(photoTitle(path))), &QAction::triggered, this, [=, this] {
+                m_list.m_removals.push_back({{this, -1, m_photos}});
                 removePhoto(path);
                 emit m_list.changed();
             });
@@ -207,7 +212,7 @@ ClassCard* ClassList::addCard(const QString& name)
         if (control->focusPolicy() != Qt::NoFocus)
             setTabOrder(std::exchange(before, control), control);
     connect(card->remove, &QPushButton::clicked, this, [=, this] {
-        removeCard(card);
+        putAside({card});
         emit changed();
     });
     return card;
@@ -221,15 +226,51 @@ void ClassList::removeCard(ClassCard* card)
     card->deleteLater();
 }
 
-void ClassList::merge(const std::vector<PhotoClass>& classes)
+void ClassList::removeBlankCards()
 {
-    QHash<QString, ClassCard*> named;
-    for (ClassCard* card : cards()) {
+    for (ClassCard* card : cards())
         if (card->name->text().isEmpty() && card->photos().isEmpty())
             removeCard(card);
-        else
-            named[card->name->text()] = card;
+}
+
+void ClassList::putAside(const QList<ClassCard*>& chosen)
+{
+    std::vector<Removed> step;
+    for (ClassCard* card : chosen)
+        step.push_back({card, m_column->indexOf(card), card->photos()});
+    for (ClassCard* card : chosen) {
+        m_column->removeWidget(card);
+        card->hide();
     }
+    if (!step.empty())
+        m_removals.push_back(step);
+}
+
+void ClassList::undoRemoval()
+{
+    if (!canUndo())
+        return;
+    const std::vector<Removed> step = std::move(m_removals.back());
+    m_removals.pop_back();
+    for (const auto& [card, index, photos] : step)
+        if (card)
+            card->restorePhotos(photos);
+    if (classes().empty())
+        removeBlankCards();
+    for (const auto& [card, index, photos] : step)
+        if (card && index >= 0) {
+            m_column->insertWidget(std::min(index, m_column->count() - 1), card);
+            card->show();
+        }
+    emit changed();
+}
+
+void ClassList::merge(const std::vector<PhotoClass>& classes)
+{
+    removeBlankCards();
+    QHash<QString, ClassCard*> named;
+    for (ClassCard* card : cards())
+        named[card->name->text()] = card;
     for (const auto& [name, photos] : classes)
         (named.contains(name) ? named[name] : addCard(name))->addPhotos(photos);
     emit changed();
@@ -237,9 +278,16 @@ void ClassList::merge(const std::vector<PhotoClass>& classes)
 
 void ClassList::removePhotos(const QStringList& paths)
 {
-    for (ClassCard* card : cards())
+    std::vector<Removed> step;
+    for (ClassCard* card : cards()) {
+        const QStringList before = card->photos();
         for (const QString& path : paths)
             card->removePhoto(path);
+        if (card->photos() != before)
+            step.push_back({card, -1, before});
+    }
+    if (!step.empty())
+        m_removals.push_back(step);
     emit changed();
 }
 
@@ -253,8 +301,8 @@ void ClassList::addBlank()
 
 void ClassList::reset()
 {
-    for (ClassCard* card : cards())
-        removeCard(card);
+    removeBlankCards();
+    putAside(cards());
     addCard({});
     addCard({});
     emit changed();

@@ -3,6 +3,7 @@
 #include "gui/engine/teaching/ClassFolder.h"
 #include "gui/window/widgets/Widgets.h"
 
+#include <QPointer>
 #include <QScrollArea>
 
 namespace vitrine {
@@ -28,19 +29,37 @@ public:
     void addBlank();
     /// Back to two empty classes.
     void reset();
+    /// Brings back the classes or photos that were last taken out.
+    void undoRemoval();
+    bool canUndo() const { return !m_removals.empty(); }
 
 signals:
     void changed();
     void folderDropped(const QString& path);
     void skipped(qsizetype files);
+    /// A name was longer than a class's may be.
+    void nameCut();
 
 private:
+    friend class ClassCard;
+
+    /// A card, or some of its photos. A card that was removed lives on, hidden.
+    struct Removed {
+        QPointer<ClassCard> card;
+        int index = -1;     ///< Where it stood; or -1 if only photos were taken out.
+        QStringList photos; ///< All that it had.
+    };
+
     QList<ClassCard*> cards() const;
     ClassCard* addCard(const QString& name);
     void removeCard(ClassCard* card);
+    /// As one step that can be undone.
+    void putAside(const QList<ClassCard*>& chosen);
+    void removeBlankCards();
 
     Thumbnails& m_thumbnails;
     QWidget* m_tabsAfter;
+    std::vector<std::vector<Removed>> m_removals;
     QVBoxLayout* m_column = makeColumn({stretch}, 8, {0, 0, 4, 0});
 };
 

@@ -3,20 +3,16 @@
 #include "gui/engine/models/Catalog.h"
 #include "gui/engine/teaching/Teacher.h"
 #include "gui/figures/drawing/Type.h"
-#include "gui/io/SafeFile.h"
 #include "gui/io/Text.h"
 #include "gui/window/state/Dropped.h"
 #include "gui/window/teaching/ClassList.h"
 #include "gui/window/teaching/ResultPanel.h"
-#include "gui/window/teaching/Teaching.h"
 
-#include <QDateTime>
 #include <QDropEvent>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QProgressBar>
 #include <QStackedWidget>
-#include <QStandardPaths>
 #include <QStyle>
 
 namespace vitrine {
@@ -52,23 +48,27 @@ TeachDialog::TeachDialog(Session& session, QWidget* parent)
     setAcceptDrops(true);
     layOut();
 
-    connect(m_classes, &ClassList::changed, this, [this] { setResult({}); });
+    connect(m_classes, &ClassList::changed, this, &TeachDialog::showResult);
     connect(m_classes, &ClassList::skipped, this, [this](qsizetype files) { showStatus(skippedText(files)); });
     connect(m_classes, &ClassList::folderDropped, this, [this](const QString& path) { addFolders({path}); });
-    connect(m_resultPanel, &ResultPanel::photoChosen, this, [this](const QString& path) {
-        if (!use())
-            return;
-        m_session.addPhoto({path}); // Its thumbnail comes with its figure.
-        m_session.edit([&](Scene& scene) { scene.run.photo = path; });
-    });
+    connect(
+        m_classes, &ClassList::nameCut, this,
+        [this] {
+            showStatus(QString("A name holds %1 characters. The rest was left out.").arg(maxClassNameLength), true);
+        },
+        Qt::QueuedConnection);
+    connect(m_resultPanel, &ResultPanel::photoChosen, this, &TeachDialog::use);
     connect(m_resultPanel, &ResultPanel::photoRejected, this, [this](const QString& path) {
         m_classes->removePhotos({path});
         teach();
     });
     connect(m_close, &QPushButton::clicked, this, &TeachDialog::reject);
-    connect(m_save, &QPushButton::clicked, this, &TeachDialog::askWhere);
+    connect(m_save, &QPushButton::clicked, this, [this] {
+        if (const QString path = askWhere(); !path.isEmpty())
+            save(path);
+    });
     connect(m_teach, &QPushButton::clicked, this, &TeachDialog::teach);
-    connect(m_use, &QPushButton::clicked, this, &TeachDialog::use);
+    connect(m_use, &QPushButton::clicked, this, [this] { use(); });
     connect(&m_runner, &JobRunner::progressed, this, [this](qint64 done, qint64 total) {
         m_progress->setRange(0, int(total));
         m_progress->setValue(int(done));
@@ -85,9 +85,8 @@ void TeachDialog::showEvent(QShowEvent* event)
     const RunSpec& run = m_session.scene().run;
     m_subtitle->setText(printable(modelTitle(run.model)) +
                         " stays frozen. Only a small new head learns from your photos.");
-    if (m_result && (m_taughtOn.model != run.model || m_taughtOn.inputSize != run.inputSize ||
-                     m_taughtOn.attentionHeads != run.attentionHeads || m_taughtOn.normalisation != run.normalisation))
-        setResult({});
+    if (!isBusy())
+        showResult();
     QDialog::showEvent(event);
 }
 
@@ -134,20 +133,19 @@ void TeachDialog::addFolders(const QStringList& paths)
 
 void TeachDialog::teach()
 {
-    const int units = m_isMlp ? m_units->text().toInt() : 0;
+    const int units = hiddenUnits();
     if (m_isMlp && (units < 1 || units > maxHiddenUnits)) {
         showStatus(QString("An MLP head has from 1 to %1 units.").arg(countText(maxHiddenUnits)), true);
         return;
     }
-    m_taughtOn = m_session.scene().run;
-    if (m_session.missingModel() == m_taughtOn.model) {
-        showStatus(modelTitle(m_taughtOn.model) + " has not been downloaded. Close this, download it, and come back: "
-                                                  "your classes will wait.",
+    const RunSpec spec = m_session.scene().run;
+    if (m_session.missingModel() == spec.model) {
+        showStatus(modelTitle(spec.model) + " has not been downloaded. Close this, download it, and come back: "
+                                            "your classes will wait.",
                    true);
         return;
     }
-    work("The model is looking at each photo…", [=, this, spec = m_taughtOn,
-                                                 classes = m_classes->classes()](const Progress& progress) {
+    work("The model is looking at each photo…", [=, this, classes = m_classes->classes()](const Progress& progress) {
         CacheAccess access(m_session.cache(), progress);
         QStringList failures;
         QStringList unreadable;
@@ -164,7 +162,12 @@ void TeachDialog::teach()
                 const auto result = std::make_shared<TeachingResult>(learnClasses(std::move(*seen), units, fitting));
                 return [=, this] {
                     m_classes->removePhotos(unreadable);
-                    setResult(result);
+                    m_result = result;
+                    m_taughtOn = spec;
+                    m_taughtFrom = m_classes->classes();
+                    m_savedPath.clear();
+                    m_resultPanel->setResult(result);
+                    showResult();
                     m_use->setFocus();
                     if (!failures.isEmpty())
                         showStatus("Left out " + countText(failures.size(), "unreadable photo", "unreadable photos") +
@@ -186,54 +189,20 @@ void TeachDialog::work(const QString& doing, const JobRunner::Job& job)
     refresh();
 }
 
-void TeachDialog::setResult(std::shared_ptr<const TeachingResult> result)
+int TeachDialog::hiddenUnits() const
 {
-    m_result = std::move(result);
-    m_savedPath.clear();
-    if (m_result)
-        m_resultPanel->setResult(m_result);
+    return m_isMlp ? m_units->text().toInt() : 0;
+}
+
+void TeachDialog::showResult()
+{
+    const RunSpec& run = m_session.scene().run;
+    m_showsResult = m_result && m_taughtFrom == m_classes->classes() &&
+                    m_isMlp == (m_result->classes.head.hiddenUnits() > 0) &&
+                    hiddenUnits() == m_result->classes.head.hiddenUnits() && m_taughtOn.model == run.model &&
+                    taughtSettingsOf(run) == m_result->classes.settings;
     showStatus({});
     refresh();
-}
-
-void TeachDialog::askWhere()
-{
-    QFileDialog chooser(this, "Save the classes", "My classes" + classesSuffix,
-                        "Taught classes (*" + classesSuffix + ')');
-    chooser.setAcceptMode(QFileDialog::AcceptSave);
-    chooser.setDefaultSuffix(classesSuffix);
-    if (chooser.exec() == Accepted)
-        save(chooser.selectedFiles().value(0));
-}
-
-void TeachDialog::save(const QString& path)
-{
-    try {
-        writeFile(path, classesBytes(m_result->classes));
-        m_savedPath = path;
-        showStatus("Saved " + QFileInfo(path).fileName() + '.');
-        if (path == m_session.scene().run.classes)
-            useClasses(m_session, m_taughtOn.model, path);
-    } catch (const Error& error) {
-        showStatus(error.what(), true);
-    }
-}
-
-bool TeachDialog::use()
-{
-    if (!QFileInfo::exists(m_savedPath)) {
-        // Classes that were not saved get a file too, so that a command or a lesson can name them.
-        const QDir folder(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/classes/" +
-                          QDateTime::currentDateTime().toString("yyyy-MM-dd-HHmmss-zzz"));
-        folder.mkpath(".");
-        save(folder.filePath("My classes" + classesSuffix));
-    }
-    if (!QFileInfo::exists(m_savedPath))
-        return false;
-    useClasses(m_session, m_taughtOn.model, m_savedPath);
-    showStatus({});
-    accept();
-    return true;
 }
 
 void TeachDialog::showStatus(const QString& text, bool isError)
@@ -251,13 +220,14 @@ void TeachDialog::refresh()
     const qsizetype photos = photoTotal(classes);
     m_ready->setText(countText(photos, "photo", "photos") + " in " +
                      countText(std::ssize(classes), "class", "classes"));
-    m_pages->setCurrentIndex(m_result ? 2 : classes.size() > 1 && photos > 1 ? 1 : 0);
+    m_pages->setCurrentIndex(m_showsResult ? 2 : classes.size() > 1 && photos > 1 ? 1 : 0);
     m_units->parentWidget()->setVisible(m_isMlp);
     m_progress->setVisible(isBusy());
     m_close->setText(isBusy() ? "Cancel" : "Close");
-    m_teach->setVisible(!m_result);
-    m_save->setVisible(m_result && !isBusy());
-    m_use->setVisible(m_result && !isBusy());
+    m_teach->setVisible(!m_showsResult);
+    m_undo->setEnabled(m_classes->canUndo());
+    m_save->setVisible(m_showsResult && !isBusy());
+    m_use->setVisible(m_showsResult && !isBusy());
 }
 
 } // namespace vitrine

@@ -2,6 +2,7 @@
 
 #include "core/base/Matrix.h"
 #include "gui/engine/jobs/JobRunner.h"
+#include "gui/engine/teaching/ClassFolder.h"
 #include "gui/window/state/Session.h"
 #include "gui/window/teaching/Thumbnails.h"
 #include "gui/window/widgets/Widgets.h"
@@ -27,7 +28,12 @@ public:
 
     /// Each subfolder becomes a class; or the folder itself does, if it has none.
     void addFolders(const QStringList& paths);
-    void save(const QString& path);
+    /// In the background.
+    void save(const QString& path, const std::function<void()>& then = {});
+    /// Asks about classes that quitting would lose. False if the user would rather stay.
+    bool mayQuit();
+    /// Asks nothing: classes that were taught and not saved go to the data folder, and among the recent files.
+    void keepForNextStart();
     bool isBusy() const { return m_runner.isBusy(); }
 
     /// Stops the work, if there is any, instead of closing.
@@ -43,21 +49,27 @@ private:
     void chooseFolder();
     void teach();
     void work(const QString& doing, const JobRunner::Job& job);
-    void setResult(std::shared_ptr<const TeachingResult> result);
-    void askWhere();
-    bool use();
+    /// Shows the last result if it belongs to the classes, the head and the model as they are now.
+    void showResult();
+    QString askWhere();
+    void use(const QString& photo = {});
+    bool hasUnsavedResult() const;
     void showStatus(const QString& text, bool isError = false);
     void refresh();
+    int hiddenUnits() const;
 
     Session& m_session;
     Thumbnails m_thumbnails;
-    QHash<QString, Vector> m_features; ///< Only the worker thread touches it.
-    std::shared_ptr<const TeachingResult> m_result;
+    QHash<QString, Vector> m_features;              ///< Only the worker thread touches it.
+    std::shared_ptr<const TeachingResult> m_result; ///< The last, which outlives a change that may be undone.
     RunSpec m_taughtOn;
+    std::vector<PhotoClass> m_taughtFrom;
+    bool m_showsResult = false;
     QString m_savedPath;
     bool m_isMlp = false;
 
     QLabel* m_subtitle = makeLabel({}, 14, QFont::Normal, "muted");
+    QPushButton* m_undo = makeButton({}, "tool", "arrow-counterclockwise");
     QPushButton* m_clear = makeButton({}, "tool", "trash3");
     ClassList* m_classes;
     QWidget* m_classesPane = nullptr;

@@ -33,16 +33,20 @@ void TeachDialog::layOut()
     QPushButton* folder = makeButton({}, "tool", "folder2-open");
     QPushButton* choose = makeButton("Choose a folder…");
     for (const auto& [button, name] :
-         {std::pair(folder, "Add a folder of classes"), std::pair(m_clear, "Remove all classes")}) {
+         {std::pair(folder, "Add a folder of classes"), std::pair(m_undo, "Bring back what was removed"),
+          std::pair(m_clear, "Remove all classes")}) {
         button->setAccessibleName(name);
         button->setToolTip(name);
     }
     connect(add, &QPushButton::clicked, m_classes, &ClassList::addBlank);
+    m_undo->setShortcut(QKeySequence::Undo);
+    connect(m_undo, &QPushButton::clicked, m_classes, &ClassList::undoRemoval);
     connect(m_clear, &QPushButton::clicked, m_classes, &ClassList::reset);
     connect(folder, &QPushButton::clicked, this, &TeachDialog::chooseFolder);
     connect(choose, &QPushButton::clicked, this, &TeachDialog::chooseFolder);
-    m_classesPane = holding(makeColumn({holding(makeRow({add, stretch, folder, m_clear}, 2, {0, 0, 10, 0})), m_classes},
-                                       10, {24, 14, 12, 14}));
+    m_classesPane =
+        holding(makeColumn({holding(makeRow({add, stretch, m_undo, folder, m_clear}, 2, {0, 0, 10, 0})), m_classes}, 10,
+                           {24, 14, 12, 14}));
     m_classesPane->setFixedWidth(352);
 
     m_pages->addWidget(makeTeachingPrompt(
@@ -56,7 +60,7 @@ void TeachDialog::layOut()
 
     auto* kind = new Segments({"Linear", "MLP"}, [this](int index) {
         if (std::exchange(m_isMlp, index == 1) != (index == 1))
-            setResult({});
+            showResult();
     });
     kind->setCurrent(0);
     kind->setToolTip("The paper's MLP head has one hidden layer of tanh units");
@@ -64,7 +68,7 @@ void TeachDialog::layOut()
     m_units->setAccessibleName("Hidden units");
     m_units->setFixedWidth(60);
     m_units->setValidator(new QRegularExpressionValidator(QRegularExpression(R"(\d{0,4})"), m_units));
-    connect(m_units, &QLineEdit::textChanged, this, [this] { setResult({}); });
+    connect(m_units, &QLineEdit::textChanged, this, &TeachDialog::showResult);
     m_headPane =
         holding(makeRow({makeLabel("Head", 14, QFont::Normal, "muted"), kind,
                          holding(makeRow({m_units, makeLabel("units", 14, QFont::Normal, "muted")})), stretch}));

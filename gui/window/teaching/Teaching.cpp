@@ -19,7 +19,7 @@ QString modelTaughtOn(CacheAccess& access, const TaughtClasses& classes, const Q
         try {
             CacheAccess trial(access.cache(),
                               access.progress()); // Its own, so that a model that does not match becomes idle.
-            requireTaughtOn(trial, *tryGetBackbone(trial, candidate), classes, path);
+            requireTaughtOn(trial, *tryGetBackbone(trial, asTaught(candidate, classes.settings)), classes, path);
             return candidate.model;
         } catch (const Error&) { // Missing, broken or another model.
         }
@@ -48,6 +48,22 @@ TeachDialog& Teaching::openDialog()
     return *m_dialog;
 }
 
+bool Teaching::mayQuit()
+{
+    return !m_dialog || m_dialog->mayQuit();
+}
+
+void Teaching::keepForNextStart()
+{
+    if (m_dialog)
+        m_dialog->keepForNextStart();
+}
+
+bool Teaching::isBusy() const
+{
+    return m_runner.isBusy() || (m_dialog && m_dialog->isBusy());
+}
+
 void Teaching::openClasses(const QString& path)
 {
     std::vector<RunSpec> candidates{m_session.scene().run};
@@ -61,8 +77,9 @@ void Teaching::openClasses(const QString& path)
             if (classes.modelName.isEmpty()) // The teacher may have had a copy of it in a folder.
                 candidates.push_back({.model = entry.name});
         CacheAccess access(m_session.cache(), {progress.stop});
-        return
-            [=, this, model = modelTaughtOn(access, classes, path, candidates)] { useClasses(m_session, model, path); };
+        return [=, this, model = modelTaughtOn(access, classes, path, candidates), settings = classes.settings] {
+            useClasses(m_session, model, path, settings);
+        };
     });
 }
 
@@ -81,19 +98,23 @@ void Teaching::offerFolder(const QString& path)
     question->open();
 }
 
-void useClasses(Session& session, const QString& model, const QString& path)
+void useClasses(Session& session, const QString& model, const QString& path, const TaughtSettings& settings)
 {
     session.cache().reload(path);
     session.setModel(model);
+    const InputSize before = session.scene().run.inputSize;
     session.edit([&](Scene& scene) {
+        scene.run = asTaught(scene.run, settings);
         scene.run.classes = path;
         scene.run.labels = path.isEmpty() ? session.runOf(model).labels : QString();
         scene.figure.classNames.clear();
         scene.figure.classIndices.clear();
     });
-    emit session.notice(modelTitle(model) +
-                        (path.isEmpty() ? " is back to its own classes"
-                                        : " now predicts the classes of “" + QFileInfo(path).completeBaseName() + "”"));
+    emit session.notice(
+        modelTitle(model) +
+        (path.isEmpty() ? " is back to its own classes"
+                        : " now predicts the classes of “" + QFileInfo(path).completeBaseName() + "”") +
+        (before == session.scene().run.inputSize ? "" : ", at the input size that they were taught at"));
 }
 
 std::vector<ActionSpec> Teaching::actionTable()

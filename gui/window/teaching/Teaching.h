@@ -18,6 +18,11 @@ public:
     void openClasses(const QString& path);
     /// Asks whether to learn from a folder that has one subfolder a class.
     void offerFolder(const QString& path);
+    // See TeachDialog.
+    bool mayQuit();
+    void keepForNextStart();
+    /// Whether a file of classes is being read or written, or the dialog is at work.
+    bool isBusy() const;
 
 private:
     TeachDialog& openDialog();
@@ -28,7 +33,9 @@ private:
     JobRunner m_runner;
 };
 
-/// Shows `model` with the classes in the file at `path`, or with its own if that is empty.
-void useClasses(Session& session, const QString& model, const QString& path);
+/// Shows `model` with the classes in the file at `path`, or with its own if that is empty. `settings`
+/// are the file's.
+void useClasses(Session& session, const QString& model, const QString& path,
+                const QMap<QString, QString>& settings = {});
 
 } // namespace vitrine

@@ -8,6 +8,7 @@
 
 #include <QApplication>
 #include <QDropEvent>
+#include <QMessageBox>
 #include <QMimeData>
 #include <QSettings>
 
@@ -99,6 +100,50 @@ public:
         settle();
     }
 
+    /// The visible widget with that accessible name; or null.
+    template <typename Widget>
+    Widget* named(const QString& name)
+    {
+        for (Widget* widget : window.findChildren<Widget*>())
+            if (widget->isVisible() && widget->accessibleName() == name)
+                return widget;
+        return nullptr;
+    }
+
+    /// Gives `answer` to the question that `ask` brings up, and says whether one came.
+    bool answering(const QString& answer, const std::function<void()>& ask)
+    {
+        bool wasAsked = false;
+        QTimer timer;
+        QObject::connect(&timer, &QTimer::timeout, &timer, [&] {
+            if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) {
+                const auto buttons = box->buttons();
+                const auto found = std::ranges::find(buttons, answer, &QAbstractButton::text);
+                wasAsked = found != buttons.end();
+                (wasAsked ? *found : box->escapeButton())->click();
+            }
+        });
+        timer.start(5);
+        ask();
+        if (window.isVisible() && !QApplication::activeModalWidget())
+            activate();
+        return wasAsked;
+    }
+
+    /// Sets up a view of the open photo, with `flags` as sceneOf() takes them, and adds it to the lesson.
+    void addSlide(const QString& title, const QString& flags)
+    {
+        session().edit([&](Scene& scene) {
+            const QString photo = scene.run.photo;
+            scene = sceneOf(flags);
+            scene.run.photo = photo;
+        });
+        settle();
+        press(Qt::Key_L, Qt::ControlModifier);
+        editor().setText(&Slide::title, title);
+        settle();
+    }
+
     /// `frame` counts the figure's photos, in the order that they are drawn.
     QPointF centreOf(Patch patch, int frame = 0)
     {
@@ -110,6 +155,7 @@ public:
     }
 
     Canvas& canvas() { return *window.findChild<Canvas*>(); }
+    LessonEditor& editor() { return window.lessons().editor(); }
     Session& session() { return window.session(); }
     const RenderedFigure& rendered() { return session().rendered(); }
     QString predictions() const { return window.findChild<QWidget*>("predictions")->accessibleDescription(); }

@@ -6,7 +6,6 @@
 
 #include <QLineEdit>
 #include <QListWidget>
-#include <QMessageBox>
 #include <QPlainTextEdit>
 #include <QStandardPaths>
 
@@ -16,7 +15,7 @@ using namespace vitrine::test;
 class LessonWindowTest : public QObject {
     Q_OBJECT
 
-    LessonEditor& editor() { return m_user->window.lessons().editor(); }
+    LessonEditor& editor() { return m_user->editor(); }
 
     QString titles()
     {
@@ -26,48 +25,7 @@ class LessonWindowTest : public QObject {
         return all.join(' ');
     }
 
-    template <typename Widget>
-    Widget* named(const QString& name)
-    {
-        for (Widget* widget : m_user->window.findChildren<Widget*>())
-            if (widget->isVisible() && widget->accessibleName() == name)
-                return widget;
-        return nullptr;
-    }
-
-    void addSlide(const QString& title, const QString& flags)
-    {
-        m_user->session().edit([&](Scene& scene) {
-            const QString photo = scene.run.photo;
-            scene = sceneOf(flags);
-            scene.run.photo = photo;
-        });
-        m_user->settle();
-        m_user->press(Qt::Key_L, Qt::ControlModifier);
-        editor().setText(&Slide::title, title);
-        m_user->settle();
-    }
-
-    /// Gives `answer` to the question that `ask` brings up, and says whether one came.
-    bool answering(const QString& answer, const std::function<void()>& ask)
-    {
-        bool wasAsked = false;
-        QTimer timer;
-        connect(&timer, &QTimer::timeout, [&] {
-            if (const auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget()))
-                for (QAbstractButton* button : box->buttons())
-                    if (button->text() == answer) {
-                        wasAsked = true;
-                        button->click();
-                    }
-        });
-        timer.start(5);
-        ask();
-        if (m_user->window.isVisible())
-            m_user->activate();
-        return wasAsked;
-    }
-
+    void save() { editor().saveJob(file())({})(); }
     QString file() const { return m_folder->filePath("a.vitrine-lesson"); }
 
     std::unique_ptr<Driver> m_user;
@@ -93,18 +51,18 @@ private slots:
         QList<QImage> seen;
         for (const char* flags :
              {"view=heads layer=2 head=3 query=2,2", "view=relevance class-index=5", "view=experiment mask=1,1:2,2"}) {
-            addSlide("A title", flags);
+            m_user->addSlide("A title", flags);
             seen << m_user->rendered().image.copy(body);
         }
         QFile::remove(photo); // Even before the lesson is saved.
-        editor().save(file());
+        save();
         const QTemporaryDir elsewhere;
         QFile::rename(file(), elsewhere.filePath("b.vitrine-lesson"));
 
         m_user.reset();
         m_user = std::make_unique<Driver>();
         m_user->drop({elsewhere.filePath("b.vitrine-lesson")});
-        named<QListWidget>("Slides")->setFocus();
+        m_user->named<QListWidget>("Slides")->setFocus();
         for (const QImage& image : seen) {
             QCOMPARE(m_user->rendered().image.copy(body), image);
             QVERIFY(m_user->session().exportableScene().sheet == Sheet());
@@ -116,25 +74,26 @@ private slots:
     void slidesAreEditedAndEveryStepUndone()
     {
         for (const char* title : {"a", "b", "c"})
-            addSlide(title, "view=rollout");
+            m_user->addSlide(title, "view=rollout");
         std::vector<Lesson> steps{editor().lesson()};
         const auto step = [&](const QString& expected) {
             steps.push_back(editor().lesson());
             QCOMPARE(titles(), expected);
         };
-        named<QListWidget>("Slides")->setFocus();
+        m_user->named<QListWidget>("Slides")->setFocus();
         m_user->press(Qt::Key_Up, Qt::ControlModifier);
         step("a c b");
-        named<QLineEdit>("Slide title")->end(false);
-        QTest::keyClicks(named<QLineEdit>("Slide title"), "f g");
+        m_user->named<QLineEdit>("Slide title")->end(false);
+        QTest::keyClicks(m_user->named<QLineEdit>("Slide title"), "f g");
         step("a cf g b");
-        QTest::keyClicks(named<QPlainTextEdit>("Slide notes"), "Some notes");
+        QTest::keyClicks(m_user->named<QPlainTextEdit>("Slide notes"), "Some notes");
         step("a cf g b");
         m_user->press(Qt::Key_2, Qt::ControlModifier);
         m_user->click("Update the slide to this view");
         step("a cf g b");
         QCOMPARE(editor().slide()->scene.figure.view, "heads");
         QCOMPARE(editor().slide()->notes, "Some notes");
+        m_user->named<QListWidget>("Slides")->setFocus();
         m_user->press(Qt::Key_Delete);
         step("a b");
 
@@ -150,10 +109,34 @@ private slots:
         QCOMPARE(m_user->window.size(), QSize(1280, 720));
     }
 
+    void aTextSlideIsWrittenAndChangedWithNoPhotoOpen()
+    {
+        m_user->session().closePhoto(0);
+        const auto write = [&](const QString& button, const QString& title, const QString& text) {
+            m_user->named<QLineEdit>("Title")->setText(title);
+            m_user->named<QPlainTextEdit>("Text")->setPlainText(text);
+            const auto buttons = QApplication::activeModalWidget()->findChildren<QPushButton*>();
+            QTRY_VERIFY((*std::ranges::find(buttons, button, &QPushButton::text))->isEnabled());
+            m_user->click(button);
+            m_user->activate();
+        };
+        m_user->press(Qt::Key_L);
+        m_user->click("New text slide…");
+        write("Add the slide", "Today", "- Patches");
+        QVERIFY(m_user->rendered().figure.words().contains("Patches"));
+        m_user->click("Edit the text…");
+        write("Change the slide", "Tomorrow", "- Tokens");
+        QCOMPARE(titles(), "Tomorrow");
+        QVERIFY(m_user->rendered().figure.words().contains("Tokens"));
+        m_user->press(Qt::Key_Z, Qt::ControlModifier);
+        QCOMPARE(titles(), "Today");
+        QVERIFY(m_user->rendered().figure.words().contains("Patches"));
+    }
+
     void theFigureIsAlwaysTheCurrentSlides()
     {
-        addSlide("a", "view=rollout");
-        addSlide("b", "view=heads");
+        m_user->addSlide("a", "view=rollout");
+        m_user->addSlide("b", "view=heads");
         for (const auto& [button, view] : {std::pair("Delete the slide", "rollout"),
                                            {"Undo in the lesson", "heads"},
                                            {"Redo in the lesson", "rollout"}}) {
@@ -164,9 +147,9 @@ private slots:
 
     void unsavedWorkIsOfferedBackButNotWhileItsWindowLives()
     {
-        addSlide("saved", "view=rollout");
-        editor().save(file());
-        addSlide("unsaved", "view=patches");
+        m_user->addSlide("saved", "view=rollout");
+        save();
+        m_user->addSlide("unsaved", "view=patches");
         const Lesson lesson = editor().lesson();
         QVERIFY(!Draft::abandoned());
 
@@ -186,23 +169,23 @@ private slots:
 
     void nothingIsLostWithoutAQuestion()
     {
-        addSlide("a", "view=rollout");
-        editor().save(file());
-        addSlide("b", "view=patches");
-        QVERIFY(answering("Cancel", [&] { m_user->window.close(); }));
-        QVERIFY(answering("Cancel", [&] { m_user->drop({fixture("lessons/version-1.vitrine-lesson")}); }));
+        m_user->addSlide("a", "view=rollout");
+        save();
+        m_user->addSlide("b", "view=patches");
+        QVERIFY(m_user->answering("Cancel", [&] { m_user->window.close(); }));
+        QVERIFY(m_user->answering("Cancel", [&] { m_user->drop({fixture("lessons/version-1.vitrine-lesson")}); }));
         QVERIFY(m_user->window.isVisible());
         QCOMPARE(titles(), "a b");
-        QVERIFY(answering("Save", [&] { m_user->drop({file()}); }));
+        QVERIFY(m_user->answering("Save", [&] { m_user->drop({file()}); }));
         QCOMPARE(titles(), "a b");
 
         editor().remove();
         writeFile(file(), "another program's");
-        QVERIFY(answering("Cancel", [&] { m_user->click("Save"); }));
+        QVERIFY(m_user->answering("Cancel", [&] { m_user->click("Save"); }));
         m_user->drop({file()});
         QVERIFY2(m_user->banner().contains("not a lesson"), qPrintable(m_user->banner()));
         QCOMPARE(titles(), "b");
-        QVERIFY(answering("Don't save", [&] { m_user->window.close(); }));
+        QVERIFY(m_user->answering("Don't save", [&] { m_user->window.close(); }));
         QCOMPARE(contents(file()), "another program's");
         m_user.reset();
         QVERIFY(!Draft::abandoned());
@@ -227,8 +210,8 @@ private slots:
 
     void presentedSlidesStayLiveAndComeBack()
     {
-        addSlide("One", "view=attention layer=1 query=1,1");
-        addSlide("Two", "view=patches");
+        m_user->addSlide("One", "view=attention layer=1 query=1,1");
+        m_user->addSlide("Two", "view=patches");
         m_user->press(Qt::Key_F5);
         QVERIFY(m_user->window.isFullScreen());
         m_user->window.setGeometry(0, 0, 1920, 1080);
@@ -261,9 +244,11 @@ private slots:
             QCOMPARE(m_user->rendered().view->info().name, "attention");
         }
         m_user->press(Qt::Key_S);
-        QVERIFY(named<QPlainTextEdit>("Notes"));
+        QVERIFY(!m_user->named<QPlainTextEdit>("Notes")); // The only screen is the audience's.
+        m_user->press(Qt::Key_S, Qt::ShiftModifier);
+        QVERIFY(m_user->named<QPlainTextEdit>("Notes"));
         m_user->press(Qt::Key_Escape);
-        QVERIFY(!m_user->window.isFullScreen() && !named<QPlainTextEdit>("Notes") &&
+        QVERIFY(!m_user->window.isFullScreen() && !m_user->named<QPlainTextEdit>("Notes") &&
                 m_user->rendered().magnification == 1);
         QCOMPARE(titles(), "One Two");
     }
@@ -300,7 +285,7 @@ private slots:
 
     void theWindowExportsPictures()
     {
-        addSlide("One", "view=rollout");
+        m_user->addSlide("One", "view=rollout");
         m_user->window.findChild<QAction*>("export lesson")->trigger();
         const QPointer dialog = m_user->window.findChild<DeckDialog*>();
         m_user->click("4:3");

@@ -1,9 +1,11 @@
 #include "gui/window/teaching/TeachDialog.h"
 #include "gui/engine/teaching/ClassesFile.h"
 #include "gui/io/SafeFile.h"
+#include "gui/window/teaching/ClassList.h"
 #include "tests/gui/window/Driver.h"
 #include "tests/support/Colours.h"
 
+#include <QFileDialog>
 #include <QLineEdit>
 #include <QListWidget>
 #include <QTableView>
@@ -42,6 +44,18 @@ class TeachDialogTest : public QObject {
         finish();
     }
 
+    /// Opens the dialog with two classes, blue and red.
+    void gather()
+    {
+        writeColours(m_folder.filePath("two/blue"), Qt::blue, 3);
+        writeColours(m_folder.filePath("two/red"), Qt::red, 3);
+        m_user->press(Qt::Key_T, Qt::ControlModifier);
+        dialog().addFolders({m_folder.filePath("two")});
+        finish();
+    }
+
+    std::vector<PhotoClass> classes() { return dialog().findChild<ClassList*>()->classes(); }
+
     QTemporaryDir m_folder;
     std::unique_ptr<Driver> m_user;
 
@@ -67,6 +81,7 @@ private slots:
         QTest::keyClick(table, Qt::Key_Down);
         QCOMPARE(photos->count(), 1);
         dialog().save(m_folder.filePath("set.vitrine-classes"));
+        finish();
         QTest::keyClick(table, Qt::Key_Return);
         QTest::keyClick(photos, Qt::Key_Return);
         m_user->activate();
@@ -124,8 +139,80 @@ private slots:
 
         teach();
         m_user->click("Use these classes");
+        finish();
+        m_user->settle();
         QCOMPARE(m_user->rendered().run->labels->full, (QStringList{"sky", "rose"}));
         QCOMPARE(readClasses(m_user->session().scene().run.classes).head.hiddenUnits(), 64);
+    }
+
+    void quittingAsksAboutClasses()
+    {
+        const auto quit = [&] { m_user->window.close(); };
+        gather();
+        m_user->click("Close");
+        QVERIFY(m_user->answering("Back to the classes", quit));
+        QVERIFY(dialog().isVisible());
+        teach();
+        m_user->click("Close");
+        QVERIFY(m_user->answering("Cancel", quit));
+        QVERIFY(m_user->window.isVisible());
+
+        const QString path = m_folder.filePath("asked.vitrine-classes");
+        QTimer chooser;
+        connect(&chooser, &QTimer::timeout, this, [&] {
+            if (auto* files = qobject_cast<QFileDialog*>(QApplication::activeModalWidget())) {
+                files->findChild<QLineEdit*>("fileNameEdit")->setText(path);
+                static_cast<QDialog*>(files)->accept();
+            }
+        });
+        chooser.start(5);
+        QVERIFY(m_user->answering("Save…", quit));
+        QVERIFY(!m_user->window.isVisible());
+        QCOMPARE(readClasses(path).labels, (QStringList{"blue", "red"}));
+    }
+
+    void aLogOutKeepsTaughtClasses()
+    {
+        gather();
+        teach();
+        m_user->window.keepForNextStart();
+        m_user.reset();
+        m_user = std::make_unique<Driver>();
+        QCOMPARE(readClasses(m_user->session().recentFiles().at(0)).labels, (QStringList{"blue", "red"}));
+    }
+
+    void everyRemovalIsUndone()
+    {
+        gather();
+        teach();
+        std::vector<std::vector<PhotoClass>> steps{classes()};
+        dialog().findChild<ClassList*>()->removePhotos({classes()[1].photos[1]});
+        for (const char* button : {"Remove blue", "Remove all classes"}) {
+            steps.push_back(classes());
+            m_user->click(button);
+        }
+        QVERIFY(classes().empty());
+        for (; !steps.empty(); steps.pop_back()) {
+            m_user->click("Bring back what was removed");
+            QVERIFY(classes() == steps.back());
+        }
+        QVERIFY(dialog().findChild<QLabel*>("accuracy")->isVisible()); // With the head that they had.
+    }
+
+    void classesComeBackAtTheirInputSize()
+    {
+        const InputSize size = sceneOf("input-size=48").run.inputSize;
+        m_user->session().edit([&](Scene& scene) { scene.run.inputSize = size; });
+        gather();
+        teach();
+        const QString path = m_folder.filePath("sized.vitrine-classes");
+        dialog().save(path);
+        finish();
+
+        startAfresh(m_user);
+        m_user->drop({path});
+        QTRY_COMPARE_WITH_TIMEOUT(m_user->rendered().run->spec.classes, path, 60'000);
+        QCOMPARE(m_user->rendered().run->geometry.input, size.size);
     }
 
     void aDroppedFileBringsItsModelOrNamesIt()

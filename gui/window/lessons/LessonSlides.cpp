@@ -1,0 +1,193 @@
+// How the view on screen gets into a lesson: as a new slide, or as a change to the current one.
+
+#include "gui/engine/lessons/Manifest.h"
+#include "gui/engine/lessons/SlideModels.h"
+#include "gui/io/Text.h"
+#include "gui/window/dialogs/TextSlideDialog.h"
+#include "gui/window/lessons/Lessons.h"
+#include "gui/window/widgets/Question.h"
+
+namespace vitrine {
+namespace {
+
+int insertSlide(Lesson& lesson, int current, const Slide& slide)
+{
+    lesson.slides.insert(lesson.slides.begin() + (current + 1), slide);
+    return current + 1;
+}
+
+int replaceSlideView(Lesson& lesson, int current, const Slide& slide)
+{
+    lesson.slides[current].scene = slide.scene;
+    lesson.slides[current].files = slide.files;
+    return current;
+}
+
+} // namespace
+
+void Lessons::capture(const Scene& scene, const SourceFiles& sources, const SlideEdit& edit,
+                      const std::function<void()>& done)
+{
+    m_isCapturing = true;
+    m_jobs.add([=, this] {
+        return [=, this, lesson = m_editor.lesson(), current = m_editor.current()](const Progress& progress) {
+            CacheAccess access(m_session.cache(), progress);
+            const Slide slide = captureSlide(scene, sources, &access);
+            Lesson trial = lesson;
+            edit(trial, current, slide);
+            toManifest(trial); // Refuses what is past a limit.
+            return [=, this] {
+                Lesson next = m_editor.lesson(); // The user may have gone on typing.
+                const int index = edit(next, m_editor.current(), slide);
+                m_editor.change(std::move(next), index);
+                done();
+            };
+        };
+    });
+}
+
+bool Lessons::captureView(const SlideEdit& edit, const QString& notice)
+{
+    const RenderedFigure& rendered = m_session.rendered();
+    const Scene scene = rendered.run ? m_session.exportableScene() : Scene();
+    const View* view = rendered.run ? &viewFor(scene.figure, rendered.run->shape()) : nullptr;
+    if (!view || (view == rendered.view && !rendered.obstacle.isEmpty())) {
+        emit m_session.problem(makeError(Error::Code::Usage, "This view cannot be a slide",
+                                         view ? rendered.obstacle : "The model has not run."));
+        return false;
+    }
+    const QString title = (view == rendered.view ? rendered.caption.title : view->info().label).left(maximumSlideTitle);
+    const auto withTitle = [=](Lesson& lesson, int current, Slide slide) {
+        slide.title = title;
+        return edit(lesson, current, slide);
+    };
+    capture(scene, rendered.sources, withTitle, [=, this, shown = m_session.scene()] {
+        m_prefetcher.setShown(shown);
+        emit m_session.notice(notice.arg(m_editor.current() + 1));
+    });
+    return true;
+}
+
+bool Lessons::addSlide()
+{
+    const bool isFirst = m_editor.count() == 0;
+    if (!captureView(insertSlide, "Added slide %1"))
+        return false;
+    if (isFirst)
+        setShowsPanel(true);
+    return true;
+}
+
+bool Lessons::updateSlide()
+{
+    return captureView(replaceSlideView, "Slide %1 keeps your changes. Ctrl+Z takes them back.");
+}
+
+bool Lessons::showsTextSlide() const
+{
+    return m_editor.slide() && m_editor.slide()->scene.figure.view == "text" && !m_prefetcher.isBusy() &&
+           m_session.scene().figure.view == "text";
+}
+
+void Lessons::writeTextSlide(bool isNew)
+{
+    if (!mayLeaveSlide())
+        return;
+    auto* dialog = isNew ? new TextSlideDialog(m_session, std::nullopt, {}, m_window)
+                         : new TextSlideDialog(m_session, m_session.scene(), m_editor.slide()->title, m_window);
+    connect(dialog, &TextSlideDialog::confirmed, this, [=, this](const Scene& scene, const QString& title) {
+        const auto put = [=](Lesson& lesson, int current, const Slide& slide) {
+            const int index = isNew ? insertSlide(lesson, current, slide) : replaceSlideView(lesson, current, slide);
+            lesson.slides[index].title = title;
+            return index;
+        };
+        capture(scene, {}, put, [this] {
+            setShowsPanel(true);
+            m_prefetcher.show(m_editor.current());
+        });
+    });
+    dialog->open();
+}
+
+void Lessons::useOpenModel()
+{
+    m_isCapturing = true;
+    m_jobs.add([this] {
+        return [this, lesson = m_editor.lesson(), current = m_editor.current(), run = m_session.scene().run,
+                models = surroundingsOf(m_session).models](const Progress& progress) {
+            CacheAccess access(m_session.cache(), progress);
+            return [=, this, changed = withStandIn(lesson, current, run, models, access)] {
+                Lesson next = m_editor.lesson();
+                for (std::size_t i = 0; i < next.slides.size(); ++i)
+                    next.slides[i].scene = changed.slides[i].scene;
+                m_editor.change(std::move(next), current);
+                m_prefetcher.show(current);
+            };
+        };
+    });
+}
+
+void Lessons::waitForSlides()
+{
+    if (m_isCapturing)
+        m_jobs.finish();
+}
+
+bool Lessons::keepChangedSettings()
+{
+    waitForSlides();
+    if (!showsPanel() || m_prefetcher.change() != SlidePrefetcher::Change::Settings)
+        return true;
+    return updateSlide() && m_jobs.finish();
+}
+
+bool Lessons::mayLeaveSlide()
+{
+    using Change = SlidePrefetcher::Change;
+    if (!keepChangedSettings())
+        return false;
+    // With the list put away, another view is other work, and no change to the slide.
+    if (m_presentation.isOn() || !m_session.rendered().run ||
+        m_prefetcher.change() != (showsPanel() ? Change::View : Change::Settings))
+        return true;
+    const QString slide = QString("slide %1").arg(m_editor.current() + 1);
+    const int answer = askUser(m_window, "Keep the view on screen?", "It differs from " + slide + '.',
+                               {"Add a slide", "Update " + slide, "Discard"});
+    if (answer == 2)
+        m_prefetcher.setShown(std::nullopt);
+    return answer == 2 || (answer >= 0 && (answer == 0 ? addSlide() : updateSlide()) && m_jobs.finish());
+}
+
+void Lessons::goTo(int index)
+{
+    const int current = m_editor.current();
+    const int count = m_editor.count();
+    if (index >= 0 && index < count && mayLeaveSlide())
+        m_prefetcher.show(index > current ? index + m_editor.count() - count : index);
+}
+
+void Lessons::undoOrRedo(bool forwards)
+{
+    if (mayLeaveSlide())
+        forwards ? m_editor.history().redo() : m_editor.history().undo();
+}
+
+void Lessons::moveSlide(int from, int to)
+{
+    waitForSlides();
+    m_editor.move(from, to);
+}
+
+void Lessons::removeSlide()
+{
+    waitForSlides();
+    m_editor.remove();
+}
+
+void Lessons::present(bool isFromStart)
+{
+    if (mayLeaveSlide())
+        m_presentation.start(isFromStart ? 0 : m_editor.current());
+}
+
+} // namespace vitrine

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <QStringList>
+
+class QWidget;
+
+namespace vitrine {
+
+/// Waits for one of `answers`, of which the first is the default. Returns its index, or -1 for Cancel.
+int askUser(QWidget* window, const QString& question, const QString& detail, const QStringList& answers);
+
+} // namespace vitrine
