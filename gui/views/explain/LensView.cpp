@@ -51,7 +51,7 @@ public:
         const double tableRight = inside.left() + std::round(std::min(340.0, (wide ? 0.4 : 0.52) * inside.width()));
         const QRectF plot(QPointF(tableRight + (wide ? 44 : 18), inside.top() + 44),
                           QPointF(inside.right() - 10, inside.bottom()));
-        const double pitch = std::min(56.0, plot.height() / count);
+        const double pitch = std::min(80.0, plot.height() / count);
         // Classes compete only under a softmax. Otherwise the plot shows their scores, not their ranks.
         const Scoring scoring = input.run->shape().scoring;
         const bool showsRanks = scoring == Scoring::Softmax;

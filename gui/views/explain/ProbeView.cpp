@@ -75,15 +75,16 @@ public:
                                      ? -1
                                      : float(std::ranges::find(commonest, classes[i]) - commonest.begin()));
 
-        const bool beside = area.width() > 600;
         const double aspect = PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Photo);
-        const PhotoFrame frame{
-            fitted(aspect, beside ? area.adjusted(0, 0, -keyWidth - 24, 0) : area.adjusted(0, 0, 0, -keyHeight)),
-            input.geometry()};
+        // The key goes wherever it leaves the larger picture.
+        const QRectF left = fitted(aspect, area.adjusted(0, 0, -keyWidth - 24, 0));
+        const QRectF above = fitted(aspect, area.adjusted(0, 0, 0, -keyHeight));
+        const bool beside = 1.1 * left.width() >= above.width();
+        const PhotoFrame frame{beside ? left : above, input.geometry()};
         const double pitch = beside ? 32 : 19;
-        const double width = beside ? keyWidth : area.width();
+        const double width = beside ? keyWidth : std::min(area.width(), 400.0);
         QPointF at = beside ? QPointF(frame.rect.right() + 24, std::round(frame.rect.center().y() - 2.5 * pitch))
-                            : QPointF(area.left(), frame.rect.bottom() + 17);
+                            : QPointF(std::round(area.center().x() - width / 2), frame.rect.bottom() + 17);
         const auto addKey = [&](const QString& label, int count) {
             const double value =
                 figure.text(at + QPointF(width, 0), QString::number(count), pane.muted(14), Align::Right);

@@ -213,7 +213,7 @@ GridPlan bestGridPlan(const GridCells& cells, QSizeF space, bool hasColourBar, b
     double widest = 0;
     for (int blocks = 1; blocks <= std::min(3, rows); ++blocks) {
         const double width = GridPlan(cells, space, blocks, hasColourBar, hasPredictions).cellWidth();
-        if (width > 1.25 * widest) {
+        if (width > 1.12 * widest) {
             best = blocks;
             widest = width;
         }

@@ -104,7 +104,8 @@ public:
         QRectF side = area;
         QRectF main = area;
         if (wide) {
-            side.setWidth(std::round(0.42 * area.width()));
+            side.setWidth(
+                std::round(std::clamp(area.width() - area.height(), 0.33 * area.width(), 0.42 * area.width())));
             side.setTop(area.top() + 22);
             main.setLeft(side.right() + 24);
         } else {

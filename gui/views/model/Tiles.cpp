@@ -14,7 +14,8 @@ constexpr double smallestLayerTile = 40;
 
 struct LayerPlaces {
     QRectF large;
-    QRectF footer;
+    QRectF photo;
+    QRectF legend;
     std::vector<QRectF> small;
 };
 
@@ -28,14 +29,22 @@ LayerPlaces placeLayers(const ViewInput& input, const QRectF& area, double share
     places.large =
         fitted(shape, column.adjusted(0, 0, 0, -footerHeight - 12), wide ? Qt::AlignLeft | Qt::AlignTop : Qt::AlignTop);
     const double width = wide ? std::max(places.large.width(), 340.0) : column.width();
-    places.footer = {area.left(), places.large.bottom() + 12, width, footerHeight};
-    const QRectF rest = wide ? area.adjusted(width + 24, 0, 0, 0)
-                             : QRectF(places.footer.bottomLeft() + QPointF(0, 12), area.bottomRight());
+    QRectF footer{area.left(), places.large.bottom() + 12, width, footerHeight};
+    const QRectF rest =
+        wide ? area.adjusted(width + 24, 0, 0, 0) : QRectF(footer.bottomLeft() + QPointF(0, 12), area.bottomRight());
     places.small = arrange(input.run->shape().layers, shape, rest, 6);
     if (std::min(places.small[0].width(), places.small[0].height()) < smallestLayerTile)
         places.small.clear();
     else if (wide)
-        places.footer.setHeight(std::clamp(places.small.back().bottom() - places.footer.top(), footerHeight, 130.0));
+        footer.setBottom(std::max(footer.bottom(), places.small.back().bottom()));
+
+    // The photo grows into what the small tiles leave beside them, and its legend then goes under it.
+    const bool isTall = footer.height() >= 2.7 * footerHeight;
+    places.photo =
+        fitted(shape, isTall ? footer.adjusted(0, 0, 0, -footerHeight - 10) : footer.adjusted(0, 0, -0.64 * width, 0),
+               Qt::AlignLeft | Qt::AlignTop);
+    places.legend = {isTall ? places.photo.bottomLeft() + QPointF(0, 10) : places.photo.topRight() + QPointF(14, 0),
+                     footer.bottomRight()};
     return places;
 }
 
@@ -155,10 +164,7 @@ QRectF drawLayers(const Pane& pane, const QRectF& area, const DrawLayer& drawLay
     const auto largeReadOut = drawLayer(large, chosen, true);
     figure.group().hotspots.push_back({large.rect, largeReadOut, pin(large)});
 
-    const QRectF& footer = places.footer;
-    const PhotoFrame photo =
-        frame(input, fitted(aspect(input), {footer.topLeft(), QSizeF(0.36 * footer.width(), footer.height())},
-                            Qt::AlignLeft | Qt::AlignTop));
+    const PhotoFrame photo = frame(input, places.photo);
     drawInput(pane, photo, input.run->spec.experiments);
     if (input.at.patch)
         drawMarker(figure, photo.patchRect(*input.at.patch), mark::query);
@@ -176,7 +182,7 @@ QRectF drawLayers(const Pane& pane, const QRectF& area, const DrawLayer& drawLay
             figure.box(rect.adjusted(-3, -3, 3, 3), 6, {}, pane.colours.accent, 2);
         label(pane, rect, QString::number(layer + 1), layer == chosen);
     }
-    return {QPointF(photo.rect.right() + 14, footer.top()), footer.bottomRight()};
+    return places.legend;
 }
 
 double layersHeight(const ViewInput& input, double width)

@@ -7,7 +7,7 @@
 
 #include <QCheckBox>
 #include <QLineEdit>
-#include <QListWidget>
+#include <QScrollArea>
 
 namespace vitrine {
 namespace {
@@ -27,18 +27,17 @@ QString describeColumn(const GridColumn& column, const Scene& grid)
 } // namespace
 
 GridDialog::GridDialog(Session& session, GridBuilder& builder, QWidget* parent)
-    : QDialog(parent), m_session(session), m_builder(builder), m_columns(makeColumn({}, 4)), m_photos(new QListWidget)
+    : QDialog(parent), m_session(session), m_builder(builder), m_columns(makeColumn({}, 4)), m_photos(new QScrollArea)
 {
     setWindowTitle("Figure grid");
     setAttribute(Qt::WA_DeleteOnClose);
     QPushButton* add = makeButton("Add the view on screen", "", "plus-lg");
     connect(add, &QPushButton::clicked, &builder, &GridBuilder::addView);
-    m_photos->setAccessibleName("Photos");
-    m_photos->setFont(typeface(14));
-    m_photos->setIconSize({32, 24});
-    m_photos->setFixedWidth(400);
+    m_photos->setFrameShape(QFrame::NoFrame);
+    m_photos->setFixedWidth(420);
+    m_photos->setWidgetResizable(true);
+    m_photos->setFocusPolicy(Qt::NoFocus);
     m_photos->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    connect(m_photos, &QListWidget::itemChanged, this, &GridDialog::choosePhotos);
     auto* shares = new QCheckBox("Maps of one kind share a colour scale");
     shares->setFont(typeface(14));
     connect(shares, &QCheckBox::clicked, this,
@@ -52,7 +51,7 @@ GridDialog::GridDialog(Session& session, GridBuilder& builder, QWidget* parent)
 
     setLayout(makeColumn(
         {makeLabel("Columns", 14, QFont::DemiBold), holding(m_columns), add,
-         makeLabel("Choose a view, class, head or model in the window to add it.", 13, QFont::Normal, "muted"),
+         makeLabel("Find the next column in the window. Type over a name to change it.", 13, QFont::Normal, "muted"),
          makeRule(), makeLabel("Photos", 14, QFont::DemiBold), m_photos, makeRule(), shares,
          holding(makeRow({end, stretch, done}, 8, {0, 6, 0, 0}))},
         10, {20, 16, 20, 16}));
@@ -71,6 +70,8 @@ GridDialog::GridDialog(Session& session, GridBuilder& builder, QWidget* parent)
     connect(&builder, &GridBuilder::changed, this, follow, Qt::QueuedConnection);
     connect(&session, &Session::photosChanged, this, follow, Qt::QueuedConnection);
     follow();
+    // Over the side panel, where it hides the least of the grid.
+    move(parent->mapToGlobal(QPoint(parent->width() - sizeHint().width() - 8, 100)));
 }
 
 QWidget* GridDialog::makeColumnRow(int index)
@@ -117,40 +118,37 @@ void GridDialog::followColumns()
 
 void GridDialog::followPhotos()
 {
-    const QSignalBlocker quiet(m_photos);
     const QStringList rows = m_builder.grid().rowPhotos();
     QStringList paths = m_session.photoPaths() + rows;
     paths.removeDuplicates();
-    while (m_photos->count() > paths.size())
-        delete m_photos->takeItem(m_photos->count() - 1);
-    for (int index = 0; index < paths.size(); ++index) {
-        QListWidgetItem* item = index < m_photos->count() ? m_photos->item(index) : new QListWidgetItem(m_photos);
-        if (item->data(Qt::UserRole) != paths[index]) {
-            item->setData(Qt::UserRole, paths[index]);
-            item->setText(photoTitle(paths[index]));
-            item->setIcon(index < int(m_session.photos().size())
-                              ? QPixmap::fromImage(m_session.photos()[index].thumbnail)
-                              : QPixmap());
+    if (std::exchange(m_paths, paths) != paths) {
+        constexpr int rowHeight = 26;
+        QList<QWidget*> boxes;
+        for (const QString& path : paths) {
+            auto* box = new QCheckBox(menuText(photoTitle(path)));
+            box->setFont(typeface(14));
+            box->setFixedHeight(rowHeight);
+            connect(box, &QCheckBox::clicked, this, [=, this](bool isChosen) { choosePhoto(path, isChosen); });
+            boxes << box;
         }
-        const bool isRow = rows.contains(paths[index]);
-        item->setCheckState(isRow ? Qt::Checked : Qt::Unchecked);
-        item->setFlags(Qt::ItemIsUserCheckable |
-                       (isRow || rows.size() < maximumRows ? Qt::ItemIsEnabled : Qt::NoItemFlags));
+        m_photos->setWidget(holding(makeColumn(boxes, 0)));
+        m_photos->setFixedHeight(std::min(int(paths.size()), 6) * rowHeight);
     }
-    m_photos->setFixedHeight(std::min(m_photos->count(), 6) * m_photos->sizeHintForRow(0));
+    const QList<QCheckBox*> boxes = m_photos->widget()->findChildren<QCheckBox*>();
+    for (int index = 0; index < paths.size(); ++index) {
+        const bool isRow = rows.contains(paths[index]);
+        boxes[index]->setChecked(isRow);
+        boxes[index]->setEnabled(isRow ? rows.size() > 1 : rows.size() < maximumRows);
+    }
 }
 
-void GridDialog::choosePhotos()
+void GridDialog::choosePhoto(const QString& path, bool isChosen)
 {
-    QStringList chosen;
-    for (int index = 0; index < m_photos->count(); ++index)
-        if (m_photos->item(index)->checkState() == Qt::Checked)
-            chosen << m_photos->item(index)->data(Qt::UserRole).toString();
-    if (chosen.isEmpty())
-        emit m_session.notice("A grid needs a photo");
-    else
-        m_builder.edit([&](FigureSpec& figure) { figure.rows = chosen; });
-    QMetaObject::invokeMethod(this, &GridDialog::followPhotos, Qt::QueuedConnection); // It may delete this item.
+    m_builder.edit([&](FigureSpec& figure) {
+        QStringList rows = m_paths;
+        rows.removeIf([&](const QString& each) { return each == path ? !isChosen : !figure.rows.contains(each); });
+        figure.rows = rows;
+    });
 }
 
 } // namespace vitrine

@@ -4,7 +4,7 @@
 
 #include <QDialog>
 
-class QListWidget;
+class QScrollArea;
 class QVBoxLayout;
 
 namespace vitrine {
@@ -19,13 +19,14 @@ private:
     QWidget* makeColumnRow(int index);
     void followColumns();
     void followPhotos();
-    void choosePhotos();
+    void choosePhoto(const QString& path, bool isChosen);
 
     Session& m_session;
     GridBuilder& m_builder;
     QVBoxLayout* m_columns;
-    QListWidget* m_photos;
+    QScrollArea* m_photos;
     std::vector<GridColumn> m_listed;
+    QStringList m_paths;
 };
 
 } // namespace vitrine

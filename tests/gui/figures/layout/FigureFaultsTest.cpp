@@ -253,6 +253,32 @@ private slots:
         }
     }
 
+    void aSmallStageHasNoEmptyQuarter()
+    {
+        // What 1366 x 768 leaves between the slide list and the side panel.
+        for (const QSize photo : {QSize(500, 333), QSize(333, 500)})
+            for (const QString view : {"deletion", "probe", "experiment", "positions", "features", "similarity"}) {
+                if (view == "probe" && photo.height() > photo.width()) // One upright picture cannot fill the width.
+                    continue;
+                Scene scene = sceneOf("view=" + view);
+                scene.run.photo = greyPhoto(photo.width(), photo.height());
+                const Figure figure = stageOf(scene, {802, 652});
+                const QImage image = toImage(figure);
+                for (const QPoint corner : {QPoint(24, 58), QPoint(401, 58), QPoint(24, 347), QPoint(401, 347)}) {
+                    const QImage quarter = image.copy({corner, QSize(377, 289)});
+                    const auto* pixels = reinterpret_cast<const QRgb*>(quarter.constBits());
+                    const double empty =
+                        double(std::count(pixels, pixels + 377L * 289, figure.background.rgb())) / (377 * 289);
+                    QVERIFY2(empty < 0.75, qPrintable(QString("%1, %2 wide, at %3,%4: %5")
+                                                          .arg(view)
+                                                          .arg(photo.width())
+                                                          .arg(corner.x())
+                                                          .arg(corner.y())
+                                                          .arg(empty)));
+                }
+            }
+    }
+
     void theWinnerAfterAnExperimentLeads()
     {
         int changed = 0;
