@@ -40,7 +40,7 @@ public:
         const double listHeight = std::min(shownCount * leastPitch, std::floor(area.height() / 2));
         const QRectF beside = fitted(aspect, area.adjusted(0, 0, -std::min(listWidth + gap, area.width() - 40), 0));
         const QRectF above = fitted(aspect, area.adjusted(0, 0, 0, -listHeight - gap / 2));
-        const bool isBeside = beside.width() >= above.width() || area.width() > 1.3 * area.height();
+        const bool isBeside = beside.width() >= above.width();
 
         const PhotoFrame frame{isBeside ? beside : above, pane.input.geometry()};
         drawInput(pane, frame, pane.input.run->spec.experiments);
