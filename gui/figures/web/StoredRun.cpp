@@ -52,7 +52,7 @@ QByteArray packLayer(const Trace& trace, int layer)
 QImage pagePhoto(const Run& run)
 {
     const QSize own = run.photo->pixels.size();
-    const int side = std::clamp(std::max(own.width(), own.height()), 672, 1280);
+    const int side = std::clamp(std::max(own.width(), own.height()), 672, 1200);
     const QSize size = own.scaled(side, side, Qt::KeepAspectRatio).expandedTo({224, 224});
     return alteredPhoto(allocated(run.photo->pixels.scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation)),
                         run.geometry, run.spec.experiments, run.model->blank);
