@@ -57,7 +57,7 @@ Scene Scene::cell(const QString& photo, const GridColumn& column) const
 {
     Scene scene{.run = run};
     for (const Setting& each : SettingList{setting::look, setting::scratch, setting::colourMap, setting::opacity,
-                                           setting::grid, setting::outline, setting::simple})
+                                           setting::outline, setting::simple})
         each.copy(*this, scene);
     if (const auto model = column.settings.find(setting::model.flag); model != column.settings.end())
         scene.run = withModel(run, model->second);

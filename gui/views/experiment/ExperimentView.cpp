@@ -150,7 +150,8 @@ void drawMoves(const Pane& pane, const Run* after, const QRectF& card)
     const std::vector<int> old = before.classOrder();
     const std::vector<int> fresh = after ? after->classOrder() : old;
     const int columns = inside.width() > 2.5 * inside.height() ? std::clamp(int(inside.width() / 340), 1, 3) : 1;
-    const int down = std::clamp(int(inside.height() - 22) / 40, 1, columns > 1 ? 4 : 12);
+    const int down =
+        std::clamp(int(inside.height() - 22) / 40, 1, columns > 1 ? 4 : std::max(8, int(inside.height()) / 72));
     const std::size_t room = std::size_t(columns) * down;
     std::vector<int> rows;
     for (std::size_t i = 0; i < 2 * old.size() && rows.size() < room; ++i)
@@ -204,7 +205,7 @@ ExperimentPlan planExperiment(const QRectF& area, double aspect, double chrome)
         return {{area.topLeft(), QSizeF(area.width(), height - 4)}, area.adjusted(0, height, 0, 0)};
     }
     // The width of a picture: two by two beside the card, or four in a row above it.
-    const double least = std::round(std::clamp(0.24 * area.width(), 236.0, 340.0));
+    const double least = std::round(std::clamp(0.28 * area.width(), 236.0, 340.0));
     const double square =
         std::floor(std::min((area.width() - least - 32) / 2, (area.height() - chrome - pictureGap) / 2 * aspect));
     const double inRow =

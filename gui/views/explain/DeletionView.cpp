@@ -278,7 +278,7 @@ public:
                                  "than random ones do."
                                : "If a map is right, deleting its bright patches should lower class A's score sooner "
                                  "than deleting at random.",
-            "The model never saw grey patches in training, so a steep curve supports a map but does not prove it."};
+            "Grey patches are unlike any photo, so a steep curve supports a map but does not prove it."};
     }
 
     void draw(const Pane& pane, const QRectF& area) const override

@@ -111,7 +111,15 @@ private:
         return each.heading.isEmpty() ? wrapped(columnTitle(each), titleStyle(), m_width, 1)
                                       : wrapped(each.heading, titleStyle(), m_width, 3);
     }
-    QStringList detailLines(int column) const { return wrapped(m_details[column], {13}, m_width, 3); }
+
+    /// Broken after the model's name or another first phrase, where two lines then hold it.
+    QStringList detailLines(int column) const
+    {
+        const QString& detail = m_details[column];
+        const QStringList halves{detail.section(", ", 0, 0) + ',', detail.section(", ", 1)};
+        const auto fits = [&](const QString& line) { return textWidth(line, {13}) <= m_width; };
+        return !fits(detail) && std::ranges::all_of(halves, fits) ? halves : wrapped(detail, {13}, m_width, 3);
+    }
 
     double headingHeight() const
     {
@@ -168,7 +176,7 @@ private:
         const bool isInHeading = m_details[column].contains(u'“');
         const QString label =
             isInHeading ? "" : (cell.explainsClass && m_width >= 120 ? "for " : "") + input.label(named);
-        const bool hasScore = m_hasPredictions && m_width >= std::min(150.0, textWidth(label, pane.plain()) + 54);
+        const bool hasScore = m_hasPredictions && m_width >= (label.isEmpty() ? 54 : 140);
         const double y = rect.bottom() + 11;
         const double taken =
             figure.text({rect.right() - 2, y}, hasScore ? input.scoreText(input.run->scores[named]) : "", pane.muted(),

@@ -12,7 +12,8 @@ public:
         : View({.name = "grid",
                 .label = "Figure grid",
                 .page = Page::Overview,
-                .settings = mapSettings({setting::columns, setting::rows, setting::sharedScale}),
+                .settings = {setting::columns, setting::rows, setting::sharedScale, setting::look, setting::scratch,
+                             setting::colourMap, setting::opacity, setting::outline, setting::simple},
                 .mainControls = {setting::sharedScale, setting::opacity}})
     {
     }

@@ -71,7 +71,7 @@ GridDialog::GridDialog(Session& session, GridBuilder& builder, QWidget* parent)
     connect(&session, &Session::photosChanged, this, follow, Qt::QueuedConnection);
     follow();
     // Over the side panel, where it hides the least of the grid.
-    move(parent->mapToGlobal(QPoint(parent->width() - sizeHint().width() - 8, 100)));
+    move(parent->mapToGlobal(QPoint(parent->width() - sizeHint().width() - 8, 140)));
 }
 
 QWidget* GridDialog::makeColumnRow(int index)

@@ -56,7 +56,7 @@ GridColumn columnOf(const Scene& shown)
     GridColumn column{shown.figure.view};
     if (column.isInput())
         return column;
-    // These stay with the grid, so that its controls change all columns at once.
+    // A column does not keep the look that it was found in: the grid's controls change all columns at once.
     const SettingList common{setting::look, setting::colourMap, setting::opacity, setting::grid, setting::outline};
     for (const Setting& each : viewNamed(column.view).info().settings)
         if (suitsColumn(each) && !contains(common, each) && !each.isDefault(shown))
@@ -133,8 +133,8 @@ void GridBuilder::edit(const std::function<void(FigureSpec&)>& change)
         // The window may have moved on to another model or experiment. Each column keeps its own.
         for (GridColumn& column : grid.figure.columns)
             column = withRun(column, grid.cell(grid.run.photo, column).run, scene.run);
-        for (const Setting& each : SettingList{setting::view, setting::columns, setting::rows, setting::sharedScale,
-                                               setting::scratch, setting::grid})
+        for (const Setting& each :
+             SettingList{setting::view, setting::columns, setting::rows, setting::sharedScale, setting::scratch})
             each.copy(grid, scene);
         scene.comparePhoto.clear();
         scene.compareModel.clear();
