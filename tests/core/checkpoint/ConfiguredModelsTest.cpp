@@ -89,7 +89,7 @@ private slots:
         row("timm-vit", "{'model_args': {'global_pool': 'avg'}}", {"the pooling is token, not avg"});
         row("timm-avg", "{'global_pool': 'token'}", {"the pooling is avg, not token"});
         row("timm-vit", "{'label_names': ['a', 'b']}", {"none of its names is used"});
-        row("timm-vit", "{'label_names': null}", {"no names for its 10 outputs"});
+        row("timm-vit", "{'label_names': null}", {"No config names the model's 10 outputs"});
     }
 
     void theWeightsDecide()

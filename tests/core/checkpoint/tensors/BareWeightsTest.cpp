@@ -33,7 +33,7 @@ private slots:
         QTest::addColumn<QString>("name");
         QTest::addColumn<QStringList>("warnings");
         const auto row = [](const char* name, const QStringList& warnings = {}) {
-            QTest::newRow(name) << name << warnings + QStringList{"no names for its 3 outputs"};
+            QTest::newRow(name) << name << warnings + QStringList{"No config names the model's 3 outputs"};
         };
         for (const char* name :
              {"bare/timm.safetensors", "bare/distilled.pt", "bare/deit3.bin", "bare/registers.safetensors",
@@ -99,7 +99,7 @@ private slots:
     void saysWhatItAssumes()
     {
         const Model model = loadModel(ownFixture("bare/timm.safetensors"), {});
-        VERIFY_WARNINGS(model, {"1 attention head of width 8", "squashed to 12x12", "no names"});
+        VERIFY_WARNINGS(model, {"1 attention head of width 8", "squashed to 12x12", "No config names"});
         std::set<Warning::Topic> topics;
         for (const Warning& warning : model.warnings)
             topics.insert(warning.topic);
@@ -110,7 +110,7 @@ private slots:
                       2e-4);
 
         const Model single = loadModel(ownFixture("vit-pytorch/one-head.safetensors"));
-        VERIFY_WARNINGS(single, {"squashed", "no names"});
+        VERIFY_WARNINGS(single, {"squashed", "No config names"});
         VERIFY_WITHIN(gapFromLibrary(single, "vit-pytorch/one-head.safetensors"), 2e-4);
     }
 
@@ -161,7 +161,7 @@ private slots:
         folder.write("config.json", config);
         const Model model = loadModel(folder.path(), knownSettings, {});
         VERIFY_WITHIN(gapFromLibrary(model, "bare/distilled.pt"), 2e-4);
-        VERIFY_WARNINGS(model, {"config.json: ", "no names"});
+        VERIFY_WARNINGS(model, {"config.json: ", "No config names"});
     }
 
     void choosesTheBestOfAFolder()
@@ -173,7 +173,7 @@ private slots:
         copy_file(ownFixture("bare/distilled.pt"), folder.path("model_best.pth.tar"));
         const Model model = loadModel(folder.path(), knownSettings, {});
         VERIFY_WITHIN(gapFromLibrary(model, "bare/distilled.pt"), 2e-4);
-        VERIFY_WARNINGS(model, {"\"model_best.pth.tar\" was used", "no names"});
+        VERIFY_WARNINGS(model, {"\"model_best.pth.tar\" was used", "No config names"});
     }
 
     void refusesOtherModelsByName()
