@@ -18,7 +18,7 @@ namespace vitrine {
 /// use stays as it is until reload().
 class Cache {
 public:
-    explicit Cache(std::size_t idleBudget = std::size_t(512) << 20) : m_idleBudget(idleBudget) {}
+    explicit Cache(std::size_t idleBudget = std::size_t(448) << 20) : m_idleBudget(idleBudget) {}
 
     template <typename T>
     std::shared_ptr<const T> find(const QString& key)
