@@ -1,5 +1,6 @@
 #include "gui/commands/Arguments.h"
 
+#include "gui/engine/teaching/ClassesFile.h"
 #include "gui/io/Text.h"
 #include "gui/io/photos/PhotoReader.h"
 
@@ -46,6 +47,12 @@ QString Arguments::output() const
 
 Scene Arguments::scene(Scene base) const
 {
+    if (has(setting::classes)) { // They bring the settings that they were taught with, and flags then win.
+        try {
+            base.run = asTaught(base.run, readClasses(value(setting::classes.flag)).settings);
+        } catch (const Error&) { // It is reported when the classes are loaded.
+        }
+    }
     for (const Setting& each : m_given)
         each.set(base, each.isSwitch()     ? "true"
                        : each.isRepeatable ? m_parser.values(each.flag).join('\n')

@@ -83,7 +83,7 @@ private slots:
             m_user->session().edit([&](Scene& scene) { scene.figure.view = view->info().name; });
             m_user->settle();
             const Caption& caption = m_user->rendered().caption;
-            QVERIFY(caption.shows.size() > 20);
+            QVERIFY(view->info().name == "text" || caption.shows.size() > 20); // A text slide has its own words.
             QVERIFY(nameOf(&m_user->canvas()).contains(caption.title));
             QVERIFY(m_user->canvas().accessibleDescription().startsWith(caption.shows));
         }

@@ -94,7 +94,7 @@ private slots:
         const QTemporaryDir folder;
         stepUp(folder.path(), limited([&] {
                    try {
-                       editor.save(folder.filePath("a.vitrine-lesson"));
+                       editor.saveJob(folder.filePath("a.vitrine-lesson"))({})();
                        return true;
                    } catch (const Error&) {
                        return false;

@@ -32,7 +32,7 @@ void appendNotes(Figure& figure, const Theme& colours, const QString& notes)
 
 PdfPage deckPage(const Deck& deck, int index, CacheAccess& access)
 {
-    Scene scene = deckScene(deck, index);
+    Scene scene = deckScene(deck, index, &access);
     scene.sheet.hasCaption &= !deck.hasNotes;
     Figure figure = composeSheet(ResolvedScene(scene, access, OutOfRange::Refuse), scene.sheet);
     if (deck.hasNotes)
@@ -43,10 +43,10 @@ PdfPage deckPage(const Deck& deck, int index, CacheAccess& access)
 
 } // namespace
 
-Scene deckScene(const Deck& deck, int index)
+Scene deckScene(const Deck& deck, int index, CacheAccess* access)
 {
     const Slide& slide = deck.lesson.slides[index];
-    Scene scene = placeSlide(slide, deck.surroundings);
+    Scene scene = placeSlide(slide, deck.surroundings, access);
     scene.sheet = deck.sheet;
     scene.sheet.title = slide.title;
     if (!deck.steppedSlides.empty() && std::ranges::count(deck.steppedSlides, index) == 0)
@@ -116,7 +116,7 @@ Warnings exportDeck(const Deck& deck, const QString& output, Cache& cache, const
     const QStringList pictures = deckPictures(deck, output);
     for (int index = 0; index < pictures.size(); ++index)
         forSlide(index, [&](CacheAccess& access) {
-            const QByteArray bytes = encodeScene(deckScene(deck, index), formatOf(pictures[index]), access);
+            const QByteArray bytes = encodeScene(deckScene(deck, index, &access), formatOf(pictures[index]), access);
             QFileInfo(pictures[index]).dir().mkpath(".");
             writeFile(pictures[index], bytes);
         });
@@ -130,8 +130,8 @@ Warnings exportDeck(const Deck& deck, const QString& output, Cache& cache, const
     const auto filled = [&](auto document, bool hasNotes) {
         for (int index = 0; index < count; ++index)
             forSlide(index, [&](CacheAccess& access) {
-                document.addSlide(deckScene(deck, index), hasNotes ? deck.lesson.slides[index].notes : QString(),
-                                  access);
+                document.addSlide(deckScene(deck, index, &access),
+                                  hasNotes ? deck.lesson.slides[index].notes : QString(), access);
             });
         return document;
     };

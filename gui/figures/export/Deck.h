@@ -17,8 +17,8 @@ struct Deck {
     std::vector<int> steppedSlides;
 };
 
-/// The slide's Scene, on the deck's Sheet.
-Scene deckScene(const Deck& deck, int index);
+/// The slide's Scene, on the deck's Sheet. `access` is as placeSlide takes it.
+Scene deckScene(const Deck& deck, int index, CacheAccess* access = nullptr);
 
 /// The slides that can go layer by layer, from 0.
 std::vector<int> slidesWithLayers(const Lesson& lesson);

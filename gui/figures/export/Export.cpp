@@ -107,6 +107,11 @@ QImage renderScene(const Scene& scene, CacheAccess& access)
 
 QByteArray encodeScene(const Scene& scene, Format format, CacheAccess& access)
 {
+    if (format == Format::Html) { // It refuses a run that is too large for a page before the model runs.
+        WebPage page(scene.sheet.title);
+        page.addSlide(scene, {}, access);
+        return page.html();
+    }
     const ResolvedScene resolved(scene, access, OutOfRange::Refuse);
     checkFormat(scene, *resolved.view, format);
     if (isRaw(format))
@@ -119,11 +124,6 @@ QByteArray encodeScene(const Scene& scene, Format format, CacheAccess& access)
         PowerPoint slides(title);
         slides.addSlide(scene, {}, access);
         return slides.bytes();
-    }
-    if (format == Format::Html) {
-        WebPage page(title);
-        page.addSlide(scene, {}, access);
-        return page.html();
     }
 
     const Figure figure = composeSheet(resolved, scene.sheet);

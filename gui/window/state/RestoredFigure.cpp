@@ -31,11 +31,16 @@ void RestoredFigure::findByName(QString& name, QStringList paths, const QString&
     if (name.isEmpty())
         return;
     paths << QFileInfo(m_path).dir().filePath(name);
-    const auto found = std::ranges::find_if(
-        paths, [&](const QString& file) { return QFileInfo(file).fileName() == name && QFileInfo::exists(file); });
-    if (found == paths.end())
+    paths.removeIf([&](const QString& file) { return QFileInfo(file).fileName() != name || !QFileInfo::exists(file); });
+    if (paths.isEmpty())
         m_lost << name;
-    name = found == paths.end() ? otherwise : *found;
+    else if (std::ranges::any_of(paths, [&](const QString& file) { return QFileInfo(file) != QFileInfo(paths[0]); }))
+        m_warnings.push_back({m_path.toStdString(),
+                              QString("The figure names only “%1”, and of several with that name, %2 was used.")
+                                  .arg(name, paths[0])
+                                  .toStdString(),
+                              "Open the other one if this is wrong."});
+    name = paths.value(0, otherwise);
 }
 
 void RestoredFigure::complete(Session& session)
@@ -62,6 +67,7 @@ void RestoredFigure::complete(Session& session)
         m_scene.figure.classNames.clear();
         m_scene.figure.classIndices.clear();
     }
+    emit session.warned(m_warnings);
     if (!m_lost.isEmpty())
         emit session.problem(makeError(Error::Code::Read, m_path,
                                        "It was made with " + m_lost.join(" and ") + ", which was not found.",

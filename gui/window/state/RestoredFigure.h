@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/Warning.h"
 #include "gui/figures/export/StoredScene.h"
 
 namespace vitrine {
@@ -28,6 +29,7 @@ private:
     QString m_path;
     Scene m_scene;
     QStringList m_lost;
+    Warnings m_warnings;
 };
 
 } // namespace vitrine

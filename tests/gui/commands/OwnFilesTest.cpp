@@ -35,6 +35,16 @@ class OwnFilesTest : public QObject, CommandShell {
     }
 
 private slots:
+    void taughtClassesBringTheirInputSize()
+    {
+        const QString line = "vitrine classify $P --json --model $M/../timm-hybrid-resnet --classes "
+                             "$M/../../classes/hybrid-stem.vitrine-classes";
+        const auto plain = shell(line);
+        QVERIFY2(plain.status == 0 && plain.err.isEmpty(), qPrintable(plain.err));
+        QCOMPARE(plain.out, shell(line + " --input-size 64").out);
+        QVERIFY(shell(line + " --input-size 32").err.contains("warning"));
+    }
+
     void scoresAreThoseOfTheLibrary_data()
     {
         QTest::addColumn<QString>("model");

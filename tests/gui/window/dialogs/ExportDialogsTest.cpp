@@ -4,6 +4,7 @@
 #include "tests/gui/window/Menus.h"
 #include "tests/support/Scenes.h"
 
+#include <QDir>
 #include <QPointer>
 
 using namespace vitrine;
@@ -59,6 +60,28 @@ private slots:
         QTRY_VERIFY(!dialog || !dialog->isVisible());
         QVERIFY(hasSlides("figure.pptx", layers()));
         QCOMPARE(m_user->session().scene().sheet.steps, LayerSteps::Off);
+    }
+
+    void aFigureSaysWhichOfTwoModelsOfOneNameItTook()
+    {
+        const QDir source(fixture("models/vit"));
+        const QString twin = m_folder.filePath("other/vit");
+        QDir().mkpath(twin);
+        for (const QString& name : source.entryList(QDir::Files))
+            QFile::copy(source.filePath(name), twin + '/' + name);
+        m_user->drop({twin});
+        m_user->drop({source.path()});
+        CacheAccess access(m_user->session().cache());
+        exportScene(sceneOf("view=rollout width=320"), {fixture("models/photo.png"), m_folder.filePath("figure.png")},
+                    access);
+        std::string said;
+        const QObject listener;
+        connect(&m_user->session(), &Session::warned, &listener, [&](const Warnings& warnings) {
+            for (const Warning& warning : warnings)
+                said += warning.cause;
+        });
+        m_user->drop({m_folder.filePath("figure.png")});
+        QVERIFY2(said.find("several with that name") != std::string::npos, said.c_str());
     }
 
     void aLessonStepsThroughTheChosenSlide()
