@@ -202,7 +202,7 @@ private slots:
         // Without a limit, the last hundred would add 1,600 MiB.
         QVERIFY(used[199] - used[99] < 80 << 10);
         // The cache's 448 MiB, and room for the photo in use and its scaled copies.
-        QVERIFY(std::ranges::max(used) - before < (512 + 200) << 10);
+        QVERIFY(std::ranges::max(used) - before < (448 + 200) << 10);
     }
 
     void noRunOfActionsLeavesAStaleFigure()
