@@ -45,7 +45,6 @@ public:
     void restore(std::unique_ptr<Draft>& draft);
     /// Writes the lesson as it is now, on any thread. Changes that are made meanwhile stay unsaved.
     JobRunner::Job saveJob(const QString& path);
-    void save(const QString& path) { saveJob(path)({})(); }
     void flushDraft() { m_draft->flush(); }
 
 signals:

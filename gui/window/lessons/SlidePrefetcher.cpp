@@ -28,6 +28,10 @@ SlidePrefetcher::SlidePrefetcher(Session& session, RenderLoop& renderLoop, Lesso
         m_thumbnails.clear();
         m_prepared.clear();
     });
+    connect(&session, &Session::themeChanged, this, [this] {
+        m_ahead.cancel();
+        m_prepared.clear();
+    });
     connect(&session, &Session::sceneChanged, this, &SlidePrefetcher::changed);
     connect(&renderLoop, &RenderLoop::abandoned, this, [this](const Scene& scene) {
         if (scene != m_shown)
@@ -141,6 +145,8 @@ const SlidePrefetcher::Prepared* SlidePrefetcher::prepared(int index) const
 
 QImage SlidePrefetcher::preview() const
 {
+    if (m_hidden != HiddenPart::None && change() != Change::None) // The picture is of the slide as it was made.
+        return {};
     const Prepared* coming = prepared(m_editor.current() + int(m_hidden == HiddenPart::None));
     return coming ? coming->preview : QImage();
 }

@@ -28,6 +28,12 @@ void Presentation::setCanvas(Canvas& canvas)
     connect(m_screens.get(), &TalkScreens::changed, this, &Presentation::changed);
     connect(m_screens.get(), &TalkScreens::audienceClosed, this, &Presentation::end);
     connect(&canvas.ink(), &SlideInk::changed, this, &Presentation::controlsChanged);
+    // On a screen of another size the figure is laid out anew, and strokes would mark the wrong things.
+    connect(&m_session, &Session::renderedChanged, &canvas, [this, last = QSizeF()]() mutable {
+        const QSizeF size = m_session.rendered().figure.size;
+        if (std::exchange(last, size) != size && m_canvas->ink().hasStrokes())
+            m_canvas->ink().erase();
+    });
     connect(&m_prefetcher, &SlidePrefetcher::shown, this, [this] {
         setBlack(false);
         m_canvas->ink().erase();

@@ -151,6 +151,11 @@ private slots:
             QCOMPARE(colourAt((from + to) / 2), plain);
         }
         QVERIFY(!m_user->session().scene().figure.query.isPinned());
+        drag(from, to);
+        QVERIFY(m_user->canvas().ink().hasStrokes());
+        m_user->window.setGeometry(0, 0, 1024, 768);
+        m_user->settle();
+        QVERIFY(!m_user->canvas().ink().hasStrokes());
     }
 
     void simpleLastsForTheTalkAndChangesNoSlide()
