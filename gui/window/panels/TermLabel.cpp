@@ -173,6 +173,9 @@ TermLabel* makeCaptionLabel(const Session& session)
     return new TermLabel(session, [&session] {
         using enum TermLabel::Paragraph::Kind;
         const RenderedFigure& rendered = session.rendered();
+        if (rendered.view && rendered.view->accepts(setting::lines))
+            return std::vector<TermLabel::Paragraph>{
+                {"A lesson's text slide. Double-click it in the list to edit it."}};
         return std::vector<TermLabel::Paragraph>{{rendered.caption.shows},
                                                  {rendered.caption.caveat, Muted},
                                                  {rendered.view ? rendered.view->info().name : QString(), Source}};
