@@ -16,7 +16,7 @@ std::vector<NamedHead> headKinds()
             {HeadKind::Column, "column", "Its own column"},
             {HeadKind::Colour, "colour", "The same colour"},
             {HeadKind::SamePart, "same_part", "The same part"},
-            {HeadKind::Sink, "sink", "Scratch patches (a sink)"}};
+            {HeadKind::Sink, "sink", "High-norm tokens (an attention sink)"}};
 }
 
 std::vector<NamedHead> findHeads(CacheAccess& access, const RunSpec& spec)

@@ -195,9 +195,15 @@ void TalkScreens::setRehearsing(bool rehearses)
                                    : std::nullopt);
 }
 
-bool TalkScreens::eventFilter(QObject*, QEvent* event)
+bool TalkScreens::eventFilter(QObject* watched, QEvent* event)
 {
     const QEvent::Type type = event->type();
+    // On Wayland, Qt 6.4 clears a window whose scale changes, with no event, and repaints only the parts that ask.
+    if (watched == m_window && type == QEvent::UpdateRequest && m_window->windowHandle()) {
+        const double scale = m_window->windowHandle()->devicePixelRatio();
+        if (std::exchange(m_scale, scale) != scale)
+            m_window->update();
+    }
     if (m_isOn && (type == QEvent::ScreenChangeInternal || type == QEvent::Move || type == QEvent::WindowStateChange))
         emit changed();
     return false;

@@ -69,7 +69,8 @@ private:
     bool m_hasMoved = false; ///< The main window has left the screen that it started on.
     Qt::WindowStates m_stateBefore;
     QSize m_sizeBefore;
-    QTimer m_arrival; ///< Runs while the window system is given time to place the windows.
+    double m_scale = 1; ///< Of the main window, when it was last painted.
+    QTimer m_arrival;   ///< Runs while the window system is given time to place the windows.
 };
 
 } // namespace vitrine
