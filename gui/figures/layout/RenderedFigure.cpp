@@ -18,6 +18,17 @@ double magnificationOf(const Viewport& viewport)
     return viewport.slideTitle ? std::max(1.0, std::floor(8 * fit) / 8) : 1;
 }
 
+/// On one line, or on two smaller ones of the same height together, so that the figure stays in place.
+void drawCanvasHeading(Figure& figure, const Theme& colours, double room, const Caption& caption)
+{
+    if (headingWidth(caption, 20) <= room || caption.subtitle.isEmpty()) {
+        drawHeading(figure, colours, {24, 17}, room, caption, 20);
+        return;
+    }
+    figure.text({24, 20}, caption.title, {17, colours.text, QFont::DemiBold}, Align::Left, room);
+    figure.text({24, 41}, caption.subtitle, {13, colours.muted}, Align::Left, room);
+}
+
 /// `drawBody(figure, colours, area)` fills the space under the heading.
 template <typename DrawBody>
 RenderedFigure paintCanvas(const Viewport& viewport, const Caption& caption, bool fillsCanvas, DrawBody drawBody)
@@ -32,9 +43,9 @@ RenderedFigure paintCanvas(const Viewport& viewport, const Caption& caption, boo
     double top = fillsCanvas ? 12 : 58;
     if (viewport.slideTitle) {
         const Caption heading{viewport.slideTitle->isEmpty() ? caption.title : *viewport.slideTitle, caption.subtitle};
-        top = std::round(22 + drawHeading(rendered.figure, colours, {24, 10}, room, heading, 24, true));
+        top = std::round(22 + drawHeading(rendered.figure, colours, {24, 10}, room, heading, 24));
     } else if (!fillsCanvas) {
-        drawHeading(rendered.figure, colours, {24, 17}, room, caption, 20, false);
+        drawCanvasHeading(rendered.figure, colours, room, caption);
     }
     drawBody(rendered.figure, colours,
              QRectF(QPointF(24, top),

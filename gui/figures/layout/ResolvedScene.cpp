@@ -86,6 +86,11 @@ Caption captionOf(const View& view, const ViewInput& input)
     return caption;
 }
 
+int subtitleSize(int titleSize)
+{
+    return std::max(13, titleSize * 7 / 10);
+}
+
 } // namespace
 
 ResolvedScene::ResolvedScene(const Scene& scene, CacheAccess& access, OutOfRange policy)
@@ -204,23 +209,25 @@ QStringList commonPhrases(const QStringList& subtitles)
     return phrases;
 }
 
+double headingWidth(const Caption& caption, int size)
+{
+    return textWidth(caption.title, {size, {}, QFont::DemiBold}) + 14 +
+           textWidth(caption.subtitle, {subtitleSize(size)});
+}
+
 double drawHeading(Figure& figure, const Theme& colours, QPointF topLeft, double width, const Caption& caption,
-                   int size, bool mayWrap)
+                   int size)
 {
     const TextStyle title{size, colours.text, QFont::DemiBold};
-    const TextStyle subtitle{std::max(13, size * 7 / 10), colours.muted};
-    const double indent = textWidth(caption.title, title) + 14;
-    if (mayWrap && indent + textWidth(caption.subtitle, subtitle) > width) {
+    const TextStyle subtitle{subtitleSize(size), colours.muted};
+    if (headingWidth(caption, size) > width) {
         const double height = figure.lines(topLeft, wrapped(caption.title, title, width, 2), title);
         return height +
                figure.lines(topLeft + QPointF(0, height), wrapped(caption.subtitle, subtitle, width, 2), subtitle);
     }
     const double middle = topLeft.y() + lineHeight(title) / 2;
-    figure.text({topLeft.x(), middle}, caption.title, title, Align::Left, width);
-    if (width - indent >=
-        std::min(90.0, textWidth(caption.subtitle, subtitle))) // A few letters of it would be useless.
-        figure.text({topLeft.x() + indent, middle + 0.36 * (title.size - subtitle.size)}, caption.subtitle, subtitle,
-                    Align::Left, width - indent);
+    const double indent = figure.text({topLeft.x(), middle}, caption.title, title) + 14;
+    figure.text({topLeft.x() + indent, middle + 0.36 * (title.size - subtitle.size)}, caption.subtitle, subtitle);
     return lineHeight(title);
 }
 

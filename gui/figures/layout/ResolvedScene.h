@@ -29,6 +29,8 @@ QStringList commonPhrases(const QStringList& subtitles);
 
 /// Returns the height that it took: the subtitle moves under the title where `width` is short.
 double drawHeading(Figure& figure, const Theme& colours, QPointF topLeft, double width, const Caption& caption,
-                   int size, bool mayWrap);
+                   int size);
+/// On one line.
+double headingWidth(const Caption& caption, int size);
 
 } // namespace vitrine

@@ -93,8 +93,7 @@ Figure composeSheet(const ResolvedScene& resolved, const Sheet& sheet, double sh
         caption.title = sheet.title;
     double top = isShortened ? 6 : margin;
     if (sheet.hasTitle)
-        top += drawHeading(figure, colours, {margin, top - 6}, width, caption, isSmall ? 17 : 24, true) +
-               (isSmall ? 2 : 8);
+        top += drawHeading(figure, colours, {margin, top - 6}, width, caption, isSmall ? 17 : 24) + (isSmall ? 2 : 8);
 
     const TextStyle captionStyle{isSmall ? 13 : 14, colours.muted};
     const QString words = sheet.caption.isEmpty() ? caption.shows + ' ' + caption.caveat : sheet.caption;

@@ -103,7 +103,8 @@ void decodePixelData(DcmDataset& dataset, DicomPicture& picture)
         throw DicomRefusal{Status::Unsupported, "big-endian samples of 32 bits"};
     if (isJpeg2000)
         unpackJpeg2000(dataset, picture);
-    else if (hasEncapsulatedPixels(syntax) && !DcmCodecList::canChangeCoding(syntax.getXfer(), EXS_LittleEndianExplicit))
+    else if (hasEncapsulatedPixels(syntax) &&
+             !DcmCodecList::canChangeCoding(syntax.getXfer(), EXS_LittleEndianExplicit))
         throw unsupportedSyntax(syntax.getXferID());
 
     DicomImage image(&dataset, isJpeg2000 ? EXS_LittleEndianExplicit : syntax.getXfer(),

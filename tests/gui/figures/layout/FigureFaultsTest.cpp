@@ -72,6 +72,16 @@ private slots:
             }
     }
 
+    void aNarrowHeadingKeepsItsSubtitle()
+    {
+        CacheAccess access(m_cache);
+        for (const int width : {800, 900, 1400}) {
+            const RenderedFigure rendered =
+                renderFigure(sceneOf("view=rollout"), access, {.size = {width, 600}, .toolsWidth = 460});
+            QVERIFY(rendered.figure.words().contains(rendered.caption.title + ' ' + rendered.caption.subtitle));
+        }
+    }
+
     void aComparisonIsNotHeadedWithOneSidesClass()
     {
         CacheAccess access(m_cache);
