@@ -28,6 +28,7 @@ class Viewer {
         };
         prefersDark.onchange = () => setTheme(prefersDark.matches);
         element("theme").onclick = () => setTheme();
+        element("copy").onclick = () => this.copyLink();
         element("previous").onclick = () => this.turnTo(this.index - 1);
         element("next").onclick = () => this.turnTo(this.index + 1);
         this.list.onchange = () => this.turnTo(this.list.selectedIndex);
@@ -79,11 +80,33 @@ class Viewer {
         this.writeAddress();
     }
 
+    /** Of what is on screen. */
+    hash() {
+        const parts = [...(page.slides.length > 1 ? [`slide=${this.index + 1}`] : []), ...this.slide.address()];
+        return `#${parts.join("&")}`;
+    }
+
+    async copyLink() {
+        const link = new URL(this.hash(), location.href).href;
+        /** @param {boolean} isCopied */
+        const show = (isCopied) => {
+            element("copy").classList.toggle("copied", isCopied);
+            setTexts({ "copy-text": isCopied ? "Copied" : "Copy link" });
+        };
+        try {
+            await navigator.clipboard.writeText(link);
+            show(true);
+            setTimeout(() => show(false), 2000);
+        } catch {
+            this.complain(`The browser does not let this page copy. The link is ${link}`);
+        }
+    }
+
     /** A moment later, because browsers limit how often a page may do it. */
     writeAddress() {
         clearTimeout(this.addressTimer);
-        const parts = [...(page.slides.length > 1 ? [`slide=${this.index + 1}`] : []), ...this.slide.address()];
-        this.addressTimer = setTimeout(() => history.replaceState(null, "", `#${parts.join("&")}`), 150);
+        const hash = this.hash();
+        this.addressTimer = setTimeout(() => history.replaceState(null, "", hash), 150);
     }
 
     /**

@@ -183,6 +183,34 @@ private slots:
         QVERIFY(!m_browser->text("#facts").contains("high-norm")); // This model has none.
     }
 
+    void theLinkIsCopiedOrElseShown_data() { addScreens(); }
+    void theLinkIsCopiedOrElseShown()
+    {
+        QFETCH(QSize, screen);
+        m_browser->setScreen(screen, screen == phone);
+        open({sceneOf({}), sceneOf("view=heads layer=2 head=3 query=2,1")}, "#slide=2");
+        QVERIFY(!overflows(screen.width()));
+        QVERIFY(m_browser->evaluate("getComputedStyle(document.querySelector('.peak'), '::before').content")
+                    .toString()
+                    .contains("max"));
+
+        // A page may not read the clipboard, so this notes what the browser has accepted.
+        m_browser->evaluate("window.copied = new Promise((resolve) => {"
+                            "  const write = navigator.clipboard.writeText.bind(navigator.clipboard);"
+                            "  navigator.clipboard.writeText = (text) =>"
+                            "    write(text).then(() => resolve(text), (error) => resolve(String(error)));"
+                            "}); 0");
+        m_browser->tap("#copy");
+        const QUrl link(m_browser->evaluate("copied").toString());
+        QVERIFY2(link.isLocalFile() && QFile::exists(link.toLocalFile()), qPrintable(link.toString()));
+        for (const char* part : {"slide=2", "layer=2", "head=3", "query=2,1"})
+            QVERIFY2(link.fragment().split('&').contains(part), qPrintable(link.fragment()));
+
+        m_browser->evaluate("navigator.clipboard.writeText = () => Promise.reject(new Error()); 0");
+        m_browser->tap("#copy");
+        QVERIFY(m_browser->text("#problem").endsWith(link.fragment()));
+    }
+
     void theKeyboardIsEnough()
     {
         open({sceneOf("view=patches"), sceneOf("view=heads layer=1 query=1,1")});
