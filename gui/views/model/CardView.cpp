@@ -115,14 +115,15 @@ void drawParameterBars(const Pane& pane, const QRectF& area)
     Figure& figure = pane.figure;
     const ModelShape& shape = pane.input.run->shape();
     const auto parts = parameterParts(shape);
-    const QStringList names{"Embedding", "Attention", "MLPs", "Norms", "Head"};
+    const QStringList names{"Embedding", "Attention", "MLPs", "LayerNorms", "Classifier"};
     const QStringList notes{
         shape.hasStem              ? "the CNN stem, the projection and the positions"
         : shape.prefix.count() > 0 ? "the patch filters, the positions and " + prefixName(shape.prefix)
                                    : "the patch filters and the positions",
         "queries, keys, values and output projections", "widening and narrowing, in every layer",
         "LayerNorms, and any LayerScale",
-        shape.classes > 0 ? "for " + countText(shape.classes, "class", "classes") : "this model has no classes"};
+        shape.classes > 0 ? "the classification head, for " + countText(shape.classes, "class", "classes")
+                          : "this model has no classes"};
 
     const double pitch = area.height() / double(parts.size() + 1);
     const bool stacks = pitch >= 44; // The bar stands under its name, not beside it.
@@ -139,7 +140,7 @@ void drawParameterBars(const Pane& pane, const QRectF& area)
         if (parts[i] > 0)
             figure.text({row.right(), y}, shareText(share), pane.muted(size), Align::Right);
         const QRectF track =
-            stacks ? QRectF(row.left(), y + 16, row.width(), 12) : QRectF(row.left() + 80, y - 4, row.width() - 190, 8);
+            stacks ? QRectF(row.left(), y + 16, row.width(), 12) : QRectF(row.left() + 86, y - 4, row.width() - 196, 8);
         figure.box(track, 3, pane.colours.field);
         if (parts[i] > 0)
             figure.box({track.topLeft(), QSizeF(std::max(2.0, share * track.width()), track.height())}, 3,

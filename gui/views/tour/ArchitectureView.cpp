@@ -25,7 +25,7 @@ public:
     {
         if (area.width() >= 620 && area.height() >= tour::leastLayerDiagramHeight && area.width() > area.height()) {
             const double scale = std::clamp(std::min(area.width() / 900, area.height() / 480), 1.0, 1.6);
-            const double layer = std::round(std::max(196.0, 0.26 * area.width()));
+            const double layer = std::round(std::max(212.0, 0.26 * area.width()));
             tour::drawModelDiagram(pane, area.adjusted(0, 0, -layer - std::round(24 * scale), 0), scale);
             tour::drawLayerDiagram(pane, area.adjusted(area.width() - layer, 0, 0, 0), scale);
         } else if (area.height() >= stackedHeight) {

@@ -104,7 +104,7 @@ Column driftColumn(int token)
             chart.line(pane.figure, curves[end], colour, 2, end == 0);
             chart.dots(pane.figure, {curves[end][chosen]}, 4.5, colour, pane.colours.panel);
             pane.figure.text({end == 0 ? chart.rect.left() : chart.rect.right(), inside.top() + 6},
-                             end == 0 ? "to its start" : "to its end", {13, colour, QFont::Medium},
+                             end == 0 ? "with the first" : "with the last", {13, colour, QFont::Medium},
                              end == 0 ? Align::Left : Align::Right);
         }
     }};
@@ -135,7 +135,7 @@ void fillWiden(Step& step, const ViewInput& input)
     const Vector widened = values->widened.row(token).head(size);
     const Vector bent = activated(model.activation, widened);
 
-    // The strongest unit, the one deepest in the curve's dip, and a typical one.
+    // The highest unit, the one deepest in GELU's dip, and the first of the lowest quarter.
     const std::vector<int> order = ranking(numbersOf(widened));
     std::vector<int> worked{order[0], 0, order[order.size() * 3 / 4]};
     (widened.array() + 0.75F).abs().minCoeff(&worked[1]);

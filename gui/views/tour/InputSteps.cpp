@@ -78,7 +78,7 @@ void fillPatches(Step& step, const ViewInput& input)
     using enum WorkedTable::Format;
     step.table.head = tokenRow(input, token, flattened);
     step.table.terms = {
-        {"", "pixel", Brief}, {"÷", "", Brief}, {"−", "mean"}, {"÷", "deviation"}, {"=", "model's input"}};
+        {"", "pixel", Brief}, {"÷", "", Brief}, {"−", "fixed shift"}, {"÷", "fixed scale"}, {"=", "model's input"}};
     for (int channel = 0; channel < channels; ++channel) {
         const double value = input.trace().input().pixels(
             channel * geometry.input.height + patch.row * geometry.patchSize, patch.column * geometry.patchSize);
@@ -111,10 +111,10 @@ void fillEmbedding(Step& step, const ViewInput& input)
     step.script.define("i", countText(patch + 1));
     step.table.head = tokenRow(input, token, x);
     step.table.terms = {{"", "first input"},
-                        {"×", "its weight"},
+                        {"×", "its entry in $*E$"},
                         {"+", "other " + countText(x.size() - 1) + " products"},
                         {"+", "bias"},
-                        {"=", "$*x_p *E$"}};
+                        {"=", "$*x_p *E + *b$"}};
     const std::vector<int> worked =
         telling(product - projection.bias()); // The bias is the same for every patch, so it is left out.
     for (const int index : worked) {

@@ -22,16 +22,18 @@ struct Slots {
     double pitch = 0;
     int across = 1;
 
-    /// Whole rows of the photo in each line, so that the photo can still be made out.
+    /// A line ends well inside one of the photo's rows, or the sequence would look like the photo again.
     Slots(const QRectF& area, Grid grid)
     {
-        for (int rows = 1; rows <= grid.rows; ++rows) {
-            const int lines = (grid.rows + rows - 1) / rows;
-            const double fitting =
-                std::min((area.width() - numbersWidth) / (rows * grid.columns), area.height() / lines);
+        for (int count = 1; count <= grid.count(); ++count) {
+            const int over = count % grid.columns;
+            if (grid.columns > 1 && 4 * std::min(over, grid.columns - over) < grid.columns)
+                continue;
+            const int lines = (grid.count() + count - 1) / count;
+            const double fitting = std::min((area.width() - numbersWidth) / count, area.height() / lines);
             if (fitting > pitch) {
                 pitch = fitting;
-                across = rows * grid.columns;
+                across = count;
                 corner = area.center() - QPointF(pitch * across - numbersWidth, pitch * lines) / 2;
             }
         }

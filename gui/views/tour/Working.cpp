@@ -100,6 +100,7 @@ Exponent::Exponent(const Vector& scores)
 
 void Exponent::explain(Script& script) const
 {
+    script.define("moved", (shift > 0 ? "lowered by " : "raised by ") + QString::number(std::abs(shift), 'f', 0));
     script.define("shifted", shift == 0 ? QString() : script["shift"]);
 }
 

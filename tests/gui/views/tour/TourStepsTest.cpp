@@ -10,6 +10,8 @@
 #include <QRawFont>
 #include <QRegularExpression>
 
+#include <map>
+
 using namespace vitrine;
 using namespace vitrine::test;
 
@@ -283,7 +285,7 @@ private slots:
         const auto words = [&](const QString& flags, QSize size) {
             return renderFigure(sceneOf("view=tour-attention " + flags), access, {size}).figure.words();
         };
-        QVERIFY(words("query=2,2", {980, 508}).contains("k₂ the best next to it"));
+        QVERIFY(words("query=2,2", {980, 508}).contains("k₂ the query's best neighbour"));
         QVERIFY(words("query=2,2 key=4,4", {980, 508}).contains("k₂ the chosen patch"));
         // On the photo, at the head of its row, and in the note; also where only one picture fits.
         for (const QSize size : {QSize(980, 508), QSize(716, 508), QSize(560, 556)})
@@ -350,8 +352,10 @@ private slots:
             for (const QString& words : absent)
                 QVERIFY2(!page.contains(words), qPrintable(model + " has " + words));
         };
-        check("vit", {"17 tokens", "4 layers", "3 heads", "Class token", "10 outputs", "Linear projection"},
-              {"reg.", "dist.", "CNN"});
+        check(
+            "vit",
+            {"17 tokens", "4 layers", "3 heads", "Class token", "10 outputs", "Patch embedding", "Classification head"},
+            {"reg.", "dist.", "CNN"});
         check("deit-teacher", {"dist.", "Class and dist."}, {});
         check("dinov2-registers", {"reg."}, {});
         check("dinov2-swiglu", {"Gated MLP"}, {});
@@ -359,6 +363,24 @@ private slots:
         check("timm-max", {"Pooling: max"}, {});
         check("timm-hybrid", {"CNN"}, {});
         check("vit-backbone", {"No head"}, {"outputs"});
+    }
+
+    void theSequenceNeverLinesUpAsThePhotoDoes()
+    {
+        Cache cache;
+        CacheAccess access(cache);
+        for (const int columns : {4, 7, 14})
+            for (const QSize size : {QSize(716, 508), QSize(980, 508), QSize(1620, 868)}) {
+                const Scene scene = sceneOf(QString("view=tour-patches query=1,1 input-size=%1").arg(8 * columns));
+                const Figure figure = renderFigure(scene, access, {size}).figure;
+                std::map<double, int> lines;
+                for (const Item& item : figure.groups[0].items)
+                    if (const auto* picture = std::get_if<Picture>(&item))
+                        ++lines[picture->rect.top()];
+                const int across =
+                    std::ranges::max_element(lines, {}, [](const auto& line) { return line.second; })->second;
+                QVERIFY2(across > 1 && across % columns != 0, qPrintable(QString::number(across)));
+            }
     }
 
     void everyViewNamesItsPaper()
