@@ -43,8 +43,9 @@ struct Pane {
 struct Caption {
     QString title;
     QString subtitle;
-    QString shows;  ///< One sentence on what it shows.
-    QString caveat; ///< One on what it does not prove.
+    QString shows;             ///< One sentence on what it shows.
+    QString caveat;            ///< One on what it does not prove.
+    bool isTitleSlide = false; ///< Its title is then set large.
 };
 
 /// A view's numbers, unscaled and row-major.

@@ -52,10 +52,17 @@ QMap<QString, QByteArray> Lesson::files() const
     return all;
 }
 
+bool showsNoPhoto(const Scene& scene)
+{
+    return scene.figure.view == "text" && !scene.figure.hasPicture;
+}
+
 Slide captureSlide(const Scene& scene, const SourceFiles& shown, CacheAccess* access)
 {
     Slide slide{.scene = scene};
     slide.scene.sheet = {};
+    if (showsNoPhoto(scene))
+        slide.scene.run.photo = samples()[0].path();
     renameModels(slide.scene, access, [&](const RunSpec& run, CacheAccess& reading) {
         if (std::ranges::any_of(
                 shown, [&](const SourceFile& source) { return source.name == run.model && source.hasChanged(); }))

@@ -40,6 +40,9 @@ struct Slide {
     }
 };
 
+/// Whether it is a text slide without a picture. Its photo then makes no difference, and a slide stores a sample.
+bool showsNoPhoto(const Scene& scene);
+
 struct Lesson {
     std::vector<Slide> slides;
 

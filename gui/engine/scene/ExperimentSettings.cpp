@@ -107,9 +107,6 @@ const std::vector<Setting>& experimentSettings()
             VITRINE_MEMBER(run.experiments.skippedLayers)),
         makeSetting<Heads>(group, {"mute-head", listOf<Heads>(headIdText()), "Mute a head. Repeatable.", scope},
                            VITRINE_MEMBER(run.experiments.mutedHeads)),
-        makeSetting<QString>(group,
-                             {"join", plainText("IMAGE"), "Put a second photo beside the first, in one input.", scope},
-                             VITRINE_MEMBER(run.joinedPhoto)),
     };
     return table;
 }

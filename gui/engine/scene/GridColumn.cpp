@@ -81,8 +81,9 @@ GridColumn parseColumn(const QString& flag, const QString& text)
 
 bool suitsColumn(const Setting& each)
 {
-    return each.group != Setting::Group::Sheet && !(each.scope & Setting::ForEveryView) && each.flag != "join" &&
-           !contains({setting::columns, setting::rows, setting::otherPhotos, setting::sharedScale}, each);
+    return each.group != Setting::Group::Sheet && !(each.scope & Setting::ForEveryView) &&
+           !contains({setting::join, setting::columns, setting::rows, setting::otherPhotos, setting::sharedScale},
+                     each);
 }
 
 TextForm<GridColumn> columnText()

@@ -52,6 +52,11 @@ const Setting comparePhoto = makeSetting<QString>(
     Group::Figure, {"compare-photo", plainText("IMAGE"), "Show a second photo beside the first.", ForEveryView},
     VITRINE_MEMBER(comparePhoto));
 
+const Setting join = makeSetting<QString>(
+    Group::Experiment,
+    {"join", plainText("IMAGE"), "Put a second photo beside the first, in one input.", ResetWithModel},
+    VITRINE_MEMBER(run.joinedPhoto));
+
 } // namespace setting
 
 const SettingList& settings()
@@ -61,7 +66,7 @@ const SettingList& settings()
 #define VITRINE_SETTING(type, name, ...) all.emplace_back(setting::name);
 #include "gui/engine/scene/RunSettings.inc"
         all.insert(all.end(), experimentSettings().begin(), experimentSettings().end());
-        all.insert(all.end(), {setting::view, setting::layer});
+        all.insert(all.end(), {setting::join, setting::view, setting::layer});
 #include "gui/engine/scene/FigureSettings.inc"
         all.insert(all.end(), {setting::compareModel, setting::comparePhoto});
 #include "gui/engine/scene/SheetSettings.inc"

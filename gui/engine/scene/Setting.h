@@ -76,6 +76,7 @@ namespace setting {
 #include "gui/engine/scene/SheetSettings.inc"
 #undef VITRINE_SETTING
 // These are not one member each, or are members of the Scene itself.
+extern const Setting join;
 extern const Setting view;
 extern const Setting layer;
 extern const Setting compareModel;

@@ -22,7 +22,7 @@ double magnificationOf(const Viewport& viewport)
 void drawCanvasHeading(Figure& figure, const Theme& colours, double room, const Caption& caption)
 {
     if (headingWidth(caption, 20) <= room || caption.subtitle.isEmpty()) {
-        drawHeading(figure, colours, {24, 17}, room, caption, 20);
+        drawHeading(figure, colours, {24, 17}, room, {caption.title, caption.subtitle}, 20);
         return;
     }
     figure.text({24, 20}, caption.title, {17, colours.text, QFont::DemiBold}, Align::Left, room);
@@ -42,7 +42,9 @@ RenderedFigure paintCanvas(const Viewport& viewport, const Caption& caption, boo
     const double room = size.width() - 48 - viewport.toolsWidth / magnification;
     double top = fillsCanvas ? 12 : 58;
     if (viewport.slideTitle) {
-        const Caption heading{viewport.slideTitle->isEmpty() ? caption.title : *viewport.slideTitle, caption.subtitle};
+        Caption heading = caption;
+        if (!viewport.slideTitle->isEmpty())
+            heading.title = *viewport.slideTitle;
         top = std::round(22 + drawHeading(rendered.figure, colours, {24, 10}, room, heading, 24));
     } else if (!fillsCanvas) {
         drawCanvasHeading(rendered.figure, colours, room, caption);

@@ -219,6 +219,10 @@ double drawHeading(Figure& figure, const Theme& colours, QPointF topLeft, double
                    int size)
 {
     const TextStyle title{size, colours.text, QFont::DemiBold};
+    if (caption.isTitleSlide) {
+        const TextStyle large{2 * size, colours.text, QFont::DemiBold};
+        return size + figure.lines(topLeft + QPointF(0, size), wrapped(caption.title, large, width, 4), large);
+    }
     const TextStyle subtitle{subtitleSize(size), colours.muted};
     if (headingWidth(caption, size) > width) {
         const double height = figure.lines(topLeft, wrapped(caption.title, title, width, 2), title);

@@ -13,11 +13,10 @@ bool isBullet(const QString& line)
     return line.startsWith("- ");
 }
 
-/// A list is no larger than the title. A few plain lines, as on a title slide, may be.
-int largestTextSize(const FigureSpec& spec, double width)
+/// No larger than a title.
+int largestTextSize(double width)
 {
-    const bool isList = !spec.equation.isEmpty() || std::ranges::any_of(spec.lines, isBullet);
-    return std::clamp(int(width / 32), 16, isList ? 24 : 32);
+    return std::clamp(int(width / 32), 16, 22);
 }
 
 /// Lines and an equation, at one size.
@@ -80,12 +79,18 @@ public:
         return {};
     }
 
-    Caption caption(const ViewInput&) const override { return {"Text slide"}; }
+    Caption caption(const ViewInput& input) const override
+    {
+        const FigureSpec& spec = input.spec;
+        return {.title = "Text slide",
+                .isTitleSlide =
+                    spec.equation.isEmpty() && spec.lines.size() <= 3 && std::ranges::none_of(spec.lines, isBullet)};
+    }
 
     void draw(const Pane& pane, const QRectF& area) const override
     {
         const FigureSpec& spec = pane.input.spec;
-        TextBlock block{spec, largestTextSize(spec, area.width()), area.width()};
+        TextBlock block{spec, largestTextSize(area.width()), area.width()};
         QRectF room = area;
         if (spec.hasPicture) {
             QRectF space = area;
@@ -108,7 +113,7 @@ public:
 
     double heightFor(const ViewInput& input, double width) const override
     {
-        const double words = TextBlock{input.spec, largestTextSize(input.spec, width), width}.height();
+        const double words = TextBlock{input.spec, largestTextSize(width), width}.height();
         return std::ceil(std::max(40.0, words + (input.spec.hasPicture ? 16 + width / aspectOf(input) : 0)));
     }
 

@@ -3,6 +3,7 @@
 #include "gui/engine/lessons/Lesson.h"
 #include "gui/figures/export/Export.h"
 #include "gui/window/dialogs/ExportPreview.h"
+#include "gui/window/widgets/Question.h"
 
 #include <QFileDialog>
 #include <QLineEdit>
@@ -43,6 +44,19 @@ TextSlideDialog::TextSlideDialog(Session& session, const std::optional<Scene>& s
         m_problem->setText(error.code() == Error::Code::Usage ? error.cause().c_str() : error.what());
     });
     choosePicture(m_scene.figure.hasPicture ? m_scene.run.photo : QString());
+    m_entriesAtStart = entries();
+}
+
+QStringList TextSlideDialog::entries() const
+{
+    return {m_title, m_lines, m_scene.figure.equation, m_scene.figure.hasPicture ? m_scene.run.photo : QString()};
+}
+
+void TextSlideDialog::reject()
+{
+    if (entries() == m_entriesAtStart ||
+        askUser(this, "Discard your changes?", "They are not in the lesson yet.", {"Keep editing", "Discard"}) == 1)
+        QDialog::reject();
 }
 
 QWidget* TextSlideDialog::makeForm()
@@ -94,8 +108,7 @@ QWidget* TextSlideDialog::makeForm()
 void TextSlideDialog::choosePicture(const QString& photo)
 {
     m_scene.figure.hasPicture = !photo.isEmpty();
-    // Every Scene has a photo. A sample adds nothing of the user's to the lesson.
-    m_scene.run.photo = photo.isEmpty() ? "sample:chelsea" : photo;
+    m_scene.run.photo = photo.isEmpty() ? samples()[0].path() : photo; // Every Scene has one.
     m_picture->setLabel(photo.isEmpty() ? "None" : photoTitle(photo));
     refresh();
 }

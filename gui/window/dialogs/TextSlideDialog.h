@@ -17,19 +17,23 @@ public:
     /// Edits `slide` if there is one, a text slide's Scene under its title; or else starts a new one.
     TextSlideDialog(Session& session, const std::optional<Scene>& slide, const QString& title, QWidget* parent);
 
-    void choosePicture(const QString& photo);
+    /// Asks first, if anything was changed.
+    void reject() override;
 
 signals:
     void confirmed(const vitrine::Scene& scene, const QString& title);
 
 private:
     QWidget* makeForm();
+    void choosePicture(const QString& photo);
+    QStringList entries() const;
     void refresh();
 
     Session& m_session;
     Scene m_scene;
     QString m_title;
     QString m_lines;
+    QStringList m_entriesAtStart;
     ExportPreview* m_preview;
     DropButton* m_picture = nullptr;
     QLabel* m_problem = makeParagraph({}, 13, "error");

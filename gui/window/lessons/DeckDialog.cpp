@@ -159,6 +159,8 @@ void DeckDialog::setSaving(bool saving, const QString& status, bool isError)
     m_progress->setVisible(saving);
     m_form->setEnabled(!saving);
     m_save->setEnabled(!saving);
+    if (!saving)
+        m_save->setFocus(); // Enter would otherwise press the first format.
     m_status->setText(isError ? QString() : status);
     m_problem->setText(status);
     m_problem->setVisible(isError);

@@ -83,7 +83,7 @@ QWidget* makeHiddenChooser(LessonEditor& editor)
 /// Shows while the view on screen differs from the current slide.
 QWidget* makeChangeNotice(Lessons& lessons, const Actions& actions)
 {
-    QLabel* text = makeLabel({}, 13, QFont::Medium, "accent");
+    QLabel* text = makeLabel({}, 13, QFont::Medium, "muted");
     QPushButton* keep = makeActionButton(actions["update slide"], "link", "Keep");
     QPushButton* revert = makeActionButton(actions["revert slide"], "quiet", "Revert");
     QWidget* notice = holding(makeRow({text, stretch, keep, revert}, 0, {6, 0, 0, 0}));
@@ -91,7 +91,7 @@ QWidget* makeChangeNotice(Lessons& lessons, const Actions& actions)
     const auto refresh = [=, &lessons] {
         const auto change = lessons.prefetcher().change();
         const bool isOther = change == SlidePrefetcher::Change::View;
-        text->setText(isOther ? "Another view" : "Changed");
+        text->setText(isOther ? "Differs" : "Changed");
         keep->setText(isOther ? "Update" : "Keep");
         notice->setVisible(change != SlidePrefetcher::Change::None);
     };

@@ -53,15 +53,17 @@ void SlidePrefetcher::show(int index)
     m_lacksModel = false;
     m_hidden = m_isPresenting ? m_editor.lesson().slides[index].hidden : HiddenPart::None;
     m_editor.select(index);
-    m_loading.start([this, slide = *m_editor.slide(), surroundings = surroundingsOf(m_session),
-                     &cache = m_session.cache()](const Progress& progress) {
+    m_loading.start([this, slide = *m_editor.slide(), openNow = m_session.scene().run.photo,
+                     surroundings = surroundingsOf(m_session), &cache = m_session.cache()](const Progress& progress) {
         CacheAccess access(cache, progress);
         Scene scene = placeSlide(slide, surroundings, &access);
+        if (showsNoPhoto(scene) && !openNow.isEmpty())
+            scene.run.photo = openNow;
         const Warnings warnings = access.warnings();
         std::vector<OpenPhoto> photos;
         for (const QString& path :
              QStringList{scene.run.photo, scene.comparePhoto} + scene.figure.otherPhotos + scene.figure.rows)
-            if (!path.isEmpty() && !surroundings.photos.contains(path))
+            if (!path.isEmpty() && !surroundings.photos.contains(path) && !showsNoPhoto(scene))
                 photos.push_back(openPhoto(access, path));
         return [=, this]() mutable {
             for (const OpenPhoto& photo : photos)

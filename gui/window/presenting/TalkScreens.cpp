@@ -166,9 +166,11 @@ TalkScreens::Privacy TalkScreens::privacy() const
 
 void TalkScreens::swap()
 {
-    if (privacy() != Privacy::SameScreen) // Otherwise it is enough to put the windows back.
+    const Privacy before = privacy();
+    if (before != Privacy::SameScreen) // Otherwise it is enough to put the windows back.
         m_presenterScreen.swap(m_audienceScreen);
-    m_isSure = true;
+    // A stray key must not put the notes before the audience. Where they were in doubt, the swap is the answer.
+    m_isSure = before == Privacy::Unsure || before == Privacy::SameScreen;
     arrange();
 }
 

@@ -90,6 +90,7 @@ private slots:
         m_user->click("PowerPoint");
         m_user->click("A slide each");
         choose(*dialog, "steppedSlides", "2.");
+        QCOMPARE(qobject_cast<QPushButton*>(dialog->focusWidget())->text(), "Export…"); // For Enter.
         dialog->save(m_folder.filePath("lesson.pptx"));
         QTRY_VERIFY(!dialog || !dialog->isVisible());
         QVERIFY(hasSlides("lesson.pptx", 1 + layers()));

@@ -131,6 +131,23 @@ private slots:
         m_user->press(Qt::Key_Z, Qt::ControlModifier);
         QCOMPARE(titles(), "Today");
         QVERIFY(m_user->rendered().figure.words().contains("Patches"));
+        QVERIFY(m_user->session().photos().empty() && editor().lesson().files().isEmpty());
+
+        m_user->click("Edit the text…");
+        m_user->named<QLineEdit>("Title")->setText("Typed");
+        const QPointer dialog = qobject_cast<QDialog*>(QApplication::activeModalWidget());
+        QVERIFY(m_user->answering("Keep editing", [&] { dialog->reject(); }) && dialog->isVisible());
+        QVERIFY(m_user->answering("Discard", [&] { dialog->reject(); }));
+        QCOMPARE(titles(), "Today");
+    }
+
+    void aTextSlideWithoutAPictureOpensAndKeepsNoPhoto()
+    {
+        const QStringList open = m_user->session().photoPaths();
+        writeFile(file(), encodeLesson({{captureSlide(sceneOf("view=text line=Hello"))}}));
+        m_user->drop({file()});
+        QVERIFY(m_user->rendered().figure.words().contains("Hello") && editor().lesson().files().isEmpty());
+        QCOMPARE(m_user->session().photoPaths(), open);
     }
 
     void theFigureIsAlwaysTheCurrentSlides()

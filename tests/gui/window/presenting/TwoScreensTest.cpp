@@ -75,6 +75,8 @@ private slots:
             QCOMPARE(m_user->rendered().image.size(), other->size());
             QVERIFY(showsNotes() && audience()->findChildren<QWidget*>().isEmpty());
             pressAndArrive(Qt::Key_X);
+            QVERIFY(!showsNotes()); // The key may have been pressed by mistake.
+            m_user->press(Qt::Key_S);
         }
         m_user->press(Qt::Key_S);
         QVERIFY(!showsNotes());
