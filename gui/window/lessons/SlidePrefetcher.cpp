@@ -63,7 +63,7 @@ void SlidePrefetcher::show(int index)
         std::vector<OpenPhoto> photos;
         for (const QString& path :
              QStringList{scene.run.photo, scene.comparePhoto} + scene.figure.otherPhotos + scene.figure.rows)
-            if (!path.isEmpty() && !surroundings.photos.contains(path) && !showsNoPhoto(scene))
+            if (!path.isEmpty() && !surroundings.photos.contains(path))
                 photos.push_back(openPhoto(access, path));
         return [=, this]() mutable {
             for (const OpenPhoto& photo : photos)

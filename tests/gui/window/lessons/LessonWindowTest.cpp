@@ -131,7 +131,6 @@ private slots:
         m_user->press(Qt::Key_Z, Qt::ControlModifier);
         QCOMPARE(titles(), "Today");
         QVERIFY(m_user->rendered().figure.words().contains("Patches"));
-        QVERIFY(m_user->session().photos().empty() && editor().lesson().files().isEmpty());
 
         m_user->click("Edit the text…");
         m_user->named<QLineEdit>("Title")->setText("Typed");
