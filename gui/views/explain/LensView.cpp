@@ -60,7 +60,9 @@ public:
             return showsRanks ? float(rankOf(layers[layer], target)) : scoresOf({layers[layer][target]}, scoring)[0];
         };
         std::vector<float> extent;
-        for (int i = 0; i < lines * count; ++i)
+        const int points = lines * count;
+        extent.reserve(points);
+        for (int i = 0; i < points; ++i)
             extent.push_back(plotted(i % count, input.at.classes[i / count]));
         // The table labels the layers, and the ticks stand above the plot, level with its headings.
         const Chart chart{

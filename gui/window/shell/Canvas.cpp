@@ -2,6 +2,7 @@
 
 #include "gui/figures/drawing/KeyPointer.h"
 #include "gui/window/dialogs/ClassSearch.h"
+#include "gui/window/widgets/Style.h"
 
 #include <QApplication>
 #include <QMouseEvent>
