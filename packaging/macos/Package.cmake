@@ -8,7 +8,7 @@ install(FILES copyright macos/vitrine.icns DESTINATION ${contents}/Resources)
 install(FILES $<TARGET_FILE:Qt6::QOffscreenIntegrationPlugin> DESTINATION ${contents}/PlugIns/platforms)
 set(modules ${contents}/PlugIns/platforms/$<TARGET_FILE_NAME:Qt6::QOffscreenIntegrationPlugin>)
 if(TARGET vitrine_dicom)
-    string(APPEND modules " ${contents}/lib/vitrine/$<TARGET_FILE_NAME:vitrine_dicom>")
+    string(APPEND modules " ${contents}/lib/vitrine/modules/$<TARGET_FILE_NAME:vitrine_dicom>")
 endif()
 qt_generate_deploy_script(TARGET vitrine OUTPUT_SCRIPT deploy CONTENT "
     qt_deploy_runtime_dependencies(EXECUTABLE Vitrine.app ADDITIONAL_MODULES ${modules}

@@ -1,5 +1,5 @@
 # Run after windeployqt, which copies only Qt. Adds what the program and the plugins need from `library_folder`.
-file(GLOB_RECURSE modules "${QT_DEPLOY_PREFIX}/plugins/*.dll" "${QT_DEPLOY_PREFIX}/lib/vitrine/*.dll")
+file(GLOB_RECURSE modules "${QT_DEPLOY_PREFIX}/plugins/*.dll" "${QT_DEPLOY_PREFIX}/lib/vitrine/modules/*.dll")
 file(GET_RUNTIME_DEPENDENCIES EXECUTABLES "${QT_DEPLOY_PREFIX}/bin/vitrine.exe" MODULES ${modules}
     DIRECTORIES "${library_folder}" RESOLVED_DEPENDENCIES_VAR libraries CONFLICTING_DEPENDENCIES_PREFIX twice
     PRE_EXCLUDE_REGEXES "^api-ms-" "^ext-ms-" POST_EXCLUDE_REGEXES "[/\\][Ss]ystem32[/\\]")

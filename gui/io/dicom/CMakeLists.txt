@@ -17,8 +17,9 @@ foreach(part dcmjpls dcmjpeg dcmimage dcmimgle dcmdata oflog ofstd)
 endforeach()
 add_dependencies(vitrine_io vitrine_dicom)
 
-# DicomDecoder.cpp looks in lib/vitrine, under the program's folder and beside it.
+# DicomDecoder.cpp looks in lib/vitrine/modules, under the program's folder and beside it.
+# One level higher, CPack would take it for a shared library and have the package run ldconfig.
 set_target_properties(vitrine_dicom PROPERTIES
-    PREFIX "" OUTPUT_NAME dicom LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/vitrine)
-cmake_path(SET destination NORMALIZE ${CMAKE_INSTALL_BINDIR}/../lib/vitrine)
+    PREFIX "" OUTPUT_NAME dicom LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/vitrine/modules)
+cmake_path(SET destination NORMALIZE ${CMAKE_INSTALL_BINDIR}/../lib/vitrine/modules)
 install(TARGETS vitrine_dicom DESTINATION ${destination})

@@ -14,13 +14,13 @@ namespace {
 
 struct DicomModule {
     decltype(&vitrineReadDicom) read = nullptr;
-    QString fault = "its module lib/vitrine/dicom is missing";
+    QString fault = "its module lib/vitrine/modules/dicom is missing";
 };
 
 DicomModule loadDicomModule()
 {
     // In the build tree, the program is at the top. Installed, it is in bin.
-    for (const char* place : {"/lib/vitrine", "/../lib/vitrine"}) {
+    for (const char* place : {"/lib/vitrine/modules", "/../lib/vitrine/modules"}) {
         const QFileInfoList files = QDir(QCoreApplication::applicationDirPath() + place).entryInfoList({"dicom.*"});
         for (const QFileInfo& file : files) {
             if (!QLibrary::isLibrary(file.fileName()))
