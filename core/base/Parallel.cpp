@@ -52,6 +52,8 @@ class Pool {
 public:
     ~Pool() { stopWorkers(); }
 
+    bool isBusy() const { return m_busy; }
+
     void run(Loop& loop, int threads)
     {
         if (loop.count < 2 || m_busy.exchange(true)) {
@@ -108,6 +110,12 @@ private:
     std::vector<std::jthread> m_workers;
 };
 
+Pool& sharedPool()
+{
+    static Pool pool;
+    return pool;
+}
+
 int usableCores()
 {
     int cores = int(std::thread::hardware_concurrency());
@@ -136,11 +144,15 @@ void setThreadCount(int count)
     chosenThreads() = std::max(1, count);
 }
 
+int availableThreads()
+{
+    return sharedPool().isBusy() ? 1 : threadCount();
+}
+
 void detail::runParallel(int count, const void* body, void (*call)(const void*, int))
 {
-    static Pool pool;
     Loop loop{count, body, call};
-    pool.run(loop, threadCount());
+    sharedPool().run(loop, threadCount());
     if (loop.error)
         std::rethrow_exception(loop.error);
 }

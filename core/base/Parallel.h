@@ -5,6 +5,8 @@ namespace vitrine {
 /// The threads that parallelFor uses, the caller included. By default, every core that this process may run on.
 int threadCount();
 void setThreadCount(int count);
+/// The threads that a parallelFor would get now: 1 inside another.
+int availableThreads();
 
 namespace detail {
 void runParallel(int count, const void* body, void (*call)(const void* body, int index));

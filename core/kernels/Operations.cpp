@@ -2,6 +2,7 @@
 
 #include "core/kernels/KernelSet.h"
 
+#include <atomic>
 #include <cmath>
 
 namespace vitrine {
@@ -12,10 +13,13 @@ int divideUp(int value, int divisor)
     return (value + divisor - 1) / divisor;
 }
 
-/// The length, a multiple of `unit`, that cuts `total` most evenly into the fewest pieces of at most `limit`.
-int evenPiece(int total, int limit, int unit)
+/// The height that cuts `rows` evenly into parts that the kernels can take, in a multiple of `ways` where each part is
+/// then still a few tiles high.
+int rowsOfPart(int rows, const KernelSet& kernels, int ways)
 {
-    return divideUp(divideUp(total, divideUp(total, limit)), unit) * unit;
+    const int fewest = divideUp(rows, ProductPart::maximumRows);
+    const int parts = std::max(fewest, std::min(divideUp(fewest, ways) * ways, rows / (3 * kernels.tileRows)));
+    return divideUp(divideUp(rows, parts), kernels.tileRows) * kernels.tileRows;
 }
 
 Product productOf(const ConstMatrixRef& a, const ConstMatrixRef& b, MatrixRef c)
@@ -34,20 +38,24 @@ float scoreScale(const ConstMatrixRef& q)
 }
 
 template <typename Keep>
-void softmaxOfScores(const ConstMatrixRef& q, const ConstMatrixRef& k, MatrixRef weights, const Keep& keepTotals)
+void softmaxOfScores(const ConstMatrixRef& q, const ConstMatrixRef& k, MatrixRef weights, bool causal,
+                     const Keep& keepTotals)
 {
     if (weights.size() == 0)
         return;
     // A band of rows at a time, so that the scores are still in the cache for their softmax.
     const KernelSet& kernels = currentKernels();
     const int rows = int(q.rows());
-    const int band = evenPiece(rows, ProductPart::maximumRows, kernels.tileRows);
+    const int band = rowsOfPart(rows, kernels, availableThreads());
     parallelFor(divideUp(rows, band), [&](int index) {
         const int first = index * band;
         const int count = std::min(band, rows - first);
         multiplyByTransposed(q.middleRows(first, count), k, weights.middleRows(first, count));
-        for (int row = first; row < first + count; ++row)
-            keepTotals(row, kernels.softmax(weights.row(row).data(), int(weights.cols()), scoreScale(q)));
+        for (int row = first; row < first + count; ++row) {
+            const int keys = causal ? row + 1 : int(weights.cols());
+            keepTotals(row, kernels.softmax(weights.row(row).data(), keys, scoreScale(q)));
+            weights.row(row).tail(weights.cols() - keys).setZero();
+        }
     });
 }
 
@@ -58,13 +66,15 @@ void runProduct(const KernelSet& kernels, const Product& product)
     if (product.rows == 0 || product.columns == 0)
         return;
     eigen_assert(product.inner > 0);
-    const int partRows = evenPiece(product.rows, ProductPart::maximumRows, kernels.tileRows);
+    // Threads share the rows only where there are too few panels to go round.
+    const int threads = availableThreads();
+    const int panels = divideUp(product.columns, kernels.panelWidth);
+    const int partRows = rowsOfPart(product.rows, kernels, panels < 4 * threads ? threads : 1);
     const int rowParts = divideUp(product.rows, partRows);
 
     // Wide parts reuse more of a, but each thread needs several for all to finish together.
-    const int panels = divideUp(product.columns, kernels.panelWidth);
-    const int partPanels =
-        std::clamp(panels * rowParts / (4 * threadCount()), 1, ProductPart::maximumColumns / kernels.panelWidth);
+    const int mostPanels = ProductPart::maximumColumns / kernels.panelWidth;
+    const int partPanels = threads == 1 ? mostPanels : std::clamp(panels * rowParts / (4 * threads), 1, mostPanels);
     const int partColumns = partPanels * kernels.panelWidth;
     const int columnParts = divideUp(panels, partPanels);
 
@@ -106,12 +116,13 @@ void multiplyTransposedBy(const ConstMatrixRef& a, const ConstMatrixRef& b, Matr
 
 void attentionWeights(const ConstMatrixRef& q, const ConstMatrixRef& k, MatrixRef weights)
 {
-    softmaxOfScores(q, k, weights, [](int, SoftmaxTotals) {});
+    softmaxOfScores(q, k, weights, false, [](int, SoftmaxTotals) {});
 }
 
-void attentionWeights(const ConstMatrixRef& q, const ConstMatrixRef& k, MatrixRef weights, MatrixRef totals)
+void attentionWeights(const ConstMatrixRef& q, const ConstMatrixRef& k, MatrixRef weights, MatrixRef totals,
+                      bool causal)
 {
-    softmaxOfScores(q, k, weights, [&](int row, SoftmaxTotals rowTotals) {
+    softmaxOfScores(q, k, weights, causal, [&](int row, SoftmaxTotals rowTotals) {
         totals(row, 0) = rowTotals.largest;
         totals(row, 1) = rowTotals.reciprocalSum;
     });
@@ -149,6 +160,20 @@ void activateBackward(Activation activation, const ConstMatrixRef& x, int output
         }
         kernels.multiplyBySlope(activation, x.row(row).data(), outputs, left.data());
     });
+}
+
+void forEachHead(int heads, int slots, const std::function<void(int head, int slot)>& body)
+{
+    const int threads = availableThreads();
+    const int left = heads % threads;
+    const int whole = 2 * left > threads ? heads : heads - left;
+    std::atomic<int> next = 0;
+    parallelFor(slots, [&](int slot) {
+        for (int head = next++; head < whole; head = next++)
+            body(head, slot);
+    });
+    for (int head = whole; head < heads; ++head)
+        body(head, 0);
 }
 
 void copyRows(const ConstMatrixRef& from, MatrixRef to)

@@ -5,6 +5,7 @@
 #include "core/kernels/Activation.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace vitrine {
 
@@ -19,8 +20,10 @@ void multiplyTransposedBy(const ConstMatrixRef& a, const ConstMatrixRef& b, Matr
 
 /// weights [m, n] = softmax(q kᵀ / √d) along each row, for q [m, d] and k [n, d].
 void attentionWeights(const ConstMatrixRef& q, const ConstMatrixRef& k, MatrixRef weights);
-/// Also fills `totals` [m, 2] with each row's largest q·k and the reciprocal of its sum.
-void attentionWeights(const ConstMatrixRef& q, const ConstMatrixRef& k, MatrixRef weights, MatrixRef totals);
+/// Also fills `totals` [m, 2] with each row's largest q·k and the reciprocal of its sum. If `causal`, row i
+/// covers keys 0 ... i, and is 0 beyond.
+void attentionWeights(const ConstMatrixRef& q, const ConstMatrixRef& k, MatrixRef weights, MatrixRef totals,
+                      bool causal = false);
 /// [m]: the column of those weights that belongs to one key [1, d], without computing the others.
 Vector attentionToKey(const ConstMatrixRef& q, const ConstMatrixRef& key, const ConstMatrixRef& totals);
 
@@ -42,6 +45,10 @@ void forEachRow(const ConstMatrixRef& matrix, const Body& body)
             body(row);
     });
 }
+
+/// Calls body(head, slot) for every head, with a slot below `slots` that no other call is using. Each thread takes the
+/// next head that is left. The last few, too few to go round, run in turn, so that the threads share each one's rows.
+void forEachHead(int heads, int slots, const std::function<void(int head, int slot)>& body);
 
 /// to = from, in parallel.
 void copyRows(const ConstMatrixRef& from, MatrixRef to);

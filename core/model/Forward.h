@@ -17,6 +17,20 @@ Matrix embed(const Model& model, ModelInput input, const HookList& hooks = {}, c
 Matrix encode(const Model& model, const ConstMatrixRef& tokens, int first, int end, const HookList& hooks = {},
               const Progress& progress = {});
 
+/// What the rows of tokens are, beyond their values.
+struct Sequences {
+    int count = 1;            ///< Of equal length T, one below the other. Hooks see them so too: [count · T, ...].
+    bool causal = false;      ///< A token attends only to itself and those before it, as in CLIP's text encoder.
+    std::optional<Grid> grid; ///< Where the patches lie, which rotary positions need.
+    /// Only each sequence's first token is wanted, so the last block computes no other. From its attention to its MLP,
+    /// hooks then see one row a sequence.
+    bool firstTokenOnly = false;
+};
+
+/// The same for a batch: tokens [count · T, D] -> tokens [count · T, D]. Each sequence gets what it would get alone.
+Matrix encode(const Model& model, const ConstMatrixRef& tokens, const Sequences& sequences, int first, int end,
+              const HookList& hooks = {}, const Progress& progress = {});
+
 struct Output {
     Vector features; ///< y
     Vector logits;   ///< [C]; empty in a model without classes

@@ -94,6 +94,36 @@ private slots:
         }
     }
 
+    void eachSequenceOfABatchGetsWhatItWouldAlone()
+    {
+        constexpr int count = 3;
+        const Matrix one = embed(m_model, fixtureInput(m_model));
+        const Eigen::Index tokens = one.rows();
+        Matrix batch(count * tokens, one.cols());
+        batch << one, -one, one.colwise().reverse();
+        for (const int threads : {1, 2, 5}) {
+            setThreadCount(threads);
+            const Matrix whole = encode(m_model, batch, {.count = count}, 0, 4);
+            const Matrix firsts = encode(m_model, batch, {.count = count, .firstTokenOnly = true}, 0, 4);
+            for (int i = 0; i < count; ++i) {
+                const Matrix alone = encode(m_model, batch.middleRows(i * tokens, tokens), 0, 4);
+                QVERIFY(whole.middleRows(i * tokens, tokens) == alone);
+                QVERIFY(firsts.row(i * tokens) == alone.row(0));
+            }
+        }
+    }
+
+    void aCausalTokenEndsAsIfItWereTheLast()
+    {
+        // In one block, the last token of a sequence sees all of it with or without a mask.
+        const Matrix tokens = embed(m_model, fixtureInput(m_model));
+        const Matrix causal = encode(m_model, tokens, {.causal = true}, 0, 1);
+        for (Eigen::Index last = 0; last < tokens.rows(); ++last) {
+            const plain::Doubles expected = plain::exact(encode(m_model, tokens.topRows(last + 1), 0, 1).row(last));
+            VERIFY_NEAR(causal.row(last), expected, 1e-5);
+        }
+    }
+
     void reportsEachLayerAndStopsBetweenThem()
     {
         std::stop_source source;
