@@ -5,7 +5,10 @@
 #include "gui/io/Text.h"
 #include "gui/io/Zip.h"
 
+#include <QDir>
 #include <QFileInfo>
+#include <QJsonDocument>
+#include <QJsonObject>
 #include <QSet>
 
 #include <zip.h>
@@ -55,11 +58,28 @@ QByteArray readZipEntry(zip_t* zip, const QString& name, const QString& source)
     return bytes;
 }
 
+QByteArray readShippedEntry(const QString& path, const QString& name)
+{
+    return readFile(":/lessons/" + path.section(':', 1) + '/' + name, 1 << 20);
+}
+
 } // namespace
+
+const QStringList& shippedLessons()
+{
+    static const QStringList paths = [] {
+        QStringList all{sampleLesson};
+        for (const QString& name : QDir(":/lessons").entryList(QDir::Dirs, QDir::Name))
+            all << "sample:" + name;
+        all.removeDuplicates();
+        return all;
+    }();
+    return paths;
+}
 
 bool isLesson(const QString& path)
 {
-    if (path == sampleLesson)
+    if (shippedLessons().contains(path))
         return true;
     const QFileInfo info(literalPath(path));
     if (path.endsWith(lessonSuffix, Qt::CaseInsensitive))
@@ -71,7 +91,9 @@ bool isLesson(const QString& path)
 
 QString lessonTitle(const QString& path)
 {
-    return path == sampleLesson ? "How a ViT sees" : QFileInfo(path).completeBaseName();
+    if (shippedLessons().contains(path))
+        return QJsonDocument::fromJson(readShippedEntry(path, manifestName))["title"].toString();
+    return QFileInfo(path).completeBaseName();
 }
 
 Lesson parseLesson(const QByteArray& bytes, const QString& source)
@@ -108,9 +130,9 @@ QByteArray encodeLesson(const Lesson& lesson)
 
 Lesson readLesson(const QString& path)
 {
-    if (path != sampleLesson)
+    if (!shippedLessons().contains(path))
         return parseLesson(readFile(path, maximumZipBytes), path);
-    const auto entry = [](const QString& name) { return readFile(":/lessons/how-a-vit-sees/" + name, 1 << 20); };
+    const auto entry = [&](const QString& name) { return readShippedEntry(path, name); };
     return lessonFromManifest(entry(manifestName), entry, path);
 }
 

@@ -9,6 +9,9 @@ inline const QString lessonSuffix = QStringLiteral(".vitrine-lesson");
 /// Stands for "How a ViT sees" wherever a lesson's path can.
 inline const QString sampleLesson = QStringLiteral("sample:how-a-vit-sees");
 
+/// A path such as that for each folder in resources/lessons, the first lesson first.
+const QStringList& shippedLessons();
+
 /// By its extension or, if it was renamed, its first bytes.
 bool isLesson(const QString& path);
 /// For people: without folder or extension.

@@ -76,7 +76,8 @@ std::vector<ActionSpec> Lessons::actionTable(const std::function<void(const QStr
 
     add("new lesson", "New lesson", {}, {}, startAnew);
     add("open lesson", "Open a lesson…", {}, {}, choose);
-    add("sample lesson", "Open “" + lessonTitle(sampleLesson) + "”", {}, "easel", [=] { openPath(sampleLesson); });
+    for (const QString& path : shippedLessons())
+        add(path, "Open “" + lessonTitle(path) + "”", {}, "easel", [=] { openPath(path); });
     add(
         "save lesson", "Save the lesson", "Ctrl+Shift+S", {}, [this] { save(); }, [this] { return hasUnsavedWork(); });
     add(

@@ -132,7 +132,7 @@ QString LessonEditor::title() const
 
 QString LessonEditor::file() const
 {
-    return m_origin.path == sampleLesson ? QString() : m_origin.path;
+    return shippedLessons().contains(m_origin.path) ? QString() : m_origin.path;
 }
 
 bool LessonEditor::isFileChanged() const

@@ -163,20 +163,25 @@ QWidget* makeStartPage(Session& session, FileOpener& opener, const Actions& acti
     }
 
     QPushButton* lesson =
-        makeActionButton(actions["sample lesson"], "main", "Take the lesson “" + lessonTitle(sampleLesson) + "”");
+        makeActionButton(actions[sampleLesson], "main", "Take the lesson “" + lessonTitle(sampleLesson) + "”");
+    auto* moreLessons = new DropButton("drop", [&](QMenu* menu) {
+        for (const QString& path : shippedLessons().mid(1))
+            QObject::connect(menu->addAction(lessonTitle(path)), &QAction::triggered, actions[path], &QAction::trigger);
+    });
+    moreLessons->setLabel("More lessons");
 
     QHBoxLayout* halves = makeRow({holding(words), zone}, 56);
     halves->setStretch(0, 1);
     halves->setStretch(1, 1);
     QWidget* top = holding(halves);
     top->setFixedHeight(260);
-    QWidget* content = holding(
-        makeColumn({top,
-                    holding(makeRow({makeLabel("Or start with a sample", 15, QFont::DemiBold), stretch,
-                                     makeActionButton(actions["teach"], "", "Teach it your own classes…"), lesson},
-                                    8, {0, 12, 0, 0})),
-                    holding(makeRow(cards, 16))},
-                   12));
+    QWidget* content = holding(makeColumn(
+        {top,
+         holding(makeRow({makeLabel("Or start with a sample", 15, QFont::DemiBold), stretch,
+                          makeActionButton(actions["teach"], "", "Teach it your own classes…"), moreLessons, lesson},
+                         8, {0, 12, 0, 0})),
+         holding(makeRow(cards, 16))},
+        12));
     content->setMaximumSize(1120, 524);
     QHBoxLayout* centred = makeRow({stretch, content, stretch}, 0, {24, 16, 24, 16});
     centred->setStretch(1, 1000);

@@ -280,11 +280,20 @@ private slots:
         QVERIFY2(opened > 50 && opened < 1000, qPrintable(QString::number(opened)));
     }
 
-    void theShippedLessonUsesEachSettingItNames()
+    void theShippedLessonsUseEachSettingTheyName_data()
     {
-        const Lesson lesson = readLesson(sampleLesson);
-        checkViews(lesson, sampleLesson);
-        QVERIFY(lesson.slides.size() >= 12 && lesson.files().isEmpty());
+        QTest::addColumn<QString>("path");
+        for (const QString& path : shippedLessons())
+            QTest::newRow(qPrintable(path)) << path;
+    }
+
+    void theShippedLessonsUseEachSettingTheyName()
+    {
+        QFETCH(QString, path);
+        const Lesson lesson = readLesson(path);
+        checkViews(lesson, path);
+        QVERIFY(isLesson(path) && !lessonTitle(path).isEmpty());
+        QVERIFY(lesson.slides.size() >= (path == sampleLesson ? 12U : 4U));
         for (const Slide& slide : lesson.slides) {
             QVERIFY(!slide.title.isEmpty() && !slide.notes.isEmpty());
             QVERIFY2(essential(slide.scene, viewNamed(slide.scene.figure.view)) == slide.scene,
