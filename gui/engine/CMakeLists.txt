@@ -8,6 +8,7 @@ target_link_libraries(vitrine_engine PUBLIC vitrine_io PRIVATE Libzip::zip)
 
 file(GLOB samples CONFIGURE_DEPENDS ${RESOURCES}/samples/*.png ${RESOURCES}/samples/*.jpg)
 qt_add_resources(vitrine_engine engine_data PREFIX / BASE ${RESOURCES} FILES ${samples} ${RESOURCES}/labels/imagenet-1k.txt)
-qt_add_resources(vitrine_engine lessons PREFIX / BASE ${RESOURCES} FILES ${RESOURCES}/lessons/how-a-vit-sees/lesson.json)
+file(GLOB_RECURSE lessons CONFIGURE_DEPENDS ${RESOURCES}/lessons/*)
+qt_add_resources(vitrine_engine lessons PREFIX / BASE ${RESOURCES} FILES ${lessons})
 qt_add_resources(vitrine_engine catalog PREFIX / BASE ${PROJECT_SOURCE_DIR}/weights
     FILES ${PROJECT_SOURCE_DIR}/weights/catalog.json)

@@ -98,8 +98,9 @@ void FileOpener::open(const QStringList& paths)
     m_failed.clear();
     enqueue([this](const Progress&) { return [this] { m_showsNext = true; }; });
     for (const QString& path : paths)
-        enqueue(pathJob(
-            photoFile(path) == path && path != sampleLesson ? QFileInfo(literalPath(path)).absoluteFilePath() : path));
+        enqueue(pathJob(photoFile(path) == path && !shippedLessons().contains(path)
+                            ? QFileInfo(literalPath(path)).absoluteFilePath()
+                            : path));
 }
 
 JobRunner::Job FileOpener::pathJob(const QString& path)
@@ -114,7 +115,7 @@ JobRunner::Job FileOpener::pathJob(const QString& path)
             const Lesson lesson = readLesson(path);
             checkViews(lesson, path);
             return [=, this] {
-                if (path != sampleLesson)
+                if (!shippedLessons().contains(path))
                     m_session.noteRecent(path);
                 emit lessonRead(lesson, path);
             };
