@@ -1,6 +1,7 @@
 #include "gui/views/PlaybackAxis.h"
 
 #include "core/analysis/Faithfulness.h"
+#include "gui/views/View.h"
 
 namespace vitrine {
 namespace {
@@ -9,22 +10,22 @@ class LayerAxis : public PlaybackAxis {
 public:
     explicit LayerAxis(bool isRange) : m_isRange(isRange) {}
 
-    QString name(const FigureSpec&) const override { return "Layer"; }
+    QString name(const Scene&) const override { return "Layer"; }
 
-    QStringList stops(const ModelShape& shape) const override
+    QStringList stops(const Run& run) const override
     {
         QStringList numbers;
-        for (int layer = 1; layer <= shape.layers; ++layer)
+        for (int layer = 1; layer <= run.shape().layers; ++layer)
             numbers << QString::number(layer);
         return numbers;
     }
 
-    int stopOf(const FigureSpec& spec, const Selection& at, const ModelShape& shape) const override
+    int stopOf(const Scene& scene, const Selection& at, const Run& run) const override
     {
-        return spec.layer > 0 ? std::min(spec.layer, shape.layers) - 1 : at.layer;
+        return scene.figure.layer > 0 ? std::min(scene.figure.layer, run.shape().layers) - 1 : at.layer;
     }
 
-    void goTo(FigureSpec& spec, int stop) const override { spec.layer = stop + 1; }
+    void goTo(Scene& scene, const Run&, int stop) const override { scene.figure.layer = stop + 1; }
 
     std::optional<int> rangeStart(const Selection& at) const override
     {
@@ -32,10 +33,10 @@ public:
     }
 
     /// A range grows up to the chosen layer. A single layer steps through them all.
-    Frames frames(const Selection& at, const ModelShape& shape) const override
+    Frames frames(const Selection& at, const Run& run) const override
     {
-        return {(m_isRange ? at.layer + 1 : shape.layers) - at.firstLayer, tickMilliseconds(),
-                [this, first = at.firstLayer](FigureSpec& spec, int frame) { goTo(spec, first + frame); }};
+        return {(m_isRange ? at.layer + 1 : run.shape().layers) - at.firstLayer, tickMilliseconds(),
+                [first = at.firstLayer](Scene& scene, int frame) { scene.figure.layer = first + frame + 1; }};
     }
 
 private:
@@ -45,7 +46,7 @@ private:
 /// From 0% to 100%.
 class TenthsAxis : public PlaybackAxis {
 public:
-    QStringList stops(const ModelShape&) const override
+    QStringList stops(const Run&) const override
     {
         QStringList shares;
         for (int tenths = 0; tenths <= 10; ++tenths)
@@ -60,57 +61,63 @@ class PatchShareAxis : public TenthsAxis {
 public:
     static_assert(curveSteps == 10);
 
-    QString name(const FigureSpec& spec) const override { return spec.inserts ? "Inserted" : "Deleted"; }
-    int stopOf(const FigureSpec& spec, const Selection&, const ModelShape&) const override { return spec.step; }
-    void goTo(FigureSpec& spec, int stop) const override { spec.step = stop; }
+    QString name(const Scene& scene) const override { return scene.figure.inserts ? "Inserted" : "Deleted"; }
+    int stopOf(const Scene& scene, const Selection&, const Run&) const override { return scene.figure.step; }
+    void goTo(Scene& scene, const Run&, int stop) const override { scene.figure.step = stop; }
 
-    Frames frames(const Selection&, const ModelShape&) const override
+    Frames frames(const Selection&, const Run&) const override
     {
-        return {curveSteps + 1, tickMilliseconds(), [this](FigureSpec& spec, int frame) { goTo(spec, frame); }, true};
+        return {curveSteps + 1, tickMilliseconds(), [](Scene& scene, int frame) { scene.figure.step = frame; }, true};
     }
 };
 
 class SeparationAxis : public TenthsAxis {
 public:
-    QString name(const FigureSpec&) const override { return "Apart"; }
+    QString name(const Scene&) const override { return "Apart"; }
 
-    int stopOf(const FigureSpec& spec, const Selection&, const ModelShape&) const override
+    int stopOf(const Scene& scene, const Selection&, const Run&) const override
     {
-        return qRound(10 * spec.apart);
+        return qRound(10 * scene.figure.apart);
     }
 
-    void goTo(FigureSpec& spec, int stop) const override { spec.apart = stop / 10.0; }
+    void goTo(Scene& scene, const Run&, int stop) const override { scene.figure.apart = stop / 10.0; }
     bool playsOnce() const override { return true; }
+    void rewind(Scene& scene) const override { scene.figure.apart = 0; }
     int tickMilliseconds() const override { return 25; }
 
-    bool advance(FigureSpec& spec, const Selection&, const ModelShape&) const override
+    bool advance(Scene& scene, const Selection&, const Run&) const override
     {
-        spec.apart = std::min(1.0, qRound(100 * spec.apart + 1) / 100.0);
-        return spec.apart < 1;
+        scene.figure.apart = std::min(1.0, qRound(100 * scene.figure.apart + 1) / 100.0);
+        return scene.figure.apart < 1;
     }
 
-    Frames frames(const Selection&, const ModelShape&) const override
+    Frames frames(const Selection&, const Run&) const override
     {
         constexpr int moving = 40;
         constexpr int resting = 8; // at each end
-        return {moving + 2 * resting, 60, [](FigureSpec& spec, int frame) {
-                    spec.apart = std::clamp(double(frame - resting) / moving, 0.0, 1.0);
+        return {moving + 2 * resting, 60, [](Scene& scene, int frame) {
+                    scene.figure.apart = std::clamp(double(frame - resting) / moving, 0.0, 1.0);
                 }};
     }
 };
 
 } // namespace
 
-bool PlaybackAxis::advance(FigureSpec& spec, const Selection& at, const ModelShape& shape) const
+bool PlaybackAxis::advance(Scene& scene, const Selection& at, const Run& run) const
 {
-    const int next = stopOf(spec, at, shape) + 1;
-    goTo(spec, next < stops(shape).size() ? next : rangeStart(at).value_or(0));
+    const int next = stopOf(scene, at, run) + 1;
+    goTo(scene, run, next < stops(run).size() ? next : rangeStart(at).value_or(0));
     return true;
 }
 
-void PlaybackAxis::step(FigureSpec& spec, const Selection& at, const ModelShape& shape, int count) const
+void PlaybackAxis::step(Scene& scene, const Selection& at, const Run& run, int count) const
 {
-    goTo(spec, std::clamp(stopOf(spec, at, shape) + count, 0, int(stops(shape).size()) - 1));
+    goTo(scene, run, std::clamp(stopOf(scene, at, run) + count, 0, int(stops(run).size()) - 1));
+}
+
+const PlaybackAxis* axisOf(const Scene& /*scene*/, const View& view)
+{
+    return view.info().axis;
 }
 
 const PlaybackAxis* layerAxis()

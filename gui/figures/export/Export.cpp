@@ -77,7 +77,7 @@ void checkFormat(const Scene& scene, const View& view, Format format)
     if (scene.figure.isGrid() && (isRaw(format) || isAnimation(format)))
         refuse("A grid is a still picture, with no raw values or animation.",
                "Export each column by itself, with --view.");
-    if (isAnimation(format) && !view.info().axis)
+    if (isAnimation(format) && !axisOf(scene, view))
         refuse(QString("The %1 view has no layers to step through.").arg(view.info().name),
                "Choose a still format, or another view.");
     if (scene.sheet.steps != LayerSteps::Off && format != Format::Pptx)

@@ -13,11 +13,11 @@ QByteArray encodeFrames(const Scene& scene, const ResolvedScene& resolved, Forma
                         double shorterBy)
 {
     const ViewInput& input = resolved.inputs[0];
-    const PlaybackAxis::Frames frames = resolved.view->info().axis->frames(input.at, input.run->shape());
+    const PlaybackAxis::Frames frames = axisOf(scene, *resolved.view)->frames(input.at, *input.run);
     QSize size;
     const auto frame = [&](int index) {
         Scene step = scene;
-        frames.set(step.figure, index);
+        frames.set(step, index);
         CacheAccess quiet(access.cache(), {access.progress().stop});
         const QImage image = toImage(composeSheet(
             ResolvedScene(step, frames.shareResults ? access : quiet, OutOfRange::Refuse), step.sheet, shorterBy));

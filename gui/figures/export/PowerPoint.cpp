@@ -53,11 +53,11 @@ void PowerPoint::addSlide(const Scene& scene, const QString& notes, CacheAccess&
         return;
     }
     const ViewInput& input = resolved.inputs[0];
-    const PlaybackAxis::Frames frames = resolved.view->info().axis->frames(input.at, input.run->shape());
+    const PlaybackAxis::Frames frames = resolved.view->info().axis->frames(input.at, *input.run);
     for (int index = 0; index < frames.count; ++index) {
         access.progress().throwIfCancelled();
         Scene step = scene;
-        frames.set(step.figure, index);
+        frames.set(step, index);
         m_slides.push_back(powerPointSlide(step, notes, false, access));
     }
 }

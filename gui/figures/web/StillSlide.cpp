@@ -47,24 +47,23 @@ QJsonObject storeFrame(const ResolvedScene& resolved, const Sheet& sheet, const 
 QJsonObject storeStillSlide(const Scene& scene, const ResolvedScene& resolved, CacheAccess& access,
                             Attachments& attachments)
 {
-    const PlaybackAxis* axis = resolved.view->info().axis;
+    const PlaybackAxis* axis = axisOf(scene, *resolved.view);
     if (!axis)
         return {{"axis", ""}, {"start", 0}, {"frames", QJsonArray{storeFrame(resolved, scene.sheet, {}, attachments)}}};
 
     const ViewInput& input = resolved.inputs[0];
-    const QStringList stops = axis->stops(input.run->shape());
+    const QStringList stops = axis->stops(*input.run);
     const int first = axis->rangeStart(input.at).value_or(0);
     QJsonArray frames;
     for (int stop = first; stop < stops.size(); ++stop) {
         access.progress().throwIfCancelled();
         Scene step = scene;
-        axis->goTo(step.figure, stop);
+        axis->goTo(step, *input.run, stop);
         // A stop that has nothing to show, such as a skipped layer, says so as it does in the window.
         frames << storeFrame(ResolvedScene(step, access, OutOfRange::Clamp), scene.sheet, stops[stop], attachments);
     }
-    return {{"axis", axis->name(input.spec)},
-            {"start", axis->stopOf(input.spec, input.at, input.run->shape()) - first},
-            {"frames", frames}};
+    return {
+        {"axis", axis->name(scene)}, {"start", axis->stopOf(scene, input.at, *input.run) - first}, {"frames", frames}};
 }
 
 } // namespace vitrine

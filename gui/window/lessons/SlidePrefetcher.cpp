@@ -93,10 +93,9 @@ SlidePrefetcher::Change SlidePrefetcher::change() const
         return Change::View;
     const auto chosenPart = [](Scene scene) {
         scene.sheet = {};
-        // Such an axis moves by itself.
-        if (const PlaybackAxis* axis = scene.figure.view.isEmpty() ? nullptr : viewNamed(scene.figure.view).info().axis;
-            axis && axis->playsOnce())
-            axis->goTo(scene.figure, 0);
+        // An axis that plays once moves by itself.
+        if (const PlaybackAxis* axis = scene.figure.view.isEmpty() ? nullptr : viewNamed(scene.figure.view).info().axis)
+            axis->rewind(scene);
         return scene;
     };
     return chosenPart(m_session.scene()) == chosenPart(*m_shown) ? Change::None : Change::Settings;

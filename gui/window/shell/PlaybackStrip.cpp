@@ -35,19 +35,18 @@ const PlaybackAxis& PlaybackStrip::axis() const
 
 QString PlaybackStrip::name() const
 {
-    return axis().name(m_session.scene().figure);
+    return axis().name(m_session.scene());
 }
 
 QStringList PlaybackStrip::stops() const
 {
-    return m_session.rendered().run ? axis().stops(m_session.rendered().run->shape()) : QStringList();
+    return m_session.rendered().run ? axis().stops(*m_session.rendered().run) : QStringList();
 }
 
 int PlaybackStrip::current() const
 {
     const RenderedFigure& rendered = m_session.rendered();
-    return isEnabled() && rendered.run ? axis().stopOf(m_session.scene().figure, rendered.at, rendered.run->shape())
-                                       : -1;
+    return isEnabled() && rendered.run ? axis().stopOf(m_session.scene(), rendered.at, *rendered.run) : -1;
 }
 
 bool PlaybackStrip::hasLongLabels() const
@@ -64,7 +63,7 @@ void PlaybackStrip::advance()
 {
     const RenderedFigure& rendered = m_session.rendered();
     bool goesOn = false;
-    m_session.edit([&](Scene& scene) { goesOn = axis().advance(scene.figure, rendered.at, rendered.run->shape()); });
+    m_session.edit([&](Scene& scene) { goesOn = axis().advance(scene, rendered.at, *rendered.run); });
     setPlaying(goesOn);
 }
 

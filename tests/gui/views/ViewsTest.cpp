@@ -24,14 +24,16 @@ private slots:
 
     void anAxisMovesOnlySettingsThatItsViewAccepts()
     {
-        const ModelShape shape{.layers = 6};
+        Cache cache;
+        CacheAccess access(cache);
+        const auto run = tryPlanRun(access, sceneOf().run);
         for (const View* view : views()) {
             const PlaybackAxis* axis = view->info().axis;
             QVERIFY2(axis || !view->accepts(setting::layer), qPrintable(view->info().name));
-            for (int stop = 0; axis && stop < axis->stops(shape).size(); ++stop) {
+            for (int stop = 0; axis && stop < axis->stops(*run).size(); ++stop) {
                 Scene scene;
-                axis->goTo(scene.figure, stop);
-                QCOMPARE(axis->stopOf(scene.figure, {}, shape), stop);
+                axis->goTo(scene, *run, stop);
+                QCOMPARE(axis->stopOf(scene, {}, *run), stop);
                 for (const Setting& each : settings())
                     QVERIFY2(each.isDefault(scene) || view->accepts(each), qPrintable(view->info().name));
             }
