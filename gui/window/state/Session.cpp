@@ -13,8 +13,8 @@ void enter(Scene& scene, const Query& lastPin)
     if (scene.figure.view.isEmpty())
         return;
     const View& view = viewNamed(scene.figure.view);
-    if (const PlaybackAxis* axis = view.info().axis; axis && axis->playsOnce())
-        axis->goTo(scene.figure, 0);
+    if (const PlaybackAxis* axis = view.info().axis)
+        axis->rewind(scene);
     if (view.page().fillsCanvas) {
         scene.comparePhoto.clear();
         scene.compareModel.clear();

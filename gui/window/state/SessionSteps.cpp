@@ -25,7 +25,7 @@ bool Session::accepts(const Setting& setting) const
 
 const PlaybackAxis* Session::axis() const
 {
-    return m_rendered.run ? m_rendered.view->info().axis : nullptr;
+    return m_rendered.run ? axisOf(m_scene, *m_rendered.view) : nullptr;
 }
 
 int Session::head() const
@@ -55,7 +55,7 @@ void Session::chooseClass(int slot, int classIndex)
 void Session::stepAlongAxis(int step)
 {
     if (axis())
-        edit([&](Scene& scene) { axis()->step(scene.figure, m_rendered.at, m_rendered.run->shape(), step); });
+        edit([&](Scene& scene) { axis()->step(scene, m_rendered.at, *m_rendered.run, step); });
 }
 
 void Session::stepHead(int step)
