@@ -3,8 +3,6 @@
 #include "core/kernels/KernelSet.h"
 #include "core/kernels/Operations.h"
 
-#include <cmath>
-
 namespace vitrine {
 
 void LayerNorm::apply(const ConstMatrixRef& x, MatrixRef y) const
@@ -18,14 +16,24 @@ void LayerNorm::apply(const ConstMatrixRef& x, MatrixRef y) const
 
 void LayerNorm::addGradient(const ConstMatrixRef& x, const ConstMatrixRef& dy, MatrixRef dx) const
 {
+    addGradient(x, dy, dx, nullptr);
+}
+
+void LayerNorm::addGradient(const ConstMatrixRef& x, const ConstMatrixRef& dy, MatrixRef dx, LayerNorm* dWeights) const
+{
     // With u = (x - mean) / σ and du = dy * gain:  dx = (du - mean(du) - u mean(du * u)) / σ
-    forEachRow(x, [&](Eigen::Index row) {
-        const auto centred = x.row(row).array() - x.row(row).mean();
-        const float reciprocal = 1 / std::sqrt(centred.square().mean() + epsilon);
-        const auto u = centred * reciprocal;
-        const auto du = dy.row(row).array() * gain.array();
-        dx.row(row).array() += (du - du.mean() - u * (du * u).mean()) * reciprocal;
-    });
+    // Summed over the rows, dGain = dy * u and dBias = dy.
+    const KernelSet& kernels = currentKernels();
+    const auto addRow = [&](Eigen::Index row) {
+        kernels.normalizeBackward(x.row(row).data(), dy.row(row).data(), int(x.cols()), gain.data(), epsilon,
+                                  dx.row(row).data(), dWeights ? dWeights->gain.data() : nullptr);
+    };
+    if (!dWeights)
+        return forEachRow(x, addRow);
+    for (Eigen::Index row = 0; row < x.rows(); ++row) {
+        addRow(row);
+        dWeights->bias += dy.row(row);
+    }
 }
 
 } // namespace vitrine
