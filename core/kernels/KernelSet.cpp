@@ -41,6 +41,8 @@ void describeKernels(KernelSet* set)
             softmax,
             activate,
             multiplyBySlope,
+            normalizeBackward,
+            softmaxBackward,
             spin};
 }
 

@@ -78,6 +78,11 @@ struct KernelSet {
     void (*activate)(Activation activation, const float* x, int count, float* y);
     /// y *= activation'(x)
     void (*multiplyBySlope)(Activation activation, const float* x, int count, float* y);
+    /// dx += the gradient of normalize, given dy. Unless it is null, dGain += the gain's.
+    void (*normalizeBackward)(const float* x, const float* dy, int count, const float* gain, float epsilon, float* dx,
+                              float* dGain);
+    /// The gradient of softmax, in place, given its result y.
+    void (*softmaxBackward)(const float* y, int count, float scale, float* gradient);
 
     /// Runs multiply-adds on registers alone, and returns how many floating-point operations that was.
     double (*spin)(int rounds);

@@ -13,8 +13,8 @@ struct Linear::Packed {
     const KernelSet& kernels;
     int outputs;
     int inputs;
+    bool hasBias;
     Vector bias;
-    Vector paddedBias;
     std::shared_ptr<float> values;
 
     int panelCount() const { return (outputs + kernels.panelWidth - 1) / kernels.panelWidth; }
@@ -43,7 +43,15 @@ struct Linear::Packed {
         });
     }
 
-    Product forward(const ConstMatrixRef& x, MatrixRef y) const
+    /// The bias, in whole panels.
+    Vector paddedBias() const
+    {
+        Vector padded = Vector::Zero(panelCount() * kernels.panelWidth);
+        padded.head(outputs) = bias;
+        return padded;
+    }
+
+    Product forward(const ConstMatrixRef& x, const Vector& paddedBias, MatrixRef y) const
     {
         eigen_assert(x.cols() == inputs && y.cols() == outputs && x.rows() == y.rows());
         return {.rows = int(x.rows()),
@@ -60,13 +68,11 @@ struct Linear::Packed {
 Linear::Linear(int outputs, int inputs, const RowReader& read, const Vector& bias)
 {
     eigen_assert(inputs > 0 && (bias.size() == 0 || bias.size() == outputs));
-    Packed packed{currentKernels(), outputs, inputs};
-    packed.paddedBias = Vector::Zero(packed.panelCount() * packed.kernels.panelWidth);
-    packed.paddedBias.head(bias.size()) = bias;
-    packed.bias = packed.paddedBias.head(outputs);
+    Packed packed{currentKernels(), outputs, inputs, bias.size() > 0, Vector::Zero(outputs)};
+    packed.bias.head(bias.size()) = bias;
     packed.values = allocateFloats(packed.panelCount() * packed.panels().stride);
     packed.pack(read);
-    m_packed = std::make_shared<const Packed>(std::move(packed));
+    m_packed = std::make_shared<Packed>(std::move(packed));
 }
 
 Linear::Linear(const ConstMatrixRef& weight, const Vector& bias)
@@ -106,7 +112,7 @@ const Vector& Linear::bias() const
 
 void Linear::apply(const ConstMatrixRef& x, MatrixRef y) const
 {
-    runProduct(m_packed->kernels, m_packed->forward(x, y));
+    runProduct(m_packed->kernels, m_packed->forward(x, m_packed->paddedBias(), y));
 }
 
 Matrix Linear::apply(const ConstMatrixRef& x) const
@@ -119,7 +125,8 @@ Matrix Linear::apply(const ConstMatrixRef& x) const
 void Linear::addTo(const ConstMatrixRef& x, const Vector& scale, MatrixRef y) const
 {
     eigen_assert(scale.size() == 0 || scale.size() == outputs());
-    Product product = m_packed->forward(x, y);
+    const Vector bias = m_packed->paddedBias();
+    Product product = m_packed->forward(x, bias, y);
     product.adds = true;
     product.scale = scale.size() > 0 ? scale.data() : nullptr;
     runProduct(m_packed->kernels, product);
@@ -135,6 +142,54 @@ void Linear::applyTransposed(const ConstMatrixRef& dy, MatrixRef dx) const
                                    .b = {m_packed->values.get(), m_packed->panels().stride},
                                    .bLayout = Product::Layout::TransposedPanels,
                                    .c = rowsOf(dx)});
+}
+
+Linear Linear::zeros() const
+{
+    return {outputs(), inputs(), [this](int, int count, float* rows) { std::fill_n(rows, count * inputs(), 0.0F); },
+            Vector::Zero(m_packed->hasBias ? outputs() : 0)};
+}
+
+void Linear::addOuterProducts(const ConstMatrixRef& x, const ConstMatrixRef& dy)
+{
+    eigen_assert(x.cols() == inputs() && dy.cols() == outputs() && x.rows() == dy.rows());
+    // A panel is xᵀ times its columns of dy. A band of xᵀ stays in the cache while it meets a run of panels.
+    constexpr int band = 192;
+    constexpr int panelsPerTask = 16;
+    Packed& packed = *m_packed;
+    const int width = packed.kernels.panelWidth;
+    const int tokens = int(x.rows());
+    const int runs = (packed.panelCount() + panelsPerTask - 1) / panelsPerTask;
+    parallelFor((inputs() + band - 1) / band * runs, [&](int task) {
+        const int first = task / runs * band;
+        const int rows = std::min(band, inputs() - first);
+        const MatrixStack room(1, rows, tokens);
+        MatrixRef transposed = room[0];
+        packed.kernels.transpose(rowsOf(x).from(0, first), tokens, rows, rowsOf(transposed));
+        const int begin = task % runs * panelsPerTask;
+        for (int panel = begin; panel < std::min(packed.panelCount(), begin + panelsPerTask); ++panel) {
+            const ConstMatrixRef columns = dy.middleCols(panel * width, packed.outputsIn(panel));
+            runProduct(packed.kernels, {.rows = rows,
+                                        .inner = tokens,
+                                        .columns = int(columns.cols()),
+                                        .a = {transposed.data(), transposed.outerStride()},
+                                        .b = rowsOf(columns),
+                                        .c = {packed.panels()[panel] + first * width, width},
+                                        .adds = true});
+        }
+    });
+    for (Eigen::Index row = 0; packed.hasBias && row < dy.rows(); ++row)
+        packed.bias += dy.row(row);
+}
+
+std::span<float> Linear::packedWeight()
+{
+    return {m_packed->values.get(), std::size_t(m_packed->panelCount() * m_packed->panels().stride)};
+}
+
+std::span<float> Linear::biasValues()
+{
+    return {m_packed->bias.data(), std::size_t(m_packed->hasBias ? outputs() : 0)};
 }
 
 } // namespace vitrine

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <memory>
+#include <span>
 
 namespace vitrine {
 
@@ -33,9 +34,20 @@ public:
     /// dx [T, inputs] = dy [T, outputs] W: the gradient of apply.
     void applyTransposed(const ConstMatrixRef& dy, MatrixRef dx) const;
 
+    // Training changes the values in place, and so those of every copy. A gradient is a Linear of the same shape.
+
+    /// A layer of this shape, all zeros, with a bias only if this has one.
+    Linear zeros() const;
+    /// W += dyᵀ x and b += the sum of dy's rows: the gradient of apply with respect to the weights.
+    void addOuterProducts(const ConstMatrixRef& x, const ConstMatrixRef& dy);
+    /// W as it is packed, which is the same for all layers of one shape. The zeros that pad it must stay 0.
+    std::span<float> packedWeight();
+    /// Empty where there is no bias.
+    std::span<float> biasValues();
+
 private:
     struct Packed;
-    std::shared_ptr<const Packed> m_packed;
+    std::shared_ptr<Packed> m_packed;
 };
 
 } // namespace vitrine

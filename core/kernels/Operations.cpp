@@ -136,6 +136,14 @@ Vector attentionToKey(const ConstMatrixRef& q, const ConstMatrixRef& key, const 
            totals.col(1).transpose().array();
 }
 
+void softmaxBackward(const ConstMatrixRef& weights, float scale, MatrixRef gradient)
+{
+    const KernelSet& kernels = currentKernels();
+    forEachRow(weights, [&](Eigen::Index row) {
+        kernels.softmaxBackward(weights.row(row).data(), int(weights.cols()), scale, gradient.row(row).data());
+    });
+}
+
 void activate(Activation activation, const ConstMatrixRef& x, MatrixRef y)
 {
     const KernelSet& kernels = currentKernels();

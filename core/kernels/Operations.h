@@ -26,6 +26,8 @@ void attentionWeights(const ConstMatrixRef& q, const ConstMatrixRef& k, MatrixRe
                       bool causal = false);
 /// [m]: the column of those weights that belongs to one key [1, d], without computing the others.
 Vector attentionToKey(const ConstMatrixRef& q, const ConstMatrixRef& key, const ConstMatrixRef& totals);
+/// The gradient of weights = softmax(scale * x) along each row, in place: `gradient` enters as that of the weights.
+void softmaxBackward(const ConstMatrixRef& weights, float scale, MatrixRef gradient);
 
 /// y [T, F] = activation(x), for x [T, F]; or activation(left half) * right half, for x [T, 2F].
 /// y may be the first F columns of x.

@@ -12,17 +12,50 @@
 HWY_BEFORE_NAMESPACE();
 namespace vitrine::HWY_NAMESPACE {
 
-inline void normalize(const float* x, int count, const float* gain, const float* bias, float epsilon, float* y)
+/// (x - mean) * scale has a mean of 0 and a variance of 1.
+struct Standardisation {
+    float mean;
+    float scale;
+
+    template <typename D>
+    HWY_INLINE hn::Vec<D> apply(D d, const float* x) const
+    {
+        return hn::Mul(hn::Sub(hn::LoadU(d, x), hn::Set(d, mean)), hn::Set(d, scale));
+    }
+};
+
+HWY_INLINE Standardisation standardisationOf(const float* x, int count, float epsilon)
 {
     const float mean = sumOver(count, [&](auto d, int i) HWY_ATTR { return hn::LoadU(d, x + i); }) / float(count);
     const float squares = sumOver(count, [&](auto d, int i) HWY_ATTR {
         const auto centred = hn::Sub(hn::LoadU(d, x + i), hn::Set(d, mean));
         return hn::Mul(centred, centred);
     });
-    const float scale = 1 / std::sqrt(squares / float(count) + epsilon);
+    return {mean, 1 / std::sqrt(squares / float(count) + epsilon)};
+}
+
+inline void normalize(const float* x, int count, const float* gain, const float* bias, float epsilon, float* y)
+{
+    const Standardisation unit = standardisationOf(x, count, epsilon);
     forEachVector(count, [=](auto d, int i) HWY_ATTR {
-        const auto unit = hn::Mul(hn::Sub(hn::LoadU(d, x + i), hn::Set(d, mean)), hn::Set(d, scale));
-        hn::StoreU(hn::MulAdd(unit, hn::LoadU(d, gain + i), hn::LoadU(d, bias + i)), d, y + i);
+        hn::StoreU(hn::MulAdd(unit.apply(d, x + i), hn::LoadU(d, gain + i), hn::LoadU(d, bias + i)), d, y + i);
+    });
+}
+
+inline void normalizeBackward(const float* x, const float* dy, int count, const float* gain, float epsilon, float* dx,
+                              float* dGain)
+{
+    const Standardisation unit = standardisationOf(x, count, epsilon);
+    const auto du = [=](auto d, int i) HWY_ATTR { return hn::Mul(hn::LoadU(d, dy + i), hn::LoadU(d, gain + i)); };
+    const float mean = sumOver(count, du) / float(count);
+    const float along =
+        sumOver(count, [=](auto d, int i) HWY_ATTR { return hn::Mul(du(d, i), unit.apply(d, x + i)); }) / float(count);
+    forEachVector(count, [=](auto d, int i) HWY_ATTR {
+        const auto u = unit.apply(d, x + i);
+        const auto across = hn::NegMulAdd(u, hn::Set(d, along), hn::Sub(du(d, i), hn::Set(d, mean)));
+        hn::StoreU(hn::MulAdd(across, hn::Set(d, unit.scale), hn::LoadU(d, dx + i)), d, dx + i);
+        if (dGain)
+            hn::StoreU(hn::MulAdd(u, hn::LoadU(d, dy + i), hn::LoadU(d, dGain + i)), d, dGain + i);
     });
 }
 
@@ -50,6 +83,16 @@ inline SoftmaxTotals softmax(float* x, int count, float scale)
     forEachVector(count, [=](auto d, int i)
                              HWY_ATTR { hn::StoreU(hn::Mul(hn::LoadU(d, x + i), hn::Set(d, reciprocal)), d, x + i); });
     return {largest, reciprocal};
+}
+
+inline void softmaxBackward(const float* y, int count, float scale, float* gradient)
+{
+    const float mean = sumOver(
+        count, [=](auto d, int i) HWY_ATTR { return hn::Mul(hn::LoadU(d, y + i), hn::LoadU(d, gradient + i)); });
+    forEachVector(count, [=](auto d, int i) HWY_ATTR {
+        const auto centred = hn::Sub(hn::LoadU(d, gradient + i), hn::Set(d, mean));
+        hn::StoreU(hn::Mul(centred, hn::Mul(hn::LoadU(d, y + i), hn::Set(d, scale))), d, gradient + i);
+    });
 }
 
 // Every activation is x g(x), for a gate g that rises from 0 to 1.

@@ -37,12 +37,13 @@ Vector pool(const Readout& readout, const Matrix& tokens)
 }
 
 /// dy, back through `normalized` at x.
-Matrix normGradient(const std::optional<LayerNorm>& norm, const ConstMatrixRef& x, const Matrix& dy)
+Matrix normGradient(const std::optional<LayerNorm>& norm, const ConstMatrixRef& x, const Matrix& dy,
+                    std::optional<LayerNorm>* dNorm)
 {
     if (!norm)
         return dy;
     Matrix dx = Matrix::Zero(x.rows(), x.cols());
-    norm->addGradient(x, dy, dx);
+    norm->addGradient(x, dy, dx, dNorm && *dNorm ? &**dNorm : nullptr);
     return dx;
 }
 
@@ -127,17 +128,22 @@ Matrix Readout::gradient(const ConstMatrixRef& tokens, int classIndex) const
     Matrix dFeatures(1, head->inputs());
     head->applyTransposed(dLogits, dFeatures);
 
-    const Matrix normed = normalized(tokenNorm, tokens); // [T, D]
-    const Matrix pooled = pool(*this, normed);           // [1, F]
     if (hidden) {
         // tanh' = 1 - tanh²
-        const Matrix units = hiddenUnits(*hidden, normalized(pooledNorm, pooled)); // [1, N]
-        const Matrix dSums = dFeatures.array() * (1 - units.array().square());     // [1, N]
+        const Matrix units = hiddenUnits(*hidden, features(tokens));           // [1, N]
+        const Matrix dSums = dFeatures.array() * (1 - units.array().square()); // [1, N]
         dFeatures.resize(1, hidden->inputs());
         hidden->applyTransposed(dSums, dFeatures);
     }
-    const Vector dPooled = normGradient(pooledNorm, pooled, dFeatures);
-    return normGradient(tokenNorm, tokens, poolGradient(*this, normed, dPooled));
+    return tokenGradient(tokens, dFeatures);
+}
+
+Matrix Readout::tokenGradient(const ConstMatrixRef& tokens, const Vector& dFeatures, Readout* dNorms) const
+{
+    const Matrix normed = normalized(tokenNorm, tokens); // [T, D]
+    const Matrix pooled = pool(*this, normed);           // [1, F]
+    const Vector dPooled = normGradient(pooledNorm, pooled, dFeatures, dNorms ? &dNorms->pooledNorm : nullptr);
+    return normGradient(tokenNorm, tokens, poolGradient(*this, normed, dPooled), dNorms ? &dNorms->tokenNorm : nullptr);
 }
 
 } // namespace vitrine

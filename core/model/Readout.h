@@ -40,6 +40,8 @@ struct Readout {
     /// [T, D]: the gradient of one logit with respect to the tokens. Throws Error::Code::Usage if there is no such
     /// class.
     Matrix gradient(const ConstMatrixRef& tokens, int classIndex) const;
+    /// Its second half, from dy to the tokens [T, D]. The gradients of the norms are added to `dNorms`, if given.
+    Matrix tokenGradient(const ConstMatrixRef& tokens, const Vector& dFeatures, Readout* dNorms = nullptr) const;
 };
 
 } // namespace vitrine
