@@ -12,7 +12,7 @@ namespace vitrine {
 std::vector<float> PatchMap::shown() const
 {
     std::vector<float> result = values;
-    const float lowest = std::ranges::min(values);
+    const float lowest = kind == Kind::Signed ? 0 : std::ranges::min(values);
     for (int i = 0; i < grid.count(); ++i)
         if (isHidden(i))
             result[i] = lowest;

@@ -12,14 +12,15 @@ using PatchSet = std::vector<bool>;
 /// One value a patch, row by row.
 struct PatchMap {
     enum class Kind {
-        Share,    ///< Of a whole that is 1.
-        Score,    ///< In no unit.
-        Rectified ///< A score whose negative values became 0.
+        Share,     ///< Of a whole that is 1.
+        Score,     ///< In no unit.
+        Rectified, ///< A score whose negative values became 0.
+        Signed     ///< A part of a sum, for it or against it.
     };
 
     Grid grid;
     std::vector<float> values;
-    PatchSet hidden;     ///< Drawn as the lowest value. Empty for none.
+    PatchSet hidden;     ///< Drawn as the lowest value, or as 0 if signed. Empty for none.
     float elsewhere = 0; ///< The sum over the tokens that are not patches.
 
     Kind kind = Kind::Share;

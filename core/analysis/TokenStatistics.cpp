@@ -8,24 +8,31 @@
 namespace vitrine {
 namespace {
 
+/// Of one run or several.
 struct CentredTokens {
-    Matrix tokens; ///< [T, D], less the mean of the ordinary ones
-    PatchSet scratch;
-    std::vector<int> ordinary; ///< The tokens of the other patches, which are at least half of all.
+    Matrix tokens;                 ///< Each run's [T, D] in turn, less the mean of the ordinary ones
+    std::vector<PatchSet> scratch; ///< By run.
+    std::vector<int> ordinary;     ///< The rows of the other patches, which are at least half of all.
 };
 
-CentredTokens centredTokens(const Model& model, const Trace& trace, int layer)
+CentredTokens centredTokens(const Model& model, const std::vector<const Trace*>& traces, int layer)
 {
-    CentredTokens result{trace.hidden(layer + 1), scratchPatches(trace, layer + 1, layer + 1), {}};
+    CentredTokens result;
+    int rows = 0;
+    for (const Trace* trace : traces) {
+        const PatchSet& scratch = result.scratch.emplace_back(scratchPatches(*trace, layer + 1, layer + 1));
+        for (int patch = 0; patch < std::ssize(scratch); ++patch)
+            if (!scratch[patch])
+                result.ordinary.push_back(rows + trace->geometry().prefix.count() + patch);
+        rows += trace->geometry().tokenCount();
+        result.tokens.conservativeResize(rows, model.shape.width);
+        result.tokens.bottomRows(trace->geometry().tokenCount()) = trace->hidden(layer + 1);
+    }
     if (const auto& norm = model.readout.tokenNorm; norm && normalisesFeatures(model))
         norm->apply(result.tokens, result.tokens);
     Vector sum = Vector::Zero(result.tokens.cols()); // [D]
-    for (int patch = 0; patch < std::ssize(result.scratch); ++patch) {
-        if (result.scratch[patch])
-            continue;
-        result.ordinary.push_back(trace.geometry().prefix.count() + patch);
-        sum += result.tokens.row(result.ordinary.back());
-    }
+    for (const int row : result.ordinary)
+        sum += result.tokens.row(row);
     result.tokens.rowwise() -= sum / float(result.ordinary.size());
     return result;
 }
@@ -49,32 +56,45 @@ bool normalisesFeatures(const Model& model)
 
 FeatureColours featureColours(const Model& model, const Trace& trace, int layer, const Progress& progress)
 {
-    const CentredTokens centred = centredTokens(model, trace, layer);
+    return featureColours(model, std::vector{&trace}, layer, progress)[0];
+}
+
+std::vector<FeatureColours> featureColours(const Model& model, const std::vector<const Trace*>& traces, int layer,
+                                           const Progress& progress)
+{
+    const CentredTokens centred = centredTokens(model, traces, layer);
     const Components components =
         principalComponents(centred.tokens(centred.ordinary, Eigen::indexing::all), 3, progress);
-    const int patches = trace.geometry().grid().count();
 
-    FeatureColours colours;
-    colours.scratch = centred.scratch;
-    colours.scores.fill(std::vector<float>(patches));
-    colours.channels.fill(std::vector<float>(patches, 0.5F));
+    std::vector<FeatureColours> all(traces.size());
+    for (std::size_t run = 0; run < all.size(); ++run) {
+        all[run].scratch = centred.scratch[run];
+        all[run].scores.fill(std::vector<float>(centred.scratch[run].size()));
+        all[run].channels.fill(std::vector<float>(centred.scratch[run].size(), 0.5F));
+    }
     for (std::size_t i = 0; i < components.shares.size(); ++i) {
         const Eigen::Map<const Vector> direction(components.directions[i].data(), centred.tokens.cols()); // [D]
-        const Vector scores = direction * centred.tokens.transpose();                                     // [T]
+        const Vector scores = direction * centred.tokens.transpose();                                     // [all T]
         const Vector fitted = scores(centred.ordinary);
         const float low = percentile({fitted.begin(), fitted.end()}, 0.02);
         const float high = percentile({fitted.begin(), fitted.end()}, 0.98);
-        colours.shares[i] = components.shares[i];
-        colours.scores[i].assign(scores.end() - patches, scores.end());
-        for (int patch = 0; patch < patches && high > low; ++patch)
-            colours.channels[i][patch] = std::clamp((colours.scores[i][patch] - low) / (high - low), 0.0F, 1.0F);
+        auto end = scores.begin();
+        for (std::size_t run = 0; run < all.size(); ++run) {
+            FeatureColours& colours = all[run];
+            const int patches = traces[run]->geometry().grid().count();
+            end += traces[run]->geometry().tokenCount();
+            colours.shares[i] = components.shares[i];
+            colours.scores[i].assign(end - patches, end);
+            for (int patch = 0; patch < patches && high > low; ++patch)
+                colours.channels[i][patch] = std::clamp((colours.scores[i][patch] - low) / (high - low), 0.0F, 1.0F);
+        }
     }
-    return colours;
+    return all;
 }
 
 PatchMap tokenSimilarity(const Model& model, const Trace& trace, int layer, int query)
 {
-    return cosineMap(trace.geometry(), centredTokens(model, trace, layer).tokens, query);
+    return cosineMap(trace.geometry(), centredTokens(model, {&trace}, layer).tokens, query);
 }
 
 } // namespace vitrine

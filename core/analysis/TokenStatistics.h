@@ -26,6 +26,9 @@ struct FeatureColours {
 
 /// The first three principal components of the patch tokens.
 FeatureColours featureColours(const Model& model, const Trace& trace, int layer, const Progress& progress = {});
+/// The same for several runs of one model, with one set of components and percentiles for them all.
+std::vector<FeatureColours> featureColours(const Model& model, const std::vector<const Trace*>& traces, int layer,
+                                           const Progress& progress = {});
 
 /// The cosine between the query and each patch, after subtracting the mean of the patches that are not scratch.
 PatchMap tokenSimilarity(const Model& model, const Trace& trace, int layer, int query);

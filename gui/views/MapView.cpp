@@ -30,7 +30,8 @@ std::vector<Fact> factsOf(const ViewInput& input, const MapView::Map& map)
                             : std::max(1e-30F, map.values.sumOver(PatchSet(map.values.grid.count(), true))))),
              "on " + highNormText(hidden) + ", hidden (×)", ": attention sinks"});
     if (input.geometry().prefix.count() > 0 && !map.elsewhere.isEmpty())
-        facts.push_back({shareText(map.values.elsewhere), map.elsewhere});
+        facts.push_back({(map.values.kind == PatchMap::Kind::Signed ? signedText : shareText)(map.values.elsewhere),
+                         map.elsewhere});
     return facts;
 }
 

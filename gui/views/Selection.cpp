@@ -137,7 +137,7 @@ FigureSpec settled(FigureSpec spec, const Run& run)
 
 QString methodName(Method method)
 {
-    return QStringList{"relevance", "Grad-CAM", "rollout"}[int(method)];
+    return QStringList{"relevance", "Grad-CAM", "rollout", "votes"}[int(method)];
 }
 
 int readOutToken(const ModelShape& shape)

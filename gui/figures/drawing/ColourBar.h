@@ -8,7 +8,7 @@ using ValueFormat = std::function<QString(double)>;
 
 inline ValueFormat valueFormat(const PatchMap& map)
 {
-    return map.kind == PatchMap::Kind::Share ? shareText : scoreText;
+    return map.kind == PatchMap::Kind::Share ? shareText : map.kind == PatchMap::Kind::Signed ? signedText : scoreText;
 }
 
 inline constexpr double flatBarHeight = 32;

@@ -130,6 +130,17 @@ QImage colouredMap(const PatchMap& map, const ColourScale& scale, QSizeF drawn, 
     return image;
 }
 
+ColourScale signedScale(const std::vector<float>& values, bool isSmooth)
+{
+    std::vector<float> sizes(values.size());
+    std::ranges::transform(values, sizes.begin(), [](float value) { return std::abs(value); });
+    float end = isSmooth ? percentile(sizes, mapStyle::highPercentile) : 0;
+    if (end <= 0) // A map that is zero everywhere stays in the middle of the scale.
+        end = std::max(std::ranges::max(sizes), 1e-30F);
+    const auto [lowest, highest] = std::ranges::minmax(values);
+    return {-end, end, lowest<-end, highest> end, isSmooth, false, ColourMap::Diverging};
+}
+
 } // namespace
 
 float ColourScale::position(float value) const
@@ -140,6 +151,8 @@ float ColourScale::position(float value) const
 ColourScale colourScale(const PatchMap& map, Look look, ColourMap colours)
 {
     const std::vector<float> values = map.shown();
+    if (map.kind == PatchMap::Kind::Signed)
+        return signedScale(values, look == Look::Heat || look == Look::Spotlight);
     const auto [lowest, highest] = std::ranges::minmax(values);
     ColourScale scale{.low = look == Look::Auto ? 0 : lowest, .high = highest, .colours = colours};
     if (look == Look::Heat || look == Look::Spotlight) {
@@ -203,7 +216,7 @@ QImage filterImage(const std::vector<float>& weights, int side)
 
 void sayIfAllZero(const Pane& pane, const QRectF& rect, const PatchMap& map)
 {
-    if (std::ranges::max(map.values) <= 0)
+    if (std::ranges::count(map.values, 0.0F) == std::ssize(map.values))
         pane.figure.chip(rect.topLeft() + QPointF(6, 6),
                          rect.width() > 200 ? "This map is zero everywhere" : "All zero",
                          {13, mark::hover, QFont::Medium}, mark::keyline);
@@ -213,7 +226,8 @@ void drawMap(const Pane& pane, const PhotoFrame& frame, const PatchMap& map, con
 {
     const FigureSpec& spec = pane.input.spec;
     const double strength = std::min(1.0, spec.opacity / mapStyle::fullyGreyAt);
-    const bool fadesLow = spec.simple && !scale.isSpotlight && scale.categories.empty();
+    const bool fadesLow =
+        spec.simple && !scale.isSpotlight && scale.categories.empty() && map.kind != PatchMap::Kind::Signed;
     const double opacity = fadesLow ? std::min(1.0, mapStyle::simpleOpacityGain * spec.opacity) : spec.opacity;
     const QRectF seen = frame.seenRect();
     Picture picture{frame.rect, radius / pane.figure.zoom.scale,

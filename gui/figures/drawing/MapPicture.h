@@ -18,7 +18,7 @@ struct ColourScale {
     float position(float value) const;
 };
 
-/// Look::Auto gives sharp blocks from 0 to the map's maximum.
+/// Look::Auto gives sharp blocks from 0 to the map's maximum. A signed map's scale is diverging and centred on 0.
 ColourScale colourScale(const PatchMap& map, Look look, ColourMap colours);
 /// In the spec's look, or `otherwise` where it leaves that open.
 ColourScale colourScale(const PatchMap& map, const FigureSpec& spec, Look otherwise);

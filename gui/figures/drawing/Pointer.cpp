@@ -62,7 +62,7 @@ std::function<Hover(QPointF)> patchReadOut(const ViewInput& input, const PhotoFr
             .value = shareText(map.values[index]),
             .note = QString("%1 × an even share").arg(map.values[index] * double(geometry.tokenCount()), 0, 'f', 1)};
         if (map.kind != PatchMap::Kind::Share) {
-            hover.value = scoreText(map.values[index]);
+            hover.value = (map.kind == PatchMap::Kind::Signed ? signedText : scoreText)(map.values[index]);
             hover.note =
                 QString("number %1 of %2")
                     .arg(1 + std::ranges::count_if(map.values, [&](float value) { return value > map.values[index]; }))

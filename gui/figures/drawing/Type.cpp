@@ -155,6 +155,15 @@ QString scoreText(double score)
     return std::abs(score) >= 10 ? QString::number(score, 'f', 0) : QString::number(score, 'g', 2);
 }
 
+QString signedText(double value)
+{
+    const double size = std::abs(value);
+    if (size < 5e-7)
+        return "0";
+    const int decimals = std::clamp(1 - int(std::floor(std::log10(1.005 * size))), 2, 6);
+    return (value < 0 ? "−" : "+") + QString::number(size, 'f', decimals);
+}
+
 QString countText(qint64 count)
 {
     return QLocale(QLocale::English).toString(count);

@@ -38,6 +38,8 @@ QString classScoreText(double score, Scoring scoring);
 QString shareText(double share);
 /// Two significant digits, or whole units: "0.0088", "12"
 QString scoreText(double score);
+/// With its sign, and two decimals or two significant digits: "+3.61", "−0.0088"
+QString signedText(double value);
 /// "1,000"
 QString countText(qint64 count);
 /// "a, b, c, d, e and 3 more"

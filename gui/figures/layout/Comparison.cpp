@@ -47,7 +47,7 @@ SideHeading headingOfSide(const ResolvedScene& resolved, int side, bool hasPredi
         return heading;
     }
     const int named = input.at.classes[0];
-    if (hasPredictions || resolved.view->accepts(setting::classNames))
+    if (hasPredictions || namesClass(*resolved.view, input.spec))
         (names.isEmpty() ? heading.name : heading.label) = input.label(named);
     if (hasPredictions)
         heading.score = input.scoreText(run.scores[named]);

@@ -15,8 +15,8 @@ namespace {
 bool namesNoClass(const ResolvedScene& resolved)
 {
     const View& view = *resolved.view;
-    return resolved.inputs.size() == 1 && view.info().page != Page::Explain && !view.accepts(setting::classNames) &&
-           (view.isOneMap() || view.info().page == Page::Heads);
+    return resolved.inputs.size() == 1 && view.info().page != Page::Explain &&
+           !namesClass(view, resolved.inputs[0].spec) && (view.isOneMap() || view.info().page == Page::Heads);
 }
 
 /// Where the predictions will be. Returns what is left of `area`.

@@ -111,7 +111,10 @@ ResolvedScene::ResolvedScene(const Scene& scene, CacheAccess& access, OutOfRange
     if (policy == OutOfRange::Refuse)
         refuseBeforeRunning(scene, access);
     std::vector<std::shared_ptr<const Run>> runs;
-    const std::vector<RunSpec> asked = scene.runs();
+    Scene compared = scene;
+    const bool pairsPhotos = !scene.figure.view.isEmpty() && viewNamed(scene.figure.view).info().pairsPhotos;
+    const QString pairedPhoto = pairsPhotos ? std::exchange(compared.comparePhoto, {}) : QString();
+    const std::vector<RunSpec> asked = compared.runs();
     runs.reserve(asked.size());
     for (const RunSpec& spec : asked)
         runs.push_back(
@@ -124,7 +127,7 @@ ResolvedScene::ResolvedScene(const Scene& scene, CacheAccess& access, OutOfRange
         const FigureSpec spec = relevantTo(*view, inputs.empty() ? scene.figure : linkedSpec(inputs[0], *run));
         const Selection at =
             applyChoices(view->defaults(access, run, spec), spec, *run, inputs.empty() ? policy : OutOfRange::Clamp);
-        inputs.push_back({access, run, spec, at, asked[inputs.size()]});
+        inputs.push_back({access, run, spec, at, asked[inputs.size()], pairedPhoto});
         try {
             view->requireSuits(*run->model);
             if (const QString cause = view->obstacle(inputs.back()); !cause.isEmpty())

@@ -141,7 +141,7 @@ QJsonObject storePredictions(const Run& run, const Sheet& sheet)
 
 bool isLiveOnPage(const Scene& scene)
 {
-    return !scene.compares() && !scene.figure.isGrid() &&
+    return !scene.compares() && !scene.figure.isGrid() && !(scene.figure.view == "heads" && scene.figure.sortsByVote) &&
            QStringList{"", "rollout", "attention", "heads"}.contains(scene.figure.view);
 }
 

@@ -250,6 +250,8 @@ public:
         return at;
     }
 
+    QString obstacle(const ViewInput& input) const override { return analyses::methodObstacle(input); }
+
     Caption caption(const ViewInput& input) const override
     {
         const QStringList phrases = experimentPhrases(input.asked);

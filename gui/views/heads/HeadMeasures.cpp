@@ -2,16 +2,28 @@
 
 #include "gui/views/Analyses.h"
 #include "gui/views/HeadWords.h"
+#include "gui/views/explain/VoteParts.h"
 
 #include <cmath>
 
 namespace vitrine {
 
+std::vector<float> layerVotesOf(const ViewInput& input)
+{
+    if (lacksVotes(*input.run->model))
+        return {};
+    const auto parts = votesOf(input.access, input.run, input.at.classes[0], opposedClass(input));
+    std::vector<float> values(parts->heads);
+    for (int head = 0; head < parts->heads; ++head)
+        values[head] = parts->ofHead({input.at.layer, head});
+    return values;
+}
+
 std::vector<Measure> measuresOf(const ViewInput& input, const HeadMaps& heads)
 {
     std::vector<Measure> measures{
-        {"Distance", "mean over queries", {}, [](double v) { return QString::number(v, 'f', 0) + " px"; }},
-        {"Entropy", "mean over queries", {}, [](double v) { return QString::number(v, 'f', 1) + " bits"; }}};
+        {"Distance", "mean over queries", {}, [](double v) { return QString::number(v, 'f', 0) + " px"; }, "distance"},
+        {"Entropy", "mean over queries", {}, [](double v) { return QString::number(v, 'f', 1) + " bits"; }, "entropy"}};
     for (const HeadStatistics& head : analyses::statistics(input, input.at.layer)) {
         measures[0].values.push_back(head.distance);
         measures[1].values.push_back(head.entropy);
@@ -21,8 +33,17 @@ std::vector<Measure> measuresOf(const ViewInput& input, const HeadMaps& heads)
                             looksAt(input) ? "from this query" : "to this query",
                             {},
                             probabilityText});
+        measures.back().key = "share " + measures.back().name.toLower();
         for (const PatchMap& map : heads.maps)
             measures.back().values.push_back(map.elsewhere);
+    }
+    if (std::vector<float> parts = layerVotesOf(input); !parts.empty()) {
+        // The likeliest class is not named: a slide may ask what it is.
+        const QString scope = opposedClass(input)           ? "for class A over class B"
+                              : input.spec.classCount() > 0 ? "for “" + input.label(input.at.classes[0]) + "”"
+                                                            : "for the top class";
+        measures.insert(measures.begin(),
+                        {"Vote", scope, std::move(parts), [](double v) { return voteText(v); }, "vote"});
     }
     return measures;
 }
@@ -50,10 +71,13 @@ void drawMeasures(const Pane& pane, const std::vector<Measure>& measures, int se
             pane.figure.text({card.left() + 16, middle + 10}, measure.scope, pane.muted(), Align::Left, room);
 
         const double pitch = bars.width() / double(measure.values.size());
-        const double highest = std::max(1e-12F, std::ranges::max(measure.values));
+        const double lowest = std::min(0.0F, std::ranges::min(measure.values));
+        const double unit = bars.height() / (std::max(1e-12F, std::ranges::max(measure.values)) - lowest);
+        const double zero = bars.bottom() + lowest * unit;
         for (int head = 0; head < int(measure.values.size()); ++head) {
-            const double length = std::max(1.5, bars.height() * measure.values[head] / highest);
-            pane.figure.box({bars.left() + head * pitch, bars.bottom() - length, 0.72 * pitch, length}, 1.5,
+            const float own = measure.values[head];
+            const double length = std::max(1.5, std::abs(own) * unit);
+            pane.figure.box({bars.left() + head * pitch, own < 0 ? zero : zero - length, 0.72 * pitch, length}, 1.5,
                             head == selected ? colours.accent : withAlpha(colours.edge, 0.55));
         }
         top += height;

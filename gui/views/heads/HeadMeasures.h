@@ -10,9 +10,13 @@ struct Measure {
     QString scope;
     std::vector<float> values;
     std::function<QString(double value)> format;
+    QString key = {}; ///< What the line under the tiles calls it.
 };
 
-/// Distance, entropy and, where the model has such tokens, the share on those that are not patches.
+/// Each head's vote for class A, in the selected layer; or none where the model has no votes. May throw Pending.
+std::vector<float> layerVotesOf(const ViewInput& input);
+
+/// The vote, distance, entropy and the share on the tokens that are not patches, as far as the model has them.
 std::vector<Measure> measuresOf(const ViewInput& input, const HeadMaps& heads);
 
 /// A card with the selected head's values, each beside a bar for every head.

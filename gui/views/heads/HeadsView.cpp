@@ -1,3 +1,4 @@
+#include "gui/engine/models/RunVotes.h"
 #include "gui/figures/drawing/Marks.h"
 #include "gui/figures/drawing/Pointer.h"
 #include "gui/views/Analyses.h"
@@ -17,6 +18,11 @@ constexpr double footerLine = 18;
 double tileFooter(bool hasMeasures)
 {
     return 4 + footerLine * (hasMeasures ? 2 : 1);
+}
+
+bool sortsByVote(const ViewInput& input)
+{
+    return input.spec.sortsByVote && !lacksVotes(*input.run->model);
 }
 
 double keyHeight(const ViewInput& input)
@@ -167,29 +173,45 @@ private:
         return {columns, picture};
     }
 
+    /// Under every tile of that width, on one line: at least two.
+    int measuresThatFit(double width) const
+    {
+        const TextStyle style{width < 170 ? 12 : 13};
+        int count = 0;
+        for (const Measure& measure : m_measures) {
+            double widest = 0;
+            for (const float value : measure.values)
+                widest = std::max(widest, textWidth(measure.format(value), style));
+            width -= widest + 8;
+            count += int(width >= 2);
+        }
+        return std::max(2, count);
+    }
+
     void drawTiles(const QRectF& area)
     {
         const int count = int(m_heads.maps.size());
         const QSizeF space = area.size() - QSizeF(0, keyHeight(m_input));
         const double roomy = arrangeTiles(space, tileFooter(true)).second.width();
-        const int measures =
-            m_input.spec.simple || roomy < 100 ? 0 : std::min(int(m_measures.size()), roomy >= 150 ? 3 : 2);
+        const int measures = m_input.spec.simple || roomy < 100 ? 0 : measuresThatFit(roomy);
         const auto [columns, picture] = arrangeTiles(space, tileFooter(measures > 0));
         const int rows = (count + columns - 1) / columns;
         const QSizeF pitch = picture + QSizeF(tileGap, tileGap + tileFooter(measures > 0));
         const double left = std::round(area.center().x() - (columns * pitch.width() - tileGap) / 2);
         const double top =
             area.top() + (m_input.spec.simple ? std::round((area.height() - rows * pitch.height() + tileGap) / 2) : 0);
-        for (int head = 0; head < count; ++head) {
-            const int row = head / columns;
-            drawTile(head, {QPointF(left + head % columns * pitch.width(), top + row * pitch.height()), picture},
-                     measures);
+        const std::vector<int> order =
+            ranking(sortsByVote(m_input) ? layerVotesOf(m_input) : std::vector<float>(count));
+        for (int place = 0; place < count; ++place) {
+            const int row = place / columns;
+            drawTile(order[place],
+                     {QPointF(left + place % columns * pitch.width(), top + row * pitch.height()), picture}, measures);
         }
         if (m_input.spec.simple)
             return;
         QStringList names{picture.width() >= 64 ? "head, highest share" : "head"};
         for (int i = 0; i < measures; ++i)
-            names << (i < 2 ? "" : "share ") + m_measures[i].name.toLower();
+            names << m_measures[i].key;
         m_figure.text({area.center().x(), top + rows * pitch.height() + 7}, "Under each: " + names.join(", "),
                       m_pane.muted(), Align::Centre, area.width());
     }
@@ -255,8 +277,9 @@ public:
         : View({.name = "heads",
                 .label = "Layer",
                 .page = Page::Heads,
-                .settings = mapSettings(
-                    {setting::layer, setting::head, setting::query, setting::direction, setting::sharedScale}),
+                .settings = mapSettings({setting::layer, setting::head, setting::query, setting::direction,
+                                         setting::sharedScale, setting::sortsByVote, setting::classNames,
+                                         setting::classIndices}),
                 .mainControls = {setting::query, setting::direction, setting::opacity},
                 .axis = layerAxis(),
                 .showsSingleHeads = true})
@@ -274,7 +297,10 @@ public:
     Caption caption(const ViewInput& input) const override
     {
         return {
-            "Attention heads", QString("layer %1, %2").arg(input.at.layer + 1).arg(queryPhrase(input)),
+            "Attention heads",
+            QString("layer %1, %2%3")
+                .arg(input.at.layer + 1)
+                .arg(queryPhrase(input), sortsByVote(input) ? ", largest vote first" : ""),
             QString("Each tile is one head, %1: %2.")
                 .arg(input.spec.sharedScale ? "on one shared scale" : "scaled to its own peak", readingClause(input)),
             attentionCaveat};
@@ -282,6 +308,8 @@ public:
 
     void draw(const Pane& pane, const QRectF& area) const override
     {
+        if (const auto error = lacksVotes(*pane.input.run->model); error && pane.input.spec.sortsByVote && !pane.isLive)
+            pane.input.access.warn({{error->subject(), error->cause(), "The heads stay in their own order."}});
         pane.figure.startGroup(area.adjusted(-4, -4, 4, 4));
         LayerSheet(pane).draw(area);
         pane.figure.startGroup();

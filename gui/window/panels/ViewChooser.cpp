@@ -3,6 +3,10 @@
 #include "gui/window/panels/PanelParts.h"
 #include "gui/window/widgets/Widgets.h"
 
+#include <QBoxLayout>
+
+#include <algorithm>
+
 namespace vitrine {
 
 QWidget* makeViewChooser(Session& session, const std::vector<const View*>& offered)
@@ -33,17 +37,32 @@ QWidget* makeSectionedViewChooser(Session& session, Page page)
         sections << view->info().section;
     sections.removeDuplicates();
 
-    QList<QWidget*> rows;
+    QBoxLayout* column = makeColumn({}, 14);
+    std::vector<std::pair<QWidget*, std::vector<const View*>>> rows;
     for (const QString& section : sections) {
         std::vector<const View*> offered = viewsOn(page);
         std::erase_if(offered, [&](const View* view) { return view->info().section != section; });
-        rows << holding(makeRow({makeLabel(section, 14, QFont::DemiBold)}, 0, {0, rows.isEmpty() ? 0 : 8, 0, 0}))
-             << makeViewChooser(session, offered);
+        rows.emplace_back(
+            holding(makeColumn({makeLabel(section, 14, QFont::DemiBold), makeViewChooser(session, offered)}, 6)),
+            offered);
+        column->addWidget(rows.back().first);
     }
-    QWidget* chooser = holding(makeColumn({makeSection(rows), makeRule()}, 0));
+    QWidget* chooser = holding(makeColumn({makeSection({holding(column)}), makeRule()}, 0));
     chooser->hide();
     QObject::connect(&session, &Session::renderedChanged, chooser, [=, &session] {
-        chooser->setVisible(session.rendered().view && session.rendered().view->info().page == page);
+        const RenderedFigure& rendered = session.rendered();
+        chooser->setVisible(rendered.view && rendered.view->info().page == page);
+        const auto comesFirst = [&](const View* view) {
+            return rendered.run && view->info().comesFirst && view->info().comesFirst(rendered.run->shape());
+        };
+        auto ordered = rows;
+        std::stable_partition(ordered.begin(), ordered.end(),
+                              [&](const auto& row) { return std::ranges::any_of(row.second, comesFirst); });
+        for (int place = 0; place < std::ssize(ordered); ++place)
+            if (QWidget* row = ordered[place].first; column->indexOf(row) != place) {
+                column->removeWidget(row);
+                column->insertWidget(place, row);
+            }
     });
     return chooser;
 }

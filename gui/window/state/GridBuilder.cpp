@@ -31,6 +31,10 @@ std::vector<Scene> mapsOnScreen(const Session& session)
     const View& view = *rendered.view;
     if (view.info().name == "patches") {
         figure.view = "input";
+    } else if (view.info().name == "votes") {
+        figure.view = "vote-map";
+        figure.layer = rendered.at.layer + 1;
+        figure.head = rendered.at.headId().head + 1;
     } else if (view.info().showsSingleHeads && view.accepts(setting::head)) {
         figure.view = "attention";
         figure.layer = rendered.at.layer + 1;
@@ -40,6 +44,10 @@ std::vector<Scene> mapsOnScreen(const Session& session)
         const QString otherwise =
             view.info().comparesTwo ? "relevance" : viewFor({}, rendered.run->shape()).info().name;
         figure.view = figure.methods.empty() ? otherwise : valuesOf(setting::methods.get(scene))[0];
+        if (figure.view == "votes") { // The method is that of all heads.
+            figure.view = "vote-map";
+            figure.layer = figure.head = 0;
+        }
     } else if (!view.isOneMap()) {
         return {};
     }

@@ -144,6 +144,10 @@ private slots:
             CacheAccess access(m_cache);
             const ExportTask task{scene.run.photo, m_folder.filePath("view.svg")};
             const auto error = errorOf([&] { exportScene(scene, task, access); });
+            if (view->info().name.startsWith("vote")) {
+                QVERIFY(error && QString(error->what()).contains("is an MLP"));
+                continue;
+            }
             QVERIFY2(!error, error ? error->what() : "");
             QVERIFY2(!contents(task.output).contains("<b>"), qPrintable(view->info().name));
         }
