@@ -5,9 +5,12 @@ target_sources(vitrine_core PRIVATE
     analysis/Faithfulness.cpp
     analysis/HeadFinder.cpp
     analysis/HeadStatistics.cpp
+    analysis/HeldReadout.cpp
     analysis/Lens.cpp
+    analysis/Matches.cpp
     analysis/ModelStatistics.cpp
     analysis/PatchMap.cpp
     analysis/RowStatistics.cpp
     analysis/Scratch.cpp
-    analysis/TokenStatistics.cpp)
+    analysis/TokenStatistics.cpp
+    analysis/Votes.cpp)

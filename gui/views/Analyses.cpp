@@ -2,9 +2,17 @@
 
 #include "core/model/Trace.h"
 #include "gui/engine/models/Explanations.h"
+#include "gui/engine/models/RunVotes.h"
 #include "gui/io/MemoryCap.h"
 
 namespace vitrine::analyses {
+
+QString methodObstacle(const ViewInput& input)
+{
+    const bool needsVotes = input.run->shape().classes > 0 && std::ranges::count(input.spec.methods, Method::Votes) > 0;
+    const auto error = needsVotes ? lacksVotes(*input.run->model) : std::nullopt;
+    return error ? QString::fromStdString(error->cause()) : QString();
+}
 
 PatchMap explanation(const ViewInput& input, Method method, int classIndex)
 {

@@ -13,6 +13,9 @@ inline bool hidesScratch(Method method)
     return method == Method::Relevance;
 }
 
+/// Why a model with classes has no map by one of the chosen methods; or nothing.
+QString methodObstacle(const ViewInput& input);
+
 /// A method's map for a class.
 PatchMap explanation(const ViewInput& input, Method method, int classIndex);
 

@@ -15,7 +15,8 @@ struct ViewInput {
     std::shared_ptr<const Run> run;
     FigureSpec spec;
     Selection at;
-    RunSpec asked; ///< What the Scene asks for, where the view starts from another run.
+    RunSpec asked;            ///< What the Scene asks for, where the view starts from another run.
+    QString pairedPhoto = {}; ///< The Scene's second photo, in a view that pairs photos; or empty.
 
     QString label(int classIndex) const { return isolated(run->labels->brief[classIndex]); }
     QString scoreText(double score) const { return classScoreText(score, run->shape().scoring); }
@@ -76,6 +77,10 @@ public:
         bool statesInputSize = false;      ///< So its caption need not.
         bool isOffered = true;             ///< Otherwise only a slide or --view leads to it.
         bool hidesPagePredictions = false; ///< They would be out of place beside it, or it draws them itself.
+        bool pairsPhotos = false;          ///< It draws both photos of a comparison itself.
+        bool showsAllPhotos = false;       ///< The window gives it every open photo.
+        /// Whether it is what such a model is best known for. Its section then comes first in the side panel.
+        bool (*comesFirst)(const ModelShape&) = nullptr;
     };
 
     explicit View(Info info) : m_info(std::move(info)) {}
@@ -121,6 +126,9 @@ std::vector<const View*> viewsOn(Page page);
 const View& viewNamed(const QString& name);
 /// The one that `spec` names, or else the one that suits the model.
 const View& viewFor(const FigureSpec& spec, const ModelShape& shape);
+
+/// Whether the figure is about one class, and says which. The Heads page names one only if the user chose it.
+bool namesClass(const View& view, const FigureSpec& spec);
 
 /// Models trained without labels show more in their last layer's attention than in their rollout.
 bool suitsLastLayer(const ModelShape& shape);

@@ -27,9 +27,12 @@ const std::vector<const View*>& views()
             VIEW(headsView),
             VIEW(atlasView),
             VIEW(matrixView),
+            VIEW(headPhotosView),
             VIEW(deletionView),
             VIEW(relevanceView),
             VIEW(gradCamView),
+            VIEW(votesView),
+            VIEW(voteMapView),
             VIEW(lensView),
             VIEW(probeView),
             VIEW(experimentView),
@@ -42,6 +45,8 @@ const std::vector<const View*>& views()
             VIEW(featuresView),
             VIEW(tokenSimilarityView),
             VIEW(tokenNormsView),
+            VIEW(matchesView),
+            VIEW(sharedColoursView),
             VIEW(architectureView),
             VIEW(textView),
         };
@@ -96,6 +101,11 @@ const View& viewFor(const FigureSpec& spec, const ModelShape& shape)
     if (!spec.view.isEmpty())
         return viewNamed(spec.view);
     return viewNamed(suitsLastLayer(shape) ? "attention" : "rollout");
+}
+
+bool namesClass(const View& view, const FigureSpec& spec)
+{
+    return view.accepts(setting::classNames) && (view.info().page != Page::Heads || spec.classCount() > 0);
 }
 
 bool suitsLastLayer(const ModelShape& shape)

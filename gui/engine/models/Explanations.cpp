@@ -4,6 +4,7 @@
 #include "core/analysis/Explanation.h"
 #include "core/analysis/Scratch.h"
 #include "core/model/Backward.h"
+#include "gui/engine/models/RunVotes.h"
 
 namespace vitrine {
 std::size_t bytesOf(const Gradients& gradients)
@@ -23,6 +24,8 @@ PatchMap explain(CacheAccess& access, const std::shared_ptr<const Run>& run, Met
 {
     if (method == Method::Rollout)
         return rolloutOf(access, run, token, {.lastLayer = run->shape().layers - 1});
+    if (method == Method::Votes)
+        return votesOf(access, run, classIndex)->mapOfLayers(0, run->shape().layers - 1);
     const auto gradients =
         access.require(cacheKey("gradients", run->readOutKey, classIndex), [=](CacheAccess& waiting) {
             return backward(*run->model->model, *run->trace, classIndex, waiting.progress());

@@ -34,7 +34,7 @@ VITRINE_SETTING(double, discard, 0,
 
 VITRINE_SETTING(QStringList, otherPhotos, QStringList(),
     .flag = "with-photo", .text = listOf<QStringList>(plainText("IMAGE")),
-    .help = "Another photo to average over. Repeatable.",
+    .help = "Another photo to average over, or to show with this one. Repeatable.",
     .control = {Kind::Photos, "Over", {"This photo", "All open"}})
 
 VITRINE_SETTING(Query, key, Query(),
@@ -62,7 +62,8 @@ VITRINE_SETTING(std::vector<int>, classIndices, std::vector<int>(),
     .scope = SharedByPages | ResetWithModel)
 
 VITRINE_SETTING(std::vector<Method>, methods, std::vector<Method>(),
-    .flag = "method", .text = listOf<std::vector<Method>>(choiceText<Method>({"relevance", "gradcam", "rollout"}), 2),
+    .flag = "method",
+    .text = listOf<std::vector<Method>>(choiceText<Method>({"relevance", "gradcam", "rollout", "votes"}), 2),
     .help = "The map to test or to follow. Give two to compare them.",
     .control = {Kind::Method, "Method"})
 
@@ -75,6 +76,21 @@ VITRINE_SETTING(bool, inserts, false,
 VITRINE_SETTING(int, step, 2,
     .flag = "share", .text = tenthsText(),
     .help = "The share of patches deleted or inserted in the pictures (default: 0.2).")
+
+VITRINE_SETTING(bool, sortsByVote, false,
+    .flag = "sort-by-vote", .text = switchTo(true),
+    .help = "Put a layer's heads in the order of their votes.",
+    .control = {Kind::HeadOrder, "Order", {"Number", "Vote"}})
+
+VITRINE_SETTING(bool, rootScale, false,
+    .flag = "root-scale", .text = switchTo(true),
+    .help = "Colour votes by their square root, which brings out the small ones.",
+    .control = {Kind::Segments, "Colours", {"Linear", "Square root"}})
+
+VITRINE_SETTING(bool, mutual, false,
+    .flag = "mutual", .text = switchTo(true),
+    .help = "Show the strongest mutual matches, not those of one patch.",
+    .control = {Kind::Segments, "Show", {"One patch", "Mutual"}})
 
 VITRINE_SETTING(Look, look, Look::Auto,
     .flag = "look", .text = choiceText<Look>({"auto", "heat", "spotlight", "raw"}),

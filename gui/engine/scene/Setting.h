@@ -20,6 +20,7 @@ struct ControlSpec {
         // The options or the state of these depend on the model or the view.
         FirstLayer,
         Head,
+        HeadOrder,
         Token,
         Method,
         Look,

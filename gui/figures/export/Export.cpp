@@ -87,7 +87,8 @@ void checkFormat(const Scene& scene, const View& view, Format format)
         refuse(QString("The %1 view has no layers to step through.").arg(view.info().name), "Export it as one slide.");
     if (scene.sheet.bare && format == Format::Html)
         throw makeError(Error::Code::Usage, "--bare", "A web page is never the overlay alone.", "Leave the flag out.");
-    if (isRaw(format) && (scene.compares() || (scene.figure.classCount() > 1 && view.isOneMap())))
+    const bool hasTwoSides = view.info().pairsPhotos ? !scene.compareModel.isEmpty() : scene.compares();
+    if (isRaw(format) && (hasTwoSides || (scene.figure.classCount() > 1 && view.isOneMap())))
         refuse("Raw values are those of one side, not of a comparison.", "Export each side by itself.");
     if (scene.sheet.background == Background::Transparent && !scene.sheet.bare &&
         (format == Format::Jpeg || isAnimation(format) || scene.sheet.steps == LayerSteps::Animation))

@@ -1,5 +1,6 @@
 #include "gui/window/panels/Controls.h"
 
+#include "gui/engine/models/RunVotes.h"
 #include "gui/figures/drawing/Pointer.h"
 #include "gui/figures/export/CommandText.h"
 #include "gui/window/widgets/Widgets.h"
@@ -46,6 +47,12 @@ Control lookControl(const Session& session, const View& view)
     Control control = plainControl(session, setting::look, Kind::Menu);
     if (view.info().showsSingleHeads)
         control.options[0] = "Blocks from zero";
+    if (!view.accepts(setting::colourMap)) // A signed map has no spotlight.
+        return {control.label,
+                Kind::Segments,
+                {"Smooth", "Raw"},
+                [=] { return int(Look(control.get()) == Look::Raw); },
+                [=](Scene& scene, int raw) { control.set(scene, int(raw ? Look::Raw : Look::Auto)); }};
     if (view.info().showsSingleHeads || view.accepts(setting::head))
         return control;
     return {control.label, Kind::Segments, control.options.mid(1), [=] { return std::max(0, control.get() - 1); },
@@ -55,7 +62,7 @@ Control lookControl(const Session& session, const View& view)
 Control headControl(const Session& session, const ModelShape& shape)
 {
     Control control = plainControl(session, setting::head, Kind::Menu);
-    control.options << "All, fused";
+    control.options << (session.accepts(setting::fusion) ? "All, fused" : "All");
     for (int head = 1; head <= shape.heads; ++head)
         control.options << QString("Head %1").arg(head);
     control.get = [&session] { return session.head(); };
@@ -70,6 +77,12 @@ Control methodControl(const Session& session, const Run& run, bool offersPairs)
         choices.insert(choices.end(), {{Relevance, GradCam}, {Relevance, Rollout}, {GradCam, Rollout}});
     else if (run.shape().classes == 0)
         choices = {{Rollout}};
+    if (!lacksVotes(*run.model)) {
+        choices.insert(choices.begin() + 3, std::vector{Method::Votes});
+        if (offersPairs)
+            choices.insert(choices.end(),
+                           {{Relevance, Method::Votes}, {GradCam, Method::Votes}, {Rollout, Method::Votes}});
+    }
     QStringList options;
     for (const std::vector<Method>& methods : choices)
         options << capitalised(methodName(methods[0])) + (methods.size() > 1 ? " | " + methodName(methods[1]) : "");
@@ -129,6 +142,8 @@ std::optional<Control> controlFor(const Session& session, const Setting& setting
         return view.spansLayers() ? std::optional(firstLayerControl(session, spec, run.shape())) : std::nullopt;
     case ControlSpec::Kind::Head:
         return view.info().showsSingleHeads ? std::nullopt : std::optional(headControl(session, run.shape()));
+    case ControlSpec::Kind::HeadOrder:
+        return lacksVotes(*run.model) ? std::nullopt : std::optional(plainControl(session, setting, Kind::Segments));
     case ControlSpec::Kind::Token: return queryControl(session, run, isMain && view.info().showsSingleHeads);
     case ControlSpec::Kind::Method: return methodControl(session, run, view.info().comparesTwo);
     case ControlSpec::Kind::Look: return lookControl(session, view);
@@ -137,6 +152,8 @@ std::optional<Control> controlFor(const Session& session, const Setting& setting
                        [&session] { return int(session.rendered().at.hidesScratch); },
                        [](Scene& scene, int hide) { scene.figure.scratch = hide ? Scratch::Hide : Scratch::Show; }};
     case ControlSpec::Kind::Photos:
+        if (view.info().showsAllPhotos)
+            break;
         return Control{spec.label, Kind::Segments, spec.options,
                        [&session] { return int(!session.scene().figure.otherPhotos.isEmpty()); },
                        [&session](Scene& scene, int all) {

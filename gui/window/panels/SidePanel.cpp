@@ -91,7 +91,7 @@ QWidget* SidePanel::makePredictions()
         const RenderedFigure& rendered = m_session.rendered();
         std::vector<int> lettered = rendered.at.classes;
         const bool showsTwo = rendered.view->info().comparesTwo && m_session.scene().figure.methods.size() < 2;
-        lettered.resize(!rendered.view->accepts(setting::classNames)
+        lettered.resize(!namesClass(*rendered.view, m_session.scene().figure)
                             ? 0
                             : std::min<std::size_t>(lettered.size(),
                                                     showsTwo || m_session.scene().figure.classCount() > 1 ? 2 : 1));

@@ -94,6 +94,7 @@ void Session::showSlide(const Scene& scene)
 {
     m_runBeforeSlides = preferredRun();
     m_slide = scene;
+    m_suppliedPair = false;
     setScene(scene);
 }
 
@@ -114,7 +115,25 @@ void Session::edit(const std::function<void(Scene&)>& change)
     change(scene);
     if (!scene.run.hasGridOf(m_scene.run) && scene.run.experiments == m_scene.run.experiments)
         scene.run.experiments.masked.clear();
+    supplyPhotos(scene);
     setScene(scene);
+}
+
+void Session::supplyPhotos(Scene& scene)
+{
+    const View* view = scene.figure.view.isEmpty() ? nullptr : &viewNamed(scene.figure.view);
+    if (view && view->info().showsAllPhotos &&
+        (scene.figure.view != m_scene.figure.view || scene.figure.otherPhotos.isEmpty()))
+        scene.figure.otherPhotos = photoPaths();
+    if (!view || !view->info().pairsPhotos) {
+        if (std::exchange(m_suppliedPair, false) && scene.comparePhoto == m_scene.comparePhoto)
+            scene.comparePhoto.clear();
+    } else if (scene.comparePhoto.isEmpty() || scene.comparePhoto == scene.run.photo) {
+        QStringList others = photoPaths();
+        others.removeAll(scene.run.photo);
+        m_suppliedPair |= scene.comparePhoto.isEmpty();
+        scene.comparePhoto = others.contains(m_scene.run.photo) ? m_scene.run.photo : others.value(0);
+    }
 }
 
 void Session::setPage(Page page)

@@ -67,7 +67,7 @@ public:
     void stepHead(int step);
     void moveQuery(int down, int right);
     void moveKey(int down, int right);
-    /// Makes it class A (0) or B (1), and goes to the Explain page unless the view uses classes.
+    /// Makes it class A (0) or B (1), and goes to the Explain page unless the view is about classes.
     void chooseClass(int slot, int classIndex);
 
     const std::vector<OpenPhoto>& photos() const { return m_photos; }
@@ -124,6 +124,8 @@ private:
     void findMissingModel();
     /// A number of heads that was kept for other weights of the same name would run, and give wrong results.
     void dropOutdatedHeads();
+    /// Gives a view of several photos the open ones, in a scene that is about to replace the current one.
+    void supplyPhotos(Scene& scene);
     void appendPhoto(const OpenPhoto& photo);
     /// The current page's, and those that the other pages keep.
     void editFigures(const std::function<void(FigureSpec&)>& change);
@@ -139,6 +141,7 @@ private:
     Query m_lastPin;
     std::optional<QPointF> m_preview;
     bool m_photoOnly = false;
+    bool m_suppliedPair = false; ///< The scene has a second photo only because its view needs one.
     RenderedFigure m_rendered;
     std::vector<OpenPhoto> m_photos;
     QStringList m_recentFiles;

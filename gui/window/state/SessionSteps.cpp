@@ -36,7 +36,7 @@ int Session::head() const
 
 void Session::chooseClass(int slot, int classIndex)
 {
-    if (!m_rendered.view->accepts(setting::classNames))
+    if (!m_rendered.view->accepts(setting::classNames) || m_page == Page::Heads)
         setPage(Page::Explain);
     edit([&](Scene& scene) {
         FigureSpec& figure = scene.figure;
