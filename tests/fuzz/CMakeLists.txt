@@ -11,6 +11,7 @@ set(Safetensors vitrine_core models/formats/*.safetensors checkpoints/bare/*.saf
     checkpoints/vit-pytorch/*.safetensors)
 set(StateDictionary vitrine_core models/formats/*.pth models/formats/*.bin models/formats/*.pt checkpoints/bare/*.pth)
 set(Config vitrine_core models/*config.json models/*.index.json)
+set(Tokenizer vitrine_core tokenizers/clip/*.json tokenizers/*.txt tokenizers/*.py)
 set(Scene vitrine_engine scenes/*.json)
 set(Lesson vitrine_engine lessons/*.vitrine-lesson lessons/*.json ../../resources/lessons/*.json)
 set(Classes vitrine_engine classes/*.vitrine-classes)

@@ -5,6 +5,7 @@
 #include "gui/io/hub/HubSnapshot.h"
 #include "gui/io/hub/HubTransfer.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <span>
 #include <utility>
@@ -21,8 +22,8 @@ public:
 
     QString run(Warnings* warnings)
     {
-        const bool hasConfig = fetchJsonIfAny(configName);
-        const bool isAdapter = fetchJsonIfAny(adapterConfigName);
+        const bool hasConfig = fetchSmallIfAny(configName);
+        const bool isAdapter = fetchSmallIfAny(adapterConfigName);
         std::vector<RemoteFile> weights = describeWeights(weightNames);
         if (weights.empty() && !hasConfig && !isAdapter)
             throw makeError(Error::Code::Model, m_repo, "The hub has no such model, or it has no config.json.",
@@ -41,9 +42,12 @@ public:
             weights.push_back(adapter.front());
         }
         if (!isTimm(snapshot())) {
-            fetchJsonIfAny(preprocessorName);
-            fetchJsonIfAny(processorName);
+            fetchSmallIfAny(preprocessorName);
+            fetchSmallIfAny(processorName);
         }
+        for (const QStringList& names : tokenizerChoices(snapshot()))
+            if (std::ranges::all_of(names, [this](const QString& name) { return fetchSmallIfAny(name); }))
+                break;
         for (const QString& name : m_absent)
             m_cache.markAbsent(m_client.commit(), name);
         fetchWeights(weights);
@@ -68,18 +72,19 @@ private:
         return file;
     }
 
-    bool fetchJsonIfAny(const QString& name)
+    bool fetchSmallIfAny(const QString& name)
     {
         const auto file = describe(name);
         if (file)
-            fetchJson(*file);
+            fetchSmall(*file);
         return file.has_value();
     }
 
-    void fetchJson(const RemoteFile& file)
+    void fetchSmall(const RemoteFile& file)
     {
         if (std::cmp_greater(file.size, maximumJsonBytes))
-            throw makeError(Error::Code::Limit, m_repo, file.name + " is over the limit of 16 MB for JSON.",
+            throw makeError(Error::Code::Limit, m_repo,
+                            file.name + " is over the limit of 16 MB for JSON and tokenizers.",
                             "Choose another model.");
         transfer(m_client, m_cache, file, {.stop = m_progress.stop});
     }
@@ -95,7 +100,7 @@ private:
 
     std::vector<RemoteFile> describeShards(const RemoteFile& index)
     {
-        fetchJson(index);
+        fetchSmall(index);
         std::vector<RemoteFile> shards;
         for (const QString& name : shardsIn(snapshot(), index.name)) {
             const auto shard = m_client.describe(name);

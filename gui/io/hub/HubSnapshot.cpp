@@ -46,6 +46,20 @@ bool knowsPreprocessing(const ModelCache& cache, const QString& commit)
             (snapshot.exists(processorName) || cache.isMarkedAbsent(commit, processorName)));
 }
 
+// Python's AutoModel fetches no tokenizer.
+bool knowsTokenizer(const ModelCache& cache, const QString& commit)
+{
+    const QDir snapshot(cache.snapshot(commit));
+    const auto isHeld = [&](const QStringList& names) {
+        return std::ranges::all_of(names, [&](const QString& name) { return snapshot.exists(name); });
+    };
+    const auto isAbsent = [&](const QStringList& names) {
+        return std::ranges::any_of(names, [&](const QString& name) { return cache.isMarkedAbsent(commit, name); });
+    };
+    const QList<QStringList> choices = tokenizerChoices(snapshot);
+    return std::ranges::any_of(choices, isHeld) || std::ranges::all_of(choices, isAbsent);
+}
+
 // timm has its own models' configs in its code, and downloads only their weights. For those of the catalog, a folder
 // in Vitrine's cache joins the same config to a link to the weights. In the snapshot, Python would take it for the
 // hub's.
@@ -73,6 +87,16 @@ std::optional<QString> withKnownConfig(const QString& repo, const QFileInfo& wei
 }
 
 } // namespace
+
+QList<QStringList> tokenizerChoices(const QDir& snapshot)
+{
+    const QString type = jsonIn(snapshot, configName).value("model_type").toString();
+    if (type == "clip")
+        return {{"tokenizer.json"}, {"vocab.json", "merges.txt"}};
+    if (type == "siglip")
+        return {{"spiece.model"}, {"tokenizer.model"}};
+    return {};
+}
 
 bool isTimm(const QDir& snapshot)
 {
@@ -115,7 +139,7 @@ std::optional<QString> findModel(const QString& reference)
     if (weights.isEmpty())
         return std::nullopt;
     if (snapshot.exists(configName) || cache.isMarkedAbsent(commit, configName))
-        return snapshotIf(knowsPreprocessing(cache, commit));
+        return snapshotIf(knowsPreprocessing(cache, commit) && (knowsTokenizer(cache, commit) || isOffline()));
     if (auto folder = withKnownConfig(model->repo, QFileInfo(snapshot, weights.first())))
         return folder;
     // Where the config cannot be fetched, bare weights still load, with warnings of what was assumed.

@@ -16,6 +16,9 @@ inline constexpr std::array weightNames{"model.safetensors", "model.safetensors.
                                         "pytorch_model.bin.index.json"};
 inline constexpr std::array adapterWeightNames{"adapter_model.safetensors", "adapter_model.bin"};
 
+/// The sets of files that can each make up the tokenizer, the preferred one first. None for a model that reads no text.
+QList<QStringList> tokenizerChoices(const QDir& snapshot);
+
 /// timm keeps the preprocessing in config.json.
 bool isTimm(const QDir& snapshot);
 bool isIndex(const QString& name);

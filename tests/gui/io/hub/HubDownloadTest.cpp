@@ -40,6 +40,35 @@ private slots:
         QCOMPARE(totals, QSet<qint64>{300'000});
     }
 
+    void aModelThatReadsTextBringsItsTokenizer_data()
+    {
+        QTest::addColumn<QByteArray>("type");
+        QTest::addColumn<QByteArrayList>("names");
+        QTest::newRow("CLIP") << QByteArray("clip") << QByteArrayList{"tokenizer.json"};
+        QTest::newRow("older CLIP") << QByteArray("clip") << QByteArrayList{"vocab.json", "merges.txt"};
+        QTest::newRow("SigLIP") << QByteArray("siglip") << QByteArrayList{"spiece.model"};
+        QTest::newRow("SigLIP 2") << QByteArray("siglip") << QByteArrayList{"tokenizer.model"};
+        QTest::newRow("none") << QByteArray("siglip") << QByteArrayList();
+    }
+
+    void aModelThatReadsTextBringsItsTokenizer()
+    {
+        QFETCH(QByteArray, type);
+        QFETCH(QByteArrayList, names);
+        FakeHub fake;
+        fake.files["config.json"] = QByteArray(R"({"model_type": "TYPE"})").replace("TYPE", type);
+        for (const QByteArray& name : names)
+            fake.files[name] = "the tokens of " + name;
+        hub::downloadModel(FakeHub::repo);
+        QVERIFY(hub::findModel(FakeHub::repo));
+
+        for (const QByteArray& name : names) { // Python leaves such a snapshot when it loads only the model.
+            QVERIFY(QFile::remove(fake.snapshot() + '/' + name));
+            QVERIFY(!hub::findModel(FakeHub::repo));
+            QCOMPARE(contentOf(hub::downloadModel(FakeHub::repo) + '/' + name), fake.files[name]);
+        }
+    }
+
     void survivesAnyNumberOfCuts()
     {
         FakeHub fake;

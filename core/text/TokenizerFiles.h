@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/base/Error.h"
+#include "core/text/Tokenizer.h"
+
+// The readers behind loadTokenizer.
+
+namespace vitrine {
+
+/// CLIP's, from tokenizer.json.
+std::unique_ptr<Tokenizer> readBytePairs(const std::filesystem::path& file);
+/// The same from vocab.json and merges.txt.
+std::unique_ptr<Tokenizer> readBytePairs(const std::filesystem::path& vocabulary, const std::filesystem::path& merges);
+
+/// What is done to a text before SentencePiece reads it.
+enum class TextCleaning {
+    LowerCase,        ///< SigLIP 2
+    LowerCaseAndPlain ///< SigLIP: also no ASCII punctuation, and single spaces
+};
+std::unique_ptr<Tokenizer> readSentencePieces(const std::filesystem::path& file, TextCleaning cleaning);
+
+/// Up to 16 MB.
+std::string readTokenizerFile(const std::filesystem::path& file);
+Error brokenTokenizer(const std::filesystem::path& file, const std::string& reason);
+
+} // namespace vitrine
