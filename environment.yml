@@ -11,12 +11,14 @@ dependencies:
   - dcmtk
   - eigen >=3.4
   - giflib
+  - icu
   - lcms2
   - libexif
   - libheif
   - libhwy >=1.0
   - libjpeg-turbo
   - libopencv
+  - libsentencepiece
   - libtiff
   - libzip
   - nlohmann_json

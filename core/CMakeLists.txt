@@ -18,7 +18,7 @@ target_link_libraries(vitrine_core
     PRIVATE OpenCVImgproc::imgproc Threads::Threads
     PUBLIC Eigen3::Eigen nlohmann_json::nlohmann_json)
 
-foreach(part base kernels image model checkpoint analysis learning)
+foreach(part base kernels image model checkpoint text analysis learning)
     include(${part}/Sources.cmake)
 endforeach()
 
@@ -26,7 +26,8 @@ set(headers ${CMAKE_INSTALL_INCLUDEDIR}/vitrine)
 install(TARGETS vitrine_core EXPORT VitrineTargets ARCHIVE COMPONENT library INCLUDES DESTINATION ${headers})
 # The SIMD kernels and the file parsers stay inside.
 install(DIRECTORY ./ DESTINATION ${headers}/core COMPONENT library FILES_MATCHING PATTERN *.h
-    PATTERN *-inl.h EXCLUDE PATTERN KernelSet.h EXCLUDE PATTERN ControlGroups.h EXCLUDE PATTERN checkpoint EXCLUDE)
+    PATTERN *-inl.h EXCLUDE PATTERN KernelSet.h EXCLUDE PATTERN ControlGroups.h EXCLUDE PATTERN checkpoint EXCLUDE
+    PATTERN TokenizerFiles.h EXCLUDE PATTERN Unicode.h EXCLUDE)
 install(FILES checkpoint/Checkpoint.h DESTINATION ${headers}/core/checkpoint COMPONENT library)
 
 include(CMakePackageConfigHelpers)
@@ -34,5 +35,5 @@ set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Vitrine)
 write_basic_package_version_file(VitrineConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT VitrineTargets NAMESPACE Vitrine:: DESTINATION ${package} COMPONENT library)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/VitrineConfigVersion.cmake DESTINATION ${package} COMPONENT library)
-install(FILES ../cmake/FindLibzip.cmake ../cmake/FindOpenCVImgproc.cmake ../cmake/VitrineConfig.cmake
-    DESTINATION ${package} COMPONENT library)
+install(FILES ../cmake/FindLibzip.cmake ../cmake/FindOpenCVImgproc.cmake ../cmake/FindSentencePiece.cmake
+    ../cmake/VitrineConfig.cmake DESTINATION ${package} COMPONENT library)

@@ -17,7 +17,7 @@ readonly recent_packages=('qt6-base-dev (>= 6.4)' 'libhwy-dev (>= 1.0)')
 readonly build_packages=(
     cmake dpkg-dev g++ ninja-build pkg-config
     "${recent_packages[@]}" qt6-svg-dev libgl-dev
-    libeigen3-dev libopencv-core-dev libopencv-imgproc-dev libzip-dev nlohmann-json3-dev
+    libeigen3-dev libicu-dev libopencv-core-dev libopencv-imgproc-dev libsentencepiece-dev libzip-dev nlohmann-json3-dev
     libdcmtk-dev libexif-dev libgif-dev libheif-dev libjpeg-dev liblcms2-dev libopenjp2-7-dev libtiff-dev zlib1g-dev
     "${runtime_packages[@]}"
 )
