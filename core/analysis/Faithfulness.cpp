@@ -9,14 +9,22 @@
 namespace vitrine {
 namespace {
 
-std::vector<float> logitsFrom(const Model& model, const Trace& trace, int layer, const Experiments& experiments,
-                              const Progress& progress)
+std::vector<float> logitsFrom(const Model& model, const Trace& trace, const ConstMatrixRef& tokens, int layer,
+                              const Experiments& experiments, const Progress& progress)
 {
     ExperimentHooks hooks(experiments);
-    const Vector logits =
-        readOut(model, encode(model, trace.hidden(layer), layer, trace.layers(), {&hooks}, progress)).logits;
+    const Vector logits = predictFrom(model, tokens, trace.geometry().grid(), layer, {&hooks}, progress).logits;
     return {logits.begin(), logits.end()};
 }
+
+struct HeadOutputKeeper : Hooks {
+    Matrix joined;
+
+    void headOutput(HeadId head, MatrixRef output) override
+    {
+        joined.middleCols(head.head * output.cols(), output.cols()) = output;
+    }
+};
 
 } // namespace
 
@@ -40,22 +48,44 @@ std::vector<float> logitsWithout(const Model& model, const Trace& trace, const P
         if (missing[i])
             experiments.masked.push_back(trace.geometry().grid().patch(i));
     ExperimentHooks hooks(experiments);
-    const Vector logits = forward(model, trace.input(), {&hooks}, progress).logits;
+    const Vector logits = predict(model, trace.input(), {&hooks}, progress).logits;
     return {logits.begin(), logits.end()};
 }
 
 std::vector<float> logitsSkipping(const Model& model, const Trace& trace, int layer, const Progress& progress)
 {
-    Experiments experiments = trace.experiments();
-    experiments.skippedLayers.push_back(layer);
-    return logitsFrom(model, trace, layer, experiments, progress);
+    checkExperiments({.skippedLayers = {layer}}, model.shape);
+    return logitsFrom(model, trace, trace.hidden(layer), layer + 1, trace.experiments(), progress);
+}
+
+std::vector<float> joinedHeadsOf(const Model& model, const Trace& trace, int layer, const Progress& progress)
+{
+    ExperimentHooks experiments(trace.experiments());
+    HeadOutputKeeper keeper;
+    keeper.joined.resize(trace.geometry().tokenCount(), model.shape.attentionWidth());
+    encode(model, trace.hidden(layer), {.grid = trace.geometry().grid()}, layer, layer + 1, {&experiments, &keeper},
+           progress);
+    return {keeper.joined.data(), keeper.joined.data() + keeper.joined.size()};
+}
+
+std::vector<float> logitsMuting(const Model& model, const Trace& trace, HeadId head, std::vector<float> joinedHeads,
+                                const Progress& progress)
+{
+    if (trace.experiments().skips(head.layer))
+        return logitsSkipping(model, trace, head.layer, progress);
+    const int d = model.shape.headWidth();
+    Eigen::Map<Matrix> joined(joinedHeads.data(), trace.geometry().tokenCount(), model.shape.attentionWidth());
+    joined.middleCols(head.head * d, d).setZero();
+    const bool needsOneToken = head.layer == trace.layers() - 1 && model.readout.pooling == Pooling::ClassToken;
+    const Eigen::Index rows = needsOneToken ? 1 : joined.rows();
+    const Matrix output = finishBlock(model, head.layer, trace.hidden(head.layer).topRows(rows), joined.topRows(rows));
+    return logitsFrom(model, trace, output, head.layer + 1, trace.experiments(), progress);
 }
 
 std::vector<float> logitsMuting(const Model& model, const Trace& trace, HeadId head, const Progress& progress)
 {
-    Experiments experiments = trace.experiments();
-    experiments.mutedHeads.push_back(head);
-    return logitsFrom(model, trace, head.layer, experiments, progress);
+    checkExperiments({.mutedHeads = {head}}, model.shape);
+    return logitsMuting(model, trace, head, joinedHeadsOf(model, trace, head.layer, progress), progress);
 }
 
 double areaUnder(const std::vector<float>& curve)

@@ -25,6 +25,12 @@ std::vector<float> logitsWithout(const Model& model, const Trace& trace, const P
 std::vector<float> logitsSkipping(const Model& model, const Trace& trace, int layer, const Progress& progress = {});
 std::vector<float> logitsMuting(const Model& model, const Trace& trace, HeadId head, const Progress& progress = {});
 
+/// [T · D]: a layer's heads side by side, before the projection. Muting changes nothing up to there, so a sweep
+/// computes this once a layer, and gives it to the function below.
+std::vector<float> joinedHeadsOf(const Model& model, const Trace& trace, int layer, const Progress& progress = {});
+std::vector<float> logitsMuting(const Model& model, const Trace& trace, HeadId head, std::vector<float> joinedHeads,
+                                const Progress& progress);
+
 /// By trapezoids, for points spread evenly from 0 to 1.
 double areaUnder(const std::vector<float>& curve);
 

@@ -26,6 +26,7 @@
 
 #include "core/kernels/Product-inl.h"
 #include "core/kernels/Rowwise-inl.h"
+#include "core/kernels/Strassen-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace vitrine::HWY_NAMESPACE {
@@ -36,6 +37,8 @@ void describeKernels(KernelSet* set)
             tileRows,
             panelWidth,
             multiplyPart,
+            sumQuarters,
+            multiplyQuarters,
             transpose,
             normalize,
             softmax,

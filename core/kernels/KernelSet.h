@@ -29,6 +29,7 @@ using OutputRows = Rows<float>;
 struct Product {
     /// A panel is [inner, panelWidth], contiguous, and zero past the last column. The stride is from panel to panel.
     enum class Layout { Plain, Transposed, Panels, TransposedPanels };
+    static constexpr int maximumDepth = 768;
 
     int rows = 0;
     int inner = 0;
@@ -41,6 +42,19 @@ struct Product {
     const float* bias = nullptr;  ///< Padded to whole panels; or null.
     bool adds = false;            ///< c += scale * (a b + bias)
     const float* scale = nullptr; ///< [columns], or null for 1
+    int depth = 0;                ///< The most inputs that a tile sums over at a time. runProduct chooses it.
+};
+
+/// The same by Strassen's method, for b in whole pairs of panels, a bias, and an inner size that 2 * depth divides.
+struct StrassenProduct : Product {
+    static constexpr int maximumDepth = 384;
+    static constexpr int sumCount = 5;
+
+    OutputRows sums; ///< [sumCount * halfRows, inner / 2], with aligned rows
+
+    /// Of an odd number of rows, the middle one is in both halves.
+    int halfRows() const { return (rows + 1) / 2; }
+    int bottomRow() const { return rows / 2; }
 };
 
 /// The part of c that one thread computes at a time. Its first column is the first of a panel.
@@ -66,8 +80,13 @@ struct KernelSet {
     int tileRows;
     int panelWidth;
 
-    /// The order of additions depends on `inner` alone, so the way c is cut into parts never changes a result.
+    /// The order of additions depends on `inner` and `depth` alone, so the way c is cut into parts never changes a
+    /// result.
     void (*multiply)(const Product& product, const ProductPart& part);
+    /// Fills one row of each of the sums of a's quarters.
+    void (*sumQuarters)(const StrassenProduct& product, int row);
+    /// Then computes a part of c's top half, and the same part of its bottom half.
+    void (*multiplyQuarters)(const StrassenProduct& product, const ProductPart& part);
     /// from [rows, columns] -> to [columns, rows]
     void (*transpose)(InputRows from, int rows, int columns, OutputRows to);
 
@@ -99,6 +118,15 @@ const KernelSet& currentKernels();
 
 /// Computes the whole product, on the thread pool if it is large enough.
 void runProduct(const KernelSet& kernels, const Product& product);
+
+/// The height that cuts `rows` evenly into parts that the kernels can take, in a multiple of `ways` where each part is
+/// then still a few tiles high.
+int rowsOfPart(int rows, const KernelSet& kernels, int ways);
+
+inline int divideUp(int value, int divisor)
+{
+    return (value + divisor - 1) / divisor;
+}
 
 /// The rows of an Eigen matrix or view.
 template <typename View>

@@ -8,20 +8,6 @@
 namespace vitrine {
 namespace {
 
-int divideUp(int value, int divisor)
-{
-    return (value + divisor - 1) / divisor;
-}
-
-/// The height that cuts `rows` evenly into parts that the kernels can take, in a multiple of `ways` where each part is
-/// then still a few tiles high.
-int rowsOfPart(int rows, const KernelSet& kernels, int ways)
-{
-    const int fewest = divideUp(rows, ProductPart::maximumRows);
-    const int parts = std::max(fewest, std::min(divideUp(fewest, ways) * ways, rows / (3 * kernels.tileRows)));
-    return divideUp(divideUp(rows, parts), kernels.tileRows) * kernels.tileRows;
-}
-
 Product productOf(const ConstMatrixRef& a, const ConstMatrixRef& b, MatrixRef c)
 {
     return {.rows = int(c.rows()),
@@ -60,36 +46,6 @@ void softmaxOfScores(const ConstMatrixRef& q, const ConstMatrixRef& k, MatrixRef
 }
 
 } // namespace
-
-void runProduct(const KernelSet& kernels, const Product& product)
-{
-    if (product.rows == 0 || product.columns == 0)
-        return;
-    eigen_assert(product.inner > 0);
-    // Threads share the rows only where there are too few panels to go round.
-    const int threads = availableThreads();
-    const int panels = divideUp(product.columns, kernels.panelWidth);
-    const int partRows = rowsOfPart(product.rows, kernels, panels < 4 * threads ? threads : 1);
-    const int rowParts = divideUp(product.rows, partRows);
-
-    // Wide parts reuse more of a, but each thread needs several for all to finish together.
-    const int mostPanels = ProductPart::maximumColumns / kernels.panelWidth;
-    const int partPanels = threads == 1 ? mostPanels : std::clamp(panels * rowParts / (4 * threads), 1, mostPanels);
-    const int partColumns = partPanels * kernels.panelWidth;
-    const int columnParts = divideUp(panels, partPanels);
-
-    const auto computePart = [&](int index) {
-        const int row = index / columnParts * partRows;
-        const int column = index % columnParts * partColumns;
-        kernels.multiply(product, {row, std::min(partRows, product.rows - row), column,
-                                   std::min(partColumns, product.columns - column)});
-    };
-    constexpr double worthSharing = 250'000; // multiply-adds
-    if (double(product.rows) * product.inner * product.columns >= worthSharing)
-        return parallelFor(rowParts * columnParts, computePart);
-    for (int index = 0; index < rowParts * columnParts; ++index)
-        computePart(index);
-}
 
 void multiply(const ConstMatrixRef& a, const ConstMatrixRef& b, MatrixRef c)
 {

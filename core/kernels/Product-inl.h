@@ -1,8 +1,8 @@
 // The matrix product, compiled once for each instruction set by KernelSet.cpp.
 //
-// A tile of c stays in registers while it sums over a chunk of b, [innerBlock, panelWidth], which stays in the first
-// cache while every row of a passes by. Those rows stay in the second cache for all the panels of a part, and the
-// next chunk is fetched from memory meanwhile.
+// A tile of c stays in registers while it sums over a chunk of b, [depth, panelWidth], which stays in the cache while
+// every row of a passes by. Those rows stay in the second cache for all the panels of a part, and the next chunk is
+// fetched from memory meanwhile.
 
 #if defined(VITRINE_PRODUCT_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef VITRINE_PRODUCT_INL_H
@@ -28,7 +28,6 @@ constexpr int tileRows = 6;
 constexpr int tileVectors = 2;
 #endif
 constexpr int panelWidth = tileVectors * lanes;
-constexpr int innerBlock = (panelWidth <= 16 ? 384 : 256) / panelWidth * panelWidth;
 constexpr int floatsPerLine = 16;
 static_assert(ProductPart::maximumRows % tileRows == 0 && ProductPart::maximumColumns % panelWidth == 0);
 
@@ -77,8 +76,9 @@ struct Tile {
     OutputRows to;
 };
 
-template <int Height, int Vectors>
-void multiplyTile(const Tile& tile)
+/// Calls beside() once for each of the tile's `depth` steps.
+template <int Height, int Vectors, typename Beside>
+HWY_NOINLINE void multiplyTileAnd(const Tile& tile, Beside beside)
 {
     const Floats d;
     hn::Vec<Floats> sums[Height][Vectors];
@@ -94,6 +94,7 @@ void multiplyTile(const Tile& tile)
     const float* const end = tile.chunk + tile.depth * panelWidth;
     VITRINE_UNROLL(2)
     for (const float* b = tile.chunk; b != end; b += panelWidth, a.data += aStep) {
+        beside();
         VITRINE_UNROLL(8)
         for (int row = 0; row < Height; ++row) {
             const auto value = hn::Set(d, *a[row]);
@@ -115,12 +116,21 @@ void multiplyTile(const Tile& tile)
     }
 }
 
-/// The tile of each height and width, so that a ragged edge costs no more than its size.
+struct DoNothing {
+    HWY_INLINE void operator()() const {}
+};
+
 template <int... Index>
-void multiplyAnyTile(const Tile& tile, int height, int vectors, std::integer_sequence<int, Index...> /*sizes*/)
+constexpr auto tilesOfEverySize(std::integer_sequence<int, Index...> /*sizes*/)
 {
-    static constexpr std::array tiles{&multiplyTile<Index / tileVectors + 1, Index % tileVectors + 1>...};
-    tiles[(height - 1) * tileVectors + vectors - 1](tile);
+    return std::array{&multiplyTileAnd<Index / tileVectors + 1, Index % tileVectors + 1, DoNothing>...};
+}
+
+/// Each height and width has its own code, so that a ragged edge costs no more than its size.
+inline void multiplyAnyTile(const Tile& tile, int height, int vectors)
+{
+    static constexpr auto tiles = tilesOfEverySize(std::make_integer_sequence<int, tileRows * tileVectors>());
+    tiles[(height - 1) * tileVectors + vectors - 1](tile, {});
 }
 
 /// Rows first ... first + depth - 1 of one panel of b.
@@ -221,7 +231,7 @@ inline void multiplyChunk(const Product& product, const ProductPart& part, const
         for (int i = 0; isLast && i < height; ++i)
             for (int column = 0; column < chunk.width; column += floatsPerLine)
                 prefetch(product.c[row + i] + chunk.column + column);
-        multiplyAnyTile(tile, height, vectors, std::make_integer_sequence<int, tileRows * tileVectors>());
+        multiplyAnyTile(tile, height, vectors);
         if (isLast && !writesResult)
             finishTile(product, sums, row, height, chunk);
     }
@@ -230,14 +240,14 @@ inline void multiplyChunk(const Product& product, const ProductPart& part, const
 inline void multiplyPart(const Product& product, const ProductPart& part)
 {
     struct alignas(64) Scratch {
-        float chunk[innerBlock * panelWidth];
+        float chunk[Product::maximumDepth * panelWidth];
         float partial[ProductPart::maximumRows * ProductPart::maximumColumns];
     };
     thread_local const auto scratch = std::make_unique<Scratch>();
 
     // Blocks of equal depth, so that none is too short to pay for its loads and stores.
-    const int blocks = (product.inner + innerBlock - 1) / innerBlock;
-    const int depth = ((product.inner + blocks - 1) / blocks + panelWidth - 1) / panelWidth * panelWidth;
+    const int blocks = divideUp(product.inner, product.depth / panelWidth * panelWidth);
+    const int depth = divideUp(divideUp(product.inner, blocks), panelWidth) * panelWidth;
     const int endColumn = part.firstColumn + part.columns;
     const auto chunkAt = [&](int first, int column) {
         return Chunk{first, std::clamp(product.inner - first, 0, depth), column,

@@ -27,7 +27,7 @@ struct Sequences {
     bool firstTokenOnly = false;
 };
 
-/// The same for a batch: tokens [count · T, D] -> tokens [count · T, D]. Each sequence gets what it would get alone.
+/// The same for a batch: tokens [count · T, D] -> tokens [count · T, D]. Each gets what it would alone, to rounding.
 Matrix encode(const Model& model, const ConstMatrixRef& tokens, const Sequences& sequences, int first, int end,
               const HookList& hooks = {}, const Progress& progress = {});
 
@@ -41,5 +41,14 @@ Output readOut(const Model& model, const ConstMatrixRef& tokens);
 
 /// The whole model.
 Output forward(const Model& model, ModelInput input, const HookList& hooks = {}, const Progress& progress = {});
+
+/// The same in less time, for hooks that need not see the last block whole: see Sequences::firstTokenOnly.
+Output predict(const Model& model, ModelInput input, const HookList& hooks = {}, const Progress& progress = {});
+/// That, from the input [T, D] of layer `first`.
+Output predictFrom(const Model& model, const ConstMatrixRef& tokens, Grid grid, int first, const HookList& hooks = {},
+                   const Progress& progress = {});
+
+/// The rest of one block, from equation 8: its input [T, D] and its heads' outputs side by side -> its output [T, D].
+Matrix finishBlock(const Model& model, int layer, const ConstMatrixRef& tokens, const ConstMatrixRef& joinedHeads);
 
 } // namespace vitrine

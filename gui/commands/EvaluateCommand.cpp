@@ -34,7 +34,7 @@ int evaluate(const Arguments& arguments)
     const int status = runBatch(progress, int(photos.size()), [&](int i) {
         Warnings warnings;
         const Vector logits =
-            forward(*model->model, modelInput(*model, loadPhoto(photos[i], &warnings), spec.inputSize)).logits;
+            predict(*model->model, modelInput(*model, loadPhoto(photos[i], &warnings), spec.inputSize)).logits;
         printWarnings(warnings);
         evaluation->add(subfolderOf[i], {logits.begin(), logits.end()});
         ++done;

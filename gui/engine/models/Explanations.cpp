@@ -69,9 +69,12 @@ std::optional<float> scoreSilencing(CacheAccess& access, const std::shared_ptr<c
         access.tryGet(cacheKey("silencing", run->readOutKey, layer, head.value_or(-1)), [=](CacheAccess& waiting) {
             const Model& model = *run->model->model;
             const Progress quiet{waiting.progress().stop}; // The progress line counts points, not layers.
-            return scoresOf(head ? logitsMuting(model, *run->trace, {layer, *head}, quiet)
-                                 : logitsSkipping(model, *run->trace, layer, quiet),
-                            run->shape().scoring);
+            if (!head)
+                return scoresOf(logitsSkipping(model, *run->trace, layer, quiet), run->shape().scoring);
+            const auto joined = waiting.compute(cacheKey("joined heads", run->key, layer), [&](CacheAccess&) {
+                return joinedHeadsOf(model, *run->trace, layer, quiet);
+            });
+            return scoresOf(logitsMuting(model, *run->trace, {layer, *head}, *joined, quiet), run->shape().scoring);
         });
     return all ? std::optional((*all)[classIndex]) : std::nullopt;
 }

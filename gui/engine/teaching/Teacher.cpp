@@ -71,7 +71,7 @@ SeenClasses seeClasses(CacheAccess& access, const RunSpec& spec, const std::vect
             return memo->value(key);
         Warnings warnings;
         Vector features =
-            forward(*model->model, modelInput(*model, loadPhoto(photo, &warnings), size), {}, cancelOnly).features;
+            predict(*model->model, modelInput(*model, loadPhoto(photo, &warnings), size), {}, cancelOnly).features;
         access.warn(warnings);
         if (!features.allFinite())
             throw makeError(Error::Code::Model, model->title, "The model's features are not finite numbers.",

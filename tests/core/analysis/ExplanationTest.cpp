@@ -68,6 +68,25 @@ private slots:
         VERIFY_WITHIN(gapToPyTorch(logitsWithout(shuffled.model, shuffled.trace, missing), "combined"), 2e-4);
     }
 
+    void aSweepsShortcutsGiveWhatAWholeRunDoes()
+    {
+        const Experiments before{.skippedLayers = {0}, .mutedHeads = {{1, 0}}};
+        for (const char* name : {"vit", "dinov2-registers"}) {
+            const WideRun run(name, {.experiments = before});
+            const auto whole = [&](const Experiments& experiments) {
+                const Vector logits = WideRun(name, {.experiments = experiments}).trace.output().logits;
+                return std::vector<float>(logits.begin(), logits.end());
+            };
+            for (int layer = 0; layer < run.trace.layers(); ++layer) {
+                Experiments skipping = before, muting = before;
+                skipping.skippedLayers.push_back(layer);
+                muting.mutedHeads.push_back({layer, 1});
+                QCOMPARE(logitsSkipping(run.model, run.trace, layer), whole(skipping));
+                QCOMPARE(logitsMuting(run.model, run.trace, {layer, 1}), whole(muting));
+            }
+        }
+    }
+
     void theLensIsTheModelCutShort()
     {
         const WideRun run("vit");

@@ -157,6 +157,47 @@ private slots:
             QVERIFY(compute(threads) == alone);
     }
 
+    void strassensMethodIsExactOnExactValues()
+    {
+        // Odd and even rows, several bands and depths, and columns left over. The plain product would take too long,
+        // so both sides are multiplied by a random vector (Freivalds 1977).
+        for (const auto [rows, inputs, outputs] : {ProductSize{144, 384, 192}, {145, 896, 203}, {531, 384, 192}}) {
+            const Matrix weight = sixteenths(outputs, inputs), x = sixteenths(rows, inputs);
+            const Vector bias = sixteenths(1, outputs), scale = sixteenths(1, outputs);
+            const Doubles probe = exact(sixteenths(outputs, 1)).array() + 3;
+            const auto expected = [&](const Doubles& r) -> Doubles {
+                return product(exact(x), product(exact(weight).transpose(), r)).array() + product(exact(bias), r)(0);
+            };
+            const Linear layer(weight, bias);
+            Fenced y(rows, outputs);
+            layer.apply(x, y.inside());
+            QVERIFY(product(exact(y.inside()), probe) == expected(probe));
+            layer.addTo(x, scale, y.inside());
+            QVERIFY(product(exact(y.inside()), probe) ==
+                    expected(probe.array() * (exact(scale).transpose().array() + 1)));
+            QVERIFY(y.intact());
+        }
+    }
+
+    void strassensMethodIsPreciseAndIgnoresTheThreadCount()
+    {
+        const Matrix x = m_noise(145, 384), weight = m_noise(192, 384);
+        const Linear layer(weight, {});
+        setThreadCount(1);
+        const Matrix alone = layer.apply(x);
+        for (const int row : {0, 72, 144}) {
+            Matrix looped = Matrix::Zero(1, 192);
+            for (int k = 0; k < 384; ++k)
+                looped += x(row, k) * weight.col(k).transpose();
+            const Doubles expected = product(exact(x.row(row)), exact(weight).transpose());
+            VERIFY_NEAR(alone.row(row), expected, 3 * distance(looped, expected));
+        }
+        for (const int threads : {2, 20}) { // The last gives parts too low to hide the sums of b.
+            setThreadCount(threads);
+            QVERIFY(layer.apply(x) == alone);
+        }
+    }
+
     void attentionMatchesPlain()
     {
         for (const int tokens : {1, 3, 16, 37, 290}) {

@@ -1,0 +1,124 @@
+// Cuts a matrix product into parts, and shares them among the threads.
+
+#include "core/base/Parallel.h"
+#include "core/kernels/Buffer.h"
+#include "core/kernels/Cpu.h"
+#include "core/kernels/KernelSet.h"
+
+#include <algorithm>
+
+namespace vitrine {
+namespace {
+
+/// Calls compute(part) for parts that cover rows x columns, and whose widths are multiples of `unit`.
+template <typename Compute>
+void forEachPart(const KernelSet& kernels, int rows, int columns, int unit, int threads, const Compute& compute)
+{
+    // Threads share the rows only where there are too few columns to go round.
+    const int units = divideUp(columns, unit);
+    const int partRows = rowsOfPart(rows, kernels, divideUp(threads, units));
+    const int rowParts = divideUp(rows, partRows);
+
+    // Wide parts reuse more of a, but each thread needs several for all to finish together.
+    const int mostUnits = ProductPart::maximumColumns / unit;
+    const int partUnits = threads == 1 ? mostUnits : std::clamp(units * rowParts / (4 * threads), 1, mostUnits);
+    const int partColumns = partUnits * unit;
+    const int columnParts = divideUp(units, partUnits);
+
+    const auto computeAt = [&](int index) {
+        const int row = index / columnParts * partRows;
+        const int column = index % columnParts * partColumns;
+        compute(ProductPart{row, std::min(partRows, rows - row), column, std::min(partColumns, columns - column)});
+    };
+    if (threads > 1)
+        return parallelFor(rowParts * columnParts, computeAt);
+    for (int index = 0; index < rowParts * columnParts; ++index)
+        computeAt(index);
+}
+
+void runPlain(const KernelSet& kernels, Product product)
+{
+    // A part's rows of a and one panel of b stay in the second cache.
+    static const auto depth = int(secondCacheBytes() / (sizeof(float) * (ProductPart::maximumRows + 48)));
+    product.depth = std::clamp(depth, 256, Product::maximumDepth);
+
+    constexpr double worthSharing = 250'000; // multiply-adds
+    const bool isShared = double(product.rows) * product.inner * product.columns >= worthSharing;
+    forEachPart(kernels, product.rows, product.columns, kernels.panelWidth, isShared ? availableThreads() : 1,
+                [&](const ProductPart& part) { kernels.multiply(product, part); });
+}
+
+/// How many inputs Strassen's method sums over at a time, or 0 where it would be slower than the plain product.
+/// This depends on the shape alone, so that the thread count never changes a result.
+int strassenDepth(const Product& product)
+{
+    constexpr int fewestRows = 144;
+    constexpr int leastDepth = 192;
+    if (product.bLayout != Product::Layout::Panels || product.rows < fewestRows || product.inner % 32 != 0 ||
+        product.columns < 2 * ProductPart::maximumColumns)
+        return 0;
+    for (int depth = StrassenProduct::maximumDepth; depth >= leastDepth; depth -= 16)
+        if (product.inner / 2 % depth == 0)
+            return depth;
+    return 0;
+}
+
+void runStrassen(const KernelSet& kernels, StrassenProduct product)
+{
+    thread_local MatrixStack room; // Kept, since a layer is done in less time than the system takes to clear pages.
+    const std::size_t bytes = MatrixStack::bytesFor(StrassenProduct::sumCount, product.halfRows(), product.inner / 2);
+    if (room.bytes() < bytes)
+        room = MatrixStack(1, 1, int(bytes / sizeof(float)));
+    product.sums = {room[0].data(), std::ptrdiff_t(MatrixStack::bytesFor(1, 1, product.inner / 2) / sizeof(float))};
+
+    constexpr int rowsPerTask = 8;
+    parallelFor(divideUp(product.halfRows(), rowsPerTask), [&](int task) {
+        for (int row = task * rowsPerTask; row < std::min(product.halfRows(), (task + 1) * rowsPerTask); ++row)
+            kernels.sumQuarters(product, row);
+    });
+    forEachPart(kernels, product.halfRows(), product.columns, 2 * kernels.panelWidth, availableThreads(),
+                [&](const ProductPart& part) { kernels.multiplyQuarters(product, part); });
+}
+
+} // namespace
+
+int rowsOfPart(int rows, const KernelSet& kernels, int ways)
+{
+    const int fewest = divideUp(rows, ProductPart::maximumRows);
+    const int parts = std::max(fewest, std::min(divideUp(fewest, ways) * ways, rows / (3 * kernels.tileRows)));
+    return divideUp(divideUp(rows, parts), kernels.tileRows) * kernels.tileRows;
+}
+
+void runProduct(const KernelSet& kernels, const Product& product)
+{
+    if (product.rows == 0 || product.columns == 0)
+        return;
+    eigen_assert(product.inner > 0);
+    const int depth = strassenDepth(product);
+    if (depth == 0)
+        return runPlain(kernels, product);
+
+    // A band of rows at a time, which bounds the room for its sums.
+    const int paired = product.columns - product.columns % (2 * kernels.panelWidth);
+    const int bandRows = divideUp(product.rows, divideUp(product.rows, 2 * ProductPart::maximumRows));
+    for (int row = 0; row < product.rows; row += bandRows) {
+        StrassenProduct band{product};
+        band.rows = std::min(bandRows, product.rows - row);
+        band.columns = paired;
+        band.a = product.a.from(row, 0);
+        band.c = product.c.from(row, 0);
+        band.depth = depth;
+        runStrassen(kernels, band);
+    }
+    if (paired == product.columns)
+        return;
+    Product rest = product;
+    rest.columns -= paired;
+    rest.b = product.b.from(paired / kernels.panelWidth, 0);
+    rest.c = product.c.from(0, paired);
+    rest.bias += paired;
+    rest.scale = product.scale ? product.scale + paired : nullptr;
+    runPlain(kernels, rest);
+}
+
+} // namespace vitrine
