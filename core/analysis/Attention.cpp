@@ -5,6 +5,7 @@
 #include "core/model/Trace.h"
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 
 namespace vitrine {
@@ -41,6 +42,23 @@ Matrix fuseMatrices(const Trace& trace, const std::vector<HeadId>& heads, Fusion
     return fuseHeads(heads, fusion, [&](HeadId head, const auto& fold) { trace.withAttention(head, fold); });
 }
 
+/// [T]
+Vector selectorIn(const Trace& trace, int query)
+{
+    if (query == meanOfPatches && trace.poolingAttention().size() > 0)
+        return trace.poolingAttention().colwise().mean();
+    return querySelector(trace.geometry(), query);
+}
+
+/// [T]
+Vector fusePooling(const Trace& trace, Fusion fusion)
+{
+    const Matrix& heads = trace.poolingAttention();
+    if (fusion == Fusion::Mean)
+        return heads.colwise().mean();
+    return fusion == Fusion::Max ? Vector(heads.colwise().maxCoeff()) : Vector(heads.colwise().minCoeff());
+}
+
 PatchMap mapOfHeads(const Trace& trace, const std::vector<HeadId>& heads, Fusion fusion, int query, Direction direction)
 {
     if (heads.empty())
@@ -48,7 +66,7 @@ PatchMap mapOfHeads(const Trace& trace, const std::vector<HeadId>& heads, Fusion
     const bool row = direction == Direction::LooksAt;
     if (query == meanOfPatches) {
         const Matrix fused = fuseMatrices(trace, heads, fusion);
-        const Vector selector = querySelector(trace.geometry(), query);
+        const Vector selector = selectorIn(trace, query);
         return toPatchMap(trace.geometry(), row ? Vector(selector * fused) : Vector(selector * fused.transpose()));
     }
     return toPatchMap(trace.geometry(), fuseHeads(heads, fusion, [&](HeadId head, const auto& fold) {
@@ -91,6 +109,16 @@ PatchMap fusedMap(const Trace& trace, int layer, Fusion fusion, int query, Direc
     return mapOfHeads(trace, liveHeads(trace, layer), fusion, query, direction);
 }
 
+PatchMap poolingMap(const Trace& trace, int head)
+{
+    return toPatchMap(trace.geometry(), trace.poolingAttention().row(head));
+}
+
+PatchMap poolingMap(const Trace& trace, Fusion fusion)
+{
+    return toPatchMap(trace.geometry(), fusePooling(trace, fusion));
+}
+
 std::vector<float> attentionMatrix(const Trace& trace, HeadId head)
 {
     const int tokens = trace.geometry().tokenCount();
@@ -105,6 +133,13 @@ PatchMap rollout(const Trace& trace, int query, const RolloutOptions& options, c
     // R = B_last ... B_first, where B_l is F_l + I with each row divided by its sum. Only one row of R is wanted,
     // so that row is carried down from the last layer, and no two matrices are ever multiplied.
     Vector row = querySelector(trace.geometry(), query); // [T]
+    if (query == meanOfPatches && trace.poolingAttention().size() > 0) {
+        // The pooling is one more step, with no residual.
+        Matrix pooling = fusePooling(trace, options.fusion); // [1, T]
+        if (const int dropped = int(options.discard * double(row.size())); dropped > 0)
+            zeroSmallest(pooling, dropped);
+        row = pooling / std::max(pooling.sum(), std::numeric_limits<float>::min());
+    }
     for (int layer = options.lastLayer; layer >= options.firstLayer; --layer) {
         progress.report(options.lastLayer - layer, options.lastLayer - options.firstLayer + 1);
         const std::vector<HeadId> heads = liveHeads(trace, layer);

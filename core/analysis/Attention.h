@@ -15,6 +15,10 @@ PatchMap headMap(const Trace& trace, HeadId head, int query, Direction direction
 
 PatchMap fusedMap(const Trace& trace, int layer, Fusion fusion, int query, Direction direction = Direction::LooksAt);
 
+/// What the pooling query looks at, in one head or in all of them fused. Only for a model that pools by attention.
+PatchMap poolingMap(const Trace& trace, int head);
+PatchMap poolingMap(const Trace& trace, Fusion fusion);
+
 /// [T, T], row by row.
 std::vector<float> attentionMatrix(const Trace& trace, HeadId head);
 

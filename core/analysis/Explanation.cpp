@@ -9,6 +9,8 @@ PatchMap relevance(const Gradients& gradients, const InputGeometry& geometry, in
 {
     // R = (I + M_L) ... (I + M_1), of which one row is carried down from the last layer.
     Vector row = querySelector(geometry, query); // [T]
+    if (query == meanOfPatches && gradients.weightedPooling.size() > 0)
+        row = gradients.weightedPooling; // The pooling is one more step, with no residual.
     for (auto layer = gradients.weightedAttention.size(); layer-- > 0;)
         row += (row * gradients.weightedAttention[layer]).eval();
     PatchMap map = toPatchMap(geometry, row);

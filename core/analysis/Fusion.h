@@ -10,7 +10,8 @@ enum class Direction {
     AttendedBy ///< Its column.
 };
 
-/// In place of a query token: the mean over all patches.
+/// In place of a query token: the mean over all patches. In a model that pools by attention, it is the pooling query:
+/// the mean is weighted by that attention, which is thereby the last step of rollout and of relevance.
 inline constexpr int meanOfPatches = -1;
 
 } // namespace vitrine

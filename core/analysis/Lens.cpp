@@ -1,5 +1,6 @@
 #include "core/analysis/Lens.h"
 
+#include "core/analysis/WordMap.h"
 #include "core/model/Trace.h"
 
 namespace vitrine {
@@ -16,8 +17,7 @@ std::vector<std::vector<float>> logitLens(const Model& model, const Trace& trace
 
 std::vector<int> patchProbe(const Model& model, const Trace& trace, int layer)
 {
-    const Matrix logits =
-        model.readout.probe(trace.hidden(layer + 1).bottomRows(trace.geometry().grid().count())); // [N, C]
+    const Matrix logits = model.readout.classify(patchFeatures(model, trace, layer)); // [N, C]
     std::vector<int> classes(logits.rows());
     for (int i = 0; i < int(classes.size()); ++i)
         logits.row(i).maxCoeff(&classes[i]);

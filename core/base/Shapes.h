@@ -38,6 +38,7 @@ struct PrefixTokens {
     bool classToken = true;
     bool distillation = false;
     int registers = 0;
+    bool poolingQuery = false; ///< No token, and not counted: a learned query reads the last block's output.
 
     int count() const { return int(classToken) + int(distillation) + registers; }
 };

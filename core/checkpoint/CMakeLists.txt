@@ -5,12 +5,15 @@ add_library(vitrine_checkpoint OBJECT
     Config.cpp
     Labels.cpp
     Location.cpp
+    families/Dinov3.cpp
     families/Family.cpp
     families/Inference.cpp
+    families/MaeDecoder.cpp
     families/Recipes.cpp
     families/Timm.cpp
     families/TimmArchitecture.cpp
     families/TimmStem.cpp
+    families/Towers.cpp
     families/Transformers.cpp
     families/VitPytorch.cpp
     formats/CheckpointFile.cpp
@@ -20,6 +23,7 @@ add_library(vitrine_checkpoint OBJECT
     formats/WeightFiles.cpp
     formats/ZipArchive.cpp
     tensors/Backbone.cpp
+    tensors/Companions.cpp
     tensors/Head.cpp
     tensors/Layout.cpp
     tensors/Lora.cpp)

@@ -7,8 +7,10 @@
 #include "core/checkpoint/families/Recipes.h"
 #include "core/checkpoint/formats/CheckpointFile.h"
 #include "core/checkpoint/formats/WeightFiles.h"
+#include "core/checkpoint/tensors/Companions.h"
 #include "core/checkpoint/tensors/Head.h"
 #include "core/checkpoint/tensors/Lora.h"
+#include "core/model/TextEncoder.h"
 
 #include <algorithm>
 #include <cmath>
@@ -26,7 +28,7 @@ std::optional<Layout> layoutOfConfig(const Config& config)
 {
     const std::string type = textOrNothing(config["model_type"]);
     if (!type.empty() && type != "timm_wrapper")
-        return Layout::Transformers;
+        return type == "dinov3_vit" ? Layout::Dinov3 : isTowerType(type) ? Layout::Tower : Layout::Transformers;
     return config["architecture"].isText() ? std::optional(Layout::Timm) : std::nullopt;
 }
 
@@ -99,16 +101,17 @@ OpenedCheckpoint openCheckpoint(const CheckpointPaths& paths, const LoadOptions&
     source.layout = opened.backbone.place.layout;
     source.attentionHeads = options.attentionHeads;
     opened.backbone.file = source.file;
-    source.leftOutLayers = adoptHead(opened.backbone, opened.warnings);
-    if (!found.fault && layoutOfConfig(found.config) == source.layout) {
+    if (!found.fault && layoutOfConfig(found.config) == source.layout)
         source.config = found.config;
-    } else if (!paths.config.empty()) {
+    adoptCompanions(opened.backbone, source.config);
+    source.leftOutLayers = adoptHead(opened.backbone, opened.warnings);
+    if (!source.config && !paths.config.empty()) {
         opened.warnings.push_back({pathText(paths.config),
                                    (found.fault ? found.fault->cause() + " " : "") +
                                        "The file does not describe the weights beside it, and was not used.",
                                    "Move it away, or replace it with the one that was saved with them."});
     }
-    if (source.layout == Layout::Transformers)
+    if (source.layout == Layout::Transformers || source.layout == Layout::Tower || source.layout == Layout::Dinov3)
         source.processor = readProcessor(paths.processors);
     if (mentions(textOrNothing(adapter["auto_mapping"]["base_model_class"]), "ForImageClassification") &&
         !opened.backbone.tensors.contains("head.weight") && !source.leftOutLayers) {
@@ -219,6 +222,20 @@ Model loadModel(const std::filesystem::path& path, const Progress& progress)
 Model loadModel(const std::filesystem::path& path, const LoadOptions& options, const Progress& progress)
 {
     return CheckedCheckpoint(path, options).load(progress);
+}
+
+TextEncoder loadTextEncoder(const std::filesystem::path& path, const LoadOptions& options, const Progress& progress)
+{
+    OpenedCheckpoint opened = openCheckpoint(locateCheckpoint(path, options), options);
+    std::erase_if(opened.backbone.tensors, [](const auto& entry) { return !entry.first.starts_with("text"); });
+    if (opened.backbone.tensors.empty())
+        throw Error(Error::Code::Usage, pathText(path), "This model has no text encoder, so it takes no words.",
+                    "Choose a whole CLIP or SigLIP model.");
+    Weights weights(opened.source.file, "", std::move(opened.backbone.tensors));
+    readTextEncoder(weights, opened.source);
+    weights.requireAllUsed();
+    weights.startReading(progress);
+    return readTextEncoder(weights, opened.source);
 }
 
 ModelShape describeModel(const std::filesystem::path& path)

@@ -14,6 +14,7 @@
 namespace vitrine {
 
 struct Model;
+struct TextEncoder;
 
 /// What the user knows and the files may not say. Each one that is given silences the warning about it.
 struct LoadOptions {
@@ -29,7 +30,12 @@ struct LoadOptions {
 Model loadModel(const std::filesystem::path& path, const Progress& progress = {});
 Model loadModel(const std::filesystem::path& path, const LoadOptions& options, const Progress& progress);
 
-/// Validates the same without reading the weights' values.
+/// The text tower of a CLIP or SigLIP checkpoint, which loadModel leaves on the disk. Throws Error::Code::Usage for a
+/// model that has none.
+TextEncoder loadTextEncoder(const std::filesystem::path& path, const LoadOptions& options = {},
+                            const Progress& progress = {});
+
+/// Validates a model without reading the weights' values.
 ModelShape describeModel(const std::filesystem::path& path);
 ModelShape describeModel(const std::filesystem::path& path, const LoadOptions& options, Warnings* warnings = nullptr);
 

@@ -117,20 +117,27 @@ LayerNorm Weights::norm(const std::string& name, int width, float epsilon)
 
 Linear Weights::linear(const std::vector<std::string>& names, const Dimensions& shape, bool hasBias)
 {
+    std::vector<std::string> biases;
+    biases.reserve(names.size());
+    for (const std::string& name : names)
+        biases.push_back(hasBias ? name + ".bias" : "");
+    return linear(names, shape, biases);
+}
+
+Linear Weights::linear(const std::vector<std::string>& names, const Dimensions& shape,
+                       const std::vector<std::string>& biases)
+{
     struct Part {
         const StoredTensor* tensor;
         Matrix gathered; ///< Only for a tensor that is not stored row by row.
     };
     const int rows = int(shape.front());
     std::vector<Part> parts;
-    Vector bias;
-    for (const std::string& name : names) {
-        parts.push_back({&take(name + ".weight", shape), {}});
-        if (hasBias) {
-            const Vector part = vector(name + ".bias", rows);
-            bias.conservativeResize(bias.size() + part.size());
-            bias.tail(part.size()) = part;
-        }
+    Vector bias = Vector::Zero(m_isReading ? rows * std::ssize(names) : 0);
+    for (int i = 0; i < std::ssize(names); ++i) {
+        parts.push_back({&take(names[i] + ".weight", shape), {}});
+        if (const Vector part = biases[i].empty() ? Vector() : vector(biases[i], rows); part.size() > 0)
+            bias.segment(i * rows, rows) = part;
     }
     if (!m_isReading)
         return {};
@@ -157,6 +164,15 @@ Linear Weights::linear(const std::vector<std::string>& names, const Dimensions& 
     return {rows * int(parts.size()), int(inputs), readRows, bias};
 }
 
+std::function<Vector(int)> Weights::rowsOnDemand(const std::string& name, int rows, int columns)
+{
+    return [tensor = checked(name, {rows, columns}), columns](int row) {
+        Vector values(columns);
+        readFinite(tensor, std::int64_t(row) * columns, columns, values.data());
+        return values;
+    };
+}
+
 void Weights::refuse(const std::string& name, const std::string& complaint) const
 {
     refuseCheckpoint(has(name) ? m_tensors.at(name).file : m_file,
@@ -172,7 +188,7 @@ const StoredTensor& Weights::find(const std::string& name) const
     return m_tensors.at(name);
 }
 
-const StoredTensor& Weights::take(const std::string& name, const Dimensions& shape)
+const StoredTensor& Weights::checked(const std::string& name, const Dimensions& shape)
 {
     const StoredTensor& tensor = find(name);
     if (!tensor.isFloat()) {
@@ -185,6 +201,12 @@ const StoredTensor& Weights::take(const std::string& name, const Dimensions& sha
     if (tensor.count() > largestTensor)
         refuse(name, "has over " + std::to_string(largestTensor) + " values");
     m_used.insert(name);
+    return tensor;
+}
+
+const StoredTensor& Weights::take(const std::string& name, const Dimensions& shape)
+{
+    const StoredTensor& tensor = checked(name, shape);
     m_taken += tensor.count();
     if (m_isReading)
         m_progress.report(m_taken, m_total);

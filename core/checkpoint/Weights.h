@@ -5,6 +5,7 @@
 #include "core/kernels/Linear.h"
 #include "core/model/LayerNorm.h"
 
+#include <functional>
 #include <set>
 
 namespace vitrine {
@@ -45,12 +46,18 @@ public:
     LayerNorm norm(const std::string& name, int width, float epsilon);
     /// From name.weight, whose first axis is the outputs, and name.bias. Several layers are stacked into one.
     Linear linear(const std::vector<std::string>& names, const Dimensions& shape, bool hasBias = true);
+    /// The same, where each layer's bias is a tensor of any name, or "" for a layer without.
+    Linear linear(const std::vector<std::string>& names, const Dimensions& shape,
+                  const std::vector<std::string>& biases);
+    /// Reads one row of a table from the file each time that it is called. The table takes no memory.
+    std::function<Vector(int row)> rowsOnDemand(const std::string& name, int rows, int columns);
 
     /// Throws, saying that this tensor `complaint`.
     [[noreturn]] void refuse(const std::string& name, const std::string& complaint) const;
 
 private:
     const StoredTensor& find(const std::string& name) const;
+    const StoredTensor& checked(const std::string& name, const Dimensions& shape);
     const StoredTensor& take(const std::string& name, const Dimensions& shape);
 
     std::filesystem::path m_file;

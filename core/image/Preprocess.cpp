@@ -2,6 +2,7 @@
 
 #include "core/base/Error.h"
 #include "core/image/Resample.h"
+#include "core/kernels/Operations.h"
 
 #include <algorithm>
 #include <cmath>
@@ -89,6 +90,24 @@ RgbImage greyLevels(const RgbView& photo)
     return grey;
 }
 
+/// [3 · height, width]: the levels inside `window` of the resized photo, not rounded.
+Matrix resampleUnrounded(const RgbView& photo, const CropPlan& plan, PixelWindow window)
+{
+    const Matrix down = resampleWeights(photo.size.height, plan.resized.height, plan.filter);
+    const Matrix across = resampleWeights(photo.size.width, plan.resized.width, plan.filter);
+    Matrix lines = Matrix::Zero(3 * window.size.height, photo.size.width);
+    for (int y = 0; y < window.size.height; ++y) {
+        for (int from = 0; from < photo.size.height; ++from) {
+            const float weight = down(window.y + y, from);
+            for (int i = 0; weight != 0 && i < 3 * photo.size.width; ++i)
+                lines(i % 3 * window.size.height + y, i / 3) += weight * float(photo.row(from)[i]);
+        }
+    }
+    Matrix levels(lines.rows(), window.size.width);
+    multiplyByTransposed(lines, across.middleRows(window.x, window.size.width), levels);
+    return levels;
+}
+
 } // namespace
 
 InputGeometry planInput(Size photo, const Recipe& recipe, Size inputSize, int patchSize, PrefixTokens prefix)
@@ -109,7 +128,11 @@ ModelInput preprocess(const RgbView& photo, const Recipe& recipe, const InputGeo
     PixelWindow window{std::max(plan.x, 0), std::max(plan.y, 0), {}};
     window.size = {std::min(plan.x + size.width, plan.resized.width) - window.x,
                    std::min(plan.y + size.height, plan.resized.height) - window.y};
-    const RgbImage kept = resample(recipe.grey ? greyLevels(photo).view() : photo, plan.resized, plan.filter, window);
+    const RgbImage grey = recipe.grey ? greyLevels(photo) : RgbImage({1, 1});
+    const RgbView source = recipe.grey ? grey.view() : photo;
+    const RgbImage kept =
+        recipe.keepsFractions ? RgbImage({1, 1}) : resample(source, plan.resized, plan.filter, window);
+    const Matrix unrounded = recipe.keepsFractions ? resampleUnrounded(source, plan, window) : Matrix();
 
     ModelInput input{Matrix(3 * size.height, size.width), geometry};
     for (int channel = 0; channel < 3; ++channel) {
@@ -120,6 +143,12 @@ ModelInput preprocess(const RgbView& photo, const Recipe& recipe, const InputGeo
         auto plane = input.pixels.middleRows(channel * size.height, size.height);
         const double padding = recipe.fit == Fit::Contain ? std::nearbyint(255.0 * recipe.mean[channel]) : 0;
         plane.setConstant(normalised[int(std::clamp(padding, 0.0, 255.0))]);
+        if (recipe.keepsFractions) {
+            const auto levels = unrounded.middleRows(channel * window.size.height, window.size.height).array();
+            plane.block(window.y - plan.y, window.x - plan.x, window.size.height, window.size.width) =
+                (levels / 255 - recipe.mean[channel]) / recipe.deviation[channel];
+            continue;
+        }
         for (int y = 0; y < window.size.height; ++y) {
             const std::uint8_t* levels = kept.view().row(y) + channel;
             float* values = &plane(window.y - plan.y + y, window.x - plan.x);

@@ -43,7 +43,8 @@ struct Recipe {
     double cropWidth = 1; ///< The share of the box that the crop keeps, at every input size.
     double cropHeight = 1;
     Library library = Library::Transformers;
-    bool grey = false; ///< The photo first becomes grey levels, so the three planes are equal.
+    bool grey = false;           ///< The photo first becomes grey levels, so the three planes are equal.
+    bool keepsFractions = false; ///< The resize does not round to whole levels, as in transformers' DINOv3.
 };
 
 } // namespace vitrine

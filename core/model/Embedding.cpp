@@ -58,6 +58,8 @@ Matrix Embedding::positions(Grid grid) const
     Matrix table = Matrix::Zero(prefixPositions.rows() + grid.count(), patchPositions.cols());
     if (prefixPositions.rows() > 0)
         table.topRows(prefixPositions.rows()) = prefixPositions;
+    if (patchPositions.rows() == 0)
+        return table;
     auto patches = table.bottomRows(grid.count());
     if (grid == trainedGrid || (gridIsAssumed && grid.count() == trainedGrid.count())) {
         patches = patchPositions;

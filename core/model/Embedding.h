@@ -18,7 +18,7 @@ struct Embedding {
     Linear projection;                ///< E: a flattened patch -> D
     Matrix prefixTokens;              ///< [prefix, D]
     Matrix prefixPositions;           ///< [prefix, D]; a row of zeros for a token that gets none
-    Matrix patchPositions;            ///< [trainedGrid.count(), D]
+    Matrix patchPositions;            ///< [trainedGrid.count(), D]; [0, D] where positions are rotary
     Grid trainedGrid;
     bool antialiasPositions = false;        ///< How this family's library resizes patchPositions.
     std::optional<LayerNorm> norm;          ///< Before the first block, in models trained as CLIP.
@@ -29,7 +29,8 @@ struct Embedding {
 
     /// [N, projection.inputs()]: each patch's pixels, or the stem's features, by channel, then row, then column.
     Matrix flattenPatches(const ModelInput& input, const Progress& progress = {}) const;
-    /// E_pos [prefix + grid.count(), D], interpolated where `grid` is not the trained one.
+    /// E_pos [prefix + grid.count(), D], interpolated where `grid` is not the trained one. Zeros where
+    /// positions are rotary.
     Matrix positions(Grid grid) const;
 };
 

@@ -14,6 +14,7 @@ public:
     void input(ModelInput& input) override;
     void positions(MatrixRef positions) override;
     void encoderStarts(const ModelShape& shape) override;
+    void rotaryAngles(MatrixRef angles) override { positions(angles); }
     void blockInput(int layer, MatrixRef tokens) override;
     void headOutput(HeadId head, MatrixRef output) override;
     void blockOutput(int layer, MatrixRef tokens) override;

@@ -7,9 +7,12 @@
 #include "core/model/ModelShape.h"
 #include "core/model/Readout.h"
 
+#include <memory>
 #include <vector>
 
 namespace vitrine {
+
+struct Decoder;
 
 /// One encoder block, of width D and MLP size F. The heads' joint width is D too, or ModelShape::attentionWidth().
 struct Block {
@@ -31,7 +34,9 @@ struct Model {
     Embedding embedding;
     std::vector<Block> blocks;
     Readout readout;
-    Warnings warnings; ///< What loading assumed or left out.
+    Warnings warnings;                      ///< What loading assumed or left out.
+    float rotaryBase = 0;                   ///< θ, where shape.isRotary.
+    std::shared_ptr<const Decoder> decoder; ///< Where shape.hasDecoder.
 };
 
 } // namespace vitrine

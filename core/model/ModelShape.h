@@ -30,14 +30,22 @@ struct ModelShape {
         std::int64_t mlp = 0;
         std::int64_t norms = 0;
         std::int64_t head = 0;
+        std::int64_t decoder = 0; ///< A masked autoencoder's, which is no part of the total.
 
         std::int64_t total() const { return embedding + attention + mlp + norms + head; }
     } parameters;
 
     Scoring scoring = Scoring::Softmax;
-    int channels = 3;    ///< 1 in a model of grey levels, which is still given three planes, all equal.
-    int joinedWidth = 0; ///< heads * d where that is not D, as vit-pytorch allows; otherwise 0
+    int channels = 3;        ///< 1 in a model of grey levels, which is still given three planes, all equal.
+    int joinedWidth = 0;     ///< heads * d where that is not D, as vit-pytorch allows; otherwise 0
+    int textLength = 0;      ///< The tokens that the checkpoint's text encoder reads; 0 where it has none.
+    bool isRotary = false;   ///< Positions turn queries and keys in every block, and nothing is added to the tokens.
+    bool hasDecoder = false; ///< A masked autoencoder, which can fill in hidden patches.
 
+    /// Words can be its classes, as in CLIP and SigLIP.
+    bool takesWords() const { return textLength > 0; }
+    /// As SigLIP does. Then readsMean holds too.
+    bool poolsByAttention() const { return prefix.poolingQuery; }
     /// The heads side by side: the width of all queries, of all keys and of all values.
     int attentionWidth() const { return joinedWidth > 0 ? joinedWidth : width; }
     /// d

@@ -31,6 +31,7 @@ Vector pool(const Readout& readout, const Matrix& tokens)
     case Pooling::ClassAndMean: return joined(tokens.row(0), mean());
     case Pooling::Mean: return mean();
     case Pooling::Max: return largest();
+    case Pooling::Attention: return readout.attentionPool->apply(pooled).output;
     case Pooling::MeanAndMax: break;
     }
     return (mean() + largest()) / 2;
@@ -78,6 +79,10 @@ Matrix poolGradient(const Readout& readout, const Matrix& tokens, const Vector& 
         shareEvenly(dy / 2);
         giveToLargest(dy / 2);
         break;
+    case Pooling::Attention:
+        dTokens.bottomRows(count) =
+            readout.attentionPool->gradient(readout.attentionPool->apply(tokens.bottomRows(count)), dy).tokens;
+        break;
     }
     return dTokens;
 }
@@ -88,7 +93,27 @@ Matrix hiddenUnits(const Linear& hidden, const ConstMatrixRef& features)
     return hidden.apply(features).array().tanh();
 }
 
+Vector inputGradient(const Linear& linear, const Vector& dy)
+{
+    Matrix dx(1, linear.inputs());
+    linear.applyTransposed(dy, dx);
+    return dx;
+}
+
 } // namespace
+
+Matrix WordSpace::project(const ConstMatrixRef& features) const
+{
+    return projection ? projection->apply(features) : Matrix(features);
+}
+
+Matrix WordSpace::embed(const ConstMatrixRef& features) const
+{
+    Matrix embeddings = project(features);
+    for (auto row : embeddings.rowwise())
+        row.normalize();
+    return embeddings;
+}
 
 int Readout::featureCount(int width) const
 {
@@ -106,16 +131,30 @@ Matrix Readout::classify(const ConstMatrixRef& features) const
 {
     if (!head)
         return Matrix(features.rows(), 0);
+    if (headIsWords)
+        return head->apply(wordSpace->embed(features));
     return hidden ? head->apply(hiddenUnits(*hidden, features)) : head->apply(features);
+}
+
+Matrix Readout::featuresOfEach(const ConstMatrixRef& tokens) const
+{
+    // The mean and the maximum of equal tokens are that token.
+    const Matrix normed = normalized(tokenNorm, tokens);
+    return normalized(pooledNorm, attentionPool ? attentionPool->applyToEach(normed)
+                                                : Matrix(normed.replicate(1, featureCount(1))));
 }
 
 Matrix Readout::probe(const ConstMatrixRef& tokens) const
 {
-    // The mean and the maximum of equal tokens are that token.
-    return classify(normalized(pooledNorm, normalized(tokenNorm, tokens).replicate(1, featureCount(1))));
+    return classify(featuresOfEach(tokens));
 }
 
 Matrix Readout::gradient(const ConstMatrixRef& tokens, int classIndex) const
+{
+    return tokenGradient(tokens, featureGradient(features(tokens), classIndex));
+}
+
+Vector Readout::featureGradient(const Vector& features, int classIndex) const
 {
     if (!head)
         throw Error(Error::Code::Usage, "", "This model has no classes to explain.", "Choose a model with classes.");
@@ -123,19 +162,19 @@ Matrix Readout::gradient(const ConstMatrixRef& tokens, int classIndex) const
         throw Error(Error::Code::Usage, "", "There is no class with index " + std::to_string(classIndex) + '.',
                     "Choose an index from 0 to " + std::to_string(head->outputs() - 1) + '.');
 
-    Matrix dLogits = Matrix::Zero(1, head->outputs());
-    dLogits(0, classIndex) = 1;
-    Matrix dFeatures(1, head->inputs());
-    head->applyTransposed(dLogits, dFeatures);
-
-    if (hidden) {
-        // tanh' = 1 - tanh²
-        const Matrix units = hiddenUnits(*hidden, features(tokens));           // [1, N]
-        const Matrix dSums = dFeatures.array() * (1 - units.array().square()); // [1, N]
-        dFeatures.resize(1, hidden->inputs());
-        hidden->applyTransposed(dSums, dFeatures);
+    Vector dInput = inputGradient(*head, Vector::Unit(head->outputs(), classIndex));
+    if (headIsWords) {
+        // u = e / |e|, so de = (du - u (u · du)) / |e|
+        const Vector embedding = wordSpace->project(features); // [E]
+        const Vector unit = embedding.normalized();
+        const Vector dEmbedding = (dInput - unit * unit.dot(dInput)) / embedding.norm();
+        return wordSpace->projection ? inputGradient(*wordSpace->projection, dEmbedding) : dEmbedding;
     }
-    return tokenGradient(tokens, dFeatures);
+    if (!hidden)
+        return dInput;
+    // tanh' = 1 - tanh²
+    const Vector units = hiddenUnits(*hidden, features); // [N]
+    return inputGradient(*hidden, dInput.array() * (1 - units.array().square()));
 }
 
 Matrix Readout::tokenGradient(const ConstMatrixRef& tokens, const Vector& dFeatures, Readout* dNorms) const
@@ -144,6 +183,30 @@ Matrix Readout::tokenGradient(const ConstMatrixRef& tokens, const Vector& dFeatu
     const Matrix pooled = pool(*this, normed);           // [1, F]
     const Vector dPooled = normGradient(pooledNorm, pooled, dFeatures, dNorms ? &dNorms->pooledNorm : nullptr);
     return normGradient(tokenNorm, tokens, poolGradient(*this, normed, dPooled), dNorms ? &dNorms->tokenNorm : nullptr);
+}
+
+Matrix Readout::poolingAttention(const ConstMatrixRef& tokens) const
+{
+    if (!attentionPool)
+        return {};
+    const Matrix pooled = normalized(tokenNorm, tokens.bottomRows(tokens.rows() - firstPooledToken));
+    Matrix attention = Matrix::Zero(attentionPool->heads, tokens.rows());
+    attention.rightCols(pooled.rows()) = attentionPool->apply(pooled).attention;
+    return attention;
+}
+
+Vector Readout::weightedPooling(const ConstMatrixRef& tokens, int classIndex) const
+{
+    if (!attentionPool)
+        return {};
+    const AttentionPool::Steps steps =
+        attentionPool->apply(normalized(tokenNorm, tokens.bottomRows(tokens.rows() - firstPooledToken)));
+    const Vector dFeatures = featureGradient(normalized(pooledNorm, steps.output), classIndex);
+    const Matrix dAttention = attentionPool->gradient(steps, normGradient(pooledNorm, steps.output, dFeatures, nullptr))
+                                  .attention; // [heads, T]
+    Vector weighted = Vector::Zero(tokens.rows());
+    weighted.tail(dAttention.cols()) = dAttention.cwiseProduct(steps.attention).cwiseMax(0).colwise().mean();
+    return weighted;
 }
 
 } // namespace vitrine

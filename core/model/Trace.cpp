@@ -65,6 +65,7 @@ Trace::Trace(const Model& model, ModelInput input, const TraceOptions& options, 
         keptBytes + traceBytes(m_shape, input.geometry.input, options.attentionBudget) <= availableMemory())
         hooks.push_back(&m_kept.emplace(m_shape, tokens, layers()));
     m_output = forward(model, std::move(input), hooks, progress);
+    m_poolingAttention = model.readout.poolingAttention(hidden(layers()));
 }
 
 int Trace::layers() const
@@ -96,7 +97,7 @@ std::size_t Trace::bytes() const
 {
     const std::size_t keptBytes = KeptActivations::bytesFor(m_shape, geometry().tokenCount(), m_kept ? layers() : 0);
     return m_hidden.bytes() + m_queriesAndKeys.bytes() + m_attention.bytes() + keptBytes +
-           sizeof(float) * (m_softmaxTotals.size() + m_input.pixels.size());
+           sizeof(float) * (m_softmaxTotals.size() + m_poolingAttention.size() + m_input.pixels.size());
 }
 
 ConstMatrixRef Trace::hidden(int index) const

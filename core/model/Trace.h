@@ -41,7 +41,7 @@ public:
 
     /// [T, D]: 0 is the first block's input, l the output of block l - 1, and layers() the last block's output.
     ConstMatrixRef hidden(int index) const;
-    /// [T, d]
+    /// [T, d], after any rotation by position
     ConstMatrixRef queries(HeadId head) const;
     ConstMatrixRef keys(HeadId head) const;
 
@@ -51,6 +51,8 @@ public:
     Vector attentionColumn(HeadId head, int key) const;
     /// Shows `visit` the [T, T] matrix, which lives only as long as that call.
     void withAttention(HeadId head, const std::function<void(const ConstMatrixRef&)>& visit) const;
+    /// [heads, T]: what the pooling query looks at. Empty unless the model pools by attention.
+    const Matrix& poolingAttention() const { return m_poolingAttention; }
 
 private:
     class Recorder;
@@ -66,6 +68,7 @@ private:
     MatrixStack m_attention;      ///< L * heads of [T, T]; or none, beyond the budget
     Matrix m_softmaxTotals;       ///< [L * heads * T, 2] where attention is not stored
     std::optional<KeptActivations> m_kept;
+    Matrix m_poolingAttention;
 };
 
 } // namespace vitrine

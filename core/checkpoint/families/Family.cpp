@@ -25,13 +25,45 @@ void readDistilledHead(Weights& weights, Model& model)
     }
 }
 
+/// `at` is what comes before the names of this block.
+Linear readQkv(Weights& weights, const BlockNames& names, const std::string& at, const ModelShape& shape)
+{
+    const auto inBlock = [&](std::vector<std::string> list) {
+        for (std::string& name : list)
+            name.insert(0, name.empty() ? "" : at);
+        return list;
+    };
+    const Dimensions each{3 * shape.attentionWidth() / std::ssize(names.qkv), shape.width};
+    if (names.qkvBiases.empty())
+        return weights.linear(inBlock(names.qkv), each, names.qkvBias);
+    if (names.qkv.size() == names.qkvBiases.size())
+        return weights.linear(inBlock(names.qkv), each, inBlock(names.qkvBiases));
+
+    // One layer, whose bias is stored in parts.
+    const Linear unbiased = weights.linear(inBlock(names.qkv), each, false);
+    Vector bias = Vector::Zero(3 * shape.attentionWidth());
+    int start = 0;
+    for (const std::string& name : inBlock(names.qkvBiases)) {
+        if (const Vector part = name.empty() ? Vector() : weights.vector(name, shape.attentionWidth()); part.size() > 0)
+            bias.segment(start, part.size()) = part;
+        start += shape.attentionWidth();
+    }
+    return weights.isReading() ? Linear(unbiased.weight(), bias) : Linear();
+}
+
 } // namespace
 
 Model readFamily(Weights& weights, const CheckpointSource& source)
 {
-    if (source.layout == Layout::Transformers)
-        return readTransformers(weights, source);
-    return source.layout == Layout::VitPytorch ? readVitPytorch(weights, source) : readTimm(weights, source);
+    switch (source.layout) {
+    case Layout::Transformers: return readTransformers(weights, source);
+    case Layout::Tower: return readTower(weights, source);
+    case Layout::Dinov3: return readDinov3(weights, source);
+    case Layout::VitPytorch: return readVitPytorch(weights, source);
+    case Layout::Timm:
+    case Layout::Torchvision: break;
+    }
+    return readTimm(weights, source);
 }
 
 void refuseArchitecture(const Config& config, const std::string& architecture)
@@ -40,8 +72,9 @@ void refuseArchitecture(const Config& config, const std::string& architecture)
     refuseCheckpoint(config.file(),
                      "The architecture " + inQuotes(architecture) +
                          (isText ? " is a text model, not a Vision Transformer." : " is not supported."),
-                     "Use ViT, DINO, DeiT or DINOv2 from transformers, or ViT (plain, pooled, CLIP-trained, with "
-                     "registers or a ResNet hybrid), DeiT or DeiT III from timm.");
+                     "Use ViT, DeiT, DINO, DINOv2, DINOv3, MAE, MSN, CLIP or fixed-resolution SigLIP from "
+                     "transformers, or ViT (plain, pooled, CLIP- or SigLIP-trained, with "
+                     "registers or a ResNet hybrid), DeiT, DeiT III or DINOv3 from timm.");
 }
 
 Activation activationNamed(const Config& name, Activation fallback)
@@ -109,6 +142,8 @@ void readTokens(Weights& weights, const TokenNames& names, Model& model)
     Embedding& embedding = model.embedding;
 
     const auto readRows = [&](const std::string& name, int count) {
+        if (count == 1 && !names.hasBatchAxis && weights.shape(name).size() == 1) // CLIP's class token
+            return weights.matrix(name, {width}, width);
         return weights.matrix(name, names.hasBatchAxis ? Dimensions{1, count, width} : Dimensions{count, width}, width);
     };
     const auto append = [&](const std::string& name, int count) {
@@ -128,8 +163,8 @@ void readTokens(Weights& weights, const TokenNames& names, Model& model)
     int positioned = names.positioned == PositionedTokens::Patches ? 0 : prefix.count();
     if (names.positioned == PositionedTokens::AllButRegisters)
         positioned -= prefix.registers;
-    const int patches = embedding.trainedGrid.count();
-    const Matrix table = readRows(names.positions, positioned + patches);
+    const int patches = names.positions.empty() ? 0 : embedding.trainedGrid.count();
+    const Matrix table = patches == 0 ? Matrix(0, width) : readRows(names.positions, positioned + patches);
     if (weights.isReading()) {
         embedding.prefixPositions = Matrix::Zero(prefix.count(), width);
         embedding.prefixPositions.topRows(positioned) = table.topRows(positioned);
@@ -154,22 +189,70 @@ void readBlocks(Weights& weights, const BlockNames& names, float epsilon, Model&
         }
         shape.parameters.norms += weights.takeParameterCount();
 
-        std::vector<std::string> qkv = names.qkv;
-        for (std::string& name : qkv)
-            name.insert(0, at);
-        block.qkv = weights.linear(qkv, {3 * shape.attentionWidth() / std::ssize(qkv), width}, names.qkvBias);
+        block.qkv = readQkv(weights, names, at, shape);
         if (!names.projection.empty())
-            block.projection =
-                weights.linear({at + names.projection}, {width, shape.attentionWidth()}, names.otherBiases);
+            block.projection = weights.linear({at + names.projection}, {width, shape.attentionWidth()},
+                                              names.projectionBias.value_or(names.otherBiases));
         else if (weights.isReading())
             block.projection = Linear(Matrix(Matrix::Identity(width, width)), Vector());
         shape.parameters.attention += weights.takeParameterCount();
 
-        const int widened = shape.gatedMlp ? 2 * shape.mlpSize : shape.mlpSize;
-        block.widen = weights.linear({at + names.widen}, {widened, width}, names.otherBiases);
+        block.widen =
+            names.gate.empty()
+                ? weights.linear({at + names.widen}, {shape.widenedSize(), width}, names.otherBiases)
+                : weights.linear({at + names.gate, at + names.widen}, {shape.mlpSize, width}, names.otherBiases);
         block.narrow = weights.linear({at + names.narrow}, {width, shape.mlpSize}, names.otherBiases);
         shape.parameters.mlp += weights.takeParameterCount();
     }
+}
+
+void makeRotary(const Weights& weights, double base, Model& model)
+{
+    if (model.shape.headWidth() % 4 != 0) {
+        refuseCheckpoint(weights.file(),
+                         "Rotary positions need heads whose width is a multiple of 4, and these have " +
+                             std::to_string(model.shape.headWidth()) + " channels.",
+                         "Check the number of attention heads.");
+    }
+    model.shape.isRotary = true;
+    model.rotaryBase = float(base);
+}
+
+void readAttentionPool(Weights& weights, float epsilon, Model& model)
+{
+    ModelShape& shape = model.shape;
+    const int width = shape.width;
+    const bool isTimms = weights.has("attn_pool.latent");
+    AttentionPool pool{.heads = shape.heads, .activation = model.activation};
+
+    // The layers of q, k and v, one below the other.
+    const auto stacked = [&](const std::string& prefix, int layers) {
+        return std::pair(weights.matrix(prefix + "weight", {std::int64_t(layers) * width, width}, width),
+                         weights.vector(prefix + "bias", layers * width));
+    };
+    const Matrix probe = weights.matrix(isTimms ? "attn_pool.latent" : "attn_pool.probe", {1, 1, width}, width);
+    const auto first = isTimms ? stacked("attn_pool.q.", 1) : stacked("attn_pool.attention.in_proj_", 3);
+    const auto last = isTimms ? stacked("attn_pool.kv.", 2) : first;
+    if (weights.isReading()) {
+        const auto layer = [&](const std::pair<Matrix, Vector>& layers, Eigen::Index row) {
+            return Linear(layers.first.middleRows(row, width), layers.second.segment(row, width));
+        };
+        pool.query = layer(first, 0).apply(probe);
+        pool.keys = layer(last, last.first.rows() - 2 * Eigen::Index(width));
+        pool.values = layer(last, last.first.rows() - width);
+    }
+    pool.projection = weights.linear({isTimms ? "attn_pool.proj" : "attn_pool.attention.out_proj"}, {width, width});
+    shape.parameters.attention += weights.takeParameterCount();
+    pool.mlpNorm = weights.norm("attn_pool.norm", width, epsilon);
+    shape.parameters.norms += weights.takeParameterCount();
+    const int mlpSize = weights.dimension("attn_pool.mlp.fc2.weight", 2, 1);
+    pool.widen = weights.linear({"attn_pool.mlp.fc1"}, {mlpSize, width});
+    pool.narrow = weights.linear({"attn_pool.mlp.fc2"}, {width, mlpSize});
+    shape.parameters.mlp += weights.takeParameterCount();
+
+    model.readout.pooling = Pooling::Attention;
+    model.readout.attentionPool = std::move(pool);
+    shape.prefix.poolingQuery = shape.readsMean = true;
 }
 
 void readHead(Weights& weights, Model& model)

@@ -9,6 +9,10 @@
 
 namespace vitrine {
 
+struct TextEncoder;
+
+inline constexpr int widestConfiguredLayer = 1 << 17;
+
 /// What a reader is told beside the tensors.
 struct CheckpointSource {
     std::filesystem::path file; ///< The subject of warnings.
@@ -27,6 +31,15 @@ Model readFamily(Weights& weights, const CheckpointSource& source);
 Model readTransformers(Weights& weights, const CheckpointSource& source);
 Model readTimm(Weights& weights, const CheckpointSource& source);
 Model readVitPytorch(Weights& weights, const CheckpointSource& source);
+Model readTower(Weights& weights, const CheckpointSource& source);
+Model readDinov3(Weights& weights, const CheckpointSource& source);
+
+/// These run twice too. The second sets model.decoder.
+TextEncoder readTextEncoder(Weights& weights, const CheckpointSource& source);
+void readMaeDecoder(Weights& weights, const Config& config, float epsilon, Model& model);
+
+/// Whether a config's model_type is that of CLIP or SigLIP, whole or the image tower alone.
+bool isTowerType(const std::string& type);
 
 /// These refuse an unsupported architecture, and need no weights.
 void requireTransformersArchitecture(const Config& config);
@@ -49,7 +62,7 @@ struct TokenNames {
     std::string classToken;
     std::string distillation;
     std::string registers;
-    std::string positions;
+    std::string positions; ///< Empty where they are rotary.
     PositionedTokens positioned = PositionedTokens::All;
     bool hasBatchAxis = true;
 };
@@ -70,10 +83,19 @@ struct BlockNames {
     std::string mlpScale;
     bool qkvBias = true;
     bool otherBiases = true;
+    std::string gate;                   ///< The first half of a gated MLP's `widen`, where it is a layer of its own.
+    std::vector<std::string> qkvBiases; ///< In place of qkvBias: the tensors of q, k and v, with "" for one without.
+    std::optional<bool> projectionBias; ///< Where it is not as otherBiases.
 };
 
 /// Reads the blocks that model.shape describes.
 void readBlocks(Weights& weights, const BlockNames& names, float epsilon, Model& model);
+
+/// Marks the model as rotary, once its heads are known. Refuses heads whose channels do not fall into fours.
+void makeRotary(const Weights& weights, double base, Model& model);
+
+/// Reads "attn_pool." in transformers' names or timm's, and makes it the model's pooling.
+void readAttentionPool(Weights& weights, float epsilon, Model& model);
 
 /// Reads the head, if adoptHead found one. One on two vectors changes model.readout.pooling.
 void readHead(Weights& weights, Model& model);

@@ -1,6 +1,7 @@
 #include "core/checkpoint/families/Inference.h"
 
 #include "core/base/Error.h"
+#include "core/checkpoint/families/Recipes.h"
 #include "core/checkpoint/formats/CheckpointFile.h"
 
 #include <cmath>
@@ -95,6 +96,23 @@ void chooseHeads(const CheckpointSource& source, int statedHeads, int statedWidt
     }
 }
 
+void followTransformersConfig(const CheckpointSource& source, const Config& config, UsualSizes usual,
+                              Disagreements& disagreements, Model& model)
+{
+    const auto stated = [&](const char* key, int fallback) {
+        return source.config ? config[key].integer(fallback, 1, widestConfiguredLayer) : 0;
+    };
+    const ModelShape& shape = model.shape;
+    const int width = stated("hidden_size", usual.width);
+    disagreements.compare("width", width, shape.width);
+    disagreements.compare("number of layers", stated("num_hidden_layers", usual.layers), shape.layers);
+
+    const int heads = stated("num_attention_heads", usual.heads);
+    if (source.attentionHeads == 0 && width == shape.width && width % heads != 0)
+        config["num_attention_heads"].refuse("must divide the width, " + std::to_string(width));
+    chooseHeads(source, config["num_attention_heads"] || width == shape.width ? heads : 0, width, model);
+}
+
 int chooseGrid(const Weights& weights, const std::string& name, int rows, const std::vector<int>& extraRows,
                std::optional<Size> stated, Model& model)
 {
@@ -161,6 +179,30 @@ void assumeRecipe(const CheckpointSource& source, Model& model)
                                   pixelsText(model.recipe.inputSize) +
                                   " and normalised with ImageNet's mean and deviation.",
                               giveNormalisation, Warning::Topic::Normalisation});
+}
+
+void chooseTransformersRecipe(const CheckpointSource& source, const std::string& type, std::optional<Size> stated,
+                              bool runsAtAnySize, Model& model)
+{
+    const Config& processor = source.processor;
+    const bool configFits = stated && hasTrainedGrid(model, *stated);
+    model.recipe = transformersRecipe(processor, type, configFits ? *stated : trainedInputSize(model));
+    if (!processor) {
+        const std::array<float, 3>& mean = model.recipe.mean;
+        model.warnings.push_back({pathText(source.file),
+                                  "There is no preprocessor_config.json, so photos are prepared as for the published " +
+                                      model.shape.family + ", with " +
+                                      (mean == halfNormalisation.mean   ? "a mean and deviation of 0.5."
+                                       : mean == clipNormalisation.mean ? "its mean and deviation."
+                                                                        : "ImageNet's mean and deviation."),
+                                  giveNormalisation, Warning::Topic::Normalisation});
+    }
+
+    const Size size = model.recipe.inputSize;
+    if (stated && !configFits)
+        overruleInputSize(source.config.file(), *stated, model);
+    else if (processor && !runsAtAnySize && !hasTrainedGrid(model, size))
+        overruleInputSize(processor.file(), size, model);
 }
 
 void warnOfMissingHead(const CheckpointSource& source, Model& model)

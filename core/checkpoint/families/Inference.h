@@ -22,6 +22,16 @@ private:
 /// `statedHeads` and `statedWidth` are 0 where the config is silent.
 void chooseHeads(const CheckpointSource& source, int statedHeads, int statedWidth, Model& model);
 
+/// Compares the width and the layers with one of transformers' configs, and chooses the heads. `usual` holds what that
+/// config means by its silence. `config` may be empty or absent.
+struct UsualSizes {
+    int width = 768;
+    int layers = 12;
+    int heads = 12;
+};
+void followTransformersConfig(const CheckpointSource& source, const Config& config, UsualSizes usual,
+                              Disagreements& disagreements, Model& model);
+
 /// Sets model.embedding.trainedGrid from the position table `name` of `rows` rows, and returns how many of them belong
 /// to other tokens than patches. `extraRows` lists what that number can be, the likeliest first. Where the table does
 /// not fit `stated`, the size that the config gives if there is one, it warns.
@@ -37,6 +47,12 @@ void overruleInputSize(const std::filesystem::path& file, Size stated, Model& mo
 
 /// The recipe for weights that come with none: squashed to the trained size, with ImageNet's statistics.
 void assumeRecipe(const CheckpointSource& source, Model& model);
+
+/// The recipe from transformers' image processor, or else that of the published model of this `type`, with a warning.
+/// `stated` is the config's input size, if there is a config. Unless the model `runsAtAnySize`, the trained size
+/// overrules the processor's.
+void chooseTransformersRecipe(const CheckpointSource& source, const std::string& type, std::optional<Size> stated,
+                              bool runsAtAnySize, Model& model);
 
 /// For a config that counts on a classifier which the weights do not have.
 void warnOfMissingHead(const CheckpointSource& source, Model& model);

@@ -46,13 +46,18 @@ struct ProcessorDefaults {
     Filter filter;
     Channels mean;
     Channels deviation;
+    bool keepsFractions = false;
 };
 
 ProcessorDefaults processorDefaults(const Config& settings, const std::string& modelType)
 {
     std::string name = settings["image_processor_type"].text(settings["feature_extractor_type"].text());
     if (name.empty())
-        name = modelType == "vit" ? "ViTImage" : modelType == "deit" ? "DeiTImage" : "BitImage";
+        name = modelType.starts_with("vit") ? "ViTImage"
+               : modelType == "deit"        ? "DeiTImage"
+               : modelType == "siglip"      ? "SiglipImage"
+               : modelType == "dinov3_vit"  ? "DINOv3ViTImage"
+                                            : "BitImage";
     const auto is = [&](const std::string& kind) {
         return name.starts_with(kind + "Image") || name.starts_with(kind + "Feature");
     };
@@ -62,14 +67,27 @@ ProcessorDefaults processorDefaults(const Config& settings, const std::string& m
         return {256, Fit::Squash, true, Filter::Bicubic, halfRange, halfRange};
     if (is("Bit") || is("CLIP"))
         return {224, Fit::Cover, true, Filter::Bicubic, clipNormalisation.mean, clipNormalisation.deviation};
+    if (is("Siglip"))
+        return {224, Fit::Cover, false, Filter::Bicubic, halfRange, halfRange};
+    if (is("DINOv3ViT"))
+        return {224, Fit::Squash, false, Filter::Bilinear, imageNetMean, imageNetDeviation, true};
     refuseCheckpoint(settings.file(), "The image processor " + inQuotes(name) + " is not supported.",
-                     "Save the model with the processor of ViT, DeiT, BiT (as DINOv2 does) or CLIP.");
+                     "Save the model with the processor of ViT, DeiT, BiT (as DINOv2 does), DINOv3, CLIP or SigLIP.");
 }
 
 Recipe publishedRecipe(const std::string& modelType, Size trainedSize)
 {
     if (modelType == "vit")
         return {trainedSize, halfRange, halfRange};
+    if (modelType == "siglip")
+        return {trainedSize, halfRange, halfRange, Filter::Bicubic};
+    if (modelType == "clip")
+        return {trainedSize, clipNormalisation.mean, clipNormalisation.deviation, Filter::Bicubic, Fit::Cover};
+    if (modelType.starts_with("vit") || modelType == "dinov3_vit")
+        return {.inputSize = trainedSize,
+                .mean = imageNetMean,
+                .deviation = imageNetDeviation,
+                .keepsFractions = modelType == "dinov3_vit"};
     const bool isDeit = modelType == "deit";
     const Size size = isDeit || trainedSize != Size{518, 518} ? trainedSize : Size{224, 224};
     return {size, imageNetMean, imageNetDeviation, Filter::Bicubic, isDeit ? Fit::Squash : Fit::Cover, 0.875, 0.875};
@@ -78,7 +96,7 @@ Recipe publishedRecipe(const std::string& modelType, Size trainedSize)
 void readResizeAndCrop(const Config& settings, const ProcessorDefaults& defaults, Size trainedSize, Recipe& recipe)
 {
     Config size = settings["size"];
-    recipe.fit = size.isObject() || size.isList() ? Fit::Squash : defaults.fit;
+    recipe.fit = size.isObject() || size.isList() || (!size && !defaults.crops) ? Fit::Squash : defaults.fit;
     if (size.isObject() && !size["height"]) {
         if (!size["shortest_edge"] || size["longest_edge"])
             size.refuse("must give a height and a width, or only a shortest_edge");
@@ -130,7 +148,7 @@ Recipe transformersRecipe(const Config& settings, const std::string& modelType, 
     if (!settings)
         return publishedRecipe(modelType, trainedSize);
     const ProcessorDefaults defaults = processorDefaults(settings, modelType);
-    Recipe recipe;
+    Recipe recipe{.keepsFractions = defaults.keepsFractions};
     readResizeAndCrop(settings, defaults, trainedSize, recipe);
     recipe.filter = Filter(settings["resample"].integer(int(defaults.filter), 0, int(Filter::Hamming)));
 

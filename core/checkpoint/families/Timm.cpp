@@ -23,6 +23,11 @@ TimmArchitecture configuredArchitecture(const Config& config)
         if (arguments[part] && arguments[part].text() != "layernorm" && arguments[part].text() != "attn")
             refuseArchitecture(config, name + " with " + part + " = " + arguments[part].text());
     }
+    // timm's class for DINOv3 has other kinds of rotary positions too.
+    for (const Config& argument : arguments.isObject() ? arguments.members() : std::vector<Config>()) {
+        if (mentions(argument.key(), "rope_") && argument.key() != "rope_temperature")
+            refuseArchitecture(config, name + " with its own " + argument.key());
+    }
     if (arguments["norm_layer"])
         architecture.epsilon = TimmArchitecture().epsilon;
     architecture.heads = arguments["num_heads"].integer(architecture.heads, 1, 1024);
@@ -95,11 +100,10 @@ private:
 
     void readPrefixAndPositions()
     {
-        if (!m_weights.has("pos_embed")) {
-            refuseCheckpoint(
-                m_source.file,
-                "The weights have no table of positions. A model with rotary ones, such as DINOv3, is not supported.",
-                "Use a model with learned positions.");
+        if (!m_weights.has("pos_embed") && !m_architecture.isRotary) {
+            refuseCheckpoint(m_source.file,
+                             "The weights have no table of positions, and do not say which rotary ones they use.",
+                             "If this is DINOv3, put timm's config.json for the model beside them.");
         }
         PrefixTokens& prefix = m_model.shape.prefix;
         const bool hasMetasRegisters = m_weights.has("register_tokens");
@@ -118,6 +122,14 @@ private:
             stated = m_arguments["img_size"].size(m_model.recipe.inputSize);
             if (!m_arguments["dynamic_img_size"].flag(false))
                 m_model.recipe.inputSize = *stated;
+        }
+
+        if (m_architecture.isRotary) {
+            if (!stated)
+                m_config["pretrained_cfg"].refuse("is missing");
+            const int side = m_model.shape.patchSize;
+            m_model.embedding.trainedGrid = {stated->height / side, stated->width / side};
+            return readTokens(m_weights, {"cls_token", "", registers, "", PositionedTokens::Patches}, m_model);
         }
 
         // timm's table has rows for all of the prefix tokens or for none. Meta's has none for the registers.
@@ -143,10 +155,13 @@ private:
         ModelShape& shape = m_model.shape;
         shape.layers = m_weights.countNumbered("blocks.");
         shape.mlpSize = m_weights.dimension("blocks.0.mlp.fc2.weight", 2, 1);
-        shape.gatedMlp = m_weights.dimension("blocks.0.mlp.fc1.weight", 2, 0) == 2 * shape.mlpSize;
+        const bool splitsGate = m_weights.has("blocks.0.mlp.fc1_g.weight");
+        shape.gatedMlp = splitsGate || m_weights.dimension("blocks.0.mlp.fc1.weight", 2, 0) == 2 * shape.mlpSize;
         m_disagreements.compare("width", m_architecture.width, shape.width);
         m_disagreements.compare("number of layers", m_architecture.layers, shape.layers);
         chooseHeads(m_source, m_architecture.heads, m_architecture.width, m_model);
+        if (m_architecture.isRotary)
+            makeRotary(m_weights, m_arguments["rope_temperature"].number(100, 1, 1e9), m_model);
         if (shape.gatedMlp && !m_arguments["act_layer"])
             m_model.activation = Activation::Silu;
         if (!m_config && m_architecture.isClip) {
@@ -161,11 +176,15 @@ private:
                     .projection = "attn.proj",
                     .attentionScale = m_weights.has("blocks.0.ls1.gamma") ? "ls1.gamma" : "",
                     .mlpNorm = "norm2",
-                    .widen = "mlp.fc1",
+                    .widen = splitsGate ? "mlp.fc1_x" : "mlp.fc1",
                     .narrow = "mlp.fc2",
                     .mlpScale = "ls2.gamma",
                     .qkvBias = m_weights.has("blocks.0.attn.qkv.bias"),
-                    .otherBiases = m_weights.has("blocks.0.attn.proj.bias")},
+                    .otherBiases = m_weights.has("blocks.0.attn.proj.bias"),
+                    .gate = splitsGate ? "mlp.fc1_g" : "",
+                    .qkvBiases = m_weights.has("blocks.0.attn.q_bias")
+                                     ? std::vector<std::string>{"attn.q_bias", "", "attn.v_bias"}
+                                     : std::vector<std::string>()},
                    m_architecture.epsilon, m_model);
     }
 
@@ -178,7 +197,7 @@ private:
         const std::string stated = m_arguments["global_pool"].text(m_config["global_pool"].text());
         if (!stated.empty() && !poolings.contains(stated)) {
             refuseCheckpoint(m_config.file(), "The pooling " + inQuotes(stated) + " is not supported for this model.",
-                             "Use a model that reads a class token, or pools by avg, max or avgmax.");
+                             "Use a model that reads a class token, or pools by avg, max, avgmax or map.");
         }
 
         // Unless it is told otherwise, timm puts the last norm after the pooling just where it pools the patches.
@@ -199,7 +218,10 @@ private:
     void readPooling()
     {
         Readout& readout = m_model.readout;
-        readout.pooling = choosePooling();
+        if (m_weights.hasPrefix("attn_pool."))
+            readAttentionPool(m_weights, m_architecture.epsilon, m_model);
+        else
+            readout.pooling = choosePooling();
         readout.firstPooledToken = m_arguments["pool_include_prefix"].flag(false) ? 0 : m_model.shape.prefix.count();
         m_model.shape.readsMean = readout.pooling != Pooling::ClassToken;
         readout.pooledNorm = optionalNorm("fc_norm", false);

@@ -24,8 +24,9 @@ std::vector<std::string> wordsOfName(const std::string& name)
 bool isPlainDetail(const std::string& word)
 {
     // A word without its number: a bare number is the input size, "r" a ResNet, "s" its stride, "p" the patch on it.
-    static const std::set<std::string> details = {"",    "patch", "reg",  "r",         "s",     "p",         "gap",
-                                                  "36x", "plus",  "clip", "quickgelu", "dinov", "distilled", "miil"};
+    static const std::set<std::string> details = {"",          "patch", "reg",    "r",    "s",         "p",
+                                                  "gap",       "36x",   "plus",   "clip", "quickgelu", "dinov",
+                                                  "distilled", "miil",  "siglip", "map",  "qkvb"};
     return details.contains(word.substr(0, word.find_last_not_of("0123456789") + 1));
 }
 
@@ -36,9 +37,9 @@ std::optional<TimmArchitecture> timmArchitectureNamed(const std::string& name)
     static const std::map<std::string, std::string> families = {
         {"vit", "ViT"}, {"flexivit", "ViT"}, {"deit", "DeiT"}, {"deit3", "DeiT III"}};
     static const std::map<std::string, int> headsBySize = {
-        {"tiny", 3},     {"wee", 4},     {"xsmall", 4},   {"little", 5}, {"small", 6},
-        {"medium", 8},   {"mediumd", 8}, {"betwixt", 10}, {"base", 12},  {"so150m", 14},
-        {"so150m2", 13}, {"large", 16},  {"huge", 16},    {"giant", 16}, {"gigantic", 16}};
+        {"tiny", 3},    {"wee", 4},      {"xsmall", 4},    {"little", 5},  {"small", 6},     {"medium", 8},
+        {"mediumd", 8}, {"betwixt", 10}, {"base", 12},     {"so150m", 14}, {"so150m2", 13},  {"large", 16},
+        {"huge", 16},   {"giant", 16},   {"gigantic", 16}, {"so400m", 16}, {"giantopt", 16}, {"7b", 32}};
     static const std::map<std::string, std::pair<int, int>> commonSizes = {
         {"tiny", {192, 12}}, {"small", {384, 12}}, {"base", {768, 12}}, {"large", {1024, 24}}, {"huge", {1280, 32}}};
 
@@ -75,6 +76,18 @@ std::optional<TimmArchitecture> timmArchitectureNamed(const std::string& name)
     if (says("giant") && says("dinov2")) {
         architecture.heads = 24;
         architecture.activation = Activation::Silu;
+    }
+    if (says("siglip")) {
+        architecture.family = "SigLIP";
+        if (says("patch32") || says("giantopt") || (says("large") && says("512")) ||
+            (says("so400m") && says("patch16")))
+            architecture.activation = Activation::GeluTanh;
+    }
+    if (says("dinov3")) {
+        architecture.family = "DINOv3";
+        architecture.isRotary = architecture.poolsPatches = true;
+        architecture.epsilon = 1e-5F;
+        architecture.heads = says("huge") ? 20 : headsBySize.at(words[1]);
     }
     return architecture;
 }

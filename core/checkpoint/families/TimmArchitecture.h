@@ -20,6 +20,7 @@ struct TimmArchitecture {
     int width = 0;
     int layers = 0;
     int patchSize = 0;
+    bool isRotary = false;
 };
 
 /// Nothing for a name that is not known to have the plain block. Others can have the very same tensors.

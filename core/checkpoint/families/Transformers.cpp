@@ -1,13 +1,13 @@
 #include "core/checkpoint/families/Inference.h"
-#include "core/checkpoint/families/Recipes.h"
-#include "core/checkpoint/formats/CheckpointFile.h"
+#include "core/checkpoint/tensors/Companions.h"
 
-// The families of the transformers library: ViT (which DINO shares), DeiT, and DINOv2 with or without registers.
+#include <set>
+
+// The families of the transformers library: ViT (which DINO, MAE and MSN share), DeiT, and DINOv2 with or without
+// registers.
 
 namespace vitrine {
 namespace {
-
-constexpr int widestConfiguredLayer = 1 << 17;
 
 class TransformersReader {
 public:
@@ -44,9 +44,15 @@ private:
             m_type = "dinov2_with_registers";
         else
             m_type = "dinov2";
+        if (m_type == "vit" && (m_statedType == "vit_mae" || m_statedType == "vit_msn"))
+            m_type = m_statedType;
         if (m_config && m_type != m_statedType)
             m_disagreements.add("type", m_statedType, m_type);
-        m_model.shape.family = isDinov2() ? "DINOv2" : m_type == "deit" ? "DeiT" : "ViT";
+        m_model.shape.family = isDinov2()            ? "DINOv2"
+                               : m_type == "deit"    ? "DeiT"
+                               : m_type == "vit_mae" ? "MAE"
+                               : m_type == "vit_msn" ? "MSN"
+                                                     : "ViT";
     }
 
     void readEmbedding()
@@ -85,20 +91,14 @@ private:
         shape.layers = m_weights.countNumbered("layers.");
         shape.mlpSize = m_weights.dimension("layers.0.mlp.fc2.weight", 2, 1);
         shape.gatedMlp = isDinov2() && m_weights.dimension("layers.0.mlp.fc1.weight", 2, 0) == 2 * shape.mlpSize;
-        const int width = stated("hidden_size", 768);
-        m_disagreements.compare("width", width, shape.width);
-        m_disagreements.compare("number of layers", stated("num_hidden_layers", 12), shape.layers);
+        followTransformersConfig(m_source, m_config, {}, m_disagreements, m_model);
         if (!isDinov2())
             m_disagreements.compare("MLP's size", stated("intermediate_size", 3072), shape.mlpSize);
 
-        const int heads = stated("num_attention_heads", 12);
-        if (m_source.attentionHeads == 0 && width == shape.width && width % heads != 0)
-            m_config["num_attention_heads"].refuse("must divide the width, " + std::to_string(width));
-        chooseHeads(m_source, m_config["num_attention_heads"] || width == shape.width ? heads : 0, width, m_model);
-
         m_model.activation =
             shape.gatedMlp ? Activation::Silu : activationNamed(m_config["hidden_act"], Activation::Gelu);
-        const auto epsilon = float(m_config["layer_norm_eps"].number(isDinov2() ? 1e-6 : 1e-12, 1e-30, 1));
+        const auto epsilon =
+            float(m_config["layer_norm_eps"].number(isDinov2() || m_type == "vit_msn" ? 1e-6 : 1e-12, 1e-30, 1));
         readBlocks(m_weights,
                    {.blocks = "layers.",
                     .attentionNorm = "layernorm_before",
@@ -113,6 +113,8 @@ private:
                    epsilon, m_model);
         m_model.readout.tokenNorm = m_weights.norm("layernorm", shape.width, epsilon);
         shape.parameters.norms += m_weights.takeParameterCount();
+        if (m_weights.hasPrefix("decoder."))
+            readMaeDecoder(m_weights, m_config, epsilon, m_model);
     }
 
     void readClassifier()
@@ -120,35 +122,16 @@ private:
         m_model.readout.firstPooledToken = m_model.shape.prefix.count();
         readHead(m_weights, m_model);
         m_weights.ignore("pooler."); // Left over from pre-training.
-        for (const Config& name :
-             m_config["architectures"].isList() ? m_config["architectures"].members() : std::vector<Config>()) {
-            if (name.isText() && mentions(name.text(), "ForImageClassification"))
-                return warnOfMissingHead(m_source, m_model);
-        }
+        if (isOfClassifier(m_config))
+            warnOfMissingHead(m_source, m_model);
     }
 
     void chooseRecipe()
     {
-        const Config& processor = m_source.processor;
-        if (!m_config && !processor)
+        if (!m_config && !m_source.processor)
             return assumeRecipe(m_source, m_model);
-        const bool configFits = m_statedSize && hasTrainedGrid(m_model, *m_statedSize);
-        m_model.recipe = transformersRecipe(processor, m_type, configFits ? *m_statedSize : trainedInputSize(m_model));
-        if (!processor) {
-            m_model.warnings.push_back(
-                {pathText(m_source.file),
-                 "There is no preprocessor_config.json, so photos are prepared as for the published " +
-                     m_model.shape.family + ", with " +
-                     (m_type == "vit" ? "a mean and deviation of 0.5." : "ImageNet's mean and deviation."),
-                 giveNormalisation, Warning::Topic::Normalisation});
-        }
-
         // Only DINOv2 is meant to run at another size than that of its positions.
-        const Size size = m_model.recipe.inputSize;
-        if (m_statedSize && !configFits)
-            overruleInputSize(m_config.file(), *m_statedSize, m_model);
-        else if (processor && !isDinov2() && !hasTrainedGrid(m_model, size))
-            overruleInputSize(processor.file(), size, m_model);
+        chooseTransformersRecipe(m_source, m_type, m_statedSize, isDinov2(), m_model);
     }
 
     Weights& m_weights;
@@ -166,7 +149,9 @@ private:
 void requireTransformersArchitecture(const Config& config)
 {
     const std::string type = config["model_type"].text();
-    if (type != "vit" && type != "deit" && type != "dinov2" && type != "dinov2_with_registers")
+    static const std::set<std::string> types = {
+        "vit", "vit_mae", "vit_msn", "deit", "dinov2", "dinov2_with_registers", "dinov3_vit"};
+    if (!types.contains(type) && !isTowerType(type))
         refuseArchitecture(config, type);
 }
 

@@ -90,6 +90,8 @@ Backbone findBackbone(const std::filesystem::path& file, const StoredTensors& st
 
     Backbone backbone{file, chosen.place};
     const auto& [layout, root] = chosen.place;
+    // timm's DINOv3 keeps its biases as EVA does, whose other blocks have a table of positions.
+    const bool mayBeDinov3 = tensors.contains(root + "reg_token") && !tensors.contains(root + "pos_embed");
     for (auto& entry : tensors) {
         const std::string& name = entry.first;
         const bool isOwn = name.starts_with(chosen.scope);
@@ -100,7 +102,8 @@ Backbone findBackbone(const std::filesystem::path& file, const StoredTensors& st
             continue;
         std::string standard;
         if (name.starts_with(root)) {
-            refuseOtherBlocks(name.substr(root.size()), file);
+            if (!mayBeDinov3 || !name.ends_with(".attn.q_bias"))
+                refuseOtherBlocks(name.substr(root.size()), file);
             standard = standardName(name.substr(root.size()), layout);
         }
         if (isBackboneName(standard, layout))

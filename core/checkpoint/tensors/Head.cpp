@@ -122,6 +122,8 @@ private:
         case Layout::Timm: return {{root, "head", "head_dist"}};
         case Layout::Torchvision: return {{root, "heads.head"}, {root, "heads"}};
         case Layout::VitPytorch: return {{root, "mlp_head"}};
+        case Layout::Tower:
+        case Layout::Dinov3: return {};
         case Layout::Transformers: break;
         }
         for (const std::string_view type : {"vit.", "deit.", "dinov2.", "dinov2_with_registers."}) {

@@ -49,6 +49,8 @@ std::optional<BackbonePlace> backboneMarkedBy(const std::string& name)
 {
     static const std::map<std::string, Layout> marks = {
         {"embeddings.patch_embeddings.projection.weight", Layout::Transformers},
+        {"embeddings.patch_embedding.weight", Layout::Tower},
+        {"embeddings.patch_embeddings.weight", Layout::Dinov3},
         {"patch_embed.proj.weight", Layout::Timm},
         {"conv_proj.weight", Layout::Torchvision},
         {"to_patch_embedding.1.weight", Layout::VitPytorch}};
@@ -75,6 +77,7 @@ std::string standardName(std::string name, Layout layout)
 {
     // The names of transformers 5 in memory. Its save_pretrained() writes those of version 4.
     static const TextPairs transformers = {{"^encoder.layer.", "^layers."},
+                                           {"^decoder_encoder.layer.", "^decoder_layers."},
                                            {".attention.attention.query.", ".attention.q_proj."},
                                            {".attention.attention.key.", ".attention.k_proj."},
                                            {".attention.attention.value.", ".attention.v_proj."},
@@ -104,7 +107,14 @@ std::string standardName(std::string name, Layout layout)
                                           {".mlp.linear_2.", ".mlp.fc2."}};
     // Older versions wrap each half of a block in its norm, and that in its residual connection.
     static const TextPairs vitPytorch = {{".fn.", "."}};
+    static const TextPairs tower = {
+        {"^encoder.layers.", "^layers."},         {"^embeddings.class_embedding", "^embeddings.cls_token"},
+        {"^head.probe", "^attn_pool.probe"},      {"^head.attention.", "^attn_pool.attention."},
+        {"^head.layernorm.", "^attn_pool.norm."}, {"^head.mlp.", "^attn_pool.mlp."}};
+    static const TextPairs dinov3 = {{"^model.layer.", "^layers."}, {"^layer.", "^layers."}};
     switch (layout) {
+    case Layout::Tower: return respelt(std::move(name), tower);
+    case Layout::Dinov3: return respelt(std::move(name), dinov3);
     case Layout::Transformers: return respelt(std::move(name), transformers);
     case Layout::Timm: return withoutBlockGroup(respelt(std::move(name), timm));
     case Layout::Torchvision: return respelt(std::move(name), torchvision);
@@ -116,7 +126,10 @@ std::string standardName(std::string name, Layout layout)
 bool isBackboneName(const std::string& name, Layout layout)
 {
     static const std::set<std::string> transformers = {"embeddings", "layers", "encoder", "layernorm", "pooler"};
-    static const std::set<std::string> timm = {"patch_embed", "norm_pre", "blocks", "norm", "fc_norm", "pre_logits"};
+    static const std::set<std::string> timm = {"patch_embed", "norm_pre",   "blocks",   "norm",
+                                               "fc_norm",     "pre_logits", "attn_pool"};
+    static const std::set<std::string> tower = {"embeddings", "pre_layrnorm", "layers", "post_layernorm", "attn_pool"};
+    static const std::set<std::string> dinov3 = {"embeddings", "layers", "norm"};
     static const std::set<std::string> vitPytorch = {"to_patch_embedding", "transformer"};
     const std::string first = name.substr(0, name.find('.'));
     // Any kind of token or position takes part in attention, so one that no reader knows must not be left out.
@@ -125,6 +138,8 @@ bool isBackboneName(const std::string& name, Layout layout)
         return !mentions(first, "decode");
     return (layout == Layout::Transformers ? transformers
             : layout == Layout::VitPytorch ? vitPytorch
+            : layout == Layout::Tower      ? tower
+            : layout == Layout::Dinov3     ? dinov3
                                            : timm)
         .contains(first);
 }
@@ -136,8 +151,8 @@ void refuseOtherBlocks(const std::string& name, const std::filesystem::path& fil
                                     {".logit_scale", "Swin V2"},
                                     {".attn.q_bias", "BEiT or EVA"},
                                     {".lambda_1", "BEiT"},
-                                    {"storage_tokens", "DINOv3"},
-                                    {"rope_embed", "DINOv3"},
+                                    {"storage_tokens", "DINOv3 in Meta's own layout"},
+                                    {"rope_embed", "DINOv3 in Meta's own layout"},
                                     {"rope.", "a model with rotary positions"},
                                     {".attns.", "a ViT with parallel blocks"},
                                     {".in_norm.", "a ViT with parallel blocks"},
@@ -162,8 +177,8 @@ void refuseOtherModel(const StoredTensors& tensors, const std::filesystem::path&
     static const TextPairs marks = {
         {"patch_embedding.patch_embeddings", "MONAI's ViT"},
         {"swinViT.", "MONAI's Swin UNETR"},
-        {"vision_model.", "CLIP or SigLIP"},
-        {"visual.conv1", "CLIP"},
+        {"visual.conv1", "CLIP in OpenAI's or OpenCLIP's own layout"},
+        {"text_model.", "a text encoder without its image tower"},
         {"conv_proj.conv_bn_relu", "torchvision's ViT with a convolutional stem"},
         {"to_patch_tokens", "vit-pytorch's ViT for small datasets"},
         {"patch_to_embedding", "an early vit-pytorch, whose versions scale attention differently"},

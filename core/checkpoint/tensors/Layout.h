@@ -8,8 +8,9 @@
 
 namespace vitrine {
 
-/// Meta's DINO, DINOv2 and MAE files are laid out as timm's.
-enum class Layout { Transformers, Timm, Torchvision, VitPytorch };
+/// Meta's DINO, DINOv2 and MAE files are laid out as timm's. The last two are transformers' too: the image tower of
+/// CLIP or SigLIP, and DINOv3.
+enum class Layout { Transformers, Timm, Torchvision, VitPytorch, Tower, Dinov3 };
 
 /// Where a backbone lies in a file.
 struct BackbonePlace {

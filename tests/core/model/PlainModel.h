@@ -3,6 +3,8 @@
 #include "core/model/Model.h"
 #include "tests/core/kernels/PlainKernels.h"
 
+#include <stdexcept>
+
 namespace vitrine::plain {
 
 /// An amount added to one entry of one intermediate value.
@@ -42,6 +44,7 @@ inline Doubles readOut(const Readout& readout, const Doubles& tokens)
     case Pooling::Mean: y = mean; break;
     case Pooling::Max: y = largest; break;
     case Pooling::MeanAndMax: y = (mean + largest) / 2; break;
+    case Pooling::Attention: throw std::logic_error("Pooling by attention is checked against its libraries.");
     }
     y = through(readout.pooledNorm, y);
     if (readout.hidden)

@@ -15,11 +15,14 @@ private slots:
     {
         QTest::addColumn<QString>("name");
         QTest::addColumn<bool>("wide");
-        const QStringList names = QDir(fixture("models")).entryList({"vit*", "deit*", "dinov2*", "timm-*"}, QDir::Dirs);
-        QCOMPARE(names.size(), 20);
+        const QStringList names =
+            QDir(fixture("models"))
+                .entryList({"vit*", "deit*", "dino*", "timm-*", "clip*", "siglip*", "mae*", "msn"}, QDir::Dirs);
+        QCOMPARE(names.size(), 35);
         for (const QString& name : names) {
             QTest::addRow("%s", qPrintable(name)) << name << false;
-            QTest::addRow("%s, wide", qPrintable(name)) << name << true;
+            if (name != "clip-classifier") // which its library runs at one size only
+                QTest::addRow("%s, wide", qPrintable(name)) << name << true;
         }
     }
 
@@ -34,7 +37,9 @@ private slots:
         const int patch = model.shape.patchSize;
 
         const Trace trace(model, fixtureInput(model, wide ? Size{5 * patch, 3 * patch} : model.shape.inputSize));
-        QCOMPARE(largestGap(trace.input().pixels, expected.matrix(at + "pixel_values")), 0.0F);
+        // Whole levels are equal to the bit. DINOv3's unrounded ones are sums in another order.
+        VERIFY_WITHIN(largestGap(trace.input().pixels, expected.matrix(at + "pixel_values")),
+                      name.startsWith("dinov3") ? 1e-5 : 0);
 
         QCOMPARE(trace.layers(), expected.shape(at + "attention")[0]);
         QCOMPARE(trace.heads(), expected.shape(at + "attention")[1]);
@@ -72,6 +77,11 @@ private slots:
         row("timm-deit3") << "DeiT III" << 1 << 10 << false;
         row("timm-avg") << "ViT" << 0 << 10 << true;
         row("timm-registers") << "ViT" << 4 << 10 << true;
+        row("timm-siglip") << "SigLIP" << 0 << 10 << true;
+        row("siglip-vision") << "SigLIP" << 0 << 0 << true;
+        row("dinov3") << "DINOv3" << 5 << 0 << false;
+        row("timm-dinov3-gated") << "DINOv3" << 5 << 10 << true;
+        row("msn") << "MSN" << 1 << 10 << false;
         row("timm-hybrid-resnet") << "ViT hybrid" << 1 << 10 << false;
     }
 

@@ -44,6 +44,7 @@ private slots:
             row(name);
         row("bare/fc-norm.safetensors", {"how the patches are pooled"});
         row("bare/no-class-token.safetensors", {"how the patches are pooled"});
+        row("bare/attention-pool.safetensors");
         row("bare/clip.safetensors", {"which GELU"});
         row("bare/wide.safetensors", {"An input of 12x8 was assumed"});
         row("bare/grey-hybrid.safetensors", {"were averaged"});
@@ -78,7 +79,6 @@ private slots:
         row("dino.pth", {"\"teacher\" was used, not \"student\"", "\"dino_head\", \"head\""});
         row("dinov2-teacher.pth", {"the tensors of \"dino_head\""});
         row("mae.pth", {"the tensors of \"decoder_embed\""});
-        row("attention-pool.safetensors", {"\"attn_pool\", \"head\""});
         for (const char* name : {"mlp-head.safetensors", "batch-norm-head.safetensors", "stacked-heads.safetensors"})
             row(name, {"predicts nothing"});
     }

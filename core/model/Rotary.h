@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/base/Matrix.h"
+#include "core/base/Shapes.h"
+
+#include <optional>
+#include <vector>
+
+// Rotary positions (Su et al. 2021), in DINOv3's two-dimensional form. In every head of every block, channels j and
+// j + d/2 of a patch's query and key are a point in a plane, which is turned by an angle that the patch's place
+// decides. So q·k between two patches depends on their places only through the offset between them.
+
+namespace vitrine {
+
+class Hooks;
+struct Model;
+
+/// [N, d/2] in radians: 2π y θ^(-4j/d) for j < d/4, then the same of x, where y and x run from -1 to 1 over the input.
+Matrix rotaryAngles(const Model& model, Grid grid);
+
+/// Turns the queries and keys of the patches, which are the last rows of each sequence.
+class Rotation {
+public:
+    /// With no angles, it does nothing.
+    explicit Rotation(const Matrix& angles = {});
+
+    /// qkv [sequences · T, 3D], in place
+    void apply(MatrixRef qkv, int sequences = 1) const { turn(qkv, sequences, 1); }
+    /// The inverse, which is also what carries a gradient back.
+    void undo(MatrixRef qkv, int sequences = 1) const { turn(qkv, sequences, -1); }
+
+private:
+    void turn(MatrixRef qkv, int sequences, float direction) const;
+
+    Matrix m_cosines; ///< [N, d/2]
+    Matrix m_sines;   ///< [N, d/2]
+};
+
+/// For sequences of this many tokens, by the angles as the hooks leave them; none in a model with a table of positions.
+/// Without a grid, it takes that of the model's own input size. Throws Error::Code::Usage if the tokens do not fill it.
+Rotation rotationFor(const Model& model, std::optional<Grid> grid, int tokens, const std::vector<Hooks*>& hooks);
+
+} // namespace vitrine
