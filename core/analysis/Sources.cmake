@@ -13,4 +13,5 @@ target_sources(vitrine_core PRIVATE
     analysis/RowStatistics.cpp
     analysis/Scratch.cpp
     analysis/TokenStatistics.cpp
-    analysis/Votes.cpp)
+    analysis/Votes.cpp
+    analysis/WordMap.cpp)

@@ -51,7 +51,7 @@ std::vector<std::vector<float>> tokenNorms(const Trace& trace)
 
 bool normalisesFeatures(const Model& model)
 {
-    return model.shape.family.starts_with("DINOv2") && model.readout.tokenNorm;
+    return model.shape.family.starts_with("DINOv") && model.readout.tokenNorm;
 }
 
 FeatureColours featureColours(const Model& model, const Trace& trace, int layer, const Progress& progress)

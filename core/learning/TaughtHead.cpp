@@ -55,6 +55,7 @@ std::uint64_t blockDigest(const Block& block)
 Readout withHead(Readout readout, const TaughtHead& head)
 {
     readout.hidden.reset();
+    readout.headIsWords = false;
     if (head.hiddenUnits() > 0)
         readout.hidden = Linear(head.layers.front().weight, head.layers.front().bias);
     readout.head = Linear(head.layers.back().weight, head.layers.back().bias);

@@ -49,6 +49,7 @@ Gradients backward(const Model& model, const Trace& trace, int classIndex, const
 
     Gradients gradients{std::vector<Matrix>(layers), Matrix(tokens, model.shape.width)};
     model.blocks.back().attentionNorm.apply(trace.hidden(layers - 1), gradients.lastNorm);
+    gradients.weightedPooling = model.readout.weightedPooling(trace.hidden(layers), classIndex);
     progress.report(0, layers);
     for (int layer = layers - 1; layer >= 0; --layer) {
         if (!trace.kept())

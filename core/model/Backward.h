@@ -12,6 +12,7 @@ struct Gradients {
     std::vector<Matrix> weightedAttention; ///< For each layer, [T, T]: the mean over heads of max(0, G * A)
     Matrix lastNorm;                       ///< [T, D] the output of the last block's first LayerNorm
     Matrix lastNormGradient;               ///< [T, D] the gradient with respect to it
+    Vector weightedPooling; ///< [T] as weightedAttention, of a pooling by attention; empty in any other model
 };
 
 /// Differentiates the logit of `classIndex` through the run that `trace` recorded of `model`, experiments included.

@@ -2,6 +2,7 @@
 
 #include "core/kernels/Buffer.h"
 #include "core/model/Forward.h"
+#include "core/model/Rotary.h"
 
 #include <functional>
 
@@ -55,6 +56,7 @@ private:
     Hooks& m_hooks;
     Sequences m_sequences;
     int m_tokens;
+    Rotation m_rotation;
     MatrixStack m_dBranch;      ///< [T, D]
     MatrixStack m_dNormed;      ///< [T, D]
     MatrixStack m_dJoinedHeads; ///< [T, D]

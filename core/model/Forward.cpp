@@ -10,6 +10,7 @@
 #include "core/kernels/Buffer.h"
 #include "core/kernels/Operations.h"
 #include "core/model/Cost.h"
+#include "core/model/Rotary.h"
 
 namespace vitrine {
 namespace {
@@ -40,6 +41,7 @@ struct Workspace {
     MatrixStack widened;       ///< [T, F], or [T, 2F] in a gated MLP
     MatrixStack attention;     ///< [T, T] for each head in progress
     MatrixStack softmaxTotals; ///< [T, 2] for each head in progress
+    Rotation rotation;
 };
 
 /// [count, D]: the first row of each sequence.
@@ -98,6 +100,7 @@ void addAttention(const Model& model, int layer, const ConstMatrixRef& z, Matrix
     // [q, k, v] = z U_qkv, for all heads at once                                                             (5)
     const MatrixRef qkv = work.qkv[0]; // [T, 3D]
     block.qkv.apply(normed, qkv);
+    work.rotation.apply(qkv, work.sequences.count); // only where positions are rotary
     show(hooks, &Hooks::qkv, layer, qkv);
 
     // The heads are independent.
@@ -165,7 +168,8 @@ Matrix encode(const Model& model, const ConstMatrixRef& tokens, const Sequences&
 {
     eigen_assert(0 <= first && first <= end && end <= model.shape.layers && tokens.rows() % sequences.count == 0);
     show(hooks, &Hooks::encoderStarts, model.shape);
-    const Workspace work(model.shape, int(tokens.rows()), sequences);
+    Workspace work(model.shape, int(tokens.rows()), sequences);
+    work.rotation = rotationFor(model, sequences.grid, work.tokens, hooks);
     Matrix z = tokens; // [T, D]
     progress.report(0, end - first);
     for (int layer = first; layer < end; ++layer) {

@@ -21,11 +21,13 @@ public:
 
     /// Once before the first block that is run, whichever that is.
     virtual void encoderStarts(const ModelShape& /*shape*/) {}
+    /// [N, d/2] the angles of rotary positions, in a model that has them. The backward pass shows them too.
+    virtual void rotaryAngles(MatrixRef /*angles*/) {}
     /// [T, D] z_{l-1}
     virtual void blockInput(int /*layer*/, MatrixRef /*tokens*/) {}
     /// [T, D] LN(z_{l-1})
     virtual void attentionInput(int /*layer*/, MatrixRef /*normed*/) {}
-    /// [T, 3D] queries (not yet scaled), keys, values
+    /// [T, 3D] queries (not yet scaled, and after any rotation), keys, values
     virtual void qkv(int /*layer*/, MatrixRef /*qkv*/) {}
     /// A hook that keeps attention may offer a [T, T] place for it to be computed in, which saves a copy.
     virtual std::optional<MatrixRef> placeForAttention(HeadId /*head*/) { return std::nullopt; }
