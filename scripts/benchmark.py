@@ -23,6 +23,7 @@ import huggingface_hub
 import onnxruntime
 import torch
 import transformers
+from paired import paired_ratio
 
 
 @dataclass(frozen=True)
@@ -42,12 +43,12 @@ class Row:
 
 
 ROWS = {
-    "b32": Row("ViT-B/32", Geometry(12, 768, 12, 32), 224, runs=7),
-    "b16": Row("ViT-B/16", "google/vit-base-patch16-224", 224, runs=5),
+    "b32": Row("ViT-B/32", Geometry(12, 768, 12, 32), 224, runs=3),
+    "b16": Row("ViT-B/16", "google/vit-base-patch16-224", 224, runs=3),
     "b16-384": Row("ViT-B/16", Geometry(12, 768, 12, 16), 384, runs=1),
     "l16": Row("ViT-L/16", Geometry(24, 1024, 16, 16), 224, runs=1),
     "h14": Row("ViT-H/14", Geometry(32, 1280, 16, 14), 224, runs=1),
-    "dinov2-s": Row("DINOv2-S/14", "facebook/dinov2-small", 448, runs=3),
+    "dinov2-s": Row("DINOv2-S/14", "facebook/dinov2-small", 448, runs=2),
 }
 HEADINGS = (
     "Model",
@@ -159,14 +160,14 @@ def measure(row: Row, program: Path, thread_counts: list[int], rounds: int, scra
             | {"onnx_ms": time_onnxruntime(scratch / "model.onnx", pixels, row.runs, threads)}
             for _ in range(rounds)
         ]
-        ours, *peers = (statistics.median(t[key] for t in turns) for key in ("forward_ms", "pytorch_ms", "onnx_ms"))
+        ours, *peers = ([turn[key] for turn in turns] for key in ("forward_ms", "pytorch_ms", "onnx_ms"))
         share = statistics.median(turn["gflop_per_second"] / turn["peak_gflop_per_second"] for turn in turns)
         print_cells(
             row.title,
             f"{row.input_size} px",
             threads,
-            *(f"{milliseconds:.0f}" for milliseconds in (ours, *peers)),
-            *(f"{ours / peer:.2f}" for peer in peers),
+            *(f"{statistics.median(times):.0f}" for times in (ours, *peers)),
+            *(paired_ratio(ours, peer) for peer in peers),
             f"{share:.0%}",
             f"{max(turn['peak_bytes'] for turn in turns) / 1e6:.0f}",
         )
@@ -185,7 +186,7 @@ def main() -> None:
     parser.add_argument("--vitrine", type=Path, default=Path(__file__).resolve().parents[1] / "build" / "vitrine")
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS), help="default: all")
     parser.add_argument("--threads", nargs="+", type=positive, default=sorted({1, cores}), help="default: 1 and all")
-    parser.add_argument("--rounds", type=positive, default=1, help="turns that each runtime takes; default: 1")
+    parser.add_argument("--rounds", type=positive, default=9, help="turns that each runtime takes; default: 9")
     parser.add_argument("--scratch", type=Path, help="an existing folder with 5 GB free; default: the system's")
     arguments = parser.parse_args()
     if not arguments.vitrine.is_file():

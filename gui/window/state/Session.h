@@ -41,6 +41,7 @@ public:
     void goBackTo(const Scene& scene);
     /// Nothing that is chosen during a talk is a preference.
     void setPresenting(bool presenting);
+    bool isPresenting() const { return m_isPresenting; }
     /// A change of the grid drops the mask.
     void edit(const std::function<void(Scene&)>& change);
 

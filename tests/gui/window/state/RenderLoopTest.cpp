@@ -1,4 +1,4 @@
-#include "gui/window/state/RenderLoop.h"
+#include "gui/window/state/IdlePrefetcher.h"
 #include "tests/support/Scenes.h"
 
 using namespace vitrine;
@@ -43,6 +43,25 @@ private slots:
         QTRY_VERIFY(moved && renderLoop.isSettled());
         QVERIFY(session.scene() == good);
         QCOMPARE(session.rendered().view->info().name, "attention");
+    }
+
+    void anIdleWindowPreparesTheTopClassOnceAndThenSleeps()
+    {
+        Session session;
+        session.addPhoto({fixture("models/photo.png")});
+        session.setScene(sceneOf());
+        RenderLoop renderLoop(session);
+        const IdlePrefetcher prefetcher(session, renderLoop);
+        renderLoop.draw();
+        QTRY_VERIFY(session.rendered().run && renderLoop.isSettled());
+        QTRY_VERIFY(!prefetcher.isBusy());
+
+        bool hasComputed = false;
+        connect(&renderLoop, &RenderLoop::progressed, this, [&](double share) { hasComputed |= share < 1; });
+        session.edit([](Scene& scene) { scene.figure.view = "relevance"; });
+        QTRY_VERIFY(renderLoop.isSettled());
+        QCOMPARE(session.rendered().view->info().name, "relevance");
+        QVERIFY(!hasComputed && !prefetcher.isBusy());
     }
 };
 

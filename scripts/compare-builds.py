@@ -1,0 +1,42 @@
+#!/usr/bin/env python3
+"""Times the forward pass of two builds in turns, and prints the new one's time as a share of the old one's.
+
+Other options, such as --model and --threads, go to "vitrine bench".
+"""
+
+import argparse
+import json
+import statistics
+import subprocess
+
+from paired import paired_ratio
+
+
+def forward_ms(program: str, options: list[str]) -> float:
+    done = subprocess.run([program, "bench", "--json", "--runs", "2", *options], capture_output=True, text=True)
+    if done.returncode != 0:
+        raise SystemExit(done.stderr)
+    return float(json.loads(done.stdout)["forward_ms"])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("old", help="the program before the change")
+    parser.add_argument("new", help="the program after it")
+    parser.add_argument("--pairs", type=int, default=30, help="default: 30")
+    arguments, options = parser.parse_known_args()
+    if arguments.pairs < 1:
+        parser.error("--pairs must be at least 1")
+
+    old: list[float] = []
+    new: list[float] = []
+    turns = [(arguments.old, old), (arguments.new, new)]
+    for _ in range(arguments.pairs):
+        for program, times in turns:
+            times.append(forward_ms(program, options))
+        turns.reverse()  # So that neither always comes second.
+    print(f"Old {statistics.median(old):.1f} ms, new {statistics.median(new):.1f} ms: {paired_ratio(new, old)}")
+
+
+if __name__ == "__main__":
+    main()
