@@ -3,6 +3,7 @@
 #include "gui/commands/Console.h"
 #include "gui/commands/Evaluation.h"
 #include "gui/engine/models/Run.h"
+#include "gui/engine/scene/WordText.h"
 #include "gui/engine/teaching/ClassFolder.h"
 
 namespace vitrine {
@@ -10,11 +11,18 @@ namespace {
 
 int evaluate(const Arguments& arguments)
 {
-    const RunSpec spec = arguments.scene().run;
+    RunSpec spec = arguments.scene().run;
     const ClassFolder folder = readClassFolder(arguments.folder());
     requirePhotos(folder.classes);
     Cache cache;
     CacheAccess access(cache);
+    ensureModel(spec.model);
+    if (tryGetBackbone(access, spec)->shape.takesWords() && spec.words.isEmpty() && spec.labels.isEmpty() &&
+        spec.classes.isEmpty()) {
+        for (const PhotoClass& each : folder.classes)
+            spec.words << QString(each.name).replace('_', ' ');
+        checkWords(spec.words, arguments.folder());
+    }
     const auto model = prepareClassifier(access, spec);
 
     QStringList names;
@@ -62,6 +70,7 @@ const Command& evaluateCommand()
                                  "FOLDER",
                                  "Print top-1 and top-5 accuracy on a folder that has one subfolder a class.\n"
                                  "A subfolder is named by its class's label, one of its synonyms or its WordNet id.\n"
+                                 "CLIP and SigLIP take the subfolders' names as their words.\n"
                                  "For regression it prints each subfolder's mean outputs.",
                                  settingsIn({Setting::Group::Run}),
                                  {jsonOption()},

@@ -2,6 +2,7 @@
 #include "gui/commands/Console.h"
 #include "gui/engine/models/Catalog.h"
 #include "gui/engine/models/Run.h"
+#include "gui/engine/models/Words.h"
 
 namespace vitrine {
 
@@ -19,9 +20,20 @@ QString ensureModel(const QString& name)
 std::shared_ptr<const LoadedModel> prepareModel(CacheAccess& access, const RunSpec& spec)
 {
     ensureModel(spec.model);
+    ProgressLine progress("Encoding words");
+    CacheAccess encoding(access.cache(), progress.progress());
+    if (const auto checkpoint = tryGetBackbone(access, spec); checkpoint->shape.takesWords())
+        tryGetModel(encoding, spec);
+    progress.clear();
+
     auto model = tryGetModel(access, spec);
     labelsOf(access, *model, spec.labels);
     printWarnings(access.warnings());
+    if (model->words && model->words->areSuggested)
+        printWarnings({{{},
+                        "No words were given, so each photo gets suggested ones. The first has “" +
+                            model->words->list.join("”, “").toStdString() + "”.",
+                        "Give your own with --word."}});
     checkRunSettings(model->shape, spec);
     return model;
 }
@@ -29,6 +41,7 @@ std::shared_ptr<const LoadedModel> prepareModel(CacheAccess& access, const RunSp
 std::shared_ptr<const LoadedModel> prepareClassifier(CacheAccess& access, const RunSpec& spec)
 {
     auto model = prepareModel(access, spec);
+    requireWordsUsed({spec}, *model);
     requireClasses(*model);
     return model;
 }

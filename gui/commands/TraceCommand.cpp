@@ -3,6 +3,7 @@
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
 #include "gui/engine/models/Run.h"
+#include "gui/engine/models/Words.h"
 #include "gui/figures/export/Export.h"
 #include "gui/io/SafeFile.h"
 #include "gui/io/Text.h"
@@ -68,7 +69,7 @@ int writeTrace(const Arguments& arguments)
     Cache cache;
     ProgressLine progress("Tracing");
     CacheAccess access(cache, progress.progress());
-    prepareModel(access, spec);
+    requireWordsUsed({spec}, *prepareModel(access, spec));
     requireRoomFor(*tryPlanRun(access, spec), task.output);
     printWarnings(access.warnings());
     const auto run = tryGetRun(access, spec);

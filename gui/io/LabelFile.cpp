@@ -17,6 +17,15 @@ namespace {
 
 constexpr qint64 maxLabelFileBytes = 16'000'000;
 constexpr qsizetype spareLabelLines = 10'000;
+/// In place of a number of classes.
+constexpr int anyLabelCount = 0;
+
+bool isLabelHeading(const QString& cell)
+{
+    static const QRegularExpression heading(R"(^((class|label|category)[ _]?)?(name|label|class|category)(e?s)?:?$)",
+                                            QRegularExpression::CaseInsensitiveOption);
+    return heading.match(cell).hasMatch();
+}
 
 struct NumberedName {
     int number;
@@ -69,7 +78,7 @@ public:
             throw error("The file is not UTF-8 text.", "Save it as plain text in UTF-8.");
         const bool isJson =
             jsonStart.match(text).hasMatch() || (!text.isEmpty() && m_path.endsWith(".json", Qt::CaseInsensitive));
-        QStringList names = isJson ? fromJson(text) : fromLines(text);
+        QStringList names = isJson ? fromJson(text) : m_classes == anyLabelCount ? fromAllLines(text) : fromLines(text);
         requireCount(names.size());
         if (const qsizetype blank = names.indexOf(QString()); blank >= 0)
             throw error(QString("Class %1 has no name.").arg(blank), "Give every class a name, as text.");
@@ -88,7 +97,7 @@ private:
 
     void requireCount(qsizetype count) const
     {
-        if (count != m_classes)
+        if (count != m_classes && m_classes != anyLabelCount)
             throw error(QString("The file has %1 %2, and the model has %3 classes.")
                             .arg(count)
                             .arg(count == 1 ? "name" : "names")
@@ -147,13 +156,26 @@ private:
         return inOrder(std::move(names));
     }
 
+    /// Every line is a name, but for comments and a header.
+    QStringList fromAllLines(const QString& text) const
+    {
+        QStringList lines = text.split(QRegularExpression(R"(\R)"));
+        const auto comments = lines.removeIf([](const QString& line) { return line.trimmed().startsWith('#'); });
+        lines.removeIf([](const QString& line) { return bareName(line).isEmpty(); });
+        const QStringList cells = lines.value(0).split(QRegularExpression("[,;\t]"));
+        const bool hasHeader =
+            std::ranges::any_of(cells, [](const QString& cell) { return isLabelHeading(bareName(cell)); });
+        const int count = int(lines.size()) - int(hasHeader);
+        if (m_warnings && (comments > 0 || (hasHeader && cells.size() == 1)))
+            m_warnings->push_back({m_path.toStdString(), "Its heading or comments are not taken for words.",
+                                   "To ask for every line, write them as a JSON list."});
+        return count == 0 ? QStringList() : LabelParser(m_path, count, m_warnings).fromLines(lines.join('\n'));
+    }
+
     QStringList fromLines(const QString& text) const
     {
         static const QRegularExpression lineBreak(R"(\R)");
         static const QRegularExpression separator("[,;\t]");
-        static const QRegularExpression heading(
-            R"(^((class|label|category)[ _]?)?(name|label|class|category)(e?s)?:?$)",
-            QRegularExpression::CaseInsensitiveOption);
         // A data set that was chosen by mistake would take seconds to go through.
         if (const qsizetype count = text.count('\n') + 1; count > 4 * qsizetype(m_classes) + spareLabelLines)
             throw error(QString("The file has %1 lines, and the model has %2 classes.").arg(count).arg(m_classes),
@@ -173,7 +195,7 @@ private:
         if (lines.size() == 1 && m_classes > 1)
             lines = lines.front().split(separator, Qt::SkipEmptyParts);
         std::ranges::transform(lines, lines.begin(), bareName);
-        if (lines.size() == m_classes + 1 && heading.match(lines.front()).hasMatch())
+        if (lines.size() == m_classes + 1 && isLabelHeading(lines.front()))
             lines.removeFirst();
         return lines;
     }
@@ -249,6 +271,14 @@ std::vector<std::string> readLabelFile(const QString& path, int classes, Warning
     for (const QString& name : LabelParser(path, classes, warnings).parse(readFile(path, maxLabelFileBytes)))
         labels.push_back(name.normalized(QString::NormalizationForm_C).toStdString());
     return labels;
+}
+
+QStringList readWordFile(const QString& path, Warnings* warnings)
+{
+    const QStringList words = LabelParser(path, anyLabelCount, warnings).parse(readFile(path, maxLabelFileBytes));
+    if (words.isEmpty())
+        throw makeError(Error::Code::Read, path, "The file has no words.", "Write one word or phrase a line.");
+    return words;
 }
 
 } // namespace vitrine

@@ -7,19 +7,32 @@ namespace vitrine {
 
 inline bool looksAt(const ViewInput& input)
 {
-    return input.spec.direction == Direction::LooksAt;
+    return input.spec.direction == Direction::LooksAt || input.at.isPool;
+}
+
+/// "layer 4", "pooling head"
+inline QString layerPhrase(const ViewInput& input)
+{
+    return input.at.isPool ? "pooling head" : QString("layer %1").arg(input.at.layer + 1);
+}
+
+/// In a block, the pooling query stands for the patches' rows, weighted by its attention.
+inline QString queryName(const ViewInput& input)
+{
+    const bool isWeighted = input.geometry().prefix.poolingQuery && input.at.token == meanOfPatches && !input.at.isPool;
+    return isWeighted ? "the pooled mean of the patches" : tokenName(input.geometry(), input.at.token);
 }
 
 /// "from row 6, column 6"
 inline QString queryPhrase(const ViewInput& input)
 {
-    return (looksAt(input) ? "from " : "towards ") + tokenName(input.geometry(), input.at.token);
+    return (looksAt(input) ? "from " : "towards ") + queryName(input);
 }
 
 /// A clause, without its capital or full stop.
 inline QString readingClause(const ViewInput& input)
 {
-    const QString query = input.at.patch ? "the outlined patch" : tokenName(input.geometry(), input.at.token);
+    const QString query = input.at.patch ? "the outlined patch" : queryName(input);
     return looksAt(input) ? query + " attends most to the bright patches"
                           : "the bright patches attend most to " + query;
 }
@@ -34,6 +47,8 @@ inline QString silence(const ViewInput& input, bool wholeLayer)
 {
     const Experiments& experiments = input.run->spec.experiments;
     const HeadId id = input.at.headId();
+    if (input.at.isPool)
+        return {};
     if (experiments.skips(id.layer))
         return QString("Layer %1 is skipped in this experiment, so its attention is never used.").arg(id.layer + 1);
     if (!wholeLayer && !experiments.isLive(id))
@@ -47,7 +62,7 @@ inline QString silence(const ViewInput& input, bool wholeLayer)
 inline QString silenceWord(const ViewInput& input, HeadId id)
 {
     const Experiments& experiments = input.run->spec.experiments;
-    return experiments.skips(id.layer) ? "skipped" : experiments.isLive(id) ? "" : "muted";
+    return input.at.isPool ? "" : experiments.skips(id.layer) ? "skipped" : experiments.isLive(id) ? "" : "muted";
 }
 
 inline const QString attentionCaveat =

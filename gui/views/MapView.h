@@ -15,8 +15,10 @@ public:
         Look look = Look::Heat; ///< Where the FigureSpec leaves it open.
         QString label;          ///< Of the colour bar.
         QString elsewhere;      ///< Follows the share on the tokens that are not patches.
+        /// For a map that has no outliers: Heat then runs from this percentile to the maximum.
+        std::optional<double> heatFrom = {};
 
-        ColourScale scale(const FigureSpec& spec) const { return colourScale(values, spec, look); }
+        ColourScale scale(const FigureSpec& spec) const;
     };
 
     virtual Map map(const ViewInput& input) const = 0;

@@ -14,6 +14,7 @@ struct Selection {
     Patch key;                  ///< The tour's key B.
     bool hidesScratch = false;
     std::vector<int> classes; ///< A and B: those chosen, then the likeliest. Fewer only if the model has fewer.
+    bool isPool = false;      ///< The pooling head is shown, and `layer` is the last one before it.
 
     HeadId headId() const { return {layer, head.value_or(0)}; }
 };

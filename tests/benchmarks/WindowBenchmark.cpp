@@ -1,6 +1,7 @@
 // Times the real window at 1920 x 1080, from a change of the scene until it has been repainted.
 // Usage: window_benchmark [MODEL]
 
+#include "core/model/Forward.h"
 #include "gui/window/shell/MainWindow.h"
 
 #include <QApplication>
@@ -68,6 +69,20 @@ int main(int argc, char** argv)
         spec.query = Query::at({(run % 7 + 0.5) / 7, (run % 6 + 0.5) / 6});
     };
     const auto layer = [](FigureSpec& spec, int run) { spec.layer = run + 1; };
+    if (const auto run = window.session().rendered().run; run->model->words) {
+        const ModelInput input = modelInput(*run->model, photo, {});
+        const double pass = medianOf(11, [&](int) { (void)forward(*run->model->model, input); });
+        change([](FigureSpec& spec) { spec = {.view = "word-map"}; });
+        const double time = medianOf(11, [&](int index) {
+            window.session().edit([&](Scene& scene) {
+                scene.run.words << QString("%1 red balloons").arg(index + 2);
+                scene.figure.classIndices = {index};
+            });
+            change([](FigureSpec&) {});
+        });
+        std::cout << "word-map, new word: " << time << " ms, " << time / pass << " of a forward pass of the image ("
+                  << pass << " ms)\n";
+    }
     report("heads", "query", query);
     report("heads", "head", [&](FigureSpec& spec, int run) { spec.head = (run + 1) % shape.heads + 1; });
     report("heads", "layer", layer);
@@ -75,7 +90,8 @@ int main(int argc, char** argv)
     report("rollout", "query", query);
     report("rollout", "layer", layer);
     for (const View* view : views()) {
-        if (view->info().page != Page::Model && view->info().page != Page::Tour)
+        if ((view->info().page != Page::Model && view->info().page != Page::Tour) ||
+            !view->suits(*window.session().rendered().run->model))
             continue;
         const QByteArray name = view->info().name.toUtf8();
         if (view->accepts(setting::query))

@@ -1,5 +1,6 @@
 #include "gui/window/shell/PlaybackStrip.h"
 #include "tests/gui/window/Driver.h"
+#include "tests/support/Views.h"
 
 #include <QAccessible>
 #include <QDialog>
@@ -79,7 +80,7 @@ private slots:
 
     void everyFigureSaysWhatItShows()
     {
-        for (const View* view : views()) {
+        for (const View* view : viewsFor()) {
             m_user->session().edit([&](Scene& scene) { scene.figure.view = view->info().name; });
             m_user->settle();
             const Caption& caption = m_user->rendered().caption;

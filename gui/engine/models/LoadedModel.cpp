@@ -3,6 +3,7 @@
 #include "core/checkpoint/Checkpoint.h"
 #include "core/model/Model.h"
 #include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/Words.h"
 #include "gui/engine/scene/Setting.h"
 #include "gui/engine/teaching/ClassesFile.h"
 #include "gui/io/Text.h"
@@ -116,8 +117,10 @@ std::shared_ptr<const LoadedModel> tryGetBackbone(CacheAccess& access, const Run
 std::shared_ptr<const LoadedModel> tryGetModel(CacheAccess& access, const RunSpec& spec)
 {
     const auto untaught = tryGetCheckpoint(access, spec, true);
-    if (!untaught || spec.classes.isEmpty())
-        return untaught;
+    if (!untaught)
+        return {};
+    if (spec.classes.isEmpty())
+        return untaught->shape.takesWords() ? tryGetWithWords(access, untaught, spec) : untaught;
     auto model = access.tryGet(cacheKey("taught", untaught->key, spec.classes),
                                [=](CacheAccess& waiting) { return withTaughtClasses(waiting, untaught, spec); });
     if (model)
@@ -162,6 +165,8 @@ std::optional<Error> lacksClasses(const LoadedModel& model)
 {
     if (model.shape.classes > 0)
         return std::nullopt;
+    if (model.shape.takesWords())
+        return lacksWords(model);
     return makeError(Error::Code::Model, model.title,
                      "This model has no classes, so it predicts nothing and has no answer to explain.",
                      "Look at its attention, teach it classes, or choose a classifier such as ViT-B/16.");
@@ -176,6 +181,8 @@ void requireClasses(const LoadedModel& model)
 std::shared_ptr<const Labels> labelsOf(CacheAccess& access, const LoadedModel& model, const QString& file)
 {
     const auto loaded = access.compute(cacheKey(model.readOutKey, file), [&](CacheAccess&) {
+        if (model.words) // The file has given them.
+            return LoadedLabels{{model.words->list, model.words->list}};
         const SourceFile source = file.isEmpty() ? SourceFile() : SourceFile::withBytes(file);
         return LoadedLabels{chooseLabels(model.model->readout.labels, file, model.untaught != nullptr), source};
     });

@@ -13,6 +13,7 @@ namespace vitrine {
 struct LoadOptions;
 struct Model;
 struct TaughtClasses;
+struct Words;
 
 struct LoadedModel {
     QString key;        ///< Of the weights before the head. It changes with their files and their options.
@@ -25,7 +26,10 @@ struct LoadedModel {
     std::shared_ptr<const LoadedModel> untaught;
     SourceFile source;                   ///< The checkpoint, or the file of taught classes.
     std::optional<InputSize> taughtSize; ///< At which its classes were taught, if their file says.
+    std::shared_ptr<const Words> words;  ///< Where its classes are words; otherwise null.
 
+    /// What its list of scores is called.
+    QString classesHeading() const { return words ? "Among these words" : untaught ? "Your classes" : "Predictions"; }
     std::size_t bytes() const { return sizeof(float) * shape.parameters.total() + source.bytes.size(); }
 };
 
@@ -36,7 +40,7 @@ LoadOptions loadOptionsOf(const RunSpec& spec);
 Warnings standingWarnings(Warnings warnings, const RunSpec& spec, bool usesHead = true);
 
 // These return null if deferred. They never download: a missing model is Error::Code::ModelMissing.
-/// With the classes that the spec names.
+/// With the classes or the words that the spec names.
 std::shared_ptr<const LoadedModel> tryGetModel(CacheAccess& access, const RunSpec& spec);
 /// Without them, for work that never uses the head.
 std::shared_ptr<const LoadedModel> tryGetBackbone(CacheAccess& access, const RunSpec& spec);

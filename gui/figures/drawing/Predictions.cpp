@@ -53,8 +53,8 @@ QRectF drawPredictionsColumn(Figure& figure, const Theme& colours, const QRectF&
         predictions.pop_back();
     const QPointF corner(area.right() - width,
                          std::round(area.center().y() - (predictionsHeight(int(predictions.size())) + heading) / 2));
-    const double taken = figure.text(corner + QPointF(0, 8), run.model->untaught ? "Your classes" : "Predictions",
-                                     {13, colours.text, QFont::DemiBold});
+    const double taken =
+        figure.text(corner + QPointF(0, 8), run.model->classesHeading(), {13, colours.text, QFont::DemiBold});
     figure.text(corner + QPointF(width, 8), (run.model->untaught ? run.model->untaught : run.model)->title,
                 {13, colours.muted}, Align::Right, width - taken - 12);
     drawPredictions(figure, colours, corner + QPointF(0, heading), width, predictions, run.shape().scoring);

@@ -47,6 +47,8 @@ Scene essential(Scene scene, const View& view)
     result.figure.view = scene.figure.isGrid() ? QString() : view.info().name;
     if (!view.spansLayers())
         result.figure.firstLayer = 0;
+    if (result.figure.layer == FigureSpec::poolLayer && !view.showsPooling())
+        result.figure.layer = FigureSpec::lastLayer;
     return result;
 }
 

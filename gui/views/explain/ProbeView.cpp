@@ -45,12 +45,19 @@ public:
 
     Selection defaults(CacheAccess&, const std::shared_ptr<const Run>& run, const FigureSpec&) const override
     {
+        if (run->model->words) // Only the last layer's tokens are near the words.
+            return {.layer = run->shape().layers - 1};
         // By the last layer, nearly every patch has the same label.
         return {.layer = (run->shape().layers * 5 + 5) / 6 - 1, .hidesScratch = true};
     }
 
     Caption caption(const ViewInput& input) const override
     {
+        if (input.run->model->words)
+            return {"Patch probe", QString("each patch's best word after layer %1").arg(input.at.layer + 1),
+                    "The model reads each patch by itself and picks the word most like it; the five commonest are "
+                    "coloured.",
+                    "Every patch must take one of these words, so this is a probe, not a segmentation."};
         return {"Patch probe", QString("each patch's label after layer %1").arg(input.at.layer + 1),
                 "The classification head is applied to each patch's token by itself, and the five commonest labels are "
                 "coloured.",

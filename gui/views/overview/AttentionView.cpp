@@ -15,7 +15,7 @@ public:
                    .settings = mapSettings(
                        {setting::layer, setting::head, setting::query, setting::fusion, setting::direction}),
                    .mainControls = {setting::head, setting::look, setting::opacity},
-                   .axis = layerAxis()})
+                   .axis = layerAndPoolAxis()})
     {
     }
 
@@ -34,7 +34,7 @@ public:
         const Selection& at = input.at;
         const QString heads = at.head ? QString("head %1").arg(*at.head + 1)
                                       : QStringList{"mean", "max", "min"}[int(input.spec.fusion)] + " of heads";
-        return {"Attention", QString("layer %1, %2, %3").arg(at.layer + 1).arg(heads, queryPhrase(input)),
+        return {"Attention", QString("%1, %2, %3").arg(layerPhrase(input), heads, queryPhrase(input)),
                 "In this one layer, " + readingClause(input) + '.', attentionCaveat};
     }
 

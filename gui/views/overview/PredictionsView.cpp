@@ -26,6 +26,10 @@ public:
             return {"Predictions", "from " + model,
                     "Each output is a quantity that the model estimates from the photo.",
                     "It gives no measure of how far off it may be."};
+        if (run.model->words && run.shape().scoring == Scoring::Softmax)
+            return {"Predictions", QString("from %1, among %2").arg(model, countText(classes, "word", "words")),
+                    "Softmax shares 100% among these words, by how like the photo each one is.",
+                    "One of them wins even if none fits, and another word would change every share."};
         return {"Predictions", QString("from %1, among %2").arg(model, countText(classes, "class", "classes")),
                 run.shape().scoring == Scoring::Softmax
                     ? "Softmax shares a probability of 1 among the model's classes, and these get the most."

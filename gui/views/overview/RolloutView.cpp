@@ -17,6 +17,14 @@ public:
     {
     }
 
+    Selection defaults(CacheAccess& access, const std::shared_ptr<const Run>& run,
+                       const FigureSpec& spec) const override
+    {
+        Selection at = View::defaults(access, run, spec);
+        at.hidesScratch = run->shape().poolsByAttention(); // They would be all that there is to see.
+        return at;
+    }
+
     Caption caption(const ViewInput& input) const override
     {
         const Selection& at = input.at;

@@ -51,6 +51,8 @@ void fillReadOut(Step& step, const ViewInput& input)
 {
     const Trace& trace = input.trace();
     const Readout& readout = input.run->model->model->readout;
+    if (readout.attentionPool)
+        return fillPooledReadOut(step, input);
     const ConstMatrixRef last = trace.hidden(trace.layers());
     const Vector& y = trace.output().features;
     const int token = readOutToken(input.run->shape());
@@ -108,7 +110,9 @@ void fillClasses(Step& step, const ViewInput& input)
 
     using enum WorkedTable::Format;
     std::vector<WorkedTable::Term>& terms = step.table.terms;
-    step.table.head = {.label = run.isRaw() ? "The first outputs" : "The likeliest classes"};
+    step.table.head = {.label = run.isRaw()        ? "The first outputs"
+                                : run.model->words ? "The likeliest words"
+                                                   : "The likeliest classes"};
     terms = {{"", step.script["product"]}, {"+", "bias"}, {"=", run.isRaw() ? "output $u$" : "logit $u$"}};
     if (scoring == Scoring::Softmax)
         terms.insert(terms.end(),
@@ -136,7 +140,9 @@ void fillClasses(Step& step, const ViewInput& input)
     }
     exponent.explain(step.script);
     const auto others = scaled.size() - qsizetype(worked.size());
-    step.script.define("others", others == 0 ? "No other class" : "The other " + countText(others, "class", "classes"));
+    const auto [one, many] = run.model->words ? std::pair("word", "words") : std::pair("class", "classes");
+    step.script.define("others",
+                       others == 0 ? QString("No other ") + one : "The other " + countText(others, one, many));
     step.script.define("tau", QString::number(temperature));
     step.table.closing = others == 0 || scoring != Scoring::Softmax ? QString() : percentText(rest);
     step.columns.push_back(vectorColumn(run.logits, worked, run.isRaw() ? "Output" : "Class"));

@@ -1,6 +1,7 @@
 #include "gui/views/tour/Script.h"
 
 #include "core/model/Trace.h"
+#include "gui/engine/models/Words.h"
 #include "gui/figures/drawing/Type.h"
 #include "gui/io/SafeFile.h"
 
@@ -11,10 +12,17 @@
 namespace vitrine::tour {
 namespace {
 
-QJsonObject storedStep(const QString& name)
+/// An entry "NAME [condition]" replaces some keys of the step's own, where that condition holds.
+QJsonObject storedStep(const QString& name, const std::map<QString, bool>& holds)
 {
     static const QJsonObject steps = QJsonDocument::fromJson(readFile(":/tour/steps.json", 1'000'000)).object();
-    return steps[name].toObject();
+    QJsonObject step = steps[name].toObject();
+    for (const auto& [condition, isTrue] : holds) {
+        const QJsonObject variant = isTrue ? steps[name + " [" + condition + ']'].toObject() : QJsonObject();
+        for (const QString& key : variant.keys())
+            step[key] = variant[key];
+    }
+    return step;
 }
 
 std::map<QString, bool> conditionsOf(const Run& run, const Selection& at)
@@ -48,6 +56,10 @@ std::map<QString, bool> conditionsOf(const Run& run, const Selection& at)
             {"softmax", shape.classes > 0 && shape.scoring == Scoring::Softmax},
             {"sigmoid", shape.classes > 0 && shape.scoring == Scoring::Sigmoid},
             {"raw", shape.classes > 0 && shape.scoring == Scoring::Raw},
+            {"attends", shape.poolsByAttention()},
+            {"words", run.model->words != nullptr},
+            {"projects", readout.wordSpace && readout.wordSpace->projection},
+            {"causal", shape.family == "CLIP"},
             {"grey", shape.channels == 1},
             {"patchNorms", model.embedding.patchNorm.has_value()},
             {"hiddenLayer", readout.hidden.has_value()}};
@@ -70,6 +82,8 @@ QHash<QString, QString> valuesOfRun(const Run& run, const Selection& at)
             {"outputs", countText(shape.classes, "output", "outputs")},
             {"D", countText(shape.width)},
             {"Y", countText(run.trace->output().features.size())},
+            {"E", countText(run.model->words ? std::ssize(run.model->words->texts[0]->embedding) : 0)},
+            {"textLength", countText(shape.textLength)},
             {"F", countText(shape.mlpSize)},
             {"L", countText(shape.layers)},
             {"C", countText(shape.classes)},
@@ -100,7 +114,7 @@ int patchLength(const Model& model)
 }
 
 Script::Script(const QString& step, const Run& run, const Selection& at)
-    : m_step(storedStep(step)), m_values(valuesOfRun(run, at)), m_holds(conditionsOf(run, at))
+    : m_holds(conditionsOf(run, at)), m_step(storedStep(step, m_holds)), m_values(valuesOfRun(run, at))
 {
 }
 

@@ -29,9 +29,9 @@ public:
 private:
     QString resolve(const QJsonValue& entry) const;
 
+    std::map<QString, bool> m_holds;
     const QJsonObject m_step;
     QHash<QString, QString> m_values;
-    std::map<QString, bool> m_holds;
 };
 
 } // namespace vitrine::tour

@@ -28,6 +28,10 @@ struct Stop {
     SettingList settings;
     const PlaybackAxis* axis;
     void (*fill)(Step&, const ViewInput&);
+    /// As View::Info has it. The tour passes over a stop that does not suit the model.
+    std::optional<Error> (*unsuitable)(const LoadedModel&) = nullptr;
+
+    bool suits(const LoadedModel& model) const { return !unsuitable || !unsuitable(model); }
 };
 
 inline constexpr int stepCount = 8;
@@ -40,7 +44,7 @@ std::vector<const View*> stopViews();
 /// -1 for any other view, such as the architecture, which comes before the steps.
 int stopIndex(const QString& view);
 /// "Step 5 of 8, part 1 of 3"
-QString stopPlace(int index);
+QString stopPlace(int index, const LoadedModel& model);
 
 /// May throw Pending.
 Step stepFor(const Stop& stop, const ViewInput& input);
@@ -68,5 +72,12 @@ void fillLayers(Step& step, const ViewInput& input);
 // In OutputSteps.cpp.
 void fillReadOut(Step& step, const ViewInput& input);
 void fillClasses(Step& step, const ViewInput& input);
+
+// In WordSteps.cpp.
+void fillPooling(Step& step, const ViewInput& input);
+/// The read-out of a model that pools by attention.
+void fillPooledReadOut(Step& step, const ViewInput& input);
+void fillText(Step& step, const ViewInput& input);
+void fillCosine(Step& step, const ViewInput& input);
 
 } // namespace vitrine::tour

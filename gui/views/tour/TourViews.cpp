@@ -1,4 +1,6 @@
 #include "gui/engine/models/Explanations.h"
+#include "gui/engine/models/Words.h"
+#include "gui/io/Text.h"
 #include "gui/views/Analyses.h"
 #include "gui/views/HeadWords.h"
 #include "gui/views/tour/Step.h"
@@ -6,10 +8,23 @@
 namespace vitrine {
 namespace {
 
+std::optional<Error> lacksPoolingHead(const LoadedModel& model)
+{
+    if (model.shape.poolsByAttention())
+        return std::nullopt;
+    return makeError(Error::Code::Model, model.title, "This model does not pool its patches by attention.",
+                     "Choose SigLIP, or go on to the read-out.");
+}
+
 class TourView : public View {
 public:
     explicit TourView(const tour::Stop& stop)
-        : View({.name = stop.name, .label = "Tour", .page = Page::Tour, .settings = stop.settings, .axis = stop.axis}),
+        : View({.name = stop.name,
+                .label = "Tour",
+                .page = Page::Tour,
+                .settings = stop.settings,
+                .axis = stop.axis,
+                .unsuitable = stop.unsuitable}),
           m_stop(stop)
     {
     }
@@ -43,10 +58,12 @@ public:
     Caption caption(const ViewInput& input) const override
     {
         const tour::Script script(m_stop.name, *input.run, input.at);
-        QStringList where{tour::stopPlace(tour::stopIndex(m_stop.name)).toLower()};
+        QStringList where{tour::stopPlace(tour::stopIndex(m_stop.name), *input.run->model).toLower()};
         if (accepts(setting::layer))
             where << QString("layer %1").arg(input.at.layer + 1) +
                          (accepts(setting::head) ? QString(", head %1").arg(input.at.headId().head + 1) : QString());
+        else if (accepts(setting::head))
+            where << QString("head %1").arg(input.at.headId().head + 1);
         return {script["title"], where.join("; "), script["text"].simplified()};
     }
 
@@ -91,7 +108,10 @@ const std::vector<Stop>& stops()
         {"tour-mlp", 6, block, layerAxis(), fillWiden},
         {"tour-narrow", 6, block, layerAxis(), fillNarrow},
         {"tour-layers", 6, block, layerAxis(), fillLayers},
+        {"tour-pool", 7, {setting::head}, nullptr, fillPooling, lacksPoolingHead},
         {"tour-readout", 7, {}, nullptr, fillReadOut},
+        {"tour-text", 8, {setting::classNames, setting::classIndices}, nullptr, fillText, lacksWords},
+        {"tour-cosine", 8, {setting::classNames, setting::classIndices}, nullptr, fillCosine, lacksWords},
         {"tour-classes", 8, {setting::temperature}, nullptr, fillClasses},
     };
     return table;
@@ -103,13 +123,14 @@ int stopIndex(const QString& view)
     return found == stops().end() ? -1 : int(found - stops().begin());
 }
 
-QString stopPlace(int index)
+QString stopPlace(int index, const LoadedModel& model)
 {
     const int number = stops()[index].number;
-    const auto parts = std::ranges::count(stops(), number, &Stop::number);
-    const auto first = std::ranges::find(stops(), number, &Stop::number) - stops().begin();
+    const auto isPart = [&](const Stop& stop) { return stop.number == number && stop.suits(model); };
+    const auto parts = std::ranges::count_if(stops(), isPart);
+    const auto before = std::count_if(stops().begin(), stops().begin() + index, isPart);
     return QString("Step %1 of %2").arg(number).arg(stepCount) +
-           (parts > 1 ? QString(", part %1 of %2").arg(index - first + 1).arg(parts) : QString());
+           (parts > 1 ? QString(", part %1 of %2").arg(before + 1).arg(parts) : QString());
 }
 
 Step stepFor(const Stop& stop, const ViewInput& input)

@@ -42,6 +42,15 @@ const std::vector<Station>& stations()
     return table;
 }
 
+/// Some models have stops of their own before the box's usual one.
+QString firstStopOf(const Station& station, const LoadedModel& model)
+{
+    int index = tour::stopIndex(station.view);
+    while (index > 0 && tour::stops()[index - 1].unsuitable && tour::stops()[index - 1].suits(model))
+        --index;
+    return tour::stops()[index].name;
+}
+
 class StationButton : public QAbstractButton {
 public:
     enum class State { Done, Current, Ahead };
@@ -111,7 +120,8 @@ public:
         connect(m_whole, &QAbstractButton::clicked, this, [&] { session.setView("architecture"); });
         for (const Station& station : stations()) {
             m_buttons.push_back(new StationButton(station, this));
-            connect(m_buttons.back(), &QAbstractButton::clicked, this, [&] { session.setView(station.view); });
+            connect(m_buttons.back(), &QAbstractButton::clicked, this,
+                    [&] { session.setView(firstStopOf(station, *session.rendered().run->model)); });
         }
         connect(&session, &Session::renderedChanged, this, &TourBar::refresh);
         hide();
@@ -189,18 +199,21 @@ private:
         const int current = tour::stopIndex(rendered.view->info().name);
         m_whole->follow("Whole model", current < 0 ? Current : Done);
         const ModelShape& shape = rendered.run->shape();
+        const LoadedModel& model = *rendered.run->model;
+        const auto startOf = [&](const Station& station) { return tour::stopIndex(firstStopOf(station, model)); };
         for (std::size_t i = 0; i < m_buttons.size(); ++i) {
             const Station& station = stations()[i];
             const bool isLast = i + 1 == m_buttons.size();
             const QString label = station.label == "×"              ? QString("× %1").arg(shape.layers)
                                   : i == 0 && shape.hasStem         ? "CNN"
                                   : isLast && shape.classes == 0    ? "End"
+                                  : isLast && model.words           ? "Words"
                                   : isLast && rendered.run->isRaw() ? "Outputs"
                                                                     : station.label;
-            m_buttons[i]->follow(label, current < tour::stopIndex(station.view)                       ? Ahead
-                                        : isLast || current < tour::stopIndex(stations()[i + 1].view) ? Current
-                                                                                                      : Done);
-            const QString title = tour::Script(station.view, *rendered.run, rendered.at)["title"];
+            m_buttons[i]->follow(label, current < startOf(station)                       ? Ahead
+                                        : isLast || current < startOf(stations()[i + 1]) ? Current
+                                                                                         : Done);
+            const QString title = tour::Script(firstStopOf(station, model), *rendered.run, rendered.at)["title"];
             m_buttons[i]->setAccessibleName(title);
             m_buttons[i]->setToolTip(title);
         }

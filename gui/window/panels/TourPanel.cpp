@@ -13,17 +13,28 @@ int shownStop(const Session& session)
     return session.rendered().run ? tour::stopIndex(session.rendered().view->info().name) : -1;
 }
 
-/// Among the page's views, or -1.
-int placeOnTour(const QString& name)
+/// The page's views that suit the model, and the one on screen even if it does not.
+std::vector<const View*> tourRoute(const Session& session)
 {
-    const std::vector<const View*> route = viewsOn(Page::Tour);
+    const RenderedFigure& rendered = session.rendered();
+    std::vector<const View*> route = viewsOn(Page::Tour);
+    std::erase_if(route, [&](const View* view) {
+        return rendered.run && view != rendered.view && !view->suits(*rendered.run->model);
+    });
+    return route;
+}
+
+/// On that route, or -1.
+int placeOnTour(const Session& session, const QString& name)
+{
+    const std::vector<const View*> route = tourRoute(session);
     const auto found = std::ranges::find(route, name, [](const View* view) { return view->info().name; });
     return found == route.end() ? -1 : int(found - route.begin());
 }
 
 int shownPlace(const Session& session)
 {
-    return session.rendered().run ? placeOnTour(session.rendered().view->info().name) : -1;
+    return session.rendered().run ? placeOnTour(session, session.rendered().view->info().name) : -1;
 }
 
 bool canFollowClassToken(const Session& session)
@@ -35,7 +46,7 @@ bool canFollowClassToken(const Session& session)
 
 tour::Script scriptOf(const Session& session, int place)
 {
-    return {viewsOn(Page::Tour)[place]->info().name, *session.rendered().run, session.rendered().at};
+    return {tourRoute(session)[place]->info().name, *session.rendered().run, session.rendered().at};
 }
 
 std::vector<TermLabel::Paragraph> stopWords(const Session& session)
@@ -45,8 +56,9 @@ std::vector<TermLabel::Paragraph> stopWords(const Session& session)
     using enum TermLabel::Paragraph::Kind;
     const tour::Script script = scriptOf(session, shownPlace(session));
     const int stop = shownStop(session);
-    std::vector<TermLabel::Paragraph> paragraphs{{stop < 0 ? "Before the steps" : tour::stopPlace(stop), Overline},
-                                                 {script["title"], Title}};
+    std::vector<TermLabel::Paragraph> paragraphs{
+        {stop < 0 ? "Before the steps" : tour::stopPlace(stop, *session.rendered().run->model), Overline},
+        {script["title"], Title}};
     for (const QString& paragraph : script["text"].split('\n'))
         paragraphs.push_back({paragraph.trimmed(), Plain, termsDefinedIn(script.marked("text"))});
     paragraphs.push_back({script["try"], Hint, termsDefinedIn(script.marked("try"))});
@@ -93,8 +105,8 @@ QWidget* makeFollowed(Session& session)
 
 void stepTour(Session& session, int step)
 {
-    const std::vector<const View*> route = viewsOn(Page::Tour);
-    const int place = placeOnTour(session.scene().figure.view);
+    const std::vector<const View*> route = tourRoute(session);
+    const int place = placeOnTour(session, session.scene().figure.view);
     if (const int next = place + step; place >= 0 && next >= 0 && next < int(route.size()))
         session.setView(route[next]->info().name);
 }
@@ -123,7 +135,7 @@ QWidget* makeTourPanel(Session& session)
     next->setToolTip("The next step  (N)");
     QObject::connect(back, &QPushButton::clicked, &session, [&session] { stepTour(session, -1); });
     QObject::connect(next, &QPushButton::clicked, &session, [&session] {
-        const int last = int(viewsOn(Page::Tour).size()) - 1;
+        const int last = int(tourRoute(session).size()) - 1;
         stepTour(session, shownPlace(session) == last ? -last : 1);
     });
     QHBoxLayout* way = makeRow({back, next});
@@ -143,7 +155,7 @@ QWidget* makeTourPanel(Session& session)
         followed->setVisible(canFollowClassToken(session) &&
                              (!session.accepts(setting::head) || !session.rendered().at.patch));
         back->setEnabled(place > 0);
-        next->setText(place + 1 == int(viewsOn(Page::Tour).size())
+        next->setText(place + 1 == int(tourRoute(session).size())
                           ? "Start again"
                           : "Next: " + scriptOf(session, place + 1)["label"] + "  →");
     });

@@ -5,6 +5,7 @@
 #include "tests/core/checkpoint/Expected.h"
 #include "tests/gui/commands/CommandShell.h"
 #include "tests/support/Scenes.h"
+#include "tests/support/Views.h"
 
 #include <QJsonArray>
 #include <QJsonObject>
@@ -124,7 +125,7 @@ private slots:
     void aCopiedCommandGivesTheSamePixels()
     {
         Cache cache;
-        for (const View* view : views()) {
+        for (const View* view : viewsFor()) {
             Scene scene = sceneOf("mask=1,1:2,2 shuffle=4 class-index=2 layer=3 head=2 query=2,3 opacity=0.45 grid "
                                   "colormap=viridis background=dark width=700 view=" +
                                   view->info().name);

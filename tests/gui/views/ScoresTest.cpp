@@ -2,6 +2,7 @@
 #include "gui/figures/layout/SheetLayout.h"
 #include "tests/core/checkpoint/Expected.h"
 #include "tests/support/Scenes.h"
+#include "tests/support/Views.h"
 
 using namespace vitrine;
 using namespace vitrine::test;
@@ -34,7 +35,7 @@ private slots:
         const QString shown =
             kind == "logits" ? QString::number(right, 'g', 4) : QString::number(100 * right, 'f', 1) + '%';
         CacheAccess access(m_cache);
-        for (const View* view : views()) {
+        for (const View* view : viewsFor()) {
             const QString name = view->info().name;
             const bool takesClass = view->accepts(setting::classIndices);
             const Scene scene =

@@ -3,6 +3,7 @@
 #include "gui/io/SafeFile.h"
 #include "gui/views/View.h"
 #include "tests/support/Scenes.h"
+#include "tests/support/Views.h"
 
 #include <QImageReader>
 #include <QProcess>
@@ -57,7 +58,7 @@ private slots:
     void vectorFilesMatchThePng_data()
     {
         QTest::addColumn<QString>("flags");
-        for (const View* view : views())
+        for (const View* view : viewsFor())
             QTest::newRow(qPrintable(view->info().name)) << "view=" + view->info().name;
         QTest::newRow("dark, with marks") << "view=rollout background=dark grid outline=0.6 query=2,2 size=4:3";
         QTest::newRow("grid") << "column=input\nrelevance row=sample:coffee size=two-column";

@@ -4,6 +4,7 @@
 #include "gui/io/SafeFile.h"
 #include "gui/views/heads/HeadMaps.h"
 #include "tests/gui/figures/layout/Inspection.h"
+#include "tests/support/Views.h"
 
 #include <QRegularExpression>
 #include <QTemporaryDir>
@@ -85,7 +86,7 @@ private slots:
     void aComparisonIsNotHeadedWithOneSidesClass()
     {
         CacheAccess access(m_cache);
-        for (const View* view : views()) {
+        for (const View* view : viewsFor()) {
             if (view->page().fillsCanvas)
                 continue;
             Scene scene = sceneOf("compare-model=" + fixture("models/timm-registers") +
@@ -196,7 +197,7 @@ private slots:
     void aRightToLeftLabelLeavesItsNeighboursInOrder()
     {
         int checked = 0;
-        for (const View* view : views()) {
+        for (const View* view : viewsFor()) {
             Scene scene = sceneOf("view=" + view->info().name);
             scene.run.labels = labelsFile("חתול", u'א');
             for (const auto& [rect, text] : textRects(sheetOf(scene))) {
@@ -240,7 +241,7 @@ private slots:
     {
         static const QRegularExpression homeMade(R"(scratch|working space|read-out|\d(b|px)\b)",
                                                  QRegularExpression::CaseInsensitiveOption);
-        for (const View* view : views())
+        for (const View* view : viewsFor())
             if (view->info().page != Page::Tour) {
                 const QString words = sheetOf(sceneOf("view=" + view->info().name)).words();
                 QVERIFY2(!words.contains(homeMade), qPrintable(words));

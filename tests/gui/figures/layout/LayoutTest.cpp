@@ -1,6 +1,7 @@
 #include "gui/figures/layout/RenderedFigure.h"
 #include "gui/figures/layout/SheetLayout.h"
 #include "tests/gui/figures/layout/Inspection.h"
+#include "tests/support/Views.h"
 
 using namespace vitrine;
 using namespace vitrine::test;
@@ -30,6 +31,8 @@ private slots:
                                      << "mask=1,1:2,2 shuffle=3 mute-head=4,3 join=sample:coffee class-index=1\n7";
         QTest::newRow("no classes") << "dinov2"
                                     << "";
+        QTest::newRow("words") << "siglip"
+                               << "class-index=1\n3";
         QTest::newRow("simple") << "vit"
                                 << "simple mute-head=4,3";
         QTest::newRow("two photos") << "vit"
@@ -44,9 +47,7 @@ private slots:
         QFETCH(QString, flags);
         Cache cache;
         QStringList faults;
-        for (const View* view : views()) {
-            if (view->info().unsuitable && model == "dinov2")
-                continue;
+        for (const View* view : viewsFor(model)) {
             CacheAccess access(cache);
             Scene scene = sceneOf(flags + " view=" + view->info().name, model);
             const auto check = [&](const Figure& figure, const QString& where) {

@@ -81,6 +81,8 @@ class TourStepsTest : public QObject {
                                   "vit-pytorch/grey.safetensors"})
             QTest::newRow(model) << QString("../checkpoints/") + model
                                  << "query=2,1 layer=2 head=2 key=1,2 temperature=2 attention-heads=2";
+        for (const char* model : {"clip", "siglip"})
+            QTest::newRow(model) << model << "query=2,1 layer=2 head=2 key=1,2 prompt={} word=cat\ndog\nflag\ncup";
         QTest::newRow("taught MLP head") << "vit"
                                          << "query=2,2 classes=" + fixture("classes/mlp.vitrine-classes");
         QTest::newRow("class token, warm") << "vit"
@@ -100,14 +102,16 @@ private slots:
         Cache cache;
         CacheAccess access(cache);
         for (const tour::Stop& stop : tour::stops()) {
-            if (flags.contains("query=cls") && stop.number < tour::firstTokenStep)
+            if ((flags.contains("query=cls") && stop.number < tour::firstTokenStep) ||
+                !stop.suits(*tryGetModel(access, sceneOf(flags, model).run)))
                 continue;
             const Scene scene = sceneOf(flags + " view=" + stop.name, model);
             const ViewInput input = ResolvedScene(scene, access, OutOfRange::Refuse).inputs[0];
             const tour::Step step = tour::stepFor(stop, input);
             const QString page = renderFigure(scene, access, {{980, 508}}).figure.words();
             const std::vector<QStringList> cells = step.table.cells();
-            QVERIFY(!cells.empty() || (stop.name == "tour-classes" && input.run->shape().classes == 0));
+            QVERIFY(!cells.empty() || stop.name == "tour-text" ||
+                    (stop.name == "tour-classes" && input.run->shape().classes == 0));
 
             for (const QStringList& row : cells) {
                 const QString wrong = wrongSum(step.table, row, input.run->model->model->activation);
@@ -220,7 +224,8 @@ private slots:
         CacheAccess access(cache);
         const QRegularExpression unresolved(R"(<\w+>|\[!?[a-z]\w+[ \]]|…$)");
         for (const tour::Stop& stop : tour::stops()) {
-            if (flags.contains("query=cls") && stop.number < tour::firstTokenStep)
+            if ((flags.contains("query=cls") && stop.number < tour::firstTokenStep) ||
+                !stop.suits(*tryGetModel(access, sceneOf(flags, model).run)))
                 continue;
             const Scene scene = sceneOf(flags + " view=" + stop.name, model);
             const ViewInput input = ResolvedScene(scene, access, OutOfRange::Refuse).inputs[0];
@@ -253,6 +258,8 @@ private slots:
         for (const View* view : viewsOn(Page::Tour)) {
             const QString name = view->info().name;
             const Scene scene = sceneOf(flags + " view=" + name, model);
+            if (!view->suits(*tryGetModel(access, scene.run)))
+                continue;
             const ViewInput input = ResolvedScene(scene, access, OutOfRange::Refuse).inputs[0];
             const tour::Script script(name, *input.run, input.at);
             // The panel sets a term in bold where it first comes, so that sentence must be the one that is marked.
@@ -300,6 +307,8 @@ private slots:
         // The canvas of a window of 1280 x 720 and of 1366 x 768 with the list open, and of 1920 x 1080 without.
         for (const QSize size : {QSize(716, 508), QSize(802, 556), QSize(1620, 868)})
             for (const tour::Stop& stop : tour::stops()) {
+                if (stop.unsuitable) // LayoutTest covers these, in their own models.
+                    continue;
                 const Scene scene = sceneOf("query=2,2 view=" + stop.name);
                 const tour::Step step = tour::stepFor(stop, ResolvedScene(scene, access, OutOfRange::Refuse).inputs[0]);
                 const Figure figure = renderFigure(scene, access, {size}).figure;

@@ -48,6 +48,8 @@ private slots:
             m_user->session().setModel(fixture(QString("models/") + model));
             m_user->click("Whole model");
             for (const View* view : viewsOn(Page::Tour)) {
+                if (!view->suits(*m_user->rendered().run->model))
+                    continue;
                 const View::Info& stop = view->info();
                 QCOMPARE(m_user->rendered().view->info().name, stop.name);
                 const QWidget* words = m_user->window.findChild<QWidget*>("tourText");

@@ -1,4 +1,5 @@
 #include "tests/gui/window/Driver.h"
+#include "tests/support/Views.h"
 
 #include <QSignalSpy>
 
@@ -90,7 +91,7 @@ private slots:
                 .image;
         };
         const QImage photoAlone = drawn("view=lens", HiddenPart::Both, "a");
-        for (const View* view : views()) {
+        for (const View* view : viewsFor()) {
             const QString flags = "view=" + view->info().name;
             for (const QString& each : {flags, flags + " compare-photo=sample:coffee"})
                 QVERIFY2(drawn(each, HiddenPart::Predictions, "a") == drawn(each, HiddenPart::Predictions, "b"),

@@ -1,0 +1,261 @@
+#include "gui/window/panels/WordsPanel.h"
+
+#include "gui/engine/models/Words.h"
+#include "gui/engine/scene/WordText.h"
+#include "gui/io/Text.h"
+#include "gui/window/panels/Controls.h"
+#include "gui/window/panels/PanelParts.h"
+#include "gui/window/panels/WordRow.h"
+#include "gui/window/widgets/Widgets.h"
+
+#include <QKeyEvent>
+#include <QLineEdit>
+#include <QRegularExpression>
+#include <QStyle>
+
+#include <limits>
+
+namespace vitrine {
+namespace {
+
+QLineEdit* makeWordField(const QString& name)
+{
+    auto* field = new QLineEdit;
+    field->setFont(typeface(14));
+    field->setAccessibleName(name);
+    field->setMaxLength(std::numeric_limits<int>::max()); // Otherwise a long list that is pasted is cut in silence.
+    return field;
+}
+
+void fillWordsMenu(QMenu* menu, Session& session)
+{
+    const RunSpec& run = session.scene().run;
+    addChoice(menu, "Words that suit the photo", run.words.isEmpty() && run.labels.isEmpty(), [&session] {
+        session.edit([](Scene& scene) {
+            scene.run.words.clear();
+            scene.run.labels.clear();
+            scene.figure.classNames.clear();
+            scene.figure.classIndices.clear();
+        });
+    });
+    menu->addSeparator();
+    for (const QString& prompt : QStringList{RunSpec().prompt, "{}", "A drawing of {}.", "A photo without {}."})
+        addChoice(menu, "Prompt:  " + prompt, prompt == run.prompt,
+                  [=, &session] { session.edit([&](Scene& scene) { scene.run.prompt = prompt; }); });
+}
+
+/// SigLIP was trained to judge each word by itself.
+bool showsSigmoids(const Run& run)
+{
+    return run.shape().family.starts_with("SigLIP") && run.shape().scoring == Scoring::Softmax;
+}
+
+} // namespace
+
+WordsPanel::WordsPanel(Session& session)
+    : m_session(session), m_field(makeWordField("Add words")), m_prompt(makeWordField("Prompt")),
+      m_note(makeParagraph({}, 13, "muted"))
+{
+    setObjectName("words");
+    auto* choices = new DropButton("quiet", [&session](QMenu* menu) { fillWordsMenu(menu, session); });
+    choices->setLabel("Suggest");
+    choices->setFont(typeface(13));
+    QWidget* heading = holding(makeRow({makeLabel("Your words", 14, QFont::DemiBold), stretch, choices}));
+    heading->setFixedHeight(24);
+
+    QList<QWidget*> rows;
+    for (int i = 0; i < mostRows; ++i) {
+        WordRow* row = m_rows.emplace_back(new WordRow);
+        connect(row, &WordRow::chosen, this,
+                [=, this](int slot) { m_session.chooseClass(slot, row->content().classIndex); });
+        connect(row, &WordRow::editAsked, this, [=, this] { startEditing(row->content().word); });
+        connect(row, &WordRow::removalAsked, this, [=, this] { remove(row->content().word); });
+        rows << row;
+    }
+
+    m_note->setObjectName("wordsNote");
+    m_field->setPlaceholderText("Add words, with commas between");
+    m_prompt->setToolTip("The sentence that the model reads. Each word takes the place of {}.");
+    m_prompt->setFont(typeface(13));
+    connect(m_field, &QLineEdit::returnPressed, this, &WordsPanel::takeTyped);
+    connect(m_prompt, &QLineEdit::editingFinished, this, &WordsPanel::takePrompt);
+    for (QLineEdit* field : {m_field, m_prompt}) {
+        field->installEventFilter(this);
+        connect(field, &QLineEdit::textEdited, this, [this] { showNote(); });
+    }
+
+    setLayout(makeColumn({heading, m_field, new Shrinkable(holding(makeColumn(rows, 0)), 4 * WordRow::rowHeight),
+                          m_note, makeLabelledRow("Prompt", m_prompt, 58)},
+                         6, {panelMargin, 12, panelMargin - 1, 12}));
+    connect(&session, &Session::renderedChanged, this, &WordsPanel::refresh);
+}
+
+void WordsPanel::refresh()
+{
+    const RenderedFigure& rendered = m_session.rendered();
+    const auto run = rendered.run;
+    if (!run || !run->model->words)
+        return;
+
+    const FigureSpec& figure = m_session.scene().figure;
+    const bool showsTwo = (rendered.view->info().comparesTwo && figure.methods.size() < 2) || figure.classCount() > 1;
+    std::vector<int> lettered = rendered.at.classes;
+    lettered.resize(namesClass(*rendered.view, figure) ? std::min<std::size_t>(lettered.size(), showsTwo ? 2 : 1) : 0);
+    // A word that was just typed keeps its row, however unlikely it is.
+    std::vector<int> order = run->classOrder();
+    for (auto last = std::ssize(order) - 1; last >= 0 && std::ssize(order) > mostRows; --last)
+        if (std::ranges::count(rendered.at.classes, order[last]) == 0)
+            order.erase(order.begin() + last);
+
+    for (std::size_t i = 0; i < m_rows.size(); ++i) {
+        m_rows[i]->setVisible(i < order.size());
+        if (i >= order.size())
+            continue;
+        const int index = order[i];
+        const auto letter = std::ranges::find(lettered, index);
+        m_rows[i]->setContent(
+            {index, run->labels->full[index], classScoreText(run->scores[index], run->shape().scoring),
+             run->isRaw() ? std::nullopt : std::optional<double>(run->scores[index]),
+             showsSigmoids(*run) ? probabilityText(scoresOf({run->logits[index]}, Scoring::Sigmoid)[0]) : QString(),
+             letter == lettered.end()     ? ""
+             : letter == lettered.begin() ? "A"
+                                          : "B",
+             i == 0 && !run->isRaw()});
+    }
+    if (!m_prompt->isModified() && m_prompt->text() != m_session.scene().run.prompt) {
+        m_prompt->setText(m_session.scene().run.prompt);
+        m_prompt->setCursorPosition(0);
+    }
+    if (m_note->property("tone") != "error")
+        showNote();
+}
+
+void WordsPanel::showNote(const QString& problem)
+{
+    const auto run = m_session.rendered().run;
+    if (!run)
+        return;
+    const int count = run->shape().classes;
+    const QString these = count > mostRows ? "these " + countText(count) + " words" : "these words";
+    const QString note = !m_edited.isEmpty()                        ? "Enter changes the word, and Esc keeps it."
+                         : run->isRaw()                             ? "Each word's logit."
+                         : run->shape().scoring == Scoring::Sigmoid ? "Each word's own sigmoid."
+                         : count == 1 ? "A word alone always gets 100%. Add another to compare with."
+                         : showsSigmoids(*run)
+                             ? "Shares among " + these + " only. In small type: each word's own sigmoid."
+                             : "Shares among " + these + " only.";
+    m_note->setText(problem.isEmpty() ? note : problem);
+    if (const char* tone = problem.isEmpty() ? "muted" : "error"; m_note->property("tone") != tone) {
+        m_note->setProperty("tone", tone);
+        m_note->style()->polish(m_note);
+    }
+}
+
+bool WordsPanel::attempt(const std::function<void()>& change)
+{
+    try {
+        change();
+    } catch (const Error& error) {
+        showNote(QString::fromUtf8(error.what()));
+        return false;
+    }
+    showNote();
+    return true;
+}
+
+QStringList WordsPanel::words() const
+{
+    const RunSpec& run = m_session.scene().run;
+    if (run.labels.isEmpty())
+        return run.words.isEmpty() ? suggestedWords(run.photo) : run.words;
+    QStringList listed = m_session.rendered().run->labels->full;
+    listed.removeDuplicates();
+    return listed;
+}
+
+void WordsPanel::setWords(const QStringList& list, const QString& shown)
+{
+    checkWords(list, {});
+    const RenderedFigure& rendered = m_session.rendered();
+    std::vector<int> classes;
+    for (int slot = 0; slot < std::min(m_session.scene().figure.classCount(), int(rendered.at.classes.size())); ++slot)
+        if (const auto index = list.indexOf(rendered.run->labels->full[rendered.at.classes[slot]]); index >= 0)
+            classes.push_back(int(index));
+    if (const int index = int(list.indexOf(shown)); index >= 0 && std::ranges::count(classes, index) == 0) {
+        classes.resize(std::max<std::size_t>(1, classes.size()));
+        classes[0] = index;
+    }
+    m_session.edit([&](Scene& scene) {
+        scene.run.words = list;
+        scene.run.labels.clear();
+        scene.figure.classNames.clear();
+        scene.figure.classIndices = classes;
+    });
+}
+
+void WordsPanel::takeTyped()
+{
+    // A word that is being edited may hold commas.
+    static const QRegularExpression separator("[,\n]");
+    QStringList typed = m_edited.isEmpty() ? m_field->text().split(separator) : QStringList{m_field->text()};
+    for (QString& word : typed)
+        word = word.simplified();
+    typed.removeAll(QString());
+    const bool isTaken = attempt([&] {
+        checkWords(typed.isEmpty() ? QStringList{QString()} : typed, {});
+        QStringList list = words();
+        if (const auto place = list.indexOf(m_edited); place >= 0)
+            list[place] = typed[0];
+        else
+            list += typed;
+        setWords(list, typed[0]);
+    });
+    if (isTaken)
+        startEditing({});
+}
+
+void WordsPanel::takePrompt()
+{
+    const bool isTaken = m_prompt->isModified() && attempt([&] {
+                             checkPrompt(m_prompt->text(), {});
+                             m_session.edit([&](Scene& scene) { scene.run.prompt = m_prompt->text(); });
+                         });
+    if (isTaken)
+        m_prompt->setModified(false);
+}
+
+void WordsPanel::startEditing(const QString& word)
+{
+    m_edited = word;
+    m_field->setText(word);
+    m_field->selectAll();
+    m_field->setFocus();
+    showNote();
+}
+
+void WordsPanel::remove(const QString& word)
+{
+    attempt([&] {
+        QStringList list = words();
+        list.removeAll(word);
+        if (list.isEmpty())
+            throw makeError(Error::Code::Usage, {}, "The model needs at least one word.", "Add another first.");
+        setWords(list);
+    });
+}
+
+bool WordsPanel::eventFilter(QObject* watched, QEvent* event)
+{
+    const bool isKey = event->type() == QEvent::KeyPress || event->type() == QEvent::ShortcutOverride;
+    if (!isKey || static_cast<QKeyEvent*>(event)->key() != Qt::Key_Escape)
+        return QWidget::eventFilter(watched, event);
+    event->accept();
+    if (event->type() == QEvent::KeyPress) { // The window's own keys work again.
+        m_prompt->setText(m_session.scene().run.prompt);
+        startEditing({});
+        m_field->clearFocus();
+    }
+    return true;
+}
+
+} // namespace vitrine

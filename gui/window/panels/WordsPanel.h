@@ -1,0 +1,48 @@
+#pragma once
+
+#include "gui/window/state/Session.h"
+
+#include <QWidget>
+
+class QLabel;
+class QLineEdit;
+
+namespace vitrine {
+
+class WordRow;
+
+/// Takes the place of the predictions where a model's classes are words: the user types them here.
+class WordsPanel : public QWidget {
+public:
+    /// Of a longer list, it shows the likeliest.
+    static constexpr int mostRows = 20;
+
+    explicit WordsPanel(Session& session);
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    void refresh();
+    /// The scene's, which may be newer than those on screen.
+    QStringList words() const;
+    /// Adds what was typed, or puts it in place of the word that is being edited.
+    void takeTyped();
+    void takePrompt();
+    void startEditing(const QString& word);
+    void remove(const QString& word);
+    /// `shown` becomes class A. Otherwise classes A and B stay with their words, if those stay.
+    void setWords(const QStringList& list, const QString& shown = {});
+    /// Shows what `change` throws in place of the note. Returns whether it went through.
+    bool attempt(const std::function<void()>& change);
+    void showNote(const QString& problem = {});
+
+    Session& m_session;
+    QLineEdit* m_field;
+    QLineEdit* m_prompt;
+    QLabel* m_note;
+    std::vector<WordRow*> m_rows;
+    QString m_edited; ///< The word that the field stands for; empty while it adds words.
+};
+
+} // namespace vitrine

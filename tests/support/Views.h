@@ -1,0 +1,19 @@
+#pragma once
+
+#include "gui/views/View.h"
+#include "tests/support/Scenes.h"
+
+namespace vitrine::test {
+
+/// The views that suit a fixture model.
+inline std::vector<const View*> viewsFor(const QString& model = "vit")
+{
+    Cache cache;
+    CacheAccess access(cache);
+    const auto loaded = tryGetModel(access, sceneOf({}, model).run);
+    std::vector<const View*> chosen = views();
+    std::erase_if(chosen, [&](const View* view) { return !view->suits(*loaded); });
+    return chosen;
+}
+
+} // namespace vitrine::test
