@@ -1,5 +1,6 @@
 #include "gui/commands/Arguments.h"
 
+#include "gui/engine/scene/WordText.h"
 #include "gui/engine/teaching/ClassesFile.h"
 #include "gui/io/Text.h"
 #include "gui/io/photos/PhotoReader.h"
@@ -53,6 +54,8 @@ Scene Arguments::scene(Scene base) const
         } catch (const Error&) { // It is reported when the classes are loaded.
         }
     }
+    if (contains(m_given, setting::words)) // Joined into one text, an empty word would pass for none.
+        checkWords(m_parser.values(setting::words.flag), "--word");
     for (const Setting& each : m_given)
         each.set(base, each.isSwitch()     ? "true"
                        : each.isRepeatable ? m_parser.values(each.flag).join('\n')

@@ -3,6 +3,7 @@
 #include "gui/commands/Console.h"
 #include "gui/commands/ExportLesson.h"
 #include "gui/engine/lessons/LessonFile.h"
+#include "gui/engine/models/Words.h"
 #include "gui/figures/export/CommandText.h"
 #include "gui/figures/export/Export.h"
 #include "gui/io/Text.h"
@@ -85,7 +86,10 @@ int exportFigures(const Arguments& arguments)
     // Nothing is kept from one photo to the next but the models, which `models` holds.
     Cache cache(0);
     CacheAccess models(cache);
-    view.requireSuits(*prepareModel(models, scene.run));
+    scene.run.photo = photos[0]; // For a model that is given no words, it suggests some.
+    const auto first = prepareModel(models, scene.run);
+    requireWordsUsed(scene, *first);
+    view.requireSuits(*first);
     QStringList prepared{scene.run.model};
     for (const RunSpec& second : scene.runs()) {
         if (prepared.contains(second.model))

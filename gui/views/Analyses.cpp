@@ -24,6 +24,12 @@ PatchMap explanation(const ViewInput& input, Method method, int classIndex)
 
 PatchMap attention(const ViewInput& input, int layer, std::optional<int> head)
 {
+    if (input.at.isPool) {
+        PatchMap pooled = head ? poolingMap(input.trace(), *head) : poolingMap(input.trace(), input.spec.fusion);
+        if (input.at.hidesScratch)
+            pooled.hidden = selectedScratch(input);
+        return pooled;
+    }
     const auto compute = [=, run = input.run, token = input.at.token, spec = input.spec](CacheAccess&) {
         return head ? headMap(*run->trace, {layer, *head}, token, spec.direction)
                     : fusedMap(*run->trace, layer, spec.fusion, token, spec.direction);
@@ -46,6 +52,12 @@ PatchMap attention(const ViewInput& input, int layer, std::optional<int> head)
 PatchSet scratch(const ViewInput& input, int firstLayer, int lastLayer)
 {
     return scratchOf(input.access, *input.run, firstLayer, lastLayer);
+}
+
+PatchSet selectedScratch(const ViewInput& input)
+{
+    // Those of any layer draw the pooling's attention, though their norms are often ordinary again by then.
+    return scratch(input, input.at.isPool ? 0 : input.at.layer, input.at.layer);
 }
 
 std::vector<HeadStatistics> statistics(const ViewInput& input, int layer)

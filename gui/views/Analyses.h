@@ -25,6 +25,8 @@ PatchMap attention(const ViewInput& input, int layer, std::optional<int> head);
 /// The union over the inputs of those layers' blocks.
 PatchSet scratch(const ViewInput& input, int firstLayer, int lastLayer);
 
+/// Those of the selected layer, or of the pooling head.
+PatchSet selectedScratch(const ViewInput& input);
 std::vector<HeadStatistics> statistics(const ViewInput& input, int layer);
 
 /// The model's input, as a picture.

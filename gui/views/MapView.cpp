@@ -69,6 +69,17 @@ View::Info withSharedScale(View::Info info)
 
 } // namespace
 
+ColourScale MapView::Map::scale(const FigureSpec& spec) const
+{
+    ColourScale result = colourScale(values, spec, look);
+    if (heatFrom && result.isSmooth && !result.isSpotlight) {
+        result.low = percentile(values.values, *heatFrom);
+        result.high = percentile(values.values, 1);
+        result.clipsHigh = false;
+    }
+    return result;
+}
+
 MapView::MapView(Info info) : View(withSharedScale(std::move(info))) {}
 
 void MapView::draw(const Pane& pane, const QRectF& area) const

@@ -43,6 +43,28 @@ private:
     bool m_isRange;
 };
 
+/// An exported animation still steps through the layers alone.
+class LayerAndPoolAxis : public LayerAxis {
+public:
+    LayerAndPoolAxis() : LayerAxis(false) {}
+
+    QStringList stops(const Run& run) const override
+    {
+        return LayerAxis::stops(run) + (run.shape().poolsByAttention() ? QStringList{"Pool"} : QStringList());
+    }
+
+    int stopOf(const Scene& scene, const Selection& at, const Run& run) const override
+    {
+        const bool isPool = scene.figure.layer == FigureSpec::poolLayer && run.shape().poolsByAttention();
+        return isPool ? run.shape().layers : LayerAxis::stopOf(scene, at, run);
+    }
+
+    void goTo(Scene& scene, const Run& run, int stop) const override
+    {
+        scene.figure.layer = stop == run.shape().layers ? FigureSpec::poolLayer : stop + 1;
+    }
+};
+
 /// From 0% to 100%.
 class TenthsAxis : public PlaybackAxis {
 public:
@@ -123,6 +145,12 @@ const PlaybackAxis* axisOf(const Scene& /*scene*/, const View& view)
 const PlaybackAxis* layerAxis()
 {
     static const LayerAxis axis(false);
+    return &axis;
+}
+
+const PlaybackAxis* layerAndPoolAxis()
+{
+    static const LayerAndPoolAxis axis;
     return &axis;
 }
 

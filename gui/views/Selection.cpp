@@ -83,6 +83,17 @@ std::vector<int> chosenClasses(const FigureSpec& spec, const Run& run, OutOfRang
                         .arg(run.geometry.grid().columns));
 }
 
+void requirePoolFits(const FigureSpec& spec, const Run& run)
+{
+    if (!run.shape().poolsByAttention())
+        throw makeError(Error::Code::Usage, "--layer", run.model->title + " has no pooling head, as SigLIP has.",
+                        QString("Choose from 1 to %1.").arg(run.shape().layers));
+    if (tokenOf(spec.query, run.geometry).value_or(meanOfPatches) != meanOfPatches ||
+        spec.direction != Direction::LooksAt)
+        throw makeError(Error::Code::Usage, "--layer", "The pooling head has one query of its own.",
+                        "Leave out --query and --direction.");
+}
+
 } // namespace
 
 Selection applyChoices(Selection defaults, const FigureSpec& spec, const Run& run, OutOfRange policy)
@@ -104,6 +115,11 @@ Selection applyChoices(Selection defaults, const FigureSpec& spec, const Run& ru
         at.token = *token;
     else if (spec.query.kind != Query::Kind::Auto && policy == OutOfRange::Refuse)
         refuseQuery(run);
+    at.isPool = spec.layer == FigureSpec::poolLayer && shape.poolsByAttention();
+    if (spec.layer == FigureSpec::poolLayer && policy == OutOfRange::Refuse)
+        requirePoolFits(spec, run);
+    if (at.isPool)
+        at.token = meanOfPatches;
     if (const int index = at.token - run.geometry.prefix.count(); index >= 0)
         at.patch = run.geometry.grid().patch(index);
 
@@ -127,6 +143,8 @@ FigureSpec settled(FigureSpec spec, const Run& run)
     spec.key = spec.key.isPinned() && tokenOf(spec.key, run.geometry)
                    ? queryFor(run.geometry, run.geometry.token(at.key))
                    : Query();
+    if (at.isPool)
+        spec.direction = Direction::LooksAt;
     spec.layer = std::min(spec.layer, at.layer + 1);
     spec.firstLayer = std::min(spec.firstLayer, at.firstLayer + 1);
     spec.head = std::min(spec.head, run.shape().heads);
@@ -165,7 +183,7 @@ QString tokenName(const InputGeometry& geometry, int token)
     case Query::Kind::Distillation: return "the distillation token";
     case Query::Kind::Register: return QString("register %1").arg(query.registerIndex + 1);
     case Query::Kind::Patch: return QString("row %1, column %2").arg(query.patch.row + 1).arg(query.patch.column + 1);
-    default: return "the mean of all patches";
+    default: return geometry.prefix.poolingQuery ? "the pooling query" : "the mean of all patches";
     }
 }
 

@@ -94,6 +94,7 @@ public:
     /// Whether the predictions stand beside it: in the side panel, and on an exported sheet.
     bool hasPredictionsBeside() const { return page().hasPredictions && !m_info.hidesPagePredictions; }
     bool spansLayers() const { return m_info.axis == layerRangeAxis(); }
+    bool showsPooling() const { return m_info.axis == layerAndPoolAxis(); }
     bool suits(const LoadedModel& model) const { return !m_info.unsuitable || !m_info.unsuitable(model); }
     /// Throws the reason why it does not.
     void requireSuits(const LoadedModel& model) const;
@@ -130,6 +131,8 @@ const View& viewFor(const FigureSpec& spec, const ModelShape& shape);
 /// Whether the figure is about one class, and says which. The Heads page names one only if the user chose it.
 bool namesClass(const View& view, const FigureSpec& spec);
 
+/// The one that a page starts on, for a model whose classes are words or for any other.
+const View& openingView(Page page, bool hasWords);
 /// Models trained without labels show more in their last layer's attention than in their rollout.
 bool suitsLastLayer(const ModelShape& shape);
 

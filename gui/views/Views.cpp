@@ -28,6 +28,7 @@ const std::vector<const View*>& views()
             VIEW(atlasView),
             VIEW(matrixView),
             VIEW(headPhotosView),
+            VIEW(wordMapView),
             VIEW(deletionView),
             VIEW(relevanceView),
             VIEW(gradCamView),
@@ -108,9 +109,14 @@ bool namesClass(const View& view, const FigureSpec& spec)
     return view.accepts(setting::classNames) && (view.info().page != Page::Heads || spec.classCount() > 0);
 }
 
+const View& openingView(Page page, bool hasWords)
+{
+    return *viewsOn(page).at(page == Page::Explain && !hasWords ? 1 : 0); // Its first is the word map.
+}
+
 bool suitsLastLayer(const ModelShape& shape)
 {
-    return shape.classes == 0 || shape.family.starts_with("DINO");
+    return (shape.classes == 0 && !shape.takesWords()) || shape.family.starts_with("DINO");
 }
 
 } // namespace vitrine

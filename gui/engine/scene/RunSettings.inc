@@ -12,7 +12,7 @@ VITRINE_SETTING(InputSize, inputSize, InputSize(),
 
 VITRINE_SETTING(QString, labels, QString(),
     .flag = "labels", .text = plainText("FILE"),
-    .help = "Your own class names, one a line.",
+    .help = "Your own class names, one a line. For CLIP and SigLIP, any number of words.",
     .scope = Saved | ResetWithModel | KeptWithModel)
 
 VITRINE_SETTING(QString, classes, QString(),
@@ -35,3 +35,12 @@ VITRINE_SETTING(std::optional<Scoring>, scoring, std::nullopt,
     .flag = "scores", .text = optionalOf(choiceText<Scoring>({"softmax", "sigmoid", "raw"})),
     .help = "How logits become scores, in place of the model's own way.",
     .scope = Saved | ResetWithModel | KeptWithModel)
+
+/// They stay when another model is chosen, and only one with a text encoder uses them.
+VITRINE_SETTING(QStringList, words, QStringList(),
+    .flag = "word", .text = wordsText(),
+    .help = "A word or phrase for CLIP or SigLIP to look for. Repeatable.")
+
+VITRINE_SETTING(QString, prompt, QStringLiteral("This is a photo of {}."),
+    .flag = "prompt", .text = promptText(),
+    .help = "The sentence around each word, which takes the place of {} (default: “This is a photo of {}.”).")

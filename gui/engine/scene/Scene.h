@@ -78,6 +78,7 @@ struct RunSpec {
 /// What to show of a run. Layers and heads count from 1 here, and 0 leaves the choice to the view.
 struct FigureSpec {
     static constexpr int lastLayer = -1;
+    static constexpr int poolLayer = -2; ///< The pooling head, which follows the last layer.
 
     QString view; ///< Empty for the one that suits the model.
     int firstLayer = 0;

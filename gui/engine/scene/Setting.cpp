@@ -1,6 +1,7 @@
 #include "gui/engine/scene/Setting.h"
 
 #include "gui/engine/scene/SettingDeclaration.h"
+#include "gui/engine/scene/WordText.h"
 #include "gui/io/Text.h"
 
 namespace vitrine {
@@ -33,7 +34,7 @@ const Setting layer = makeSetting<LayerRange>(
     Group::Figure,
     {"layer",
      layerRangeText(),
-     "N, last or A-B. For rollout, N means 1-N.",
+     "N, last, A-B, or pool for SigLIP's pooling head. For rollout, N means 1-N.",
      ResetWithModel,
      {Kind::FirstLayer, "Rollout", {"Plain", "Focused"}}},
     [](const Scene& scene) {

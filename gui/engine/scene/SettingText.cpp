@@ -199,15 +199,18 @@ TextForm<LayerRange> layerRangeText()
     const auto format = [](const LayerRange& range) -> QString {
         if (range.first == 0 && range.last == 0)
             return "auto";
-        const QString last = range.last > 0 ? QString::number(range.last) : "last";
+        const QString last = range.last > 0                        ? QString::number(range.last)
+                             : range.last == FigureSpec::poolLayer ? "pool"
+                                                                   : "last";
         return range.first > 0 ? QString::number(range.first) + '-' + last : last;
     };
     const auto parse = [](const QString& flag, const QString& text) {
-        const QStringList parts = captures(R"(auto|(?:(\d+)-)?(\d+|last))", text);
+        const QStringList parts = captures(R"(auto|(?:(\d+)-)?(\d+|last|pool))", text);
         if (parts.isEmpty())
-            refuseValue(flag, text, "a layer counted from 1, last, or a range such as 5-12");
+            refuseValue(flag, text, "a layer counted from 1, last, pool, or a range such as 5-12");
         return LayerRange{parts.value(1).isEmpty() ? 0 : ordinal(parts[1]), parts[0] == "auto"   ? 0
                                                                             : parts[2] == "last" ? FigureSpec::lastLayer
+                                                                            : parts[2] == "pool" ? FigureSpec::poolLayer
                                                                                                  : ordinal(parts[2])};
     };
     return {"LAYER", format, parse};

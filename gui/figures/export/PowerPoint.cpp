@@ -40,7 +40,8 @@ PowerPointSlide powerPointSlide(Scene scene, const QString& notes, bool isAnimat
 
 bool stepsThroughLayers(const View& view)
 {
-    return view.info().axis == layerAxis() || view.info().axis == layerRangeAxis();
+    return view.info().axis == layerAxis() || view.info().axis == layerAndPoolAxis() ||
+           view.info().axis == layerRangeAxis();
 }
 
 void PowerPoint::addSlide(const Scene& scene, const QString& notes, CacheAccess& access)

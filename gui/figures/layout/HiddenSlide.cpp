@@ -27,8 +27,7 @@ QRectF drawEmptyPredictions(Figure& figure, const Theme& colours, const QRectF& 
     constexpr double heading = 26;
     const int count = std::min(5, run.shape().classes);
     const QPointF corner(rest.right() + 24, std::round(area.center().y() - (predictionsHeight(count) + heading) / 2));
-    figure.text(corner + QPointF(0, 8), run.model->untaught ? "Your classes" : "Predictions",
-                {13, colours.text, QFont::DemiBold});
+    figure.text(corner + QPointF(0, 8), run.model->classesHeading(), {13, colours.text, QFont::DemiBold});
     figure.text(corner + QPointF(0, heading + 14), "?", {20, colours.accent, QFont::DemiBold});
     for (int i = 0; i < count; ++i) {
         const double thickness = i == 0 ? 7 : 5;

@@ -21,6 +21,8 @@ FigureSpec linkedSpec(const ViewInput& first, const Run& second)
     const int from = first.run->shape().layers;
     const int to = second.shape().layers;
     spec.layer = std::max(1, int(std::lround(double(first.at.layer + 1) * to / from)));
+    if (first.at.isPool)
+        spec.layer = FigureSpec::poolLayer;
     if (spec.firstLayer != 0)
         spec.firstLayer = first.at.firstLayer * to / from + 1;
     // A class keeps its index only where the other model has the same labels.
@@ -43,6 +45,8 @@ FigureSpec relevantTo(const View& view, const FigureSpec& spec)
             each.copy(defaults, scene);
     if (!view.spansLayers())
         scene.figure.firstLayer = 0;
+    if (scene.figure.layer == FigureSpec::poolLayer && !view.showsPooling())
+        scene.figure.layer = FigureSpec::lastLayer;
     return scene.figure;
 }
 
@@ -57,6 +61,11 @@ void refuseBeforeRunning(const Scene& scene, CacheAccess& access)
         return;
     const View& view = viewFor(scene.figure, planned->shape());
     view.requireSuits(*planned->model);
+    // Rollout through the last layer ends with the pooling.
+    const bool takesPool = view.showsPooling() || (view.spansLayers() && planned->shape().poolsByAttention());
+    if (scene.figure.layer == FigureSpec::poolLayer && view.accepts(setting::layer) && !takesPool)
+        throw makeError(Error::Code::Usage, "--layer",
+                        "Only SigLIP's heads, attention and rollout have a pooling head.", "Choose a layer.");
     applyChoices({.layer = planned->shape().layers - 1}, relevantTo(view, scene.figure), *planned, OutOfRange::Refuse);
 }
 

@@ -132,7 +132,7 @@ QJsonObject storePredictions(const Run& run, const Sheet& sheet)
             row["share"] = prediction.score;
         rows << row;
     }
-    return {{"heading", run.model->untaught ? "Your classes" : "Predictions"},
+    return {{"heading", run.model->classesHeading()},
             {"model", (run.model->untaught ? run.model->untaught : run.model)->title},
             {"rows", rows}};
 }
@@ -141,7 +141,8 @@ QJsonObject storePredictions(const Run& run, const Sheet& sheet)
 
 bool isLiveOnPage(const Scene& scene)
 {
-    return !scene.compares() && !scene.figure.isGrid() && !(scene.figure.view == "heads" && scene.figure.sortsByVote) &&
+    return !scene.compares() && !scene.figure.isGrid() && scene.figure.layer != FigureSpec::poolLayer &&
+           !(scene.figure.view == "heads" && scene.figure.sortsByVote) &&
            QStringList{"", "rollout", "attention", "heads"}.contains(scene.figure.view);
 }
 

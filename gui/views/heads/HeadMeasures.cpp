@@ -7,6 +7,26 @@
 #include <cmath>
 
 namespace vitrine {
+namespace {
+
+/// The pooling query has no place in the photo, so it has no distance.
+std::vector<Measure> poolingMeasures(const ViewInput& input, const HeadMaps& heads)
+{
+    std::vector<Measure> measures{
+        {"Entropy", "of this query", {}, [](double v) { return QString::number(v, 'f', 1) + " bits"; }, "entropy"},
+        {"On high-norm tokens", "of any layer", {}, probabilityText, "share on high-norm tokens"}};
+    const PatchSet scratch = analyses::selectedScratch(input);
+    for (const PatchMap& map : heads.maps) {
+        float entropy = 0;
+        for (const float share : map.values)
+            entropy -= share > 0 ? share * std::log2(share) : 0;
+        measures[0].values.push_back(entropy);
+        measures[1].values.push_back(map.sumOver(scratch));
+    }
+    return measures;
+}
+
+} // namespace
 
 std::vector<float> layerVotesOf(const ViewInput& input)
 {
@@ -21,6 +41,8 @@ std::vector<float> layerVotesOf(const ViewInput& input)
 
 std::vector<Measure> measuresOf(const ViewInput& input, const HeadMaps& heads)
 {
+    if (input.at.isPool)
+        return poolingMeasures(input, heads);
     std::vector<Measure> measures{
         {"Distance", "mean over queries", {}, [](double v) { return QString::number(v, 'f', 0) + " px"; }, "distance"},
         {"Entropy", "mean over queries", {}, [](double v) { return QString::number(v, 'f', 1) + " bits"; }, "entropy"}};

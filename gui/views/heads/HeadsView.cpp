@@ -54,8 +54,7 @@ class LayerSheet {
 public:
     explicit LayerSheet(const Pane& pane)
         : m_pane(pane), m_figure(pane.figure), m_input(pane.input), m_selected(m_input.at.headId().head),
-          m_heads(m_input, m_input.at.layer, m_input.at.layer),
-          m_scratch(analyses::scratch(m_input, m_input.at.layer, m_input.at.layer)),
+          m_heads(m_input, m_input.at.layer, m_input.at.layer), m_scratch(analyses::selectedScratch(m_input)),
           m_aspect(PhotoFrame::aspect(m_input.geometry(), PhotoFrame::Extent::Seen)),
           m_measures(measuresOf(m_input, m_heads))
     {
@@ -115,14 +114,17 @@ private:
         m_figure.chip(rect.topLeft() + QPointF(inset, inset), QString("Head %1").arg(m_selected + 1),
                       {14, colours.onAccent, QFont::DemiBold}, colours.accent);
         if (rect.width() > 240 && !m_input.spec.simple)
-            m_figure.chip(rect.bottomLeft() + QPointF(inset, -inset),
-                          "Query: " + tokenName(frame.geometry, m_input.at.token), {13, mark::hover, QFont::Medium},
-                          withAlpha(mark::keyline, 0.85), Qt::BottomLeftCorner);
+            m_figure.chip(rect.bottomLeft() + QPointF(inset, -inset), "Query: " + queryName(m_input),
+                          {13, mark::hover, QFont::Medium}, withAlpha(mark::keyline, 0.85), Qt::BottomLeftCorner);
         const auto preview = [frame](QPointF point) {
             const auto patch = frame.patchAt(point);
             return patch ? Hover{.place = placeOf(frame.geometry, *patch), .previews = true} : Hover();
         };
-        m_figure.group().hotspots.push_back({rect, preview, pinPatch(frame)});
+        if (m_input.at.isPool) // No patch is a query there.
+            m_figure.group().hotspots.push_back(
+                {rect, patchReadOut(m_input, frame, m_heads.maps[m_selected], m_scratch)});
+        else
+            m_figure.group().hotspots.push_back({rect, preview, pinPatch(frame)});
 
         double y = rect.bottom() + 10;
         if (m_pane.hasColourBar) {
@@ -281,7 +283,7 @@ public:
                                          setting::sharedScale, setting::sortsByVote, setting::classNames,
                                          setting::classIndices}),
                 .mainControls = {setting::query, setting::direction, setting::opacity},
-                .axis = layerAxis(),
+                .axis = layerAndPoolAxis(),
                 .showsSingleHeads = true})
     {
     }
@@ -298,9 +300,8 @@ public:
     {
         return {
             "Attention heads",
-            QString("layer %1, %2%3")
-                .arg(input.at.layer + 1)
-                .arg(queryPhrase(input), sortsByVote(input) ? ", largest vote first" : ""),
+            QString("%1, %2%3")
+                .arg(layerPhrase(input), queryPhrase(input), sortsByVote(input) ? ", largest vote first" : ""),
             QString("Each tile is one head, %1: %2.")
                 .arg(input.spec.sharedScale ? "on one shared scale" : "scaled to its own peak", readingClause(input)),
             attentionCaveat};

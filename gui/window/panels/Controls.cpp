@@ -108,7 +108,8 @@ Control queryControl(const Session& session, const Run& run, bool brief)
             tokens.push_back(token);
     QStringList options;
     for (const int token : tokens)
-        options << (token == meanOfPatches ? "All patches" : capitalised(tokenName(geometry, token).remove("the ")));
+        options << (token == meanOfPatches ? (geometry.prefix.poolingQuery ? "Pooling" : "All patches")
+                                           : capitalised(tokenName(geometry, token).remove("the ")));
 
     const auto current = [=, &session] {
         const Selection& at = session.rendered().at;

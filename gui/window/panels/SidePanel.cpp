@@ -9,6 +9,7 @@
 #include "gui/window/panels/TermLabel.h"
 #include "gui/window/panels/TourControls.h"
 #include "gui/window/panels/ViewChooser.h"
+#include "gui/window/panels/WordsPanel.h"
 #include "gui/window/widgets/Style.h"
 
 #include <QMouseEvent>
@@ -31,8 +32,9 @@ SidePanel::SidePanel(Session& session, ExperimentEditor& editor)
     m_findClass = holding(makeRow(searches));
     QWidget* experiments = makeExperimentPanel(session, editor);
     QWidget* predictions = holding(makeColumn({makePredictions(), makeRule()}, 0));
+    QWidget* words = holding(makeColumn({new WordsPanel(session), makeRule()}, 0));
     QWidget* controls = makeSection({holding(m_controls), m_findHead, m_findClass, experiments});
-    QList<QWidget*> sections{predictions};
+    QList<QWidget*> sections{predictions, words};
     for (const PageInfo& page : pages())
         if (page.chooser == PageInfo::Chooser::InSidePanel)
             sections << makeSectionedViewChooser(session, page.page);
@@ -41,17 +43,21 @@ SidePanel::SidePanel(Session& session, ExperimentEditor& editor)
     QWidget* tour = makeTourPanel(session);
     setLayout(makeColumn({usual, tour}, 0, {0, 2, 0, 0}));
     tour->hide();
+    words->hide();
     lower->hide();
     connect(&session, &Session::renderedChanged, this, [=, this] {
         const View* view = m_session.rendered().view;
         const PageInfo& page = view ? view->page() : pages().front();
         using Panel = PageInfo::Panel;
-        const std::vector<std::pair<QWidget*, bool>> parts{{predictions, !view || view->hasPredictionsBeside()},
-                                                           {experiments, page.panel == Panel::Experiments},
+        const bool hasWords = view && m_session.rendered().run && m_session.rendered().run->model->words;
+        const std::vector<std::pair<QWidget*, bool>> parts{
+            {predictions, !view || (view->hasPredictionsBeside() && !hasWords)},
+            {words, hasWords && page.hasPredictions},
+            {experiments, page.panel == Panel::Experiments},
 
-                                                           {lower, view != nullptr},
-                                                           {usual, page.panel != Panel::Tour},
-                                                           {tour, page.panel == Panel::Tour}};
+            {lower, view != nullptr},
+            {usual, page.panel != Panel::Tour},
+            {tour, page.panel == Panel::Tour}};
         for (const bool shown : {false, true})
             for (const auto& [part, isWanted] : parts)
                 if (isWanted == shown)
@@ -157,7 +163,7 @@ void SidePanel::rebuildControls()
     m_findHead->setVisible(rendered.view->page().panel == PageInfo::Panel::FindHead);
     m_findClass->setVisible(rendered.view->page().panel == PageInfo::Panel::FindClass &&
                             rendered.view->accepts(setting::classNames) && !rendered.view->info().comparesTwo &&
-                            rendered.run->shape().classes > 0);
+                            rendered.run->shape().classes > (rendered.run->model->words ? WordsPanel::mostRows : 0));
 }
 
 void SidePanel::showMore(QWidget* button)

@@ -1,6 +1,7 @@
 #include "gui/window/state/Session.h"
 
 #include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/Words.h"
 #include "gui/figures/export/CommandText.h"
 #include "gui/views/tour/Step.h"
 
@@ -55,7 +56,7 @@ Scene Session::liveScene() const
 
 Scene Session::exportableScene() const
 {
-    Scene scene = m_scene;
+    Scene scene = withSettledWords(m_scene, *m_rendered.run->model);
     scene.figure = settled(scene.figure, *m_rendered.run);
     return essential(scene, viewFor(scene.figure, m_rendered.run->shape()));
 }
@@ -180,6 +181,21 @@ void Session::setRendered(RenderedFigure rendered)
         keepModelSettings(m_rendered.run->shape());
     emit renderedChanged();
     dropOutdatedHeads();
+    followWords();
+}
+
+void Session::followWords()
+{
+    if (!m_rendered.run)
+        return;
+    const bool hasWords = m_rendered.run->model->words != nullptr;
+    if (std::exchange(m_hadWords, hasWords) == hasWords)
+        return;
+    const QString opening = openingView(Page::Explain, hasWords).info().name;
+    if (m_page != Page::Explain)
+        m_pageFigures[Page::Explain].view = opening;
+    else if (!isOnSlide() && !hasWords && m_scene.figure.view == openingView(Page::Explain, true).info().name)
+        setView(opening);
 }
 
 int Session::currentPhoto() const

@@ -125,6 +125,8 @@ private:
     void findMissingModel();
     /// A number of heads that was kept for other weights of the same name would run, and give wrong results.
     void dropOutdatedHeads();
+    /// The Explain page opens on the word map for as long as the model has words.
+    void followWords();
     /// Gives a view of several photos the open ones, in a scene that is about to replace the current one.
     void supplyPhotos(Scene& scene);
     void appendPhoto(const OpenPhoto& photo);
@@ -149,6 +151,7 @@ private:
     QStringList m_ownModels;
     QJsonObject m_modelSettings; ///< By model: its "scene", its "width", and the causes of its "answered" warnings.
     bool m_keepsIfShown = false;
+    bool m_hadWords = false;
     QString m_missingModel;
     bool m_dark = false;
 };

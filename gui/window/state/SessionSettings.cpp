@@ -58,7 +58,7 @@ Session::Session()
         if (saved.figure.opacity == 0) // Every page would seem to have no map.
             setting::opacity.copy({}, saved);
         if (!page.modelChoosesView)
-            saved.figure.view = viewsOn(page.page).at(0)->info().name;
+            saved.figure.view = openingView(page.page, false).info().name;
         m_pageFigures[page.page] = saved.figure;
         if (page.page == m_page)
             m_scene = saved;

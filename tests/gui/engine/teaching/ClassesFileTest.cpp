@@ -5,6 +5,7 @@
 #include "gui/io/SafeFile.h"
 #include "gui/views/View.h"
 #include "tests/core/checkpoint/Expected.h"
+#include "tests/support/Views.h"
 #include "tests/support/Weights.h"
 
 #include <QJsonDocument>
@@ -138,7 +139,7 @@ private slots:
 
     void everyViewDrawsTaughtClasses()
     {
-        for (const View* view : views()) {
+        for (const View* view : viewsFor()) {
             Scene scene = sceneOf("view=" + view->info().name);
             scene.run.classes = classesFixture("mlp");
             CacheAccess access(m_cache);
