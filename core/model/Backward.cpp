@@ -13,11 +13,11 @@ class TracedValues : public ForwardValues {
 public:
     TracedValues(const Trace& trace, const KeptActivations& kept) : m_trace(trace), m_kept(kept) {}
 
-    ConstMatrixRef input(int layer) const override { return m_trace.hidden(layer); }
+    ConstMatrixRef tokensBefore(int layer) const override { return m_trace.hidden(layer); }
     ConstMatrixRef queries(HeadId head) const override { return m_trace.queries(head); }
     ConstMatrixRef keys(HeadId head) const override { return m_trace.keys(head); }
     ConstMatrixRef values(int layer) const override { return m_kept.values(layer); }
-    ConstMatrixRef afterAttention(int layer) const override { return m_kept.tokensAfterAttention(layer); }
+    ConstMatrixRef tokensAfterAttention(int layer) const override { return m_kept.tokensAfterAttention(layer); }
     ConstMatrixRef widened(int layer) const override { return m_kept.widened(layer); }
 
     void withAttention(HeadId head, const std::function<void(const ConstMatrixRef&)>& visit) const override

@@ -38,8 +38,8 @@ void BlockGradient::through(int layer, Matrix& dz, Block* dBlock, Matrix* weight
 void BlockGradient::throughMlp(int layer, MatrixRef dz, Block* dBlock)
 {
     const Block& block = m_model.blocks[layer];
-    const ConstMatrixRef z = m_values.afterAttention(layer); // [T, D]
-    MatrixRef dWidened = m_dWidened[0].topRows(dz.rows());   // [T, F]
+    const ConstMatrixRef z = m_values.tokensAfterAttention(layer); // [T, D]
+    MatrixRef dWidened = m_dWidened[0].topRows(dz.rows());         // [T, F]
     const MatrixRef dActivated = dWidened.leftCols(m_model.shape.mlpSize);
     const MatrixRef dNormed = m_dNormed[0].topRows(dz.rows()); // [T, D]
 
@@ -91,8 +91,8 @@ void BlockGradient::throughAttention(int layer, MatrixRef dWanted, MatrixRef dz,
     }
 
     // [q, k, v] = z U_qkv                                                                                    (5)
-    const ConstMatrixRef z = m_values.input(layer); // [T, D]
-    const MatrixRef dQkv = m_dQkv[0];               // [T, 3D]
+    const ConstMatrixRef z = m_values.tokensBefore(layer); // [T, D]
+    const MatrixRef dQkv = m_dQkv[0];                      // [T, 3D]
     m_rotation.undo(dQkv, m_sequences.count);
     if (dBlock)
         dBlock->qkv.addOuterProducts(normed(block.attentionNorm, z), dQkv);

@@ -14,7 +14,7 @@ public:
     virtual ~ForwardValues() = default;
 
     /// [T, D] z_{l-1}
-    virtual ConstMatrixRef input(int layer) const = 0;
+    virtual ConstMatrixRef tokensBefore(int layer) const = 0;
     /// [T, d]
     virtual ConstMatrixRef queries(HeadId head) const = 0;
     virtual ConstMatrixRef keys(HeadId head) const = 0;
@@ -25,7 +25,7 @@ public:
     /// [T, D] the heads' outputs. Only the gradients of weights need them.
     virtual ConstMatrixRef joinedHeads(int /*layer*/) const { return Eigen::Map<const Matrix>(nullptr, 0, 0); }
     /// [T, D] z'_l
-    virtual ConstMatrixRef afterAttention(int layer) const = 0;
+    virtual ConstMatrixRef tokensAfterAttention(int layer) const = 0;
     /// [T, F] before the activation; [T, 2F] in a gated MLP
     virtual ConstMatrixRef widened(int layer) const = 0;
 };

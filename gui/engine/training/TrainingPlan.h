@@ -36,15 +36,23 @@ struct TrainingEstimate {
     ModelShape shape;  ///< Of the model that it makes.
     int trainingPhotos = 0;
     int heldOutPhotos = 0;
-    int snapshots = 0;
-    double seconds = 0; ///< From this CPU's speed at a matrix product, so only a guide.
+    int stepsPerEpoch = 0;
+    std::vector<int> snapshotSteps; ///< Closer together early on, when the model changes most.
+    double seconds = 0;             ///< From this CPU's peak speed, so only a guide.
     qint64 memoryBytes = 0;
     qint64 diskBytes = 0; ///< The most at any time.
 };
 
-/// Reads no photo and no weight, and takes some tens of milliseconds. It throws whatever is wrong with the classes,
-/// the base model or the input size, and names a family that cannot be trained. It does not look at the output.
+/// Reads no photo and no weight, and takes a fifth of a second the first time. It throws whatever is wrong with the
+/// classes, the base model or the input size, and names a family that cannot be trained. It does not look at the
+/// output.
 TrainingEstimate estimateTraining(const TrainingPlan& plan);
+
+/// How many of a class's photos are held out. At least one is left to train on.
+int heldOutCount(qsizetype photos, double share);
+
+/// The preprocessed photos that a run keeps in memory, in bytes. The others are read again each time.
+inline constexpr qint64 mostKeptPhotoBytes = 200'000'000;
 
 /// As in "40 s", "12 min" or "2 h 5 min".
 QString durationText(double seconds);

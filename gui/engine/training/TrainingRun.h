@@ -46,6 +46,13 @@ struct TrainingResult {
     int resumedAt = 0;       ///< The steps that an earlier run had taken.
     /// Set if the loss stopped being finite. The folder then has the last weights whose loss was.
     std::optional<Error> divergence;
+    std::vector<float> stepMilliseconds; ///< Of each step that this call took.
+};
+
+/// Thrown by train() where finished epochs of a run with other photos or settings wait to be resumed.
+class OtherTrainingInterrupted : public Error {
+public:
+    using Error::Error;
 };
 
 /// Throws if the plan's output cannot be written, or would replace its base model or anything but a trained model.

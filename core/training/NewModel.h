@@ -1,0 +1,25 @@
+#pragma once
+
+// The models that training starts from. The head of each is all zeros, as in the paper's fine-tuning.
+
+#include "core/image/Recipe.h"
+#include "core/model/ModelShape.h"
+#include "core/training/TrainingOptions.h"
+
+#include <vector>
+
+namespace vitrine {
+
+struct Model;
+
+/// Throws Error::Code::Usage unless the input is square, and its side a multiple of the grid.
+ModelShape smallVitShape(const SmallVit& sizes, Size inputSize, int classes);
+/// Its other weights are drawn from a normal distribution with a deviation of 0.02, as in transformers.
+Model randomVit(const ModelShape& shape, std::vector<std::string> labels, int seed);
+
+/// Throws Error::Code::Model, naming the family, for a model that cannot be trained. `subject` is the model's name.
+void requireTrainable(const ModelShape& shape, const std::string& subject);
+/// `base` with the head that its library puts on such a model, and its positions interpolated to `inputSize`.
+Model forFineTuning(Model base, Library library, Size inputSize, std::vector<std::string> labels);
+
+} // namespace vitrine

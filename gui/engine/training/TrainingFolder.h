@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/training/ModelFiles.h"
+#include "gui/engine/training/TrainingHistory.h"
+
+#include <QLockFile>
+
+namespace vitrine {
+
+/// The folder in which a run works, beside its output:
+///
+///     OUTPUT.partial/state    the history, weights and moments after the last finished epoch
+///     OUTPUT.partial/model/   the snapshots, and at last the model; it is then renamed to OUTPUT
+class TrainingFolder {
+public:
+    /// `key` stands for all that decides the weights. Throws if another run is using the folder, and
+    /// OtherTrainingInterrupted if it has the state of another key.
+    TrainingFolder(const QString& output, QString key, ModelFormat format);
+    TrainingFolder(const TrainingFolder&) = delete;
+    TrainingFolder& operator=(const TrainingFolder&) = delete;
+    /// Removes the folder, unless there is an epoch to resume from.
+    ~TrainingFolder();
+
+    /// Fills `state` from the last finished epoch, if there is one.
+    std::optional<TrainingHistory> restore(const std::vector<Model*>& state) const;
+    void save(const TrainingHistory& history, const std::vector<Model*>& state) const;
+    void saveSnapshot(int step, const Model& model) const;
+    void publish(const TrainingHistory& history, const Model& model) const;
+
+private:
+    void writeModel(const QString& folder, const Model& model) const;
+
+    QString m_output;
+    QString m_path;
+    QString m_key;
+    ModelFormat m_format;
+    QLockFile m_lock;
+};
+
+} // namespace vitrine

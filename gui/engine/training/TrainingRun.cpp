@@ -1,0 +1,267 @@
+#include "gui/engine/training/TrainingRun.h"
+
+#include "core/base/Memory.h"
+#include "core/training/NewModel.h"
+#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/LoadedModel.h"
+#include "gui/engine/scene/Setting.h"
+#include "gui/engine/training/TrainingFolder.h"
+#include "gui/engine/training/TrainingSet.h"
+#include "gui/io/SafeFile.h"
+#include "gui/io/Text.h"
+
+#include <QCryptographicHash>
+#include <QDir>
+#include <QElapsedTimer>
+#include <QStorageInfo>
+
+namespace vitrine {
+namespace {
+
+std::filesystem::path basePathOf(const TrainingPlan& plan)
+{
+    return toPath(modelSource(plan.base.model).require(plan.base.model));
+}
+
+/// Stands for all that decides the weights, but the photos' content: one that is mended does not cost the run.
+QString trainingKey(const TrainingEstimate& estimate)
+{
+    const TrainingPlan& plan = estimate.plan;
+    const ModelShape& shape = estimate.shape;
+    QStringList parts{
+        cacheKey(plan.steps, plan.batch, int(plan.optimizer == OptimizerKind::AdamW), int(plan.schedule), plan.flips,
+                 plan.shifts, plan.seed, estimate.heldOutPhotos),
+        QString::number(plan.learningRate, 'g', 17),
+        cacheKey(shape.inputSize.width, shape.patchSize, shape.layers, shape.width, shape.heads, shape.mlpSize)};
+    if (!plan.fromScratch) {
+        parts << setting::normalisation.get(Scene{plan.base});
+        for (const auto& file : checkpointFiles(basePathOf(plan), loadOptionsOf(plan.base)))
+            parts << fileStamp(QFileInfo(file).canonicalFilePath());
+    }
+    for (const PhotoClass& each : plan.classes) {
+        parts << each.name;
+        for (const QString& photo : each.photos)
+            parts << QFileInfo(photo).fileName();
+    }
+    return QCryptographicHash::hash(parts.join('/').toUtf8(), QCryptographicHash::Sha256).toHex();
+}
+
+Model startingModel(const TrainingEstimate& estimate, Library library, const TrainingListener& listener)
+{
+    const TrainingPlan& plan = estimate.plan;
+    std::vector<std::string> labels;
+    for (const PhotoClass& each : plan.classes)
+        labels.push_back(each.name.toStdString());
+    if (plan.fromScratch)
+        return randomVit(estimate.shape, std::move(labels), plan.seed);
+    // Not from the cache, since training changes the weights in place.
+    Model base = loadModel(basePathOf(plan), loadOptionsOf(plan.base), {listener.reading.stop});
+    if (listener.warned)
+        listener.warned(standingWarnings(base.warnings, plan.base, false));
+    return forFineTuning(std::move(base), library, estimate.shape.inputSize, std::move(labels));
+}
+
+void requireDiskSpace(const TrainingEstimate& estimate)
+{
+    const QStorageInfo disk(QFileInfo(literalPath(QDir::cleanPath(estimate.plan.output))).absolutePath());
+    if (disk.isValid() && disk.bytesAvailable() < estimate.diskBytes)
+        throw makeError(Error::Code::Write, estimate.plan.output,
+                        "The disk is too full: training needs " + sizeText(estimate.diskBytes) + ", and " +
+                            sizeText(disk.bytesAvailable()) + " is free.",
+                        "Free some space, or use another disk.");
+}
+
+class TrainingLoop {
+public:
+    TrainingLoop(const TrainingEstimate& estimate, const ModelFormat& format, const TrainingListener& listener)
+        : m_estimate(estimate), m_plan(estimate.plan), m_listener(listener), m_cancel{listener.reading.stop},
+          m_folder(m_plan.output, trainingKey(estimate), format),
+          m_trainer(startingModel(estimate, format.library, listener), m_plan.optimizer.value_or(OptimizerKind::Sgd),
+                    m_plan.batch),
+          m_resumed(resume()), m_photos(estimate, m_trainer.model(), listener)
+    {
+    }
+
+    TrainingResult run(TrainingControl* control) &&
+    {
+        TrainingHistory& history = m_result.history;
+        history.trainingPhotos = m_photos.trainingCount();
+        history.heldOutPhotos = int(m_photos.heldOut().labels.size());
+        if (!m_resumed)
+            measure();
+        tell();
+        bool isFinite = true;
+        while (isFinite && history.steps() < m_plan.steps && (!control || control->mayGoOn(m_cancel.stop)))
+            isFinite = step();
+        if (!isFinite || !m_trainer.keepsFinite(m_photos.batch(0)))
+            noteDivergence();
+        else
+            warnIfLossRose();
+
+        if (history.points.back().step != history.steps())
+            history.points.push_back({history.steps(), heldOutAccuracy()});
+        m_folder.publish(history, m_trainer.model());
+        return std::move(m_result);
+    }
+
+private:
+    bool resume()
+    {
+        if (const auto history = m_folder.restore(m_trainer.state())) {
+            m_result = {*history, history->steps()};
+            return true;
+        }
+        requireDiskSpace(m_estimate);
+        const QString local = m_plan.fromScratch ? QString() : modelSource(m_plan.base.model).localPath;
+        const QString base = local.isEmpty() ? m_plan.base.model : QFileInfo(local).absoluteFilePath();
+        m_result.history = {m_plan.fromScratch ? QString() : base, m_estimate.stepsPerEpoch, m_plan.steps};
+        return false;
+    }
+
+    /// False if the loss is no longer finite.
+    bool step()
+    {
+        TrainingHistory& history = m_result.history;
+        QElapsedTimer clock;
+        clock.start();
+        const int index = history.steps();
+        const Batch batch = m_photos.batch(index);
+        const double rate = m_plan.learningRate * rateShare(m_plan.schedule, index, m_plan.steps);
+        const std::optional<double> loss = m_trainer.step(batch, index, rate, m_cancel);
+        if (!loss)
+            return false;
+        history.losses.push_back(float(*loss));
+        m_result.stepMilliseconds.push_back(float(clock.nsecsElapsed()) / 1e6F);
+
+        const bool endsEpoch = history.steps() % history.stepsPerEpoch == 0 || history.steps() == m_plan.steps;
+        if (endsEpoch || isSnapshotDue()) {
+            if (!m_trainer.keepsFinite(batch))
+                return false;
+            measure();
+        }
+        if (endsEpoch)
+            m_folder.save(history, m_trainer.state());
+        m_seconds += double(clock.nsecsElapsed()) / 1e9;
+        tell();
+        return true;
+    }
+
+    bool isSnapshotDue() const
+    {
+        return std::ranges::binary_search(m_estimate.snapshotSteps, m_result.history.steps());
+    }
+
+    void measure()
+    {
+        const TrainingPoint point{m_result.history.steps(), heldOutAccuracy(), isSnapshotDue()};
+        if (point.hasSnapshot)
+            m_folder.saveSnapshot(point.step, m_trainer.model());
+        m_result.history.points.push_back(point);
+    }
+
+    std::optional<double> heldOutAccuracy() const
+    {
+        const Batch photos = m_photos.heldOut();
+        if (photos.labels.empty())
+            return std::nullopt;
+        const Matrix logits = m_trainer.logits(photos, m_cancel);
+        int right = 0;
+        for (Eigen::Index row = 0; row < logits.rows(); ++row) {
+            Eigen::Index guess = 0;
+            logits.row(row).maxCoeff(&guess);
+            right += int(guess == photos.labels[row]);
+        }
+        return double(right) / double(logits.rows());
+    }
+
+    void tell() const
+    {
+        // The estimate counts as one step, which is soon outweighed by those that were timed.
+        const double perStep =
+            (m_estimate.seconds / m_plan.steps + m_seconds) / double(1 + m_result.stepMilliseconds.size());
+        if (m_listener.stepped)
+            m_listener.stepped(m_result.history, m_trainer.model(),
+                               perStep * (m_plan.steps - m_result.history.steps()));
+    }
+
+    /// The trainer has taken back its last step, so the history does too.
+    void noteDivergence()
+    {
+        TrainingHistory& history = m_result.history;
+        const int failed = history.steps();
+        if (failed > m_result.resumedAt)
+            history.losses.pop_back();
+        std::erase_if(history.points, [&](const TrainingPoint& point) { return point.step > history.steps(); });
+        m_result.divergence =
+            makeError(Error::Code::Model, m_plan.output,
+                      QString("The loss stopped being finite after step %1, because the weights grew too large. The "
+                              "folder has the last good weights, from %2.")
+                          .arg(failed)
+                          .arg(history.steps() > 0 ? QString("step %1").arg(history.steps()) : "the start"),
+                      lowerRateRemedy());
+    }
+
+    void warnIfLossRose() const
+    {
+        // The head starts at zero, so the first loss is that of guessing.
+        const TrainingHistory& history = m_result.history;
+        if (m_listener.warned && history.steps() > 0 &&
+            history.epochLoss((history.steps() - 1) / history.stepsPerEpoch) > 1.5 * history.losses.front())
+            m_listener.warned({{m_plan.output.toStdString(), "The loss rose, so the model does worse than guessing.",
+                                lowerRateRemedy().toStdString()}});
+    }
+
+    QString lowerRateRemedy() const
+    {
+        TrainingPlan usual = m_plan;
+        usual.learningRate = 0;
+        const double lower = std::min(m_plan.learningRate / 10, estimateTraining(usual).plan.learningRate);
+        return QString("Try a learning rate of %1.").arg(lower);
+    }
+
+    const TrainingEstimate& m_estimate;
+    const TrainingPlan& m_plan;
+    const TrainingListener& m_listener;
+    Progress m_cancel;
+    TrainingResult m_result;
+    double m_seconds = 0; ///< Spent on steps, and on measuring and saving after them.
+    TrainingFolder m_folder;
+    Trainer m_trainer;
+    bool m_resumed;
+    TrainingSet m_photos;
+};
+
+} // namespace
+
+void TrainingControl::setPaused(bool paused)
+{
+    const std::lock_guard lock(m_mutex);
+    m_isPaused = paused;
+    m_changed.notify_all();
+}
+
+void TrainingControl::stopAndKeep()
+{
+    const std::lock_guard lock(m_mutex);
+    m_isStopped = true;
+    m_changed.notify_all();
+}
+
+bool TrainingControl::mayGoOn(const std::stop_token& cancel)
+{
+    std::unique_lock lock(m_mutex);
+    if (!m_changed.wait(lock, cancel, [this] { return m_isStopped || !m_isPaused; }))
+        throw Cancelled();
+    return !m_isStopped;
+}
+
+TrainingResult train(const TrainingPlan& plan, const TrainingListener& listener, TrainingControl* control)
+{
+    checkTrainingOutput(plan);
+    const TrainingEstimate estimate = estimateTraining(plan);
+    requireMemory(estimate.memoryBytes, "Training this model", "Choose a smaller model or input size.");
+    const ModelFormat format = plan.fromScratch ? ModelFormat() : formatOf(basePathOf(plan), loadOptionsOf(plan.base));
+    return TrainingLoop(estimate, format, listener).run(control);
+}
+
+} // namespace vitrine
