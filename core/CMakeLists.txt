@@ -18,7 +18,7 @@ target_link_libraries(vitrine_core
     PRIVATE OpenCVImgproc::imgproc Threads::Threads
     PUBLIC Eigen3::Eigen nlohmann_json::nlohmann_json)
 
-foreach(part base kernels image model checkpoint text analysis learning)
+foreach(part base kernels image model checkpoint text analysis learning training)
     include(${part}/Sources.cmake)
 endforeach()
 

@@ -133,7 +133,8 @@ Linear Weights::linear(const std::vector<std::string>& names, const Dimensions& 
     };
     const int rows = int(shape.front());
     std::vector<Part> parts;
-    Vector bias = Vector::Zero(m_isReading ? rows * std::ssize(names) : 0);
+    const bool hasBias = std::ranges::any_of(biases, [](const std::string& name) { return !name.empty(); });
+    Vector bias = Vector::Zero(m_isReading && hasBias ? rows * std::ssize(names) : 0);
     for (int i = 0; i < std::ssize(names); ++i) {
         parts.push_back({&take(names[i] + ".weight", shape), {}});
         if (const Vector part = biases[i].empty() ? Vector() : vector(biases[i], rows); part.size() > 0)

@@ -11,6 +11,7 @@ const Command& traceCommand();
 const Command& headsCommand();
 const Command& faithfulnessCommand();
 const Command& teachCommand();
+const Command& trainCommand();
 const Command& evaluateCommand();
 const Command& modelsCommand();
 const Command& benchCommand();
