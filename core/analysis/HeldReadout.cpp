@@ -52,6 +52,14 @@ Matrix scaledAndCentred(const std::optional<LayerNorm>& norm, const Matrix& rows
     return scaled.colwise() - scaled.rowwise().mean();
 }
 
+/// dy W
+Matrix backThrough(const Linear& linear, const Matrix& dy)
+{
+    Matrix dx(dy.rows(), linear.inputs());
+    linear.applyTransposed(dy, dx);
+    return dx;
+}
+
 /// [K, D] -> [1, K D]
 Matrix inOneRow(const Matrix& parts)
 {
@@ -83,19 +91,30 @@ HeldReadout::HeldReadout(const Readout& readout, const ConstMatrixRef& tokens)
         m_pooledDivisor = divisorOf(readout.pooledNorm, pooled);
         bias = centredAndScaled(readout.pooledNorm, bias) / m_pooledDivisor + readout.pooledNorm->bias;
     }
-    m_biases = m_head.apply(bias);
+    if (const auto& space = readout.wordSpace; space && readout.headIsWords) {
+        m_projection = space->projection ? &*space->projection : nullptr;
+        m_embeddingLength = space->project(readout.features(tokens)).norm();
+    }
+    m_biases = classify(bias);
+}
+
+Vector HeldReadout::classify(const Matrix& features) const
+{
+    return m_head.apply((m_projection ? m_projection->apply(features) : features) / m_embeddingLength);
 }
 
 Vector HeldReadout::logits(const Matrix& parts) const
 {
     const Matrix pooled = inOneRow(centredAndScaled(m_readout.tokenNorm, parts)); // [1, K D]
-    return m_head.apply(centredAndScaled(m_readout.pooledNorm, pooled) / m_pooledDivisor) - m_head.bias();
+    return classify(centredAndScaled(m_readout.pooledNorm, pooled) / m_pooledDivisor) -
+           classify(Matrix::Zero(1, pooled.cols()));
 }
 
 Matrix HeldReadout::directions(const Vector& classes) const
 {
-    Matrix features(1, m_head.inputs()); // [1, K D]
-    m_head.applyTransposed(classes, features);
+    Matrix features = backThrough(m_head, classes) / m_embeddingLength;
+    if (m_projection)
+        features = backThrough(*m_projection, features); // [1, K D]
     const Matrix pooled = scaledAndCentred(m_readout.pooledNorm, features) / m_pooledDivisor;
     const Eigen::Index parts = m_weights.rows();
     return scaledAndCentred(m_readout.tokenNorm, pooled.reshaped<Eigen::RowMajor>(parts, pooled.size() / parts));

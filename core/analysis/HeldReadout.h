@@ -4,14 +4,15 @@
 
 namespace vitrine {
 
-/// A read-out with its divisors held at their values in one run, which makes it linear in the tokens z [T, D]:
+/// A read-out with its divisors, and the length of CLIP's embedding, held at their values in one run, which makes it
+/// linear in the tokens z [T, D]:
 ///
 ///     logits = logits(weights() z) + biases()
 ///
 /// It has K parts, each a weighted sum of tokens: one, or two where the features are 2D long.
 class HeldReadout {
 public:
-    /// False without a head, with an MLP head and with a maximum.
+    /// False without a head, with an MLP head, and where the pooling takes a maximum or attends.
     static bool isLinear(const Readout& readout);
 
     /// `tokens` are the last block's output. `readout` must outlive this. Throws Error::Code::Usage unless isLinear.
@@ -27,10 +28,15 @@ public:
     Matrix directions(const Vector& classes) const;
 
 private:
+    /// features [1, K D] -> [C]
+    Vector classify(const Matrix& features) const;
+
     const Readout& m_readout;
     const Linear& m_head;
     Matrix m_weights;
     float m_pooledDivisor = 1;
+    const Linear* m_projection = nullptr; ///< Where the classes are words.
+    float m_embeddingLength = 1;
     Vector m_biases;
 };
 

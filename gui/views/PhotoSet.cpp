@@ -7,7 +7,6 @@
 namespace vitrine {
 namespace {
 
-constexpr double photoNameHeight = 22;
 constexpr double photoSetGap = 10;
 
 QStringList allPhotosOf(const ViewInput& input)

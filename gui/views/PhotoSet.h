@@ -7,6 +7,7 @@ namespace vitrine {
 
 /// Each run is held in memory while the figure is drawn.
 inline constexpr int maximumPhotosAtOnce = 36;
+inline constexpr double photoNameHeight = 22;
 
 /// The run's photo and the spec's others, each once and in their order, as far as a figure holds them.
 std::vector<RunSpec> photoSetOf(const ViewInput& input);

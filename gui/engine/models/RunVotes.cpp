@@ -27,10 +27,9 @@ std::optional<Error> lacksVotes(const LoadedModel& model)
     if (hasVotes(*model.model))
         return std::nullopt;
     const Readout& readout = model.model->readout;
-    const bool takesMaximum = readout.pooling == Pooling::Max || readout.pooling == Pooling::MeanAndMax;
-    const QString cause = takesMaximum     ? "it takes the maximum over the tokens"
-                          : readout.hidden ? "its classification head is an MLP"
-                                           : "it pools the tokens with attention and an MLP";
+    const QString cause = readout.pooling == Pooling::Attention ? "it pools the tokens with attention and an MLP"
+                          : readout.hidden                      ? "its classification head is an MLP"
+                                                                : "it takes the maximum over the tokens";
     return makeError(Error::Code::Model, model.title,
                      "This model has no votes: " + cause + ", so a logit is not a sum of what the heads added.",
                      "Explain it with relevance or Grad-CAM.");

@@ -56,7 +56,7 @@ public:
                     m_pane.input.spec.rootScale ? "vote, square-root scale" : "vote",
                     [](double vote) { return voteText(vote); });
         drawKey({m_totalsLeft, top + 4}, "heads", m_pane.colours.accent);
-        drawKey({m_totalsLeft, top + 22}, "the rest", m_pane.colours.edge);
+        drawKey({m_totalsLeft, top + 22}, "MLP", m_pane.colours.edge);
     }
 
 private:
@@ -157,7 +157,7 @@ private:
         drawCell(rect, m_votes.ofHead(id),
                  {.heading = QString("Layer %1, head %2").arg(id.layer + 1).arg(id.head + 1),
                   .value = capitalised(silent),
-                  .note = silent.isEmpty() ? "Click to see where it came from" : "in this experiment"},
+                  .note = silent.isEmpty() ? "Click for its patches" : "in this experiment"},
                  [id](Scene& scene, QPointF) {
                      scene.figure.layer = id.layer + 1;
                      scene.figure.head = id.head + 1;

@@ -68,7 +68,7 @@ public:
                 classes + (sumsAllLayers(input.spec) ? "" : QString(", layer %1").arg(input.at.layer + 1)) + ", " +
                     heads,
                 "Attention took votes for this class from the red patches, and votes against it from the blue ones.",
-                directEffectsCaveat};
+                "These are direct effects only, and a late token need not hold its own patch's pixels."};
     }
 
     Map map(const ViewInput& input) const override

@@ -21,8 +21,7 @@ inline QString voteText(double vote, bool hasPlus = true)
 }
 
 inline const QString directEffectsCaveat =
-    QStringLiteral("These are direct effects only: a head that works through later layers gets little credit, and a "
-                   "late token need not hold its own patch's pixels.");
+    QStringLiteral("These are direct effects only: a head that works through later layers gets little credit.");
 
 /// A cell for each head and MLP, and beside them the running total.
 void drawVoteChart(const Pane& pane, const Votes& votes, const QRectF& area);

@@ -102,6 +102,17 @@ void drawMeasures(const Pane& pane, const std::vector<Measure>& measures, int se
             pane.figure.box({bars.left() + head * pitch, own < 0 ? zero : zero - length, 0.72 * pitch, length}, 1.5,
                             head == selected ? colours.accent : withAlpha(colours.edge, 0.55));
         }
+        if (measure.key == "vote" && pane.isLive) {
+            const QRectF row(card.left(), top, card.width(), height);
+            const Hover hover{.anchor = bars,
+                              .heading = "What this head added to the logit",
+                              .value = measure.format(measure.values[selected]),
+                              .note = pane.input.spec.sortsByVote ? "Click to sort the heads by number"
+                                                                  : "Click to sort the heads by it"};
+            pane.figure.group().hotspots.push_back(
+                {row, [hover](QPointF) { return Hover(hover); },
+                 [](Scene& scene, QPointF) { scene.figure.sortsByVote = !scene.figure.sortsByVote; }});
+        }
         top += height;
     }
 }

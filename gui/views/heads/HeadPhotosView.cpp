@@ -153,7 +153,9 @@ public:
         }
         pane.figure.startGroup();
         if (pane.hasColourBar)
-            drawFoot(pane, {QPointF(area.left(), space.bottom() + 10), area.bottomRight()}, *shared,
+            drawFoot(pane,
+                     {area.left(), rects.back().bottom() + photoNameHeight + 10, area.width(), headPhotosFoot - 10},
+                     *shared,
                      hasCrosses                          ? crossesKey(area.width())
                      : pane.isLive && photos.size() == 1 ? "Open more photos to see this head on them too"
                                                          : "");

@@ -18,7 +18,7 @@ std::size_t bytesOf(const Matches& matches)
 
 namespace {
 
-constexpr int mutualMatchesShown = 16;
+constexpr int mutualMatchesShown = 12;
 constexpr double pairGap = 16;
 constexpr double pairHeading = 24;
 constexpr double pairFoot = 10 + flatBarHeight;
@@ -259,8 +259,7 @@ public:
         const QString caveat = "Every patch has a best match, even in a photo that holds nothing like it.";
         if (input.spec.mutual)
             return {"Mutual matches", layer,
-                    "Each line joins two patches whose tokens are each other's best match, by their cosine. High-norm "
-                    "tokens are left out.",
+                    "Each line joins two patches whose tokens are each other's best match, high-norm tokens aside.",
                     caveat};
         return {"Matches", "of " + tokenName(input.geometry(), input.at.token) + ", " + layer,
                 "The second photo is bright where its tokens are like the chosen one of the first, and its best match "

@@ -59,7 +59,7 @@ public:
         const ViewInput& own = pane.input;
         const SharedColours shared = sharedColoursOf(own);
         // Each photo stands beside its colours; or above them, where a few then fill a wide figure in one row.
-        const bool isStacked = shared.runs.size() > 1 && shared.runs.size() < 6 && area.width() > area.height();
+        const bool isStacked = shared.runs.size() > 2 && shared.runs.size() < 6 && area.width() > area.height();
         std::vector<double> aspects(shared.runs.size());
         std::ranges::transform(shared.runs, aspects.begin(), [&](const auto& run) {
             return PhotoFrame::aspect(run->geometry, PhotoFrame::Extent::Seen) * (isStacked ? 0.5 : 2);
@@ -87,8 +87,10 @@ public:
         pane.figure.startGroup();
         const double width = std::min(area.width(), 560.0);
         if (pane.hasColourBar)
-            drawFeatureLegend(pane, {std::round(area.center().x() - width / 2), space.bottom() + 8, width, 0},
-                              shared.colours->front(), scratchCount, 2);
+            drawFeatureLegend(
+                pane,
+                {std::round(area.center().x() - width / 2), rects.back().bottom() + photoNameHeight + 8, width, 0},
+                shared.colours->front(), scratchCount, 2);
     }
 
     double heightFor(const ViewInput& input, double width) const override

@@ -1,5 +1,6 @@
 #include "core/analysis/Votes.h"
 #include "core/base/Error.h"
+#include "core/model/TextEncoder.h"
 #include "tests/core/analysis/WideRun.h"
 
 #include <QDir>
@@ -9,12 +10,19 @@ using namespace vitrine::test;
 
 class VotesTest : public QObject {
     Q_OBJECT
+
+    /// With the words that its library embedded.
+    static Model askedFor(const Model& model, const QString& name)
+    {
+        return withWords(model, Expected::forModel(name).matrix("text_embeddings"), {"a", "b", "c", "d", "e"});
+    }
+
 private slots:
     void agreeWithAutograd_data()
     {
         QTest::addColumn<QString>("name");
         for (const char* name : {"vit", "deit", "deit-teacher", "dinov2-swiglu", "dinov2-registers", "timm-deit3",
-                                 "timm-avg", "timm-registers", "timm-clip", "timm-hybrid"})
+                                 "timm-avg", "timm-registers", "timm-clip", "timm-hybrid", "timm-dinov3", "clip"})
             QTest::newRow(name) << name;
     }
 
@@ -24,7 +32,9 @@ private slots:
         const Expected expected(fixture("votes/votes.safetensors").toStdU16String());
         const std::string at = name.toStdString();
         for (const std::size_t budget : {defaultAttentionBudget, std::size_t(0)}) {
-            const WideRun run(name, {.attentionBudget = budget});
+            WideRun run(name, {.attentionBudget = budget});
+            if (name == "clip")
+                run.model = askedFor(run.model, name);
             const Votes parts = votes(run.model, run.trace, 3);
             for (int layer = 0; layer < run.trace.layers(); ++layer)
                 for (int head = 0; head < run.trace.heads(); ++head) {
@@ -60,6 +70,19 @@ private slots:
             ++summed;
         }
         QVERIFY(summed >= 12);
+    }
+
+    void clipHasVotesAndSiglipHasNone()
+    {
+        for (const QString name : {"clip", "clip-classifier", "siglip-classifier"}) {
+            const Model loaded = loadModel(modelFixture(name));
+            const Model model = name == "clip" ? askedFor(loaded, name) : loaded;
+            const Trace trace(model, fixtureInput(model, name == "clip" ? Size{40, 24} : model.shape.inputSize));
+            const Matrix logits = Expected::forModel(name).matrix(name == "clip" ? "word_logits" : "logits");
+            for (int index = 0; index < logits.cols(); ++index)
+                VERIFY_WITHIN(std::abs(votes(model, trace, index).total() - logits(0, index)), 1e-3);
+        }
+        QVERIFY(!hasVotes(askedFor(loadModel(modelFixture("siglip")), "siglip")));
     }
 
     void whatIsSilencedHasNoVote()
