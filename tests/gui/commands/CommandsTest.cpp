@@ -83,6 +83,22 @@ private slots:
         }
     }
 
+    void faithfulnessTestsVotesWhereThereAreAny()
+    {
+        const auto areas = [&](const QString& flags) {
+            return shell("vitrine faithfulness $P --json " + flags).json()["mean_areas"].toObject();
+        };
+        shell("vitrine export $P --model $M --view deletion --method votes -o curves.csv");
+        const QByteArrayList points = contents(inFolder("curves.csv")).split('\n')[0].split(',');
+        double area = 0;
+        for (int step = 0; step < 10; ++step)
+            area += (points[step].toDouble() + points[step + 1].toDouble()) / 20;
+        VERIFY_WITHIN(std::abs(areas("--model $M").value("votes").toDouble() - area), 1e-6);
+        QCOMPARE(areas("--model $M --method votes").keys(), QStringList{"votes"});
+        QVERIFY(!areas("--model $M/../timm-max").contains("votes") && areas("--model $M/../timm-max").size() == 4);
+        QVERIFY(shell("vitrine faithfulness $P --model $M/../timm-max --method votes").err.contains("maximum"));
+    }
+
     void traceMatchesTransformers()
     {
         QCOMPARE(shell("vitrine trace $P --model $M -o run.safetensors").status, 0);
