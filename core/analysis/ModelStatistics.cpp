@@ -2,6 +2,7 @@
 
 #include "core/analysis/RowStatistics.h"
 #include "core/model/Model.h"
+#include "core/model/Rotary.h"
 
 #include <cmath>
 
@@ -9,7 +10,14 @@ namespace vitrine {
 
 PatchMap positionSimilarity(const Model& model, const InputGeometry& geometry, int query)
 {
-    return cosineMap(geometry, model.embedding.positions(geometry.grid()), query);
+    if (!model.shape.isRotary)
+        return cosineMap(geometry, model.embedding.positions(geometry.grid()), query);
+    // One vector, of length 1 in every plane, as each token's place turns it.
+    Matrix angles = Matrix::Zero(geometry.tokenCount(), model.shape.headWidth() / 2);
+    angles.bottomRows(geometry.grid().count()) = rotaryAngles(model, geometry.grid());
+    Matrix turned(angles.rows(), 2 * angles.cols());
+    turned << angles.array().cos().matrix(), angles.array().sin().matrix();
+    return cosineMap(geometry, turned, query);
 }
 
 Components filterComponents(const Model& model, int count, const Progress& progress)

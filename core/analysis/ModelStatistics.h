@@ -10,7 +10,8 @@ namespace vitrine {
 struct InputGeometry;
 struct Model;
 
-/// The cosine between the query's position embedding and each patch's, as they are added on this grid.
+/// The cosine between the query's position embedding and each patch's, as they are added on this grid. With rotary
+/// positions, it is the mean cosine of the differences between their angles.
 PatchMap positionSimilarity(const Model& model, const InputGeometry& geometry, int query);
 
 /// Of the D filters of the patch projection. Each is [3, P, P], unless a stem feeds the projection its own features.

@@ -10,16 +10,26 @@
 
 namespace vitrine {
 
+double rotaryPlace(int index, int count)
+{
+    return (2.0 * index + 1) / count - 1;
+}
+
+double rotaryFrequency(const Model& model, int j)
+{
+    return 2 * std::numbers::pi * std::pow(double(model.rotaryBase), -4.0 * j / model.shape.headWidth());
+}
+
 Matrix rotaryAngles(const Model& model, Grid grid)
 {
     const int quarter = model.shape.headWidth() / 4;
     Matrix angles(grid.count(), 2 * quarter);
     for (int j = 0; j < quarter; ++j) {
-        const double frequency = 2 * std::numbers::pi * std::pow(double(model.rotaryBase), -double(j) / quarter);
+        const double frequency = rotaryFrequency(model, j);
         for (int index = 0; index < grid.count(); ++index) {
             const auto [row, column] = grid.patch(index);
-            angles(index, j) = float(frequency * ((2.0 * row + 1) / grid.rows - 1));
-            angles(index, quarter + j) = float(frequency * ((2.0 * column + 1) / grid.columns - 1));
+            angles(index, j) = float(frequency * rotaryPlace(row, grid.rows));
+            angles(index, quarter + j) = float(frequency * rotaryPlace(column, grid.columns));
         }
     }
     return angles;

@@ -15,7 +15,11 @@ namespace vitrine {
 class Hooks;
 struct Model;
 
-/// [N, d/2] in radians: 2π y θ^(-4j/d) for j < d/4, then the same of x, where y and x run from -1 to 1 over the input.
+/// The centre of one of `count` rows or columns, where the input runs from -1 to 1.
+double rotaryPlace(int index, int count);
+/// 2π θ^(-4j/d), for j < d/4
+double rotaryFrequency(const Model& model, int j);
+/// [N, d/2] in radians: the place of the patch's row times each frequency, then that of its column.
 Matrix rotaryAngles(const Model& model, Grid grid);
 
 /// Turns the queries and keys of the patches, which are the last rows of each sequence.

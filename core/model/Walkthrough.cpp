@@ -42,8 +42,7 @@ std::size_t EmbeddingValues::bytes() const
 
 std::size_t BlockValues::bytes() const
 {
-    return sizeof(float) *
-           (5 * input.size() + joinedHeads.size() + qkv.size() + unturned.size() + widened.size() + activated.size());
+    return sizeof(float) * (5 * input.size() + joinedHeads.size() + qkv.size() + widened.size() + activated.size());
 }
 
 EmbeddingValues embeddingValues(const Model& model, const Trace& trace, const Progress& progress)
@@ -72,11 +71,8 @@ BlockValues blockValues(const Model& model, const Trace& trace, int layer, const
     ExperimentHooks experiments(trace.experiments());
     BlockWitness witness;
     const Grid grid = trace.geometry().grid();
-    BlockValues& values = witness.values;
-    values.output =
+    witness.values.output =
         encode(model, trace.hidden(layer), {.grid = grid}, layer, layer + 1, {&experiments, &witness}, progress);
-    if (model.shape.isRotary)
-        values.unturned = model.blocks[layer].qkv.apply(values.normed);
     return std::move(witness.values);
 }
 

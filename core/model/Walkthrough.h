@@ -29,7 +29,6 @@ struct BlockValues {
     Matrix widened;        ///< [T, F], or [T, 2F] in a gated MLP
     Matrix activated;      ///< [T, F]
     Matrix output;         ///< [T, D] z_l
-    Matrix unturned;       ///< [T, 3D] qkv before rotary positions turn it; empty in a model without them
 
     std::size_t bytes() const;
 };

@@ -103,6 +103,8 @@ class Attention {
         this.tokens = run.tokens.length;
         this.patches = run.rows * run.columns;
         this.prefix = this.tokens - this.patches;
+        /** [T]: the weights of meanOfPatches. */
+        this.meanWeights = this.pooled("mean");
         /** @type {Map<number, Head[]>} */
         this.heads = new Map();
         /** @type {Summary[]} By layer, where finished. */
@@ -111,6 +113,18 @@ class Attention {
         this.mixings = [];
         /** @type {Map<number, Generator<void>>} */
         this.unfinished = new Map();
+    }
+
+    /**
+     * [T]: the pooling query's heads, fused; or, in a model without one, even shares over the patches.
+     * @param {Fusion} fusion
+     */
+    pooled(fusion) {
+        const { pooling } = this.run;
+        const row = new Float32Array(this.tokens);
+        if (pooling.length === 0) return row.fill(1 / this.patches, this.prefix);
+        pooling.forEach((head, index) => foldHead(row, Float32Array.from(head), fusion, index === 0, pooling.length));
+        return row;
     }
 
     /** @param {number} layer */
@@ -199,8 +213,13 @@ class Attention {
      * @param {Float32Array | Float64Array} row
      */
     addToMeans({ meanRow, meanColumn }, query, row) {
-        if (query >= this.prefix) foldHead(meanRow, row, "mean", false, this.patches);
-        meanColumn[query] = sumOf(row.subarray(this.prefix)) / this.patches;
+        const weights = this.meanWeights;
+        let sum = 0;
+        for (let key = 0; key < row.length; ++key) {
+            meanRow[key] += weights[query] * row[key];
+            sum += weights[key] * row[key];
+        }
+        meanColumn[query] = sum;
     }
 
     /**
@@ -254,9 +273,15 @@ class Attention {
      */
     rollout(firstLayer, lastLayer, query) {
         const { tokens } = this;
-        let row = new Float32Array(tokens);
-        if (query === meanOfPatches) row.fill(1 / this.patches, this.prefix);
-        else row[query] = 1;
+        let row = query === meanOfPatches ? this.pooled(this.fusion) : new Float32Array(tokens);
+        if (query !== meanOfPatches) row[query] = 1;
+        else if (this.run.pooling.length > 0) {
+            // The pooling is one more step, with no residual.
+            const dropped = Math.floor(this.discard * tokens);
+            if (dropped > 0) zeroSmallest(row, dropped);
+            const sum = sumOf(row) || 1;
+            row = row.map((weight) => weight / sum);
+        }
         for (let layer = lastLayer; layer >= firstLayer; --layer) {
             const mixing = this.mixings[layer];
             const next = new Float32Array(tokens);

@@ -41,6 +41,8 @@ interface Run {
     columns: number;
     tokens: Token[];
     mean: Token;
+    /** [heads, T]: what the pooling query looks at; or empty, in a model that does not pool by attention. */
+    pooling: number[][];
     photo: Attachment;
     photoAspect: number;
     seenAspect: number;

@@ -86,6 +86,13 @@ QJsonObject storeRun(const Run& run, CacheAccess& access, Attachments& attachmen
     QJsonArray tokens;
     for (int token = 0; token < geometry.tokenCount(); ++token)
         tokens << storeToken(geometry, token);
+    QJsonArray pooling;
+    for (const auto head : run.trace->poolingAttention().rowwise()) {
+        QJsonArray weights;
+        for (const float weight : head)
+            weights << weight;
+        pooling << weights;
+    }
     const QRectF seen = PhotoFrame{{0, 0, 1, 1}, geometry}.seenRect();
     return {
         {"layers", layers},
@@ -95,6 +102,7 @@ QJsonObject storeRun(const Run& run, CacheAccess& access, Attachments& attachmen
         {"columns", geometry.grid().columns},
         {"tokens", tokens},
         {"mean", storeToken(geometry, meanOfPatches)},
+        {"pooling", pooling},
         {"photo", attachments.addImage(pagePhoto(run), true)},
         {"photoAspect", PhotoFrame::aspect(geometry, PhotoFrame::Extent::Photo)},
         {"seenAspect", PhotoFrame::aspect(geometry, PhotoFrame::Extent::Seen)},

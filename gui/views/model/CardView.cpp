@@ -117,7 +117,8 @@ void drawParameterBars(const Pane& pane, const QRectF& area)
     const auto parts = parameterParts(shape);
     const QStringList names{"Embedding", "Attention", "MLPs", "LayerNorms", "Classifier"};
     const QStringList notes{
-        shape.hasStem              ? "the CNN stem, the projection and the positions"
+        shape.isRotary  ? "the patch filters and " + prefixName(shape.prefix) + "; rotary positions have no weights"
+        : shape.hasStem ? "the CNN stem, the projection and the positions"
         : shape.prefix.count() > 0 ? "the patch filters, the positions and " + prefixName(shape.prefix)
                                    : "the patch filters and the positions",
         "queries, keys, values and output projections", "widening and narrowing, in every layer",

@@ -86,6 +86,16 @@ public:
     Caption caption(const ViewInput& input) const override
     {
         const QString query = tokenName(input.geometry(), input.at.token);
+        if (input.run->shape().isRotary) {
+            return {"Rotary positions", "compared with " + query,
+                    "This model adds no position embedding: it turns each patch's query and key by angles that depend "
+                    "on its place. Each cell is the cosine between one vector turned there and turned at the chosen "
+                    "place.",
+                    input.run->spec.experiments.noPositions
+                        ? "These are the model's angles: this experiment turns nothing."
+                        : "The angles are fixed, not learned. Heads use the fast and slow ones "
+                          "differently."};
+        }
         const bool hasNone = std::ranges::all_of(positionMapOf(input).values, [](float cosine) { return cosine == 0; });
         return {"Position similarity", "to " + query,
                 hasNone ? "This model adds no position embedding to " + query + ", so there is nothing to compare."

@@ -1,5 +1,6 @@
 #include "gui/window/panels/ExperimentPanel.h"
 
+#include "gui/views/experiment/ReconstructionView.h"
 #include "gui/window/panels/Controls.h"
 #include "gui/window/widgets/Widgets.h"
 
@@ -162,6 +163,31 @@ QWidget* makeShuffleRows(Session& session)
                               6));
 }
 
+/// Which patches the reconstruction hides at random.
+QWidget* makeHideRows(Session& session)
+{
+    const Scene& now = session.scene();
+    const Control share{"Hide",
+                        Control::Kind::Percent,
+                        {},
+                        [&now] { return qRound(100 * hiddenShareOf(now.run, now.figure)); },
+                        [](Scene& scene, int percent) { scene.figure.hiddenShare = percent / 100.0; }};
+    QLabel* seed = makeLabel({});
+    QPushButton* next = makeButton("Other patches");
+    QObject::connect(next, &QPushButton::clicked, &session, [&session] {
+        session.edit([](Scene& scene) { scene.figure.hiddenSeed = scene.figure.hiddenSeed % 1'000'000'000 + 1; });
+    });
+    const auto follow = [=, &now] {
+        seed->setText(QString::number(now.figure.hiddenSeed));
+        next->setEnabled(share.get() > 0);
+    };
+    follow();
+    QObject::connect(&session, &Session::sceneChanged, seed, follow);
+    return holding(makeColumn({makeControlRow(session, share, experimentLabelWidth),
+                               makeLabelledRow("Seed", holding(makeRow({seed, stretch, next})), experimentLabelWidth)},
+                              6));
+}
+
 } // namespace
 
 QWidget* makeExperimentPanel(Session& session, ExperimentEditor& editor)
@@ -174,7 +200,7 @@ QWidget* makeExperimentPanel(Session& session, ExperimentEditor& editor)
     auto* brush = new Segments({"1×1", "3×3", "5×5"}, [&editor](int index) { editor.setBrush(2 * index + 1); });
     const Control positions{"Positions",
                             Control::Kind::Segments,
-                            {"Added", "Removed"},
+                            {"Kept", "Removed"},
                             [&session] { return int(session.scene().run.experiments.noPositions); },
                             [](Scene& scene, int removed) { scene.run.experiments.noPositions = removed == 1; }};
 
@@ -194,8 +220,18 @@ QWidget* makeExperimentPanel(Session& session, ExperimentEditor& editor)
     follow();
     QObject::connect(&editor, &ExperimentEditor::changed, mode, follow);
 
-    return holding(makeColumn({examples, makeLabelledRow("Paint", mode, experimentLabelWidth),
-                               makeLabelledRow("Brush", brush, experimentLabelWidth), makeShuffleRows(session),
+    QWidget* hide = makeHideRows(session);
+    QWidget* shuffle = makeShuffleRows(session);
+    hide->hide();
+    QObject::connect(&session, &Session::renderedChanged, hide, [=, &session] {
+        const bool hides = session.rendered().view && session.rendered().view->accepts(setting::hiddenShare);
+        examples->setVisible(!hides);
+        shuffle->setVisible(!hides);
+        hide->setVisible(hides);
+    });
+
+    return holding(makeColumn({examples, hide, makeLabelledRow("Paint", mode, experimentLabelWidth),
+                               makeLabelledRow("Brush", brush, experimentLabelWidth), shuffle,
                                makeControlRow(session, positions, experimentLabelWidth), makeSkipRow(session),
                                makeMuteRow(session), makeJoinRow(session), holding(makeRow({undo, redo, reset}))},
                               6));

@@ -1,11 +1,14 @@
 #include "core/analysis/Explanation.h"
 #include "core/analysis/Faithfulness.h"
+#include "core/analysis/ModelStatistics.h"
 #include "core/base/Error.h"
 #include "core/checkpoint/Checkpoint.h"
 #include "core/model/Backward.h"
 #include "core/model/Reconstruction.h"
 #include "core/model/Walkthrough.h"
 #include "tests/core/checkpoint/Expected.h"
+
+#include <numbers>
 
 using namespace vitrine;
 using namespace vitrine::test;
@@ -57,6 +60,20 @@ private slots:
         VERIFY_WITHIN(largestGap(encode(model, batch, {.count = 2, .grid = Grid{3, 5}}, 0, 2),
                                  expected.matrix("wide.hidden", {2}).replicate(2, 1)),
                       2e-4);
+    }
+
+    void rotarySimilarityDependsOnTheOffsetAlone()
+    {
+        // Heads of width 8 have the frequencies 2π and 2π/10 along each side.
+        const Model model = loadModel(modelFixture("dinov3"));
+        const InputGeometry geometry = fixtureInput(model, Size{40, 24}).geometry;
+        const double turn = 2 * std::numbers::pi * 2 / 5;
+        for (const Patch patch : {Patch{0, 0}, {2, 3}}) {
+            const PatchMap map = positionSimilarity(model, geometry, geometry.token(patch));
+            const int index = geometry.grid().index(patch);
+            VERIFY_WITHIN(std::abs(map.values[index] - 1), 1e-6);
+            VERIFY_WITHIN(std::abs(map.values[index + 1] - (2 + std::cos(turn) + std::cos(turn / 10)) / 4), 1e-6);
+        }
     }
 
     void reconstructsAsItsLibrary()

@@ -139,6 +139,10 @@ private slots:
         scenes.push_back(sceneOf("view=rollout query=reg2", "dinov2-registers"));
         scenes.push_back(sceneOf("view=attention query=dist", "deit"));
         scenes.push_back(sceneOf("view=rollout", "timm-avg"));
+        for (const char* flags : {"view=rollout", "view=rollout fusion=max discard=0.5", "view=attention query=mean",
+                                  "view=attention head=2 query=mean direction=attended-by"})
+            scenes.push_back(sceneOf(flags, "timm-map"));
+        scenes.push_back(sceneOf("view=rollout input-size=40x24", "dinov3"));
         open(scenes);
         for (const Scene& scene : scenes) {
             QCOMPARE(shownCaption(), captionOf(scene));
