@@ -3,7 +3,7 @@
 #include "core/model/Trace.h"
 #include "gui/engine/models/Explanations.h"
 #include "gui/engine/models/RunVotes.h"
-#include "gui/io/MemoryCap.h"
+#include "gui/figures/drawing/InputImage.h"
 
 namespace vitrine::analyses {
 
@@ -69,20 +69,7 @@ std::vector<HeadStatistics> statistics(const ViewInput& input, int layer)
 QImage inputImage(const ViewInput& input)
 {
     return *input.access.compute(cacheKey("input", input.run->key), [&](CacheAccess&) {
-        const Size size = input.geometry().input;
-        const Matrix& pixels = input.trace().input().pixels;
-        const Recipe& recipe = input.run->model->model->recipe;
-        QImage image = allocated({size.width, size.height, QImage::Format_RGB32});
-        for (int y = 0; y < size.height; ++y)
-            for (int x = 0; x < size.width; ++x) {
-                const auto level = [&](int channel) {
-                    const float value =
-                        pixels(channel * size.height + y, x) * recipe.deviation[channel] + recipe.mean[channel];
-                    return std::clamp(qRound(255 * value), 0, 255);
-                };
-                image.setPixel(x, y, qRgb(level(0), level(1), level(2)));
-            }
-        return image;
+        return imageOfPixels(input.trace().input().pixels, input.run->model->model->recipe);
     });
 }
 

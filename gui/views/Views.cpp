@@ -37,6 +37,7 @@ const std::vector<const View*>& views()
             VIEW(lensView),
             VIEW(probeView),
             VIEW(experimentView),
+            VIEW(reconstructionView),
             VIEW(layerSweepView),
             VIEW(headSweepView),
             VIEW(modelCardView),

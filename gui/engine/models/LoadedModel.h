@@ -30,7 +30,10 @@ struct LoadedModel {
 
     /// What its list of scores is called.
     QString classesHeading() const { return words ? "Among these words" : untaught ? "Your classes" : "Predictions"; }
-    std::size_t bytes() const { return sizeof(float) * shape.parameters.total() + source.bytes.size(); }
+    std::size_t bytes() const
+    {
+        return sizeof(float) * (shape.parameters.total() + shape.parameters.decoder) + source.bytes.size();
+    }
 };
 
 LoadOptions loadOptionsOf(const RunSpec& spec);

@@ -100,8 +100,9 @@ const std::vector<Setting>& experimentSettings()
                           VITRINE_MEMBER(run.experiments.shuffleSeed)),
         makeSetting<int>(group, {"shuffle-block", wholeNumberText(1, 128), "Shuffle squares of N x N patches.", scope},
                          VITRINE_MEMBER(run.experiments.shuffleBlock)),
-        makeSetting<bool>(group, {"no-positions", switchTo(true), "Add no position embeddings.", scope},
-                          VITRINE_MEMBER(run.experiments.noPositions)),
+        makeSetting<bool>(
+            group, {"no-positions", switchTo(true), "Add no position embeddings, or leave out rotary ones.", scope},
+            VITRINE_MEMBER(run.experiments.noPositions)),
         makeSetting<std::vector<int>>(
             group, {"skip-layer", listOf<std::vector<int>>(layerIndexText(), 1000), "Skip a layer. Repeatable.", scope},
             VITRINE_MEMBER(run.experiments.skippedLayers)),

@@ -92,6 +92,15 @@ VITRINE_SETTING(bool, mutual, false,
     .help = "Show the strongest mutual matches, not those of one patch.",
     .control = {Kind::Segments, "Show", {"One patch", "Mutual"}})
 
+/// Without one, it is 0.75, or 0 where patches are masked.
+VITRINE_SETTING(std::optional<double>, hiddenShare, std::nullopt,
+    .flag = "hide", .text = optionalOf(shareOfOneText()),
+    .help = "The share of patches that the reconstruction hides at random (default: 0.75, or 0 with --mask).")
+
+VITRINE_SETTING(int, hiddenSeed, 1,
+    .flag = "hide-seed", .text = wholeNumberText(0, 1'000'000'000),
+    .help = "Chooses those patches (default: 1).")
+
 VITRINE_SETTING(Look, look, Look::Auto,
     .flag = "look", .text = choiceText<Look>({"auto", "heat", "spotlight", "raw"}),
     .help = "How a map is painted.",

@@ -32,9 +32,12 @@ QString followedName(const ViewInput& input)
                                                                             : methodName(followedMethod(input));
 }
 
-QString whatToNotice(const RunSpec& spec)
+QString whatToNotice(const RunSpec& spec, const ModelShape& shape)
 {
     const Experiments& experiments = spec.experiments;
+    if (experiments.noPositions && !experiments.shuffleSeed && shape.isRotary)
+        return "With its queries and keys no longer turned by their places, the model sees an unordered set of "
+               "patches. Now shuffle it, and see that nothing more changes.";
     if (experiments.noPositions)
         return experiments.shuffleSeed
                    ? "Try other seeds: nothing moves, since attention alone does not know where a patch is."
@@ -256,7 +259,8 @@ public:
     {
         const QStringList phrases = experimentPhrases(input.asked);
         return {"Experiment", phrases.isEmpty() ? "nothing is changed yet" : phrases.join(", "),
-                whatToNotice(input.asked), "The model never met such changes in training, and one photo is one case."};
+                whatToNotice(input.asked, input.run->shape()),
+                "The model never met such changes in training, and one photo is one case."};
     }
 
     void draw(const Pane& pane, const QRectF& area) const override

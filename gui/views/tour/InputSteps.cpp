@@ -1,6 +1,7 @@
 // Steps 1 to 3: the paper's equation 1.
 
 #include "core/analysis/ModelStatistics.h"
+#include "core/model/Rotary.h"
 #include "gui/figures/drawing/Marks.h"
 #include "gui/views/tour/Sequence.h"
 #include "gui/views/tour/Working.h"
@@ -61,6 +62,32 @@ Column extraTokensColumn(int token)
         }
         photoColumn({token}).draw(pane, rect.adjusted(extra > 0 ? 36 : 0, 0, 0, 0));
     }};
+}
+
+/// Step 3 of a model with rotary positions: the fastest and the slowest angle down, and the fastest across.
+void fillAngles(Step& step, const ViewInput& input)
+{
+    const Model& model = *input.run->model->model;
+    const Grid grid = input.geometry().grid();
+    const int token = input.at.token;
+    const int quarter = model.shape.headWidth() / 4;
+    const std::optional<Patch> patch = input.run->spec.experiments.noPositions ? std::nullopt : input.at.patch;
+    const Vector angles = patch ? Vector(rotaryAngles(model, grid).row(grid.index(*patch))) : Vector::Zero(2 * quarter);
+    const double down = patch ? rotaryPlace(patch->row, grid.rows) : 0;
+    const double across = patch ? rotaryPlace(patch->column, grid.columns) : 0;
+
+    step.table.head = tokenRow(input, token);
+    step.table.terms = {{"", "place"}, {"×", "frequency"}, {"=", "angle"}};
+    for (const int j : {0, quarter - 1, quarter}) {
+        step.table.rows.push_back(
+            {.label = QString("angle %1, by %2").arg(j + 1).arg(j < quarter ? "row" : "column"),
+             .values = {j < quarter ? down : across, rotaryFrequency(model, j % quarter), angles[j]}});
+    }
+    step.result = numbersOf(embeddingOf(input)->tokens.row(token));
+    step.columns = {extraTokensColumn(token),
+                    mapColumn(positionSimilarity(model, input.geometry(), token),
+                              {.low = -1, .high = 1, .colours = ColourMap::Diverging}, "cosine", {token}),
+                    vectorColumn(numbersOf(angles), {})};
 }
 
 } // namespace
@@ -130,6 +157,8 @@ void fillEmbedding(Step& step, const ViewInput& input)
 
 void fillPosition(Step& step, const ViewInput& input)
 {
+    if (input.run->shape().isRotary)
+        return fillAngles(step, input);
     const InputGeometry& geometry = input.geometry();
     const std::optional<LayerNorm>& norm = input.run->model->model->embedding.norm;
     const auto values = embeddingOf(input);

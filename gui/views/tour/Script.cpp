@@ -44,6 +44,7 @@ std::map<QString, bool> conditionsOf(const Run& run, const Selection& at)
             {"stem", shape.hasStem},
             {"resized", run.geometry.grid() != model.embedding.trainedGrid},
             {"positions", !run.spec.experiments.noPositions},
+            {"rotary", shape.isRotary},
             {"firstNorm", model.embedding.norm.has_value()},
             {"scaled", model.blocks[at.layer].mlpScale.size() > 0},
             {"gated", shape.gatedMlp},

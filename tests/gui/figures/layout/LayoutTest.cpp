@@ -33,6 +33,10 @@ private slots:
                                     << "";
         QTest::newRow("words") << "siglip"
                                << "class-index=1\n3";
+        QTest::newRow("a decoder") << "mae"
+                                   << "mask=1,1 hide=0.5 compare-photo=sample:camera";
+        QTest::newRow("rotary positions") << "dinov3"
+                                          << "";
         QTest::newRow("simple") << "vit"
                                 << "simple mute-head=4,3";
         QTest::newRow("two photos") << "vit"

@@ -72,9 +72,9 @@ class TourStepsTest : public QObject {
     {
         QTest::addColumn<QString>("model");
         QTest::addColumn<QString>("flags");
-        for (const char* model :
-             {"vit", "deit-teacher", "dinov2", "dinov2-registers", "dinov2-swiglu", "timm-avg", "timm-avgmax",
-              "timm-max", "timm-clip", "timm-deit3", "timm-hybrid", "timm-registers"})
+        for (const char* model : {"vit", "deit-teacher", "dinov2", "dinov2-registers", "dinov2-swiglu", "timm-avg",
+                                  "timm-avgmax", "timm-max", "timm-clip", "timm-deit3", "timm-hybrid", "timm-registers",
+                                  "dinov3", "timm-dinov3-gated", "mae"})
             QTest::newRow(model) << model << "query=2,1 layer=2 head=2 key=1,2";
         for (const char* model : {"folders/multi-label", "folders/one-output", "folders/regression", "folders/grey",
                                   "vit-pytorch/wide-heads.safetensors", "vit-pytorch/narrow-heads.safetensors",
