@@ -2,8 +2,10 @@
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
 #include "gui/commands/ExportLesson.h"
+#include "gui/commands/VideoOptions.h"
 #include "gui/engine/lessons/LessonFile.h"
 #include "gui/engine/models/Words.h"
+#include "gui/figures/export/Clip.h"
 #include "gui/figures/export/CommandText.h"
 #include "gui/figures/export/Export.h"
 #include "gui/io/Text.h"
@@ -15,7 +17,7 @@ namespace vitrine {
 namespace {
 
 /// A flag that changes nothing is probably a mistake.
-void refuseIdleFlags(const Arguments& arguments, const Scene& scene, const View& view, Format format)
+void refuseIdleFlags(const Arguments& arguments, const Scene& scene, const View& view, bool stepsThroughAxis)
 {
     const QString name = view.info().name;
     for (const Setting& each : arguments.given()) {
@@ -38,7 +40,7 @@ void refuseIdleFlags(const Arguments& arguments, const Scene& scene, const View&
         arguments.refuse("A sweep chooses the layers and heads itself, so it ignores --skip-layer and --mute-head.");
     if (scene.figure.firstLayer != 0 && !view.spansLayers())
         arguments.refuse(QString("The %1 view shows one layer, not a range.").arg(name));
-    if ((isAnimation(format) || scene.sheet.steps != LayerSteps::Off) && arguments.has(setting::layer) &&
+    if ((stepsThroughAxis || scene.sheet.steps != LayerSteps::Off) && arguments.has(setting::layer) &&
         !view.spansLayers())
         arguments.refuse(
             QString("An animation of the %1 view steps through every layer, so it ignores --layer.").arg(name));
@@ -55,6 +57,23 @@ const View& exportedView(const Scene& scene)
     if (!scene.run.classes.isEmpty())
         shape.classes = 2; // Only whether it has any matters here.
     return viewFor(scene.figure, shape);
+}
+
+/// Nothing unless the videos are to become clips.
+std::optional<ClipOptions> clipOptionsOf(const Arguments& arguments, const QStringList& photos, Format format)
+{
+    const ClipOptions options{frameRangeOf(arguments), !arguments.has("no-smoothing"), arguments.has("follow")};
+    if (!isAnimation(format) || arguments.has(setting::frame) || std::ranges::none_of(photos, isVideo)) {
+        for (const char* flag : {"frames", "every", "follow", "no-smoothing"})
+            if (arguments.has(flag))
+                arguments.refuse(QString("--%1 needs a video, and a .gif or .mp4 of more than one --frame.").arg(flag));
+        return std::nullopt;
+    }
+    if (!std::ranges::all_of(photos, isVideo))
+        arguments.refuse("A video is animated by its frames and a photo by its layers, so export them separately.");
+    if (options.follows && !arguments.scene().figure.query.isPinned())
+        arguments.refuse("--follow needs a patch as its --query.");
+    return options;
 }
 
 int exportFigures(const Arguments& arguments)
@@ -80,8 +99,9 @@ int exportFigures(const Arguments& arguments)
     const auto tasks = planOutputs(photos, arguments.output(), scene.fileNames());
     requireWritable(tasks);
     const View& view = exportedView(scene);
-    refuseIdleFlags(arguments, scene, view, format);
-    checkFormat(scene, view, format);
+    const std::optional<ClipOptions> clip = clipOptionsOf(arguments, photos, format);
+    refuseIdleFlags(arguments, scene, view, isAnimation(format) && !clip);
+    clip ? checkClip(scene, view, format) : checkFormat(scene, view, format);
 
     // Nothing is kept from one photo to the next but the models, which `models` holds.
     Cache cache(0);
@@ -108,7 +128,7 @@ int exportFigures(const Arguments& arguments)
     ProgressLine progress("Exporting");
     return runBatch(progress, int(tasks.size()), [&](int i) {
         CacheAccess access(cache, tasks.size() == 1 ? progress.progress() : Progress());
-        exportScene(scene, tasks[i], access);
+        clip ? exportClip(scene, *clip, tasks[i], access) : exportScene(scene, tasks[i], access);
         printWarnings(access.warnings());
         progress.clear();
         printLine(tasks[i].output);
@@ -131,10 +151,15 @@ const Command& exportCommand()
                 names.join(", ") + '.',
             settingsIn(
                 {Setting::Group::Run, Setting::Group::Experiment, Setting::Group::Figure, Setting::Group::Sheet}),
-            {outputOption("A .png, .jpg, .svg, .pdf, .pptx, .html, .gif, .mp4, .npy or .csv; {name} is the photo's."),
-             QCommandLineOption("notes", "Put a lesson's notes in its PDF or web page. PowerPoint always has them."),
-             QCommandLineOption("on-slides", "The slides of a lesson that go --layer-by-layer (default: all that can).",
-                                "N,N")},
+            withFrameRange(
+                {outputOption(
+                     "A .png, .jpg, .svg, .pdf, .pptx, .html, .gif, .mp4, .npy or .csv; {name} is the photo's."),
+                 QCommandLineOption("notes",
+                                    "Put a lesson's notes in its PDF or web page. PowerPoint always has them."),
+                 QCommandLineOption("on-slides",
+                                    "The slides of a lesson that go --layer-by-layer (default: all that can).", "N,N"),
+                 QCommandLineOption("follow", "In a video, the query follows the object that it starts on."),
+                 QCommandLineOption("no-smoothing", "In a video, each frame keeps its own colour scale and scores.")}),
             exportFigures};
     }();
     return command;

@@ -1,6 +1,7 @@
 #include "gui/engine/Photo.h"
 
 #include "core/image/Resample.h"
+#include "gui/engine/video/VideoFrames.h"
 #include "gui/io/MemoryCap.h"
 #include "gui/io/SafeFile.h"
 #include "gui/io/Text.h"
@@ -17,6 +18,8 @@ const Sample* findSample(const QString& path)
     return found == samples().end() ? nullptr : &*found;
 }
 
+} // namespace
+
 QImage thumbnailOf(const QImage& pixels)
 {
     const int side = std::min(pixels.width(), pixels.height() * 6 / 5);
@@ -27,8 +30,6 @@ QImage thumbnailOf(const QImage& pixels)
                       pixels.bytesPerLine(), pixels.format());
     return view.scaled(384, 320).scaled(96, 80, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
 }
-
-} // namespace
 
 const std::vector<Sample>& samples()
 {
@@ -43,16 +44,21 @@ const std::vector<Sample>& samples()
     return table;
 }
 
+bool hasFrames(const QString& path)
+{
+    return isCamera(path) || isVideo(path);
+}
+
 QString photoFile(const QString& path)
 {
-    const Sample* sample = findSample(path);
+    const Sample* sample = findSample(isCamera(path) ? "sample:camera" : path);
     return sample ? ":/samples/" + sample->file : path;
 }
 
 QString photoTitle(const QString& path)
 {
     const Sample* sample = findSample(path);
-    return sample ? sample->title : QFileInfo(literalPath(path)).fileName();
+    return sample ? sample->title : isCamera(path) ? "Camera" : QFileInfo(literalPath(path)).fileName();
 }
 
 QString photoStem(const QString& path)
@@ -62,6 +68,8 @@ QString photoStem(const QString& path)
 
 QImage loadPhoto(const QString& path, Warnings* warnings)
 {
+    if (hasFrames(path))
+        return loadDefaultFrame(path, warnings);
     if (path.startsWith("sample:") && !findSample(path) && !QFileInfo::exists(path)) {
         QStringList names;
         for (const Sample& sample : samples())
@@ -86,15 +94,16 @@ QImage joinPhotos(const QImage& left, const QImage& right)
     return joined;
 }
 
-std::shared_ptr<const Photo> tryGetPhoto(CacheAccess& access, const QString& path)
+std::shared_ptr<const Photo> tryGetPhoto(CacheAccess& access, const QString& path, int frame)
 {
-    auto photo = access.tryGet(path, [=](CacheAccess&) {
+    const auto read = [=](CacheAccess&) {
         const SourceFile source = findSample(path) ? SourceFile() : SourceFile::withBytes(path);
         Warnings warnings;
         const QImage pixels =
             source.bytes.isEmpty() ? loadPhoto(path, &warnings) : decodePhoto(source.bytes, path, &warnings);
         return Photo{cacheKey(path, source.stamp), pixels, thumbnailOf(pixels), source, warnings};
-    });
+    };
+    auto photo = hasFrames(path) ? tryGetFrame(access, path, frame) : access.tryGet(path, read);
     if (photo)
         access.warn(photo->warnings);
     return photo;

@@ -18,7 +18,18 @@ struct Sample {
 
 const std::vector<Sample>& samples();
 
-/// The file behind a photo's path.
+/// It too can stand wherever a photo's path can.
+inline const QString cameraPath = QStringLiteral("camera:");
+
+inline bool isCamera(const QString& path)
+{
+    return path == cameraPath;
+}
+
+/// A video or the camera.
+bool hasFrames(const QString& path);
+
+/// The file behind a photo's path. The camera's is the sample that stands in for it while it is off.
 QString photoFile(const QString& path);
 /// For people: a sample's title, or the file's name.
 QString photoTitle(const QString& path);
@@ -35,13 +46,15 @@ struct Photo {
     std::size_t bytes() const { return totalBytes(pixels, thumbnail, source.bytes); }
 };
 
-/// Reads a file or a sample.
+QImage thumbnailOf(const QImage& pixels);
+
+/// Reads a file or a sample; or the first frame of a video.
 QImage loadPhoto(const QString& path, Warnings* warnings = nullptr);
 
 /// Two squares side by side, each a whole photo squashed with Pillow's bilinear filter.
 QImage joinPhotos(const QImage& left, const QImage& right);
 
-/// Null if deferred.
-std::shared_ptr<const Photo> tryGetPhoto(CacheAccess& access, const QString& path);
+/// Null if deferred. `frame` is a RunSpec's, and makes no difference to a still.
+std::shared_ptr<const Photo> tryGetPhoto(CacheAccess& access, const QString& path, int frame = 0);
 
 } // namespace vitrine

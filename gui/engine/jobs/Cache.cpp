@@ -88,7 +88,9 @@ bool Cache::trimTo(std::size_t budget)
         std::size_t idle = 0;
         for (auto next = m_entries.begin(); next != m_entries.end();) {
             const auto entry = next++;
-            if (entry->isIdle() && idle + entry->bytes > budget) {
+            if (entry->isIdle() && entry->isTransient) { // Its memory stays in the heap, for the next frame.
+                dropped.splice(dropped.end(), m_entries, entry);
+            } else if (entry->isIdle() && idle + entry->bytes > budget) {
                 m_freedBytes += entry->bytes;
                 dropped.splice(dropped.end(), m_entries, entry);
             } else if (entry->isIdle()) {

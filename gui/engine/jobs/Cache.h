@@ -27,15 +27,17 @@ public:
     }
 
     /// While another thread makes the same value, this waits for it. Throws Cancelled, and what `make` throws.
+    /// A transient value is never kept once it is idle.
     template <typename T, typename Make, typename Measure>
     std::shared_ptr<const T> findOrMake(const QString& key, const Progress& progress, const Make& make,
-                                        const Measure& bytes)
+                                        const Measure& bytes, bool isTransient = false)
     {
         return std::static_pointer_cast<const T>(findOrMakeValue({typeid(T), key}, progress, [&] {
             const std::shared_ptr<const T> value(new T(make()));
             Stored stored{value, bytes(*value)};
             if constexpr (requires { value->source; })
                 stored.source = &value->source;
+            stored.isTransient = isTransient;
             return stored;
         }));
     }
@@ -59,6 +61,7 @@ private:
         Value value;
         std::size_t bytes = 0;
         const SourceFile* source = nullptr; ///< Inside the value.
+        bool isTransient = false;
     };
 
     struct Entry : Stored {

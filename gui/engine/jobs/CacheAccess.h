@@ -9,6 +9,8 @@
 
 namespace vitrine {
 
+class Smoothing;
+
 /// Thrown by a deferring CacheAccess when something that is needed has not been computed yet.
 struct Pending : std::exception {};
 
@@ -31,6 +33,9 @@ public:
     Cache& cache() const { return m_cache; }
     const Progress& progress() const { return m_progress; }
     const std::vector<PendingJob>& pendingJobs() const { return m_pendingJobs; }
+    /// Set for a frame of a moving picture; otherwise null. What is computed for such a frame is transient.
+    const std::shared_ptr<Smoothing>& smoothing() const { return m_smoothing; }
+    void setSmoothing(std::shared_ptr<Smoothing> smoothing) { m_smoothing = std::move(smoothing); }
     /// The files behind the values that were asked for.
     const SourceFiles& sources() const { return m_sources; }
     void addSource(const SourceFile& source) { m_sources.push_back(source); }
@@ -50,7 +55,8 @@ public:
     {
         using T = std::invoke_result_t<Make, CacheAccess&>;
         const auto makeHere = [&] { return make(*this); };
-        return hold(m_cache.findOrMake<T>(key, m_progress, makeHere, [](const T& value) { return bytesOf(value); }));
+        return hold(m_cache.findOrMake<T>(
+            key, m_progress, makeHere, [](const T& value) { return bytesOf(value); }, m_smoothing != nullptr));
     }
 
     /// Null if deferred. `compute` may then run later on another thread, so it captures by value.
@@ -91,6 +97,7 @@ private:
     Cache& m_cache;
     Progress m_progress;
     Mode m_mode;
+    std::shared_ptr<Smoothing> m_smoothing;
     std::vector<std::shared_ptr<const void>> m_held;
     SourceFiles m_sources;
     Warnings m_warnings;

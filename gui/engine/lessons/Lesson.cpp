@@ -4,6 +4,7 @@
 #include "gui/engine/Photo.h"
 #include "gui/engine/lessons/SlideModels.h"
 #include "gui/engine/models/Catalog.h"
+#include "gui/engine/video/VideoFrames.h"
 #include "gui/io/Text.h"
 #include "gui/io/photos/PhotoReader.h"
 
@@ -72,7 +73,16 @@ Slide captureSlide(const Scene& scene, const SourceFiles& shown, CacheAccess* ac
                 "Reload the model, and add the slide again.");
         return slideModelName(run, reading);
     });
+    slide.scene.run.frame = 0;
     for (QString* path : slide.scene.files()) {
+        // Of a video, or a camera that is paused, the slide holds the one frame. A live camera stays live.
+        if (isVideo(*path) || (isCamera(*path) && scene.run.frame > 0)) {
+            Cache cache;
+            CacheAccess own(cache);
+            const FrameFile file = frameFile(access ? *access : own, *path, scene.run.frame);
+            *path = slide.hold(file.name, file.png);
+            continue;
+        }
         if (photoFile(*path) != *path)
             continue;
         const QByteArray bytes = bytesAsRead(shown, *path, maximumLessonBytes);

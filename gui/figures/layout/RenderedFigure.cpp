@@ -89,17 +89,18 @@ RenderedFigure renderFigure(const Scene& scene, CacheAccess& access, const Viewp
     rendered.at = resolved.inputs[0].at;
     for (const RunSpec& run : scene.runs()) {
         rendered.models << run.model;
-        if (const auto photo = tryGetPhoto(access, run.photo))
+        if (const auto photo = tryGetPhoto(access, run.photo, run.frame))
             rendered.thumbnails[run.photo] = photo->thumbnail;
     }
     rendered.sources = access.sources();
     return rendered;
 }
 
-std::optional<RenderedFigure> renderPhoto(const QString& path, const QString& status, CacheAccess& access,
+std::optional<RenderedFigure> renderPhoto(const RunSpec& run, const QString& status, CacheAccess& access,
                                           const Viewport& viewport)
 {
-    const auto photo = tryGetPhoto(access, path);
+    const QString& path = run.photo;
+    const auto photo = tryGetPhoto(access, path, run.frame);
     if (!photo)
         return std::nullopt;
     const QString title = viewport.slideTitle ? QString() : photoTitle(path); // A file's name may be the answer.

@@ -39,7 +39,7 @@ struct RenderedFigure {
 RenderedFigure renderFigure(const Scene& scene, CacheAccess& access, const Viewport& viewport);
 
 /// The photo by itself, for while there is no model. Nothing if the photo is deferred.
-std::optional<RenderedFigure> renderPhoto(const QString& path, const QString& status, CacheAccess& access,
+std::optional<RenderedFigure> renderPhoto(const RunSpec& run, const QString& status, CacheAccess& access,
                                           const Viewport& viewport);
 
 } // namespace vitrine

@@ -1,37 +1,13 @@
+#include "gui/io/Module.h"
 #include "gui/io/Text.h"
 #include "gui/io/dicom/DicomModule.h"
 #include "gui/io/photos/PhotoReader.h"
 #include "gui/io/photos/StoredPhoto.h"
 
-#include <QCoreApplication>
-#include <QDir>
-#include <QLibrary>
-
 #include <algorithm>
 
 namespace vitrine {
 namespace {
-
-struct DicomModule {
-    decltype(&vitrineReadDicom) read = nullptr;
-    QString fault = "its module lib/vitrine/modules/dicom is missing";
-};
-
-DicomModule loadDicomModule()
-{
-    // In the build tree, the program is at the top. Installed, it is in bin.
-    for (const char* place : {"/lib/vitrine/modules", "/../lib/vitrine/modules"}) {
-        const QFileInfoList files = QDir(QCoreApplication::applicationDirPath() + place).entryInfoList({"dicom.*"});
-        for (const QFileInfo& file : files) {
-            if (!QLibrary::isLibrary(file.fileName()))
-                continue;
-            QLibrary library(file.filePath());
-            const auto read = reinterpret_cast<decltype(&vitrineReadDicom)>(library.resolve("vitrineReadDicom"));
-            return {read, library.errorString()};
-        }
-    }
-    return {};
-}
 
 void checkDicom(const DicomPicture& picture, const QString& name)
 {
@@ -55,13 +31,14 @@ void checkDicom(const DicomPicture& picture, const QString& name)
 
 StoredPhoto decodeDicom(const QByteArray& bytes, const QString& name)
 {
-    static const DicomModule dicom = loadDicomModule();
-    if (!dicom.read)
+    static const Module dicom = loadModule("dicom", "vitrineReadDicom");
+    if (!dicom.entry)
         throw makeError(Error::Code::Photo, name, "This copy of Vitrine cannot read DICOM (" + dicom.fault + ").",
                         "Install DCMTK and OpenJPEG (libdcmtk-dev and libopenjp2-7-dev) and build Vitrine again, or "
                         "export the picture as PNG.");
     DicomPicture picture;
-    dicom.read({bytes.constData(), std::size_t(bytes.size())}, maxPhotoPixels, picture);
+    reinterpret_cast<decltype(&vitrineReadDicom)>(dicom.entry)({bytes.constData(), std::size_t(bytes.size())},
+                                                               maxPhotoPixels, picture);
     checkDicom(picture, name);
 
     StoredPhoto photo{allocatePhoto({picture.width, picture.height},

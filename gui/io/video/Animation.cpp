@@ -1,6 +1,7 @@
 #include "gui/io/video/Animation.h"
 
 #include "core/base/Error.h"
+#include "gui/io/MemoryCap.h"
 
 #include <QPainter>
 
@@ -15,6 +16,17 @@ QImage opaqueFrame(const Animation& animation, int index, QSize size)
     opaque.fill(Qt::white);
     QPainter(&opaque).drawImage(opaque.rect(), frame);
     return opaque;
+}
+
+QImage fittedFrame(const QImage& image, QSize size)
+{
+    QImage padded = allocated({size, QImage::Format_RGB32});
+    padded.fill(image.pixel(0, 0));
+    const QImage fitted = image.height() > size.height()
+                              ? allocated(image.scaledToHeight(size.height(), Qt::SmoothTransformation))
+                              : image;
+    QPainter(&padded).drawImage((size.width() - fitted.width()) / 2, 0, fitted);
+    return padded;
 }
 
 } // namespace vitrine

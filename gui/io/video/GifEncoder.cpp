@@ -151,9 +151,13 @@ QByteArray encodeGif(const Animation& animation, const Progress& progress)
                         "Choose a smaller size.");
     GifWriter writer(first.size());
     GifScreen screen(first.size());
+    int written = 0; // In milliseconds. A GIF counts in hundredths, and the roundings must not add up.
     for (int index = 0; index < animation.frameCount; ++index) {
-        writer.add(screen.advance(index == 0 ? first : opaqueFrame(animation, index, first.size())),
-                   animation.frameMilliseconds);
+        const int milliseconds = animation.seconds.empty()
+                                     ? animation.frameMilliseconds
+                                     : std::max(20, 10 * qRound(100 * animation.seconds[index + 1]) - written);
+        written += milliseconds;
+        writer.add(screen.advance(index == 0 ? first : opaqueFrame(animation, index, first.size())), milliseconds);
         progress.report(index + 1, animation.frameCount);
     }
     return writer.finish();

@@ -24,7 +24,7 @@ GridCells::Cell resolveCell(const Scene& scene, bool isInput, CacheAccess& acces
         const MapView::Map map = dynamic_cast<const MapView&>(*resolved.view).map(input);
         return {.input = input,
                 .map = map,
-                .scale = map.scale(input.spec),
+                .scale = map.scale(input),
                 .subtitle = resolved.caption().subtitle,
                 .explainsClass = resolved.view->accepts(setting::classNames)};
     } catch (const Pending&) { // The other cells are drawn meanwhile.

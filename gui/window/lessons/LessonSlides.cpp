@@ -49,7 +49,9 @@ void Lessons::capture(const Scene& scene, const SourceFiles& sources, const Slid
 bool Lessons::captureView(const SlideEdit& edit, const QString& notice)
 {
     const RenderedFigure& rendered = m_session.rendered();
-    const Scene scene = rendered.run ? m_session.exportableScene() : Scene();
+    Scene scene = rendered.run ? m_session.exportableScene() : Scene();
+    if (isCamera(scene.run.photo)) // Unless it is paused, the slide is the camera itself and holds no picture.
+        scene.run.frame = m_session.scene().run.frame;
     const View* view = rendered.run ? &viewFor(scene.figure, rendered.run->shape()) : nullptr;
     if (!view || (view == rendered.view && !rendered.obstacle.isEmpty())) {
         emit m_session.problem(makeError(Error::Code::Usage, "This view cannot be a slide",

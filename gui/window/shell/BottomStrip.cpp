@@ -28,12 +28,13 @@ QWidget* makeBottomStrip(Session& session, FileOpener& opener, const Actions& ac
         name->setText(layers->name());
         experiment->setVisible(page.panel != PageInfo::Panel::Experiments && session.scene().run.isExperiment());
         play->setEnabled(layers->isEnabled());
+        play->setVisible(!hasFrames(session.scene().run.photo)); // The video's own bar has it then.
     });
     QPushButton* add = makeButton({}, "square", "plus-lg");
     add->setAccessibleName("Add a photo");
     add->setToolTip("Add a photo or a sample");
     add->setMenu(new QMenu(add));
-    add->menu()->addActions({actions["open"], actions["open folder"], actions["paste"]});
+    add->menu()->addActions({actions["open"], actions["open folder"], actions["paste"], actions["camera"]});
     add->menu()->addSeparator();
     for (const Sample& sample : samples())
         QObject::connect(add->menu()->addAction("Sample: " + sample.title), &QAction::triggered, &opener,

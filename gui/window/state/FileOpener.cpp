@@ -12,6 +12,7 @@
 #include "gui/io/Text.h"
 #include "gui/io/photos/PhotoReader.h"
 #include "gui/io/photos/WebPhoto.h"
+#include "gui/io/video/VideoFile.h"
 #include "gui/window/state/Dropped.h"
 #include "gui/window/state/RestoredFigure.h"
 
@@ -43,7 +44,7 @@ QString keepPasted(const QByteArray& bytes, const QString& stem)
 OpenPhoto openPhoto(CacheAccess& access, const QString& path)
 {
     access.cache().reload(path);
-    return {path, tryGetPhoto(access, path)->thumbnail};
+    return {path, tryGetPhoto(access, path, isVideo(path) ? 1 : 0)->thumbnail};
 }
 
 FileOpener::FileOpener(Session& session) : m_session(session)
@@ -158,6 +159,8 @@ std::function<void()> FileOpener::readPhotoAt(const QString& path, const Progres
             m_session.setScene(*restored);
         } else {
             m_session.edit([&](Scene& scene) { scene.run.photo = path; });
+            if (isVideo(path))
+                emit videoOpened();
         }
     };
 }

@@ -15,8 +15,9 @@ class RestoredFigure;
 /// Decodes it as it is now, with a waiting CacheAccess.
 OpenPhoto openPhoto(CacheAccess& access, const QString& path);
 
-/// Everything that comes into the window: photos, folders, links, pasted pixels, models, exported figures and lessons.
-/// They are read one after another, off the window's thread, and a photo is added only once it has been decoded.
+/// Everything that comes into the window: photos, videos, folders, links, pasted pixels, models, exported figures and
+/// lessons. They are read one after another, off the window's thread, and a photo is added only once it has been
+/// decoded.
 class FileOpener : public QObject {
     Q_OBJECT
 public:
@@ -33,6 +34,8 @@ signals:
     /// An exported figure waits for this photo, and is restored with the next one that is opened.
     void photoWanted(const QString& name);
     void lessonRead(const vitrine::Lesson& lesson, const QString& path);
+    /// It is the Scene's photo now.
+    void videoOpened();
     void classesFound(const QString& path);
     /// A folder with one subfolder a class. Its photos are opened as well.
     void classFolderFound(const QString& path);

@@ -11,6 +11,7 @@ struct Order {
     Viewport viewport;
     QString obstacle;       ///< Why the model cannot run, if it cannot.
     bool hasFigure = false; ///< There is one on screen, which may stay meanwhile.
+    std::shared_ptr<Smoothing> smoothing;
 };
 
 std::optional<RenderedFigure> compose(const Order& order, CacheAccess& access)
@@ -28,11 +29,18 @@ std::optional<RenderedFigure> compose(const Order& order, CacheAccess& access)
         if (order.hasFigure)
             return std::nullopt;
     }
-    return renderPhoto(run.photo, order.obstacle.isEmpty() ? "running the model…" : order.obstacle, access,
-                       order.viewport);
+    return renderPhoto(run, order.obstacle.isEmpty() ? "running the model…" : order.obstacle, access, order.viewport);
 }
 
 } // namespace
+
+Scene LiveFrame::appliedTo(Scene scene) const
+{
+    scene.run.frame = frame;
+    if (scene.figure.query == pin)
+        scene.figure.query = followed;
+    return scene;
+}
 
 RenderLoop::RenderLoop(Session& session) : m_session(session)
 {
@@ -115,6 +123,15 @@ void RenderLoop::draw()
         m_abandoned.reset();
 
     Order order{m_session.liveScene(), m_viewport, {}, m_session.rendered().run != nullptr};
+    const RunSpec& run = m_session.scene().run;
+    const bool isLive = m_live && m_live->photo == run.photo && m_live->startFrame == run.frame;
+    if (isLive) {
+        order.scene = m_live->appliedTo(order.scene);
+        order.smoothing = m_live->access ? m_live->access->smoothing() : nullptr;
+    } else if (isCamera(run.photo) && run.frame == 0) {
+        m_work.cancel();
+        return;
+    }
     order.viewport.dark = m_session.isDark();
     order.viewport.slideTitle = m_slideTitle;
     order.viewport.hidden = m_hidden;
@@ -127,6 +144,7 @@ void RenderLoop::draw()
     m_drawScene = m_session.scene();
     m_draw.start([this, order, scene = m_drawScene, &cache = m_session.cache()](const Progress& progress) {
         const auto access = std::make_shared<CacheAccess>(cache, Progress{progress.stop}, CacheAccess::Mode::Defer);
+        access->setSmoothing(order.smoothing);
         return [=, this, &cache, rendered = compose(order, *access)] {
             if (!m_isStale)
                 m_held.clear();
@@ -141,13 +159,15 @@ void RenderLoop::draw()
             }
             // A figure that was cancelled half way stays as it is, until the scene changes.
             if (!m_abandoned || !order.obstacle.isEmpty())
-                startFirstOf(access->pendingJobs(), scene);
+                startFirstOf(*access, scene);
             if (m_isStale)
                 draw();
             if (rendered && !m_session.photos().empty())
                 m_session.setRendered(*rendered);
             if (rendered || access->pendingJobs().empty())
                 emit m_session.figureWarnings(access->warnings());
+            if (order.smoothing && (access->pendingJobs().empty() || m_abandoned))
+                emit liveFrameShown(order.scene.run.frame);
             if (isSettled()) // What the last figure used may be idle now.
                 m_trim.start([&cache](const Progress&) {
                     cache.trim();
@@ -157,8 +177,9 @@ void RenderLoop::draw()
     });
 }
 
-void RenderLoop::startFirstOf(const std::vector<CacheAccess::PendingJob>& pendingJobs, const Scene& scene)
+void RenderLoop::startFirstOf(const CacheAccess& drawing, const Scene& scene)
 {
+    const std::vector<CacheAccess::PendingJob>& pendingJobs = drawing.pendingJobs();
     m_workScene = scene;
     if (m_work.isBusy() && std::ranges::count(pendingJobs, m_workKey, &CacheAccess::PendingJob::key) > 0)
         return;
@@ -168,8 +189,10 @@ void RenderLoop::startFirstOf(const std::vector<CacheAccess::PendingJob>& pendin
         return;
     }
     m_workKey = pendingJobs[0].key;
-    m_work.start([this, job = pendingJobs[0], &cache = m_session.cache()](const Progress& progress) {
+    m_work.start([this, job = pendingJobs[0], smoothing = drawing.smoothing(),
+                  &cache = m_session.cache()](const Progress& progress) {
         const auto access = std::make_shared<CacheAccess>(cache, progress);
+        access->setSmoothing(smoothing);
         job.run(*access);
         return [=, this] {
             m_held.push_back(access);

@@ -5,6 +5,19 @@
 
 namespace vitrine {
 
+/// A frame of a moving picture, whose forward pass has been run. It stands in for the Scene's own frame, for as long as
+/// the Scene keeps the photo and the frame that it started from.
+struct LiveFrame {
+    QString photo;
+    int startFrame = 0;
+    int frame = 0;
+    Query pin;                           ///< While this is the Scene's query,
+    Query followed;                      ///< this one is shown.
+    std::shared_ptr<CacheAccess> access; ///< Holds its results and its Smoothing; or null.
+
+    Scene appliedTo(Scene scene) const;
+};
+
 /// Keeps the Session's RenderedFigure in step with its Scene, off the window's thread. One thread draws from what the
 /// cache holds; the other computes what that drawing found missing, after which it is drawn again.
 class RenderLoop : public QObject {
@@ -17,6 +30,8 @@ public:
     void setSlideTitle(const std::optional<QString>& title) { m_slideTitle = title; }
     /// Likewise.
     void setHidden(HiddenPart hidden) { m_hidden = hidden; }
+    /// Likewise. The live camera is not drawn until it has one.
+    void setLiveFrame(std::optional<LiveFrame> frame) { m_live = std::move(frame); }
     void draw();
     bool isWorking() const { return m_work.isBusy(); }
     /// The figure shows the Scene, and nothing more is coming.
@@ -28,11 +43,13 @@ public:
 signals:
     /// From 0 to 1 while working.
     void progressed(double share);
+    /// That live frame is on screen, with nothing missing.
+    void liveFrameShown(int frame);
     /// It could not be drawn, or was cancelled.
     void abandoned(const vitrine::Scene& scene);
 
 private:
-    void startFirstOf(const std::vector<CacheAccess::PendingJob>& pendingJobs, const Scene& scene);
+    void startFirstOf(const CacheAccess& drawing, const Scene& scene);
     void fail(const Scene& scene, const Error& error);
     void goBack();
 
@@ -40,6 +57,7 @@ private:
     Viewport m_viewport;
     std::optional<QString> m_slideTitle;
     HiddenPart m_hidden = HiddenPart::None;
+    std::optional<LiveFrame> m_live;
     bool m_isStale = false;
     Scene m_drawScene;
     Scene m_workScene; ///< The newest that needs the work in progress.

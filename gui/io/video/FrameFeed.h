@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/base/Progress.h"
+
+#include <QImage>
+
+#include <condition_variable>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <thread>
+
+namespace vitrine {
+
+class VideoFile;
+
+struct Frame {
+    QImage pixels;      ///< Format_RGB888, upright.
+    int number = 0;     ///< In its video. A camera's is one that no other frame has had.
+    double seconds = 0; ///< In its video, or since its camera started.
+};
+
+/// Pictures that come at their own pace. One thread may advance it while another asks for the current one.
+class FrameSource {
+public:
+    enum class Step { Waiting, Advanced, Ended };
+
+    virtual ~FrameSource() = default;
+    /// Decodes the newest frame that is due. It may wait for one.
+    virtual Step advance(const Progress& progress) = 0;
+    /// That frame.
+    virtual Frame current() = 0;
+};
+
+/// The video in real time, from that frame on.
+std::unique_ptr<FrameSource> playVideo(std::shared_ptr<VideoFile> video, int firstFrame);
+
+/// Keeps up with a source on a thread of its own, for someone who may be slower and wants only the newest frame.
+class FrameFeed {
+public:
+    explicit FrameFeed(std::unique_ptr<FrameSource> source);
+
+    /// Waits for a frame that has not been taken; nothing after the last. Throws what the source threw, and Cancelled.
+    std::optional<Frame> take(const Progress& progress);
+    /// Lets go of the source before it returns, so a camera is off and free.
+    void close();
+
+private:
+    void follow(const std::stop_token& stop);
+
+    std::unique_ptr<FrameSource> m_source;
+    std::mutex m_mutex;
+    std::condition_variable_any m_changed;
+    bool m_isFresh = false;
+    int m_taken = 0; ///< The number of the last frame that was.
+    bool m_hasEnded = false;
+    std::exception_ptr m_failure;
+    std::jthread m_thread;
+};
+
+} // namespace vitrine

@@ -1,0 +1,167 @@
+#include "gui/engine/lessons/LessonFile.h"
+#include "gui/window/teaching/ClassList.h"
+#include "gui/window/teaching/TeachDialog.h"
+#include "tests/gui/window/Driver.h"
+#include "tests/gui/window/video/StandInCamera.h"
+#include "tests/support/Videos.h"
+
+#include <QStandardPaths>
+
+using namespace vitrine;
+using namespace vitrine::test;
+
+#ifdef __linux__
+
+class CameraTest : public QObject {
+    Q_OBJECT
+
+    static QImage plain(const QColor& colour)
+    {
+        QImage image(StandInCamera::size, QImage::Format_RGB32);
+        image.fill(colour);
+        return image;
+    }
+
+    bool shows(const QColor& colour)
+    {
+        const auto& run = m_user->rendered().run;
+        return run && meanDifference(run->photo->pixels, plain(colour)) < 2;
+    }
+
+    bool saysItIsOn() { return m_user->window.findChild<QLabel*>("cameraSign")->isVisible(); }
+
+    void turnOn(const QColor& colour)
+    {
+        m_camera->show(plain(colour));
+        m_user->press(Qt::Key_K, Qt::ControlModifier);
+        QTRY_VERIFY_WITH_TIMEOUT(shows(colour), 60'000);
+    }
+
+    std::unique_ptr<StandInCamera> m_camera;
+    std::unique_ptr<Driver> m_user;
+
+private slots:
+    void init()
+    {
+        startAfresh(m_user);
+        m_camera = std::make_unique<StandInCamera>();
+    }
+
+    void cleanup()
+    {
+        m_user.reset();
+        QVERIFY(!m_camera->isOn());
+        m_camera.reset();
+    }
+
+    void itIsOnOnlyWhileItIsShown()
+    {
+        QVERIFY(!m_camera->isOn() && !saysItIsOn());
+        turnOn(Qt::darkRed);
+        QVERIFY(m_camera->isOn() && saysItIsOn());
+        m_camera->show(plain(Qt::darkGreen));
+        QTRY_VERIFY_WITH_TIMEOUT(shows(Qt::darkGreen), 60'000);
+
+        const std::vector<std::pair<std::function<void()>, std::function<void()>>> awayAndBack{
+            {[&] { m_user->press(Qt::Key_Space); }, [&] { m_user->press(Qt::Key_Space); }},
+            {[&] { m_user->press(Qt::Key_PageUp); }, [&] { m_user->press(Qt::Key_PageDown); }},
+            {[&] { m_user->canvas().setBlack(true); }, [&] { m_user->canvas().setBlack(false); }},
+            {[&] { m_user->press(Qt::Key_F1); }, [&] { m_user->window.findChild<QDialog*>("helpSheet")->close(); }},
+            {[&] { m_user->window.hide(); }, [&] { m_user->window.show(); }}};
+        for (const auto& [away, back] : awayAndBack) {
+            away();
+            QVERIFY(!m_camera->isOn() && !saysItIsOn());
+            back();
+            QTRY_VERIFY_WITH_TIMEOUT(m_camera->isOn() && saysItIsOn(), 60'000);
+        }
+        QVERIFY(QDir(QStandardPaths::writableLocation(QStandardPaths::CacheLocation) + "/pasted").isEmpty());
+    }
+
+    void aPausedPictureStaysThroughOtherViews()
+    {
+        turnOn(Qt::darkRed);
+        m_user->press(Qt::Key_Space);
+        m_camera->show(plain(Qt::darkGreen));
+        m_user->session().setPage(Page::Heads);
+        m_user->session().setModel(fixture("models/deit"));
+        m_user->settle();
+        QVERIFY(shows(Qt::darkRed));
+        QCOMPARE(m_user->banner("warnings"), "");
+    }
+
+    void oneThatCannotStartSaysWhy_data()
+    {
+        QTest::addColumn<QString>("words");
+        for (const char* words : {"No camera was found", "Another program", "does not allow"})
+            QTest::newRow(words) << words;
+    }
+
+    void oneThatCannotStartSaysWhy()
+    {
+        QFETCH(QString, words);
+        m_camera->isBusy = words == "Another program";
+        m_camera->isForbidden = words == "does not allow";
+        if (words == "No camera was found")
+            QFile::remove(m_camera->device());
+        m_user->press(Qt::Key_K, Qt::ControlModifier);
+        QTRY_VERIFY_WITH_TIMEOUT(!m_user->banner().isEmpty(), 60'000);
+        m_user->settle();
+        QVERIFY2(m_user->banner().contains(words), qPrintable(m_user->banner()));
+        QCOMPARE(m_user->session().photoPaths(), {fixture("models/photo.png")});
+        QCOMPARE(m_user->rendered().run->spec.photo, fixture("models/photo.png"));
+        QVERIFY(!saysItIsOn());
+    }
+
+    void unpluggedItLeavesItsLastFrame()
+    {
+        turnOn(Qt::darkRed);
+        m_camera->isUnplugged = true;
+        QTRY_VERIFY_WITH_TIMEOUT(m_user->banner().contains("unplugged"), 60'000);
+        m_user->settle();
+        QVERIFY(shows(Qt::darkRed) && !saysItIsOn());
+
+        m_user->press(Qt::Key_Space); // Too early.
+        QTRY_VERIFY_WITH_TIMEOUT(m_user->banner().contains("could not be started"), 60'000);
+        m_user->settle();
+        QVERIFY(shows(Qt::darkRed));
+
+        m_camera->isUnplugged = false;
+        m_camera->show(plain(Qt::darkGreen));
+        m_user->press(Qt::Key_Space);
+        QTRY_VERIFY_WITH_TIMEOUT(shows(Qt::darkGreen), 60'000);
+        QCOMPARE(m_user->banner(), "");
+    }
+
+    void aSlideIsTheCameraWithItsView()
+    {
+        m_user->press(Qt::Key_L, Qt::ControlModifier);
+        turnOn(Qt::darkRed);
+        m_user->session().setPage(Page::Heads);
+        QTRY_COMPARE_WITH_TIMEOUT(m_user->rendered().view->info().page, Page::Heads, 60'000);
+        m_user->press(Qt::Key_L, Qt::ControlModifier);
+        const Lesson saved = parseLesson(encodeLesson(m_user->editor().lesson()), {});
+        QCOMPARE(saved.slides.size(), 2U);
+        QCOMPARE(saved.slides[1].scene.run.photo, cameraPath);
+        QVERIFY(saved.slides[1].files.isEmpty());
+
+        m_user->press(Qt::Key_F5);
+        QVERIFY(!m_camera->isOn());
+        m_camera->show(plain(Qt::darkGreen));
+        m_user->press(Qt::Key_Right);
+        QTRY_VERIFY_WITH_TIMEOUT(shows(Qt::darkGreen), 60'000);
+        QVERIFY(saysItIsOn() && m_user->rendered().view->info().page == Page::Heads);
+        m_user->press(Qt::Key_Left);
+        QVERIFY(!m_camera->isOn());
+
+        m_camera->isBusy = true;
+        m_user->press(Qt::Key_Right);
+        QTRY_VERIFY_WITH_TIMEOUT(m_user->banner().contains("Another program"), 60'000);
+        m_user->settle();
+        QVERIFY(m_user->rendered().view->info().page == Page::Heads);
+    }
+};
+
+VITRINE_TEST(CameraTest)
+#include "CameraTest.moc"
+
+#endif
