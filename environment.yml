@@ -10,6 +10,7 @@ dependencies:
   - pkg-config
   - dcmtk
   - eigen >=3.4
+  - ffmpeg >=5.1
   - giflib
   - icu
   - lcms2
@@ -25,7 +26,6 @@ dependencies:
   - openjpeg
   - qt6-main >=6.8
   - zlib
-  # For MP4 export and the tests.
-  - ffmpeg
+  # For the tests.
   - librsvg
   - poppler

@@ -1,9 +1,11 @@
 #include "gui/commands/Arguments.h"
 
+#include "gui/engine/Photo.h"
 #include "gui/engine/scene/WordText.h"
 #include "gui/engine/teaching/ClassesFile.h"
 #include "gui/io/Text.h"
 #include "gui/io/photos/PhotoReader.h"
+#include "gui/io/video/VideoFile.h"
 
 namespace vitrine {
 
@@ -29,6 +31,8 @@ QStringList Arguments::photos() const
 {
     if (operands().isEmpty())
         refuse("No photo was named.");
+    if (std::ranges::any_of(operands(), isCamera))
+        refuse("Only the window turns the camera on.");
     return expandFolders(operands());
 }
 
@@ -62,6 +66,8 @@ Scene Arguments::scene(Scene base) const
                                            : value(each.flag));
     if (const Experiments& experiments = base.run.experiments; experiments.shuffleBlock > 1 && !experiments.shuffleSeed)
         refuse("--shuffle-block has no effect without --shuffle.");
+    if (has(setting::frame) && std::ranges::none_of(operands() + base.fileNames(), isVideo))
+        refuse("Only a video has a --frame.");
     return base;
 }
 

@@ -7,7 +7,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(PHOTO_LIBRARIES REQUIRED IMPORTED_TARGET lcms2 libexif libheif>=1.12)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/io/dicom/[^/]+$")
+list(FILTER sources EXCLUDE REGEX "/io/(dicom|videoio)/[^/]+$")
 add_library(vitrine_io STATIC ${sources})
 target_include_directories(vitrine_io PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(vitrine_io
@@ -20,4 +20,16 @@ qt_add_resources(vitrine_io large_labels PREFIX / BASE ${RESOURCES} OPTIONS --th
 qt_add_resources(vitrine_io timm_configs PREFIX /hub BASE ${PROJECT_SOURCE_DIR}/weights
     FILES ${PROJECT_SOURCE_DIR}/weights/timm-configs.json)
 
+# Module.cpp looks in lib/vitrine/modules, under the program's folder and beside it.
+# One level higher, CPack would take a module for a shared library and have the package run ldconfig.
+function(vitrine_add_module target name)
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+    add_dependencies(vitrine_io ${target})
+    set_target_properties(${target} PROPERTIES
+        PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/vitrine/modules)
+    cmake_path(SET destination NORMALIZE ${CMAKE_INSTALL_BINDIR}/../lib/vitrine/modules)
+    install(TARGETS ${target} DESTINATION ${destination})
+endfunction()
+
 add_subdirectory(dicom)
+add_subdirectory(videoio)

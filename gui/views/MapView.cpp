@@ -1,5 +1,6 @@
 #include "gui/views/MapView.h"
 
+#include "gui/engine/video/Smoothing.h"
 #include "gui/figures/drawing/Marks.h"
 #include "gui/figures/drawing/Pointer.h"
 
@@ -47,7 +48,7 @@ void drawLegendBeside(const Pane& pane, const QRectF& area, const MapView::Map& 
         bottom -= 42;
     }
     drawUprightBar(pane, {area.topLeft(), QPointF(area.right(), std::min(area.bottom(), bottom - 14))},
-                   map.scale(pane.input.spec), map.label, valueFormat(map.values));
+                   map.scale(pane.input), map.label, valueFormat(map.values));
 }
 
 /// Otherwise the label takes a line of its own, under the bar.
@@ -82,6 +83,26 @@ ColourScale MapView::Map::scale(const FigureSpec& spec) const
 
 MapView::MapView(Info info) : View(withSharedScale(std::move(info))) {}
 
+ColourScale MapView::Map::scale(const ViewInput& input) const
+{
+    ColourScale own = scale(input.spec);
+    if (!input.access.smoothing())
+        return own;
+    // What tells it from the other maps of its figure, and from what was shown before a setting changed.
+    const Selection& at = input.at;
+    const QString key =
+        cacheKey(input.run->spec.photo, traceSettingsKey(*input.run->model, input.run->spec), input.spec.view, label,
+                 int(input.spec.look), at.firstLayer, at.layer, at.head.value_or(-1), at.patch ? -1 : at.token,
+                 at.hidesScratch, input.spec.classCount() > 0 && !at.classes.empty() ? at.classes[0] : -1);
+    const std::vector<float> ends =
+        input.access.smoothing()->average(key, {own.low, own.high}, Smoothing::scaleSeconds);
+    own.low = ends[0];
+    own.high = ends[1];
+    own.clipsLow |= own.low != 0;
+    own.clipsHigh = true;
+    return own;
+}
+
 void MapView::draw(const Pane& pane, const QRectF& area) const
 {
     const ViewInput& input = pane.input;
@@ -107,10 +128,10 @@ void MapView::draw(const Pane& pane, const QRectF& area) const
         const double width = std::max(rect.width(), least);
         drawLegendBelow(
             pane, {std::round(std::min(rect.center().x() - width / 2, area.right() - width)), rect.bottom(), width, 0},
-            drawn, drawn.scale(input.spec));
+            drawn, drawn.scale(input));
         zoomArea.setBottom(rect.bottom());
     }
-    drawPicture(pane, rect, zoomArea, drawn, drawn.scale(input.spec));
+    drawPicture(pane, rect, zoomArea, drawn, drawn.scale(input));
 }
 
 void MapView::drawPicture(const Pane& pane, const QRectF& rect, const QRectF& zoomArea, const Map& map,
@@ -138,7 +159,7 @@ void MapView::drawPicture(const Pane& pane, const QRectF& rect, const QRectF& zo
 void MapView::drawBare(const Pane& pane, const QRectF& rect) const
 {
     const Map drawn = map(pane.input);
-    drawMap(pane, {rect, pane.input.geometry()}, drawn.values, drawn.scale(pane.input.spec), 0);
+    drawMap(pane, {rect, pane.input.geometry()}, drawn.values, drawn.scale(pane.input), 0);
 }
 
 double MapView::heightFor(const ViewInput& input, double width) const

@@ -19,6 +19,8 @@ public:
         std::optional<double> heatFrom = {};
 
         ColourScale scale(const FigureSpec& spec) const;
+        /// The same, smoothed over time while the picture moves.
+        ColourScale scale(const ViewInput& input) const;
     };
 
     virtual Map map(const ViewInput& input) const = 0;

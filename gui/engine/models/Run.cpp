@@ -3,6 +3,7 @@
 #include "core/model/Cost.h"
 #include "core/model/Trace.h"
 #include "gui/engine/scene/Setting.h"
+#include "gui/engine/video/Smoothing.h"
 
 #include <cmath>
 
@@ -33,8 +34,8 @@ void checkRunSettings(const ModelShape& shape, const RunSpec& spec)
 
 std::shared_ptr<const Run> tryPlanRun(CacheAccess& access, const RunSpec& spec)
 {
-    auto photo = tryGetPhoto(access, spec.photo);
-    const auto right = spec.joinedPhoto.isEmpty() ? photo : tryGetPhoto(access, spec.joinedPhoto);
+    auto photo = tryGetPhoto(access, spec.photo, spec.frame);
+    const auto right = spec.joinedPhoto.isEmpty() ? photo : tryGetPhoto(access, spec.joinedPhoto, spec.frame);
     const auto model = tryGetModel(access, spec);
     if (!photo || !right || !model)
         return {};
@@ -78,6 +79,9 @@ std::shared_ptr<const Run> tryGetRun(CacheAccess& access, const RunSpec& spec)
         return std::vector<float>(values.begin(), values.end());
     });
     run.scores = scoresOf(run.logits, run.shape().scoring);
+    if (const auto& smoothing = access.smoothing(); smoothing && !run.isRaw())
+        run.smoothed = smoothing->predictions(
+            cacheKey(spec.photo, traceSettingsKey(*run.model, spec), run.model->readOutKey), run.scores, *run.labels);
     return std::make_shared<const Run>(std::move(run));
 }
 

@@ -20,7 +20,8 @@ struct Run {
     std::shared_ptr<const Trace> trace; ///< Its output's logits are those of the checkpoint's own head.
     InputGeometry geometry;
     std::vector<float> logits;
-    std::vector<float> scores; ///< Probabilities, unless the model's scoring is raw.
+    std::vector<float> scores;        ///< Probabilities, unless the model's scoring is raw.
+    std::vector<Prediction> smoothed; ///< The leading classes while a picture moves; otherwise none.
 
     const ModelShape& shape() const { return model->shape; }
     /// Whether its scores are quantities, such as an age, and not probabilities.
@@ -28,6 +29,8 @@ struct Run {
     std::vector<int> classOrder() const { return vitrine::classOrder(logits, shape().scoring); }
     std::vector<Prediction> predictions(int count) const
     {
+        if (!smoothed.empty())
+            return {smoothed.begin(), smoothed.begin() + std::min(count, int(smoothed.size()))};
         return topPredictions(logits, shape().scoring, *labels, count);
     }
 };

@@ -82,7 +82,8 @@ GridColumn parseColumn(const QString& flag, const QString& text)
 bool suitsColumn(const Setting& each)
 {
     return each.group != Setting::Group::Sheet && !(each.scope & Setting::ForEveryView) &&
-           !contains({setting::join, setting::columns, setting::rows, setting::otherPhotos, setting::sharedScale},
+           !contains({setting::join, setting::frame, setting::columns, setting::rows, setting::otherPhotos,
+                      setting::sharedScale},
                      each);
 }
 

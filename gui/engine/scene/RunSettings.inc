@@ -44,3 +44,8 @@ VITRINE_SETTING(QStringList, words, QStringList(),
 VITRINE_SETTING(QString, prompt, QStringLiteral("This is a photo of {}."),
     .flag = "prompt", .text = promptText(),
     .help = "The sentence around each word, which takes the place of {} (default: “This is a photo of {}.”).")
+
+/// 0 for a photo, and for the camera while it is live.
+VITRINE_SETTING(int, frame, 0,
+    .flag = "frame", .text = wholeNumberText(1, 100'000'000),
+    .help = "One frame of a video, from 1, as the photo.")

@@ -96,9 +96,8 @@ void checkFormat(const Scene& scene, const View& view, Format format)
     if (scene.sheet.bare && !isRaw(format) && (!view.isOneMap() || scene.compares()))
         throw makeError(Error::Code::Usage, "--bare", "This figure is not one map over one photo.",
                         "Leave the flag out.");
-    if (format == Format::Mp4 && !canEncodeMp4())
-        throw makeError(Error::Code::Write, {}, "MP4 needs ffmpeg, which is not installed.",
-                        "Install ffmpeg, or export a GIF.");
+    if (format == Format::Mp4)
+        requireMp4Encoder();
 }
 
 QImage renderScene(const Scene& scene, CacheAccess& access)

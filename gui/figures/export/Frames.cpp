@@ -2,10 +2,7 @@
 
 #include "gui/figures/drawing/Painter.h"
 #include "gui/figures/layout/SheetLayout.h"
-#include "gui/io/MemoryCap.h"
 #include "gui/io/video/Animation.h"
-
-#include <QPainter>
 
 namespace vitrine {
 
@@ -23,14 +20,7 @@ QByteArray encodeFrames(const Scene& scene, const ResolvedScene& resolved, Forma
             ResolvedScene(step, frames.shareResults ? access : quiet, OutOfRange::Refuse), step.sheet, shorterBy));
         if (size.isEmpty())
             size = image.size();
-        // A column's height follows its content, which can change from layer to layer.
-        QImage padded = allocated({size, QImage::Format_RGB32});
-        padded.fill(image.pixel(0, 0));
-        const QImage fitted = image.height() > size.height()
-                                  ? allocated(image.scaledToHeight(size.height(), Qt::SmoothTransformation))
-                                  : image;
-        QPainter(&padded).drawImage((size.width() - fitted.width()) / 2, 0, fitted);
-        return padded;
+        return fittedFrame(image, size);
     };
     frame(frames.count - 1);
     const Animation animation{frames.count, frames.milliseconds, frame};

@@ -83,7 +83,7 @@ public:
         for (const int side : {0, 1}) {
             const ViewInput& input = resolved.inputs[side];
             m_maps[side] = m_view.map(input);
-            m_scales[side] = m_maps[side].scale(input.spec);
+            m_scales[side] = m_maps[side].scale(input);
             m_aspects[side] = PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Photo);
             m_headings[side] = headingOfSide(resolved, side, hasPredictions);
         }

@@ -4,6 +4,7 @@
 #include "gui/figures/drawing/Chart.h"
 #include "gui/figures/layout/Comparison.h"
 #include "gui/io/Text.h"
+#include "gui/io/video/VideoFile.h"
 #include "gui/views/grid/GridLayout.h"
 #include "gui/views/grid/GridView.h"
 
@@ -92,6 +93,12 @@ Caption captionOf(const View& view, const ViewInput& input)
         caption.subtitle += "; " + phrases.join(", ");
     if (const Size size = input.geometry().input; size != input.run->shape().inputSize && !view.info().statesInputSize)
         caption.subtitle += QString("; input %1 × %2").arg(size.width).arg(size.height);
+    if (const bool hasScores = !input.run->smoothed.empty(); input.access.smoothing() && (hasScores || view.isOneMap()))
+        caption.subtitle += !hasScores        ? "; scale smoothed"
+                            : view.isOneMap() ? "; scale and scores smoothed"
+                                              : "; scores smoothed";
+    else if (isVideo(input.run->spec.photo) && !input.access.smoothing())
+        caption.subtitle += QString("; frame %1").arg(std::max(1, input.run->spec.frame));
     return caption;
 }
 

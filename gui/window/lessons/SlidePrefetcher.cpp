@@ -57,7 +57,7 @@ void SlidePrefetcher::show(int index)
                      surroundings = surroundingsOf(m_session), &cache = m_session.cache()](const Progress& progress) {
         CacheAccess access(cache, progress);
         Scene scene = placeSlide(slide, surroundings, &access);
-        if (showsNoPhoto(scene) && !openNow.isEmpty())
+        if (showsNoPhoto(scene) && !openNow.isEmpty() && !hasFrames(openNow))
             scene.run.photo = openNow;
         const Warnings warnings = access.warnings();
         std::vector<OpenPhoto> photos;

@@ -1,5 +1,6 @@
 #include "gui/engine/lessons/LessonFile.h"
 #include "gui/io/photos/PhotoReader.h"
+#include "gui/io/video/VideoFile.h"
 #include "gui/window/dialogs/ClassSearch.h"
 #include "gui/window/dialogs/ExportDialog.h"
 #include "gui/window/dialogs/GlossaryDialog.h"
@@ -10,6 +11,7 @@
 #include "gui/window/shell/MainWindow.h"
 #include "gui/window/shell/PlaybackStrip.h"
 #include "gui/window/teaching/Teaching.h"
+#include "gui/window/video/VideoActions.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -45,9 +47,9 @@ std::vector<ActionSpec> MainWindow::actionTable()
             m_opener.open(paths);
     };
     const auto openPhotos = [=, this] {
-        const QString patterns = "*." + photoSuffixes().join(" *.");
+        const QString patterns = "*." + (photoSuffixes() + videoSuffixes()).join(" *.");
         open(QFileDialog::getOpenFileNames(this, "Open photos or a lesson", lastFolder(),
-                                           "Photos, figures, lessons and classes (" + patterns + " *.svg *" +
+                                           "Photos, videos, figures, lessons and classes (" + patterns + " *.svg *" +
                                                lessonSuffix + " *.vitrine-classes);;All files (*)",
                                            nullptr, QFileDialog::HideNameFilterDetails));
     };
@@ -146,8 +148,11 @@ std::vector<ActionSpec> MainWindow::actionTable()
 
         {"previous layer", "Go", "Previous layer", "Left", {}, Needs::Figure, [this] { m_session.stepAlongAxis(-1); }},
         {"next layer", "Go", "Next layer", "Right", {}, Needs::Figure, [this] { m_session.stepAlongAxis(1); }},
-        {"play", "Go", "Play or pause", "Space", "play-fill", Needs::Figure,
-         [this] { m_playback->setPlaying(!m_playback->isPlaying()); }},
+        {"play", "Go", "Play or pause", "Space", "play-fill", Needs::Photo,
+         [this] {
+             hasFrames(m_session.scene().run.photo) ? m_player.setPlaying(!m_player.isPlaying())
+                                                    : m_playback->setPlaying(!m_playback->isPlaying());
+         }},
         {"previous head", "Go", "Previous head", "Up", {}, Needs::Figure, [this] { m_session.stepHead(-1); }},
         {"next head", "Go", "Next head", "Down", {}, Needs::Figure, [this] { m_session.stepHead(1); }},
         {"query left", "Go", "Query left", "Shift+Left", {}, Needs::Figure, [this] { m_session.moveQuery(0, -1); }},
@@ -170,7 +175,7 @@ std::vector<ActionSpec> MainWindow::actionTable()
          Needs::Photo,
          [this] { m_session.showPhoto(m_session.currentPhoto() + 1); }},
     };
-    for (const auto& more : {tourActions(m_session), m_teaching.actionTable()})
+    for (const auto& more : {tourActions(m_session), m_teaching.actionTable(), videoActions(m_session, m_player, this)})
         table.insert(table.end(), more.begin(), more.end());
     for (std::size_t i = 0; i < pages().size(); ++i) {
         const Page page = pages()[i].page;

@@ -42,6 +42,7 @@ MainWindow::MainWindow()
     connect(&m_session, &Session::problem, this, &MainWindow::showProblem);
     connect(&m_session, &Session::notice, new Toast(this), &Toast::showMessage);
     connect(&m_opener, &FileOpener::started, m_banner, &QWidget::hide);
+    connect(&m_player, &LivePlayer::started, m_banner, &QWidget::hide);
     connect(m_downloads, &DownloadBar::changed, m_banner, &QWidget::hide);
     connect(&m_opener, &FileOpener::photoWanted, this, [this](const QString& name) {
         m_banner->showMessage(

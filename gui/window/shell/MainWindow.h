@@ -9,6 +9,7 @@
 #include "gui/window/state/RenderLoop.h"
 #include "gui/window/state/Sharing.h"
 #include "gui/window/teaching/Teaching.h"
+#include "gui/window/video/LivePlayer.h"
 
 #include <QAbstractButton>
 #include <QMainWindow>
@@ -35,11 +36,13 @@ public:
     void keepForNextStart();
 
     Session& session() { return m_session; }
+    LivePlayer& player() { return m_player; }
     Lessons& lessons() { return m_lessons; }
-    /// Nothing is being read, computed, drawn or freed.
+    /// Nothing is being read, computed, drawn or freed, but the frames of a picture that is playing.
     bool isSettled() const
     {
-        return m_renderLoop.isSettled() && !m_renderLoop.isFreeingMemory() && !m_opener.isBusy() && !m_lessons.isBusy();
+        return (m_player.isPlaying() || (m_renderLoop.isSettled() && !m_renderLoop.isFreeingMemory())) &&
+               !m_opener.isBusy() && !m_lessons.isBusy() && !m_player.isBusy();
     }
 
 protected:
@@ -70,6 +73,7 @@ private:
     ExperimentEditor m_experiments{m_session};
     FileWatcher m_watcher{m_session};
     FileOpener m_opener{m_session};
+    LivePlayer m_player{m_session, m_renderLoop, m_opener, this};
     Sharing m_sharing{m_session};
     Actions m_actions;
     Lessons m_lessons{m_session, m_renderLoop, m_actions, this};

@@ -14,6 +14,7 @@
 #include "gui/window/shell/StartPage.h"
 #include "gui/window/shell/TopBar.h"
 #include "gui/window/shell/WarningNotice.h"
+#include "gui/window/video/VideoBar.h"
 #include "gui/window/widgets/Banner.h"
 
 #include <QFileInfo>
@@ -53,7 +54,9 @@ void MainWindow::layOut()
     QWidget* notices = holding(makeColumn(
         {m_lessons.makeRecoveryOffer(), makeReloadOffer(), new WarningNotice(m_session, m_actions["model settings"])},
         0));
-    QVBoxLayout* middle = makeColumn({notices, m_banner, start, m_canvas, presenterPane}, 0);
+    QWidget* videoBar = holding(makeRow({}));
+    addCameraSign(*m_canvas, m_player);
+    QVBoxLayout* middle = makeColumn({notices, m_banner, start, m_canvas, videoBar, presenterPane}, 0);
     middle->setStretchFactor(start, 1);
     middle->setStretchFactor(m_canvas, 2);
     middle->setStretchFactor(presenterPane, 1);
@@ -63,6 +66,7 @@ void MainWindow::layOut()
     // These are built when they are first shown.
     const std::map<QWidget*, std::function<QWidget*()>> makers{
         {slides, [this] { return makeLessonPanel(m_lessons, m_actions); }},
+        {videoBar, [this] { return makeVideoBar(m_session, m_player, m_actions); }},
         {slideTools, [this, &presentation] { return makeSlideControls(presentation, m_lessons.editor()); }},
         {presenterBar,
          [this, &presentation] {
@@ -85,6 +89,7 @@ void MainWindow::layOut()
                                              {m_canvas, hasPhoto || presents},
                                              {side, hasPhoto && hasControls},
                                              {strip, hasPhoto && hasControls},
+                                             {videoBar, hasFrames(photo) && hasControls},
                                              {figureTools, !presents},
                                              {slideTools, presents && !hasPresenterView && !m_canvas->isBlack()},
                                              {presenterBar, hasPresenterView},

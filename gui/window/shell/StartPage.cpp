@@ -146,9 +146,10 @@ QWidget* makeStartPage(Session& session, FileOpener& opener, const Actions& acti
     auto* zone = new DropZone;
     zone->setLayout(makeColumn(
         {stretch, makeBadge("image", 64),
-         holding(makeRow({makeLabel("Drop a photo here", 20, QFont::DemiBold)}, 0, {0, 10, 0, 0})),
+         holding(makeRow({makeLabel("Drop a photo or a video here", 20, QFont::DemiBold)}, 0, {0, 10, 0, 0})),
          makeLabel("or paste one with " + paste + ". It never leaves this computer.", 14, QFont::Normal, "muted"),
-         holding(makeRow({choose, recent}, 8, {0, 14, 0, 0})), stretch}));
+         holding(makeRow({choose, makeActionButton(actions["camera"], "", "Camera"), recent}, 8, {0, 14, 0, 0})),
+         stretch}));
     for (QWidget* child : zone->findChildren<QWidget*>(Qt::FindDirectChildrenOnly))
         zone->layout()->setAlignment(child, Qt::AlignHCenter);
     const auto refresh = [=, &session] { recent->setVisible(!session.recentFiles().isEmpty()); };

@@ -3,6 +3,7 @@
 #include "gui/engine/models/Catalog.h"
 #include "gui/engine/models/Words.h"
 #include "gui/figures/export/CommandText.h"
+#include "gui/io/video/VideoFile.h"
 #include "gui/views/tour/Step.h"
 
 namespace vitrine {
@@ -39,7 +40,7 @@ FigureSpec withSettings(const FigureSpec& figure, Setting::Scope scope, const Sc
 bool isSameView(const Scene& a, const Scene& b)
 {
     return a.figure.view == b.figure.view && a.figure.isGrid() == b.figure.isGrid() && a.run.photo == b.run.photo &&
-           a.run.model == b.run.model;
+           a.run.frame == b.run.frame && a.run.model == b.run.model;
 }
 
 Scene Session::liveScene() const
@@ -57,6 +58,8 @@ Scene Session::liveScene() const
 Scene Session::exportableScene() const
 {
     Scene scene = withSettledWords(m_scene, *m_rendered.run->model);
+    if (const RunSpec& shown = m_rendered.run->spec; shown.photo == scene.run.photo) // It may be playing.
+        scene.run.frame = shown.frame;
     scene.figure = settled(scene.figure, *m_rendered.run);
     return essential(scene, viewFor(scene.figure, m_rendered.run->shape()));
 }
@@ -114,6 +117,10 @@ void Session::edit(const std::function<void(Scene&)>& change)
 {
     Scene scene = m_scene;
     change(scene);
+    if (scene.run.photo != m_scene.run.photo) // A video opens at its first frame, unless a flag has named another.
+        scene.run.frame = !isVideo(scene.run.photo)     ? 0
+                          : m_scene.run.photo.isEmpty() ? std::max(1, scene.run.frame)
+                                                        : 1;
     if (!scene.run.hasGridOf(m_scene.run) && scene.run.experiments == m_scene.run.experiments)
         scene.run.experiments.masked.clear();
     supplyPhotos(scene);
