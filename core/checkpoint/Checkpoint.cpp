@@ -103,7 +103,10 @@ OpenedCheckpoint openCheckpoint(const CheckpointPaths& paths, const LoadOptions&
     opened.backbone.file = source.file;
     if (!found.fault && layoutOfConfig(found.config) == source.layout)
         source.config = found.config;
-    adoptCompanions(opened.backbone, source.config);
+    const bool adaptsClassifier =
+        mentions(textOrNothing(adapter["auto_mapping"]["base_model_class"]), "ForImageClassification");
+    source.isClassifier = adaptsClassifier || isOfClassifier(source.config);
+    adoptCompanions(opened.backbone, source.config, source.isClassifier);
     source.leftOutLayers = adoptHead(opened.backbone, opened.warnings);
     if (!source.config && !paths.config.empty()) {
         opened.warnings.push_back({pathText(paths.config),
@@ -113,8 +116,7 @@ OpenedCheckpoint openCheckpoint(const CheckpointPaths& paths, const LoadOptions&
     }
     if (source.layout == Layout::Transformers || source.layout == Layout::Tower || source.layout == Layout::Dinov3)
         source.processor = readProcessor(paths.processors);
-    if (mentions(textOrNothing(adapter["auto_mapping"]["base_model_class"]), "ForImageClassification") &&
-        !opened.backbone.tensors.contains("head.weight") && !source.leftOutLayers) {
+    if (adaptsClassifier && !opened.backbone.tensors.contains("head.weight") && !source.leftOutLayers) {
         opened.warnings.push_back(
             {pathText(source.file),
              "Neither the adapter nor its base model has the classifier, so the model predicts nothing.",

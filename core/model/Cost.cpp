@@ -41,7 +41,8 @@ double forwardFlops(const ModelShape& shape, Size inputSize)
     const double projections = tokens * width * 4 * shape.attentionWidth();
     const double attention = 2 * tokens * tokens * shape.attentionWidth();
     const double mlp = tokens * width * (shape.widenedSize() + shape.mlpSize);
-    return 2 * (embedding + shape.layers * (projections + attention + mlp) + width * shape.classes);
+    const double pooling = shape.poolsByAttention() ? tokens * width * 2 * width : 0; // its keys and values
+    return 2 * (embedding + shape.layers * (projections + attention + mlp) + pooling + width * shape.classes);
 }
 
 std::size_t attentionBytes(const ModelShape& shape, int tokens)

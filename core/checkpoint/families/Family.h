@@ -21,6 +21,7 @@ struct CheckpointSource {
     Config processor;           ///< The image processor's settings in transformers, or empty.
     int attentionHeads = 0;     ///< The user's, or 0.
     bool leftOutLayers = false; ///< The user has been told why there may be no head.
+    bool isClassifier = false;  ///< Its config or its adapter is of transformers' ForImageClassification.
 };
 
 /// The remedy of a warning about the normalisation.

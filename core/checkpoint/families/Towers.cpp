@@ -1,6 +1,5 @@
 #include "core/checkpoint/families/Inference.h"
 #include "core/checkpoint/formats/CheckpointFile.h"
-#include "core/checkpoint/tensors/Companions.h"
 #include "core/model/TextEncoder.h"
 
 #include <algorithm>
@@ -64,7 +63,7 @@ public:
         readPooling();
         readWordSpace();
         readHead(m_weights, m_model);
-        if (isOfClassifier(m_source.config))
+        if (m_source.isClassifier)
             warnOfMissingHead(m_source, m_model);
         if (m_isClip && !m_source.config) {
             m_model.warnings.push_back({pathText(m_source.file),
@@ -103,7 +102,7 @@ private:
         Readout& readout = m_model.readout;
         readout.firstPooledToken = m_model.shape.prefix.count();
         // The library's classifiers read the patches' mean, and CLIP's leaves out the last norm.
-        const bool classifies = isOfClassifier(m_source.config) && m_weights.has("head.weight");
+        const bool classifies = m_source.isClassifier && m_weights.has("head.weight");
         if (classifies && m_isClip)
             m_weights.ignore("post_layernorm.");
         else

@@ -1,5 +1,4 @@
 #include "core/checkpoint/families/Inference.h"
-#include "core/checkpoint/tensors/Companions.h"
 
 #include <set>
 
@@ -122,7 +121,7 @@ private:
         m_model.readout.firstPooledToken = m_model.shape.prefix.count();
         readHead(m_weights, m_model);
         m_weights.ignore("pooler."); // Left over from pre-training.
-        if (isOfClassifier(m_config))
+        if (m_source.isClassifier)
             warnOfMissingHead(m_source, m_model);
     }
 

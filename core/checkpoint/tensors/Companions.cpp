@@ -25,7 +25,7 @@ std::string scopeAround(const Backbone& backbone, std::string_view name)
 
 } // namespace
 
-void adoptCompanions(Backbone& backbone, const Config& config)
+void adoptCompanions(Backbone& backbone, const Config& config, bool isClassifier)
 {
     if (backbone.place.layout == Layout::Transformers && config["model_type"].text() == "vit_mae")
         moveExtras(backbone, scopeAround(backbone, "vit.") + "decoder.", "decoder.");
@@ -38,7 +38,7 @@ void adoptCompanions(Backbone& backbone, const Config& config)
     moveExtras(backbone, scope + "text_model.", "text.");
     for (const char* name : {"text_projection.", "visual_projection.", "logit_scale", "logit_bias"})
         moveExtras(backbone, scope + name, name);
-    if (isOfClassifier(config))
+    if (isClassifier)
         moveExtras(backbone, scope + "classifier.", "head.");
 }
 

@@ -9,7 +9,7 @@ namespace vitrine {
 /// - of CLIP and SigLIP, "text." ..., "text_projection", "visual_projection", "logit_scale" and "logit_bias";
 /// - the classifier of their ForImageClassification models, as "head";
 /// - a masked autoencoder's "decoder." ..., if there is a config to say how it runs.
-void adoptCompanions(Backbone& backbone, const Config& config);
+void adoptCompanions(Backbone& backbone, const Config& config, bool isClassifier);
 
 /// Whether the config is of one of transformers' ForImageClassification models.
 bool isOfClassifier(const Config& config);

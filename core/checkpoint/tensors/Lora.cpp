@@ -57,8 +57,9 @@ public:
         for (const auto& [name, tensor] : adapter)
             sort(unwrappedName(name), tensor);
         findRoot();
-        const bool bringsHead = std::ranges::any_of(
-            m_whole, [&](const auto& entry) { return entry.first.ends_with(".weight") && !backboneName(entry.first); });
+        const bool bringsHead = std::ranges::any_of(m_whole, [&](const auto& entry) {
+            return entry.first.ends_with(".weight") && !backboneName(entry.first) && !isForWords(entry.first);
+        });
         if (bringsHead) {
             m_backbone.extras.clear();
             m_backbone.place.root = m_root;
@@ -116,11 +117,20 @@ private:
                              mergeInPeft);
     }
 
+    /// A text tower's blocks have the very names of the image tower's, under another prefix.
+    bool isForWords(const std::string& name) const
+    {
+        return m_backbone.place.layout == Layout::Tower &&
+               (mentions(name, "text_") || mentions(name, "visual_projection"));
+    }
+
     /// The model that was adapted may have had its backbone under another prefix than the base model's file has.
     void findRoot()
     {
         for (const auto& entry : m_layers) {
             const std::string name = entry.first + ".weight";
+            if (isForWords(name))
+                continue;
             for (std::size_t start = 0; start < entry.first.size(); start = name.find('.', start) + 1) {
                 m_root = name.substr(0, start);
                 if (m_backbone.tensors.contains(standardName(name.substr(start), m_backbone.place.layout)))

@@ -25,6 +25,8 @@ private slots:
                                << "model.safetensors.index.json";
         QTest::newRow("processor") << "dinov2"
                                    << "preprocessor_config.json";
+        for (const char* model : {"siglip", "mae"})
+            QTest::newRow(model) << model << "model.safetensors";
         QTest::newRow("timm config") << "timm-hybrid"
                                      << "config.json";
     }

@@ -34,12 +34,12 @@ private slots:
     void theShareAndTheSeedChooseThePatches()
     {
         const auto values = [](const QString& flags) { return valuesOf(sceneOf("view=reconstruction " + flags)); };
-        QVERIFY(values("") == values("hide=0.75 hide-seed=1"));
+        QVERIFY(values("") == values("hide-share=0.75 hide-seed=1"));
         QVERIFY(values("") != values("hide-seed=2"));
-        QVERIFY(values("mask=1,1") == values("mask=1,1 hide=0"));
-        QVERIFY(values("mask=1,1") != values("mask=1,1 hide=0.5"));
-        QVERIFY(values("hide=1") == values("mask=1,1:4,4"));
-        QVERIFY(values("hide=0") != values("hide=0 skip-layer=1"));
+        QVERIFY(values("mask=1,1") == values("mask=1,1 hide-share=0"));
+        QVERIFY(values("mask=1,1") != values("mask=1,1 hide-share=0.5"));
+        QVERIFY(values("hide-share=1") == values("mask=1,1:4,4"));
+        QVERIFY(values("hide-share=0") != values("hide-share=0 skip-layer=1"));
         QCOMPARE(values("input-size=40x24").rows(), 3 * 24);
     }
 

@@ -1,6 +1,7 @@
 #include "gui/engine/models/Explanations.h"
 #include "gui/figures/drawing/Type.h"
 #include "tests/gui/window/Driver.h"
+#include "tests/support/Views.h"
 
 #include <QLineEdit>
 
@@ -128,7 +129,7 @@ private slots:
         emit menu->aboutToShow();
         for (QAction* example : menu->actions()) {
             example->trigger();
-            for (const View* view : views()) {
+            for (const View* view : viewsFor()) {
                 user.session().edit([&](Scene& scene) { scene.figure.view = view->info().name; });
                 user.settle();
                 QCOMPARE(user.banner(), "");
