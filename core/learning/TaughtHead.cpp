@@ -97,6 +97,12 @@ std::string fingerprint(const Model& model, const Progress& progress)
     digest.addNorm(model.readout.tokenNorm);
     digest.addWord(std::uint64_t(model.readout.pooling));
     digest.addNorm(model.readout.pooledNorm);
+    if (const std::optional<AttentionPool>& pool = model.readout.attentionPool) {
+        digest.addValues(pool->query);
+        digest.addNorm(pool->mlpNorm);
+        for (const Linear* layer : {&pool->keys, &pool->values, &pool->projection, &pool->widen, &pool->narrow})
+            digest.addLinear(*layer);
+    }
     return digestText(digest.value());
 }
 

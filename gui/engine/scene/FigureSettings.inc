@@ -94,7 +94,7 @@ VITRINE_SETTING(bool, mutual, false,
 
 /// Without one, it is 0.75, or 0 where patches are masked.
 VITRINE_SETTING(std::optional<double>, hiddenShare, std::nullopt,
-    .flag = "hide", .text = optionalOf(shareOfOneText()),
+    .flag = "hide-share", .text = optionalOf(shareOfOneText()),
     .help = "The share of patches that the reconstruction hides at random (default: 0.75, or 0 with --mask).")
 
 VITRINE_SETTING(int, hiddenSeed, 1,

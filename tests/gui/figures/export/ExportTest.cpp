@@ -62,7 +62,7 @@ private slots:
             QTest::newRow(qPrintable(view->info().name)) << "view=" + view->info().name;
         QTest::newRow("dark, with marks") << "view=rollout background=dark grid outline=0.6 query=2,2 size=4:3";
         QTest::newRow("grid") << "column=input\nrelevance row=sample:coffee size=two-column";
-        QTest::newRow("reconstruction") << "view=reconstruction hide=0.5";
+        QTest::newRow("reconstruction") << "view=reconstruction hide-share=0.5";
         QTest::newRow("spotlight") << "view=rollout look=spotlight size=column";
     }
 

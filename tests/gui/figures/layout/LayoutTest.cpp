@@ -34,7 +34,7 @@ private slots:
         QTest::newRow("words") << "siglip"
                                << "class-index=1\n3";
         QTest::newRow("a decoder") << "mae"
-                                   << "mask=1,1 hide=0.5 compare-photo=sample:camera";
+                                   << "mask=1,1 hide-share=0.5 compare-photo=sample:camera";
         QTest::newRow("rotary positions") << "dinov3"
                                           << "";
         QTest::newRow("simple") << "vit"
