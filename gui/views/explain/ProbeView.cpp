@@ -1,4 +1,5 @@
 #include "core/analysis/Lens.h"
+#include "gui/engine/models/WordMaps.h"
 #include "gui/figures/drawing/MapPicture.h"
 #include "gui/figures/drawing/Pointer.h"
 #include "gui/io/Text.h"
@@ -17,6 +18,17 @@ std::vector<int> probeOf(const ViewInput& input)
     return *input.access.require(cacheKey("probe", input.run->readOutKey, input.at.layer),
                                  [run = input.run, layer = input.at.layer](CacheAccess&) {
                                      return patchProbe(*run->model->model, *run->trace, layer);
+                                 });
+}
+
+/// Words' maps are smoothed here as they are in their own view.
+std::vector<int> drawnProbeOf(const ViewInput& input)
+{
+    if (!input.run->model->words)
+        return probeOf(input);
+    return *input.access.require(cacheKey("best words", input.run->readOutKey, input.at.layer),
+                                 [run = input.run, layer = input.at.layer](CacheAccess& waiting) {
+                                     return bestWords(*run, layer, waiting.progress());
                                  });
 }
 
@@ -54,9 +66,8 @@ public:
     Caption caption(const ViewInput& input) const override
     {
         if (input.run->model->words)
-            return {"Patch probe", QString("each patch's best word after layer %1").arg(input.at.layer + 1),
-                    "The model reads each patch by itself and picks the word most like it; the five commonest are "
-                    "coloured.",
+            return {"Patch probe", QString("each patch's best word after layer %1, smoothed").arg(input.at.layer + 1),
+                    "Each patch takes the word whose map is highest there, and the five commonest are coloured.",
                     "Every patch must take one of these words, so this is a probe, not a segmentation."};
         return {"Patch probe", QString("each patch's label after layer %1").arg(input.at.layer + 1),
                 "The classification head is applied to each patch's token by itself, and the five commonest labels are "
@@ -68,7 +79,7 @@ public:
     {
         Figure& figure = pane.figure;
         const ViewInput& input = pane.input;
-        const std::vector<int> classes = probeOf(input);
+        const std::vector<int> classes = drawnProbeOf(input);
         PatchMap map{input.geometry().grid()};
         if (input.at.hidesScratch)
             map.hidden = analyses::scratch(input, input.at.layer + 1, input.at.layer + 1);

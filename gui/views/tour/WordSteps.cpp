@@ -34,7 +34,7 @@ Column tokensColumn(const TokenizedText& text, const QString& sentence)
 {
     const auto draw = [=](const Pane& pane, const QRectF& rect) {
         const QRectF inside = drawCard(pane, rect, 12);
-        const bool isRoomy = inside.height() >= 150 && inside.width() >= 480 && text.pieces.size() <= 16;
+        const bool isRoomy = inside.height() >= 150 && inside.width() >= 380 && text.pieces.size() <= 16;
         const TextStyle style = pane.plain(isRoomy ? 20 : 14, QFont::Medium);
         const TextStyle small = pane.muted(isRoomy ? 14 : 12);
         const double plate = style.size + 14;
@@ -100,7 +100,7 @@ void fillPooling(Step& step, const ViewInput& input)
     const Exponent exponent(scores);
 
     using enum WorkedTable::Format;
-    step.table.head = {.label = "The learned query", .vector = numbersOf(query)};
+    step.table.head = {.label = "The query", .vector = numbersOf(query)};
     step.table.terms = {{"", "$*q · *k$"},   {"÷", "$√{D_h}$", Brief}, {"=", "score $s$"}, {"→", exponent.heading("s")},
                         {"÷", "sum of all"}, {"=", "weight", Percent}};
     std::vector<int> keys = ranking(numbersOf(weights));

@@ -205,8 +205,10 @@ void ModelForm::fill(const Loaded& loaded)
         auto* scores = new Segments({"One class (softmax)", "Each label (sigmoid)", "Quantities"},
                                     [this](int index) { m_scoring = Scoring(index); });
         scores->setCurrent(int(m_scoring));
-        rows << makeField("Scores", scores, Topic::Scores, "How the outputs are shown.")
-             << makeField("Class names", makeNames(), Topic::Labels,
+        rows << makeField("Scores", scores, Topic::Scores, "How the outputs are shown.");
+    }
+    if (shape.classes > 0 && loaded.spec.classes.isEmpty() && !loaded.model->words) { // Words have their own panel.
+        rows << makeField("Class names", makeNames(), Topic::Labels,
                           "Give " + countText(shape.classes, "name", "names") +
                               ", one a line, in the order of training.");
     }
@@ -265,7 +267,7 @@ RunSpec ModelForm::corrected() const
     spec.inputSize.keepShape |= typed.run.inputSize.keepShape;
     if (typed.run.normalisation != normalisationOf(model) || wasAssumed(Topic::Normalisation))
         spec.normalisation = typed.run.normalisation;
-    if (m_names && (m_scoring != model.shape.scoring || wasAssumed(Topic::Scores)))
+    if ((m_names || model.words) && (m_scoring != model.shape.scoring || wasAssumed(Topic::Scores)))
         spec.scoring = m_scoring;
     spec.labels = namesFile();
     return spec;

@@ -69,7 +69,7 @@ void WordRow::paintEvent(QPaintEvent*)
     right -= figure.text({right, y}, m_content.score, style, Align::Right) + 8;
     const double chip = m_content.letter.isEmpty() ? 0 : 26;
     if (!m_content.sigmoid.isEmpty() && !m_edit->isVisible()) {
-        right = std::min(right, length - 52);
+        right = std::min(right, length - 56);
         right -= figure.text({right, y + 0.7}, m_content.sigmoid, small, Align::Right) + 6;
     }
     const double name = figure.text({0, y}, m_content.word, style, Align::Left, right - chip);

@@ -8,6 +8,8 @@
 #include "gui/window/panels/WordRow.h"
 #include "gui/window/widgets/Widgets.h"
 
+#include <QApplication>
+#include <QFileDialog>
 #include <QKeyEvent>
 #include <QLineEdit>
 #include <QRegularExpression>
@@ -30,13 +32,21 @@ QLineEdit* makeWordField(const QString& name)
 void fillWordsMenu(QMenu* menu, Session& session)
 {
     const RunSpec& run = session.scene().run;
-    addChoice(menu, "Words that suit the photo", run.words.isEmpty() && run.labels.isEmpty(), [&session] {
-        session.edit([](Scene& scene) {
+    const auto useFile = [&session](const QString& file) {
+        session.edit([&](Scene& scene) {
             scene.run.words.clear();
-            scene.run.labels.clear();
+            scene.run.labels = file;
             scene.figure.classNames.clear();
             scene.figure.classIndices.clear();
         });
+    };
+    addChoice(menu, "Words that suit the photo", run.words.isEmpty() && run.labels.isEmpty(), [=] { useFile({}); });
+    addChoice(menu, "Words from a file…", !run.labels.isEmpty(), [=, &session] {
+        const QString file = QFileDialog::getOpenFileName(QApplication::activeWindow(), "Words, one a line");
+        if (file.isEmpty())
+            return;
+        session.cache().reload(file);
+        useFile(file);
     });
     menu->addSeparator();
     for (const QString& prompt : QStringList{RunSpec().prompt, "{}", "A drawing of {}.", "A photo without {}."})
@@ -58,7 +68,7 @@ WordsPanel::WordsPanel(Session& session)
 {
     setObjectName("words");
     auto* choices = new DropButton("quiet", [&session](QMenu* menu) { fillWordsMenu(menu, session); });
-    choices->setLabel("Suggest");
+    choices->setLabel("Options");
     choices->setFont(typeface(13));
     QWidget* heading = holding(makeRow({makeLabel("Your words", 14, QFont::DemiBold), stretch, choices}));
     heading->setFixedHeight(24);
@@ -88,13 +98,25 @@ WordsPanel::WordsPanel(Session& session)
                           m_note, makeLabelledRow("Prompt", m_prompt, 58)},
                          6, {panelMargin, 12, panelMargin - 1, 12}));
     connect(&session, &Session::renderedChanged, this, &WordsPanel::refresh);
+    connect(&session, &Session::sceneChanged, this, [this] {
+        if (isVisible() && m_note->property("tone") != "error")
+            showNote();
+    });
 }
 
 void WordsPanel::refresh()
 {
     const RenderedFigure& rendered = m_session.rendered();
     const auto run = rendered.run;
-    if (!run || !run->model->words)
+    if (!run)
+        return;
+    const bool isAside = !run->model->words && !run->spec.words.isEmpty() && !m_session.scene().compares();
+    if (isAside && !m_wereAside)
+        emit m_session.notice(run->model->untaught
+                                  ? "Your taught classes take the place of your words"
+                                  : run->model->title + " has no text encoder, so your words are not used");
+    m_wereAside = isAside;
+    if (!run->model->words)
         return;
 
     const FigureSpec& figure = m_session.scene().figure;
@@ -130,6 +152,15 @@ void WordsPanel::refresh()
         showNote();
 }
 
+bool WordsPanel::isEncodingMany() const
+{
+    const RunSpec& asked = m_session.scene().run;
+    const Run& shown = *m_session.rendered().run;
+    const auto added = asked.words.size() - (asked.prompt == shown.spec.prompt ? shown.shape().classes : 0);
+    const bool hasNewFile = asked.labels != shown.spec.labels || asked.prompt != shown.spec.prompt;
+    return added > mostRows || (!asked.labels.isEmpty() && hasNewFile);
+}
+
 void WordsPanel::showNote(const QString& problem)
 {
     const auto run = m_session.rendered().run;
@@ -137,8 +168,9 @@ void WordsPanel::showNote(const QString& problem)
         return;
     const int count = run->shape().classes;
     const QString these = count > mostRows ? "these " + countText(count) + " words" : "these words";
-    const QString note = !m_edited.isEmpty()                        ? "Enter changes the word, and Esc keeps it."
-                         : run->isRaw()                             ? "Each word's logit."
+    const QString note = isEncodingMany()      ? "Encoding the words, which can take minutes. Esc stops."
+                         : !m_edited.isEmpty() ? "Enter changes the word, and Esc keeps it."
+                         : run->isRaw()        ? "Each word's logit."
                          : run->shape().scoring == Scoring::Sigmoid ? "Each word's own sigmoid."
                          : count == 1 ? "A word alone always gets 100%. Add another to compare with."
                          : showsSigmoids(*run)
@@ -212,6 +244,8 @@ void WordsPanel::takeTyped()
     });
     if (isTaken)
         startEditing({});
+    if (isEncodingMany()) // So that Esc reaches the window.
+        m_field->clearFocus();
 }
 
 void WordsPanel::takePrompt()

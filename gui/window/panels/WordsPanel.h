@@ -35,6 +35,8 @@ private:
     void setWords(const QStringList& list, const QString& shown = {});
     /// Shows what `change` throws in place of the note. Returns whether it went through.
     bool attempt(const std::function<void()>& change);
+    /// Whether the words on screen will trail the scene's for long.
+    bool isEncodingMany() const;
     void showNote(const QString& problem = {});
 
     Session& m_session;
@@ -42,7 +44,8 @@ private:
     QLineEdit* m_prompt;
     QLabel* m_note;
     std::vector<WordRow*> m_rows;
-    QString m_edited; ///< The word that the field stands for; empty while it adds words.
+    QString m_edited;         ///< The word that the field stands for; empty while it adds words.
+    bool m_wereAside = false; ///< The scene has words, which the model on screen does not use.
 };
 
 } // namespace vitrine

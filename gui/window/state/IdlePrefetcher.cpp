@@ -36,7 +36,7 @@ void IdlePrefetcher::start()
 {
     const std::shared_ptr<const Run> run = m_session.rendered().run;
     if (!run || m_work.isBusy() || !m_renderLoop.isSettled() || m_session.isPresenting() || run->logits.empty() ||
-        forwardFlops(run->shape(), run->geometry.input) > mostPrefetchedFlops)
+        run->model->words || forwardFlops(run->shape(), run->geometry.input) > mostPrefetchedFlops)
         return;
     // A failure is not reported: if the user does ask, it happens again.
     m_work.start([this, run, &cache = m_session.cache()](const Progress& progress) {
