@@ -75,6 +75,8 @@ ColourScale MapView::Map::scale(const FigureSpec& spec) const
     ColourScale result = colourScale(values, spec, look);
     if (heatFrom && result.isSmooth && !result.isSpotlight) {
         result.low = percentile(values.values, *heatFrom);
+        if (std::abs(result.low) < 1e-3F * result.high) // The bar would name it with an exponent.
+            result.low = 0;
         result.high = percentile(values.values, 1);
         result.clipsHigh = false;
     }

@@ -89,6 +89,10 @@ void refuseCells(const Scene& scene, CacheAccess& access)
 Caption captionOf(const View& view, const ViewInput& input)
 {
     Caption caption = view.caption(input);
+    const bool scoresWords =
+        input.run->model->words && (namesClass(view, input.spec) || view.info().name == "predictions");
+    if (const QString& prompt = input.run->spec.prompt; scoresWords && prompt != RunSpec().prompt)
+        caption.subtitle += prompt == "{}" ? "; no prompt" : "; prompt “" + isolated(prompt) + "”";
     if (const QStringList phrases = experimentPhrases(input.run->spec); !phrases.isEmpty())
         caption.subtitle += "; " + phrases.join(", ");
     if (const Size size = input.geometry().input; size != input.run->shape().inputSize && !view.info().statesInputSize)
