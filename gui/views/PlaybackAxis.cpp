@@ -137,9 +137,10 @@ void PlaybackAxis::step(Scene& scene, const Selection& at, const Run& run, int c
     goTo(scene, run, std::clamp(stopOf(scene, at, run) + count, 0, int(stops(run).size()) - 1));
 }
 
-const PlaybackAxis* axisOf(const Scene& /*scene*/, const View& view)
+const PlaybackAxis* axisOf(const Scene& scene, const View& view)
 {
-    return view.info().axis;
+    const PlaybackAxis* own = view.info().axis;
+    return movesThroughTraining(scene) && !(own && own->playsOnce()) ? trainingAxis() : own;
 }
 
 const PlaybackAxis* layerAxis()

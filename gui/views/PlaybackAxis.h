@@ -54,5 +54,9 @@ const PlaybackAxis* layerRangeAxis();
 const PlaybackAxis* patchShareAxis();
 /// How far the patches have moved from the photo into a sequence.
 const PlaybackAxis* separationAxis();
+/// The snapshots of a model that was trained here.
+const PlaybackAxis* trainingAxis();
+/// Whether the scene asks for that axis in place of its view's own.
+bool movesThroughTraining(const Scene& scene);
 
 } // namespace vitrine

@@ -93,17 +93,24 @@ void PlaybackStrip::paintEvent(QPaintEvent*)
     figure.box(rect(), 6, theme().field);
     if (const auto start = axis().rangeStart(m_session.rendered().at); start && chosen >= 0)
         figure.box(cell(*start) | cell(chosen), 6, theme().tint);
+    const auto labelRect = [&](int stop) { // Its cell, widened within the strip if the label needs that.
+        const double wide = std::max(cell(stop).width(), textWidth(labels[stop], {13}) + 8);
+        return QRectF(std::max(0.0, std::min(cell(stop).center().x() - wide / 2, width() - wide)), 0, wide, height());
+    };
     if (chosen >= 0)
-        figure.box(cell(chosen), 6, theme().accent);
+        figure.box(labelRect(chosen), 6, theme().accent);
     const double pitch = cell(0).width() / (hasLongLabels() ? 1.6 : 1);
+    // Where the cells are narrower than the last label, only every few have theirs.
+    const int every =
+        pitch < 18 || hasLongLabels() ? int((textWidth(labels.back(), {13}) + 8) / cell(0).width()) + 1 : 1;
     for (int stop = 0; stop < labels.size(); ++stop) {
         const TextStyle style{pitch < 36 ? 13 : 15,
                               stop == chosen ? theme().onAccent
                               : isEnabled()  ? theme().text
                                              : theme().edge,
                               stop == chosen ? QFont::DemiBold : QFont::Medium};
-        if (stop == chosen || pitch >= 18 || (stop % 2 == 0 && std::abs(stop - chosen) > 1))
-            figure.text(cell(stop).center(), labels[stop], style, Align::Centre);
+        if (stop == chosen || (stop % every == 0 && (chosen < 0 || !labelRect(stop).intersects(labelRect(chosen)))))
+            figure.text(labelRect(stop).center(), labels[stop], style, Align::Centre);
     }
     QPainter painter(this);
     paintFigure(painter, figure);

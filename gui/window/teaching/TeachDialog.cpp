@@ -7,6 +7,7 @@
 #include "gui/window/state/Dropped.h"
 #include "gui/window/teaching/ClassList.h"
 #include "gui/window/teaching/ResultPanel.h"
+#include "gui/window/training/TrainingForm.h"
 
 #include <QDropEvent>
 #include <QFileDialog>
@@ -40,9 +41,10 @@ ClassFolder classesInFolders(const QStringList& paths, const Progress& progress)
 
 } // namespace
 
-TeachDialog::TeachDialog(Session& session, QWidget* parent)
-    : QDialog(parent), m_session(session), m_classes(new ClassList(m_thumbnails, m_clear)), m_pages(new QStackedWidget),
-      m_resultPanel(new ResultPanel(m_thumbnails)), m_units(new QLineEdit("64")), m_progress(new QProgressBar)
+TeachDialog::TeachDialog(Session& session, Training& training, QWidget* parent)
+    : QDialog(parent), m_session(session), m_training(training), m_classes(new ClassList(m_thumbnails, m_clear)),
+      m_pages(new QStackedWidget), m_resultPanel(new ResultPanel(m_thumbnails)), m_units(new QLineEdit("64")),
+      m_progress(new QProgressBar)
 {
     setWindowTitle("Teach your own classes");
     setAcceptDrops(true);
@@ -68,6 +70,8 @@ TeachDialog::TeachDialog(Session& session, QWidget* parent)
             save(path);
     });
     connect(m_teach, &QPushButton::clicked, this, &TeachDialog::teach);
+    connect(m_train, &QPushButton::clicked, this, &TeachDialog::train);
+    connect(m_form, &TrainingForm::planChanged, this, [this] { m_train->setEnabled(!isBusy() && m_form->plan()); });
     connect(m_use, &QPushButton::clicked, this, [this] { use(); });
     connect(&m_runner, &JobRunner::progressed, this, [this](qint64 done, qint64 total) {
         m_progress->setRange(0, int(total));
@@ -82,11 +86,7 @@ TeachDialog::TeachDialog(Session& session, QWidget* parent)
 
 void TeachDialog::showEvent(QShowEvent* event)
 {
-    const RunSpec& run = m_session.scene().run;
-    m_subtitle->setText(printable(modelTitle(run.model)) +
-                        " stays frozen. Only a small new head learns from your photos.");
-    if (!isBusy())
-        showResult();
+    setLevel(m_level);
     QDialog::showEvent(event);
 }
 
@@ -138,7 +138,7 @@ void TeachDialog::teach()
         showStatus(QString("An MLP head has from 1 to %1 units.").arg(countText(maxHiddenUnits)), true);
         return;
     }
-    const RunSpec spec = m_session.scene().run;
+    const RunSpec spec = taughtRun();
     if (m_session.missingModel() == spec.model) {
         showStatus(modelTitle(spec.model) + " has not been downloaded. Close this, download it, and come back: "
                                             "your classes will wait.",
@@ -197,10 +197,11 @@ int TeachDialog::hiddenUnits() const
 void TeachDialog::showResult()
 {
     const RunSpec& run = m_session.scene().run;
-    m_showsResult = m_result && m_taughtFrom == m_classes->classes() &&
+    m_showsResult = m_level == Level::NewHead && m_result && m_taughtFrom == m_classes->classes() &&
                     m_isMlp == (m_result->classes.head.hiddenUnits() > 0) &&
                     hiddenUnits() == m_result->classes.head.hiddenUnits() && m_taughtOn.model == run.model &&
                     taughtSettingsOf(run) == m_result->classes.settings;
+    planTraining();
     showStatus({});
     refresh();
 }
@@ -214,17 +215,22 @@ void TeachDialog::showStatus(const QString& text, bool isError)
 
 void TeachDialog::refresh()
 {
-    for (QWidget* part : {m_classesPane, m_headPane, static_cast<QWidget*>(m_pages), static_cast<QWidget*>(m_teach)})
+    for (QWidget* part : QList<QWidget*>{m_levels, m_classesPane, m_headPane, m_pages, m_teach})
         part->setEnabled(!isBusy());
     const std::vector<PhotoClass> classes = m_classes->classes();
     const qsizetype photos = photoTotal(classes);
     m_ready->setText(countText(photos, "photo", "photos") + " in " +
                      countText(std::ssize(classes), "class", "classes"));
-    m_pages->setCurrentIndex(m_showsResult ? 2 : classes.size() > 1 && photos > 1 ? 1 : 0);
+    const bool trains = m_level != Level::NewHead;
+    const bool isReady = classes.size() > 1 && photos > 1;
+    m_pages->setCurrentIndex(m_showsResult ? 2 : !isReady ? 0 : trains ? m_pages->indexOf(m_form) : 1);
+    m_headPane->setVisible(!trains);
+    m_train->setVisible(trains);
+    m_train->setEnabled(!isBusy() && m_form->plan());
     m_units->parentWidget()->setVisible(m_isMlp);
     m_progress->setVisible(isBusy());
     m_close->setText(isBusy() ? "Cancel" : "Close");
-    m_teach->setVisible(!m_showsResult);
+    m_teach->setVisible(!m_showsResult && !trains);
     m_undo->setEnabled(m_classes->canUndo());
     m_save->setVisible(m_showsResult && !isBusy());
     m_use->setVisible(m_showsResult && !isBusy());

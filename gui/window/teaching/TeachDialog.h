@@ -18,13 +18,15 @@ namespace vitrine {
 class ClassList;
 class ResultPanel;
 struct TeachingResult;
+class Training;
+class TrainingForm;
 
-/// Gathers classes of photos, teaches them to the scene's model and shows how well that went. Closing it only hides it,
-/// so that the classes and the model's features of their photos are still there next time.
+/// Gathers classes of photos. It fits a new head to them and shows how well that went, or starts a training run.
+/// Closing it only hides it, so that the classes and the model's features of their photos are still there next time.
 class TeachDialog : public QDialog {
     Q_OBJECT
 public:
-    TeachDialog(Session& session, QWidget* parent);
+    TeachDialog(Session& session, Training& training, QWidget* parent);
 
     /// Each subfolder becomes a class; or the folder itself does, if it has none.
     void addFolders(const QStringList& paths);
@@ -45,6 +47,8 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
+    enum class Level { NewHead, FineTune, FromScratch };
+
     void layOut();
     void chooseFolder();
     void teach();
@@ -57,8 +61,15 @@ private:
     void showStatus(const QString& text, bool isError = false);
     void refresh();
     int hiddenUnits() const;
+    /// The scene's, with the finished weights in place of a snapshot.
+    RunSpec taughtRun() const;
+    void setLevel(Level level);
+    void planTraining();
+    void addPlacePictures();
+    void train();
 
     Session& m_session;
+    Training& m_training;
     Thumbnails m_thumbnails;
     QHash<QString, Vector> m_features;              ///< Only the worker thread touches it.
     std::shared_ptr<const TeachingResult> m_result; ///< The last, which outlives a change that may be undone.
@@ -67,8 +78,11 @@ private:
     bool m_showsResult = false;
     QString m_savedPath;
     bool m_isMlp = false;
+    Level m_level = Level::NewHead;
+    std::vector<PhotoClass> m_trainedFrom;
 
     QLabel* m_subtitle = makeLabel({}, 14, QFont::Normal, "muted");
+    Segments* m_levels = nullptr;
     QPushButton* m_undo = makeButton({}, "tool", "arrow-counterclockwise");
     QPushButton* m_clear = makeButton({}, "tool", "trash3");
     ClassList* m_classes;
@@ -76,6 +90,7 @@ private:
     QStackedWidget* m_pages;
     QLabel* m_ready = makeLabel({}, 18, QFont::DemiBold);
     ResultPanel* m_resultPanel;
+    TrainingForm* m_form = nullptr;
     QWidget* m_headPane = nullptr;
     QLineEdit* m_units;
     QProgressBar* m_progress;
@@ -83,6 +98,7 @@ private:
     QPushButton* m_close = makeButton("Close");
     QPushButton* m_save = makeButton("Save…");
     QPushButton* m_teach = makeButton("Teach", "main");
+    QPushButton* m_train = makeButton("Train", "main");
     QPushButton* m_use = makeButton("Use these classes", "main");
     JobRunner m_runner;
 };

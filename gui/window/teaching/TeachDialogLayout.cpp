@@ -3,6 +3,7 @@
 #include "gui/window/teaching/ClassList.h"
 #include "gui/window/teaching/ResultPanel.h"
 #include "gui/window/teaching/TeachDialog.h"
+#include "gui/window/training/TrainingForm.h"
 
 #include <QLineEdit>
 #include <QProgressBar>
@@ -13,7 +14,7 @@ namespace vitrine {
 namespace {
 
 /// What stands in place of a result.
-QWidget* makeTeachingPrompt(const QString& iconName, QLabel* title, const QString& text, QPushButton* button = nullptr)
+QWidget* makeTeachingPrompt(const QString& iconName, QLabel* title, const QString& text, QWidget* button = nullptr)
 {
     QLabel* words = makeParagraph(text, 14, "muted");
     words->setAlignment(Qt::AlignCenter);
@@ -32,6 +33,9 @@ void TeachDialog::layOut()
     QPushButton* add = makeButton("Add class", "", "plus-lg");
     QPushButton* folder = makeButton({}, "tool", "folder2-open");
     QPushButton* choose = makeButton("Choose a folder…");
+    QPushButton* places = makeButton("Use the built-in pictures");
+    places->setToolTip("Which quarter is the ball in? A small ViT learns that in about a minute");
+    connect(places, &QPushButton::clicked, this, &TeachDialog::addPlacePictures);
     for (const auto& [button, name] :
          {std::pair(folder, "Add a folder of classes"), std::pair(m_undo, "Bring back what was removed"),
           std::pair(m_clear, "Remove all classes")}) {
@@ -51,11 +55,14 @@ void TeachDialog::layOut()
 
     m_pages->addWidget(makeTeachingPrompt(
         "folder2-open", makeLabel("Drop a folder with one subfolder a class", 18, QFont::DemiBold),
-        "Or name classes on the left and drop photos on them. Five photos a class are enough to start.", choose));
+        "Or name classes on the left and drop photos on them. Five photos a class are enough to start.",
+        holding(makeRow({choose, places}))));
     m_pages->addWidget(makeTeachingPrompt(
         "grid-3x3", m_ready,
         "Press Teach. You will see here how often the new head is right, and which photos it mixes up."));
     m_pages->addWidget(m_resultPanel);
+    m_form = new TrainingForm;
+    m_pages->addWidget(m_form);
     m_pages->setContentsMargins(12, 14, 16, 14);
 
     auto* kind = new Segments({"Linear", "MLP"}, [this](int index) {
@@ -79,15 +86,16 @@ void TeachDialog::layOut()
     m_progress->setFixedWidth(220);
     m_status->setObjectName("teachStatus");
     QHBoxLayout* footer =
-        makeRow({m_headPane, m_status, m_progress, m_close, m_save, m_teach, m_use}, 8, {24, 12, 24, 12});
+        makeRow({m_headPane, m_status, m_progress, m_close, m_save, m_teach, m_train, m_use}, 8, {24, 12, 24, 12});
     footer->setStretchFactor(m_status, 1);
 
     m_subtitle->setMinimumWidth(1);
-    QVBoxLayout* all =
-        makeColumn({holding(makeColumn({makeLabel("Teach your own classes", 20, QFont::DemiBold), m_subtitle}, 4,
-                                       {24, 16, 24, 12})),
-                    makeRule(), holding(makeRow({m_classesPane, m_pages}, 0)), makeRule(), holding(footer)},
-                   0);
+    m_levels = new Segments({"New head", "Fine-tune", "From scratch"}, [this](int index) { setLevel(Level(index)); });
+    QWidget* heading = holding(makeColumn({makeLabel("Teach your own classes", 20, QFont::DemiBold), m_subtitle}, 4));
+    QHBoxLayout* header = makeRow({heading, m_levels}, 16, {24, 16, 24, 12});
+    header->setStretchFactor(heading, 1);
+    QVBoxLayout* all = makeColumn(
+        {holding(header), makeRule(), holding(makeRow({m_classesPane, m_pages}, 0)), makeRule(), holding(footer)}, 0);
     all->setStretch(2, 1);
     setLayout(all);
     resize(1160, 640);

@@ -73,7 +73,7 @@ void TeachDialog::use(const QString& photo)
 bool TeachDialog::mayQuit()
 {
     const std::vector<PhotoClass> classes = m_classes->classes();
-    if (photoTotal(classes) > 0 && (!m_result || classes != m_taughtFrom)) {
+    if (photoTotal(classes) > 0 && classes != m_trainedFrom && (!m_result || classes != m_taughtFrom)) {
         const int answer = askUser(parentWidget(), "Quit without teaching your classes?",
                                    "The classes and photos that you gathered are forgotten otherwise.",
                                    {"Back to the classes", "Quit"});

@@ -43,14 +43,14 @@ Teaching::Teaching(Session& session, QWidget* window) : m_session(session), m_wi
 TeachDialog& Teaching::openDialog()
 {
     if (!m_dialog)
-        m_dialog = new TeachDialog(m_session, m_window);
+        m_dialog = new TeachDialog(m_session, m_training, m_window);
     m_dialog->open();
     return *m_dialog;
 }
 
 bool Teaching::mayQuit()
 {
-    return !m_dialog || m_dialog->mayQuit();
+    return (!m_dialog || m_dialog->mayQuit()) && m_training.mayQuit();
 }
 
 void Teaching::keepForNextStart()
@@ -67,6 +67,7 @@ bool Teaching::isBusy() const
 void Teaching::openClasses(const QString& path)
 {
     std::vector<RunSpec> candidates{m_session.scene().run};
+    candidates[0].snapshot.reset();
     for (const QString& model : m_session.ownModels())
         candidates.push_back(m_session.runOf(model));
     m_runner.start([=, this](const Progress& progress) mutable {
@@ -106,6 +107,7 @@ void useClasses(Session& session, const QString& model, const QString& path, con
     session.edit([&](Scene& scene) {
         scene.run = asTaught(scene.run, settings);
         scene.run.classes = path;
+        scene.run.snapshot.reset();
         scene.run.labels = path.isEmpty() ? session.runOf(model).labels : QString();
         scene.figure.classNames.clear();
         scene.figure.classIndices.clear();
@@ -129,9 +131,12 @@ std::vector<ActionSpec> Teaching::actionTable()
         if (const RunSpec run = m_session.scene().run; !run.classes.isEmpty())
             useClasses(m_session, run.model, {});
     };
-    return {{"teach", "Model", "Teach your own classes…", "Ctrl+T", {}, ActionSpec::Nothing, [this] { openDialog(); }},
-            {"open classes", "Model", "Use taught classes…", {}, {}, ActionSpec::Nothing, open},
-            {"own classes", "Model", "Stop using taught classes", {}, {}, ActionSpec::Nothing, leave}};
+    std::vector<ActionSpec> table{
+        {"teach", "Model", "Teach your own classes…", "Ctrl+T", {}, ActionSpec::Nothing, [this] { openDialog(); }},
+        {"open classes", "Model", "Use taught classes…", {}, {}, ActionSpec::Nothing, open},
+        {"own classes", "Model", "Stop using taught classes", {}, {}, ActionSpec::Nothing, leave}};
+    std::ranges::move(m_training.actionTable(), std::back_inserter(table));
+    return table;
 }
 
 } // namespace vitrine

@@ -3,6 +3,7 @@
 #include "gui/engine/jobs/JobRunner.h"
 #include "gui/window/shell/Actions.h"
 #include "gui/window/state/Session.h"
+#include "gui/window/training/Training.h"
 
 namespace vitrine {
 
@@ -18,7 +19,7 @@ public:
     void openClasses(const QString& path);
     /// Asks whether to learn from a folder that has one subfolder a class.
     void offerFolder(const QString& path);
-    // See TeachDialog.
+    // See TeachDialog and Training.
     bool mayQuit();
     void keepForNextStart();
     /// Whether a file of classes is being read or written, or the dialog is at work.
@@ -29,6 +30,7 @@ private:
 
     Session& m_session;
     QWidget* m_window;
+    Training m_training{m_session, m_window};
     TeachDialog* m_dialog = nullptr; ///< The window owns it.
     JobRunner m_runner;
 };

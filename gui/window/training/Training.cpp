@@ -1,0 +1,166 @@
+#include "gui/window/training/Training.h"
+
+#include "gui/engine/training/TrainedModel.h"
+#include "gui/window/training/TrainingWindow.h"
+
+namespace vitrine {
+
+bool Training::isTraining() const
+{
+    return m_run && m_run->isTraining();
+}
+
+void Training::start(const TrainingPlan& plan)
+{
+    delete m_run;
+    m_run = new TrainingWindow(m_session, plan, m_window);
+    m_base = plan.fromScratch ? QString() : plan.base.model;
+    connect(m_run, &TrainingWindow::modelChosen, this, &Training::showModel);
+    showRun();
+}
+
+bool Training::mayQuit()
+{
+    return !m_run || m_run->mayQuit();
+}
+
+void Training::showRun()
+{
+    if (!m_run) {
+        emit m_session.notice("No model is training. Start one under “Teach your own classes”");
+        return;
+    }
+    m_run->show();
+    m_run->activateWindow();
+}
+
+void Training::showModel(const QString& model, const QString& photo, bool besideItsBase)
+{
+    // A fine-tuned model is compared on the photo that is open. A small one knows only pictures like its own.
+    const bool keepsPhoto = photo.isEmpty() || (besideItsBase && !m_base.isEmpty() && !m_session.photos().empty());
+    if (!besideItsBase)
+        m_session.setPage(Page::Model);
+    else if (!pageInfo(m_session.page()).hasPredictions)
+        m_session.setPage(Page::Overview);
+    m_session.setModel(model);
+    if (!keepsPhoto)
+        m_session.addPhoto({photo}); // Its thumbnail comes with its figure.
+    m_session.edit([&](Scene& scene) {
+        scene.run.photo = keepsPhoto ? scene.run.photo : photo;
+        scene.run.inputSize = {};
+        scene.run.snapshot = lastSnapshot;
+        scene.compareModel.clear();
+        scene.comparePhoto.clear();
+        if (!besideItsBase)
+            scene.figure.view = "training";
+    });
+    if (besideItsBase)
+        compareWithBase(model, m_base);
+    m_window->activateWindow();
+}
+
+const TrainedModel* Training::trainedOnScreen() const
+{
+    const auto& run = m_session.rendered().run;
+    // Taught classes belong to the finished weights alone.
+    return run && run->spec.model == m_session.scene().run.model && run->spec.classes.isEmpty()
+               ? run->model->trained.get()
+               : nullptr;
+}
+
+void Training::toggleAxis()
+{
+    const TrainedModel* trained = trainedOnScreen();
+    if (!trained)
+        return;
+    const int last = trained->snapshots.back().step;
+    m_session.edit([&](Scene& scene) {
+        const bool wasOn = movesThroughTraining(scene);
+        const int step = scene.run.snapshot.value_or(lastSnapshot);
+        scene.figure.holdsSnapshot = wasOn && step < last;
+        scene.run.snapshot = wasOn && step >= last ? std::nullopt : std::optional(step);
+    });
+}
+
+void Training::compareWithBase(const QString& model, const QString& base)
+{
+    m_before = base.isEmpty() ? model : base;
+    m_after = model;
+    m_session.setModel(m_before);
+    m_session.edit([&](Scene& scene) {
+        if (base.isEmpty())
+            scene.run.snapshot = 0;
+        scene.run.inputSize = {};
+        scene.figure.columns.clear();
+        scene.figure.rows.clear();
+        scene.comparePhoto.clear();
+        scene.compareModel = model;
+        if (!base.isEmpty() && scene.figure.view == "training") // The base model has no such view.
+            scene.figure.view = "all-positions";
+    });
+}
+
+bool Training::comparesWithBase() const
+{
+    const Scene& scene = m_session.scene();
+    return !m_after.isEmpty() && scene.run.model == m_before && scene.compareModel == m_after;
+}
+
+void Training::toggleComparison()
+{
+    if (comparesWithBase()) {
+        m_session.setModel(m_after);
+        m_session.edit([](Scene& scene) {
+            scene.run.snapshot.reset();
+            scene.compareModel.clear();
+        });
+    } else if (const TrainedModel* trained = trainedOnScreen()) {
+        compareWithBase(QString(m_session.scene().run.model), QString(trained->history.baseModel));
+    }
+}
+
+std::vector<ActionSpec> Training::actionTable()
+{
+    return {
+        {.id = "training run", .menu = "Model", .text = "Show the training run", .run = [this] { showRun(); }},
+        {.id = "training axis",
+         .menu = "Model",
+         .text = "Play through training",
+         .needs = ActionSpec::Figure,
+         .run = [this] { toggleAxis(); },
+         .isOn = [this] { return m_session.axis() == trainingAxis(); },
+         .isPossible =
+             [this] { return trainedOnScreen() && m_session.rendered().view->info().axis != trainingAxis(); }},
+        {.id = "before and after",
+         .menu = "Model",
+         .text = "Compare before and after training",
+         .needs = ActionSpec::Figure,
+         .run = [this] { toggleComparison(); },
+         .isOn = [this] { return comparesWithBase(); },
+         .isPossible =
+             [this] { return comparesWithBase() || (trainedOnScreen() && !pageInfo(m_session.page()).fillsCanvas); }}};
+}
+
+QWidget* makeTrainingButtons(const Actions& actions)
+{
+    QAction* axis = actions["training axis"];
+    QAction* comparison = actions["before and after"];
+    QPushButton* axisButton = makeActionButton(axis, "segment", "Training");
+    QPushButton* comparisonButton = makeActionButton(comparison, "segment", "Before and after");
+    auto* frame = new QFrame;
+    frame->setObjectName("segments");
+    frame->setFixedHeight(32);
+    frame->setLayout(makeRow({axisButton, comparisonButton}, 2, {2, 2, 2, 2}));
+    QWidget* buttons = holding(makeRow({frame}));
+    const auto follow = [=] {
+        axisButton->setVisible(axis->isEnabled());
+        comparisonButton->setVisible(comparison->isEnabled());
+        frame->setVisible(axis->isEnabled() || comparison->isEnabled());
+    };
+    for (QAction* action : {axis, comparison})
+        QObject::connect(action, &QAction::changed, frame, follow);
+    follow();
+    return buttons;
+}
+
+} // namespace vitrine

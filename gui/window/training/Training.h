@@ -1,0 +1,48 @@
+#pragma once
+
+#include "gui/window/shell/Actions.h"
+#include "gui/window/state/Session.h"
+
+#include <QPointer>
+
+namespace vitrine {
+
+struct TrainedModel;
+struct TrainingPlan;
+class TrainingWindow;
+
+/// The window's one training run, and the ways to look at a model that was trained.
+class Training : public QObject {
+public:
+    Training(Session& session, QWidget* window) : m_session(session), m_window(window) {}
+
+    std::vector<ActionSpec> actionTable();
+    bool isTraining() const;
+    /// In place of the last run, which must have ended.
+    void start(const TrainingPlan& plan);
+    /// See TrainingWindow.
+    bool mayQuit();
+
+private:
+    void showRun();
+    void showModel(const QString& model, const QString& photo, bool besideItsBase);
+    /// That of the scene's model, once it is on screen; or null.
+    const TrainedModel* trainedOnScreen() const;
+    void toggleAxis();
+    /// `base` is empty for a model that was trained from scratch, whose first snapshot then stands in.
+    void compareWithBase(const QString& model, const QString& base);
+    bool comparesWithBase() const;
+    void toggleComparison();
+
+    Session& m_session;
+    QWidget* m_window;
+    QPointer<TrainingWindow> m_run; ///< The window owns it.
+    QString m_base;                 ///< Of that run.
+    QString m_before;               ///< The two models that were last compared.
+    QString m_after;
+};
+
+/// For the bottom strip. They show only for a model that was trained.
+QWidget* makeTrainingButtons(const Actions& actions);
+
+} // namespace vitrine
