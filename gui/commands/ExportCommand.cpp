@@ -100,7 +100,7 @@ int exportFigures(const Arguments& arguments)
     requireWritable(tasks);
     const View& view = exportedView(scene);
     const std::optional<ClipOptions> clip = clipOptionsOf(arguments, photos, format);
-    refuseIdleFlags(arguments, scene, view, isAnimation(format) && !clip);
+    refuseIdleFlags(arguments, scene, view, isAnimation(format) && !clip && !movesThroughTraining(scene));
     clip ? checkClip(scene, view, format) : checkFormat(scene, view, format);
 
     // Nothing is kept from one photo to the next but the models, which `models` holds.

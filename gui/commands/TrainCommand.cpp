@@ -3,6 +3,7 @@
 #include "gui/commands/Console.h"
 #include "gui/commands/Interruption.h"
 #include "gui/engine/scene/SettingText.h"
+#include "gui/engine/teaching/PlacePictures.h"
 #include "gui/engine/teaching/Teacher.h"
 #include "gui/engine/training/TrainingRun.h"
 #include "gui/io/Text.h"
@@ -142,7 +143,12 @@ QJsonObject trainingJson(const TrainingEstimate& estimate, const TrainingResult&
 int trainModel(const Arguments& arguments)
 {
     TrainingPlan plan = trainingPlanOf(arguments);
-    const ClassFolder folder = readClassFolder(arguments.folder());
+    const bool isBuiltIn = arguments.folder() == placePictures;
+    if (isBuiltIn) {
+        plan.flips = false;
+        plan.epochs = arguments.count("epochs", plan.fromScratch ? placePicturesEpochs : 0, 10'000);
+    }
+    const ClassFolder folder = readClassFolder(isBuiltIn ? placePicturesFolder() : arguments.folder());
     plan.classes = folder.classes;
     checkTeachable(plan.classes);
     checkTrainingOutput(plan);
@@ -194,6 +200,7 @@ const Command& trainCommand()
         "train",
         "FOLDER -o MODEL_FOLDER",
         "Fine-tune a whole model, or train a small ViT, on a folder that has one subfolder of photos a class.\n"
+        "sample:places stands for built-in pictures, which a small ViT learns in about a minute.\n"
         "After an interruption, the same command resumes from the last finished epoch.",
         {setting::model, setting::inputSize, setting::attentionHeads, setting::normalisation},
         {outputOption("The folder to write, which transformers or timm loads too."),

@@ -43,6 +43,8 @@ const std::vector<const View*>& views()
             VIEW(modelCardView),
             VIEW(filtersView),
             VIEW(positionSimilarityView),
+            VIEW(positionGridView),
+            VIEW(trainingView),
             VIEW(distanceView),
             VIEW(featuresView),
             VIEW(tokenSimilarityView),

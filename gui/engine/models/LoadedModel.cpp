@@ -6,6 +6,7 @@
 #include "gui/engine/models/Words.h"
 #include "gui/engine/scene/Setting.h"
 #include "gui/engine/teaching/ClassesFile.h"
+#include "gui/engine/training/TrainedModel.h"
 #include "gui/io/Text.h"
 
 namespace vitrine {
@@ -33,18 +34,23 @@ QString modelStamp(const QString& name)
 std::shared_ptr<const LoadedModel> tryGetCheckpoint(CacheAccess& access, const RunSpec& spec, bool usesHead)
 {
     const Scene scene{spec};
-    const QString named =
-        cacheKey(spec.model, spec.attentionHeads, setting::normalisation.get(scene), setting::scoring.get(scene));
+    const QString named = cacheKey(spec.model, spec.attentionHeads, setting::normalisation.get(scene),
+                                   setting::scoring.get(scene), setting::snapshot.get(scene));
     auto loaded = access.tryGet(cacheKey("model", named), [=, name = spec.model](CacheAccess& waiting) {
         const SourceFile files(name, [name] { return modelStamp(name); });
-        const ModelSource source = modelSource(name);
-        Model read = loadModel(toPath(source.require(name)), loadOptionsOf(spec), waiting.progress());
+        ModelSource source = modelSource(name);
+        const QString path = source.require(name);
+        const auto trained = readTrainedModel(path, spec.snapshot, source.warnings);
+        if (spec.snapshot)
+            source.title += QString(", step %1").arg(trained->snapshot().step);
+        Model read = loadModel(toPath(spec.snapshot ? trained->snapshot().model : path), loadOptionsOf(spec),
+                               waiting.progress());
         read.warnings.insert(read.warnings.end(), source.warnings.begin(), source.warnings.end());
         const auto model = std::make_shared<const Model>(std::move(read));
         const auto level = [&](int channel) { return std::clamp(qRound(255 * model->recipe.mean[channel]), 0, 255); };
         const QString key = cacheKey(named, files.stamp);
         const QColor blank(level(0), level(1), level(2));
-        return LoadedModel{key, key, source.title, model->shape, model, blank, {}, files};
+        return LoadedModel{key, key, source.title, model->shape, model, blank, {}, files, {}, {}, trained};
     });
     if (loaded)
         access.warn(standingWarnings(loaded->model->warnings, spec, usesHead));
@@ -142,7 +148,9 @@ QString wholeFingerprintOf(CacheAccess& access, const RunSpec& spec)
     if (const auto found = known.find<QString>(stamp))
         return *found;
     CacheAccess reading(access.cache(), access.progress()); // Its own, so that a model that is not wanted becomes idle.
-    const auto model = tryGetBackbone(reading, spec);
+    RunSpec finished = spec;
+    finished.snapshot.reset();
+    const auto model = tryGetBackbone(reading, finished);
     return *CacheAccess(known, access.progress()).compute(model->source.stamp, [&](CacheAccess&) {
         return QString::fromStdString(wholeFingerprint(*model->model, access.progress()));
     });

@@ -13,6 +13,7 @@ namespace vitrine {
 struct LoadOptions;
 struct Model;
 struct TaughtClasses;
+struct TrainedModel;
 struct Words;
 
 struct LoadedModel {
@@ -27,6 +28,8 @@ struct LoadedModel {
     SourceFile source;                   ///< The checkpoint, or the file of taught classes.
     std::optional<InputSize> taughtSize; ///< At which its classes were taught, if their file says.
     std::shared_ptr<const Words> words;  ///< Where its classes are words; otherwise null.
+    /// Null unless it was trained here.
+    std::shared_ptr<const TrainedModel> trained;
 
     /// What its list of scores is called.
     QString classesHeading() const { return words ? "Among these words" : untaught ? "Your classes" : "Predictions"; }

@@ -148,6 +148,11 @@ VITRINE_SETTING(bool, simple, false,
     .scope = ForEveryView,
     .control = {Kind::Segments, "Detail", {"Full", "Simple"}})
 
+VITRINE_SETTING(bool, holdsSnapshot, false,
+    .flag = "hold-snapshot", .text = switchTo(true),
+    .help = "An animation stays at the --snapshot, and goes through the layers.",
+    .scope = ForEveryView | SharedByPages | ResetWithModel)
+
 VITRINE_SETTING(std::vector<GridColumn>, columns, std::vector<GridColumn>(),
     .flag = "column", .text = listOf<std::vector<GridColumn>>(columnText(), maximumColumns),
     .help = "A column of a grid: input or a view, then ,FLAG=VALUE and ,heading=TEXT. Repeatable.",

@@ -5,6 +5,12 @@ VITRINE_SETTING(QString, model, QStringLiteral("vit-b16"),
     .help = "A folder or weight file, a catalog name or a hub id (default: vit-b16).",
     .scope = Saved)
 
+/// The steps of training after which the weights are taken, or lastSnapshot.
+VITRINE_SETTING(std::optional<int>, snapshot, std::nullopt,
+    .flag = "snapshot", .text = snapshotText(),
+    .help = "A step of the model's training, or last. An animation then goes through training.",
+    .scope = ResetWithModel)
+
 VITRINE_SETTING(InputSize, inputSize, InputSize(),
     .flag = "input-size", .text = inputSizeText(),
     .help = "N or WxH, a multiple of the patch. photo or photo:N keeps the photo's shape.",

@@ -43,6 +43,8 @@ std::vector<RunSpec> Scene::runs() const
     if (!compares())
         return {run};
     RunSpec other = compareModel.isEmpty() ? run : withModel(run, compareModel);
+    if (!compareModel.isEmpty()) // So a snapshot can stand beside its finished model.
+        other.snapshot.reset();
     if (!comparePhoto.isEmpty())
         other.photo = comparePhoto;
     return {run, other};

@@ -44,6 +44,7 @@ enum class LayerSteps { Off, Slides, Animation };
 
 inline constexpr int maximumColumns = 8;
 inline constexpr int maximumRows = 12;
+inline constexpr int lastSnapshot = 1'000'000'000; ///< The finished model, whatever its step.
 
 /// One column of a grid.
 struct GridColumn {

@@ -232,6 +232,17 @@ TextForm<std::optional<Normalisation>> normalisationText()
     return optionalOf<Normalisation>({"NORMALISATION", formatNormalisation, parseNormalisation});
 }
 
+TextForm<std::optional<int>> snapshotText()
+{
+    const auto parse = [](const QString& flag, const QString& text) {
+        if (captures(R"(last|\d{1,9})", text).isEmpty())
+            refuseValue(flag, text, "a step of training, or last");
+        return text == "last" ? lastSnapshot : text.toInt();
+    };
+    return optionalOf<int>(
+        {"STEP", [](int step) { return step == lastSnapshot ? "last" : QString::number(step); }, parse});
+}
+
 TextForm<Query> queryText()
 {
     return {"QUERY", formatQuery, parseQuery};

@@ -46,6 +46,7 @@ TextForm<int> tenthsText();
 TextForm<InputSize> inputSizeText();
 TextForm<LayerRange> layerRangeText();
 TextForm<int> headText();
+TextForm<std::optional<int>> snapshotText();
 TextForm<Query> queryText();
 TextForm<GridColumn> columnText();
 TextForm<std::optional<Normalisation>> normalisationText();

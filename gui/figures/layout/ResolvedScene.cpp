@@ -1,5 +1,6 @@
 #include "gui/figures/layout/ResolvedScene.h"
 
+#include "gui/engine/training/TrainedModel.h"
 #include "gui/figures/drawing/AlteredPhoto.h"
 #include "gui/figures/drawing/Chart.h"
 #include "gui/figures/layout/Comparison.h"
@@ -93,6 +94,8 @@ Caption captionOf(const View& view, const ViewInput& input)
         input.run->model->words && (namesClass(view, input.spec) || view.info().name == "predictions");
     if (const QString& prompt = input.run->spec.prompt; scoresWords && prompt != RunSpec().prompt)
         caption.subtitle += prompt == "{}" ? "; no prompt" : "; prompt “" + isolated(prompt) + "”";
+    if (const auto& trained = input.run->model->trained; input.run->spec.snapshot)
+        caption.subtitle += QString("; step %1 of %2").arg(trained->snapshot().step).arg(trained->history.steps());
     if (const QStringList phrases = experimentPhrases(input.run->spec); !phrases.isEmpty())
         caption.subtitle += "; " + phrases.join(", ");
     if (const Size size = input.geometry().input; size != input.run->shape().inputSize && !view.info().statesInputSize)

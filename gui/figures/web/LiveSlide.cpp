@@ -142,7 +142,7 @@ QJsonObject storePredictions(const Run& run, const Sheet& sheet)
 bool isLiveOnPage(const Scene& scene)
 {
     return !scene.compares() && !scene.figure.isGrid() && scene.figure.layer != FigureSpec::poolLayer &&
-           !(scene.figure.view == "heads" && scene.figure.sortsByVote) &&
+           !(scene.figure.view == "heads" && scene.figure.sortsByVote) && !movesThroughTraining(scene) &&
            QStringList{"", "rollout", "attention", "heads"}.contains(scene.figure.view);
 }
 

@@ -2,6 +2,7 @@
 
 #include "gui/window/shell/PhotoStrip.h"
 #include "gui/window/shell/PlaybackStrip.h"
+#include "gui/window/training/Training.h"
 #include "gui/window/widgets/Style.h"
 #include "gui/window/widgets/Widgets.h"
 
@@ -22,9 +23,10 @@ QWidget* makeBottomStrip(Session& session, FileOpener& opener, const Actions& ac
     QObject::connect(&session, &Session::renderedChanged, axis, [=, &session] {
         const View* view = session.rendered().view;
         const PageInfo& page = view ? view->page() : pages().front();
-        axis->setVisible(view && page.hint.isEmpty());
+        const bool hasHint = !page.hint.isEmpty() && session.axis() != trainingAxis();
+        axis->setVisible(view && !hasHint);
         hint->setText(view && view->info().sweeps ? "Click a bar or a cell to open that experiment." : page.hint);
-        hint->setVisible(!page.hint.isEmpty());
+        hint->setVisible(hasHint);
         name->setText(layers->name());
         experiment->setVisible(page.panel != PageInfo::Panel::Experiments && session.scene().run.isExperiment());
         play->setEnabled(layers->isEnabled());
@@ -44,7 +46,8 @@ QWidget* makeBottomStrip(Session& session, FileOpener& opener, const Actions& ac
     strip->setObjectName("bar");
     strip->setFixedHeight(64);
     auto* photos = new PhotoStrip(session);
-    QHBoxLayout* row = makeRow({axis, hint, stretch, experiment, photos, add}, 6, {24, 0, 20, 0});
+    QHBoxLayout* row =
+        makeRow({axis, hint, makeTrainingButtons(actions), stretch, experiment, photos, add}, 6, {24, 0, 20, 0});
     row->insertSpacing(2, 10);
     row->setStretchFactor(photos, 1000); // The photos take the spare room, as far as they can use it.
     strip->setLayout(row);
