@@ -46,7 +46,7 @@ void BlockGradient::throughMlp(int layer, MatrixRef dz, Block* dBlock)
     // MLP(x) = GELU(x W_1 + b_1) W_2 + b_2
     const MatrixRef dBranch = intoBranch(dz, block.mlpScale);
     if (dBlock) {
-        const MatrixRef activated = dActivated; // Computed again, in the place that its gradient then takes.
+        const MatrixRef& activated = dActivated; // Computed again, in the place that its gradient then takes.
         activate(m_model.activation, m_values.widened(layer), activated);
         dBlock->narrow.addOuterProducts(activated, dBranch);
         addScaleGradient(block.narrow, activated, dz, dBlock->mlpScale);

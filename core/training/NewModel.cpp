@@ -3,6 +3,7 @@
 #include "core/base/Error.h"
 #include "core/model/Model.h"
 
+#include <cmath>
 #include <random>
 #include <set>
 
@@ -65,13 +66,15 @@ ModelShape smallVitShape(const SmallVit& sizes, Size inputSize, int classes)
 Model randomVit(const ModelShape& shape, std::vector<std::string> labels, int seed)
 {
     std::mt19937 generator(seed);
-    std::normal_distribution<float> normal(0, 0.02F);
-    const auto random = [&](int rows, int columns) {
+    std::normal_distribution<float> normal;
+    const auto random = [&](int rows, int columns, float deviation) {
         Matrix values(rows, columns);
-        std::generate_n(values.data(), values.size(), [&] { return normal(generator); });
+        std::generate_n(values.data(), values.size(), [&] { return deviation * normal(generator); });
         return values;
     };
-    const auto linear = [&](int outputs, int inputs) { return Linear(random(outputs, inputs), Vector::Zero(outputs)); };
+    const auto linear = [&](int outputs, int inputs) {
+        return Linear(random(outputs, inputs, 1 / std::sqrt(float(inputs))), Vector::Zero(outputs));
+    };
     const int width = shape.width;
     const LayerNorm norm{Vector::Ones(width), Vector::Zero(width)};
 
@@ -79,9 +82,9 @@ Model randomVit(const ModelShape& shape, std::vector<std::string> labels, int se
     Embedding& embedding = model.embedding;
     embedding.trainedGrid = {shape.inputSize.height / shape.patchSize, shape.inputSize.width / shape.patchSize};
     embedding.projection = linear(width, 3 * shape.patchSize * shape.patchSize);
-    embedding.prefixTokens = random(1, width);
-    embedding.prefixPositions = random(1, width);
-    embedding.patchPositions = random(embedding.trainedGrid.count(), width);
+    embedding.prefixTokens = random(1, width, 0.02F);
+    embedding.prefixPositions = random(1, width, 0.02F);
+    embedding.patchPositions = random(embedding.trainedGrid.count(), width, 0.02F);
     for (int layer = 0; layer < shape.layers; ++layer)
         model.blocks.push_back({.attentionNorm = norm,
                                 .qkv = linear(3 * width, width),
@@ -100,6 +103,8 @@ void requireTrainable(const ModelShape& shape, const std::string& subject)
     static const std::set<std::string> families = {"ViT", "DeiT", "DeiT III", "DINOv2"};
     if (!families.contains(shape.family))
         refuseToTrain(subject, "A model of the family " + shape.family);
+    if (shape.poolsByAttention())
+        refuseToTrain(subject, "A ViT that pools by attention, as SigLIP does,");
     if (shape.channels != 3)
         refuseToTrain(subject, "A model of grey levels");
 }
@@ -111,8 +116,6 @@ Model forFineTuning(Model base, Library library, Size inputSize, std::vector<std
     requireTrainable(base.shape, {});
     if (embedding.norm)
         refuseToTrain({}, "A ViT with CLIP's norm before its blocks");
-    if (readout.pooling > Pooling::MeanAndMax)
-        refuseToTrain({}, "A ViT that pools by attention");
 
     const Grid grid{inputSize.height / base.shape.patchSize, inputSize.width / base.shape.patchSize};
     base.shape.parameters.embedding += std::int64_t(grid.count() - embedding.trainedGrid.count()) * base.shape.width;

@@ -14,7 +14,7 @@ struct Model;
 
 /// Throws Error::Code::Usage unless the input is square, and its side a multiple of the grid.
 ModelShape smallVitShape(const SmallVit& sizes, Size inputSize, int classes);
-/// Its other weights are drawn from a normal distribution with a deviation of 0.02, as in transformers.
+/// Its other weights are normal, with a deviation of 1 / √inputs in a layer, and of 0.02 in the positions.
 Model randomVit(const ModelShape& shape, std::vector<std::string> labels, int seed);
 
 /// Throws Error::Code::Model, naming the family, for a model that cannot be trained. `subject` is the model's name.

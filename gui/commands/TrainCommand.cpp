@@ -69,11 +69,11 @@ QString optimizerName(const TrainingPlan& plan)
 void printEstimate(const TrainingEstimate& estimate)
 {
     const TrainingPlan& plan = estimate.plan;
-    printNote(QString("Training on %1 photos at %2 px, with %3 held out: %4 steps of %5 photos, by %6 at a rate of %7.")
+    printNote(QString("Training on %1 photos at %2 px, with %3 held out: %4 of %5 photos, by %6 at a rate of %7.")
                   .arg(estimate.trainingPhotos)
                   .arg(estimate.shape.inputSize.width)
                   .arg(estimate.heldOutPhotos)
-                  .arg(plan.steps)
+                  .arg(QString::number(plan.steps) + (plan.steps == 1 ? " step" : " steps"))
                   .arg(plan.batch)
                   .arg(optimizerName(plan))
                   .arg(plan.learningRate));

@@ -2,6 +2,7 @@
 
 #include "core/training/Parameters.h"
 #include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/LoadedModel.h"
 #include "gui/engine/training/TrainingRun.h"
 #include "gui/io/SafeFile.h"
 #include "gui/io/Text.h"
@@ -88,9 +89,10 @@ void checkTrainingOutput(const TrainingPlan& plan)
 {
     const QString output = realPathOf(plan.output);
     if (const auto base = plan.fromScratch ? std::nullopt : modelSource(plan.base.model).find())
-        if ((realPathOf(*base) + '/').startsWith(output + '/'))
-            throw makeError(Error::Code::Usage, plan.output, "This would replace the base model.",
-                            "Choose a new name for the model's folder.");
+        for (const auto& file : checkpointFiles(toPath(*base), loadOptionsOf(plan.base))) // An adapter's base too.
+            if ((realPathOf(QFileInfo(file).path()) + '/').startsWith(output + '/'))
+                throw makeError(Error::Code::Usage, plan.output, "This would replace the base model.",
+                                "Choose a new name for the model's folder.");
     requireReplaceable(plan.output);
     requireOwnWorkFolder(workFolderOf(output));
     if (const QFileInfo parent(QFileInfo(output).path()); !parent.isDir() || !parent.isWritable())

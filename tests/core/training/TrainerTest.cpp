@@ -192,10 +192,19 @@ private slots:
 
     void otherModelsAreRefusedByName()
     {
-        VERIFY_REFUSED(withNewHead("timm-hybrid"), "ViT hybrid");
-        VERIFY_REFUSED(withNewHead("timm-clip"), "CLIP");
-        for (const char* family : {"CLIP", "SigLIP", "DINOv3", "MAE"})
-            VERIFY_REFUSED(requireTrainable(describeModel(modelFixture(QString(family).toLower())), "model"), family);
+        const std::map<QString, QString> names{{"clip", "CLIP"},
+                                               {"timm-clip", "CLIP"},
+                                               {"siglip", "SigLIP"},
+                                               {"siglip-classifier", "SigLIP"},
+                                               {"timm-siglip", "SigLIP"},
+                                               {"timm-map", "pools by attention"},
+                                               {"dinov3", "DINOv3"},
+                                               {"timm-dinov3", "DINOv3"},
+                                               {"mae", "MAE"},
+                                               {"timm-hybrid", "ViT hybrid"}};
+        for (const auto& entry : names)
+            VERIFY_REFUSED(forFineTuning(loadModel(modelFixture(entry.first)), Library::Timm, {32, 32}, {"a", "b"}),
+                           entry.second);
         const ScratchModel bare("vit");
         bare.remove("config.json");
         VERIFY_REFUSED(formatOf(bare.path(), {.attentionHeads = 3}), "no config.json");
