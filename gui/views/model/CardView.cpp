@@ -123,8 +123,10 @@ void drawParameterBars(const Pane& pane, const QRectF& area)
                                    : "the patch filters and the positions",
         "queries, keys, values and output projections", "widening and narrowing, in every layer",
         "LayerNorms, and any LayerScale",
-        shape.classes > 0 ? "the classification head, for " + countText(shape.classes, "class", "classes")
-                          : "this model has no classes"};
+        shape.takesWords() && (shape.classes == 0 || pane.input.run->model->words)
+            ? "the cosine's scale, and its bias or the projection before it"
+        : shape.classes > 0 ? "the classification head, for " + countText(shape.classes, "class", "classes")
+                            : "this model has no classes"};
 
     const double pitch = area.height() / double(parts.size() + 1);
     const bool stacks = pitch >= 44; // The bar stands under its name, not beside it.
@@ -139,7 +141,7 @@ void drawParameterBars(const Pane& pane, const QRectF& area)
         figure.text({row.right() - 4.4 * size, y}, parts[i] > 0 ? magnitudeText(double(parts[i])) : "none",
                     pane.strong(size), Align::Right);
         if (parts[i] > 0)
-            figure.text({row.right(), y}, shareText(share), pane.muted(size), Align::Right);
+            figure.text({row.right(), y}, share < 1e-4 ? "<0.01%" : shareText(share), pane.muted(size), Align::Right);
         const QRectF track =
             stacks ? QRectF(row.left(), y + 16, row.width(), 12) : QRectF(row.left() + 86, y - 4, row.width() - 196, 8);
         figure.box(track, 3, pane.colours.field);
