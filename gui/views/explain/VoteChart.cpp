@@ -45,7 +45,9 @@ public:
                      {.heading = QString("Layer %1, MLP").arg(layer + 1), .note = "with the block's biases"}, nullptr);
         }
         const HeadId chosen = m_pane.input.at.headId();
-        m_figure.box(cell(chosen.layer, chosen.head).adjusted(-2, -2, 2, 2), 4, {}, m_pane.colours.accent, 2.5);
+        const QRectF ring = cell(chosen.layer, chosen.head).adjusted(-2, -2, 2, 2);
+        m_figure.box(ring.adjusted(-1.5, -1.5, 1.5, 1.5), 5, {}, m_pane.colours.panel, 5.5);
+        m_figure.box(ring, 4, {}, m_pane.colours.accent, 2.5);
         drawTotals();
         if (!m_pane.hasColourBar)
             return;
@@ -138,7 +140,7 @@ private:
                                  ? voteText(vote, false)
                                  : QString::number(vote, 'f', rect.width() < 40 ? 1 : 2).replace('-', u'−');
         const bool isLarge = std::abs(share) >= (m_pane.input.spec.simple ? 0.3 : 0.08);
-        if (isLarge && rect.height() >= 12 && textWidth(text, style) + 2 <= rect.width())
+        if (isLarge && rect.width() >= 22 && rect.height() >= 12 && textWidth(text, style) + 2 <= rect.width())
             m_figure.text(rect.center(), text, style, Align::Centre);
         if (!m_pane.isLive)
             return;
