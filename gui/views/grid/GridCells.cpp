@@ -55,9 +55,12 @@ std::vector<GridCells::Legend> settleScales(std::vector<std::vector<GridCells::C
     for (const auto& [kind, cells] : kinds) {
         ColourScale scale = cells[0]->scale;
         if (!shares) {
-            legends.push_back({{.colours = scale.colours}, "each map on its own scale", [](double value) {
-                                   return QString(value > 0 ? "high" : "low");
-                               }});
+            legends.push_back(
+                {{.colours = scale.colours},
+                 "each map on its own scale",
+                 [isSigned = scale.colours == ColourMap::Diverging](double value) {
+                     return QString(value > 0 ? (isSigned ? "for" : "high") : isSigned ? "against" : "low");
+                 }});
             continue;
         }
         for (const GridCells::Cell* cell : cells)
