@@ -32,7 +32,7 @@ struct LoadedModel {
     std::shared_ptr<const TrainedModel> trained;
 
     /// What its list of scores is called.
-    QString classesHeading() const { return words ? "Among these words" : untaught ? "Your classes" : "Predictions"; }
+    QString classesHeading() const { return words ? "Your words" : untaught ? "Your classes" : "Predictions"; }
     std::size_t bytes() const
     {
         return sizeof(float) * (shape.parameters.total() + shape.parameters.decoder) + source.bytes.size();
