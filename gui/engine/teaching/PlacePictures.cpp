@@ -38,7 +38,7 @@ QImage drawPlacePicture(Qt::Alignment corner, QRandomGenerator& random)
     }
 
     QImage picture(placePictureSide, placePictureSide, QImage::Format_RGB32);
-    picture.fill(QColor(128, 128, 128));
+    picture.fill(QColor(176, 176, 176)); // On mid-grey, which is zero, the ball would count as high-norm tokens.
     QPainter painter(&picture);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(Qt::NoPen);

@@ -11,7 +11,7 @@ namespace vitrine {
 /// Stands for their folder on the command line.
 inline const QString placePictures = "sample:places";
 /// Enough for a small ViT. They must not be mirrored.
-inline constexpr int placePicturesEpochs = 30;
+inline constexpr int placePicturesEpochs = 20;
 
 /// One subfolder a class. They are drawn into the data folder the first time. Throws Error::Code::Write.
 QString placePicturesFolder(const Progress& progress = {});

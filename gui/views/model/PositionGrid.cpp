@@ -11,15 +11,15 @@ namespace {
 
 constexpr int mostPositionTiles = 16; // along a side
 
-/// All tiles in one image, with a clear pixel between them.
-QImage positionGridImage(const PositionGrid& positions)
+/// All tiles in one image, with a pixel of `gap` between them.
+QImage positionGridImage(const PositionGrid& positions, const QColor& gap)
 {
     const Grid grid = positions.maps[0].grid;
     const ColourScale scale = tiles::cosineScale();
     const auto& colours = colourTable(scale.colours);
     QImage image(positions.tiles.columns * (grid.columns + 1) - 1, positions.tiles.rows * (grid.rows + 1) - 1,
-                 QImage::Format_ARGB32);
-    image.fill(Qt::transparent);
+                 QImage::Format_RGB32);
+    image.fill(gap);
     for (int tile = 0; tile < positions.tiles.count(); ++tile) {
         const Patch place = positions.tiles.patch(tile);
         for (int i = 0; i < grid.count(); ++i)
@@ -36,7 +36,7 @@ public:
         : View({.name = "all-positions",
                 .label = "All positions",
                 .page = Page::Model,
-                .section = "What it has learned"})
+                .section = "What training formed"})
     {
     }
 
@@ -101,7 +101,7 @@ std::shared_ptr<const PositionGrid> positionGridOf(const ViewInput& input)
 
 void drawPositionGrid(const Pane& pane, const QRectF& area, const PositionGrid& positions)
 {
-    const QImage image = positionGridImage(positions);
+    const QImage image = positionGridImage(positions, pane.colours.line);
     const QRectF rect = fitted(std::clamp(double(image.width()) / image.height(), 0.25, 4.0),
                                area.adjusted(0, 0, 0, pane.hasColourBar ? -flatBarHeight - 10 : 0), Qt::AlignTop);
     pane.figure.add(Picture{rect, 0, {{image, rect, Picture::Kind::Blocks}}});

@@ -59,8 +59,8 @@ void drawTrainingLoss(const Pane& pane, const QRectF& rect, const TrainingHistor
         highest = std::max(highest, points.back().y());
     }
     const qsizetype reached = pointsUpTo(points, step);
-    const QRectF area =
-        drawTrainingCard(pane, rect, "Loss", reached > 0 ? scoreText(points[reached - 1].y()) : QString());
+    const QRectF area = drawTrainingCard(pane, rect, "Loss",
+                                         reached > 0 ? QString::number(points[reached - 1].y(), 'f', 3) : QString());
     drawTrainingCurve(pane, Chart::draw(pane, area, trainingStepAxis(history), Axis::covering(0, highest)), points,
                       reached);
 }

@@ -20,7 +20,7 @@ public:
         : View({.name = "training",
                 .label = "Training",
                 .page = Page::Model,
-                .section = "What it has learned",
+                .section = "What training formed",
                 .axis = trainingAxis(),
                 .unsuitable = lacksTraining})
     {
@@ -43,7 +43,9 @@ public:
         const auto pictures = pane.input.access.require(
             run->key, [run](CacheAccess& waiting) { return TrainingPictures(*run, waiting.progress()); });
         const TrainedModel& trained = *run->model->trained;
-        drawTraining(pane, area, trained.history, trained.snapshot().step, *pictures);
+        TrainingHistory history = trained.history;
+        history.plannedSteps = history.steps(); // A run that was stopped still fills its charts.
+        drawTraining(pane, area, history, trained.snapshot().step, *pictures);
     }
 
     double heightFor(const ViewInput&, double width) const override { return std::max(460.0, width); }

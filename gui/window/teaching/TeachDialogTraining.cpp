@@ -46,6 +46,7 @@ void TeachDialog::addPlacePictures()
             m_form->setFlips(false);
             m_form->setEpochs(placePicturesEpochs);
             setLevel(Level::FromScratch);
+            m_levels->setFocus(); // From Close, which Enter would press.
         };
     });
 }

@@ -69,7 +69,7 @@ TrainingForm::TrainingForm()
     m_epochs = addField("Epochs", "How often it goes through all of the photos");
     m_batch = addField("Batch", "The photos of one step");
     m_rate = addField("Learning rate", "At its peak: it warms up, then falls along a cosine");
-    m_size = addField("Input size", "In pixels. Half the size takes about a quarter of the time");
+    m_size = addField("Input size", "The side that photos are resized to, in pixels");
     addRow("Mirror photos", m_flipChoice, "Turn it off where left and right decide the class");
     m_name = addField("Name", {});
     addRow("Save in", m_folderButton, {});
