@@ -95,7 +95,8 @@ Caption captionOf(const View& view, const ViewInput& input)
     if (const QString& prompt = input.run->spec.prompt; scoresWords && prompt != RunSpec().prompt)
         caption.subtitle += prompt == "{}" ? "; no prompt" : "; prompt “" + isolated(prompt) + "”";
     if (const auto& trained = input.run->model->trained; input.run->spec.snapshot)
-        caption.subtitle += QString("; step %1 of %2").arg(trained->snapshot().step).arg(trained->history.steps());
+        caption.subtitle +=
+            QString("; step %1 of %2").arg(countText(trained->snapshot().step), countText(trained->history.steps()));
     if (const QStringList phrases = experimentPhrases(input.run->spec); !phrases.isEmpty())
         caption.subtitle += "; " + phrases.join(", ");
     if (const Size size = input.geometry().input; size != input.run->shape().inputSize && !view.info().statesInputSize)
