@@ -60,7 +60,8 @@ def time_vitrine(program: Path, row: Row, threads: int, scratch: Path) -> tuple[
     """The median step in milliseconds, and the peak memory in bytes."""
     flags = f"--json --steps {row.steps} --batch {row.batch} --input-size {row.input_size} --threads {threads}"
     command = [str(program), "train", str(scratch / "photos"), "-o", str(scratch / "model"), *flags.split()]
-    command += ["--hold-out", "0", "--snapshot-space", "0", *(["--model", row.base] if row.base else ["--from-scratch"])]
+    command += ["--hold-out", "0", "--snapshot-space", "0"]
+    command += ["--model", row.base] if row.base else ["--from-scratch"]
     done = subprocess.run([sys.executable, "-c", RUN_AND_PRINT_PEAK, *command], capture_output=True, text=True)
     if done.returncode != 0:
         sys.exit(done.stderr)
