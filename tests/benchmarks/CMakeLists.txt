@@ -1,4 +1,4 @@
-add_executable(window_benchmark WindowBenchmark.cpp)
+add_executable(window_benchmark WindowBenchmark.cpp PlaybackBenchmark.cpp)
 add_executable(memory_benchmark MemoryBenchmark.cpp)
 foreach(benchmark window_benchmark memory_benchmark)
     set_target_properties(${benchmark} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

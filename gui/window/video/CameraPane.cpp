@@ -8,6 +8,7 @@
 #include "gui/window/video/LivePlayer.h"
 #include "gui/window/widgets/Style.h"
 
+#include <QEvent>
 #include <QPainter>
 
 namespace vitrine {
@@ -42,7 +43,7 @@ private:
     bool m_isCollecting = false;
 };
 
-CameraPane::CameraPane(Session& session, ClassList& classes)
+CameraPane::CameraPane(Session& session, ClassList& classes, QWidget& pages)
     : m_session(session), m_classes(classes), m_preview(new CameraPreview)
 {
     m_preview->setAccessibleName("The camera's picture");
@@ -54,11 +55,20 @@ CameraPane::CameraPane(Session& session, ClassList& classes)
     heading->setStretchFactor(m_state, 1);
     m_buttons->setContentsMargins({});
     m_buttons->setSpacing(8);
-    QVBoxLayout* column = makeColumn({holding(heading), m_preview, holding(m_buttons)}, 10);
+    QVBoxLayout* column = makeColumn({holding(heading), m_preview, holding(m_buttons)}, 10, {12, 14, 24, 14});
     column->setStretchFactor(m_preview, 1);
     setLayout(column);
+    hide();
     m_sinceExample.start();
 
+    m_button->setCheckable(true);
+    m_button->setAccessibleName("Collect examples with the camera");
+    m_button->setToolTip(m_button->accessibleName());
+    m_button->installEventFilter(this);
+    connect(m_button, &QPushButton::toggled, this, [this, &pages](bool isOn) {
+        (isOn ? &pages : this)->hide();
+        (isOn ? this : &pages)->show();
+    });
     connect(&classes, &ClassList::changed, this, &CameraPane::makeButtons);
     connect(&m_runner, &JobRunner::failed, this, [this](const Error& error) {
         turnOff();
@@ -69,6 +79,13 @@ CameraPane::CameraPane(Session& session, ClassList& classes)
 CameraPane::~CameraPane()
 {
     turnOff();
+}
+
+bool CameraPane::eventFilter(QObject*, QEvent* event)
+{
+    if (event->type() == QEvent::EnabledChange || event->type() == QEvent::Hide)
+        m_button->setChecked(false);
+    return false;
 }
 
 void CameraPane::showEvent(QShowEvent*)
@@ -98,7 +115,7 @@ void CameraPane::turnOn()
     turnOff();
     m_feed = startChosenCamera();
     m_state->setText("The camera is on. Pictures are saved only while you hold a button. Move the object meanwhile.");
-    takeNext();
+    takeNext({});
 }
 
 void CameraPane::turnOff()
@@ -111,30 +128,32 @@ void CameraPane::turnOff()
     m_buttons->parentWidget()->setEnabled(false);
 }
 
-void CameraPane::takeNext()
+void CameraPane::takeNext(const QImage& shown)
 {
     constexpr int exampleMilliseconds = 200; // Closer ones are nearly the same picture.
-    const QString name =
-        !m_owed.isEmpty() || m_sinceExample.elapsed() < exampleMilliseconds ? std::exchange(m_owed, {}) : m_held;
+    // It is the picture on screen that is kept. The next may come after the button is up, and show something else.
+    const QString name = shown.isNull() ? QString()
+                         : !m_owed.isEmpty() || m_sinceExample.elapsed() < exampleMilliseconds
+                             ? std::exchange(m_owed, {})
+                             : m_held;
     if (!name.isEmpty())
         m_sinceExample.start();
-    m_runner.start([=, this, feed = m_feed](const Progress& progress) {
+    m_runner.start([=, this, feed = m_feed](const Progress& progress) -> std::function<void()> {
+        if (!name.isEmpty()) {
+            const QByteArray file = encodeImage(shown, "jpeg", 95);
+            return [=, this, path = keepFile(keptFolder(), digestOf(file) + "/From the camera.jpg", file)] {
+                m_gaveExamples = true;
+                m_classes.merge({{name, {path}}});
+                takeNext({});
+            };
+        }
         const std::optional<Frame> frame = feed->take(progress);
         if (!frame)
             throw Cancelled();
-        QString path;
-        if (!name.isEmpty()) {
-            const QByteArray file = encodeImage(frame->pixels, "jpeg", 95);
-            path = keepFile(keptFolder(), digestOf(file) + "/From the camera.jpg", file);
-        }
-        return [=, this, picture = frame->pixels.convertToFormat(QImage::Format_RGB32)] {
+        return [this, picture = frame->pixels.convertToFormat(QImage::Format_RGB32)] {
             m_buttons->parentWidget()->setEnabled(true);
             m_preview->setPicture(picture, !m_held.isEmpty());
-            if (!path.isEmpty()) {
-                m_gaveExamples = true;
-                m_classes.merge({{name, {path}}});
-            }
-            takeNext();
+            takeNext(picture);
         };
     });
 }

@@ -18,25 +18,31 @@ class ClassList;
 class CameraPane : public QWidget {
     Q_OBJECT
 public:
-    CameraPane(Session& session, ClassList& classes);
+    /// It takes the place of `pages` while its button is checked.
+    CameraPane(Session& session, ClassList& classes, QWidget& pages);
     ~CameraPane() override;
 
+    /// For the dialog to place. Disabling it, as the dialog does while it works, puts the pane away.
+    QPushButton* button() const { return m_button; }
     /// If it gave examples since the last call, shows the live camera in the window, with the relevance of its
     /// prediction.
     void showLiveIfUsed();
 
 protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
     void showEvent(QShowEvent* event) override;
     void hideEvent(QHideEvent* event) override;
 
 private:
     void turnOn();
     void turnOff();
-    void takeNext();
+    /// Keeps `shown` if an example is due, and goes on to the next picture.
+    void takeNext(const QImage& shown);
     void makeButtons();
 
     Session& m_session;
     ClassList& m_classes;
+    QPushButton* m_button = makeButton({}, "tool", "camera-video");
     CameraPreview* m_preview;
     QLabel* m_state = makeParagraph({}, 13, "muted");
     QGridLayout* m_buttons = new QGridLayout;

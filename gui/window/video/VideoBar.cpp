@@ -44,7 +44,7 @@ QString playbackText(const LivePlayer& player)
     const double rate = player.framesPerSecond();
     if (!player.isPlaying())
         return player.video() ? "frame " + countText(player.frame()) : "paused";
-    return rate > 0 ? QString("%1 frames/s").arg(rate, 0, 'f', rate < 10 ? 1 : 0) : "starting…";
+    return rate > 0 ? QString("%1 frames/s, smoothed").arg(rate, 0, 'f', rate < 10 ? 1 : 0) : "starting…";
 }
 
 } // namespace
@@ -56,8 +56,9 @@ QWidget* makeVideoBar(Session& session, LivePlayer& player, const Actions& actio
     QLabel* place = makeLabel({}, 14, QFont::Medium);
     QLabel* state = makeLabel({}, 13, QFont::Normal, "muted");
     state->setObjectName("frameRate");
+    state->setToolTip("While it plays, the predictions and a map's colour scale are smoothed. Pause for exact ones.");
     QWidget* facts = holding(makeColumn({stretch, place, state, stretch}, 0));
-    facts->setFixedWidth(104);
+    facts->setFixedWidth(156);
     auto* timeline = new Timeline(session, player);
     QLabel* note = makeLabel("Nothing is recorded unless you keep a frame.", 13, QFont::Normal, "muted");
     note->setMinimumWidth(1);

@@ -159,6 +159,55 @@ private slots:
         m_user->settle();
         QVERIFY(m_user->rendered().view->info().page == Page::Heads);
     }
+
+    void twoClassesAreTaughtPredictedLiveAndFrozenIntoALesson()
+    {
+        turnOn(Qt::darkRed); // The dialog has to take it from the window.
+        m_user->press(Qt::Key_T, Qt::ControlModifier);
+        m_user->click("Collect examples with the camera");
+        const auto* list = m_user->window.findChild<ClassList*>();
+        const std::array<QColor, 2> colours{Qt::darkRed, Qt::darkBlue};
+        for (const int index : {0, 1}) {
+            m_camera->show(plain(colours[index]));
+            auto* hold = m_user->named<QPushButton>(QString("Hold to collect examples of Class %1").arg(index + 1));
+            QTRY_VERIFY_WITH_TIMEOUT(hold->isEnabled(), 60'000);
+            QWidget* preview = m_user->named<QWidget>("The camera's picture");
+            const QRect middle(preview->rect().center(), QSize(1, 1));
+            QTRY_VERIFY_WITH_TIMEOUT(
+                meanDifference(preview->grab(middle).toImage(), plain(colours[index]).copy(0, 0, 1, 1)) < 2, 60'000);
+            QVERIFY(list->classes()[index].photos.isEmpty());
+            QTest::mousePress(hold, Qt::LeftButton);
+            for (int taken = 0; taken < 3; ++taken) {
+                m_camera->show(plain(colours[index].lighter(100 + 10 * taken)));
+                QTRY_VERIFY_WITH_TIMEOUT(list->classes()[index].photos.size() > taken, 60'000);
+            }
+            QTest::mouseRelease(hold, Qt::LeftButton);
+        }
+        for (const int index : {0, 1}) { // None was taken after its button was let go.
+            const QStringList photos = list->classes()[index].photos;
+            for (const QString& photo : photos)
+                QVERIFY(meanDifference(QImage(photo), plain(colours[index])) < 12);
+        }
+        m_user->click("Teach");
+        QVERIFY(!m_camera->isOn());
+        QTRY_VERIFY_WITH_TIMEOUT(!m_user->window.findChild<TeachDialog*>()->isBusy(), 60'000);
+        m_user->click("Use these classes");
+
+        for (const int index : {0, 1}) {
+            m_camera->show(plain(colours[index]));
+            QTRY_VERIFY_WITH_TIMEOUT(shows(colours[index]) && m_user->rendered().run->predictions(1)[0].label ==
+                                                                  QString("Class %1").arg(index + 1),
+                                     60'000);
+        }
+        QCOMPARE(m_user->rendered().view->info().name, "relevance");
+
+        m_user->activate();
+        m_user->press(Qt::Key_Space);
+        m_user->press(Qt::Key_L, Qt::ControlModifier);
+        const Slide slide = parseLesson(encodeLesson(m_user->editor().lesson()), {}).slides.at(0);
+        QVERIFY(meanDifference(QImage::fromData(slide.files[slide.scene.run.photo]), plain(Qt::darkBlue)) < 2);
+        QVERIFY(slide.files.contains(slide.scene.run.classes));
+    }
 };
 
 VITRINE_TEST(CameraTest)

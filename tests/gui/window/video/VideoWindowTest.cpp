@@ -128,6 +128,26 @@ private slots:
         }
     }
 
+    void aQueryFollowsItsPatchToAnotherPlace()
+    {
+        Cache cache;
+        CacheAccess access(cache);
+        const auto before = tryGetRun(access, sceneOf("no-positions").run);
+        const Grid grid = before->geometry.grid();
+        // Without positions, a shuffled patch has the token that it had. So each is found, in a place of its own.
+        const auto after = tryGetRun(access, sceneOf("no-positions shuffle=1").run);
+        QSet<int> places;
+        int moved = 0;
+        for (int index = 0; index < grid.count(); ++index) {
+            const QueryFollower follower(*before->trace, {index / grid.columns, index % grid.columns});
+            QCOMPARE(grid.index(follower.find(*before->trace)), index);
+            places << grid.index(follower.find(*after->trace));
+            moved += grid.index(follower.find(*after->trace)) != index;
+        }
+        QCOMPARE(places.size(), grid.count());
+        QVERIFY(moved > grid.count() / 2);
+    }
+
     void aFrameIsKeptAsAPhotoAndInASlide()
     {
         openAt(12);
