@@ -98,8 +98,10 @@ ColourScale MapView::Map::scale(const ViewInput& input) const
                  at.hidesScratch, input.spec.classCount() > 0 && !at.classes.empty() ? at.classes[0] : -1);
     const std::vector<float> ends =
         input.access.smoothing()->average(key, {own.low, own.high}, Smoothing::scaleSeconds);
-    own.low = ends[0];
-    own.high = ends[1];
+    // Relevance can grow fivefold within a second, and a scale that lagged that far would be all one colour.
+    const float slack = std::abs(own.high - own.low) / 4;
+    own.low = std::clamp(ends[0], own.low - slack, own.low + slack);
+    own.high = std::clamp(ends[1], own.high - slack, own.high + slack);
     own.clipsLow |= own.low != 0;
     own.clipsHigh = true;
     return own;

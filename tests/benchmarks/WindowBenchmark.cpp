@@ -1,8 +1,10 @@
 // Times the real window at 1920 x 1080, from a change of the scene until it has been repainted.
-// Usage: window_benchmark [MODEL]
+// Usage: window_benchmark [MODEL [VIDEO [MAPS [INPUT_SIZE]]]]
+// With a video, it times playing that instead, for 1,000 maps unless told otherwise.
 
 #include "core/model/Forward.h"
 #include "gui/window/shell/MainWindow.h"
+#include "tests/benchmarks/PlaybackBenchmark.h"
 
 #include <QApplication>
 #include <QElapsedTimer>
@@ -35,8 +37,12 @@ int main(int argc, char** argv)
     qputenv("XDG_CONFIG_HOME", settings.path().toLocal8Bit());
     const QApplication application(argc, argv);
     MainWindow window;
-    window.start({"sample:chelsea"}, [](Scene scene) {
-        scene.run.model = QApplication::arguments().value(1, scene.run.model);
+    const QStringList arguments = QApplication::arguments();
+    window.start({arguments.value(2, "sample:chelsea")}, [&](Scene scene) {
+        scene.run.model = arguments.value(1, scene.run.model);
+        scene.run.frame = arguments.size() > 2 ? 2 : 0; // A video then opens paused.
+        if (arguments.size() > 4)
+            setting::inputSize.set(scene, arguments[4]);
         return scene;
     });
     window.show();
@@ -51,6 +57,11 @@ int main(int argc, char** argv)
     if (!window.session().rendered().run) {
         std::cerr << "The model did not run. Download it first with “vitrine models get”.\n";
         return 1;
+    }
+
+    if (window.player().video()) {
+        reportPlayback(window, std::max(10, arguments.value(3, "1000").toInt()));
+        return 0;
     }
 
     const ModelShape shape = window.session().rendered().run->shape();

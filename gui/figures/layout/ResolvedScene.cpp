@@ -103,8 +103,8 @@ Caption captionOf(const View& view, const ViewInput& input)
         caption.subtitle += QString("; input %1 × %2").arg(size.width).arg(size.height);
     if (const bool hasScores = !input.run->smoothed.empty(); input.access.smoothing() && (hasScores || view.isOneMap()))
         caption.subtitle += !hasScores        ? "; scale smoothed"
-                            : view.isOneMap() ? "; scale and scores smoothed"
-                                              : "; scores smoothed";
+                            : view.isOneMap() ? "; scale and predictions smoothed"
+                                              : "; predictions smoothed";
     else if (isVideo(input.run->spec.photo) && !input.access.smoothing())
         caption.subtitle += QString("; frame %1").arg(std::max(1, input.run->spec.frame));
     return caption;

@@ -125,6 +125,12 @@ void WordsPanel::refresh()
     lettered.resize(namesClass(*rendered.view, figure) ? std::min<std::size_t>(lettered.size(), showsTwo ? 2 : 1) : 0);
     // A word that was just typed keeps its row, however unlikely it is.
     std::vector<int> order = run->classOrder();
+    std::vector<float> scores = run->scores;
+    for (std::size_t place = 0; place < run->smoothed.size(); ++place) { // While the picture moves.
+        const Prediction& steady = run->smoothed[place];
+        std::iter_swap(order.begin() + std::ptrdiff_t(place), std::ranges::find(order, steady.index));
+        scores[steady.index] = steady.score;
+    }
     for (auto last = std::ssize(order) - 1; last >= 0 && std::ssize(order) > mostRows; --last)
         if (std::ranges::count(rendered.at.classes, order[last]) == 0)
             order.erase(order.begin() + last);
@@ -136,8 +142,8 @@ void WordsPanel::refresh()
         const int index = order[i];
         const auto letter = std::ranges::find(lettered, index);
         m_rows[i]->setContent(
-            {index, run->labels->full[index], classScoreText(run->scores[index], run->shape().scoring),
-             run->isRaw() ? std::nullopt : std::optional<double>(run->scores[index]),
+            {index, run->labels->full[index], classScoreText(scores[index], run->shape().scoring),
+             run->isRaw() ? std::nullopt : std::optional<double>(scores[index]),
              showsSigmoids(*run) ? probabilityText(scoresOf({run->logits[index]}, Scoring::Sigmoid)[0]) : QString(),
              letter == lettered.end()     ? ""
              : letter == lettered.begin() ? "A"

@@ -4,6 +4,7 @@
 #include "gui/window/teaching/ResultPanel.h"
 #include "gui/window/teaching/TeachDialog.h"
 #include "gui/window/training/TrainingForm.h"
+#include "gui/window/video/CameraPane.h"
 
 #include <QLineEdit>
 #include <QProgressBar>
@@ -48,9 +49,11 @@ void TeachDialog::layOut()
     connect(m_clear, &QPushButton::clicked, m_classes, &ClassList::reset);
     connect(folder, &QPushButton::clicked, this, &TeachDialog::chooseFolder);
     connect(choose, &QPushButton::clicked, this, &TeachDialog::chooseFolder);
-    m_classesPane =
-        holding(makeColumn({holding(makeRow({add, stretch, m_undo, folder, m_clear}, 2, {0, 0, 10, 0})), m_classes}, 10,
-                           {24, 14, 12, 14}));
+    auto* camera = new CameraPane(m_session, *m_classes, *m_pages);
+    connect(this, &QDialog::accepted, camera, &CameraPane::showLiveIfUsed);
+    m_classesPane = holding(makeColumn(
+        {holding(makeRow({add, stretch, m_undo, camera->button(), folder, m_clear}, 2, {0, 0, 10, 0})), m_classes}, 10,
+        {24, 14, 12, 14}));
     m_classesPane->setFixedWidth(352);
 
     m_pages->addWidget(makeTeachingPrompt(
@@ -98,6 +101,7 @@ void TeachDialog::layOut()
         {holding(header), makeRule(), holding(makeRow({m_classesPane, m_pages}, 0)), makeRule(), holding(footer)}, 0);
     all->setStretch(2, 1);
     setLayout(all);
+    m_pages->parentWidget()->layout()->addWidget(camera);
     resize(1160, 640);
 }
 
