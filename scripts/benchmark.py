@@ -6,11 +6,8 @@ Needs a built Vitrine, and torch, transformers 5, onnx and onnxruntime.
 """
 
 import argparse
-import json
 import os
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 import warnings
@@ -23,7 +20,7 @@ import huggingface_hub
 import onnxruntime
 import torch
 import transformers
-from paired import paired_ratio
+from measuring import paired_ratio, print_cells, report_of
 
 
 @dataclass(frozen=True)
@@ -62,14 +59,6 @@ HEADINGS = (
     "Share of peak",
     "Peak MB",
 )
-
-# A child's peak memory starts from its parent's, so a small interpreter stands between this one and Vitrine.
-RUN_AND_PRINT_PEAK = """
-import resource, subprocess, sys
-status = subprocess.call(sys.argv[1:])
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024))
-sys.exit(status)
-"""
 
 
 def checkpoint_for(row: Row, scratch: Path) -> Path:
@@ -112,11 +101,7 @@ def export_onnx(net: Any, pixels: Any, file: Path) -> None:
 def time_vitrine(program: Path, folder: Path, row: Row, threads: int) -> dict[str, Any]:
     command = [str(program), "bench", "--json", "--runs", str(row.runs), "--threads", str(threads)]
     command += ["--input-size", str(row.input_size), "--model", str(folder)]
-    done = subprocess.run([sys.executable, "-c", RUN_AND_PRINT_PEAK, *command], stdout=subprocess.PIPE, text=True)
-    if done.returncode != 0:
-        sys.exit(f"{' '.join(command)} failed.")
-    report, _, peak_bytes = done.stdout.strip().rpartition("\n")
-    return {**json.loads(report), "peak_bytes": int(peak_bytes)}
+    return report_of(command)
 
 
 def time_peer(run: Callable[[], object], runs: int) -> float:
@@ -140,10 +125,6 @@ def time_onnxruntime(file: Path, pixels: Any, runs: int, threads: int) -> float:
     options.intra_op_num_threads = threads
     session = onnxruntime.InferenceSession(str(file), options, providers=["CPUExecutionProvider"])
     return time_peer(lambda: session.run(None, {"pixels": pixels.numpy()}), runs)
-
-
-def print_cells(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
 def measure(row: Row, program: Path, thread_counts: list[int], rounds: int, scratch: Path) -> str:

@@ -5,18 +5,13 @@ Other options, such as --model and --threads, go to "vitrine bench".
 """
 
 import argparse
-import json
 import statistics
-import subprocess
 
-from paired import paired_ratio
+from measuring import paired_ratio, report_of
 
 
 def forward_ms(program: str, options: list[str]) -> float:
-    done = subprocess.run([program, "bench", "--json", "--runs", "2", *options], capture_output=True, text=True)
-    if done.returncode != 0:
-        raise SystemExit(done.stderr)
-    return float(json.loads(done.stdout)["forward_ms"])
+    return float(report_of([program, "bench", "--json", "--runs", "2", *options])["forward_ms"])
 
 
 def main() -> None:

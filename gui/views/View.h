@@ -77,6 +77,7 @@ public:
         bool statesInputSize = false;      ///< So its caption need not.
         bool isOffered = true;             ///< Otherwise only a slide or --view leads to it.
         bool hidesPagePredictions = false; ///< They would be out of place beside it, or it draws them itself.
+        bool usesGradients = false;        ///< Its run should keep what the backward pass needs.
         bool pairsPhotos = false;          ///< It draws both photos of a comparison itself.
         bool showsAllPhotos = false;       ///< The window gives it every open photo.
         /// Whether it is what such a model is best known for. Its section then comes first in the side panel.

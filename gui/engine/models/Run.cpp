@@ -61,16 +61,17 @@ std::shared_ptr<const Run> tryPlanRun(CacheAccess& access, const RunSpec& spec)
     return std::make_shared<const Run>(Run{key, key + model->readOutKey, spec, model, photo, labels, {}, geometry});
 }
 
-std::shared_ptr<const Run> tryGetRun(CacheAccess& access, const RunSpec& spec)
+std::shared_ptr<const Run> tryGetRun(CacheAccess& access, const RunSpec& spec, bool expectsGradients)
 {
     const auto planned = tryPlanRun(access, spec);
     if (!planned)
         return {};
     Run run = *planned;
-    run.trace = access.tryGet(run.key, [planned](CacheAccess& waiting) {
+    run.trace = access.tryGet(run.key, [planned, expectsGradients](CacheAccess& waiting) {
         const LoadedModel& model = planned->model->untaught ? *planned->model->untaught : *planned->model;
         return Trace(*model.model, modelInput(model, planned->photo->pixels, planned->spec.inputSize),
-                     {.experiments = planned->spec.experiments}, waiting.progress());
+                     {.experiments = planned->spec.experiments, .keepForBackward = expectsGradients},
+                     waiting.progress());
     });
     if (!run.trace)
         return {};

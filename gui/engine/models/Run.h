@@ -38,7 +38,8 @@ struct Run {
 // These return null if deferred.
 /// A run up to the forward pass, with no trace, logits or scores. Throws for a size or an experiment that does not fit.
 std::shared_ptr<const Run> tryPlanRun(CacheAccess& access, const RunSpec& spec);
-std::shared_ptr<const Run> tryGetRun(CacheAccess& access, const RunSpec& spec);
+/// `expectsGradients` changes no result: a Trace that is made now keeps more, which halves the time of each gradient.
+std::shared_ptr<const Run> tryGetRun(CacheAccess& access, const RunSpec& spec, bool expectsGradients = false);
 
 /// Throws if the spec's size or experiments suit no photo in this model.
 void checkRunSettings(const ModelShape& shape, const RunSpec& spec);

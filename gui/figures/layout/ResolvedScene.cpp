@@ -140,9 +140,9 @@ ResolvedScene::ResolvedScene(const Scene& scene, CacheAccess& access, OutOfRange
     const QString pairedPhoto = pairsPhotos ? std::exchange(compared.comparePhoto, {}) : QString();
     const std::vector<RunSpec> asked = compared.runs();
     runs.reserve(asked.size());
+    const View* named = scene.figure.view.isEmpty() ? nullptr : &viewNamed(scene.figure.view);
     for (const RunSpec& spec : asked)
-        runs.push_back(
-            tryGetRun(access, scene.figure.view.isEmpty() ? spec : viewNamed(scene.figure.view).baseRun(spec)));
+        runs.push_back(tryGetRun(access, named ? named->baseRun(spec) : spec, named && named->info().usesGradients));
     if (std::ranges::count(runs, nullptr) > 0)
         throw Pending();
 

@@ -13,7 +13,8 @@ public:
                    .page = Page::Explain,
                    .settings = mapSettings(settings),
                    .mainControls = {setting::look, setting::opacity},
-                   .unsuitable = lacksClasses}),
+                   .unsuitable = lacksClasses,
+                   .usesGradients = true}),
           m_method(method)
     {
     }

@@ -253,7 +253,8 @@ public:
                 .mainControls = {setting::methods, setting::inserts, setting::opacity},
                 .axis = patchShareAxis(),
                 .unsuitable = lacksClasses,
-                .comparesTwo = true})
+                .comparesTwo = true,
+                .usesGradients = true})
     {
     }
 

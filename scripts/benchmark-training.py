@@ -6,11 +6,8 @@ Needs a built Vitrine, and torch, transformers 5 and Pillow.
 """
 
 import argparse
-import json
 import os
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from dataclasses import dataclass
@@ -19,6 +16,7 @@ from typing import Any
 
 import torch
 import transformers
+from measuring import paired_ratio, print_cells, report_of
 from PIL import Image
 
 CLASSES = 10
@@ -40,14 +38,6 @@ ROWS = {
     "b16": Row("ViT-B/16, SGD", BASE, 224, batch=8, steps=3),
 }
 
-# A child's peak memory starts from its parent's, so a small interpreter stands between this one and Vitrine.
-RUN_AND_PRINT_PEAK = """
-import resource, subprocess, sys
-status = subprocess.call(sys.argv[1:])
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024))
-sys.exit(status)
-"""
-
 
 def write_photos(folder: Path, count: int) -> None:
     for index in range(count):
@@ -62,11 +52,8 @@ def time_vitrine(program: Path, row: Row, threads: int, scratch: Path) -> tuple[
     command = [str(program), "train", str(scratch / "photos"), "-o", str(scratch / "model"), *flags.split()]
     command += ["--hold-out", "0", "--snapshot-space", "0"]
     command += ["--model", row.base] if row.base else ["--from-scratch"]
-    done = subprocess.run([sys.executable, "-c", RUN_AND_PRINT_PEAK, *command], capture_output=True, text=True)
-    if done.returncode != 0:
-        sys.exit(done.stderr)
-    report, _, peak_bytes = done.stdout.strip().rpartition("\n")
-    return float(json.loads(report)["step_ms"]), int(peak_bytes)
+    report = report_of(command)
+    return float(report["step_ms"]), int(report["peak_bytes"])
 
 
 def peer_for(row: Row) -> tuple[Any, Any]:
@@ -99,10 +86,6 @@ def time_pytorch(row: Row, threads: int) -> float:
     return 1000 * statistics.median(end - start for start, end in zip(marks, marks[1:], strict=False))
 
 
-def print_cells(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
 def measure(row: Row, program: Path, threads: int, rounds: int) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         write_photos(Path(scratch, "photos"), row.batch * row.steps)
@@ -110,7 +93,7 @@ def measure(row: Row, program: Path, threads: int, rounds: int) -> None:
             (*time_vitrine(program, row, threads, Path(scratch)), time_pytorch(row, threads)) for _ in range(rounds)
         ]
     ours, peak, theirs = (statistics.median(column) for column in zip(*turns, strict=True))
-    times = (f"{ours:.0f}", f"{theirs:.0f}", f"{ours / theirs:.2f}")
+    times = (f"{ours:.0f}", f"{theirs:.0f}", paired_ratio([turn[0] for turn in turns], [turn[2] for turn in turns]))
     print_cells(row.title, f"{row.input_size} px", row.batch, threads, *times, f"{peak / 1e6:.0f}")
 
 
