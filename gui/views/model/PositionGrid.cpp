@@ -5,28 +5,50 @@
 #include "gui/views/model/Tiles.h"
 
 #include <cmath>
+#include <cstdlib>
 
 namespace vitrine {
 namespace {
 
 constexpr int mostPositionTiles = 16; // along a side
 
-/// All tiles in one image, with a pixel of `gap` between them.
-QImage positionGridImage(const PositionGrid& positions, const QColor& gap)
+/// In pixels of the image. The cells of a small grid are larger, so that the gaps stay thin.
+int positionCellSide(Grid grid)
+{
+    return std::max(1, 24 / std::max(grid.rows, grid.columns));
+}
+
+/// The tile at a pixel of the image, and its patch there; or none, in a gap.
+std::pair<int, std::optional<Patch>> positionCellAt(const PositionGrid& positions, int x, int y)
+{
+    const Grid grid = positions.maps[0].grid;
+    const int side = positionCellSide(grid);
+    const std::div_t down = std::div(y, grid.rows * side + 1);
+    const std::div_t across = std::div(x, grid.columns * side + 1);
+    const Patch patch{down.rem / side, across.rem / side};
+    return {positions.tiles.index({down.quot, across.quot}),
+            patch.row < grid.rows && patch.column < grid.columns ? std::optional(patch) : std::nullopt};
+}
+
+/// All tiles in one image, with a dark pixel between them.
+QImage positionGridImage(const PositionGrid& positions)
 {
     const Grid grid = positions.maps[0].grid;
     const ColourScale scale = tiles::cosineScale();
     const auto& colours = colourTable(scale.colours);
-    QImage image(positions.tiles.columns * (grid.columns + 1) - 1, positions.tiles.rows * (grid.rows + 1) - 1,
+    const int side = positionCellSide(grid);
+    const QSize pitch(grid.columns * side + 1, grid.rows * side + 1);
+    QImage image(positions.tiles.columns * pitch.width() - 1, positions.tiles.rows * pitch.height() - 1,
                  QImage::Format_RGB32);
-    image.fill(gap);
-    for (int tile = 0; tile < positions.tiles.count(); ++tile) {
-        const Patch place = positions.tiles.patch(tile);
-        for (int i = 0; i < grid.count(); ++i)
-            image.setPixel(place.column * (grid.columns + 1) + grid.patch(i).column,
-                           place.row * (grid.rows + 1) + grid.patch(i).row,
-                           0xFF000000 | colours[qRound(255 * scale.position(positions.maps[tile].values[i]))]);
-    }
+    for (int y = 0; y < image.height(); ++y)
+        for (int x = 0; x < image.width(); ++x) {
+            const auto [tile, patch] = positionCellAt(positions, x, y);
+            image.setPixel(
+                x, y,
+                patch ? 0xFF000000 |
+                            colours[qRound(255 * scale.position(positions.maps[tile].values[grid.index(*patch)]))]
+                      : mark::keyline.rgb());
+        }
     return image;
 }
 
@@ -101,7 +123,7 @@ std::shared_ptr<const PositionGrid> positionGridOf(const ViewInput& input)
 
 void drawPositionGrid(const Pane& pane, const QRectF& area, const PositionGrid& positions)
 {
-    const QImage image = positionGridImage(positions, pane.colours.line);
+    const QImage image = positionGridImage(positions);
     const QRectF rect = fitted(std::clamp(double(image.width()) / image.height(), 0.25, 4.0),
                                area.adjusted(0, 0, 0, pane.hasColourBar ? -flatBarHeight - 10 : 0), Qt::AlignTop);
     pane.figure.add(Picture{rect, 0, {{image, rect, Picture::Kind::Blocks}}});
@@ -117,14 +139,13 @@ void drawPositionGrid(const Pane& pane, const QRectF& area, const PositionGrid& 
         const QSizeF cell(rect.width() / size.width(), rect.height() / size.height());
         const int x = std::clamp(int((point.x() - rect.left()) / cell.width()), 0, size.width() - 1);
         const int y = std::clamp(int((point.y() - rect.top()) / cell.height()), 0, size.height() - 1);
-        const int tile = positions.tiles.index({y / (grid.rows + 1), x / (grid.columns + 1)});
-        const Patch patch{y % (grid.rows + 1), x % (grid.columns + 1)};
-        if (patch.row == grid.rows || patch.column == grid.columns)
+        const auto [tile, patch] = positionCellAt(positions, x, y);
+        if (!patch)
             return Hover();
         return Hover{.anchor = {rect.topLeft() + QPointF(x * cell.width(), y * cell.height()), cell},
                      .heading = "Tile of " + tokenName(geometry, geometry.token(positions.patchOf(tile))),
-                     .value = tiles::cosineText(positions.maps[tile].values[grid.index(patch)]),
-                     .note = "cosine with " + tokenName(geometry, geometry.token(patch))};
+                     .value = tiles::cosineText(positions.maps[tile].values[grid.index(*patch)]),
+                     .note = "cosine with " + tokenName(geometry, geometry.token(*patch))};
     };
     pane.figure.group().hotspots.push_back({rect, readOut});
 }

@@ -14,13 +14,14 @@ namespace {
 constexpr int mostTrainingTiles = 16;
 constexpr double trainingGap = 12;
 
-/// A card with a heading and, at its right, a value. Returns the space under them.
+/// A card with a heading and, where there is room, a value. Returns the space under them.
 QRectF drawTrainingCard(const Pane& pane, const QRectF& rect, const QString& heading, const QString& value = {})
 {
     const QRectF inside = drawCard(pane, rect, 12);
     const double y = inside.top() + 7;
     const double taken = pane.figure.text({inside.left(), y}, heading, pane.strong(14), Align::Left, inside.width());
-    pane.figure.text({inside.right(), y}, value, pane.muted(), Align::Right, inside.width() - taken - 10);
+    if (taken + 10 + textWidth(value, pane.muted()) <= inside.width())
+        pane.figure.text({inside.right(), y}, value, pane.muted(), Align::Right);
     return inside.adjusted(0, 24, 0, 0);
 }
 
