@@ -21,7 +21,7 @@ set(CPACK_PACKAGE_DESCRIPTION [[
 Drop in a photo, see what a real pretrained Vision Transformer predicts, follow
 its attention head by head, and export figures for slides and papers.
 
-It runs ViT, DeiT, DINO and DINOv2 checkpoints on the CPU, without Python.
+It runs ViT, DeiT, DINO, MAE, CLIP and SigLIP on the CPU, without Python.
 Models are not included: Vitrine downloads them when asked to.]])
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/DebianDocs.cmake)
 set(CPACK_STRIP_FILES ON)

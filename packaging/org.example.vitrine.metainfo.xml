@@ -12,7 +12,7 @@
       export figures for slides and papers.
     </p>
     <p>
-      Vitrine runs ViT, DeiT, DINO and DINOv2 checkpoints on the CPU. Once a model is downloaded, it needs no network.
+      Vitrine runs ViT, DeiT, DINO, MAE, CLIP and SigLIP on the CPU. Once a model is downloaded, it needs no network.
     </p>
   </description>
   <launchable type="desktop-id">vitrine.desktop</launchable>

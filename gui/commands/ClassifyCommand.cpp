@@ -101,6 +101,8 @@ int classify(const Arguments& arguments)
     const auto model = prepareClassifier(access, spec);
     const Scoring scoring = model->shape.scoring;
     const auto labels = labelsOf(access, *model, spec.labels);
+    if (model->words && model->shape.classes == 1 && scoring == Scoring::Softmax)
+        printWarnings({{"--word", "A word alone always gets 100%.", "Give --word once for each of several."}});
 
     QJsonArray results;
     ProgressLine progress("Classifying");

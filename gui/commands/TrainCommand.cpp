@@ -6,6 +6,7 @@
 #include "gui/engine/teaching/PlacePictures.h"
 #include "gui/engine/teaching/Teacher.h"
 #include "gui/engine/training/TrainingRun.h"
+#include "gui/io/SafeFile.h"
 #include "gui/io/Text.h"
 
 #include <QJsonArray>
@@ -79,6 +80,9 @@ void printEstimate(const TrainingEstimate& estimate)
                   .arg(plan.learningRate));
     printNote(QString("It will take about %1, %2 of memory and up to %3 of disk.")
                   .arg(durationText(estimate.seconds), sizeText(estimate.memoryBytes), sizeText(estimate.diskBytes)));
+    printNote("If it is interrupted, the same command goes on from the last finished epoch.");
+    if (readTrainingHistory(literalPath(plan.output)))
+        printNote("When it ends, it replaces the model that is in " + printable(plan.output) + '.');
 }
 
 /// On standard error: a line for each epoch, and one now and then during a long one.
@@ -125,7 +129,7 @@ QJsonObject trainingJson(const TrainingEstimate& estimate, const TrainingResult&
         losses << history.epochLoss(epoch);
     const std::optional<double> accuracy = history.points.back().accuracy;
     return {{"model", plan.fromScratch ? QJsonValue() : plan.base.model},
-            {"output", plan.output},
+            {"output", result.output},
             {"labels", labels},
             {"images", history.trainingPhotos},
             {"held_out", history.heldOutPhotos},
@@ -187,7 +191,7 @@ int trainModel(const Arguments& arguments)
             printLine(QString("Held-out accuracy: %1% of %2 photos")
                           .arg(100 * *accuracy, 0, 'f', 1)
                           .arg(result.history.heldOutPhotos));
-        printLine(plan.output);
+        printLine(result.output);
     }
     return failed > 0 || result.divergence ? 1 : 0;
 }

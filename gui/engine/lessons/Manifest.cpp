@@ -29,7 +29,7 @@ QStringList hiddenPartNames()
 bool needsVersionTwo(const Slide& slide)
 {
     Scene scene = slide.scene;
-    return slide.hidden != HiddenPart::None || slide.notes.size() > notesInVersionOne ||
+    return slide.hidden != HiddenPart::None || slide.notes.size() > notesInVersionOne || isCamera(scene.run.photo) ||
            std::ranges::any_of(scene.models(), [](const QString* name) { return hasFingerprint(*name); });
 }
 

@@ -170,8 +170,9 @@ void TrainingFolder::saveSnapshot(int step, const Model& model) const
     writeModel(snapshotFolder(m_path + "/model", step), model);
 }
 
-void TrainingFolder::publish(const TrainingHistory& history, const Model& model) const
+void TrainingFolder::publish(const TrainingHistory& history, const Model& model, const QString& output) const
 {
+    const QString target = realPathOf(output);
     const QString whole = m_path + "/model";
     writeModel(whole, model);
     writeFile(whole + '/' + trainingHistoryName, QJsonDocument(historyJson(history)).toJson());
@@ -184,12 +185,12 @@ void TrainingFolder::publish(const TrainingHistory& history, const Model& model)
         if (!snapshots.contains(entry.filePath()))
             QDir(entry.filePath()).removeRecursively();
 
-    requireReplaceable(m_output);
+    requireReplaceable(target);
     const QString replaced = m_path + "/replaced";
     QDir(replaced).removeRecursively();
-    if ((QFileInfo::exists(m_output) && !QDir().rename(m_output, replaced)) || !QDir().rename(whole, m_output)) {
-        QDir().rename(replaced, m_output);
-        throw makeError(Error::Code::Write, m_output, "The model's folder cannot be put in place.",
+    if ((QFileInfo::exists(target) && !QDir().rename(target, replaced)) || !QDir().rename(whole, target)) {
+        QDir().rename(replaced, target);
+        throw makeError(Error::Code::Write, target, "The model's folder cannot be put in place.",
                         "Close the programs that use it, and repeat the run, which resumes.");
     }
     QFile::remove(m_path + "/state");

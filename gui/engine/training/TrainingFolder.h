@@ -25,7 +25,8 @@ public:
     std::optional<TrainingHistory> restore(const std::vector<Model*>& state) const;
     void save(const TrainingHistory& history, const std::vector<Model*>& state) const;
     void saveSnapshot(int step, const Model& model) const;
-    void publish(const TrainingHistory& history, const Model& model) const;
+    /// As `output`: the run's own, or another beside it.
+    void publish(const TrainingHistory& history, const Model& model, const QString& output) const;
 
 private:
     void writeModel(const QString& folder, const Model& model) const;

@@ -93,6 +93,7 @@ public:
         bool isFinite = true;
         while (isFinite && history.steps() < m_plan.steps && (!control || control->mayGoOn(m_cancel.stop)))
             isFinite = step();
+        m_result.output = m_plan.output;
         if (!isFinite || !m_trainer.keepsFinite(m_photos.batch(0)))
             noteDivergence();
         else
@@ -100,7 +101,7 @@ public:
 
         if (history.points.back().step != history.steps())
             history.points.push_back({history.steps(), heldOutAccuracy()});
-        m_folder.publish(history, m_trainer.model());
+        m_folder.publish(history, m_trainer.model(), m_result.output);
         return std::move(m_result);
     }
 
@@ -192,12 +193,18 @@ private:
         if (failed > m_result.resumedAt)
             history.losses.pop_back();
         std::erase_if(history.points, [&](const TrainingPoint& point) { return point.step > history.steps(); });
+        const QString folder = QDir::cleanPath(m_plan.output);
+        for (int copy = 1; readTrainingHistory(literalPath(m_result.output)); ++copy)
+            m_result.output = folder + "-diverged" + (copy > 1 ? '-' + QString::number(copy) : QString());
+        const QString keeper = m_result.output == m_plan.output
+                                   ? "The folder"
+                                   : "The earlier model stays, and “" + QDir(m_result.output).dirName() + "”";
         m_result.divergence =
             makeError(Error::Code::Model, m_plan.output,
-                      QString("The loss stopped being finite after step %1, because the weights grew too large. The "
-                              "folder has the last good weights, from %2.")
-                          .arg(failed)
-                          .arg(history.steps() > 0 ? QString("step %1").arg(history.steps()) : "the start"),
+                      QString("The loss stopped being finite after step %1, because the weights grew too large. %2 has "
+                              "the last weights that gave a finite loss, from %3.")
+                          .arg(QString::number(failed), keeper,
+                               history.steps() > 0 ? QString("step %1").arg(history.steps()) : "the start"),
                       lowerRateRemedy());
     }
 

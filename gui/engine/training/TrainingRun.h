@@ -47,6 +47,7 @@ struct TrainingResult {
     /// Set if the loss stopped being finite. The folder then has the last weights whose loss was.
     std::optional<Error> divergence;
     std::vector<float> stepMilliseconds; ///< Of each step that this call took.
+    QString output; ///< The plan's, unless the run diverged and an earlier model was there to be kept.
 };
 
 /// Thrown by train() where finished epochs of a run with other photos or settings wait to be resumed.

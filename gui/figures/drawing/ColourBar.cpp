@@ -59,6 +59,7 @@ void drawUprightBar(const Pane& pane, const QRectF& area, const ColourScale& sca
     for (const double tick : roundTicks(scale.low, scale.high, int(bar.height() / 70))) {
         const double y = std::round(bar.bottom() - scale.position(float(tick)) * bar.height()) + 0.5;
         if (y < bar.top() + 30 || y > bar.bottom() - 30 || format(tick).isEmpty() ||
+            format(tick) == format(scale.low) || format(tick) == format(scale.high) ||
             std::exchange(last, format(tick)) == format(tick))
             continue;
         figure.line({bar.right(), y}, {bar.right() + 5, y}, pane.colours.edge);

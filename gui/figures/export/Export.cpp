@@ -79,7 +79,7 @@ void checkFormat(const Scene& scene, const View& view, Format format)
                "Export each column by itself, with --view.");
     if (isAnimation(format) && !axisOf(scene, view))
         refuse(QString("The %1 view has no layers to step through.").arg(view.info().name),
-               "Choose a still format, or another view.");
+               "Choose a still format or another view; or, for a model that you trained, give --snapshot last.");
     if (scene.sheet.steps != LayerSteps::Off && format != Format::Pptx)
         throw makeError(Error::Code::Usage, "--layer-by-layer", "Only PowerPoint goes layer by layer.",
                         "Name a .pptx; or a .gif or .mp4, without the flag.");

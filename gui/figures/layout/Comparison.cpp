@@ -87,7 +87,8 @@ public:
             m_aspects[side] = PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Photo);
             m_headings[side] = headingOfSide(resolved, side, hasPredictions);
         }
-        if (resolved.inputs[0].spec.sharedScale)
+        // Signed maps always do, since the same red would otherwise stand for a large vote and a tiny one.
+        if (resolved.inputs[0].spec.sharedScale || m_scales[0].colours == ColourMap::Diverging)
             m_scales.fill(sharedScale(m_scales[0], m_scales[1]));
         // Narrower words take more lines, so the height is no simple function of the pictures'.
         m_picture = std::floor(std::min(space.height(), space.width() / (m_aspects[0] + m_aspects[1])));

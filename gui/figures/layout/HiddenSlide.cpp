@@ -28,8 +28,15 @@ QRectF drawEmptyPredictions(Figure& figure, const Theme& colours, const QRectF& 
     const int count = std::min(5, run.shape().classes);
     const QPointF corner(rest.right() + 24, std::round(area.center().y() - (predictionsHeight(count) + heading) / 2));
     figure.text(corner + QPointF(0, 8), run.model->classesHeading(), {13, colours.text, QFont::DemiBold});
-    figure.text(corner + QPointF(0, heading + 14), "?", {20, colours.accent, QFont::DemiBold});
+    // A few words are the choices of the question, so they are listed, in an order that gives nothing away.
+    QStringList choices = run.model->words && count == run.shape().classes ? run.labels->full : QStringList();
+    choices.sort(Qt::CaseInsensitive);
+    figure.text({choices.isEmpty() ? corner.x() : area.right(), corner.y() + heading + 14}, "?",
+                {20, colours.accent, QFont::DemiBold}, choices.isEmpty() ? Align::Left : Align::Right);
     for (int i = 0; i < count; ++i) {
+        if (!choices.isEmpty())
+            figure.text(corner + QPointF(0, heading + predictionsHeight(i + 1) - 19), choices[i], {14, colours.text},
+                        Align::Left, area.right() - corner.x() - 20);
         const double thickness = i == 0 ? 7 : 5;
         figure.box({corner.x(), corner.y() + heading + predictionsHeight(i + 1) - thickness, area.right() - corner.x(),
                     thickness},

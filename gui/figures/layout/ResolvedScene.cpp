@@ -90,8 +90,9 @@ void refuseCells(const Scene& scene, CacheAccess& access)
 Caption captionOf(const View& view, const ViewInput& input)
 {
     Caption caption = view.caption(input);
-    const bool scoresWords =
-        input.run->model->words && (namesClass(view, input.spec) || view.info().name == "predictions");
+    const bool isAboutClasses = view.info().page == Page::Explain || view.info().name == "predictions" ||
+                                (view.info().page != Page::Heads && namesClass(view, input.spec));
+    const bool scoresWords = input.run->model->words && isAboutClasses;
     if (const QString& prompt = input.run->spec.prompt; scoresWords && prompt != RunSpec().prompt)
         caption.subtitle += prompt == "{}" ? "; no prompt" : "; prompt “" + isolated(prompt) + "”";
     if (const auto& trained = input.run->model->trained; input.run->spec.snapshot)

@@ -23,7 +23,7 @@ public:
             checkVideoStatus(m_camera->open(m_device.toStdString()), cameraSubject);
             m_clock.start();
         }
-        videoio::Picture picture;
+        videoio::DecodedFrame picture;
         checkVideoStatus(m_camera->read(picture), cameraSubject);
         Frame frame{imageOf(picture), ++count, double(m_clock.elapsed()) / 1000};
         const std::scoped_lock lock(m_mutex);

@@ -89,7 +89,7 @@ QImage VideoFile::read(int frame, const Progress& progress)
 {
     const std::scoped_lock lock(m_mutex);
     decode(frame, progress);
-    videoio::Picture picture;
+    videoio::DecodedFrame picture;
     checkVideoStatus(m_file->retrieve(picture), m_path);
     return imageOf(picture);
 }

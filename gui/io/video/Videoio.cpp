@@ -45,7 +45,7 @@ void checkVideoStatus(const videoio::Status& status, const QString& name)
     }
 }
 
-QImage imageOf(const videoio::Picture& picture)
+QImage imageOf(const videoio::DecodedFrame& picture)
 {
     return allocated(
         QImage(picture.pixels, picture.width, picture.height, picture.rowBytes, QImage::Format_RGB888).copy());

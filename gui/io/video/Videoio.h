@@ -14,6 +14,6 @@ const videoio::Functions& videoModule(const QString& name);
 void checkVideoStatus(const videoio::Status& status, const QString& name);
 
 /// A copy, as Format_RGB888.
-QImage imageOf(const videoio::Picture& picture);
+QImage imageOf(const videoio::DecodedFrame& picture);
 
 } // namespace vitrine

@@ -91,7 +91,7 @@ public:
         return {whyNotStarted(devices[0].id), {}};
     }
 
-    Status read(Picture& picture) override
+    Status read(DecodedFrame& picture) override
     {
         // A picture that was damaged on the cable is followed by a good one.
         for (int tries = 0; tries < 10 && m_capture.grab(); ++tries) {

@@ -8,7 +8,7 @@ namespace vitrine::videoio {
 
 std::unique_ptr<File> makeFile();
 
-inline Picture pictureOf(const cv::Mat& rgb)
+inline DecodedFrame pictureOf(const cv::Mat& rgb)
 {
     return {rgb.data, rgb.cols, rgb.rows, std::ptrdiff_t(rgb.step)};
 }

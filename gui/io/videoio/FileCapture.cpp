@@ -63,7 +63,7 @@ public:
         return m_index == index ? Status() : Status{Status::Kind::Damaged, "at frame " + std::to_string(index + 1)};
     }
 
-    Status retrieve(Picture& picture) override
+    Status retrieve(DecodedFrame& picture) override
     {
         if (!m_capture.retrieve(m_stored) || m_stored.type() != CV_8UC3)
             return {Status::Kind::Damaged, "at frame " + std::to_string(m_index + 1)};

@@ -35,7 +35,7 @@ struct Status {
 };
 
 /// [height, width, 3] in RGB, upright, with square pixels. It is valid until the next call to its source.
-struct Picture {
+struct DecodedFrame {
     const std::uint8_t* pixels = nullptr;
     int width = 0;
     int height = 0;
@@ -63,7 +63,7 @@ public:
     /// `index` counts from 0.
     virtual Status decode(int index, const std::stop_token& stop) = 0;
     /// The frame that was decoded last.
-    virtual Status retrieve(Picture& picture) = 0;
+    virtual Status retrieve(DecodedFrame& picture) = 0;
 };
 
 /// For one thread at a time.
@@ -74,7 +74,7 @@ public:
     /// An empty `device` stands for the first camera.
     virtual Status open(const std::string& device) = 0;
     /// Waits for the next picture.
-    virtual Status read(Picture& picture) = 0;
+    virtual Status read(DecodedFrame& picture) = 0;
 };
 
 struct Device {

@@ -177,8 +177,12 @@ public:
             const QRectF rect = rects[i];
             const double y = rect.top() - reconstructionHeading + 9;
             const double taken = figure.text({rect.left(), y}, titles[i], pane.strong(14), Align::Left, rect.width());
-            if (textWidth(notes[i], pane.muted()) <= rect.width() - taken - 10)
-                figure.text({rect.right(), y}, notes[i], pane.muted(), Align::Right);
+            const auto fits = [&](const QString& note) {
+                return textWidth(note, pane.muted()) <= rect.width() - taken - 10;
+            };
+            const QString brief = QString(notes[i]).replace("mean squared error", "MSE").remove(" patches");
+            if (fits(brief))
+                figure.text({rect.right(), y}, fits(notes[i]) ? notes[i] : brief, pane.muted(), Align::Right);
             if (i == 2 && result) {
                 const QImage filled = imageOfPixels(result->filled, input.run->model->model->recipe);
                 figure.add(Picture{rect, 6 / figure.zoom.scale, {{filled, rect}}});

@@ -7,6 +7,8 @@
 
 #include <cmath>
 
+#include <numeric>
+
 namespace vitrine {
 namespace {
 
@@ -88,6 +90,10 @@ public:
             counts[classes[i]] += map.isHidden(i) ? 0 : 1;
         std::vector<int> commonest = ranking(counts);
         commonest.resize(std::min<std::size_t>(probeColours.size(), counts.size() - std::ranges::count(counts, 0)));
+        if (input.run->model->words && counts.size() <= probeColours.size()) { // Each word then keeps its colour.
+            commonest.resize(counts.size());
+            std::iota(commonest.begin(), commonest.end(), 0);
+        }
         for (int i = 0; i < map.grid.count(); ++i)
             map.values.push_back(map.isHidden(i) || std::ranges::count(commonest, classes[i]) == 0
                                      ? -1

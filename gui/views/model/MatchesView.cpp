@@ -221,7 +221,8 @@ void drawWithoutSecondPhoto(const Pane& pane, const QRectF& area)
     drawInput(pane, tiles::frame(pane.input, rects[0]), pane.input.run->spec.experiments);
     drawNotice(pane, rects[1], "Open a second photo, to match its patches with these.");
     if (!pane.isLive)
-        pane.input.access.warn({{"", "The matches view has no second photo.", "Choose one to compare with."}});
+        pane.input.access.warn(
+            {{"", "The matches view has no second photo.", "Choose one under Compare, or give --compare-photo."}});
 }
 
 class MatchesView : public View {

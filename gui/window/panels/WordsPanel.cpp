@@ -82,6 +82,7 @@ WordsPanel::WordsPanel(Session& session)
         connect(row, &WordRow::removalAsked, this, [=, this] { remove(row->content().word); });
         rows << row;
     }
+    rows << stretch;
 
     m_note->setObjectName("wordsNote");
     m_field->setPlaceholderText("Add words, with commas between");
@@ -216,9 +217,12 @@ void WordsPanel::setWords(const QStringList& list, const QString& shown)
     checkWords(list, {});
     const RenderedFigure& rendered = m_session.rendered();
     std::vector<int> classes;
-    for (int slot = 0; slot < std::min(m_session.scene().figure.classCount(), int(rendered.at.classes.size())); ++slot)
-        if (const auto index = list.indexOf(rendered.run->labels->full[rendered.at.classes[slot]]); index >= 0)
+    for (int slot = 0; slot < std::min(m_session.scene().figure.classCount(), int(rendered.at.classes.size()));
+         ++slot) {
+        const QString& word = rendered.run->labels->full[rendered.at.classes[slot]];
+        if (const auto index = list.indexOf(word == m_edited ? shown : word); index >= 0)
             classes.push_back(int(index));
+    }
     if (const int index = int(list.indexOf(shown)); index >= 0 && std::ranges::count(classes, index) == 0) {
         classes.resize(std::max<std::size_t>(1, classes.size()));
         classes[0] = index;

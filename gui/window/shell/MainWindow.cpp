@@ -1,6 +1,7 @@
 #include "gui/window/shell/MainWindow.h"
 
 #include "gui/io/SafeFile.h"
+#include "gui/window/lessons/SlideList.h"
 #include "gui/window/panels/TourControls.h"
 #include "gui/window/shell/Canvas.h"
 #include "gui/window/shell/DownloadBar.h"
@@ -189,7 +190,8 @@ void MainWindow::focusFigure()
 void MainWindow::leaveTextField(const QMouseEvent& press)
 {
     QWidget* field = focusWidget();
-    if (isTextField(field) && !field->rect().contains(field->mapFromGlobal(press.globalPosition().toPoint())))
+    const bool takesSpace = isTextField(field) || dynamic_cast<SlideList*>(field);
+    if (takesSpace && !field->rect().contains(field->mapFromGlobal(press.globalPosition().toPoint())))
         focusFigure();
 }
 

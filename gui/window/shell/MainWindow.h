@@ -56,7 +56,7 @@ private:
     void layOut();
     void saveSettings();
     void focusFigure();
-    /// A press anywhere else takes the keyboard out of a text field, although buttons do not take it themselves.
+    /// A press anywhere else takes the keyboard out of a text field or the slides: buttons do not take it.
     void leaveTextField(const QMouseEvent& press);
     QMenu* makeMainMenu();
     QWidget* makeReloadOffer();

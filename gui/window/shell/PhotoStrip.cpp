@@ -76,6 +76,14 @@ void PhotoStrip::paintEvent(QPaintEvent*)
     for (int i = m_offset / thumbnailPitch; i < int(photos.size()) && thumbnailRect(i).left() < width(); ++i) {
         const QRectF rect = thumbnailRect(i);
         figure.add(Picture{rect, 5, {{photos[i].thumbnail, rect, Picture::Kind::Photo}}});
+        if (hasFrames(photos[i].path)) {
+            const QPointF centre = rect.bottomLeft() + QPointF(10, -10);
+            QPainterPath triangle(centre + QPointF(-2.5, -4));
+            triangle.lineTo(centre + QPointF(4.5, 0));
+            triangle.lineTo(centre + QPointF(-2.5, 4));
+            figure.box({centre - QPointF(8, 8), QSizeF(16, 16)}, 8, QColor(0, 0, 0, 170));
+            figure.add(Shape{triangle, QColor(Qt::white)});
+        }
         if (i == m_session.currentPhoto() || photos[i].path == m_session.scene().comparePhoto)
             figure.box(rect.adjusted(-4, -4, 4, 4), 8, {},
                        i == m_session.currentPhoto() ? theme().accent : theme().edge, 2);

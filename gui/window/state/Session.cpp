@@ -69,6 +69,8 @@ void Session::setScene(const Scene& scene)
     if (scene == m_scene)
         return;
     const Scene before = std::exchange(m_scene, scene);
+    if (const auto open = std::ranges::find(m_photos, scene.run.photo, &OpenPhoto::path); open != m_photos.end())
+        open->frame = std::max(1, scene.run.frame);
 
     const FigureSpec& figure = m_scene.figure;
     m_page = figure.view.isEmpty() ? Page::Overview : viewNamed(figure.view).info().page;
@@ -117,10 +119,13 @@ void Session::edit(const std::function<void(Scene&)>& change)
 {
     Scene scene = m_scene;
     change(scene);
-    if (scene.run.photo != m_scene.run.photo) // A video opens at its first frame, unless a flag has named another.
+    if (scene.run.photo != m_scene.run.photo) { // A video opens where it was left, unless a flag has named a frame.
+        const auto open = std::ranges::find(m_photos, scene.run.photo, &OpenPhoto::path);
+        const int left = open == m_photos.end() ? 1 : open->frame;
         scene.run.frame = !isVideo(scene.run.photo)     ? 0
                           : m_scene.run.photo.isEmpty() ? std::max(1, scene.run.frame)
-                                                        : 1;
+                                                        : left;
+    }
     if (!scene.run.hasGridOf(m_scene.run) && scene.run.experiments == m_scene.run.experiments)
         scene.run.experiments.masked.clear();
     supplyPhotos(scene);
@@ -140,8 +145,12 @@ void Session::supplyPhotos(Scene& scene)
         QStringList others = photoPaths();
         others.removeAll(scene.run.photo);
         m_suppliedPair |= scene.comparePhoto.isEmpty();
-        scene.comparePhoto = others.contains(m_scene.run.photo) ? m_scene.run.photo : others.value(0);
+        scene.comparePhoto = others.contains(m_scene.run.photo) ? m_scene.run.photo
+                             : others.contains(m_lastPair)      ? m_lastPair
+                                                                : others.value(0);
     }
+    if (view && view->info().pairsPhotos)
+        m_lastPair = scene.comparePhoto;
 }
 
 void Session::setPage(Page page)

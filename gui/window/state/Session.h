@@ -13,6 +13,7 @@ namespace vitrine {
 struct OpenPhoto {
     QString path;
     QImage thumbnail;
+    int frame = 1; ///< Of a video: the last that was chosen.
 };
 
 /// Whether two Scenes have the same view of the same photo through the same model, whatever their other settings.
@@ -145,6 +146,7 @@ private:
     std::optional<QPointF> m_preview;
     bool m_photoOnly = false;
     bool m_suppliedPair = false; ///< The scene has a second photo only because its view needs one.
+    QString m_lastPair;          ///< The second photo that such a view showed last.
     RenderedFigure m_rendered;
     std::vector<OpenPhoto> m_photos;
     QStringList m_recentFiles;

@@ -15,6 +15,7 @@ void Training::start(const TrainingPlan& plan)
     delete m_run;
     m_run = new TrainingWindow(m_session, plan, m_window);
     m_base = plan.fromScratch ? QString() : plan.base.model;
+    m_trainedAt = plan.base.inputSize;
     connect(m_run, &TrainingWindow::modelChosen, this, &Training::showModel);
     showRun();
 }
@@ -54,8 +55,9 @@ void Training::showModel(const QString& model, const QString& photo, bool beside
         if (!besideItsBase)
             scene.figure.view = "training";
     });
+    m_snapshotBefore.reset();
     if (besideItsBase)
-        compareWithBase(model, m_base);
+        compareWithBase(model, m_base, m_trainedAt);
     m_window->activateWindow();
 }
 
@@ -82,7 +84,7 @@ void Training::toggleAxis()
     });
 }
 
-void Training::compareWithBase(const QString& model, const QString& base)
+void Training::compareWithBase(const QString& model, const QString& base, const InputSize& trainedAt)
 {
     m_before = base.isEmpty() ? model : base;
     m_after = model;
@@ -90,7 +92,7 @@ void Training::compareWithBase(const QString& model, const QString& base)
     m_session.edit([&](Scene& scene) {
         if (base.isEmpty())
             scene.run.snapshot = 0;
-        scene.run.inputSize = {};
+        scene.run.inputSize = base.isEmpty() ? InputSize() : trainedAt; // So that only the weights differ.
         scene.figure.columns.clear();
         scene.figure.rows.clear();
         scene.comparePhoto.clear();
@@ -110,12 +112,15 @@ void Training::toggleComparison()
 {
     if (comparesWithBase()) {
         m_session.setModel(m_after);
-        m_session.edit([](Scene& scene) {
-            scene.run.snapshot.reset();
+        m_session.edit([&](Scene& scene) {
+            scene.run.snapshot = m_snapshotBefore;
+            scene.run.inputSize = {};
             scene.compareModel.clear();
         });
     } else if (const TrainedModel* trained = trainedOnScreen()) {
-        compareWithBase(QString(m_session.scene().run.model), QString(trained->history.baseModel));
+        m_snapshotBefore = m_session.scene().run.snapshot;
+        compareWithBase(QString(m_session.scene().run.model), QString(trained->history.baseModel),
+                        {m_session.rendered().run->shape().inputSize});
     }
 }
 

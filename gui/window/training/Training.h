@@ -30,7 +30,7 @@ private:
     const TrainedModel* trainedOnScreen() const;
     void toggleAxis();
     /// `base` is empty for a model that was trained from scratch, whose first snapshot then stands in.
-    void compareWithBase(const QString& model, const QString& base);
+    void compareWithBase(const QString& model, const QString& base, const InputSize& trainedAt);
     bool comparesWithBase() const;
     void toggleComparison();
 
@@ -40,6 +40,8 @@ private:
     QString m_base;                 ///< Of that run.
     QString m_before;               ///< The two models that were last compared.
     QString m_after;
+    InputSize m_trainedAt;               ///< That run's.
+    std::optional<int> m_snapshotBefore; ///< What was on screen before the comparison.
 };
 
 /// For the bottom strip. They show only for a model that was trained.

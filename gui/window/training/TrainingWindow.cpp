@@ -107,7 +107,7 @@ void TrainingWindow::discard()
 
 void TrainingWindow::finish(const TrainingResult& result, const Warnings& warnings)
 {
-    const QString folder = m_job.plan().output;
+    const QString folder = m_saved = result.output;
     const TrainingHistory& history = result.history;
     QString text =
         history.steps() == history.plannedSteps
@@ -147,7 +147,7 @@ void TrainingWindow::choose(bool besideItsBase)
 {
     const auto run = m_job.state().run;
     hide();
-    emit modelChosen(m_job.plan().output, run ? run->spec.photo : QString(), besideItsBase);
+    emit modelChosen(m_saved, run ? run->spec.photo : QString(), besideItsBase);
 }
 
 void TrainingWindow::setPhase(Phase phase)

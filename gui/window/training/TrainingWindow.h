@@ -43,6 +43,7 @@ private:
     Session& m_session;
     TrainingJob m_job;
     Phase m_phase = Phase::Running;
+    QString m_saved; ///< The model's folder, once the run has finished.
     TrainingDisplay* m_display;
     QProgressBar* m_progress;
     QLabel* m_status = makeParagraph({}, 14);

@@ -63,7 +63,17 @@ QRectF Timeline::track() const
     return QRectF(rect()).adjusted(1, 18, -1, -1);
 }
 
-void Timeline::drawCurve(Figure& figure, int classIndex, const QColor& colour) const
+double Timeline::topScore() const
+{
+    double highest = 0;
+    for (const auto& [slot, predictions] : m_scores)
+        for (const Prediction& prediction : predictions)
+            if (std::ranges::count(m_leaders, prediction.index, &Prediction::index) > 0)
+                highest = std::max(highest, double(prediction.score));
+    return highest <= 0.1 ? 0.1 : highest <= 0.25 ? 0.25 : highest <= 0.5 ? 0.5 : 1;
+}
+
+void Timeline::drawCurve(Figure& figure, int classIndex, double top, const QColor& colour) const
 {
     // Frames that are further apart are not joined: nothing is known of what lies between them.
     const double longestGap = std::max(2.0, 2 * timelineSlots / m_player.video()->seconds());
@@ -73,9 +83,11 @@ void Timeline::drawCurve(Figure& figure, int classIndex, const QColor& colour) c
     for (const auto& [slot, predictions] : m_scores) {
         const auto found = std::ranges::find(predictions, classIndex, &Prediction::index);
         const QPointF point(area.left() + area.width() * slot / timelineSlots,
-                            area.bottom() - area.height() * (found == predictions.end() ? 0 : found->score));
-        if (!last || slot - *last > longestGap)
-            path.moveTo(point - QPointF(1.5, 0));
+                            area.bottom() - area.height() * (found == predictions.end() ? 0 : found->score) / top);
+        if (!last || slot - *last > longestGap) {
+            path.moveTo(point);
+            drawDot(figure, point, 2.5, colour, {});
+        }
         path.lineTo(point);
         last = slot;
     }
@@ -92,12 +104,16 @@ void Timeline::paintEvent(QPaintEvent*)
         const std::array colours{theme().accent, QColor(isDark ? 0xF5B041 : 0xB8620A),
                                  QColor(isDark ? 0xE79BD0 : 0xA3417F)};
         const bool hasScores = m_key.startsWith(cacheKey(video->path()));
+        const double top = topScore();
         double x = area.left();
+        double keyWidth = area.width();
+        if (hasScores && !m_leaders.empty())
+            keyWidth -=
+                figure.text({area.right(), 8}, QString("0–%1%").arg(100 * top), {13, theme().muted}, Align::Right);
         for (std::size_t i = 0; hasScores && i < m_leaders.size(); ++i) {
-            drawCurve(figure, m_leaders[i].index, colours[i]);
+            drawCurve(figure, m_leaders[i].index, top, colours[i]);
             drawDot(figure, {x + 4, 8}, 3.5, colours[i], {});
-            x += 26 +
-                 figure.text({x + 12, 8}, m_leaders[i].label, {13, theme().muted}, Align::Left, area.width() / 3 - 24);
+            x += 26 + figure.text({x + 12, 8}, m_leaders[i].label, {13, theme().muted}, Align::Left, keyWidth / 3 - 26);
         }
         const double now = area.left() + area.width() * video->secondsAt(m_player.frame()) / video->seconds();
         figure.line({now, area.top()}, {now, area.bottom()}, theme().text, 2);

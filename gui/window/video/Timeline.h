@@ -23,7 +23,9 @@ protected:
 private:
     void record();
     QRectF track() const;
-    void drawCurve(Figure& figure, int classIndex, const QColor& colour) const;
+    /// The score at the top of the track.
+    double topScore() const;
+    void drawCurve(Figure& figure, int classIndex, double top, const QColor& colour) const;
 
     Session& m_session;
     LivePlayer& m_player;

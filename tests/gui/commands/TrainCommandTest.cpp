@@ -146,8 +146,13 @@ private slots:
             QVERIFY2(ended.err.contains("stopped being finite") && ended.err.contains("rate of 0.01."),
                      qPrintable(ended.err));
             QCOMPARE(ended.json()["diverged"], true);
-            QCOMPARE(shell("vitrine classify $P --model wild").out.count("33.3"), 3);
+            QCOMPARE(shell("vitrine classify $P --model " + ended.json()["output"].toString()).out.count("33.3"), 3);
         }
+        QCOMPARE(train("photos --model $M -o good --steps 2").status, 0);
+        const QByteArray good = contents(inFolder("good/model.safetensors"));
+        const Outcome again = train("photos --model $M -o good --steps 2 --learning-rate 1e300");
+        QVERIFY(again.err.contains("it replaces") && again.err.contains("earlier model stays"));
+        QVERIFY(contents(inFolder("good/model.safetensors")) == good && exists("good-diverged/model.safetensors"));
         QVERIFY(
             train("photos --model $M -o wild --learning-rate 1000 --batch 1 --epochs 1").err.contains("The loss rose"));
     }

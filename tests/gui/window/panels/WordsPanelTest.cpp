@@ -78,6 +78,18 @@ private slots:
         QVERIFY(run().trace == trace && run().model->words->tower == tower);
     }
 
+    void anEditedWordKeepsItsPlaceInAComparison()
+    {
+        m_user->click("Explain");
+        m_user->session().edit([](Scene& scene) { scene.figure.classIndices = {1, 0}; });
+        m_user->settle();
+        for (const int index : {0, 1}) {
+            pressOn(run().labels->full[index], Qt::Key_F2);
+            type(QString("word %1").arg(index));
+            QCOMPARE(m_user->session().scene().figure.classIndices, (std::vector{1, 0}));
+        }
+    }
+
     void badWordsAreExplainedAndLoseNothing()
     {
         const Scene before = m_user->session().scene();

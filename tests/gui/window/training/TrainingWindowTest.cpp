@@ -155,6 +155,7 @@ private slots:
             QCOMPARE(runs[0].snapshot, hasBase ? std::nullopt : std::optional(0));
             QCOMPARE(runs[1].snapshot, std::nullopt);
             QCOMPARE(runs[0].photo, runs[1].photo);
+            QVERIFY(runs[0].inputSize == runs[1].inputSize);
         };
         m_user->click("Before and after");
         m_user->activate();

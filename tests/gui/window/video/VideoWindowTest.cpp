@@ -8,6 +8,7 @@
 #include "tests/support/Videos.h"
 
 #include <QDialog>
+#include <QListWidget>
 #include <QTemporaryDir>
 
 using namespace vitrine;
@@ -102,6 +103,21 @@ private slots:
         m_user->press(Qt::Key_PageUp);
         QVERIFY(!player().isPlaying());
         QCOMPARE(m_user->session().scene().run.frame, 0);
+    }
+
+    void aVideoKeepsItsPlaceAndItsKeysWhileASlideIsVisited()
+    {
+        m_user->press(Qt::Key_L, Qt::ControlModifier);
+        openAt(12);
+        const int video = m_user->session().currentPhoto();
+        m_user->session().showPhoto(0);
+        m_user->settle();
+        m_user->window.findChild<QListWidget*>()->setFocus();
+        m_user->session().showPhoto(video);
+        m_user->settle();
+        QCOMPARE(shownFrame(), 12);
+        QTest::mouseClick(m_user->named<Timeline>("Timeline"), Qt::LeftButton, {}, {2, 30});
+        QCOMPARE(m_user->window.focusWidget(), &m_user->canvas());
     }
 
     void theTimelineScrubs()
