@@ -203,7 +203,8 @@ class LiveSlide {
 
         const subtitle = words.layers[layer].heads[view === "heads" ? head : 0].subtitle;
         const sentences = words.queries[Math.min(token, prefix) + 1];
-        this.viewer.showHeading({ ...sentences, title, subtitle: subtitle.replace("{}", this.tokenAt(token).name) });
+        const queryName = sentences.name || this.tokenAt(token).name;
+        this.viewer.showHeading({ ...sentences, title, subtitle: subtitle.replace("{}", queryName) });
         const rangeStart = view === "rollout" ? this.firstLayer() : undefined;
         this.viewer.strip.show("Layer", numbersTo(this.run.layers.length), layer, rangeStart);
 

@@ -108,8 +108,8 @@ interface LiveView {
 interface Words {
     /** "{}" in a subtitle stands for the query's name. */
     layers: { heads: { subtitle: string; obstacle?: string }[]; scratch: number[]; hiddenText: string }[];
-    /** For the mean, for each token before the patches, and for any patch. */
-    queries: (Sentences & { label: string; elsewhere: string; look: Look })[];
+    /** For the mean, for each token before the patches, and for any patch, whose `name` is empty. */
+    queries: (Sentences & { name: string; label: string; elsewhere: string; look: Look })[];
 }
 
 interface Still {

@@ -1,5 +1,6 @@
 #include "gui/figures/web/Slides.h"
 #include "gui/views/Analyses.h"
+#include "gui/views/HeadWords.h"
 #include "gui/views/MapView.h"
 
 #include <QJsonArray>
@@ -53,6 +54,12 @@ private:
 
     ViewInput& input() { return m_resolved.inputs[0]; }
 
+    /// As the view's subtitle has it.
+    QString nameOfQuery()
+    {
+        return m_map.spansLayers() ? tokenName(input().geometry(), input().at.token) : queryName(input());
+    }
+
     /// For each layer: its scratch patches, and a subtitle for each head or one for all of them.
     QJsonArray forLayers(int firstLayer)
     {
@@ -63,8 +70,7 @@ private:
             QJsonArray heads;
             for (int head = 0; head < (m_hasHeads ? input().run->shape().heads : 1); ++head) {
                 at.head = m_hasHeads ? std::optional(head) : std::nullopt;
-                QJsonObject cell{
-                    {"subtitle", m_resolved.caption().subtitle.replace(tokenName(input().geometry(), at.token), "{}")}};
+                QJsonObject cell{{"subtitle", m_resolved.caption().subtitle.replace(nameOfQuery(), "{}")}};
                 if (const QString obstacle = m_map.obstacle(input()); !obstacle.isEmpty())
                     cell["obstacle"] = obstacle;
                 heads << cell;
@@ -93,6 +99,7 @@ private:
             at.patch = token == prefix ? std::optional(Patch()) : std::nullopt;
             const MapView::Map map = m_map.map(input());
             QJsonObject words = storeSentences(m_resolved.caption(), m_sheet);
+            words["name"] = at.patch ? QString() : nameOfQuery();
             words["label"] = map.label;
             words["elsewhere"] = prefix > 0 ? map.elsewhere : QString();
             words["look"] =

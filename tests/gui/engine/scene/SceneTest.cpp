@@ -24,6 +24,7 @@ private slots:
             {"with-photo", {"a.png\nb c.jpg"}},
             {"column", {"input\nattention,layer=4,query=6,7,heading=a, \"b\" <é>"}},
             {"layer", {"3", "last", "2-4", "2-last", "pool"}},
+            {"snapshot", {"0", "120", "last"}},
             {"word", {"a \"b\", <é>\n猫"}},
             {"prompt", {"{}", "a \"{}\" <é>"}},
             {"query", {"cls", "dist", "reg2", "mean", "6,7", "@0.25,0.5", "@0.00007,0.5"}},
