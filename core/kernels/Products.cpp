@@ -98,10 +98,13 @@ void runProduct(const KernelSet& kernels, const Product& product)
     if (depth == 0)
         return runPlain(kernels, product);
 
-    // A band of rows at a time, which bounds the room for its sums.
+    // A band of rows at a time, which bounds the room for its sums. A thread that has a band to itself keeps those in
+    // its own cache.
     const int paired = product.columns - product.columns % (2 * kernels.panelWidth);
-    const int bandRows = divideUp(product.rows, divideUp(product.rows, 2 * ProductPart::maximumRows));
-    for (int row = 0; row < product.rows; row += bandRows) {
+    const int bands = divideUp(product.rows, 2 * ProductPart::maximumRows);
+    const int bandRows = divideUp(product.rows, bands);
+    const auto runBand = [&](int index) {
+        const int row = index * bandRows;
         StrassenProduct band{product};
         band.rows = std::min(bandRows, product.rows - row);
         band.columns = paired;
@@ -109,7 +112,11 @@ void runProduct(const KernelSet& kernels, const Product& product)
         band.c = product.c.from(row, 0);
         band.depth = depth;
         runStrassen(kernels, band);
-    }
+    };
+    const int wholeBands = bands - bands % availableThreads();
+    parallelFor(wholeBands, runBand);
+    for (int index = wholeBands; index < bands; ++index)
+        runBand(index);
     if (paired == product.columns)
         return;
     Product rest = product;
