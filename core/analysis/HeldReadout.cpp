@@ -53,7 +53,7 @@ Matrix scaledAndCentred(const std::optional<LayerNorm>& norm, const Matrix& rows
 }
 
 /// dy W
-Matrix backThrough(const Linear& linear, const Matrix& dy)
+Matrix backThroughHeld(const Linear& linear, const Matrix& dy)
 {
     Matrix dx(dy.rows(), linear.inputs());
     linear.applyTransposed(dy, dx);
@@ -112,9 +112,9 @@ Vector HeldReadout::logits(const Matrix& parts) const
 
 Matrix HeldReadout::directions(const Vector& classes) const
 {
-    Matrix features = backThrough(m_head, classes) / m_embeddingLength;
+    Matrix features = backThroughHeld(m_head, classes) / m_embeddingLength;
     if (m_projection)
-        features = backThrough(*m_projection, features); // [1, K D]
+        features = backThroughHeld(*m_projection, features); // [1, K D]
     const Matrix pooled = scaledAndCentred(m_readout.pooledNorm, features) / m_pooledDivisor;
     const Eigen::Index parts = m_weights.rows();
     return scaledAndCentred(m_readout.tokenNorm, pooled.reshaped<Eigen::RowMajor>(parts, pooled.size() / parts));
