@@ -76,7 +76,7 @@ std::vector<float> logitsMuting(const Model& model, const Trace& trace, HeadId h
     const int d = model.shape.headWidth();
     Eigen::Map<Matrix> joined(joinedHeads.data(), trace.geometry().tokenCount(), model.shape.attentionWidth());
     joined.middleCols(head.head * d, d).setZero();
-    const bool needsOneToken = head.layer == trace.layers() - 1 && model.readout.pooling == Pooling::ClassToken;
+    const bool needsOneToken = head.layer == trace.layers() - 1 && model.readout.readsFirstTokenOnly();
     const Eigen::Index rows = needsOneToken ? 1 : joined.rows();
     const Matrix output = finishBlock(model, head.layer, trace.hidden(head.layer).topRows(rows), joined.topRows(rows));
     return logitsFrom(model, trace, output, head.layer + 1, trace.experiments(), progress);

@@ -52,14 +52,6 @@ Matrix scaledAndCentred(const std::optional<LayerNorm>& norm, const Matrix& rows
     return scaled.colwise() - scaled.rowwise().mean();
 }
 
-/// dy W
-Matrix backThroughHeld(const Linear& linear, const Matrix& dy)
-{
-    Matrix dx(dy.rows(), linear.inputs());
-    linear.applyTransposed(dy, dx);
-    return dx;
-}
-
 /// [K, D] -> [1, K D]
 Matrix inOneRow(const Matrix& parts)
 {
@@ -112,9 +104,9 @@ Vector HeldReadout::logits(const Matrix& parts) const
 
 Matrix HeldReadout::directions(const Vector& classes) const
 {
-    Matrix features = backThroughHeld(m_head, classes) / m_embeddingLength;
+    Matrix features = m_head.applyTransposed(classes) / m_embeddingLength;
     if (m_projection)
-        features = backThroughHeld(*m_projection, features); // [1, K D]
+        features = m_projection->applyTransposed(features); // [1, K D]
     const Matrix pooled = scaledAndCentred(m_readout.pooledNorm, features) / m_pooledDivisor;
     const Eigen::Index parts = m_weights.rows();
     return scaledAndCentred(m_readout.tokenNorm, pooled.reshaped<Eigen::RowMajor>(parts, pooled.size() / parts));

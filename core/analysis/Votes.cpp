@@ -51,15 +51,13 @@ Matrix worthOfValues(const Model& model, int layer, const Matrix& normed, const 
     const Block& block = model.blocks[layer];
     const int heads = model.shape.heads;
     const int d = model.shape.headWidth();
-    Matrix joined(1, model.shape.attentionWidth()); // [1, W]
-    block.projection.applyTransposed(layerScaled(block, direction), joined);
+    const Matrix joined = block.projection.applyTransposed(layerScaled(block, direction)); // [1, W]
 
     // The direction goes back through the values' weights, H rows in place of the T that the values would take.
     Matrix byHead = Matrix::Zero(heads, 3 * joined.cols()); // [H, 3W]
     for (int head = 0; head < heads; ++head)
         byHead.block(head, 2 * joined.cols() + head * d, 1, d) = joined.middleCols(head * d, d);
-    Matrix atInput(heads, normed.cols()); // [H, D]
-    block.qkv.applyTransposed(byHead, atInput);
+    const Matrix atInput = block.qkv.applyTransposed(byHead); // [H, D]
     Matrix worth(heads, normed.rows());
     multiplyByTransposed(atInput, normed, worth);
     worth.colwise() += byHead * block.qkv.bias().transpose();

@@ -41,9 +41,8 @@ PatchMap wordMap(const Model& model, const ConstMatrixRef& features, Grid grid, 
     if (!readout.headIsWords || classIndex < 0 || classIndex >= readout.head->outputs())
         throw Error(Error::Code::Usage, "", "The word map needs one of the model's words.",
                     "Give words to a CLIP or SigLIP model.");
-    Matrix word(1, readout.head->inputs()); // [1, E]
-    readout.head->applyTransposed(Vector::Unit(readout.head->outputs(), classIndex), word);
-    const Vector cosines = word.row(0).normalized() * readout.wordSpace->embed(features).transpose(); // [N]
+    const Vector word = readout.head->applyTransposed(Vector::Unit(readout.head->outputs(), classIndex)); // [E]
+    const Vector cosines = word.normalized() * readout.wordSpace->embed(features).transpose();            // [N]
     return {.grid = grid, .values = {cosines.begin(), cosines.end()}, .kind = PatchMap::Kind::Score};
 }
 

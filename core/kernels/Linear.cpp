@@ -144,6 +144,13 @@ void Linear::applyTransposed(const ConstMatrixRef& dy, MatrixRef dx) const
                                    .c = rowsOf(dx)});
 }
 
+Matrix Linear::applyTransposed(const ConstMatrixRef& dy) const
+{
+    Matrix dx(dy.rows(), inputs());
+    applyTransposed(dy, dx);
+    return dx;
+}
+
 Linear Linear::zeros() const
 {
     return {outputs(), inputs(), [this](int, int count, float* rows) { std::fill_n(rows, count * inputs(), 0.0F); },

@@ -33,6 +33,7 @@ public:
     void addTo(const ConstMatrixRef& x, const Vector& scale, MatrixRef y) const;
     /// dx [T, inputs] = dy [T, outputs] W: the gradient of apply.
     void applyTransposed(const ConstMatrixRef& dy, MatrixRef dx) const;
+    Matrix applyTransposed(const ConstMatrixRef& dy) const;
 
     // Training changes the values in place, and so those of every copy. A gradient is a Linear of the same shape.
 

@@ -22,13 +22,6 @@ Matrix afterPoolMlp(const AttentionPool& pool, const Matrix& attended)
     return attended + pool.narrow.apply(widened);
 }
 
-Matrix backThrough(const Linear& linear, const ConstMatrixRef& dy)
-{
-    Matrix dx(dy.rows(), linear.inputs());
-    linear.applyTransposed(dy, dx);
-    return dx;
-}
-
 } // namespace
 
 AttentionPool::Steps AttentionPool::apply(const ConstMatrixRef& tokens) const
@@ -55,13 +48,13 @@ Matrix AttentionPool::applyToEach(const ConstMatrixRef& tokens) const
 AttentionPool::Gradient AttentionPool::gradient(const Steps& steps, const Vector& dOutput) const
 {
     // y = a + MLP(LN(a))
-    Matrix dWidened = backThrough(narrow, dOutput); // [1, F]
+    Matrix dWidened = narrow.applyTransposed(dOutput); // [1, F]
     activateBackward(activation, widenedIn(*this, steps.attended), narrow.inputs(), dWidened);
     Matrix dAttended = dOutput; // [1, D]
-    mlpNorm.addGradient(steps.attended, backThrough(widen, dWidened), dAttended);
-    const Vector dJoinedHeads = backThrough(projection, dAttended); // [D]
+    mlpNorm.addGradient(steps.attended, widen.applyTransposed(dWidened), dAttended);
+    const Vector dJoinedHeads = projection.applyTransposed(dAttended); // [D]
 
-    // As for a block's heads in Backward.cpp, with one query, which is a weight.
+    // As for a block's heads in BlockGradient.cpp, with one query, which is a weight.
     const Eigen::Index d = query.size() / heads;
     Matrix dAttention(heads, steps.keys.rows());
     Matrix dKeys(steps.keys.rows(), query.size());
@@ -77,7 +70,7 @@ AttentionPool::Gradient AttentionPool::gradient(const Steps& steps, const Vector
             dKeys.row(token).segment(head * d, d) = dScores[token] * query.segment(head * d, d);
         }
     }
-    return {backThrough(keys, dKeys) + backThrough(values, dValues), dAttention};
+    return {keys.applyTransposed(dKeys) + values.applyTransposed(dValues), dAttention};
 }
 
 } // namespace vitrine

@@ -215,7 +215,7 @@ Output predict(const Model& model, ModelInput input, const HookList& hooks, cons
 Output predictFrom(const Model& model, const ConstMatrixRef& tokens, Grid grid, int first, const HookList& hooks,
                    const Progress& progress)
 {
-    const Sequences image{.grid = grid, .firstTokenOnly = model.readout.pooling == Pooling::ClassToken};
+    const Sequences image{.grid = grid, .firstTokenOnly = model.readout.readsFirstTokenOnly()};
     return readOut(model, encode(model, tokens, image, first, model.shape.layers, hooks, progress));
 }
 

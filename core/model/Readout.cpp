@@ -93,13 +93,6 @@ Matrix hiddenUnits(const Linear& hidden, const ConstMatrixRef& features)
     return hidden.apply(features).array().tanh();
 }
 
-Vector inputGradient(const Linear& linear, const Vector& dy)
-{
-    Matrix dx(1, linear.inputs());
-    linear.applyTransposed(dy, dx);
-    return dx;
-}
-
 } // namespace
 
 Matrix WordSpace::project(const ConstMatrixRef& features) const
@@ -162,19 +155,19 @@ Vector Readout::featureGradient(const Vector& features, int classIndex) const
         throw Error(Error::Code::Usage, "", "There is no class with index " + std::to_string(classIndex) + '.',
                     "Choose an index from 0 to " + std::to_string(head->outputs() - 1) + '.');
 
-    Vector dInput = inputGradient(*head, Vector::Unit(head->outputs(), classIndex));
+    Vector dInput = head->applyTransposed(Vector::Unit(head->outputs(), classIndex));
     if (headIsWords) {
         // u = e / |e|, so de = (du - u (u · du)) / |e|
         const Vector embedding = wordSpace->project(features); // [E]
         const Vector unit = embedding.normalized();
         const Vector dEmbedding = (dInput - unit * unit.dot(dInput)) / embedding.norm();
-        return wordSpace->projection ? inputGradient(*wordSpace->projection, dEmbedding) : dEmbedding;
+        return wordSpace->projection ? Vector(wordSpace->projection->applyTransposed(dEmbedding)) : dEmbedding;
     }
     if (!hidden)
         return dInput;
     // tanh' = 1 - tanh²
     const Vector units = hiddenUnits(*hidden, features); // [N]
-    return inputGradient(*hidden, dInput.array() * (1 - units.array().square()));
+    return hidden->applyTransposed(Vector(dInput.array() * (1 - units.array().square())));
 }
 
 Matrix Readout::tokenGradient(const ConstMatrixRef& tokens, const Vector& dFeatures, Readout* dNorms) const

@@ -47,6 +47,7 @@ struct Readout {
     /// The head reads wordSpace->embed(y) in place of y. Its rows are the words' embeddings times the scale.
     bool headIsWords = false;
 
+    bool readsFirstTokenOnly() const { return pooling == Pooling::ClassToken; }
     /// The length of y, in a model of width D: D or 2D.
     int featureCount(int width) const;
     /// tokens [T, D] -> y, the vector that the head reads

@@ -15,7 +15,7 @@ namespace {
 /// A forward pass of several photos.
 struct EncodedBatch {
     EncodedBatch(const Model& model, std::span<const ModelInput> photos, const HookList& hooks)
-        : sequences{.count = int(photos.size()), .firstTokenOnly = model.readout.pooling == Pooling::ClassToken},
+        : sequences{.count = int(photos.size()), .firstTokenOnly = model.readout.readsFirstTokenOnly()},
           tokens(photos.front().geometry.tokenCount()),
           pooledTokens(sequences.firstTokenOnly ? model.shape.prefix.count() : tokens),
           z(sequences.count * tokens, model.shape.width),
@@ -92,10 +92,9 @@ double addLossGradient(const Model& model, std::span<const ModelInput> photos, s
     dLogits *= share;
 
     // logits = y Wᵀ + b
-    Matrix dFeatures(count, batch.features.cols()); // [B, D]
     // NOLINTBEGIN(bugprone-unchecked-optional-access): a model in training has a head.
     gradient.readout.head->addOuterProducts(batch.features, dLogits);
-    model.readout.head->applyTransposed(dLogits, dFeatures);
+    const Matrix dFeatures = model.readout.head->applyTransposed(dLogits); // [B, D]
     // NOLINTEND(bugprone-unchecked-optional-access)
 
     // y = LN(z_L^0)                                                                                          (4)
