@@ -20,6 +20,11 @@ struct ViewInput {
 
     QString label(int classIndex) const { return isolated(run->labels->brief[classIndex]); }
     QString scoreText(double score) const { return classScoreText(score, run->shape().scoring); }
+    /// for “tabby”, 41.2%
+    QString forClassText() const
+    {
+        return QString("for “%1”, %2").arg(label(at.classes[0]), scoreText(run->listedScore(at.classes[0])));
+    }
     /// What a score is called.
     QString scoreName() const { return run->isRaw() ? "output" : "probability"; }
     const Trace& trace() const { return *run->trace; }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/views/View.h"
+#include "gui/figures/layout/ResolvedScene.h"
 #include "tests/support/Scenes.h"
 
 namespace vitrine::test {
@@ -14,6 +14,13 @@ inline std::vector<const View*> viewsFor(const QString& model = "vit")
     std::vector<const View*> chosen = views();
     std::erase_if(chosen, [&](const View* view) { return !view->suits(*loaded); });
     return chosen;
+}
+
+inline RawValues rawValuesOf(const Scene& scene, Cache& cache)
+{
+    CacheAccess access(cache);
+    const ResolvedScene resolved(scene, access, OutOfRange::Refuse);
+    return resolved.view->values(resolved.inputs[0]);
 }
 
 } // namespace vitrine::test

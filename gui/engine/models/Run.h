@@ -27,6 +27,12 @@ struct Run {
     /// Whether its scores are quantities, such as an age, and not probabilities.
     bool isRaw() const { return shape().scoring == Scoring::Raw; }
     std::vector<int> classOrder() const { return vitrine::classOrder(logits, shape().scoring); }
+    /// As the predictions list it, so smoothed while a picture moves.
+    float listedScore(int classIndex) const
+    {
+        const auto found = std::ranges::find(smoothed, classIndex, &Prediction::index);
+        return found == smoothed.end() ? scores[classIndex] : found->score;
+    }
     std::vector<Prediction> predictions(int count) const
     {
         if (!smoothed.empty())

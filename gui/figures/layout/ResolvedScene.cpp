@@ -137,11 +137,11 @@ ResolvedScene::ResolvedScene(const Scene& scene, CacheAccess& access, OutOfRange
         refuseBeforeRunning(scene, access);
     std::vector<std::shared_ptr<const Run>> runs;
     Scene compared = scene;
-    const bool pairsPhotos = !scene.figure.view.isEmpty() && viewNamed(scene.figure.view).info().pairsPhotos;
-    const QString pairedPhoto = pairsPhotos ? std::exchange(compared.comparePhoto, {}) : QString();
+    const View* named = scene.figure.view.isEmpty() ? nullptr : &viewNamed(scene.figure.view);
+    const QString pairedPhoto =
+        named && named->info().pairsPhotos ? std::exchange(compared.comparePhoto, {}) : QString();
     const std::vector<RunSpec> asked = compared.runs();
     runs.reserve(asked.size());
-    const View* named = scene.figure.view.isEmpty() ? nullptr : &viewNamed(scene.figure.view);
     for (const RunSpec& spec : asked)
         runs.push_back(tryGetRun(access, named ? named->baseRun(spec) : spec, named && named->info().usesGradients));
     if (std::ranges::count(runs, nullptr) > 0)

@@ -30,11 +30,7 @@ public:
     Caption caption(const ViewInput& input) const override
     {
         const bool isRelevance = m_method == Method::Relevance;
-        const int target = input.at.classes[0];
-        QString subtitle =
-            input.spec.classCount() > 1
-                ? "for two classes"
-                : QString("for “%1”, %2").arg(input.label(target), input.scoreText(input.run->scores[target]));
+        QString subtitle = input.spec.classCount() > 1 ? "for two classes" : input.forClassText();
         if (input.at.token != readOutToken(input.run->shape()))
             subtitle += ", from " + tokenName(input.geometry(), input.at.token);
         return {isRelevance ? "Class relevance" : "Grad-CAM", subtitle,

@@ -58,11 +58,7 @@ public:
 
     Caption caption(const ViewInput& input) const override
     {
-        const int target = input.at.classes[0];
-        const QString classes =
-            input.spec.classCount() > 1
-                ? "for two classes"
-                : QString("for “%1”, %2").arg(input.label(target), input.scoreText(input.run->scores[target]));
+        const QString classes = input.spec.classCount() > 1 ? "for two classes" : input.forClassText();
         const QString heads = input.at.head ? QString("head %1").arg(*input.at.head + 1) : "all heads";
         return {"Vote map",
                 classes + (sumsAllLayers(input.spec) ? "" : QString(", layer %1").arg(input.at.layer + 1)) + ", " +

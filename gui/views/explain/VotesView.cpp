@@ -56,7 +56,7 @@ public:
                     "Each cell is what one head or MLP added to class A's lead over class B: red for A, and blue for "
                     "B. The parts sum to that lead exactly.",
                     directEffectsCaveat};
-        return {"Votes", QString("for “%1”, %2").arg(input.label(target), input.scoreText(input.run->scores[target])),
+        return {"Votes", input.forClassText(),
                 QString("Each cell is what one head or MLP added to the class's %1: red for it, and blue against. The "
                         "parts sum to the %1 exactly.")
                     .arg(input.run->isRaw() ? "output" : "logit"),

@@ -21,11 +21,7 @@ public:
 
     Caption caption(const ViewInput& input) const override
     {
-        const int target = input.at.classes[0];
-        const QString subject =
-            input.spec.classCount() > 1
-                ? "for two words"
-                : QString("for “%1”, %2").arg(input.label(target), input.scoreText(input.run->scores[target]));
+        const QString subject = input.spec.classCount() > 1 ? "for two words" : input.forClassText();
         return {"Word map", subject + (isSmoothed(input) ? ", smoothed" : ""),
                 "Bright patches are most like the word, when the model reads each patch by itself.",
                 "Some patch is always brightest, even if the thing is not in the photo."};

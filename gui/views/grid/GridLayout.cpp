@@ -179,8 +179,8 @@ private:
         const bool hasScore = m_hasPredictions && m_width >= (label.isEmpty() ? 54 : 140);
         const double y = rect.bottom() + 11;
         const double taken =
-            figure.text({rect.right() - 2, y}, hasScore ? input.scoreText(input.run->scores[named]) : "", pane.muted(),
-                        Align::Right);
+            figure.text({rect.right() - 2, y}, hasScore ? input.scoreText(input.run->listedScore(named)) : "",
+                        pane.muted(), Align::Right);
         figure.text({rect.left() + 2, y}, label, pane.plain(), Align::Left, m_width - taken - 8);
     }
 

@@ -79,9 +79,7 @@ QWidget* SidePanel::makePredictions()
     QLabel* title = makeLabel("Predictions", 14, QFont::DemiBold);
     connect(&m_session, &Session::renderedChanged, count, [=, this] {
         const auto run = m_session.rendered().run;
-        title->setText(run && !run->smoothed.empty() ? "Smoothed"
-                       : run && run->model->untaught ? "Your classes"
-                                                     : "Predictions");
+        title->setText(!run ? "Predictions" : run->smoothed.empty() ? run->model->classesHeading() : "Smoothed");
         const int classes = run ? run->shape().classes : 0;
         count->setVisible(classes > 0);
         count->setLabel(QString(run && run->isRaw() ? "%1 of %2" : "top %1 of %2")

@@ -3,6 +3,7 @@
 #include "gui/views/PhotoSet.h"
 #include "tests/gui/figures/layout/Inspection.h"
 #include "tests/gui/window/Driver.h"
+#include "tests/support/Views.h"
 
 #include <QTemporaryDir>
 
@@ -13,12 +14,7 @@ using namespace vitrine::test;
 class AcrossPhotosTest : public QObject {
     Q_OBJECT
 
-    RawValues valuesOf(const Scene& scene)
-    {
-        CacheAccess access(m_cache);
-        const ResolvedScene resolved(scene, access, OutOfRange::Refuse);
-        return resolved.view->values(resolved.inputs[0]);
-    }
+    RawValues valuesOf(const Scene& scene) { return rawValuesOf(scene, m_cache); }
 
     Cache m_cache;
 

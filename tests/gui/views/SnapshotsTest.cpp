@@ -7,7 +7,7 @@
 #include "gui/io/SafeFile.h"
 #include "tests/gui/commands/CommandShell.h"
 #include "tests/support/Colours.h"
-#include "tests/support/Scenes.h"
+#include "tests/support/Views.h"
 
 #include <QImageReader>
 
@@ -25,12 +25,7 @@ class SnapshotsTest : public QObject, CommandShell {
         return scene;
     }
 
-    std::vector<float> valuesOf(const Scene& scene)
-    {
-        CacheAccess access(m_cache);
-        const ResolvedScene resolved(scene, access, OutOfRange::Refuse);
-        return resolved.view->values(resolved.inputs[0]).values;
-    }
+    std::vector<float> valuesOf(const Scene& scene) { return rawValuesOf(scene, m_cache).values; }
 
     Cache m_cache;
     std::vector<Snapshot> m_snapshots;

@@ -3,6 +3,7 @@
 #include "tests/core/checkpoint/Expected.h"
 #include "tests/gui/figures/layout/Inspection.h"
 #include "tests/gui/window/Driver.h"
+#include "tests/support/Views.h"
 
 using namespace vitrine;
 using namespace vitrine::test;
@@ -11,12 +12,7 @@ using namespace vitrine::test;
 class VoteViewsTest : public QObject {
     Q_OBJECT
 
-    std::vector<float> valuesOf(const Scene& scene)
-    {
-        CacheAccess access(m_cache);
-        const ResolvedScene resolved(scene, access, OutOfRange::Refuse);
-        return resolved.view->values(resolved.inputs[0]).values;
-    }
+    std::vector<float> valuesOf(const Scene& scene) { return rawValuesOf(scene, m_cache).values; }
 
     QString wordsOf(const Scene& scene)
     {
@@ -35,6 +31,18 @@ class VoteViewsTest : public QObject {
     Cache m_cache;
 
 private slots:
+    void aSubtitlesScoreIsTheListsWhileAPictureMoves()
+    {
+        for (const QString view : {"relevance", "gradcam", "votes", "vote-map"}) {
+            CacheAccess access(m_cache);
+            ResolvedScene resolved(sceneOf("class-index=3 view=" + view), access, OutOfRange::Refuse);
+            Run moving = *resolved.inputs[0].run;
+            moving.smoothed = {{5, "five", 0.5F}, {3, "three", 0.25F}};
+            resolved.inputs[0].run = std::make_shared<Run>(moving);
+            QVERIFY2(resolved.caption().subtitle.contains("25.0%"), qPrintable(resolved.caption().subtitle));
+        }
+    }
+
     void rawValuesAreAutograds()
     {
         const Expected expected(fixture("votes/votes.safetensors").toStdU16String());

@@ -1,6 +1,7 @@
 #include "gui/figures/layout/ResolvedScene.h"
 #include "tests/core/checkpoint/Expected.h"
 #include "tests/gui/window/Driver.h"
+#include "tests/support/Views.h"
 
 #include <QSlider>
 
@@ -16,9 +17,7 @@ class ReconstructionTest : public QObject {
     static Matrix valuesOf(const Scene& scene)
     {
         Cache cache;
-        CacheAccess access(cache);
-        const ResolvedScene resolved(scene, access, OutOfRange::Refuse);
-        const RawValues raw = resolved.view->values(resolved.inputs.front());
+        const RawValues raw = rawValuesOf(scene, cache);
         return Matrix::Map(raw.values.data(), raw.shape.at(0) * raw.shape.at(1), raw.shape.at(2));
     }
 

@@ -1,7 +1,7 @@
 #include "gui/figures/drawing/Chart.h"
 #include "gui/figures/layout/RenderedFigure.h"
 #include "gui/figures/layout/ResolvedScene.h"
-#include "tests/support/Scenes.h"
+#include "tests/support/Views.h"
 
 #include <cmath>
 #include <numeric>
@@ -12,12 +12,7 @@ using namespace vitrine::test;
 class ModelPageTest : public QObject {
     Q_OBJECT
 
-    RawValues valuesFor(const Scene& scene)
-    {
-        CacheAccess access(m_cache);
-        const ResolvedScene resolved(scene, access, OutOfRange::Refuse);
-        return resolved.view->values(resolved.inputs[0]);
-    }
+    RawValues valuesFor(const Scene& scene) { return rawValuesOf(scene, m_cache); }
 
     RenderedFigure renderedFor(const Scene& scene)
     {
