@@ -6,6 +6,7 @@
 #include <atomic>
 #include <chrono>
 #include <exception>
+#include <span>
 #include <thread>
 #include <vector>
 
@@ -28,19 +29,28 @@ void waitForChange(const std::atomic<int>& value, int old)
     }
 }
 
+/// The indices that one thread starts on.
+struct alignas(64) Share {
+    std::atomic<int> next = 0;
+    int end = 0;
+};
+
 struct Loop {
-    int count;
     const void* body;
     void (*call)(const void*, int);
-    std::atomic<int> next = 0;
+    std::span<Share> shares;
     std::atomic<bool> failed = false;
     std::exception_ptr error;
 
-    void drain() noexcept
+    /// Its own share first, whose rows it is likely to have in its cache from the last loop, and then the others'.
+    void drain(std::size_t thread) noexcept
     {
         try {
-            for (int index = next++; index < count && !failed; index = next++)
-                call(body, index);
+            for (std::size_t offset = 0; offset < shares.size(); ++offset) {
+                Share& share = shares[(thread + offset) % shares.size()];
+                for (int index = share.next++; index < share.end && !failed; index = share.next++)
+                    call(body, index);
+            }
         } catch (...) {
             if (!failed.exchange(true))
                 error = std::current_exception();
@@ -54,35 +64,41 @@ public:
 
     bool isBusy() const { return m_busy; }
 
-    void run(Loop& loop, int threads)
+    /// False, with nothing done, if it is busy.
+    bool tryRun(Loop& loop, int count, int threads)
     {
-        if (loop.count < 2 || m_busy.exchange(true)) {
-            loop.drain();
-            return;
-        }
-        if (int(m_workers.size()) != threads - 1) {
+        if (m_busy.exchange(true))
+            return false;
+        if (int(m_shares.size()) != threads) {
             stopWorkers();
+            m_shares = std::vector<Share>(threads);
             for (int i = 1; i < threads; ++i)
-                m_workers.emplace_back([this, seen = m_generation.load()] { work(seen); });
+                m_workers.emplace_back([this, i, seen = m_generation.load()] { work(i, seen); });
         }
+        for (int i = 0; i < threads; ++i) {
+            m_shares[i].next = int(std::int64_t(count) * i / threads);
+            m_shares[i].end = int(std::int64_t(count) * (i + 1) / threads);
+        }
+        loop.shares = m_shares;
         m_loop = &loop;
         wake();
-        loop.drain();
+        loop.drain(0);
         m_loop = nullptr;
         for (int visitors = m_visitors; visitors != 0; visitors = m_visitors)
             waitForChange(m_visitors, visitors);
         m_busy = false;
+        return true;
     }
 
 private:
-    void work(int seen)
+    void work(int thread, int seen)
     {
         while (!m_stopping) {
             waitForChange(m_generation, seen);
             seen = m_generation;
             ++m_visitors;
             if (Loop* loop = m_loop)
-                loop->drain();
+                loop->drain(thread);
             --m_visitors;
             m_visitors.notify_one();
         }
@@ -107,6 +123,7 @@ private:
     std::atomic<int> m_generation = 0;
     std::atomic<int> m_visitors = 0; ///< Workers that may be looking at m_loop.
     std::atomic<Loop*> m_loop = nullptr;
+    std::vector<Share> m_shares;
     std::vector<std::jthread> m_workers;
 };
 
@@ -151,8 +168,10 @@ int availableThreads()
 
 void detail::runParallel(int count, const void* body, void (*call)(const void*, int))
 {
-    Loop loop{count, body, call};
-    sharedPool().run(loop, threadCount());
+    Loop loop{body, call};
+    if (count < 2 || !sharedPool().tryRun(loop, count, threadCount()))
+        for (int index = 0; index < count; ++index)
+            call(body, index);
     if (loop.error)
         std::rethrow_exception(loop.error);
 }

@@ -12,7 +12,8 @@ namespace detail {
 void runParallel(int count, const void* body, void (*call)(const void* body, int index));
 }
 
-/// Calls body(0) ... body(count - 1) on a persistent pool, and rethrows the first exception.
+/// Calls body(0) ... body(count - 1) on a persistent pool, and rethrows the first exception. Each thread starts on
+/// its own run of indices, and then helps the others.
 /// Any thread may call it. A call that finds the pool busy, a nested one included, runs on its own thread alone.
 template <typename Body>
 void parallelFor(int count, const Body& body)

@@ -66,6 +66,7 @@ struct ProductPart {
     int rows = 0;
     int firstColumn = 0;
     int columns = 0;
+    int nextColumn = 0; ///< The first of the part that this thread is likely to take next, which it starts to fetch.
 };
 
 /// A row of softmax is exp(scale * (x - largest)) * reciprocalSum.

@@ -40,7 +40,7 @@ void activateBackward(Activation activation, const ConstMatrixRef& x, int output
 template <typename Body>
 void forEachRow(const ConstMatrixRef& matrix, const Body& body)
 {
-    constexpr Eigen::Index valuesPerTask = 16'384;
+    constexpr Eigen::Index valuesPerTask = 4'096;
     const Eigen::Index step = 1 + valuesPerTask / (matrix.cols() + 1);
     parallelFor(int((matrix.rows() + step - 1) / step), [&](int task) {
         for (Eigen::Index row = task * step; row < std::min(matrix.rows(), (task + 1) * step); ++row)

@@ -120,6 +120,14 @@ struct DoNothing {
     HWY_INLINE void operator()() const {}
 };
 
+/// Fetches a little beside each step. Some CPUs drop most of a burst of prefetches.
+struct Fetch {
+    const float* from;
+    int floatsPerStep;
+
+    HWY_INLINE void operator()() { prefetch(std::exchange(from, from + floatsPerStep)); }
+};
+
 template <int... Index>
 constexpr auto tilesOfEverySize(std::integer_sequence<int, Index...> /*sizes*/)
 {
@@ -165,6 +173,14 @@ inline const float* loadChunk(const Product& product, const Chunk& chunk, float*
         }
     }
     return copy;
+}
+
+/// Where b is in panels, a chunk is a series of squares [panelWidth, panelWidth], each of them contiguous.
+inline const float* squareOf(const Product& product, const Chunk& chunk, int index)
+{
+    const int first = chunk.first + index * panelWidth;
+    return product.bLayout == Product::Layout::Panels ? product.b[chunk.column / panelWidth] + first * panelWidth
+                                                      : product.b[first / panelWidth] + chunk.column * panelWidth;
 }
 
 /// Starts to fetch pieces from ... to - 1 of a chunk, which lies in b as `depth` pieces of a panel's width.
@@ -215,6 +231,11 @@ inline void multiplyChunk(const Product& product, const ProductPart& part, const
     const int prefetchShare = (next.depth + tiles - 1) / tiles;
     const std::ptrdiff_t aStride = product.aIsTransposed ? 1 : product.a.stride;
     const std::ptrdiff_t aStep = product.aIsTransposed ? product.a.stride : 1;
+    // Given enough whole tiles, each fetches one square of the next chunk as it goes.
+    const int squares = divideUp(next.depth, panelWidth);
+    const bool isPacked =
+        product.bLayout == Product::Layout::Panels || product.bLayout == Product::Layout::TransposedPanels;
+    const bool tilesFetch = isPacked && vectors == tileVectors && squares <= part.rows / tileRows;
     const InputRows bias{product.bias ? product.bias + chunk.column : nullptr, 0};
 
     for (int index = 0; index < tiles; ++index) {
@@ -227,11 +248,16 @@ inline void multiplyChunk(const Product& product, const ProductPart& part, const
                         chunk.depth,
                         chunk.first == 0 ? bias : InputRows{sums.data, sums.stride},
                         writesResult ? product.c.from(row, chunk.column) : sums};
-        prefetchChunk(product, next, index * prefetchShare, (index + 1) * prefetchShare);
+        if (!tilesFetch)
+            prefetchChunk(product, next, index * prefetchShare, (index + 1) * prefetchShare);
         for (int i = 0; isLast && i < height; ++i)
             for (int column = 0; column < chunk.width; column += floatsPerLine)
                 prefetch(product.c[row + i] + chunk.column + column);
-        multiplyAnyTile(tile, height, vectors);
+        if (tilesFetch && index < squares)
+            multiplyTileAnd<tileRows, tileVectors>(
+                tile, Fetch{squareOf(product, next, index), divideUp(panelWidth * panelWidth, chunk.depth)});
+        else
+            multiplyAnyTile(tile, height, vectors);
         if (isLast && !writesResult)
             finishTile(product, sums, row, height, chunk);
     }
@@ -253,11 +279,13 @@ inline void multiplyPart(const Product& product, const ProductPart& part)
         return Chunk{first, std::clamp(product.inner - first, 0, depth), column,
                      std::min(panelWidth, endColumn - column)};
     };
+    const Chunk ofNextPart{0, std::min(product.inner, depth), part.nextColumn, panelWidth};
     for (Chunk chunk = chunkAt(0, part.firstColumn); chunk.depth > 0;) {
         const Chunk next = chunk.column + panelWidth < endColumn ? chunkAt(chunk.first, chunk.column + panelWidth)
                                                                  : chunkAt(chunk.first + depth, part.firstColumn);
         float* partial = scratch->partial + (blocks > 1 ? (chunk.column - part.firstColumn) * part.rows : 0);
-        multiplyChunk(product, part, chunk, next, loadChunk(product, chunk, scratch->chunk), {partial, panelWidth});
+        multiplyChunk(product, part, chunk, next.depth > 0 ? next : ofNextPart,
+                      loadChunk(product, chunk, scratch->chunk), {partial, panelWidth});
         chunk = next;
     }
 }

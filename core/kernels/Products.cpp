@@ -10,13 +10,18 @@
 namespace vitrine {
 namespace {
 
-/// Calls compute(part) for parts that cover rows x columns, and whose widths are multiples of `unit`.
+/// Calls compute(part) for parts that cover `rows` rows of the product, and whose widths are multiples of `unit`.
 template <typename Compute>
-void forEachPart(const KernelSet& kernels, int rows, int columns, int unit, int threads, const Compute& compute)
+void forEachPart(const KernelSet& kernels, const Product& product, int rows, int unit, int threads,
+                 const Compute& compute)
 {
-    // Threads share the rows only where there are too few columns to go round.
+    // Threads share the columns, so that b is read once. They share the rows too where that would not give each about
+    // two parts, and where b is so small that it is better for each to keep to the rows that it has in its cache.
+    constexpr double smallFactor = 200'000; // values
+    const int columns = product.columns;
     const int units = divideUp(columns, unit);
-    const int partRows = rowsOfPart(rows, kernels, divideUp(threads, units));
+    const bool isSmall = double(product.inner) * columns <= smallFactor;
+    const int partRows = rowsOfPart(rows, kernels, isSmall ? threads : divideUp(2 * threads - 1, units));
     const int rowParts = divideUp(rows, partRows);
 
     // Wide parts reuse more of a, but each thread needs several for all to finish together.
@@ -28,7 +33,8 @@ void forEachPart(const KernelSet& kernels, int rows, int columns, int unit, int 
     const auto computeAt = [&](int index) {
         const int row = index / columnParts * partRows;
         const int column = index % columnParts * partColumns;
-        compute(ProductPart{row, std::min(partRows, rows - row), column, std::min(partColumns, columns - column)});
+        compute(ProductPart{row, std::min(partRows, rows - row), column, std::min(partColumns, columns - column),
+                            (index + 1) % columnParts * partColumns});
     };
     if (threads > 1)
         return parallelFor(rowParts * columnParts, computeAt);
@@ -44,7 +50,7 @@ void runPlain(const KernelSet& kernels, Product product)
 
     constexpr double worthSharing = 250'000; // multiply-adds
     const bool isShared = double(product.rows) * product.inner * product.columns >= worthSharing;
-    forEachPart(kernels, product.rows, product.columns, kernels.panelWidth, isShared ? availableThreads() : 1,
+    forEachPart(kernels, product, product.rows, kernels.panelWidth, isShared ? availableThreads() : 1,
                 [&](const ProductPart& part) { kernels.multiply(product, part); });
 }
 
@@ -76,7 +82,7 @@ void runStrassen(const KernelSet& kernels, StrassenProduct product)
         for (int row = task * rowsPerTask; row < std::min(product.halfRows(), (task + 1) * rowsPerTask); ++row)
             kernels.sumQuarters(product, row);
     });
-    forEachPart(kernels, product.halfRows(), product.columns, 2 * kernels.panelWidth, availableThreads(),
+    forEachPart(kernels, product, product.halfRows(), 2 * kernels.panelWidth, availableThreads(),
                 [&](const ProductPart& part) { kernels.multiplyQuarters(product, part); });
 }
 

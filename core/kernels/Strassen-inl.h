@@ -59,6 +59,7 @@ struct RightFactor {
     const float* first;
     const float* second; ///< Or null.
     bool subtracts;
+    bool isFirstUse = false; ///< Of `first`, which is then still in memory.
 };
 
 inline RightFactor rightFactor(const StrassenProduct& product, int term, int firstInput, int column)
@@ -67,24 +68,17 @@ inline RightFactor rightFactor(const StrassenProduct& product, int term, int fir
     const float* b12 = b11 + product.b.stride;
     const float* b21 = b11 + product.inner / 2 * panelWidth;
     const float* b22 = b21 + product.b.stride;
-    const std::array<RightFactor, strassenTerms> factors{{{b11, nullptr, false},
-                                                          {b22, nullptr, false},
+    const std::array<RightFactor, strassenTerms> factors{{{b11, nullptr, false, true},
+                                                          {b22, nullptr, false, true},
                                                           {b11, b22, false},
-                                                          {b12, b22, true},
-                                                          {b21, b11, true},
+                                                          {b12, b22, true, true},
+                                                          {b21, b11, true, true},
                                                           {b11, b12, false},
                                                           {b21, b22, false}}};
     return factors[term];
 }
 
-// What a tile can do beside each of its steps, a vector at a time.
-
-struct FetchVectors {
-    const float* from;
-
-    HWY_INLINE void operator()() { prefetch(std::exchange(from, from + lanes)); }
-};
-
+/// Makes a vector of a sum beside each of a tile's steps.
 template <bool Subtracts>
 struct SumVectors {
     const float* first;
@@ -101,12 +95,13 @@ struct SumVectors {
 };
 
 /// m [rows, panelWidth] (+)= a [rows, depth] chunk. Meanwhile `next` is fetched and, if it is a sum, made in `nextSum`.
-/// Each of those three tasks takes as many tiles as a row of a chunk has vectors.
+/// The sum takes the last whole tiles, as many as a row of a chunk has vectors, and the fetch is spread over the rest.
 inline void multiplyTerm(InputRows a, int rows, const float* chunk, int depth, bool adds, float* m,
                          const RightFactor& next, float* nextSum)
 {
     const int wholeTiles = rows / tileRows;
-    const int firstSumming = std::clamp(wholeTiles - tileVectors, 0, 2 * tileVectors);
+    const int firstSumming = next.second ? std::max(0, wholeTiles - tileVectors) : wholeTiles;
+    const int fetchedPerStep = divideUp(panelWidth, std::max(1, firstSumming));
     const auto withSum = [&](int piece, const auto& use) HWY_ATTR {
         const int offset = piece * depth * lanes;
         if (next.subtracts)
@@ -120,10 +115,10 @@ inline void multiplyTerm(InputRows a, int rows, const float* chunk, int depth, b
         const int row = index * tileRows;
         float* sums = m + row * panelWidth;
         const Tile tile{a.from(row, 0), 1, chunk, depth, {adds ? sums : nullptr, panelWidth}, {sums, panelWidth}};
-        const float* unfetched = index < tileVectors ? next.first : next.second;
-        if (index < firstSumming && unfetched) {
-            multiplyTileAnd<tileRows, tileVectors>(tile, FetchVectors{unfetched + index % tileVectors * depth * lanes});
-        } else if (index < wholeTiles && summed < tileVectors) {
+        if (next.isFirstUse && index < firstSumming && index * fetchedPerStep < panelWidth) {
+            multiplyTileAnd<tileRows, tileVectors>(tile,
+                                                   Fetch{next.first + index * fetchedPerStep * depth, fetchedPerStep});
+        } else if (index >= firstSumming && index < wholeTiles) {
             withSum(summed++, [&](auto sum) HWY_ATTR { multiplyTileAnd<tileRows, tileVectors>(tile, sum); });
         } else {
             multiplyAnyTile(tile, std::min(tileRows, rows - row), tileVectors);
@@ -186,8 +181,8 @@ inline void multiplyQuarters(const StrassenProduct& product, const ProductPart& 
     const auto termOf = [&](int step) { return step / pairs % strassenTerms; };
     const auto inputOf = [&](int step) { return step / pairs / strassenTerms * product.depth; };
     const auto factorOf = [&](int step) {
-        if (step == steps) // The part to the right is likely to come next.
-            return rightFactor(product, 0, 0, (part.firstColumn + part.columns) % product.columns);
+        if (step == steps)
+            return rightFactor(product, 0, 0, part.nextColumn);
         return rightFactor(product, termOf(step), inputOf(step), part.firstColumn + step % pairs * pairWidth);
     };
     const OutputRows terms{scratch.terms, std::ptrdiff_t(part.rows) * panelWidth};

@@ -1,6 +1,7 @@
 #include "core/model/Embedding.h"
 
 #include "core/image/Resample.h"
+#include "core/kernels/Operations.h"
 #include "core/model/Stem.h"
 
 #include <opencv2/imgproc.hpp>
@@ -13,16 +14,16 @@ template <typename ValueAt>
 Matrix cutIntoPatches(Grid grid, int channels, int side, const ValueAt& valueAt)
 {
     Matrix patches(grid.count(), channels * side * side);
-    float* out = patches.data();
-    for (int index = 0; index < grid.count(); ++index) {
-        const Patch patch = grid.patch(index);
+    forEachRow(patches, [&](Eigen::Index index) {
+        float* out = patches.row(index).data();
+        const Patch patch = grid.patch(int(index));
         for (int channel = 0; channel < channels; ++channel) {
             for (int y = patch.row * side; y < (patch.row + 1) * side; ++y) {
                 for (int x = patch.column * side; x < (patch.column + 1) * side; ++x)
                     *out++ = valueAt(channel, y, x);
             }
         }
-    }
+    });
     return patches;
 }
 

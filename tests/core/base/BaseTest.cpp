@@ -50,6 +50,19 @@ private slots:
         QCOMPARE(std::set(ids.begin(), ids.end()).size(), 4U);
     }
 
+    void othersTakeOverASlowThreadsIndices()
+    {
+        for (const int slow : {0, 5, 19}) {
+            std::latch restDone(19);
+            std::atomic<int> done = 0;
+            parallelFor(20, [&](int index) {
+                index == slow ? restDone.wait() : restDone.count_down();
+                ++done;
+            });
+            QCOMPARE(done.load(), 20);
+        }
+    }
+
     void oneThreadIsTheCaller()
     {
         setThreadCount(0);
