@@ -23,7 +23,7 @@ BlockGradient::BlockGradient(const Model& model, const ForwardValues& values, in
 
 void BlockGradient::through(int layer, Matrix& dz, Block* dBlock, Matrix* weightedAttention)
 {
-    eigen_assert(!weightedAttention || (m_sequences.count == 1 && !m_sequences.firstTokenOnly));
+    eigen_assert(!weightedAttention || m_sequences.count == 1);
     // The rows that the block computed: all, or the first of each sequence.
     const int step = m_sequences.firstTokenOnly && layer == m_model.shape.layers - 1 ? m_tokens : 1;
     Eigen::Map<Matrix, 0, Eigen::OuterStride<>> dWanted(dz.data(), dz.rows() / step, dz.cols(), step * dz.cols());
@@ -84,7 +84,7 @@ void BlockGradient::throughAttention(int layer, MatrixRef dWanted, MatrixRef dz,
         });
         if (!weightedAttention)
             continue;
-        forEachRow(*weightedAttention, [&](Eigen::Index row) {
+        forEachRow(weightedAttention->topRows(dWanted.rows()), [&](Eigen::Index row) {
             for (int slot = 0; slot < count; ++slot)
                 weightedAttention->row(row) += m_weighted[slot].row(row) * (1 / float(heads));
         });
