@@ -138,7 +138,8 @@ QByteArray encodeScene(const Scene& scene, Format format, CacheAccess& access)
     if (format == Format::Jpeg)
         return encodeImage(image, "jpeg", 94);
     image.setText(sceneChunk, storeScene(scene, access.sources()));
-    return encodeImage(image, "png");
+    constexpr int zlibLevelFour = 55; // Half the time of the default, for a file that is a few percent larger.
+    return encodeImage(image, "png", zlibLevelFour);
 }
 
 std::vector<ExportTask> planOutputs(const QStringList& photos, const QString& pattern, const QStringList& otherInputs)
