@@ -27,13 +27,43 @@ double residentMegabytes()
 double forwardMilliseconds(const Run& run)
 {
     std::vector<float> times;
-    for (int i = 0; i < 9; ++i) {
+    for (int i = 0; i < 5; ++i) {
         QElapsedTimer clock;
         clock.start();
         const Trace trace(*run.model->model, run.trace->input());
         times.push_back(float(millisecondsOf(clock)));
     }
     return percentile(times, 0.5);
+}
+
+/// One map, in milliseconds from the press of Play, so that the video's own clock is never ahead.
+struct ShownMap {
+    double due; ///< When its frame was.
+    double shown;
+};
+
+/// In forward passes.
+struct PlaybackTimes {
+    std::vector<float> rates;
+    std::vector<float> behindAsShown;
+    std::vector<float> behindAsReplaced;
+
+    void add(const std::vector<ShownMap>& maps, double forward)
+    {
+        if (maps.size() < 2)
+            return;
+        rates.push_back(float(double(maps.size() - 1) * forward / (maps.back().shown - maps.front().shown)));
+        for (std::size_t i = 1; i < maps.size(); ++i) {
+            behindAsShown.push_back(float((maps[i].shown - maps[i].due) / forward));
+            behindAsReplaced.push_back(float((maps[i].shown - maps[i - 1].due) / forward));
+        }
+    }
+};
+
+void printSpread(const char* what, const std::vector<float>& values)
+{
+    std::cout << "video, " << what << ": " << percentile(values, 0.5) << ", from " << std::ranges::min(values) << " to "
+              << std::ranges::max(values) << '\n';
 }
 
 } // namespace
@@ -48,15 +78,15 @@ void reportPlayback(MainWindow& window, int maps)
     };
     player.seek(1);
     waitUntil([&] { return window.isSettled(); });
-    const double forward = forwardMilliseconds(*session.rendered().run);
     const int layers = session.rendered().run->shape().layers;
 
-    QElapsedTimer playing; // From the press of Play, so the video's own clock is never ahead of it.
+    QElapsedTimer playing;
     QElapsedTimer control;
     QElapsedTimer tick;
     int shown = 0;
     int frame = 1;
-    std::vector<float> behind;
+    double startSeconds = 0;
+    std::vector<ShownMap> stretch;
     double slowestControl = 0;
     double longestStall = 0;
     double earlyMemory = 0;
@@ -67,11 +97,9 @@ void reportPlayback(MainWindow& window, int maps)
             slowestControl = std::max(slowestControl, millisecondsOf(control));
             control.invalidate();
         }
-        const int replaced = std::exchange(frame, rendered.run->spec.frame);
-        if (frame <= replaced)
+        if (std::exchange(frame, rendered.run->spec.frame) >= rendered.run->spec.frame)
             return;
-        // A map is furthest behind just as the next one replaces it.
-        behind.push_back(float(millisecondsOf(playing) - 1000 * player.video()->secondsAt(replaced)));
+        stretch.push_back({1000 * (player.video()->secondsAt(frame) - startSeconds), millisecondsOf(playing)});
         if (++shown == maps / 10)
             earlyMemory = residentMegabytes();
     });
@@ -85,24 +113,31 @@ void reportPlayback(MainWindow& window, int maps)
         session.edit(
             [&](Scene& scene) { scene.figure.layer = scene.figure.layer == layers - 1 ? layers : layers - 1; });
     });
-    tick.start();
     ticker.start(10);
-    user.start(2000);
 
-    double total = 0;
+    // A shared machine's speed drifts, so playing takes turns with the forward passes that it is compared with.
+    constexpr std::size_t mapsPerTurn = 25;
+    PlaybackTimes times;
+    std::vector<float> forwards{float(forwardMilliseconds(*session.rendered().run))};
     while (shown < maps) {
+        stretch.clear();
+        startSeconds = player.video()->secondsAt(frame == player.video()->frameCount() ? 1 : frame);
+        tick.start();
+        user.start(2000);
         playing.start();
         player.setPlaying(true);
-        waitUntil([&] { return shown >= maps || !player.isPlaying(); });
-        total += millisecondsOf(playing);
+        waitUntil([&] { return stretch.size() >= mapsPerTurn || !player.isPlaying(); });
+        user.stop();
+        player.setPlaying(false);
         waitUntil([&] { return window.isSettled(); });
+        forwards.push_back(float(forwardMilliseconds(*session.rendered().run)));
+        times.add(stretch, (forwards.back() + forwards[forwards.size() - 2]) / 2);
     }
-    std::cout << "Peer (a forward pass): " << forward << " ms\n"
-              << "video, rate: " << 1000 * shown / total << " maps a second, " << shown * forward / total
-              << " for each forward pass\n"
-              << "video, a map as it is replaced: " << percentile(behind, 0.5) / forward << " forward passes behind, "
-              << std::ranges::max(behind) / forward << " at most\n"
-              << "video, new layer: " << slowestControl << " ms at most; between two ticks of a 10 ms timer, "
+    printSpread("milliseconds of the peer, a forward pass", forwards);
+    printSpread("maps for each forward pass", times.rates);
+    printSpread("forward passes behind as a map appears", times.behindAsShown);
+    printSpread("forward passes behind as the next replaces it", times.behindAsReplaced);
+    std::cout << "video, new layer: " << slowestControl << " ms at most; between two ticks of a 10 ms timer, "
               << longestStall << " ms at most\n"
               << "video, memory: " << earlyMemory << " MB after " << maps / 10 << " maps, " << residentMegabytes()
               << " MB after " << shown << '\n';
