@@ -37,6 +37,7 @@ void describeKernels(KernelSet* set)
             tileRows,
             panelWidth,
             multiplyPart,
+            multiplyBand,
             sumQuarters,
             multiplyQuarters,
             transpose,

@@ -84,6 +84,8 @@ struct KernelSet {
     /// The order of additions depends on `inner` and `depth` alone, so the way c is cut into parts never changes a
     /// result.
     void (*multiply)(const Product& product, const ProductPart& part);
+    /// The whole of a product of few rows and a short sum, with b in panels. Meanwhile the rows of c below are fetched.
+    void (*multiplyBand)(const Product& product);
     /// Fills one row of each of the sums of a's quarters.
     void (*sumQuarters)(const StrassenProduct& product, int row);
     /// Then computes a part of c's top half, and the same part of its bottom half.
@@ -119,10 +121,8 @@ const KernelSet& currentKernels();
 
 /// Computes the whole product, on the thread pool if it is large enough.
 void runProduct(const KernelSet& kernels, const Product& product);
-
-/// The height that cuts `rows` evenly into parts that the kernels can take, in a multiple of `ways` where each part is
-/// then still a few tiles high.
-int rowsOfPart(int rows, const KernelSet& kernels, int ways);
+/// The same by Strassen's method, which runProduct chooses for large layers.
+void runStrassen(const KernelSet& kernels, const Product& product);
 
 inline int divideUp(int value, int divisor)
 {

@@ -1,5 +1,6 @@
 #include "core/kernels/Operations.h"
 
+#include "core/kernels/Buffer.h"
 #include "core/kernels/KernelSet.h"
 
 #include <atomic>
@@ -29,14 +30,26 @@ void softmaxOfScores(const ConstMatrixRef& q, const ConstMatrixRef& k, MatrixRef
 {
     if (weights.size() == 0)
         return;
-    // A band of rows at a time, so that the scores are still in the cache for their softmax.
+    // The keys are packed once. Then come a few rows at a time, whose scores are still in the cache for their softmax.
     const KernelSet& kernels = currentKernels();
+    const int width = kernels.panelWidth;
+    const int panelCount = divideUp(int(k.rows()), width);
+    const auto packed = allocateFloats(panelCount * k.cols() * width);
+    const OutputRows panels{packed.get(), k.cols() * width};
+    std::fill_n(panels[panelCount - 1], panels.stride, 0.0F);
+    for (int key = 0; key < k.rows(); key += width)
+        kernels.transpose(rowsOf(k).from(key, 0), std::min(width, int(k.rows()) - key), int(k.cols()),
+                          {panels[key / width], width});
+
     const int rows = int(q.rows());
-    const int band = rowsOfPart(rows, kernels, availableThreads());
+    const int band = 4 * kernels.tileRows;
     parallelFor(divideUp(rows, band), [&](int index) {
         const int first = index * band;
         const int count = std::min(band, rows - first);
-        multiplyByTransposed(q.middleRows(first, count), k, weights.middleRows(first, count));
+        Product scores = productOf(q.middleRows(first, count), k, weights.middleRows(first, count));
+        scores.b = {panels.data, panels.stride};
+        scores.bLayout = Product::Layout::Panels;
+        kernels.multiplyBand(scores);
         for (int row = first; row < first + count; ++row) {
             const int keys = causal ? row + 1 : int(weights.cols());
             keepTotals(row, kernels.softmax(weights.row(row).data(), keys, scoreScale(q)));

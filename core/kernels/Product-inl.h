@@ -128,6 +128,18 @@ struct Fetch {
     HWY_INLINE void operator()() { prefetch(std::exchange(from, from + floatsPerStep)); }
 };
 
+/// The same for the rows of a that the next tile reads.
+struct FetchRows {
+    InputRows from;
+    unsigned step = 0;
+
+    HWY_INLINE void operator()()
+    {
+        prefetch(from[step % tileRows] + step);
+        ++step;
+    }
+};
+
 template <int... Index>
 constexpr auto tilesOfEverySize(std::integer_sequence<int, Index...> /*sizes*/)
 {
@@ -236,6 +248,7 @@ inline void multiplyChunk(const Product& product, const ProductPart& part, const
     const bool isPacked =
         product.bLayout == Product::Layout::Panels || product.bLayout == Product::Layout::TransposedPanels;
     const bool tilesFetch = isPacked && vectors == tileVectors && squares <= part.rows / tileRows;
+    const bool isFirstToReadA = chunk.column == part.firstColumn && !product.aIsTransposed;
     const InputRows bias{product.bias ? product.bias + chunk.column : nullptr, 0};
 
     for (int index = 0; index < tiles; ++index) {
@@ -256,6 +269,8 @@ inline void multiplyChunk(const Product& product, const ProductPart& part, const
         if (tilesFetch && index < squares)
             multiplyTileAnd<tileRows, tileVectors>(
                 tile, Fetch{squareOf(product, next, index), divideUp(panelWidth * panelWidth, chunk.depth)});
+        else if (isFirstToReadA && height == tileRows && vectors == tileVectors)
+            multiplyTileAnd<tileRows, tileVectors>(tile, FetchRows{tile.a.from(tileRows, 0)});
         else
             multiplyAnyTile(tile, height, vectors);
         if (isLast && !writesResult)
@@ -287,6 +302,27 @@ inline void multiplyPart(const Product& product, const ProductPart& part)
         multiplyChunk(product, part, chunk, next.depth > 0 ? next : ofNextPart,
                       loadChunk(product, chunk, scratch->chunk), {partial, panelWidth});
         chunk = next;
+    }
+}
+
+inline void multiplyBand(const Product& product)
+{
+    alignas(64) float edge[tileRows * panelWidth];
+    Fetch below{product.c[product.rows], divideUp(tileRows * panelWidth, product.inner)};
+    for (int column = 0; column < product.columns; column += panelWidth) {
+        const Chunk chunk{0, product.inner, column, std::min(panelWidth, product.columns - column)};
+        for (int row = 0; row < product.rows; row += tileRows, below.from += tileRows * panelWidth) {
+            const int height = std::min(tileRows, product.rows - row);
+            Tile tile{product.a.from(row, 0),     1, squareOf(product, chunk, 0), chunk.depth, {},
+                      product.c.from(row, column)};
+            if (height == tileRows && chunk.width == panelWidth) {
+                multiplyTileAnd<tileRows, tileVectors>(tile, below);
+                continue;
+            }
+            tile.to = {edge, panelWidth};
+            multiplyAnyTile(tile, height, divideUp(chunk.width, lanes));
+            finishTile(product, tile.to, row, height, chunk);
+        }
     }
 }
 

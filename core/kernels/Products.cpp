@@ -10,6 +10,15 @@
 namespace vitrine {
 namespace {
 
+/// The height that cuts `rows` evenly into parts that the kernels can take, in a multiple of `ways` where each part is
+/// then still a few tiles high.
+int rowsOfPart(int rows, const KernelSet& kernels, int ways)
+{
+    const int fewest = divideUp(rows, ProductPart::maximumRows);
+    const int parts = std::max(fewest, std::min(divideUp(fewest, ways) * ways, rows / (3 * kernels.tileRows)));
+    return divideUp(divideUp(rows, parts), kernels.tileRows) * kernels.tileRows;
+}
+
 /// Calls compute(part) for parts that cover `rows` rows of the product, and whose widths are multiples of `unit`.
 template <typename Compute>
 void forEachPart(const KernelSet& kernels, const Product& product, int rows, int unit, int threads,
@@ -54,22 +63,27 @@ void runPlain(const KernelSet& kernels, Product product)
                 [&](const ProductPart& part) { kernels.multiply(product, part); });
 }
 
-/// How many inputs Strassen's method sums over at a time, or 0 where it would be slower than the plain product.
-/// This depends on the shape alone, so that the thread count never changes a result.
-int strassenDepth(const Product& product)
+/// How many inputs Strassen's method sums over at a time, or 0 where no long run divides half of them.
+int strassenDepth(int inner)
 {
-    constexpr int fewestRows = 144;
     constexpr int leastDepth = 192;
-    if (product.bLayout != Product::Layout::Panels || product.rows < fewestRows || product.inner % 32 != 0 ||
-        product.columns < 2 * ProductPart::maximumColumns)
-        return 0;
     for (int depth = StrassenProduct::maximumDepth; depth >= leastDepth; depth -= 16)
-        if (product.inner / 2 % depth == 0)
+        if (inner % (2 * depth) == 0)
             return depth;
     return 0;
 }
 
-void runStrassen(const KernelSet& kernels, StrassenProduct product)
+/// In a smaller product, its sums cost more than it saves. This depends on the shape alone, so that the thread count
+/// never changes a result.
+bool suitsStrassen(const Product& product)
+{
+    constexpr int fewestRows = 144;
+    constexpr int leastWidth = 768;
+    return product.bLayout == Product::Layout::Panels && product.rows >= fewestRows &&
+           std::min(product.inner, product.columns) >= leastWidth && strassenDepth(product.inner) > 0;
+}
+
+void runStrassenBand(const KernelSet& kernels, StrassenProduct product)
 {
     thread_local MatrixStack room; // Kept, since a layer is done in less time than the system takes to clear pages.
     const std::size_t bytes = MatrixStack::bytesFor(StrassenProduct::sumCount, product.halfRows(), product.inner / 2);
@@ -88,22 +102,16 @@ void runStrassen(const KernelSet& kernels, StrassenProduct product)
 
 } // namespace
 
-int rowsOfPart(int rows, const KernelSet& kernels, int ways)
-{
-    const int fewest = divideUp(rows, ProductPart::maximumRows);
-    const int parts = std::max(fewest, std::min(divideUp(fewest, ways) * ways, rows / (3 * kernels.tileRows)));
-    return divideUp(divideUp(rows, parts), kernels.tileRows) * kernels.tileRows;
-}
-
 void runProduct(const KernelSet& kernels, const Product& product)
 {
     if (product.rows == 0 || product.columns == 0)
         return;
     eigen_assert(product.inner > 0);
-    const int depth = strassenDepth(product);
-    if (depth == 0)
-        return runPlain(kernels, product);
+    suitsStrassen(product) ? runStrassen(kernels, product) : runPlain(kernels, product);
+}
 
+void runStrassen(const KernelSet& kernels, const Product& product)
+{
     // A band of rows at a time, which bounds the room for its sums. A thread that has a band to itself keeps those in
     // its own cache.
     const int paired = product.columns - product.columns % (2 * kernels.panelWidth);
@@ -116,8 +124,8 @@ void runProduct(const KernelSet& kernels, const Product& product)
         band.columns = paired;
         band.a = product.a.from(row, 0);
         band.c = product.c.from(row, 0);
-        band.depth = depth;
-        runStrassen(kernels, band);
+        band.depth = strassenDepth(product.inner);
+        runStrassenBand(kernels, band);
     };
     const int wholeBands = bands - bands % availableThreads();
     parallelFor(wholeBands, runBand);

@@ -70,9 +70,8 @@ Matrix Embedding::positions(Grid grid) const
     // Section 3.2 of the paper: the trained table is interpolated in two dimensions, by each patch's place.
     const Matrix down = positionWeights(trainedGrid.rows, grid.rows, antialiasPositions);
     const Matrix across = positionWeights(trainedGrid.columns, grid.columns, antialiasPositions);
-    Matrix line(trainedGrid.columns, table.cols()); // one new row of the grid, still with the trained columns
-    for (int row = 0; row < grid.rows; ++row) {
-        line.setZero();
+    parallelFor(grid.rows, [&](int row) {
+        Matrix line = Matrix::Zero(trainedGrid.columns, table.cols()); // this row, still with the trained columns
         for (int from = 0; from < trainedGrid.rows; ++from) {
             if (down(row, from) != 0)
                 line += down(row, from) * patchPositions.middleRows(from * trainedGrid.columns, trainedGrid.columns);
@@ -83,7 +82,7 @@ Matrix Embedding::positions(Grid grid) const
                     patches.row(grid.index({row, column})) += across(column, from) * line.row(from);
             }
         }
-    }
+    });
     return table;
 }
 

@@ -1,5 +1,6 @@
 #include "core/kernels/Buffer.h"
 #include "core/kernels/Cpu.h"
+#include "core/kernels/KernelSet.h"
 #include "core/kernels/Linear.h"
 #include "core/kernels/Operations.h"
 #include "core/model/LayerNorm.h"
@@ -41,6 +42,24 @@ private:
     static constexpr float fence = 12345;
     Matrix m_all;
 };
+
+/// Linear::apply, or addTo where there is a `scale`, on layers that are too small for those to choose the method.
+void applyByStrassen(Linear& layer, const Matrix& x, MatrixRef y, const float* scale = nullptr)
+{
+    const KernelSet& kernels = currentKernels();
+    Vector bias = Vector::Zero(layer.outputs() + kernels.panelWidth);
+    bias.head(layer.outputs()) = layer.bias();
+    runStrassen(kernels, {.rows = int(x.rows()),
+                          .inner = layer.inputs(),
+                          .columns = layer.outputs(),
+                          .a = rowsOf(x),
+                          .b = {layer.packedWeight().data(), layer.inputs() * kernels.panelWidth},
+                          .bLayout = Product::Layout::Panels,
+                          .c = rowsOf(y),
+                          .bias = bias.data(),
+                          .adds = scale != nullptr,
+                          .scale = scale});
+}
 
 } // namespace
 
@@ -168,11 +187,11 @@ private slots:
             const auto expected = [&](const Doubles& r) -> Doubles {
                 return product(exact(x), product(exact(weight).transpose(), r)).array() + product(exact(bias), r)(0);
             };
-            const Linear layer(weight, bias);
+            Linear layer(weight, bias);
             Fenced y(rows, outputs);
-            layer.apply(x, y.inside());
+            applyByStrassen(layer, x, y.inside());
             QVERIFY(product(exact(y.inside()), probe) == expected(probe));
-            layer.addTo(x, scale, y.inside());
+            applyByStrassen(layer, x, y.inside(), scale.data());
             QVERIFY(product(exact(y.inside()), probe) ==
                     expected(probe.array() * (exact(scale).transpose().array() + 1)));
             QVERIFY(y.intact());
@@ -182,9 +201,10 @@ private slots:
     void strassensMethodIsPreciseAndIgnoresTheThreadCount()
     {
         const Matrix x = m_noise(145, 384), weight = m_noise(192, 384);
-        const Linear layer(weight, {});
+        Linear layer(weight, {});
         setThreadCount(1);
-        const Matrix alone = layer.apply(x);
+        Matrix alone(145, 192);
+        applyByStrassen(layer, x, alone);
         for (const int row : {0, 72, 144}) {
             Matrix looped = Matrix::Zero(1, 192);
             for (int k = 0; k < 384; ++k)
@@ -194,13 +214,15 @@ private slots:
         }
         for (const int threads : {2, 20}) { // The last gives parts too low to hide the sums of b.
             setThreadCount(threads);
-            QVERIFY(layer.apply(x) == alone);
+            Matrix shared(145, 192);
+            applyByStrassen(layer, x, shared);
+            QVERIFY(shared == alone);
         }
     }
 
     void attentionMatchesPlain()
     {
-        for (const int tokens : {1, 3, 16, 37, 290}) {
+        for (const int tokens : {1, 3, 16, 37, 96, 290}) {
             const Matrix q = m_noise(tokens, 10, 2), k = m_noise(tokens, 10, 2);
             const Doubles expected = attention(exact(q), exact(k));
             Fenced weights(tokens, tokens);
