@@ -9,10 +9,6 @@
 #include <chrono>
 #include <cstdlib>
 
-#ifdef __linux__
-#include <unistd.h>
-#endif
-
 namespace vitrine {
 namespace {
 
@@ -60,15 +56,6 @@ std::vector<std::string> cpuTargets()
 void setCpuTarget(const std::string& target)
 {
     chosenKernels() = &kernelsNamed(target);
-}
-
-std::size_t secondCacheBytes()
-{
-#ifdef _SC_LEVEL2_CACHE_SIZE
-    if (const long bytes = sysconf(_SC_LEVEL2_CACHE_SIZE); bytes > 0)
-        return std::size_t(bytes);
-#endif
-    return std::size_t(512) << 10;
 }
 
 double measurePeakGflops()

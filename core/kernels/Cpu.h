@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <string>
 #include <vector>
 
@@ -13,9 +12,6 @@ std::string cpuTarget();
 std::vector<std::string> cpuTargets();
 /// Switches to one of cpuTargets(). Not to be called while kernels run.
 void setCpuTarget(const std::string& target);
-
-/// The size of one core's second-level cache; or a usual one, where the system does not say.
-std::size_t secondCacheBytes();
 
 /// Measures the most float32 GFLOP/s that multiply-adds on registers reach, on threadCount() threads.
 double measurePeakGflops();

@@ -29,7 +29,9 @@ using OutputRows = Rows<float>;
 struct Product {
     /// A panel is [inner, panelWidth], contiguous, and zero past the last column. The stride is from panel to panel.
     enum class Layout { Plain, Transposed, Panels, TransposedPanels };
-    static constexpr int maximumDepth = 768;
+    /// The most inputs that a tile sums over at a time. Longer sums are up to 2% faster, and gather more rounding
+    /// error.
+    static constexpr int maximumDepth = 256;
 
     int rows = 0;
     int inner = 0;
@@ -42,7 +44,6 @@ struct Product {
     const float* bias = nullptr;  ///< Padded to whole panels; or null.
     bool adds = false;            ///< c += scale * (a b + bias)
     const float* scale = nullptr; ///< [columns], or null for 1
-    int depth = 0;                ///< The most inputs that a tile sums over at a time. runProduct chooses it.
 };
 
 /// The same by Strassen's method, for b in whole pairs of panels, a bias, and an inner size that 2 * depth divides.
@@ -50,6 +51,7 @@ struct StrassenProduct : Product {
     static constexpr int maximumDepth = 384;
     static constexpr int sumCount = 5;
 
+    int depth = 0;   ///< The inputs that a tile sums over at a time.
     OutputRows sums; ///< [sumCount * halfRows, inner / 2], with aligned rows
 
     /// Of an odd number of rows, the middle one is in both halves.
@@ -81,8 +83,7 @@ struct KernelSet {
     int tileRows;
     int panelWidth;
 
-    /// The order of additions depends on `inner` and `depth` alone, so the way c is cut into parts never changes a
-    /// result.
+    /// The order of additions depends on `inner` alone, so the way c is cut into parts never changes a result.
     void (*multiply)(const Product& product, const ProductPart& part);
     /// The whole of a product of few rows and a short sum, with b in panels. Meanwhile the rows of c below are fetched.
     void (*multiplyBand)(const Product& product);

@@ -287,7 +287,7 @@ inline void multiplyPart(const Product& product, const ProductPart& part)
     thread_local const auto scratch = std::make_unique<Scratch>();
 
     // Blocks of equal depth, so that none is too short to pay for its loads and stores.
-    const int blocks = divideUp(product.inner, product.depth / panelWidth * panelWidth);
+    const int blocks = divideUp(product.inner, Product::maximumDepth / panelWidth * panelWidth);
     const int depth = divideUp(divideUp(product.inner, blocks), panelWidth) * panelWidth;
     const int endColumn = part.firstColumn + part.columns;
     const auto chunkAt = [&](int first, int column) {

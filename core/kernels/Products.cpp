@@ -2,7 +2,6 @@
 
 #include "core/base/Parallel.h"
 #include "core/kernels/Buffer.h"
-#include "core/kernels/Cpu.h"
 #include "core/kernels/KernelSet.h"
 
 #include <algorithm>
@@ -51,12 +50,8 @@ void forEachPart(const KernelSet& kernels, const Product& product, int rows, int
         computeAt(index);
 }
 
-void runPlain(const KernelSet& kernels, Product product)
+void runPlain(const KernelSet& kernels, const Product& product)
 {
-    // A part's rows of a and one panel of b stay in the second cache.
-    static const auto depth = int(secondCacheBytes() / (sizeof(float) * (ProductPart::maximumRows + 48)));
-    product.depth = std::clamp(depth, 256, Product::maximumDepth);
-
     constexpr double worthSharing = 250'000; // multiply-adds
     const bool isShared = double(product.rows) * product.inner * product.columns >= worthSharing;
     forEachPart(kernels, product, product.rows, kernels.panelWidth, isShared ? availableThreads() : 1,
