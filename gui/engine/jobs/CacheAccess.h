@@ -33,6 +33,8 @@ public:
     Cache& cache() const { return m_cache; }
     const Progress& progress() const { return m_progress; }
     const std::vector<PendingJob>& pendingJobs() const { return m_pendingJobs; }
+    /// The share of a figure's steps that came before its first pending job.
+    double shareDone() const { return m_shareDone; }
     /// Set for a frame of a moving picture; otherwise null. What is computed for such a frame is transient.
     const std::shared_ptr<Smoothing>& smoothing() const { return m_smoothing; }
     void setSmoothing(std::shared_ptr<Smoothing> smoothing) { m_smoothing = std::move(smoothing); }
@@ -41,6 +43,14 @@ public:
     void addSource(const SourceFile& source) { m_sources.push_back(source); }
     /// What was assumed or left out in reading them, each once.
     const Warnings& warnings() const { return m_warnings; }
+
+    /// For a figure of many jobs, before each step.
+    void reportStep(int done, int total)
+    {
+        m_progress.report(done, total);
+        if (m_pendingJobs.empty())
+            m_shareDone = double(done) / total;
+    }
 
     void warn(const Warnings& warnings)
     {
@@ -102,6 +112,7 @@ private:
     SourceFiles m_sources;
     Warnings m_warnings;
     std::vector<PendingJob> m_pendingJobs;
+    double m_shareDone = 0;
 };
 
 /// Joins its parts, strings or numbers, into a cache key.

@@ -12,7 +12,7 @@ std::vector<float> sweepOf(const ViewInput& input, bool heads)
     const int perLayer = heads ? input.run->shape().heads : 1;
     std::vector<float> points;
     for (int i = 0; i < input.run->shape().layers * perLayer; ++i) {
-        input.access.progress().report(i, input.run->shape().layers * perLayer);
+        input.access.reportStep(i, input.run->shape().layers * perLayer);
         const auto point = scoreSilencing(input.access, input.run, i / perLayer,
                                           heads ? std::optional(i % perLayer) : std::nullopt, input.at.classes[0]);
         if (!point)

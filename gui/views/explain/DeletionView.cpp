@@ -41,7 +41,7 @@ std::vector<Trial> trialsOf(const ViewInput& input)
 
     // Step by step across the curves, so that they grow together.
     for (int step = 0; step <= curveSteps; ++step) {
-        input.access.progress().report(step, curveSteps + 1);
+        input.access.reportStep(step, curveSteps + 1);
         for (Trial& trial : trials)
             if (int(trial.curve.size()) == step)
                 if (const auto point = scoreWithout(input.access, input.run,

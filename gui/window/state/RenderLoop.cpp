@@ -84,6 +84,8 @@ void RenderLoop::setViewport(const Viewport& viewport)
 
 void RenderLoop::cancel()
 {
+    if (m_work.isBusy() && m_lastShown == m_session.scene())
+        emit m_session.notice("Stopped. It goes on from here when you come back to this view");
     m_draw.cancel();
     goBack();
 }
@@ -199,7 +201,7 @@ void RenderLoop::startFirstOf(const CacheAccess& drawing, const Scene& scene)
             draw();
         };
     });
-    emit progressed(0);
+    emit progressed(drawing.shareDone());
 }
 
 } // namespace vitrine

@@ -1,6 +1,8 @@
 #include "gui/window/state/IdlePrefetcher.h"
 #include "tests/support/Scenes.h"
 
+#include <QSignalSpy>
+
 using namespace vitrine;
 using namespace vitrine::test;
 
@@ -43,6 +45,38 @@ private slots:
         QTRY_VERIFY(moved && renderLoop.isSettled());
         QVERIFY(session.scene() == good);
         QCOMPARE(session.rendered().view->info().name, "attention");
+    }
+
+    void aFigureOfManyJobsShowsItsProgressAndGoesOnAfterAStop()
+    {
+        for (const QString view : {"sweep-heads", "sweep-layers", "deletion"}) {
+            Session session;
+            session.addPhoto({fixture("models/photo.png")});
+            session.setScene(sceneOf("view=relevance"));
+            RenderLoop renderLoop(session);
+            renderLoop.draw();
+            QTRY_VERIFY(session.rendered().run && renderLoop.isSettled());
+
+            const QSignalSpy notices(&session, &Session::notice);
+            double last = 0;
+            connect(&renderLoop, &RenderLoop::progressed, this, [&](double share) { last = share; });
+            const auto stopping = connect(&session, &Session::renderedChanged, this, [&] {
+                if (last >= 0.25 && last < 1 && renderLoop.isWorking())
+                    renderLoop.cancel();
+            });
+            session.setView(view);
+            QTRY_VERIFY(notices.size() == 1 && renderLoop.isSettled());
+            disconnect(stopping);
+
+            session.setView("relevance");
+            QTRY_VERIFY(renderLoop.isSettled());
+            std::vector<double> shares;
+            connect(&renderLoop, &RenderLoop::progressed, this, [&](double share) { shares.push_back(share); });
+            session.setView(view);
+            QTRY_VERIFY(renderLoop.isSettled());
+            QVERIFY2(shares.size() > 2 && std::ranges::is_sorted(shares), qPrintable(view));
+            QVERIFY(shares.front() >= 0.25 && shares.front() < shares[shares.size() - 2] && shares.back() == 1);
+        }
     }
 
     void anIdleWindowPreparesTheTopClassOnceAndThenSleeps()
