@@ -2,6 +2,7 @@
 
 import json
 import math
+import shutil
 import statistics
 import subprocess
 import sys
@@ -19,6 +20,8 @@ sys.exit(status)
 
 def report_of(command: Sequence[str]) -> dict[str, Any]:
     """The JSON that a command of Vitrine prints, with its "peak_bytes"."""
+    if not shutil.which(command[0]):
+        sys.exit(f"There is no program at {command[0]}.")
     done = subprocess.run([sys.executable, "-c", RUN_AND_PRINT_PEAK, *command], capture_output=True, text=True)
     if done.returncode != 0:
         sys.exit(done.stderr)
