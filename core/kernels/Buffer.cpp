@@ -79,7 +79,7 @@ private:
         const std::lock_guard lock(m_mutex);
         if (m_spareBytes + bytes > mostSpareBytes || m_spare.count(bytes) * bytes >= mostOfOneSize)
             return;
-        // The system takes these pages if it runs short. Saying so interrupts every core, which small ones are not worth.
+        // The system takes these pages if it runs short. The call interrupts every core, so small buffers skip it.
         if (bytes >= mostOfOneSize)
             madvise(firstHugePage(mapping, bytes), bytes, MADV_FREE);
         m_spare.emplace(bytes, std::move(mapping));

@@ -59,7 +59,7 @@ struct RightFactor {
     const float* first;
     const float* second; ///< Or null.
     bool subtracts;
-    bool isFirstUse = false; ///< Of `first`, which is then still in memory.
+    bool isFirstUse = false; ///< Of `first`, which is then in no cache yet.
 };
 
 inline RightFactor rightFactor(const StrassenProduct& product, int term, int firstInput, int column)

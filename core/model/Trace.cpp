@@ -11,7 +11,7 @@ class Trace::Recorder : public Hooks {
 public:
     explicit Recorder(Trace& trace) : m_trace(trace) {}
 
-    void input(ModelInput& input) override 
+    void input(ModelInput& input) override
     {
         m_trace.m_input = {Matrix(input.pixels.rows(), input.pixels.cols()), input.geometry};
         copyRows(input.pixels, m_trace.m_input.pixels);
