@@ -120,7 +120,7 @@ struct DoNothing {
     HWY_INLINE void operator()() const {}
 };
 
-/// Fetches a little beside each step. Some CPUs drop most of a burst of prefetches.
+/// Fetches a little beside each step. After a burst of prefetches, Zen 5 still waits for its loads.
 struct Fetch {
     const float* from;
     int floatsPerStep;
