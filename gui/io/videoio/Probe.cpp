@@ -1,5 +1,7 @@
 #include "gui/io/videoio/Probe.h"
 
+#include <opencv2/core/version.hpp>
+
 extern "C" {
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
@@ -40,7 +42,8 @@ void describePixels(AVFormatContext& input, AVStream& stream, Probe& probe)
 
     const char* name = av_get_pix_fmt_name(AVPixelFormat(stored.format));
     const std::string_view layout = name ? name : "";
-    if (!layout.starts_with("yuv"))
+    constexpr bool videoioReadsColourTags = CV_VERSION_MAJOR >= 5 && LIBAVFORMAT_VERSION_MAJOR >= 62; // FFmpeg 8
+    if (videoioReadsColourTags || !layout.starts_with("yuv"))
         return;
     probe.isTaggedFullRange = stored.color_range == AVCOL_RANGE_JPEG && !layout.starts_with("yuvj");
     if (stored.color_space == AVCOL_SPC_BT709) {

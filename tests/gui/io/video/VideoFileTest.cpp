@@ -158,7 +158,8 @@ private slots:
 
     void hdrIsSaidToLookPale()
     {
-        const VideoFile video(makeVideo(m_folder.filePath("hdr.mov"), 2, "-pix_fmt yuv420p -color_trc arib-std-b67"));
+        const VideoFile video(
+            makeVideo(m_folder.filePath("hdr.mov"), 2, "-pix_fmt yuv420p -vf setparams=color_trc=arib-std-b67"));
         QCOMPARE(video.warnings().size(), 1U);
         QVERIFY(video.warnings()[0].cause.find("HDR") != std::string::npos);
     }
