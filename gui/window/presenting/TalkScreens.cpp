@@ -172,6 +172,10 @@ void TalkScreens::swap()
     // A stray key must not put the notes before the audience. Where they were in doubt, the swap is the answer.
     m_isSure = before == Privacy::Unsure || before == Privacy::SameScreen;
     arrange();
+    if (before == Privacy::SameScreen) { // Qt may still name the screen that the window was moved away from.
+        m_hasMoved = true;
+        fillScreen(*m_window, m_presenterScreen);
+    }
 }
 
 void TalkScreens::moveSlidesToNextScreen()

@@ -121,7 +121,7 @@ private slots:
             m_user->activate();
         };
         m_user->press(Qt::Key_L);
-        m_user->click("New text slide…");
+        m_user->click(QAction("New text slide…").iconText()); // A newer Qt drops the ellipsis.
         write("Add the slide", "Today", "- Patches");
         QVERIFY(m_user->rendered().figure.words().contains("Patches"));
         m_user->click("Edit the text…");
