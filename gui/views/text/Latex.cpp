@@ -39,33 +39,98 @@ const QHash<QString, QString>& latexSymbols()
     return table;
 }
 
+/// A piece of an equation, in the notation of Math.h.
+struct MathPart {
+    QString text;
+    bool isFraction = false; ///< It has a slash outside any brackets, so it binds more loosely than it did in LaTeX.
+    bool isSingle = true;    ///< It is one symbol, number or root.
+    QString scripts;         ///< The kinds that it has.
+
+    /// Whether it ends a product on its side of a fraction.
+    bool parts(QStringView brackets) const
+    {
+        return text.size() == 1 && (QStringView(u"+−±=≈≠<>≤≥∈∝→←,;").contains(text[0]) || brackets.contains(text[0]));
+    }
+    QString inBrackets() const { return "{(" + text + ")}"; }
+};
+
 class LatexReader {
 public:
     explicit LatexReader(QString source) : m_source(std::move(source)) {}
 
-    QString row(bool isGroup)
+    MathPart row(bool isGroup)
     {
-        QStringList parts;
+        QList<MathPart> parts;
         while (skipSpaces() && m_source[m_at] != '}') {
-            if (m_source[m_at] == '^' || m_source[m_at] == '_') {
-                const QChar script = m_source[m_at++];
-                const QString base = parts.isEmpty() ? "{}" : parts.takeLast();
-                parts << base + script + '{' + atom() + '}';
-            } else if (m_source[m_at] == '\'' && !parts.isEmpty()) {
-                ++m_at;
-                parts.back() += u'′';
-            } else {
-                parts << atom();
-            }
+            if (m_source[m_at] == '^' || m_source[m_at] == '_' || (m_source[m_at] == '\'' && !parts.isEmpty()))
+                parts << withScript(parts.isEmpty() ? MathPart{"{}"} : parts.takeLast());
+            else if (const MathPart part = atom(); !part.text.isEmpty())
+                parts << part;
         }
         if (isGroup != (m_at++ < m_source.size()))
             refuseEquation("The equation's braces do not match.");
+
+        MathPart whole;
+        QStringList texts;
+        for (qsizetype i = 0; i < parts.size(); ++i) {
+            const bool standsFree =
+                (i == 0 || parts[i - 1].parts(u"([")) && (i + 1 == parts.size() || parts[i + 1].parts(u")]."));
+            texts << (parts[i].isFraction && !standsFree ? parts[i].inBrackets() : parts[i].text);
+            whole.isFraction |= parts[i].isFraction && standsFree;
+        }
         // Spaces part letters, but after a comma they would part the thousands.
         static const QRegularExpression withinNumber(R"((?<=[\d,]) (?=\d))");
-        return parts.join(' ').remove(withinNumber);
+        static const QRegularExpression number(R"(^[\d,. ]+$)");
+        whole.text = texts.join(' ').remove(withinNumber);
+        whole.isSingle = (parts.size() == 1 && parts[0].isSingle) || whole.text.contains(number);
+        return whole;
     }
 
 private:
+    MathPart withScript(MathPart base)
+    {
+        const QChar script = m_source[m_at++];
+        if (script != '\'' && base.scripts.contains(script))
+            refuseEquation("The equation has a double superscript or subscript. Group it with braces.");
+        if (base.isFraction)
+            base = {base.inBrackets()};
+        // A prime and an exponent, or two primes, would be drawn in the same place.
+        if (script != '_' && (base.scripts.contains('\'') || base.scripts.contains('^')))
+            base.text = '{' + base.text + '}';
+        base.scripts += script;
+        base.text += script == '\'' ? QString(u'′') : script + ('{' + atom().text + '}');
+        return base;
+    }
+
+    MathPart fraction()
+    {
+        static const QRegularExpression loose(R"([+−±/÷=<>≤≥∑∏]|[a-z]{2})");
+        const MathPart above = atom();
+        const MathPart below = atom();
+        const auto shown = [](const MathPart& part, bool isLoose) {
+            return isLoose ? '(' + part.text + ')' : part.text;
+        };
+        return {'{' + shown(above, !above.isSingle && above.text.contains(loose)) + "~/~" +
+                    shown(below, !below.isSingle) + '}',
+                true, false};
+    }
+
+    /// A root of another degree is written as a power.
+    MathPart root()
+    {
+        if (!skipSpaces() || m_source[m_at] != '[')
+            return {"{√{" + atom().text + "}}"};
+        const qsizetype end = m_source.indexOf(']', m_at);
+        if (end < 0)
+            refuseEquation("The degree of a root has no closing bracket in the equation.");
+        const MathPart degree = LatexReader(m_source.mid(m_at + 1, end - m_at - 1)).row(false);
+        m_at = end + 1;
+        const QString power =
+            atom().inBrackets() + "^{1/" + (degree.isSingle ? degree.text : degree.inBrackets()) + '}';
+        const bool hasScript = skipSpaces() && QStringView(u"^'").contains(m_source[m_at]);
+        return {hasScript ? MathPart{power}.inBrackets() : '{' + power + '}'};
+    }
+
     bool skipSpaces()
     {
         while (m_at < m_source.size() && m_source[m_at].isSpace())
@@ -73,51 +138,55 @@ private:
         return m_at < m_source.size();
     }
 
-    QString atom()
+    MathPart atom()
     {
         if (!skipSpaces() || QStringView(u"}^_").contains(m_source[m_at]))
             refuseEquation("Something is missing after a command, ^ or _ in the equation.");
         const QChar first = m_source[m_at++];
-        if (first == '{')
-            return '{' + row(true) + '}';
+        if (first == '{') {
+            MathPart group = row(true);
+            group.text = '{' + group.text + '}';
+            return group;
+        }
         if (first == '\\')
             return command();
         if (first.isSurrogate() || !first.isPrint() || QStringView(u"$&#√").contains(first))
             refuseEquation("The equation has a character that cannot be set. Use LaTeX's name for it.");
-        return first == '-' ? u'−' : first == '*' ? u'∗' : first;
+        return {first == '-' ? QChar(u'−') : first == '*' ? QChar(u'∗') : first};
     }
 
-    QString command()
+    MathPart command()
     {
         static const QRegularExpression pattern("^(?:[A-Za-z]+|.)");
         const QString name = pattern.match(m_source.mid(m_at)).captured();
         m_at += name.size();
         if (name == "sqrt")
-            return "{√{" + atom() + "}}";
-        if (name == "frac") {
-            static const QRegularExpression sum("[+−/]");
-            static const QRegularExpression product(R"([^\d\s]\s|\s[^\d\s])");
-            const QString above = atom();
-            const QString below = atom();
-            return '{' + (above.contains(sum) ? '(' + above + ')' : above) + "~/~" +
-                   (below.contains(product) ? '(' + below + ')' : below) + '}';
+            return root();
+        if (name == "frac")
+            return fraction();
+        if ((name == "left" || name == "right") && skipSpaces() && m_source[m_at] == '.')
+            ++m_at;
+        if (name == "mathbf" || name == "boldsymbol") {
+            MathPart bold = atom();
+            bold.text.replace(QRegularExpression("([A-Za-z])"), R"(*\1)");
+            return bold;
         }
-        if (name == "mathbf" || name == "boldsymbol")
-            return atom().replace(QRegularExpression("([A-Za-z])"), R"(*\1)");
         if (name == "mathbb" && m_source.mid(m_at, 3) == "{R}") {
             m_at += 3;
-            return "ℝ";
+            return {"ℝ"};
         }
         if (name == "text" || name == "mathrm" || name == "operatorname") {
             const qsizetype start = m_at;
-            const QString letters = atom();
+            MathPart letters = atom();
             static const QRegularExpression words(R"(^\{[A-Za-z ]*\}$)");
             const QString typed = m_source.mid(start, m_at - start).trimmed();
-            return typed.contains(words) ? QString(typed).replace(' ', '~') : QString(letters).remove(' ');
+            letters.isSingle |= typed.contains(words);
+            letters.text = typed.contains(words) ? QString(typed).replace(' ', '~') : letters.text.remove(' ');
+            return letters;
         }
         if (!latexSymbols().contains(name))
             refuseEquation(QString("The equation's \\%1 is not among the commands that Vitrine sets.").arg(name));
-        return latexSymbols()[name];
+        return {latexSymbols()[name]};
     }
 
     QString m_source;
@@ -131,7 +200,7 @@ QString equationFromLatex(const QString& latex)
     if (latex.size() > longestEquation)
         refuseEquation(QString("An equation has at most %1 characters.").arg(longestEquation));
     static const QRegularExpression delimiters(R"(^\s*\$+|\$+\s*$)");
-    return LatexReader(QString(latex).remove(delimiters)).row(false);
+    return LatexReader(QString(latex).remove(delimiters)).row(false).text;
 }
 
 } // namespace vitrine

@@ -4,6 +4,7 @@
 #include "tests/support/Scenes.h"
 
 #include <QRandomGenerator>
+#include <QRegularExpression>
 
 using namespace vitrine;
 using namespace vitrine::test;
@@ -36,6 +37,23 @@ private slots:
                  {R"(\frac{a+b}{2c})", "(a + b)~/~(2 c)"},
                  {R"(\exp(s_i) \text{ for all } 1,000)", "exp(s_i) ~for~all~ 1,000"}})
             QVERIFY2(outlineOf(equationFromLatex(latex)) == outlineOf(ours), qPrintable(equationFromLatex(latex)));
+    }
+
+    void bracketsKeepAnEquationsValue()
+    {
+        for (const auto& [latex, bracketed] :
+             std::initializer_list<std::pair<QString, QString>>{{R"(\frac{a}{b}^2)", "(a/b)^2"},
+                                                                {R"(\frac{a}{b^2})", "a/b^2"},
+                                                                {R"(\frac{x}{\frac{c}{d}})", "x/(c/d)"},
+                                                                {R"(\frac{\frac{x}{c}}{d})", "(x/c)/d"},
+                                                                {R"(\frac{1}{2} x)", "(1/2)x"},
+                                                                {R"(\frac{1}{2} + x)", "1/2+x"},
+                                                                {R"(\frac{a}{b}\frac{c}{d})", "(a/b)(c/d)"},
+                                                                {R"(x / \frac{a}{b})", "x/(a/b)"},
+                                                                {R"(\frac{a \pm b}{c})", "(a±b)/c"},
+                                                                {R"(\sqrt[3]{x})", "(x)^1/3"}})
+            QCOMPARE(equationFromLatex(latex).remove(QRegularExpression("[{}~ ]")), bracketed);
+        QVERIFY_THROWS_EXCEPTION(Error, equationFromLatex("a^2^3"));
     }
 
     void anyEquationIsSetOrRefused()
