@@ -193,10 +193,16 @@ void HubClient::refuse() const
         giveToken = "replace the token, which may have expired.";
     const QString rejection =
         m_isTokenRejected ? " The hub rejected your access token, in " + m_token.source + '.' : "";
+    const QString hubsMessage = QString::fromUtf8(m_http.header("X-Error-Message")).simplified().left(400);
     if (m_http.header("X-Error-Code") == "GatedRepo")
-        throw error("This model is gated." + rejection, "Accept its terms at " +
-                                                            endpoint().toDisplayString(QUrl::RemoveUserInfo) + '/' +
-                                                            m_model.repo + ", and " + giveToken);
+        throw error("This model is gated." + rejection +
+                        (m_http.sentToken() && !hubsMessage.isEmpty() ? " The hub says: " + hubsMessage : ""),
+                    "Accept its terms at " + endpoint().toDisplayString(QUrl::RemoveUserInfo) + '/' + m_model.repo +
+                        ", and " + giveToken);
+    // A fine-grained token may lack the right to read a model that its owner can see.
+    if (status == 403 && m_http.sentToken() && !hubsMessage.isEmpty())
+        throw error("The hub refused your access token, in " + m_token.source + ", and says: " + hubsMessage,
+                    "Change the token's permissions on the hub, or use another.");
     if (status == 401 || status == 403)
         throw error(QString("The hub has no such model, or it is private (HTTP %1).").arg(status) + rejection,
                     "Check the spelling. For a private model, " + giveToken);

@@ -251,6 +251,16 @@ private slots:
         VERIFY_REFUSED(hub::downloadModel("maker/typo"), "Check the spelling");
     }
 
+    void passesOnWhyATokenIsNotEnough()
+    {
+        FakeHub fake;
+        qputenv("HF_TOKEN", "made-up");
+        fake.onHubReply = [](const HttpRequest&, HttpReply& reply) {
+            reply = {403, {{"X-Error-Message", "Enable access to gated repositories."}}};
+        };
+        VERIFY_REFUSED(downloadWeights(), "says: Enable access to gated repositories.");
+    }
+
     void explainsAnUnreachableHub()
     {
         const FakeHub fake;
