@@ -19,7 +19,7 @@ readonly build_packages=(
     "${recent_packages[@]}" qt6-svg-dev libgl-dev
     libeigen3-dev libicu-dev libopencv-core-dev libopencv-imgproc-dev libsentencepiece-dev libzip-dev nlohmann-json3-dev
     libdcmtk-dev libexif-dev libgif-dev libheif-dev libjpeg-dev liblcms2-dev libopenjp2-7-dev libtiff-dev zlib1g-dev
-    libavformat-dev libopencv-videoio-dev
+    libavformat-dev libcsv-dev libopencv-videoio-dev libswscale-dev
     "${runtime_packages[@]}"
 )
 

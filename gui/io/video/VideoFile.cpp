@@ -17,11 +17,11 @@ void checkVideoSignature(const QString& path)
 {
     QFile file(path);
     openToRead(file, Error::Code::Photo);
-    const QByteArray head = file.read(8);
+    const QByteArray head = file.read(12);
     if (head.isEmpty())
         throw makeError(Error::Code::Photo, path, "The file is empty.", "Copy or download it again.");
     static const QByteArrayList firstBoxes{"ftyp", "moov", "mdat", "wide", "free", "skip", "styp"};
-    if (!head.startsWith("\x1a\x45\xdf\xa3") && !firstBoxes.contains(head.mid(4)))
+    if (!head.startsWith("\x1a\x45\xdf\xa3") && !firstBoxes.contains(head.mid(4, 4)) && head.mid(8) != "AVI ")
         checkVideoStatus({videoio::Status::Kind::NotVideo, {}}, path);
 }
 
@@ -29,7 +29,7 @@ void checkVideoSignature(const QString& path)
 
 QStringList videoSuffixes()
 {
-    return {"m4v", "mkv", "mov", "mp4", "webm"};
+    return {"avi", "m4v", "mkv", "mov", "mp4", "webm"};
 }
 
 bool isVideo(const QString& path)
@@ -48,9 +48,6 @@ VideoFile::VideoFile(const QString& path, const Progress& progress) : m_path(pat
         m_warnings.push_back({path.toStdString(),
                               "The video is cut off after frame " + std::to_string(frameCount()) + '.',
                               "Copy or download it again to see the rest."});
-    if (facts.isHdr)
-        m_warnings.push_back({path.toStdString(), "This HDR video is read without tone mapping, so it looks pale.",
-                              "For true colours, record or export it without HDR."});
 }
 
 VideoFile::~VideoFile() = default;

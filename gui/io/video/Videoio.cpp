@@ -11,10 +11,10 @@ const videoio::Functions& videoModule(const QString& name)
 {
     static const Module video = loadModule("video", "vitrineVideo");
     if (!video.entry)
-        throw makeError(Error::Code::Photo, name,
-                        "This copy of Vitrine cannot read videos or cameras (" + video.fault + ").",
-                        "Install OpenCV's videoio and libavformat (libopencv-videoio-dev and libavformat-dev) and "
-                        "build Vitrine again.");
+        throw makeError(
+            Error::Code::Photo, name, "This copy of Vitrine cannot read videos or cameras (" + video.fault + ").",
+            "Install OpenCV's videoio and FFmpeg (libopencv-videoio-dev, libavformat-dev and libswscale-dev) and "
+            "build Vitrine again.");
     static const videoio::Functions* functions = reinterpret_cast<decltype(&videoio::vitrineVideo)>(video.entry)();
     return *functions;
 }
@@ -29,7 +29,7 @@ void checkVideoStatus(const videoio::Status& status, const QString& name)
     switch (status.kind) {
     case Kind::Fine: return;
     case Kind::Cancelled: throw Cancelled();
-    case Kind::NotVideo: throw error("This is not an MP4, MOV, MKV or WebM video.", "Convert it to MP4.");
+    case Kind::NotVideo: throw error("This is not an MP4, MOV, MKV, WebM or AVI video.", "Convert it to MP4.");
     case Kind::CutOff:
         throw error("The video is cut off, or its recording was never finished.", "Copy or download it again.");
     case Kind::Damaged: throw error("The video is damaged " + detail + '.', "Copy or download it again.");

@@ -1,13 +1,5 @@
 #include "gui/io/videoio/Probe.h"
 
-#include <opencv2/core/version.hpp>
-
-extern "C" {
-#include <libavcodec/avcodec.h>
-#include <libavformat/avformat.h>
-#include <libavutil/pixdesc.h>
-}
-
 #include <algorithm>
 #include <cmath>
 #include <string_view>
@@ -38,40 +30,29 @@ void describePixels(AVFormatContext& input, AVStream& stream, Probe& probe)
         probe.turn = std::abs(double(matrix[0])) >= std::abs(double(matrix[1])) ? std::array{sign(0), 0, 0, sign(4)}
                                                                                 : std::array{0, sign(1), sign(3), 0};
     }
-    probe.isHdr = stored.color_trc == AVCOL_TRC_SMPTE2084 || stored.color_trc == AVCOL_TRC_ARIB_STD_B67;
-
-    const char* name = av_get_pix_fmt_name(AVPixelFormat(stored.format));
-    const std::string_view layout = name ? name : "";
-    constexpr bool videoioReadsColourTags = CV_VERSION_MAJOR >= 5 && LIBAVFORMAT_VERSION_MAJOR >= 62; // FFmpeg 8
-    if (videoioReadsColourTags || !layout.starts_with("yuv"))
-        return;
-    probe.isTaggedFullRange = stored.color_range == AVCOL_RANGE_JPEG && !layout.starts_with("yuvj");
-    if (stored.color_space == AVCOL_SPC_BT709) {
-        probe.redShare = 0.2126;
-        probe.blueShare = 0.0722;
-    } else if (stored.color_space == AVCOL_SPC_BT2020_NCL) {
-        probe.redShare = 0.2627;
-        probe.blueShare = 0.0593;
-    }
 }
 
 /// A header's frame rate and count are often missing or wrong, as in a screen recording.
 Status readFrameTimes(AVFormatContext& input, AVStream& stream, const std::stop_token& stop, Probe& probe)
 {
-    const std::unique_ptr<AVPacket, void (*)(AVPacket*)> packet(av_packet_alloc(),
-                                                                [](AVPacket* each) { av_packet_free(&each); });
-    if (!packet)
-        throw std::bad_alloc();
+    const auto packet = owned(av_packet_alloc());
     // In the stream's own unit of time.
-    std::vector<std::int64_t> starts;
+    std::vector<std::int64_t>& starts = probe.starts;
     std::vector<std::int64_t> keys;
+    probe.isCounted = std::string_view(input.iformat->name) == "avi" && stream.codecpar->video_delay > 0;
     std::int64_t end = INT64_MIN;
     double endOfAll = 0; // The sound may last longer.
     for (; av_read_frame(&input, packet.get()) >= 0; av_packet_unref(packet.get())) {
         if (stop.stop_requested())
             return {Status::Kind::Cancelled, {}};
+        if (packet->pts == AV_NOPTS_VALUE || probe.isCounted)
+            packet->pts = packet->dts;
+        if (packet->pts == AV_NOPTS_VALUE || (packet->flags & AV_PKT_FLAG_CORRUPT))
+            continue;
+        if (packet->stream_index == stream.index && (packet->flags & AV_PKT_FLAG_KEY))
+            keys.push_back(packet->pts);
         // What was trimmed off stays in the file, marked, to decode the rest from.
-        if (packet->pts == AV_NOPTS_VALUE || (packet->flags & (AV_PKT_FLAG_CORRUPT | AV_PKT_FLAG_DISCARD)))
+        if (packet->flags & AV_PKT_FLAG_DISCARD)
             continue;
         const std::int64_t ends = av_sat_add64(packet->pts, packet->duration);
         endOfAll = std::max(endOfAll, double(ends) * av_q2d(input.streams[packet->stream_index]->time_base));
@@ -79,20 +60,23 @@ Status readFrameTimes(AVFormatContext& input, AVStream& stream, const std::stop_
             continue;
         starts.push_back(packet->pts);
         end = std::max(end, ends);
-        if (packet->flags & AV_PKT_FLAG_KEY)
-            keys.push_back(packet->pts);
     }
     std::ranges::sort(starts);
     std::ranges::sort(keys);
     starts.erase(std::unique(starts.begin(), starts.end()), starts.end());
+    // A clip that was cut out of a longer one may start with frames that nothing can decode.
+    if (!keys.empty())
+        starts.erase(starts.begin(), std::ranges::lower_bound(starts, keys.front()));
     if (starts.empty())
         return {Status::Kind::CutOff, {}};
 
     const auto seconds = [&](std::int64_t at) { return (double(at) - double(starts[0])) * av_q2d(stream.time_base); };
     for (const std::int64_t start : starts)
         probe.times.push_back(seconds(start));
-    for (const std::int64_t key : keys)
-        probe.keyFrames.push_back(int(std::ranges::lower_bound(starts, key) - starts.begin()));
+    for (const std::int64_t shown : keys) {
+        if (!probe.isCounted)
+            probe.keyFrames.push_back({int(std::ranges::lower_bound(starts, shown) - starts.begin()), shown});
+    }
     const double usual = starts.size() > 1 ? probe.times.back() / double(starts.size() - 1) : 1.0 / 30;
     probe.times.push_back(end > starts.back() ? seconds(end) : probe.times.back() + usual);
 
@@ -107,33 +91,38 @@ Status readFrameTimes(AVFormatContext& input, AVStream& stream, const std::stop_
 
 } // namespace
 
-Status probeVideo(const std::string& path, const std::stop_token& stop, Probe& probe)
+Status openVideo(const std::string& path, Owned<AVFormatContext>& input)
 {
     // Other formats, such as playlists, can name further files and addresses.
     AVDictionary* options = nullptr;
-    av_dict_set(&options, "format_whitelist", "mov,matroska", 0);
+    av_dict_set(&options, "format_whitelist", "mov,matroska,avi", 0);
     AVFormatContext* opened = nullptr;
     const int code = avformat_open_input(&opened, ("file:" + path).c_str(), nullptr, &options);
     av_dict_free(&options);
-    const std::unique_ptr<AVFormatContext, void (*)(AVFormatContext*)> input(
-        opened, [](AVFormatContext* each) { avformat_close_input(&each); });
+    input.reset(opened);
     if (code < 0 || avformat_find_stream_info(opened, nullptr) < 0 || opened->nb_streams == 0)
         return {code == AVERROR(EINVAL) ? Status::Kind::NotVideo : Status::Kind::CutOff, {}};
+    return {};
+}
 
-    // videoio takes the first stream of pictures. The cover of an album counts as one.
-    AVStream** end = opened->streams + opened->nb_streams;
-    AVStream** stream = std::find_if(opened->streams, end,
-                                     [](AVStream* each) { return each->codecpar->codec_type == AVMEDIA_TYPE_VIDEO; });
-    if (stream == end || ((*stream)->disposition & AV_DISPOSITION_ATTACHED_PIC))
+Status probeVideo(AVFormatContext& input, const std::stop_token& stop, Probe& probe)
+{
+    // The cover of an album is a stream of pictures too.
+    AVStream** end = input.streams + input.nb_streams;
+    AVStream** stream = std::find_if(input.streams, end, [](AVStream* each) {
+        return each->codecpar->codec_type == AVMEDIA_TYPE_VIDEO && !(each->disposition & AV_DISPOSITION_ATTACHED_PIC);
+    });
+    if (stream == end)
         return {Status::Kind::NoPicture, {}};
+    probe.stream = (*stream)->index;
     if (const AVCodecParameters& stored = *(*stream)->codecpar; !avcodec_find_decoder(stored.codec_id)) {
         std::array<char, AV_FOURCC_MAX_STRING_SIZE> tag{};
         return {Status::Kind::UnknownCodec, stored.codec_id == AV_CODEC_ID_NONE && stored.codec_tag != 0
                                                 ? av_fourcc_make_string(tag.data(), stored.codec_tag)
                                                 : avcodec_get_name(stored.codec_id)};
     }
-    describePixels(*opened, **stream, probe);
-    return readFrameTimes(*opened, **stream, stop, probe);
+    describePixels(input, **stream, probe);
+    return readFrameTimes(input, **stream, stop, probe);
 }
 
 void silenceFfmpeg()

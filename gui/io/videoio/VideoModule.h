@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-// What passes between the program and the module that links OpenCV's videoio.
+// What passes between the program and the module that links FFmpeg and OpenCV's videoio.
 namespace vitrine::videoio {
 
 struct Status {
@@ -49,7 +49,6 @@ struct Facts {
     int width = 0; ///< In square pixels, before it is turned.
     int height = 0;
     bool isCutOff = false; ///< It ends before it says that it does.
-    bool isHdr = false;
 };
 
 /// For one thread at a time.

@@ -28,7 +28,10 @@ private slots:
     {
         if (!canEncodeMp4())
             QSKIP("There is no ffmpeg.");
-        makeVideo(inFolder("v.mp4"), 10, "-pix_fmt yuv420p -vf setpts=N+7*gte(N\\,4) -fps_mode passthrough -bf 0");
+        // Without a duration of its own, FFmpeg 7 would leave the last frame outside the file's edit list.
+        makeVideo(inFolder("v.mp4"), 10,
+                  "-pix_fmt yuv420p -vf setpts=N+7*gte(N\\,4) -fps_mode passthrough -bf 0 "
+                  "-bsf:v setts=duration=1/20/TB");
         m_times = probed(inFolder("v.mp4"), "frame=pts_time") + probed(inFolder("v.mp4"), "format=duration");
         QCOMPARE(m_times.size(), 11);
         QVERIFY(framesByFfmpeg(inFolder("v.mp4"), {96, 64})[5].save(inFolder("6.png")));

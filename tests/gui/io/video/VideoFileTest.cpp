@@ -4,6 +4,7 @@
 #include "gui/io/photos/PhotoReader.h"
 #include "gui/io/video/Animation.h"
 #include "gui/io/video/FrameFeed.h"
+#include "tests/core/checkpoint/Expected.h"
 #include "tests/support/Runner.h"
 #include "tests/support/Videos.h"
 
@@ -51,6 +52,8 @@ private slots:
         QTest::newRow("a late start") << "a.mkv" << h264 + uneven + "-output_ts_offset 3";
         QTest::newRow("a browser's, with no length")
             << "a.webm" << uneven + "-c:v libvpx -deadline realtime -g 12 -live 1";
+        QTest::newRow("AVI") << "a.avi"
+                             << "-c:v mjpeg -q:v 2";
         QTest::newRow("trimmed") << "trimmed.mp4" << h264;
     }
 
@@ -156,12 +159,81 @@ private slots:
         }
     }
 
-    void hdrIsSaidToLookPale()
+    void anAviWithBFramesKeepsItsOrder()
     {
-        const VideoFile video(
-            makeVideo(m_folder.filePath("hdr.mov"), 2, "-pix_fmt yuv420p -vf setparams=color_trc=arib-std-b67"));
-        QCOMPARE(video.warnings().size(), 1U);
-        QVERIFY(video.warnings()[0].cause.find("HDR") != std::string::npos);
+        const QString path = makeVideo(m_folder.filePath("b.avi"), 30, "-c:v mpeg4 -q:v 2 -bf 2 -g 9");
+        const QList<QImage> expected = framesByFfmpeg(path, {96, 64});
+        VideoFile video(path);
+        QCOMPARE(video.frameCount(), 30);
+        for (const int frame : {30, 1, 2, 3, 17, 11})
+            QVERIFY2(meanDifference(video.read(frame), expected[frame - 1]) < 2, qPrintable(QString::number(frame)));
+    }
+
+    void coloursAreThoseThatWentIn_data()
+    {
+        QTest::addColumn<QColor>("colour");
+        QTest::addColumn<QString>("filters");
+        const QString matrix = "scale=out_color_matrix=%1,format=yuv420p,setparams=colorspace=%2";
+        const QString hdr = "format=gbrp,setparams=color_trc=bt709:color_primaries=bt709:colorspace=gbr:range=pc,"
+                            "zscale=t=linear:npl=203,format=gbrpf32le,"
+                            "zscale=p=bt2020:t=%1:m=2020_ncl:r=tv:npl=203,format=yuv420p10le";
+        for (const QColor colour : {QColor(0, 255, 0), QColor(255, 0, 255), QColor(200, 40, 40)}) {
+            QTest::addRow("BT.709 %s", qPrintable(colour.name())) << colour << matrix.arg("bt709", "bt709");
+            QTest::addRow("BT.601 %s", qPrintable(colour.name())) << colour << matrix.arg("bt601", "smpte170m");
+        }
+        for (const QColor colour : {QColor(200, 40, 40), QColor(128, 128, 128)})
+            QTest::addRow("PQ %s", qPrintable(colour.name())) << colour << hdr.arg("smpte2084");
+    }
+
+    void coloursAreThoseThatWentIn()
+    {
+        QFETCH(QColor, colour);
+        QFETCH(QString, filters);
+        const QString path = m_folder.filePath("colour.mkv");
+        outputOf("ffmpeg",
+                 "-y -f lavfi -i color=" + colour.name() + ":s=32x32,format=rgb24 -frames:v 1 -c:v ffv1 -vf " +
+                     filters + " %1",
+                 path);
+        QImage flat(32, 32, QImage::Format_RGB888);
+        flat.fill(colour);
+        VideoFile video(path);
+        VERIFY_WITHIN(meanDifference(video.read(1), flat), 2.5);
+        QVERIFY(video.warnings().empty());
+    }
+
+    void hlgIsShownAsTheStandardSays()
+    {
+        // ITU-R BT.2408 puts an 18% grey card at 38% of the signal, where it gives 26 cd/m² to white's 203.
+        const QString path = m_folder.filePath("hlg.mkv");
+        outputOf("ffmpeg",
+                 "-f lavfi -i color=0x616161:s=32x32 -frames:v 1 -c:v ffv1 -vf format=yuv420p10le,"
+                 "setparams=color_trc=arib-std-b67:color_primaries=bt2020:colorspace=bt2020nc %1",
+                 path);
+        VERIFY_WITHIN(std::abs(qGreen(VideoFile(path).read(1).pixel(9, 9)) - 255 * std::pow(26.0 / 203, 1 / 2.4)), 2);
+    }
+
+    void aChangeOfSizeShowsTheNewFrames()
+    {
+        for (const QString part : {"red:s=96x64", "blue:s=48x32"})
+            outputOf("ffmpeg", "-f lavfi -i color=" + part + " -frames:v 5 -pix_fmt yuv420p -bf 0 %1",
+                     m_folder.filePath(part.left(3) + ".h264"));
+        const QString joined =
+            written("joined.h264", bytesIn(m_folder.filePath("red.h264")) + bytesIn(m_folder.filePath("blu.h264")));
+        outputOf("ffmpeg", "-i %2 -c copy %1", m_folder.filePath("joined.mp4"), joined);
+        VideoFile video(m_folder.filePath("joined.mp4"));
+        QCOMPARE(video.frameCount(), 10);
+        for (int frame = 1; frame <= 10; ++frame) {
+            const QImage pixels = video.read(frame);
+            QCOMPARE(qBlue(pixels.pixel(pixels.rect().center())) > 200, frame > 5);
+        }
+    }
+
+    void aStillPictureWithSoundIsNotDamaged()
+    {
+        const QString path = m_folder.filePath("song.mp4");
+        outputOf("ffmpeg", "-f lavfi -i color=red:s=32x32:d=0.04 -f lavfi -i sine=d=5 -pix_fmt yuv420p %1", path);
+        VideoFile video(path);
+        QVERIFY(video.frameCount() == 1 && video.warnings().empty() && qRed(video.read(1).pixel(9, 9)) > 240);
     }
 
     void aFolderOfPhotosSkipsVideos()
