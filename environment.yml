@@ -12,6 +12,7 @@ dependencies:
   - eigen >=3.4
   - ffmpeg >=5.1
   - giflib
+  - git # It fetches libcsv, which conda-forge does not have.
   - icu
   - lcms2
   - libexif

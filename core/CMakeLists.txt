@@ -28,7 +28,7 @@ install(TARGETS vitrine_core EXPORT VitrineTargets ARCHIVE COMPONENT library INC
 install(DIRECTORY ./ DESTINATION ${headers}/core COMPONENT library FILES_MATCHING PATTERN *.h
     PATTERN *-inl.h EXCLUDE PATTERN KernelSet.h EXCLUDE PATTERN ControlGroups.h EXCLUDE PATTERN checkpoint EXCLUDE
     PATTERN TokenizerFiles.h EXCLUDE PATTERN Unicode.h EXCLUDE)
-install(FILES checkpoint/Checkpoint.h DESTINATION ${headers}/core/checkpoint COMPONENT library)
+install(FILES checkpoint/Checkpoint.h checkpoint/LoadOptions.h DESTINATION ${headers}/core/checkpoint COMPONENT library)
 
 include(CMakePackageConfigHelpers)
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Vitrine)

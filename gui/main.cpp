@@ -1,4 +1,5 @@
 #include "core/base/Parallel.h"
+#include "gui/commands/Asking.h"
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
 #include "gui/commands/Interruption.h"
@@ -134,7 +135,16 @@ int run(QStringList words)
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qunsetenv("QT_QPA_PLATFORMTHEME");
 
-    const int status = withApplication<QGuiApplication>([&] { return command->run(arguments); });
+    const int status = withApplication<QGuiApplication>([&] {
+        try {
+            return command->run(arguments);
+        } catch (const Error& error) {
+            if (error.questions().empty())
+                throw;
+            printQuestions(error, *command, arguments, QStringList{command->name} + words);
+            return 2;
+        }
+    });
     printRepeatedWarnings();
     if (!std::cout)
         throw Error(Error::Code::Write, "standard output", "The results could not be written.",

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/Question.h"
+
 #include <stdexcept>
 #include <string>
 
@@ -21,6 +23,8 @@ public:
     };
 
     Error(Code code, std::string subject, std::string cause, std::string remedy = {});
+    /// Asks: the work cannot go on until each of these is answered. Its code is Code::Usage.
+    Error(std::string subject, Questions questions);
 
     Code code() const { return m_code; }
     /// The code as it appears in JSON output.
@@ -29,12 +33,14 @@ public:
     const std::string& subject() const { return m_subject; }
     const std::string& cause() const { return m_cause; }
     const std::string& remedy() const { return m_remedy; }
+    const Questions& questions() const { return m_questions; }
 
 private:
     Code m_code;
     std::string m_subject;
     std::string m_cause;
     std::string m_remedy;
+    Questions m_questions;
 };
 
 } // namespace vitrine

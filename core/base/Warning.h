@@ -5,10 +5,10 @@
 
 namespace vitrine {
 
-/// Something that was assumed or left out, in words for the user. All text is UTF-8.
+/// Something that was left out or deserves a look, in words for the user. All text is UTF-8.
 struct Warning {
     /// What it is about, so that a form can show it beside the control that changes it.
-    enum class Topic { Other, AttentionHeads, InputSize, Normalisation, Scores, Labels };
+    enum class Topic { Other, InputSize, Labels, FormerGuesses };
 
     std::string subject; ///< The file or flag. May be empty.
     std::string cause;   ///< Whole sentences that are true in the window and on the command line: no flags.

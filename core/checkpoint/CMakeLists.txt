@@ -3,12 +3,17 @@ vitrine_optimise(1)
 add_library(vitrine_checkpoint OBJECT
     Checkpoint.cpp
     Config.cpp
+    KnownKeys.cpp
     Labels.cpp
     Location.cpp
+    Notes.cpp
+    Opening.cpp
+    families/Classifier.cpp
     families/Dinov3.cpp
     families/Family.cpp
     families/Inference.cpp
     families/MaeDecoder.cpp
+    families/OpenClipConfig.cpp
     families/Recipes.cpp
     families/Timm.cpp
     families/TimmArchitecture.cpp
@@ -17,7 +22,9 @@ add_library(vitrine_checkpoint OBJECT
     families/Transformers.cpp
     families/VitPytorch.cpp
     formats/CheckpointFile.cpp
+    formats/NumpyArchive.cpp
     formats/Pickle.cpp
+    formats/PickledNotes.cpp
     formats/Safetensors.cpp
     formats/TorchFile.cpp
     formats/WeightFiles.cpp
@@ -26,7 +33,8 @@ add_library(vitrine_checkpoint OBJECT
     tensors/Companions.cpp
     tensors/Head.cpp
     tensors/Layout.cpp
-    tensors/Lora.cpp)
+    tensors/Lora.cpp
+    tensors/OtherLayouts.cpp)
 target_compile_definitions(vitrine_checkpoint PRIVATE $<TARGET_PROPERTY:vitrine_core,COMPILE_DEFINITIONS>)
 target_compile_options(vitrine_checkpoint PRIVATE $<TARGET_PROPERTY:vitrine_core,COMPILE_OPTIONS>)
 target_include_directories(vitrine_checkpoint PRIVATE ${PROJECT_SOURCE_DIR})

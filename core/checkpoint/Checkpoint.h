@@ -2,11 +2,10 @@
 
 #include "core/base/Progress.h"
 #include "core/base/Warning.h"
-#include "core/image/Recipe.h"
+#include "core/checkpoint/LoadOptions.h"
 #include "core/model/ModelShape.h"
 
 #include <filesystem>
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,17 +15,9 @@ namespace vitrine {
 struct Model;
 struct TextEncoder;
 
-/// What the user knows and the files may not say. Each one that is given silences the warning about it.
-struct LoadOptions {
-    int attentionHeads = 0; ///< 0 for the config's. One that does not fit the weights throws Error::Code::Usage.
-    std::optional<Normalisation> normalisation;
-    std::optional<Scoring> scoring;
-    /// The folder of the hub model that a LoRA adapter builds on, or it throws. `revision` is "main" unless stated.
-    std::function<std::filesystem::path(const std::string& name, const std::string& revision)> findBaseModel;
-};
-
-/// Reads a model's folder, a weight file or a LoRA adapter. A head without names gets empty labels. What had to be
-/// assumed or left out is in Model::warnings.
+/// Reads a model's folder, a weight file or a LoRA adapter. A head without names gets empty labels. What was left out
+/// is in Model::warnings. Where the files cannot say something that changes a number, it throws an Error that has
+/// every such question.
 Model loadModel(const std::filesystem::path& path, const Progress& progress = {});
 Model loadModel(const std::filesystem::path& path, const LoadOptions& options, const Progress& progress);
 
@@ -42,6 +33,9 @@ ModelShape describeModel(const std::filesystem::path& path, const LoadOptions& o
 /// Every existing file whose change would change the model. It opens no weight file and throws no Error: of a
 /// checkpoint that cannot be loaded, it gives the files that it got to.
 std::vector<std::filesystem::path> checkpointFiles(const std::filesystem::path& path, const LoadOptions& options);
+
+/// The folders that may hold the model's tokenizer, its own first and then that of an adapter's base model.
+std::vector<std::filesystem::path> checkpointFolders(const std::filesystem::path& path, const LoadOptions& options);
 
 /// The hub id that findBaseModel would be asked for. Nothing unless this is an adapter whose base is not on the disk.
 std::optional<std::string> adapterBaseModel(const std::filesystem::path& path);

@@ -114,6 +114,16 @@ bool Config::isText() const
     return *this && m_value->is_string();
 }
 
+bool Config::isNumber() const
+{
+    return *this && m_value->is_number();
+}
+
+std::string Config::written() const
+{
+    return *this ? m_value->dump() : "null";
+}
+
 Config Config::member(const nlohmann::json* value, const std::string& key) const
 {
     if (key.size() > longestJsonKey)

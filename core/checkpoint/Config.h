@@ -34,6 +34,9 @@ public:
     bool isList() const;
     bool isObject() const;
     bool isText() const;
+    bool isNumber() const;
+    /// The value as JSON writes it.
+    std::string written() const;
 
     Config operator[](const std::string& key) const;
     /// The members of a list or an object.

@@ -1,4 +1,5 @@
 #include "core/checkpoint/Labels.h"
+#include "core/checkpoint/formats/CheckpointFile.h"
 
 #include <algorithm>
 #include <charconv>
@@ -56,10 +57,15 @@ std::vector<std::string> labelsInConfig(const Config& config, int classes)
 
 } // namespace
 
-std::vector<std::string> readLabels(const Config& config, int classes, const std::string& weights, Warnings& warnings)
+std::vector<std::string> readLabels(const CheckpointSource& source, int classes, Warnings& warnings)
 {
     if (classes == 0)
         return {};
+    for (const std::vector<std::string>& noted : source.notes.classLists) {
+        if (std::ssize(noted) == classes && !isPlaceholderLabel(noted.front()))
+            return noted;
+    }
+    const Config& config = source.config;
     const int stated = statedClasses(config);
     const bool fits = stated == 0 || stated == classes;
     std::vector<std::string> labels = fits ? labelsInConfig(config, classes) : std::vector<std::string>(classes);
@@ -75,24 +81,29 @@ std::vector<std::string> readLabels(const Config& config, int classes, const std
                              : "The head has " + outputs + " and the config is for " + std::to_string(stated) +
                                    " classes, so none of its names is used.";
     if (classes == 1000)
-        cause += " ImageNet's 1,000 classes were assumed.";
-    warnings.push_back({weights, cause, giveLabels, Warning::Topic::Labels});
+        cause += " They are shown with the names of ImageNet's 1,000 classes.";
+    warnings.push_back({pathText(source.file), cause, giveLabels, Warning::Topic::Labels});
     return labels;
 }
 
-Scoring readScoring(const Config& config, int classes, const std::string& weights, Warnings& warnings)
+Scoring readScoring(const CheckpointSource& source, int classes)
 {
-    const std::string problem = config["problem_type"].text();
+    if (source.options.scoring)
+        return *source.options.scoring;
+    const std::string problem = source.config["problem_type"].text();
     if (problem == "regression")
         return Scoring::Raw;
     if (problem == "multi_label_classification")
         return Scoring::Sigmoid;
     if (classes != 1)
         return Scoring::Softmax;
-    warnings.push_back({weights,
-                        "The model has one output and does not say what it means. Its sigmoid is shown, as the "
-                        "probability of one class.",
-                        "If it is a quantity, use --scores raw.", Warning::Topic::Scores});
+    // The pipeline of transformers takes the sigmoid of a lone output.
+    if (!source.config["model_type"]) {
+        source.findings.ask({"scores",
+                             "The model has one output, and does not say whether it is a logit or a quantity.",
+                             "sigmoid",
+                             {"sigmoid", "raw"}});
+    }
     return Scoring::Sigmoid;
 }
 

@@ -48,12 +48,12 @@ fs::path fullPath(const fs::path& folder)
 
 bool hasWeightEnding(const std::string& name)
 {
-    return std::ranges::any_of(std::array{".safetensors", ".bin", ".pth", ".pt", ".ckpt", ".pth.tar"},
+    return std::ranges::any_of(std::array{".safetensors", ".bin", ".pth", ".pt", ".ckpt", ".pth.tar", ".npz"},
                                [&](const char* ending) { return name.ends_with(ending); });
 }
 
 /// Hidden files and what trainers save of their own state are not among them.
-std::set<fs::path> weightFilesIn(const fs::path& folder)
+std::set<fs::path> weightFilesIn(const fs::path& folder, bool (*hasEnding)(const std::string&) = hasWeightEnding)
 {
     constexpr std::array others = {".",      "training_args", "optimizer",    "scheduler",
                                    "scaler", "rng_state",     "random_states"};
@@ -61,34 +61,38 @@ std::set<fs::path> weightFilesIn(const fs::path& folder)
     std::error_code failure;
     for (fs::directory_iterator entry(folder, failure), end; !failure && entry != end; entry.increment(failure)) {
         const std::string name = pathText(entry->path().filename());
-        if (hasWeightEnding(name) &&
-            std::ranges::none_of(others, [&](const char* start) { return name.starts_with(start); }))
+        if (hasEnding(name) && std::ranges::none_of(others, [&](const char* start) { return name.starts_with(start); }))
             files.insert(entry->path());
     }
     return files;
 }
 
-fs::path findWeights(const fs::path& folder, Warnings& warnings)
+fs::path findWeights(const fs::path& folder, Questions& questions)
 {
     if (fs::path usual = firstEntry(folder, libraryWeightNames); !usual.empty())
         return usual;
-    const std::set<fs::path> files = weightFilesIn(folder);
-    if (files.size() <= 1)
+    if (fs::path usual = firstEntry(folder, std::array{"open_clip_model.safetensors"}); !usual.empty())
+        return usual;
+    std::set<fs::path> files = weightFilesIn(folder);
+    if (files.empty()) { // Reading such a file refuses it by its format's name.
+        files = weightFilesIn(folder, hasForeignEnding);
         return files.empty() ? fs::path() : *files.begin();
+    }
+    if (files.size() == 1)
+        return *files.begin();
 
     const auto shown = [](const fs::path& file) { return inQuotes(pathText(file.filename())); };
+    const std::string cause =
+        "The folder has several weight files, such as " + shown(*files.begin()) + " and " + shown(*files.rbegin());
     const auto isBest = [](const fs::path& file) {
         return pathText(file.filename()).find("best") != std::string::npos;
     };
-    if (std::count_if(files.begin(), files.end(), isBest) != 1) {
-        refuseCheckpoint(folder,
-                         "The folder has several weight files, such as " + shown(*files.begin()) + " and " +
-                             shown(*files.rbegin()) + ", and no index of shards.",
+    if (std::ranges::count_if(files, isBest) != 1)
+        refuseCheckpoint(folder, cause + ", and no index of shards.",
                          "Give the path of the one to use, or add the index.");
-    }
-    const fs::path& best = *std::find_if(files.begin(), files.end(), isBest);
-    warnings.push_back({pathText(folder), "The folder has several weight files, and " + shown(best) + " was used.",
-                        "Choose the file itself to use another."});
+    const fs::path& best = *std::ranges::find_if(files, isBest);
+    Question& question = questions.emplace_back(Question{"model", cause + ".", pathText(best)});
+    std::ranges::transform(files, std::back_inserter(question.choices), pathText);
     return best;
 }
 
@@ -128,6 +132,7 @@ CheckpointPaths ownFiles(const fs::path& path)
     CheckpointPaths paths;
     paths.folder = isFolder(path) ? path : path.has_parent_path() ? path.parent_path() : ".";
     paths.config = firstEntry(paths.folder, std::array{"config.json"});
+    paths.openClipConfig = firstEntry(paths.folder, std::array{"open_clip_config.json"});
     paths.processors = findProcessors(paths.folder);
     paths.adapterConfig = firstEntry(paths.folder, std::array{"adapter_config.json"});
     paths.adapterWeights = firstEntry(paths.folder, std::array{"adapter_model.safetensors", "adapter_model.bin"});
@@ -145,7 +150,7 @@ CheckpointPaths ownFiles(const fs::path& path)
     if (namesWeights && path != paths.adapterWeights)
         paths.weights = wholeOfShard(path);
     else if (paths.adapterConfig.empty())
-        paths.weights = findWeights(paths.folder, paths.warnings);
+        paths.weights = findWeights(paths.folder, paths.questions);
     else
         paths.weights = firstEntry(paths.folder, libraryWeightNames);
     return paths;
@@ -197,13 +202,35 @@ void addBaseModel(CheckpointPaths& paths, const LoadOptions& options)
         refuseCheckpoint(base.folder, "The adapter's base model has an adapter of its own.",
                          "Merge that one with merge_and_unload(), and save the model.");
     }
+    if (!base.questions.empty() && !options.guessesAsBefore) {
+        refuseCheckpoint(base.folder, base.questions.front().text,
+                         "Set the adapter's \"base_model_name_or_path\" to the one that it was trained on.");
+    }
     paths.folder = base.folder;
     paths.weights = base.weights;
     paths.configIsTheBases = paths.config.empty();
     if (paths.configIsTheBases)
         paths.config = base.config;
     paths.processors.insert(paths.processors.end(), base.processors.begin(), base.processors.end());
-    paths.warnings = base.warnings;
+}
+
+/// An adapter that names its own folder as its base was trained on the weights there.
+void settleAdapterBesideWeights(CheckpointPaths& paths, const LoadOptions& options)
+{
+    const std::string name = Config::read(paths.adapterConfig)["base_model_name_or_path"].text();
+    const fs::path base(std::u8string(name.begin(), name.end()));
+    const fs::path folder = fullPath(paths.folder);
+    const bool namesThem =
+        !name.empty() && (fullPath(folder / base) == folder || fullPath(folder.parent_path() / base) == folder);
+    if (options.adapter == AdapterUse::Merged) {
+        paths.adapterConfig.clear();
+        paths.adapterWeights.clear();
+    } else if (!options.adapter && !namesThem) {
+        paths.questions.push_back({"adapter",
+                                   "A LoRA adapter lies beside the weights, which may have it merged already.",
+                                   adapterUseNames[0],
+                                   {adapterUseNames.begin(), adapterUseNames.end()}});
+    }
 }
 
 } // namespace
@@ -211,12 +238,10 @@ void addBaseModel(CheckpointPaths& paths, const LoadOptions& options)
 CheckpointPaths locateCheckpoint(const fs::path& path, const LoadOptions& options)
 {
     CheckpointPaths paths = ownFiles(path);
-    if (lacksBaseModel(paths)) {
+    if (lacksBaseModel(paths))
         addBaseModel(paths, options);
-    } else if (!paths.adapterConfig.empty()) {
-        paths.warnings.push_back({pathText(paths.adapterWeights), "The adapter was applied to the weights beside it.",
-                                  "If they have it merged already, move the adapter's files away."});
-    }
+    else if (!paths.adapterConfig.empty())
+        settleAdapterBesideWeights(paths, options);
     return paths;
 }
 
@@ -237,10 +262,15 @@ std::vector<fs::path> checkpointFiles(const fs::path& path, const LoadOptions& o
             files = shardsOf(paths.weights);
     } catch (const Error&) { // Loading reports it.
     }
-    files.insert({paths.config, paths.weights, paths.adapterConfig, paths.adapterWeights});
+    files.insert({paths.config, paths.openClipConfig, paths.weights, paths.adapterConfig, paths.adapterWeights});
     files.insert(paths.processors.begin(), paths.processors.end());
     std::erase_if(files, [](const fs::path& file) { return !hasEntry(file); });
     return {files.begin(), files.end()};
+}
+
+std::vector<fs::path> checkpointFolders(const fs::path& path, const LoadOptions& options)
+{
+    return {ownFiles(path).folder, locateCheckpoint(path, options).folder};
 }
 
 std::optional<std::string> adapterBaseModel(const fs::path& path)
@@ -256,12 +286,13 @@ std::optional<std::string> adapterBaseModel(const fs::path& path)
 
 bool looksLikeCheckpoint(const fs::path& path)
 {
-    constexpr std::array configs = {"config.json", "adapter_config.json"};
+    constexpr std::array configs = {"config.json", "adapter_config.json", "open_clip_config.json"};
     if (isFolder(path))
-        return !firstEntry(path, configs).empty() || !weightFilesIn(path).empty();
+        return !firstEntry(path, configs).empty() || !weightFilesIn(path).empty() ||
+               !weightFilesIn(path, hasForeignEnding).empty();
     const std::string name = pathText(path.filename());
-    return hasWeightEnding(name) || isShardIndex(path) || std::ranges::count(configs, name) > 0 ||
-           name.ends_with("processor_config.json");
+    return hasWeightEnding(name) || hasForeignEnding(name) || isShardIndex(path) ||
+           std::ranges::count(configs, name) > 0 || name.ends_with("processor_config.json");
 }
 
 } // namespace vitrine

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/Warning.h"
+#include "core/base/Question.h"
 #include "core/checkpoint/Checkpoint.h"
 
 namespace vitrine {
@@ -10,12 +10,13 @@ namespace vitrine {
 struct CheckpointPaths {
     std::filesystem::path folder;
     std::filesystem::path config;
+    std::filesystem::path openClipConfig;
     std::filesystem::path weights;                 ///< A weight file, or the index of its shards.
     std::vector<std::filesystem::path> processors; ///< Files that may hold the preprocessing, the likeliest first.
     std::filesystem::path adapterConfig;
     std::filesystem::path adapterWeights;
     bool configIsTheBases = false; ///< It came with an adapter's base model, and not with the adapter.
-    Warnings warnings;
+    Questions questions;
 };
 
 /// From a model's or an adapter's folder, its weight file, one of its shards or one of its configs.

@@ -83,6 +83,16 @@ int Weights::countNumbered(const std::string& prefix) const
     return count;
 }
 
+bool Weights::isZero(const std::string& name) const
+{
+    const StoredTensor& tensor = find(name);
+    if (!tensor.isFloat() || tensor.count() > largestTensorAxis)
+        return false;
+    std::vector<float> values(tensor.count());
+    tensor.read(0, tensor.count(), values.data());
+    return std::ranges::all_of(values, [](float value) { return value == 0; });
+}
+
 void Weights::ignore(const std::string& prefix)
 {
     for (auto next = m_tensors.lower_bound(prefix); next != m_tensors.end() && next->first.starts_with(prefix); ++next)
@@ -112,7 +122,8 @@ Vector Weights::vector(const std::string& name, int size)
 
 LayerNorm Weights::norm(const std::string& name, int width, float epsilon)
 {
-    return {vector(name + ".weight", width), vector(name + ".bias", width), epsilon};
+    return {vector(name + ".weight", width), vector(name + ".bias", width),
+            find(name + ".weight").epsilon.value_or(epsilon)};
 }
 
 Linear Weights::linear(const std::vector<std::string>& names, const Dimensions& shape, bool hasBias)

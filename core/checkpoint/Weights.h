@@ -34,6 +34,8 @@ public:
     int countNumbered(const std::string& prefix) const;
     /// The size of one axis of a tensor that has `rank` axes.
     int dimension(const std::string& name, int rank, int axis) const;
+    /// Whether a short tensor holds only zeros. Its values are read in either pass.
+    bool isZero(const std::string& name) const;
     /// Lets tensors whose names start with `prefix` go unused.
     void ignore(const std::string& prefix);
     /// The parameters handed out since the last call.

@@ -15,7 +15,6 @@ struct CropPlan {
     Size resized;
     int x = 0;
     int y = 0;
-    Filter filter = Filter::Bilinear;
 };
 
 Size resizeBox(const Recipe& recipe, Size input)
@@ -63,13 +62,11 @@ CropPlan planCrop(Size photo, const Recipe& recipe, Size input)
     if (photo.width < 1 || photo.height < 1)
         throw Error(Error::Code::Photo, {}, "The photo has no pixels.", "Choose another photo.");
     const Size box = resizeBox(recipe, input);
-    CropPlan plan{.resized = box, .filter = recipe.filter};
+    CropPlan plan{.resized = box};
     if (recipe.fit != Fit::Squash) {
-        // timm has a second resizer for borders and oblong boxes, and leaves it bilinear for the latter.
+        // timm has a second resizer for borders and oblong boxes.
         const bool rounds = recipe.library == Library::Timm && (recipe.fit == Fit::Contain || box.width != box.height);
         plan.resized = rounds ? fitRounding(photo, box, recipe.fit) : fitTruncating(photo, box, recipe.fit);
-        if (rounds && recipe.fit == Fit::Cover)
-            plan.filter = Filter::Bilinear;
     }
     plan.x = cropOffset(plan.resized.width - input.width, recipe.library);
     plan.y = cropOffset(plan.resized.height - input.height, recipe.library);
@@ -91,10 +88,10 @@ RgbImage greyLevels(const RgbView& photo)
 }
 
 /// [3 · height, width]: the levels inside `window` of the resized photo, not rounded.
-Matrix resampleUnrounded(const RgbView& photo, const CropPlan& plan, PixelWindow window)
+Matrix resampleUnrounded(const RgbView& photo, const CropPlan& plan, Filter filter, PixelWindow window)
 {
-    const Matrix down = resampleWeights(photo.size.height, plan.resized.height, plan.filter);
-    const Matrix across = resampleWeights(photo.size.width, plan.resized.width, plan.filter);
+    const Matrix down = resampleWeights(photo.size.height, plan.resized.height, filter);
+    const Matrix across = resampleWeights(photo.size.width, plan.resized.width, filter);
     Matrix lines = Matrix::Zero(3 * window.size.height, photo.size.width);
     for (int y = 0; y < window.size.height; ++y) {
         for (int from = 0; from < photo.size.height; ++from) {
@@ -131,8 +128,8 @@ ModelInput preprocess(const RgbView& photo, const Recipe& recipe, const InputGeo
     const RgbImage grey = recipe.grey ? greyLevels(photo) : RgbImage({1, 1});
     const RgbView source = recipe.grey ? grey.view() : photo;
     const RgbImage kept =
-        recipe.keepsFractions ? RgbImage({1, 1}) : resample(source, plan.resized, plan.filter, window);
-    const Matrix unrounded = recipe.keepsFractions ? resampleUnrounded(source, plan, window) : Matrix();
+        recipe.keepsFractions ? RgbImage({1, 1}) : resample(source, plan.resized, recipe.filter, window);
+    const Matrix unrounded = recipe.keepsFractions ? resampleUnrounded(source, plan, recipe.filter, window) : Matrix();
 
     ModelInput input{Matrix(3 * size.height, size.width), geometry};
     for (int channel = 0; channel < 3; ++channel) {

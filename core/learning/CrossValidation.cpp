@@ -6,11 +6,12 @@
 
 namespace vitrine {
 
-std::vector<int> stratifiedFolds(const std::vector<int>& labels, int classes)
+std::vector<int> stratifiedFolds(const std::vector<int>& labels, int classes, const std::vector<int>& originals)
 {
     std::vector<std::vector<std::size_t>> members(classes);
     for (std::size_t i = 0; i < labels.size(); ++i)
-        members[labels[i]].push_back(i);
+        if (originals.empty() || originals[i] == int(i))
+            members[labels[i]].push_back(i);
 
     std::vector<int> folds(labels.size(), -1);
     int dealt = 0;
@@ -24,12 +25,14 @@ std::vector<int> stratifiedFolds(const std::vector<int>& labels, int classes)
         for (std::size_t i = 0; i < examples.size(); ++i)
             folds[examples[i]] = hand[i];
     }
+    for (std::size_t i = 0; i < originals.size(); ++i)
+        folds[i] = folds[originals[i]];
     return folds;
 }
 
 std::vector<int> crossValidate(const Examples& examples, const FitOptions& options, const Progress& progress)
 {
-    const std::vector<int> folds = stratifiedFolds(examples.labels, examples.classes);
+    const std::vector<int> folds = stratifiedFolds(examples.labels, examples.classes, examples.originals);
     std::vector<int> guesses(folds.size(), -1);
     for (int fold = 0; fold < foldCount; ++fold) {
         const auto heldOut = std::ranges::count(folds, fold);

@@ -8,7 +8,8 @@ constexpr int foldCount = 5;
 
 /// [n]: the fold that holds out each example. Each class is spread evenly over the folds, in runs of neighbours, since
 /// neighbouring files are often near copies. A class's only example is never held out, and gets -1.
-std::vector<int> stratifiedFolds(const std::vector<int>& labels, int classes);
+/// `originals` is as in Examples: a copy goes with its original, and does not count as another example.
+std::vector<int> stratifiedFolds(const std::vector<int>& labels, int classes, const std::vector<int>& originals = {});
 
 /// [n]: each example's class, according to a head that was fitted without its fold; -1 if it is in no fold.
 std::vector<int> crossValidate(const Examples& examples, const FitOptions& options, const Progress& progress = {});

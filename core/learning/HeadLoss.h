@@ -9,6 +9,8 @@ struct Examples {
     Matrix features;         ///< [n, F]
     std::vector<int> labels; ///< [n], each from 0 to classes - 1
     int classes = 0;         ///< C
+    /// [n]: the first example that is the same picture, which may be the example itself. Empty if there are no copies.
+    std::vector<int> originals;
 };
 
 /// (sum of the examples' cross-entropies + penalty / 2 * sum of the squared weights) / n, as a function of a head's

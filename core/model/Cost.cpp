@@ -85,7 +85,10 @@ void checkInputSize(const ModelShape& shape, Size inputSize, std::size_t attenti
 {
     const std::string subject = "Input size " + sizeInWords(inputSize.width, inputSize.height);
     const int patch = shape.patchSize;
-    if (inputSize.width <= 0 || inputSize.height <= 0 || inputSize.width % patch != 0 || inputSize.height % patch != 0)
+    // A model's own size may be no multiple. The pixels past its last whole patch are then dropped, as in its library.
+    const bool isWhole =
+        inputSize == shape.inputSize || (inputSize.width % patch == 0 && inputSize.height % patch == 0);
+    if (inputSize.width <= 0 || inputSize.height <= 0 || !isWhole)
         throw Error(Error::Code::Usage, subject,
                     "Each side must be a positive multiple of this model's patch, " + std::to_string(patch) + " px.",
                     "Try " + nearestSizes(inputSize, patch) + ".");

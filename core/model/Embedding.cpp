@@ -62,7 +62,7 @@ Matrix Embedding::positions(Grid grid) const
     if (patchPositions.rows() == 0)
         return table;
     auto patches = table.bottomRows(grid.count());
-    if (grid == trainedGrid || (gridIsAssumed && grid.count() == trainedGrid.count())) {
+    if (grid == trainedGrid) {
         patches = patchPositions;
         return table;
     }

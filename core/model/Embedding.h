@@ -24,8 +24,6 @@ struct Embedding {
     std::optional<LayerNorm> norm;          ///< Before the first block, in models trained as CLIP.
     std::optional<LayerNorm> patchNorm;     ///< Of each flattened patch, before E, in vit-pytorch.
     std::optional<LayerNorm> projectedNorm; ///< After E and before the positions, in vit-pytorch.
-    bool gridIsAssumed =
-        false; ///< Only the count of trainedGrid is known, so any grid of that count is the trained one.
 
     /// [N, projection.inputs()]: each patch's pixels, or the stem's features, by channel, then row, then column.
     Matrix flattenPatches(const ModelInput& input, const Progress& progress = {}) const;

@@ -34,7 +34,7 @@ struct Model {
     Embedding embedding;
     std::vector<Block> blocks;
     Readout readout;
-    Warnings warnings;                      ///< What loading assumed or left out.
+    Warnings warnings;                      ///< What loading left out.
     float rotaryBase = 0;                   ///< θ, where shape.isRotary.
     std::shared_ptr<const Decoder> decoder; ///< Where shape.hasDecoder.
 };

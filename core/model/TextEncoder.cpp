@@ -34,7 +34,7 @@ int readPosition(const TextEncoder& encoder, const std::vector<int>& ids)
     const auto end = std::ranges::find(ids, *encoder.endToken);
     if (end == ids.end())
         refuseTokens("A text lacks the end token, whose id is " + std::to_string(*encoder.endToken) + ".");
-    return int(end - ids.begin());
+    return int((encoder.readsHighestToken ? std::max_element(ids.begin(), end + 1) : end) - ids.begin());
 }
 
 /// [texts, E]

@@ -19,6 +19,7 @@ struct TextEncoder {
     /// CLIP attends causally and reads the first token of this id. SigLIP has none: it attends to all positions,
     /// padding included, and reads the last.
     std::optional<int> endToken;
+    bool readsHighestToken = false; ///< In place of the end token, which differs only for a token that was added later.
 
     int length() const { return int(positions.rows()); }
     /// Of the weights that are held in memory.

@@ -76,6 +76,18 @@ public:
                              Merge{int(m_merges.size()), idOf(left + right, file)});
     }
 
+    /// A text that was added to the vocabulary later, and is one token wherever it stands.
+    void addToken(const std::string& content, int id, bool ignoresCase, const std::filesystem::path& file)
+    {
+        if (id == m_start || id == m_end)
+            return;
+        if (content.empty() || id > std::ssize(m_tokens) + 100'000)
+            throw brokenTokenizer(file, "an added token is empty or has an impossible id");
+        m_tokens.resize(std::max<std::size_t>(m_tokens.size(), id + 1));
+        m_addedTexts[id] = content;
+        (ignoresCase ? m_addedInAnyCase : m_addedAsWritten)[ignoresCase ? normalised(content) : content] = id;
+    }
+
     int vocabularySize() const override { return int(m_tokens.size()); }
 
 private:
@@ -95,9 +107,47 @@ private:
 
     Markers markers() const override { return {m_start, m_end, m_end, -1}; }
 
+    using AddedTokens = std::map<std::string, int, std::less<>>;
+
+    static std::string normalised(std::string_view text)
+    {
+        return unicode::lowerCaseByCharacter(unicode::composed(text));
+    }
+
+    /// At each place the longest added token is taken, and `splitRest` gets the text between them.
+    template <typename SplitRest>
+    static std::vector<int> splitAround(const AddedTokens& added, std::string_view text, const SplitRest& splitRest)
+    {
+        std::vector<int> ids;
+        std::size_t from = 0;
+        for (std::size_t at = 0; at < text.size();) {
+            const AddedTokens::value_type* longest = nullptr;
+            for (auto next = added.lower_bound(text.substr(at, 1)); next != added.end() && next->first[0] == text[at];
+                 ++next)
+                longest = text.substr(at).starts_with(next->first) ? &*next : longest;
+            if (!longest) {
+                ++at;
+                continue;
+            }
+            std::ranges::copy(splitRest(text.substr(from, at - from)), std::back_inserter(ids));
+            ids.push_back(longest->second);
+            from = at += longest->first.size();
+        }
+        std::ranges::copy(splitRest(text.substr(from)), std::back_inserter(ids));
+        return ids;
+    }
+
     std::vector<int> split(std::string_view text) const override
     {
-        const std::u32string characters = unicode::decoded(unicode::lowerCaseByCharacter(unicode::composed(text)));
+        return splitAround(m_addedAsWritten, text, [&](std::string_view part) {
+            return splitAround(m_addedInAnyCase, normalised(part),
+                               [&](std::string_view rest) { return splitWords(rest); });
+        });
+    }
+
+    std::vector<int> splitWords(std::string_view text) const
+    {
+        const std::u32string characters = unicode::decoded(text);
         std::vector<int> ids;
         for (std::u32string_view rest = characters; !rest.empty();) {
             const std::u32string_view word = rest.substr(0, firstWordLength(rest));
@@ -137,6 +187,8 @@ private:
 
     std::string bytesOfToken(int id) const override
     {
+        if (const auto added = m_addedTexts.find(id); added != m_addedTexts.end())
+            return added->second + ' ';
         std::string_view token = m_tokens[id];
         const bool endsWord = token.ends_with(endOfWord);
         token.remove_suffix(endsWord ? endOfWord.size() : 0);
@@ -151,6 +203,9 @@ private:
     std::map<std::pair<int, int>, Merge> m_merges;
     std::array<int, 256> m_byteIds{};
     std::array<int, 256> m_lastByteIds{}; ///< For a byte that ends a word.
+    AddedTokens m_addedAsWritten;
+    AddedTokens m_addedInAnyCase;
+    std::map<int, std::string> m_addedTexts;
     int m_start = 0;
     int m_end = 0;
 };
@@ -159,7 +214,8 @@ private:
 
 std::unique_ptr<Tokenizer> readBytePairs(const std::filesystem::path& file)
 {
-    const Config model = Config::read(file)["model"];
+    const Config whole = Config::read(file);
+    const Config model = whole["model"];
     if (!model["merges"].isList())
         throw brokenTokenizer(file, "it has no list of merges");
     auto tokenizer = std::make_unique<BytePairTokenizer>(model["vocab"]);
@@ -167,6 +223,12 @@ std::unique_ptr<Tokenizer> readBytePairs(const std::filesystem::path& file)
         // Older files hold each merge as one string, and newer ones as a list of two.
         const std::vector<Config> parts = merge.isList() ? merge.members() : std::vector<Config>();
         tokenizer->addMerge(parts.size() == 2 ? parts[0].text() + ' ' + parts[1].text() : merge.text(), file);
+    }
+    for (const Config& token : whole["added_tokens"].members()) {
+        if (token["single_word"].flag(false))
+            token["single_word"].refuse("must be false");
+        tokenizer->addToken(token["content"].text(), token["id"].integer(0, 0, 1 << 30), token["normalized"].flag(true),
+                            file);
     }
     return tokenizer;
 }
@@ -180,6 +242,8 @@ std::unique_ptr<Tokenizer> readBytePairs(const std::filesystem::path& vocabulary
         if (!line.empty() && !line.starts_with("#version")) // Some merges start with #.
             tokenizer->addMerge(line, merges);
     }
+    for (const Config& token : addedTokensBeside(vocabulary))
+        tokenizer->addToken(token.key(), token.integer(0, 0, 1 << 30), true, token.file());
     return tokenizer;
 }
 

@@ -40,6 +40,10 @@ public:
             throw brokenTokenizer(file, "it is not a SentencePiece model");
         if (m_pieces.eos_id() < 0)
             throw brokenTokenizer(file, "it has no end token");
+        for (const Config& token : addedTokensBeside(file)) {
+            if (token.integer(0, 0, 1 << 30) >= m_pieces.GetPieceSize())
+                token.refuse("is a token that was added to SentencePiece's, which is not supported");
+        }
     }
 
     int vocabularySize() const override { return m_pieces.GetPieceSize(); }

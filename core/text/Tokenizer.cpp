@@ -77,6 +77,21 @@ std::string readTokenizerFile(const std::filesystem::path& file)
     return bytes;
 }
 
+std::vector<Config> addedTokensBeside(const std::filesystem::path& file)
+{
+    const std::filesystem::path added = file.parent_path() / "added_tokens.json";
+    std::error_code unknown;
+    return std::filesystem::is_regular_file(added, unknown) ? Config::read(added).members() : std::vector<Config>();
+}
+
+bool hasTokenizer(const std::filesystem::path& folder)
+{
+    std::error_code unknown;
+    return std::ranges::any_of(
+        std::array{"tokenizer.json", "vocab.json", "spiece.model", "tokenizer.model"},
+        [&](const char* name) { return std::filesystem::is_regular_file(folder / name, unknown); });
+}
+
 std::unique_ptr<Tokenizer> loadTokenizer(const std::filesystem::path& folder, const std::string& family)
 {
     const auto has = [&](const char* name) {

@@ -45,6 +45,9 @@ protected:
     virtual std::string bytesOfToken(int id) const = 0;
 };
 
+/// Whether the folder has a file of any supported tokenizer.
+bool hasTokenizer(const std::filesystem::path& folder);
+
 /// From the files in a checkpoint's folder. `family` is ModelShape::family. Throws Error::Code::Model if they are
 /// missing or broken.
 std::unique_ptr<Tokenizer> loadTokenizer(const std::filesystem::path& folder, const std::string& family);

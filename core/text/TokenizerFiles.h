@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/Error.h"
+#include "core/checkpoint/Config.h"
 #include "core/text/Tokenizer.h"
 
 // The readers behind loadTokenizer.
@@ -18,6 +19,9 @@ enum class TextCleaning {
     LowerCaseAndPlain ///< SigLIP: also no ASCII punctuation, and single spaces
 };
 std::unique_ptr<Tokenizer> readSentencePieces(const std::filesystem::path& file, TextCleaning cleaning);
+
+/// The entries of the added_tokens.json in the same folder, if there is one: each token with its id.
+std::vector<Config> addedTokensBeside(const std::filesystem::path& file);
 
 /// Up to 16 MB.
 std::string readTokenizerFile(const std::filesystem::path& file);

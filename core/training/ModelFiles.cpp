@@ -2,7 +2,7 @@
 
 #include "core/base/Error.h"
 #include "core/checkpoint/Config.h"
-#include "core/checkpoint/Location.h"
+#include "core/checkpoint/Opening.h"
 #include "core/checkpoint/formats/CheckpointFile.h"
 #include "core/training/NamedTensors.h"
 
@@ -93,8 +93,8 @@ SavedJson timmConfig(const Model& model, const SavedJson& base)
     };
 
     SavedJson arguments = objectAt("model_args");
+    arguments.erase("num_classes"); // transformers passes that itself, and fails if it is here too.
     arguments.update({{"img_size", sidesJson(shape.inputSize)},
-                      {"num_classes", shape.classes},
                       {"num_heads", shape.heads},
                       {"global_pool", pools.at(model.readout.pooling)},
                       {"fc_norm", model.readout.pooledNorm.has_value()}});
@@ -144,20 +144,14 @@ void writeSafetensors(const std::vector<NamedTensor>& tensors, const std::functi
 
 ModelFormat formatOf(const std::filesystem::path& path, const LoadOptions& options)
 {
-    const CheckpointPaths paths = locateCheckpoint(path, options);
+    const CheckpointSource source = openCheckpoint(path, options).source;
     Warnings warnings;
     describeModel(path, options, &warnings);
-    const bool fits = std::ranges::none_of(warnings, [&](const Warning& warning) {
-        return warning.subject == pathText(paths.config) && warning.topic == Warning::Topic::Other;
-    });
-    if (!paths.config.empty() && fits) {
-        const Config config = Config::read(paths.config);
-        const std::string text = CheckpointFile(paths.config).start(maximumJsonBytes);
-        if (config["architecture"].isText())
-            return {Library::Timm, text};
-        if (config["model_type"].isText())
-            return {Library::Transformers, text};
-    }
+    const auto contradictsIt = [&](const Warning& warning) {
+        return warning.subject == pathText(source.config.file()) && warning.topic == Warning::Topic::Other;
+    };
+    if (source.config && std::ranges::none_of(warnings, contradictsIt))
+        return {source.layout == Layout::Timm ? Library::Timm : Library::Transformers, source.config.written()};
     throw Error(Error::Code::Model, pathText(path),
                 "These weights have no config.json of transformers or timm that describes them, so a fine-tuned model "
                 "could not be saved for either.",

@@ -1,7 +1,10 @@
 #include "core/training/NewModel.h"
 
 #include "core/base/Error.h"
+#include "core/learning/Fit.h"
+#include "core/model/Forward.h"
 #include "core/model/Model.h"
+#include "core/training/Trainer.h"
 
 #include <cmath>
 #include <random>
@@ -128,6 +131,18 @@ Model forFineTuning(Model base, Library library, Size inputSize, std::vector<std
     readout.pooling = poolingForNewHead(base, library);
     giveZeroHead(base, std::move(labels));
     return base;
+}
+
+void fitHeadFirst(Model& model, const Batch& photos, const Progress& progress)
+{
+    const auto count = std::ssize(photos.labels);
+    Examples examples{Matrix(count, model.readout.featureCount(model.shape.width)), photos.labels, model.shape.classes};
+    for (int i = 0; i < count; ++i) {
+        progress.report(i, count);
+        examples.features.row(i) = predict(model, photos.photo(i), {}, {progress.stop}).features;
+    }
+    const HeadLayer head = fitHead(std::move(examples), {}, {progress.stop}).layers.front();
+    model.readout.head = Linear(head.weight, head.bias);
 }
 
 } // namespace vitrine

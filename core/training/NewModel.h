@@ -1,7 +1,9 @@
 #pragma once
 
-// The models that training starts from. The head of each is all zeros, as in the paper's fine-tuning.
+// The models that training starts from. The head of each is all zeros, as in the paper's fine-tuning, until it
+// is fitted.
 
+#include "core/base/Progress.h"
 #include "core/image/Recipe.h"
 #include "core/model/ModelShape.h"
 #include "core/training/TrainingOptions.h"
@@ -21,5 +23,9 @@ Model randomVit(const ModelShape& shape, std::vector<std::string> labels, int se
 void requireTrainable(const ModelShape& shape, const std::string& subject);
 /// `base` with the head that its library puts on such a model, and its positions interpolated to `inputSize`.
 Model forFineTuning(Model base, Library library, Size inputSize, std::vector<std::string> labels);
+
+struct Batch;
+/// Gives the model the head that fits those photos best while all its other weights stay as they are.
+void fitHeadFirst(Model& model, const Batch& photos, const Progress& progress);
 
 } // namespace vitrine

@@ -39,7 +39,7 @@ QStringList Arguments::photos() const
 QString Arguments::folder() const
 {
     if (operands().size() != 1)
-        refuse("Name one folder, with a subfolder for each class.");
+        refuse("Name one folder or zip of labelled photos.");
     return operands()[0];
 }
 
@@ -66,8 +66,9 @@ Scene Arguments::scene(Scene base) const
                                            : value(each.flag));
     if (const Experiments& experiments = base.run.experiments; experiments.shuffleBlock > 1 && !experiments.shuffleSeed)
         refuse("--shuffle-block has no effect without --shuffle.");
-    if (has(setting::frame) && std::ranges::none_of(operands() + base.fileNames(), isVideo))
-        refuse("Only a video has a --frame.");
+    if (has(setting::frame) && std::ranges::none_of(operands() + base.fileNames(), isVideo) &&
+        std::ranges::none_of(operands(), [](const QString& path) { return framesInPhoto(path) > 1; }))
+        refuse("Only a video, or a DICOM or TIFF file of several pictures, has a --frame.");
     return base;
 }
 

@@ -64,12 +64,13 @@ std::vector<ClassifiedPicture> picturesOf(const QStringList& paths, const FrameR
     return pictures;
 }
 
-Photo readPicture(const ClassifiedPicture& picture, const QImage& joined)
+Photo readPicture(const ClassifiedPicture& picture, const QImage& joined, const PhotoOptions& options)
 {
     if (picture.error)
         throw Error(*picture.error);
     Photo photo;
-    photo.pixels = picture.video ? picture.video->read(picture.frame) : loadPhoto(picture.path, &photo.warnings);
+    photo.pixels =
+        picture.video ? picture.video->read(picture.frame) : loadPhoto(picture.path, &photo.warnings, options);
     if (!joined.isNull())
         photo.pixels = joinPhotos(photo.pixels, joined);
     return photo;
@@ -82,7 +83,8 @@ int classify(const Arguments& arguments)
     const int top = arguments.count("top", 5, 1'000'000);
 
     Warnings warnings;
-    const QImage joined = spec.joinedPhoto.isEmpty() ? QImage() : loadPhoto(spec.joinedPhoto, &warnings);
+    const QImage joined =
+        spec.joinedPhoto.isEmpty() ? QImage() : loadPhoto(spec.joinedPhoto, &warnings, spec.photoOptions());
     printWarnings(warnings);
 
     std::vector<ClassifiedPicture> pictures = picturesOf(photos, frameRangeOf(arguments));
@@ -90,7 +92,8 @@ int classify(const Arguments& arguments)
     const auto decode = [&](int index) {
         if (index >= std::ssize(pictures))
             return std::future<Photo>();
-        auto photo = std::async(std::launch::async, readPicture, pictures[index], joined);
+        auto photo = std::async(std::launch::async, readPicture, pictures[index], joined,
+                                photos.size() > 1 ? spec.optionsForMany() : spec.photoOptions());
         pictures[index].video.reset();
         return photo;
     };

@@ -26,12 +26,6 @@ inline QCommandLineOption outputOption(const QString& help)
     return {{"o", "output"}, help, "OUT"};
 }
 
-/// The model, and what a checkpoint may not say about itself.
-inline SettingList checkpointSettings()
-{
-    return {setting::model, setting::attentionHeads, setting::normalisation};
-}
-
 /// As --scores and JSON name it.
 inline QString scoringName(Scoring scoring)
 {

@@ -123,7 +123,7 @@ int runBatch(ProgressLine& progress, int count, const std::function<void(int)>& 
             work(i);
         } catch (...) {
             const Error error = currentError();
-            if (error.code() == Error::Code::Usage && i == 0)
+            if ((error.code() == Error::Code::Usage && i == 0) || !error.questions().empty())
                 throw;
             progress.clear();
             printError(error);

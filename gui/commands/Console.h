@@ -47,7 +47,7 @@ private:
 };
 
 /// Calls work(0) ... work(count - 1), and goes on past those that fail, whose errors it prints and hands to `failed`.
-/// Wrong usage at the very first is thrown instead. Returns the exit status.
+/// A question, or wrong usage at the very first, is thrown instead. Returns the exit status.
 int runBatch(ProgressLine& progress, int count, const std::function<void(int)>& work,
              const std::function<void(int, const Error&)>& failed = {});
 

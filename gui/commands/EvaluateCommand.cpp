@@ -1,10 +1,11 @@
 #include "core/model/Forward.h"
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
+#include "gui/commands/DataSetOptions.h"
 #include "gui/commands/Evaluation.h"
 #include "gui/engine/models/Run.h"
+#include "gui/engine/scene/SettingText.h"
 #include "gui/engine/scene/WordText.h"
-#include "gui/engine/teaching/ClassFolder.h"
 
 namespace vitrine {
 namespace {
@@ -12,37 +13,41 @@ namespace {
 int evaluate(const Arguments& arguments)
 {
     RunSpec spec = arguments.scene().run;
-    const ClassFolder folder = readClassFolder(arguments.folder());
-    requirePhotos(folder.classes);
+    const DataSet data = openDataSet(arguments, arguments.folder(), DataPurpose::Testing);
+    requirePhotos(data.chosen.classes);
+    Subfolders subfolders;
+    if (arguments.has("folder-numbers"))
+        subfolders.numbers =
+            FolderNumbers(parseChoice("folder-numbers", arguments.value("folder-numbers"), folderNumberNames));
+    QStringList photos;
+    std::vector<int> subfolderOf;
+    for (const PhotoClass& each : data.chosen.classes) {
+        photos += each.photos;
+        subfolderOf.resize(photos.size(), int(subfolders.names.size()));
+        subfolders.names << each.name;
+    }
+
     Cache cache;
     CacheAccess access(cache);
     ensureModel(spec.model);
-    if (tryGetBackbone(access, spec)->shape.takesWords() && spec.words.isEmpty() && spec.labels.isEmpty() &&
-        spec.classes.isEmpty()) {
-        for (const PhotoClass& each : folder.classes)
-            spec.words << QString(each.name).replace('_', ' ');
+    subfolders.areTheWords = tryGetCheckpoint(access, spec)->shape.takesWords() && spec.words.isEmpty() &&
+                             spec.labels.isEmpty() && spec.classes.isEmpty();
+    if (subfolders.areTheWords) {
+        spec.words = wordsOfFolders(subfolders.names, subfolders.numbers);
         checkWords(spec.words, arguments.folder());
     }
     const auto model = prepareClassifier(access, spec);
-
-    QStringList names;
-    QStringList photos;
-    std::vector<int> subfolderOf;
-    for (const PhotoClass& each : folder.classes) {
-        photos += each.photos;
-        subfolderOf.resize(photos.size(), int(names.size()));
-        names << each.name;
-    }
-    const auto evaluation = makeEvaluation(model->shape.scoring, names, *labelsOf(access, *model, spec.labels),
+    const auto evaluation = makeEvaluation(model->shape.scoring, subfolders, *labelsOf(access, *model, spec.labels),
                                            *labelsOf(access, *model, {}));
-    printNote(skippedText(folder.skipped));
 
     int done = 0;
     ProgressLine progress("Evaluating");
     const int status = runBatch(progress, int(photos.size()), [&](int i) {
         Warnings warnings;
         const Vector logits =
-            predict(*model->model, modelInput(*model, loadPhoto(photos[i], &warnings), spec.inputSize)).logits;
+            predict(*model->model,
+                    modelInput(*model, loadPhoto(photos[i], &warnings, spec.optionsForMany()), spec.inputSize))
+                .logits;
         printWarnings(warnings);
         evaluation->add(subfolderOf[i], {logits.begin(), logits.end()});
         ++done;
@@ -57,7 +62,8 @@ int evaluate(const Arguments& arguments)
     result["model"] = spec.model;
     result["scores"] = scoringName(model->shape.scoring);
     result["failed"] = photos.size() - done;
-    result["skipped"] = folder.skipped;
+    result["skipped"] = data.skipped;
+    result["split"] = data.chosen.name.isEmpty() ? QJsonValue() : data.chosen.name;
     printJson(result);
     return status;
 }
@@ -66,15 +72,18 @@ int evaluate(const Arguments& arguments)
 
 const Command& evaluateCommand()
 {
-    static const Command command{"evaluate",
-                                 "FOLDER",
-                                 "Print top-1 and top-5 accuracy on a folder that has one subfolder a class.\n"
-                                 "A subfolder is named by its class's label, one of its synonyms or its WordNet id.\n"
-                                 "CLIP and SigLIP take the subfolders' names as their words.\n"
-                                 "For regression it prints each subfolder's mean outputs.",
-                                 settingsIn({Setting::Group::Run}),
-                                 {jsonOption()},
-                                 evaluate};
+    static const Command command{
+        "evaluate",
+        "FOLDER",
+        "Print top-1 and top-5 accuracy on a folder or zip of labelled photos, or on its test split.\n"
+        "A subfolder is named by its class's label, one of its synonyms, its WordNet id or its index.\n"
+        "CLIP and SigLIP take the subfolders' names as their words.\n"
+        "For regression it prints each subfolder's mean outputs.",
+        settingsIn({Setting::Group::Run}),
+        withDataSetOptions(
+            {{"folder-numbers", "What subfolders that are named by numbers stand for.", folderNumberNames.join('|')},
+             jsonOption()}),
+        evaluate};
     return command;
 }
 

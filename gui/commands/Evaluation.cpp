@@ -1,13 +1,13 @@
 #include "gui/commands/Evaluation.h"
 
 #include "gui/commands/Console.h"
-#include "gui/engine/models/ClassNames.h"
 #include "gui/figures/drawing/Type.h"
 #include "gui/io/Text.h"
 
 #include <QJsonArray>
 
 #include <cmath>
+#include <numeric>
 
 namespace vitrine {
 namespace {
@@ -38,7 +38,7 @@ std::vector<int> positiveAndNegatives(const QStringList& subfolders, const Label
     QStringList negatives;
     for (const QString& name : subfolders) {
         try {
-            truths.push_back(classesOfFolders({name}, labels, own)[0]);
+            truths.push_back(classesOfFolders({name}, labels, own, FolderNumbers::Names)[0]);
         } catch (const Error&) {
             truths.push_back(-1);
             negatives << "“" + name + "”";
@@ -54,14 +54,24 @@ std::vector<int> positiveAndNegatives(const QStringList& subfolders, const Label
     return truths;
 }
 
+std::vector<int> truthsOf(const Subfolders& subfolders, bool isBinary, const Labels& labels, const Labels& own)
+{
+    if (subfolders.areTheWords) {
+        std::vector<int> truths(subfolders.names.size());
+        std::iota(truths.begin(), truths.end(), 0);
+        return truths;
+    }
+    return isBinary ? positiveAndNegatives(subfolders.names, labels, own)
+                    : classesOfFolders(subfolders.names, labels, own, subfolders.numbers);
+}
+
 class Accuracy : public Evaluation {
 public:
-    Accuracy(Scoring scoring, const QStringList& subfolders, const Labels& labels, const Labels& own)
-        : m_subfolders(subfolders), m_labels(labels.full),
+    Accuracy(Scoring scoring, const Subfolders& subfolders, const Labels& labels, const Labels& own)
+        : m_subfolders(subfolders.names), m_labels(labels.full),
           m_isBinary(scoring == Scoring::Sigmoid && m_labels.size() == 1),
           m_isMultiLabel(scoring == Scoring::Sigmoid && !m_isBinary),
-          m_truths((m_isBinary ? positiveAndNegatives : classesOfFolders)(subfolders, labels, own)),
-          m_tallies(subfolders.size())
+          m_truths(truthsOf(subfolders, m_isBinary, labels, own)), m_tallies(m_subfolders.size())
     {
     }
 
@@ -201,11 +211,11 @@ private:
 
 } // namespace
 
-std::unique_ptr<Evaluation> makeEvaluation(Scoring scoring, const QStringList& subfolders, const Labels& labels,
+std::unique_ptr<Evaluation> makeEvaluation(Scoring scoring, const Subfolders& subfolders, const Labels& labels,
                                            const Labels& own)
 {
     if (scoring == Scoring::Raw)
-        return std::make_unique<Regression>(subfolders, labels);
+        return std::make_unique<Regression>(subfolders.names, labels);
     return std::make_unique<Accuracy>(scoring, subfolders, labels, own);
 }
 

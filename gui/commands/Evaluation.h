@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/engine/models/Labels.h"
+#include "gui/engine/models/ClassNames.h"
 
 #include <QJsonObject>
 
@@ -18,8 +18,15 @@ public:
     virtual QJsonObject json() const = 0;
 };
 
+/// The names of the subfolders, and what they mean where they are numbers.
+struct Subfolders {
+    QStringList names;
+    std::optional<FolderNumbers> numbers;
+    bool areTheWords = false; ///< The model's words were made from them, in their order.
+};
+
 /// `own` are the model's labels, which `labels` may rename. Throws Error::Code::Read for subfolders that do not fit.
-std::unique_ptr<Evaluation> makeEvaluation(Scoring scoring, const QStringList& subfolders, const Labels& labels,
+std::unique_ptr<Evaluation> makeEvaluation(Scoring scoring, const Subfolders& subfolders, const Labels& labels,
                                            const Labels& own);
 
 } // namespace vitrine

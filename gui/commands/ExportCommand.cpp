@@ -76,6 +76,29 @@ std::optional<ClipOptions> clipOptionsOf(const Arguments& arguments, const QStri
     return options;
 }
 
+/// A comparison or a column takes the answers about its own model in a flag of its own.
+std::shared_ptr<const LoadedModel> prepareSecondModel(CacheAccess& access, const Scene& scene, const RunSpec& second)
+{
+    try {
+        return prepareModel(access, second);
+    } catch (const Error& error) {
+        Questions questions = error.questions();
+        if (questions.empty())
+            throw;
+        std::string pairs;
+        for (Question& question : questions) {
+            const bool isOfFile = question.flag == "model";
+            pairs += ',' + question.flag + '=' + question.likeliest;
+            question = {isOfFile ? "compare-model" : "compare-setting", question.text,
+                        isOfFile ? question.likeliest : question.flag + '=' + question.likeliest};
+        }
+        if (second.model == scene.compareModel)
+            throw Error(error.subject(), questions);
+        throw Error(Error::Code::Usage, error.subject(), error.cause(),
+                    "Say so in its column, whose likeliest ending is " + pairs);
+    }
+}
+
 int exportFigures(const Arguments& arguments)
 {
     if (std::ranges::any_of(arguments.operands(), isLesson))
@@ -115,14 +138,7 @@ int exportFigures(const Arguments& arguments)
         if (prepared.contains(second.model))
             continue;
         prepared << second.model;
-        ensureModel(second.model);
-        tryGetModel(models, second);
-        Warnings warnings = models.warnings();
-        for (Warning& warning : warnings) // Those of the first model have been printed.
-            if (warning.topic != Warning::Topic::Other)
-                warning.remedy = "To correct that, make it the --model.";
-        printWarnings(warnings);
-        view.requireSuits(*prepareModel(models, second));
+        view.requireSuits(*prepareSecondModel(models, scene, second));
     }
 
     ProgressLine progress("Exporting");

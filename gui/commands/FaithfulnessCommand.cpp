@@ -37,8 +37,8 @@ std::vector<double> areasOf(const Scene& scene, const std::vector<PatchOrder>& o
     const int target = input.at.classes[0];
     std::vector<double> areas;
     for (const PatchOrder& method : orders) {
-        const std::vector<int> order =
-            method ? ranking(analyses::explanation(input, *method, target).shown()) : randomOrder(*input.run);
+        const std::vector<int> order = method ? ranking(analyses::explanation(input, *method, target).shown())
+                                              : randomOrder(input.access, *input.run);
         std::vector<float> curve;
         for (int step = 0; step <= curveSteps; ++step)
             curve.push_back(

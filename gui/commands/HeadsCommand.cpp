@@ -40,12 +40,14 @@ int listHeads(const Arguments& arguments)
 
 const Command& headsCommand()
 {
-    static const Command command{"heads",
-                                 "",
-                                 "Find the heads that look at themselves, a neighbour, a colour and so on.",
-                                 checkpointSettings(),
-                                 {jsonOption()},
-                                 listHeads};
+    static const SettingList flags = [] {
+        SettingList list = checkpointSettings();
+        list.insert(list.begin(), setting::model);
+        return list;
+    }();
+    static const Command command{
+        "heads",        "",       "Find the heads that look at themselves, a neighbour, a colour and so on.", flags,
+        {jsonOption()}, listHeads};
     return command;
 }
 

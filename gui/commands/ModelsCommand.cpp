@@ -97,7 +97,12 @@ int manageModels(const Arguments& arguments)
     else if (action == "remove" && words.size() == 2)
         removeDownload(words[1], json);
     else if (action == "get" && words.size() == 2) {
-        checkedShape(spec);
+        try {
+            checkedShape(spec);
+        } catch (const Error& error) { // The download is whole, and what it does not say is asked when it is used.
+            if (error.questions().empty())
+                throw;
+        }
         const QString path = ensureModel(words[1]);
         json ? printJson({{"model", words[1]}, {"path", path}}) : printLine(path);
     } else
@@ -109,10 +114,15 @@ int manageModels(const Arguments& arguments)
 
 const Command& modelsCommand()
 {
+    static const SettingList flags = [] {
+        SettingList list = checkpointSettings();
+        list.insert(list.end(), {setting::scoring, setting::inputSize});
+        return list;
+    }();
     static const Command command{"models",
                                  "list | get MODEL | info MODEL | remove MODEL",
                                  "List, download, describe or remove models.",
-                                 {setting::attentionHeads, setting::normalisation, setting::scoring},
+                                 flags,
                                  {jsonOption()},
                                  manageModels};
     return command;

@@ -22,7 +22,7 @@ std::shared_ptr<const LoadedModel> prepareModel(CacheAccess& access, const RunSp
     ensureModel(spec.model);
     ProgressLine progress("Encoding words");
     CacheAccess encoding(access.cache(), progress.progress());
-    if (const auto checkpoint = tryGetBackbone(access, spec); checkpoint->shape.takesWords())
+    if (const auto checkpoint = tryGetCheckpoint(access, spec); checkpoint->shape.takesWords())
         tryGetModel(encoding, spec);
     progress.clear();
 

@@ -1,5 +1,6 @@
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
+#include "gui/commands/DataSetOptions.h"
 #include "gui/engine/teaching/Teacher.h"
 #include "gui/figures/drawing/Type.h"
 #include "gui/figures/export/Export.h"
@@ -79,26 +80,29 @@ int teach(const Arguments& arguments)
     const QString path = arguments.folder();
     const QString pattern = arguments.output();
 
-    const ClassFolder folder = readClassFolder(path);
-    checkTeachable(folder.classes);
+    const DataSet data = openDataSet(arguments, path, DataPurpose::Learning);
+    const std::vector<PhotoClass>& classes = data.chosen.classes;
+    checkTeachable(classes);
+    requireKnownClasses(data.validation.classes, classes);
     QStringList inputs{scene.run.model};
-    for (const PhotoClass& each : folder.classes)
+    for (const PhotoClass& each : classes)
         inputs += each.photos;
     const QString output = planOutputs({path}, pattern, inputs)[0].output;
     requireWritable({{path, output}});
     refuseToReplaceOthers(output);
-    printNote(skippedText(folder.skipped));
     ensureModel(scene.run.model);
 
     Cache cache;
     ProgressLine reading("Reading photos");
     CacheAccess access(cache, reading.progress());
     int failed = 0;
-    SeenClasses seen = seeClasses(access, scene.run, folder.classes, [&](const Error& error) {
+    const auto photoFailed = [&](const Error& error) {
         reading.clear();
         printError(error);
         ++failed;
-    });
+    };
+    SeenClasses seen = seeClasses(access, scene.run, classes, photoFailed);
+    const QHash<QByteArray, int> learnt = seen.byDigest;
     reading.clear();
     printWarnings(access.warnings());
 
@@ -108,6 +112,12 @@ int teach(const Arguments& arguments)
     const TeachingResult result = learnClasses(std::move(seen), hiddenUnits, fitting.progress());
     const qint64 milliseconds = clock.elapsed();
     fitting.clear();
+    const Validation validation =
+        validateClasses(access, scene.run, result.classes, learnt, data.validation.classes, photoFailed);
+    reading.clear();
+    if (validation.copies > 0)
+        printNote(countText(validation.copies, "photo", "photos") +
+                  " to validate on had been learnt from, and did not count.");
     writeFile(output, classesBytes(result.classes));
 
     if (const auto accuracy = result.accuracy(); arguments.has("json")) {
@@ -117,12 +127,20 @@ int teach(const Arguments& arguments)
                    {"hidden", hiddenUnits},
                    {"images", result.photos.size()},
                    {"failed", failed},
-                   {"skipped", folder.skipped},
+                   {"skipped", data.skipped},
+                   {"split", data.chosen.name.isEmpty() ? QJsonValue() : data.chosen.name},
+                   {"validation_accuracy",
+                    validation.tested > 0 ? QJsonValue(double(validation.right) / validation.tested) : QJsonValue()},
                    {"cross_validated_accuracy", accuracy ? QJsonValue(*accuracy) : QJsonValue()},
                    {"confusion", confusionJson(result.confusion)},
                    {"fit_ms", milliseconds}});
     } else {
         printTeaching(result);
+        if (validation.tested > 0)
+            printLine(QString("Accuracy on “%1”: %2% (%3 of %4)")
+                          .arg(printable(data.validation.name),
+                               QString::number(100.0 * validation.right / validation.tested, 'f', 1),
+                               QString::number(validation.right), QString::number(validation.tested)));
         printLine(output);
     }
     return failed > 0 ? 1 : 0;
@@ -132,15 +150,15 @@ int teach(const Arguments& arguments)
 
 const Command& teachCommand()
 {
-    static const Command command{"teach",
-                                 "FOLDER -o CLASSES",
-                                 "Fit a new head to a folder that has one subfolder of photos a class.",
-                                 {setting::model, setting::inputSize, setting::attentionHeads, setting::normalisation},
-                                 {outputOption("The file to write, such as pets.vitrine-classes."),
-                                  {"hidden", "An MLP head with N tanh units (default: a linear head).", "N"},
-
-                                  jsonOption()},
-                                 teach};
+    static const Command command{
+        "teach",
+        "FOLDER -o CLASSES",
+        "Fit a new head to a folder or zip of labelled photos.",
+        learningSettings(),
+        withDataSetOptions({outputOption("The file to write, such as pets.vitrine-classes."),
+                            {"hidden", "An MLP head with N tanh units (default: a linear head).", "N"},
+                            jsonOption()}),
+        teach};
     return command;
 }
 

@@ -1,11 +1,13 @@
 #include "core/analysis/PatchMap.h"
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
+#include "gui/commands/DataSetOptions.h"
 #include "gui/commands/Interruption.h"
 #include "gui/engine/scene/SettingText.h"
 #include "gui/engine/teaching/PlacePictures.h"
 #include "gui/engine/teaching/Teacher.h"
 #include "gui/engine/training/TrainingRun.h"
+#include "gui/figures/drawing/Type.h"
 #include "gui/io/SafeFile.h"
 #include "gui/io/Text.h"
 
@@ -36,7 +38,7 @@ TrainingPlan trainingPlanOf(const Arguments& arguments)
     if (arguments.has("from-scratch")) {
         plan.fromScratch = SmallVit();
         for (const Setting& each : arguments.given())
-            if (each.flag != setting::inputSize.flag)
+            if (!contains({setting::inputSize, setting::levels, setting::bands}, each))
                 arguments.refuse("--from-scratch builds a new model, so it takes no --" + each.flag + '.');
     }
     if (arguments.has("epochs") && arguments.has("steps"))
@@ -56,7 +58,9 @@ TrainingPlan trainingPlanOf(const Arguments& arguments)
     if (arguments.has("schedule"))
         plan.schedule = Schedule(parseChoice("schedule", arguments.value("schedule"), scheduleNames));
     plan.shifts = !arguments.has("no-augment");
-    plan.flips = plan.shifts && !arguments.has("no-flips");
+    plan.flips = arguments.has("flips");
+    if (plan.flips && (!plan.shifts || arguments.has("no-flips")))
+        arguments.refuse("--flips cannot be given with --no-flips or --no-augment.");
     plan.seed = fromZero("seed", 0, std::numeric_limits<int>::max());
     plan.snapshotBytes = qint64(1'000'000) * fromZero("snapshot-space", 100, 1'000'000);
     return plan;
@@ -148,15 +152,17 @@ int trainModel(const Arguments& arguments)
 {
     TrainingPlan plan = trainingPlanOf(arguments);
     const bool isBuiltIn = arguments.folder() == placePictures;
-    if (isBuiltIn) {
-        plan.flips = false;
+    if (isBuiltIn)
         plan.epochs = arguments.count("epochs", plan.fromScratch ? placePicturesEpochs : 0, 10'000);
-    }
-    const ClassFolder folder = readClassFolder(isBuiltIn ? placePicturesFolder() : arguments.folder());
-    plan.classes = folder.classes;
+    const DataSet data =
+        openDataSet(arguments, isBuiltIn ? placePicturesFolder() : arguments.folder(), DataPurpose::Learning);
+    plan.classes = data.chosen.classes;
+    if (!arguments.has("hold-out"))
+        plan.validation = data.validation.classes;
     checkTeachable(plan.classes);
     checkTrainingOutput(plan);
-    printNote(skippedText(folder.skipped));
+    if (!plan.validation.empty())
+        printNote(QString("Validating on the split “%1”.").arg(printable(data.validation.name)));
     if (!plan.fromScratch)
         ensureModel(plan.base.model);
     const TrainingEstimate estimate = estimateTraining(plan);
@@ -184,7 +190,9 @@ int trainModel(const Arguments& arguments)
     if (arguments.has("json")) {
         QJsonObject json = trainingJson(estimate, result);
         json["failed"] = failed;
-        json["skipped"] = folder.skipped;
+        json["skipped"] = data.skipped;
+        json["split"] = data.chosen.name.isEmpty() ? QJsonValue() : data.chosen.name;
+        json["validation_split"] = plan.validation.empty() ? QJsonValue() : data.validation.name;
         printJson(json);
     } else {
         if (const std::optional<double> accuracy = result.history.points.back().accuracy)
@@ -203,25 +211,29 @@ const Command& trainCommand()
     static const Command command{
         "train",
         "FOLDER -o MODEL_FOLDER",
-        "Fine-tune a whole model, or train a small ViT, on a folder that has one subfolder of photos a class.\n"
+        "Fine-tune a whole model, or train a small ViT, on a folder or zip of labelled photos.\n"
         "sample:places stands for built-in pictures, which a small ViT learns in about a minute.\n"
         "After an interruption, the same command resumes from the last finished epoch.",
-        {setting::model, setting::inputSize, setting::attentionHeads, setting::normalisation},
-        {outputOption("The folder to write, which transformers or timm loads too."),
-         {"from-scratch", "Train a small ViT from random weights, at 32 px unless --input-size says otherwise."},
-         {"epochs", "Passes over the photos (default: 3, or 10 from scratch; more for few photos).", "N"},
-         {"steps", "Batches to train on, in place of --epochs.", "N"},
-         {"batch", "Photos in a step (default: 20, or 64 from scratch).", "N"},
-         {"learning-rate", "The highest rate (default: one that suits the model and the optimizer).", "R"},
-         {"optimizer", "sgd or adamw (default: sgd, or adamw from scratch).", "NAME"},
-         {"schedule", "cosine (the default) or constant.", "NAME"},
-         {"no-augment", "Neither flip nor shift the photos."},
-         {"no-flips", "Shift them only, for classes that depend on left and right."},
-         {"hold-out", "The share of each class to test on and not train on (default: 0.1).", "SHARE"},
-         {"seed", "Decides the new weights, the held-out photos and the order (default: 0).", "N"},
-         {"snapshot-space", "The most disk for snapshots of the model as it learns (default: 100).", "MB"},
-         {"restart", "Discard an interrupted run instead of resuming it."},
-         jsonOption()},
+        learningSettings(),
+        withDataSetOptions(
+            {outputOption("The folder to write, which transformers or timm loads too."),
+             {"from-scratch", "Train a small ViT from random weights, at 32 px unless --input-size says otherwise."},
+             {"epochs", "Passes over the photos (default: 3, or 10 from scratch; more for few photos).", "N"},
+             {"steps", "Batches to train on, in place of --epochs.", "N"},
+             {"batch", "Photos in a step (default: 20, or 64 from scratch).", "N"},
+             {"learning-rate", "The highest rate. Without it, the head is fitted first, and the rate suits the model.",
+              "R"},
+             {"optimizer", "sgd or adamw (default: sgd, or adamw from scratch).", "NAME"},
+             {"schedule", "cosine (the default) or constant.", "NAME"},
+             {"no-augment", "Do not shift the photos."},
+             {"flips", "Mirror half of the photos, where no class depends on left and right."},
+             {"no-flips", "Do not mirror them, which is the default."},
+             {"hold-out",
+              "The share of each class to test on and not train on (default: the validation split, or 0.1).", "SHARE"},
+             {"seed", "Decides the new weights, the held-out photos and the order (default: 0).", "N"},
+             {"snapshot-space", "The most disk for snapshots of the model as it learns (default: 100).", "MB"},
+             {"restart", "Discard an interrupted run instead of resuming it."},
+             jsonOption()}),
         trainModel};
     return command;
 }

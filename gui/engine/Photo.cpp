@@ -1,6 +1,7 @@
 #include "gui/engine/Photo.h"
 
 #include "core/image/Resample.h"
+#include "gui/engine/scene/Setting.h"
 #include "gui/engine/video/VideoFrames.h"
 #include "gui/io/MemoryCap.h"
 #include "gui/io/SafeFile.h"
@@ -16,6 +17,13 @@ const Sample* findSample(const QString& path)
 {
     const auto found = std::ranges::find(samples(), path, &Sample::path);
     return found == samples().end() ? nullptr : &*found;
+}
+
+/// A DICOM file may have any suffix, so it is the plain kinds that are listed.
+bool mayHaveFrames(const QString& path)
+{
+    static const QStringList plain{"avif", "bmp", "gif", "heic", "jpeg", "jpg", "png", "webp"};
+    return !plain.contains(photoFile(path).section('.', -1), Qt::CaseInsensitive);
 }
 
 } // namespace
@@ -66,7 +74,7 @@ QString photoStem(const QString& path)
     return QFileInfo(literalPath(photoFile(path))).completeBaseName();
 }
 
-QImage loadPhoto(const QString& path, Warnings* warnings)
+QImage loadPhoto(const QString& path, Warnings* warnings, const PhotoOptions& options)
 {
     if (hasFrames(path))
         return loadDefaultFrame(path, warnings);
@@ -77,7 +85,7 @@ QImage loadPhoto(const QString& path, Warnings* warnings)
         throw makeError(Error::Code::Photo, path, "There is no such sample.",
                         "Choose one of " + names.join(", ") + '.');
     }
-    return readPhoto(photoFile(path), warnings);
+    return readPhoto(photoFile(path), warnings, options);
 }
 
 QImage joinPhotos(const QImage& left, const QImage& right)
@@ -94,16 +102,33 @@ QImage joinPhotos(const QImage& left, const QImage& right)
     return joined;
 }
 
-std::shared_ptr<const Photo> tryGetPhoto(CacheAccess& access, const QString& path, int frame)
+std::shared_ptr<const Photo> tryGetPhoto(CacheAccess& access, const QString& path, const PhotoOptions& options)
 {
+    const Scene chosen{{.levels = options.levels, .bands = options.bands}};
+    // A still that stands beside a video is read once, and not for each frame.
+    const int frame = mayHaveFrames(path) ? options.frame : 0;
+    const QString key = cacheKey(path, setting::levels.get(chosen), setting::bands.get(chosen), frame);
     const auto read = [=](CacheAccess&) {
-        const SourceFile source = findSample(path) ? SourceFile() : SourceFile::withBytes(path);
-        Warnings warnings;
-        const QImage pixels =
-            source.bytes.isEmpty() ? loadPhoto(path, &warnings) : decodePhoto(source.bytes, path, &warnings);
-        return Photo{cacheKey(path, source.stamp), pixels, thumbnailOf(pixels), source, warnings};
+        Photo photo{.source = findSample(path) ? SourceFile() : SourceFile::withBytes(path)};
+        const auto decode = [&](const PhotoOptions& used) {
+            const QByteArray& bytes = photo.source.bytes;
+            return bytes.isEmpty() ? loadPhoto(path, &photo.warnings, used)
+                                   : decodePhoto(bytes, path, &photo.warnings, used);
+        };
+        const PhotoOptions used{options.levels, options.bands, frame};
+        try {
+            photo.pixels = decode(used);
+        } catch (const Error& error) {
+            if (error.questions().empty())
+                throw;
+            photo.unanswered = error.questions();
+            photo.pixels = decode(forPreview(used));
+        }
+        photo.key = cacheKey(key, photo.source.stamp);
+        photo.thumbnail = thumbnailOf(photo.pixels);
+        return photo;
     };
-    auto photo = hasFrames(path) ? tryGetFrame(access, path, frame) : access.tryGet(path, read);
+    auto photo = hasFrames(path) ? tryGetFrame(access, path, options.frame) : access.tryGet(key, read);
     if (photo)
         access.warn(photo->warnings);
     return photo;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/base/Error.h"
 #include "gui/engine/jobs/CacheAccess.h"
+#include "gui/io/photos/PhotoOptions.h"
 
 #include <QImage>
 
@@ -42,6 +44,8 @@ struct Photo {
     QImage thumbnail;
     SourceFile source;
     Warnings warnings;
+    /// What has to be answered before a model may see it. Until then its pixels are only a preview.
+    Questions unanswered;
 
     std::size_t bytes() const { return totalBytes(pixels, thumbnail, source.bytes); }
 };
@@ -49,12 +53,12 @@ struct Photo {
 QImage thumbnailOf(const QImage& pixels);
 
 /// Reads a file or a sample; or the first frame of a video.
-QImage loadPhoto(const QString& path, Warnings* warnings = nullptr);
+QImage loadPhoto(const QString& path, Warnings* warnings = nullptr, const PhotoOptions& options = {});
 
 /// Two squares side by side, each a whole photo squashed with Pillow's bilinear filter.
 QImage joinPhotos(const QImage& left, const QImage& right);
 
-/// Null if deferred. `frame` is a RunSpec's, and makes no difference to a still.
-std::shared_ptr<const Photo> tryGetPhoto(CacheAccess& access, const QString& path, int frame = 0);
+/// Null if deferred. The options' frame makes no difference to a file of one picture.
+std::shared_ptr<const Photo> tryGetPhoto(CacheAccess& access, const QString& path, const PhotoOptions& options = {});
 
 } // namespace vitrine

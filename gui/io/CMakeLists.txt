@@ -1,5 +1,6 @@
 find_package(GIF 5.1 REQUIRED)
 find_package(JPEG REQUIRED)
+find_package(Libcsv MODULE REQUIRED)
 find_package(Libzip MODULE REQUIRED)
 find_package(TIFF 4.1 REQUIRED)
 find_package(ZLIB REQUIRED)
@@ -12,7 +13,7 @@ add_library(vitrine_io STATIC ${sources})
 target_include_directories(vitrine_io PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(vitrine_io
     PUBLIC vitrine_core Qt6::Gui
-    PRIVATE Qt6::Network GIF::GIF JPEG::JPEG Libzip::zip TIFF::TIFF ZLIB::ZLIB PkgConfig::PHOTO_LIBRARIES)
+    PRIVATE Qt6::Network GIF::GIF JPEG::JPEG Libcsv::csv Libzip::zip TIFF::TIFF ZLIB::ZLIB PkgConfig::PHOTO_LIBRARIES)
 
 # By default, rcc compresses only what shrinks by 70%.
 qt_add_resources(vitrine_io large_labels PREFIX / BASE ${RESOURCES} OPTIONS --threshold 0

@@ -1,14 +1,13 @@
 #include "gui/io/LabelFile.h"
 
 #include "gui/io/LabelTable.h"
-#include "gui/io/SafeFile.h"
+#include "gui/io/Table.h"
 #include "gui/io/Text.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QRegularExpression>
-#include <QStringDecoder>
 
 #include <algorithm>
 
@@ -17,15 +16,6 @@ namespace {
 
 constexpr qint64 maxLabelFileBytes = 16'000'000;
 constexpr qsizetype spareLabelLines = 10'000;
-/// In place of a number of classes.
-constexpr int anyLabelCount = 0;
-
-bool isLabelHeading(const QString& cell)
-{
-    static const QRegularExpression heading(R"(^((class|label|category)[ _]?)?(name|label|class|category)(e?s)?:?$)",
-                                            QRegularExpression::CaseInsensitiveOption);
-    return heading.match(cell).hasMatch();
-}
 
 struct NumberedName {
     int number;
@@ -35,11 +25,12 @@ struct NumberedName {
 // A spreadsheet's cell, or a string copied from a program, loses its quotes and the separators after it.
 QString bareName(QString cell)
 {
-    static const QRegularExpression padding(R"([\s,;]+$)");
-    static const QRegularExpression quoted(R"re(^(?|"((?:[^"]|"")*+)"|'([^']*)')$)re");
-    cell = cell.remove(padding).trimmed();
-    const auto match = quoted.match(cell);
-    return match.hasMatch() ? match.captured(1).replace("\"\"", "\"").trimmed() : cell;
+    while (!cell.isEmpty() && (cell.back().isSpace() || cell.back() == ',' || cell.back() == ';'))
+        cell.chop(1);
+    cell = cell.trimmed();
+    if (cell.size() > 1 && cell.front() == '\'' && cell.back() == '\'')
+        return cell.mid(1, cell.size() - 2).trimmed();
+    return cell.size() > 1 && cell.front() == '"' && cell.back() == '"' ? parseCsv(cell, '\0').value(0).value(0) : cell;
 }
 
 std::vector<NumberedName> numberedLines(const QStringList& lines, const QRegularExpression& form)
@@ -63,22 +54,29 @@ bool countsFrom(const std::vector<NumberedName>& names, int first)
 
 class LabelParser {
 public:
-    LabelParser(QString path, int classes, Warnings* warnings)
-        : m_path(std::move(path)), m_classes(classes), m_warnings(warnings)
+    /// `classes` is 0 for a list of words, which may have up to `most`.
+    LabelParser(QString path, int classes, int most, Warnings* warnings = nullptr)
+        : m_path(std::move(path)), m_classes(classes), m_most(most), m_warnings(warnings)
     {
     }
 
-    QStringList parse(const QByteArray& bytes) const
+    QStringList parse() const
     {
         // A list of names may start with one in brackets, such as "[none]".
-        static const QRegularExpression jsonStart(R"(^(\{|\[(\s*["'\[{]|[^\]\r\n]*+(\R|\z)|.*+\z)))");
-        QStringDecoder decode(QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8));
-        const QString text = QString(decode(bytes)).trimmed();
-        if (decode.hasError() || text.contains(QChar::Null))
-            throw error("The file is not UTF-8 text.", "Save it as plain text in UTF-8.");
+        static const QRegularExpression jsonStart(R"(^(\{|\[(\s*["'\[{]|[^\]\n]*+(\n|\z)|.*+\z)))");
+        const QString text = readTextFile(m_path, maxLabelFileBytes);
+        const QString trimmed = text.trimmed();
+        // A file that was chosen by mistake would take seconds to go through.
+        const qsizetype cells = text.count(',') + text.count(';') + text.count('\t') + text.count('|');
+        if (const qsizetype count = trimmed.count('\n') + 1;
+            count > 2 * qsizetype(m_most) + spareLabelLines || cells > 10 * qsizetype(m_most) + 100 * spareLabelLines)
+            throw m_classes == 0
+                ? tooManyWords()
+                : error(QString("The file has %1 lines, and the model has %2 classes.").arg(count).arg(m_classes),
+                        "Check that it is the right file.");
         const bool isJson =
-            jsonStart.match(text).hasMatch() || (!text.isEmpty() && m_path.endsWith(".json", Qt::CaseInsensitive));
-        QStringList names = isJson ? fromJson(text) : m_classes == anyLabelCount ? fromAllLines(text) : fromLines(text);
+            trimmed.contains(jsonStart) || (!trimmed.isEmpty() && m_path.endsWith(".json", Qt::CaseInsensitive));
+        QStringList names = isJson ? fromJson(trimmed) : fromText(text);
         requireCount(names.size());
         if (const qsizetype blank = names.indexOf(QString()); blank >= 0)
             throw error(QString("Class %1 has no name.").arg(blank), "Give every class a name, as text.");
@@ -95,9 +93,19 @@ private:
         return makeError(Error::Code::Read, m_path, cause, remedy);
     }
 
+    Error tooManyWords() const
+    {
+        return makeError(Error::Code::Limit, m_path,
+                         "The file has more words than the limit of " + QLocale(QLocale::English).toString(m_most) +
+                             '.',
+                         "Give fewer.");
+    }
+
     void requireCount(qsizetype count) const
     {
-        if (count != m_classes && m_classes != anyLabelCount)
+        if (m_classes == 0 && count > m_most)
+            throw tooManyWords();
+        if (count != m_classes && m_classes != 0)
             throw error(QString("The file has %1 %2, and the model has %3 classes.")
                             .arg(count)
                             .arg(count == 1 ? "name" : "names")
@@ -156,126 +164,106 @@ private:
         return inOrder(std::move(names));
     }
 
-    /// Every line is a name, but for comments and a header.
-    QStringList fromAllLines(const QString& text) const
+    QStringList fromText(const QString& text) const
     {
-        QStringList lines = text.split(QRegularExpression(R"(\R)"));
-        const auto comments = lines.removeIf([](const QString& line) { return line.trimmed().startsWith('#'); });
-        lines.removeIf([](const QString& line) { return bareName(line).isEmpty(); });
-        const QStringList cells = lines.value(0).split(QRegularExpression("[,;\t]"));
-        const bool hasHeader =
-            std::ranges::any_of(cells, [](const QString& cell) { return isLabelHeading(bareName(cell)); });
-        const int count = int(lines.size()) - int(hasHeader);
-        if (m_warnings && (comments > 0 || (hasHeader && cells.size() == 1)))
-            m_warnings->push_back({m_path.toStdString(), "Its heading or comments are not taken for words.",
-                                   "To ask for every line, write them as a JSON list."});
-        return count == 0 ? QStringList() : LabelParser(m_path, count, m_warnings).fromLines(lines.join('\n'));
-    }
-
-    QStringList fromLines(const QString& text) const
-    {
-        static const QRegularExpression lineBreak(R"(\R)");
-        static const QRegularExpression separator("[,;\t]");
-        // A data set that was chosen by mistake would take seconds to go through.
-        if (const qsizetype count = text.count('\n') + 1; count > 4 * qsizetype(m_classes) + spareLabelLines)
-            throw error(QString("The file has %1 lines, and the model has %2 classes.").arg(count).arg(m_classes),
-                        "Check that it is the right file.");
-        if (const auto table = readLabelTable(text, m_classes))
-            return fromTable(*table);
-        QStringList lines;
-        for (const QString& line : text.split(lineBreak)) {
-            if (!bareName(line).isEmpty())
-                lines += line.trimmed();
+        if (const auto table = readLabelTable(text, m_path)) {
+            std::vector<NumberedName> names;
+            names.reserve(table->names.size());
+            for (int row = 0; row < table->names.size(); ++row)
+                names.push_back({table->numbers.value(row, row), table->names[row]});
+            return inOrder(std::move(names));
         }
-        if (lines.size() > m_classes)
-            lines.removeIf([](const QString& line) { return line.startsWith('#'); });
+        QStringList lines = linesOfNames(text);
         if (const auto names = fromNumbered(lines))
             return *names;
-
-        if (lines.size() == 1 && m_classes > 1)
-            lines = lines.front().split(separator, Qt::SkipEmptyParts);
+        if (lines.size() == 1 && m_classes != 1)
+            lines = parseCsv(lines.front(), separatorOf(lines.front())).value(0);
         std::ranges::transform(lines, lines.begin(), bareName);
-        if (lines.size() == m_classes + 1 && isLabelHeading(lines.front()))
-            lines.removeFirst();
         return lines;
     }
 
-    QStringList fromTable(const LabelTable& table) const
+    /// Without blank lines, comments, and a heading with the title above it.
+    QStringList linesOfNames(const QString& text) const
     {
-        std::vector<NumberedName> names;
-        names.reserve(table.names.size());
-        for (int row = 0; row < table.names.size(); ++row)
-            names.push_back({table.numbers.value(row, row), table.names[row]});
-        QStringList ordered = inOrder(std::move(names));
-        if (m_warnings && table.guessedColumn > 0)
-            m_warnings->push_back({m_path.toStdString(),
-                                   "Several columns could hold the names, and column " +
-                                       std::to_string(table.guessedColumn) + " was used.",
-                                   "To choose another, give it the heading \"name\".", Warning::Topic::Labels});
-        return ordered;
+        QStringList lines;
+        qsizetype heading = -1;
+        bool followsBlank = true;
+        for (const QString& line : text.split('\n')) {
+            const QString name = bareName(line);
+            if (lines.size() < 4 && heading < 0 && (followsBlank || lines.back().startsWith('#')) &&
+                nameHeadingRank(name) > 1)
+                heading = lines.size();
+            followsBlank = name.isEmpty();
+            if (!followsBlank)
+                lines += line.trimmed();
+        }
+        const qsizetype all = lines.size();
+        if (heading + 1 < all)
+            lines.remove(0, heading + 1);
+        if (lines.size() > m_classes)
+            lines.removeIf([](const QString& line) { return line.startsWith('#'); });
+        if (m_warnings && lines.size() < all)
+            m_warnings->push_back({m_path.toStdString(), "Its heading or comments are not taken for words.",
+                                   "To ask for every line, write them as a JSON list."});
+        return lines;
     }
 
     std::optional<QStringList> fromNumbered(const QStringList& lines) const
     {
-        // "1.5 litres" and "10-19" are names.
+        // "1.5 litres", "10-19" and "4-star" are names.
         static const QRegularExpression numberFirst(
-            R"re(^[,;]*"?(?<number>\d{1,9})(?:\.0+(?=[",;\t]))?"?\s*(?:[,;\t|)]++|[.:=-](?!\d))\s*(?<name>.+)$)re");
+            R"re(^[,;]*"?(?<number>\d{1,9})(?:\.0+(?=[",;\t]))?"?(?:\s*[,;\t|)]++|\s*[.:=](?!\d)|\s+-\s)\s*(?<name>.+)$)re");
         static const QRegularExpression numberLast(R"re(^(?<name>.+?)[,;\t:=]\s*"?(?<number>\d{1,9})"?[,;]*$)re");
         static const QRegularExpression numberAndSpace(R"(^(?<number>\d{1,9})\s+(?<name>.+)$)");
         for (const QRegularExpression* form : {&numberFirst, &numberLast}) {
             // Once every class has its number, the other lines can only be titles and notes.
             auto names = numberedLines(lines, *form);
-            if (std::ssize(names) != m_classes && 2 * std::ssize(names) <= lines.size())
+            if (names.empty() || (std::ssize(names) != m_classes && 2 * std::ssize(names) <= lines.size()))
                 continue;
-            requireTwoColumns(lines, *form);
-            for (NumberedName& entry : names)
+            if (m_classes == 0 && !lines.back().contains(*form))
+                throw error("The last line, \"" + lines.back() + "\", has no number, as the others do.",
+                            "Number it, or remove it.");
+            for (NumberedName& entry : names) {
+                if (entry.name.trimmed().contains('\t') || entry.name.contains(R"(",")"))
+                    throw error("The row of \"" + entry.name +
+                                    "\" has more than two columns, and the rows do not line up.",
+                                "Keep only the class numbers and the names.");
                 entry.name = bareName(entry.name);
+            }
             return inOrder(std::move(names));
         }
 
         const auto names = numberedLines(lines, numberAndSpace);
-        if (std::ssize(names) == m_classes && countsFrom(names, 0))
+        const bool areAll = names.size() > 1 && std::ssize(names) == (m_classes == 0 ? lines.size() : m_classes);
+        if (areAll && countsFrom(names, 0))
             return inOrder(names);
-        if (std::ssize(names) == m_classes && countsFrom(names, 1))
+        if (areAll && countsFrom(names, 1))
             throw error("In \"1 " + names.front().name + "\", the number may or may not be part of the name.",
                         "Write \"1. name\" to number the lines, or put each whole line in quotes.");
         return std::nullopt;
     }
 
-    // A name may hold commas, so a further column shows only in the header, in quotes or by another separator.
-    void requireTwoColumns(const QStringList& lines, const QRegularExpression& form) const
-    {
-        static const QRegularExpression threeHeadings(R"(^[^,;\t]*([,;\t])[^,;\t]+\1[^,;\t])");
-        static const QRegularExpression twoCells(R"(\t\S|","|";")");
-        const auto first = std::ranges::find_if(lines, [&](const auto& line) { return form.match(line).hasMatch(); });
-        for (auto line = lines.begin(); line != lines.end(); ++line) {
-            if (line + 1 == first ? line->contains(threeHeadings)
-                                  : form.match(*line).captured("name").contains(twoCells))
-                throw error("The line \"" + *line + "\" has more than two columns, and the rows do not line up.",
-                            "Put names that hold a comma in quotes, or keep only the class numbers and the names.");
-        }
-    }
-
     QString m_path;
     int m_classes;
+    int m_most;
     Warnings* m_warnings;
 };
 
 } // namespace
 
-std::vector<std::string> readLabelFile(const QString& path, int classes, Warnings* warnings)
+std::vector<std::string> readLabelFile(const QString& path, int classes)
 {
     if (classes < 1)
         throw makeError(Error::Code::Usage, path, "The model has no classes to name.", "Leave the labels out.");
     std::vector<std::string> labels;
-    for (const QString& name : LabelParser(path, classes, warnings).parse(readFile(path, maxLabelFileBytes)))
+    for (const QString& name : LabelParser(path, classes, classes).parse())
         labels.push_back(name.normalized(QString::NormalizationForm_C).toStdString());
     return labels;
 }
 
-QStringList readWordFile(const QString& path, Warnings* warnings)
+QStringList readWordFile(const QString& path, int most, Warnings* warnings)
 {
-    const QStringList words = LabelParser(path, anyLabelCount, warnings).parse(readFile(path, maxLabelFileBytes));
+    const QStringList words = LabelParser(path, 0, most, warnings).parse();
     if (words.isEmpty())
         throw makeError(Error::Code::Read, path, "The file has no words.", "Write one word or phrase a line.");
     return words;

@@ -9,9 +9,9 @@
 
 namespace vitrine {
 
-/// A user's names for a model's `classes` classes, in class order. Warns if it had to guess their column in a table.
-std::vector<std::string> readLabelFile(const QString& path, int classes, Warnings* warnings = nullptr);
-/// The same forms of file, with any number of names from 1.
-QStringList readWordFile(const QString& path, Warnings* warnings = nullptr);
+/// A user's names for a model's `classes` classes, in class order.
+std::vector<std::string> readLabelFile(const QString& path, int classes);
+/// The same forms of file, with from 1 to `most` names. It warns of lines that it takes for a heading or comments.
+QStringList readWordFile(const QString& path, int most, Warnings* warnings = nullptr);
 
 } // namespace vitrine

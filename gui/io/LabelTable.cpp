@@ -1,104 +1,80 @@
 #include "gui/io/LabelTable.h"
 
+#include "gui/io/Table.h"
+#include "gui/io/Text.h"
+
 #include <QRegularExpression>
 
 #include <algorithm>
-#include <array>
 
 namespace vitrine {
 namespace {
 
-using TableRows = QList<QStringList>;
-
-// Without empty cells at a row's end, and without titles and notes: rows of one cell.
-TableRows tableRows(const QString& text, QChar separator)
-{
-    const QRegularExpression cell(
-        QString(R"re(\G *+(?:"((?:[^"]|"")*+)" *|([^%1\r\n]*+))([%1]|\R|\z))re").arg(separator));
-    TableRows rows;
-    QStringList row;
-    for (auto cells = cell.globalMatch(text); cells.hasNext();) {
-        const auto match = cells.next();
-        row += (match.captured(1).replace("\"\"", "\"") + match.captured(2)).simplified();
-        if (match.captured(3) == separator)
-            continue;
-        while (!row.isEmpty() && row.last().isEmpty())
-            row.removeLast();
-        if (row.size() - row.count(QString()) > 1 && !row.first().startsWith("# "))
-            rows += row;
-        row.clear();
-    }
-    return rows;
-}
-
-std::optional<int> classNumber(const QString& cell)
-{
-    static const QRegularExpression whole(R"(^(\d{1,9})(\.0+)?$)");
-    const auto match = whole.match(cell);
-    return match.hasMatch() ? std::optional(match.captured(1).toInt()) : std::nullopt;
-}
-
-bool holdsNumber(const QStringList& row)
-{
-    return std::ranges::any_of(row, [](const QString& cell) { return classNumber(cell).has_value(); });
-}
-
-// "Class name", "class_name" and "ClassName" are one heading.
-QString plainHeading(const QString& cell)
-{
-    static const QRegularExpression other(R"([\W_])");
-    return cell.toLower().remove(other);
-}
-
-// From 0, for a heading that says nothing of names, to 3.
-int nameHeadingRank(const QString& heading)
-{
-    static const std::array<QRegularExpression, 3> forms{
-        QRegularExpression("^(?!file|image|folder|dir).*name$"),
-        QRegularExpression("^(class)?(label|class|category|categories|species|title)(e?s)?$"),
-        QRegularExpression("^(class|label|category|display)?names?$")};
-    int rank = 3;
-    while (rank > 0 && !forms[rank - 1].match(plainHeading(heading)).hasMatch())
-        --rank;
-    return rank;
-}
-
-bool isNumberHeading(const QString& heading)
-{
-    static const QRegularExpression form("^(class|label|category|target)?(id|idx|index|no|nr|num|number)?$");
-    return !plainHeading(heading).isEmpty() && form.match(plainHeading(heading)).hasMatch();
-}
-
 struct TableColumn {
     QString heading;
     QStringList cells;
-    /// Empty unless every cell is a whole number.
-    QList<int> numbers;
+    QList<int> numbers; ///< Empty unless every cell is a whole number.
 
-    bool countsClasses() const
+    /// How surely it numbers the classes: by its heading, by counting them, or by coming first without a heading.
+    int numberRank(bool isFirst) const
     {
+        static const QRegularExpression named("^(class|label|category|target)?(id|idx|index|no|nr|num|number)?$");
         QList<int> sorted = numbers;
         std::ranges::sort(sorted);
-        return !sorted.isEmpty() && sorted.first() <= 1 && sorted.last() - sorted.first() == sorted.size() - 1 &&
-               std::ranges::adjacent_find(sorted) == sorted.end();
+        const bool counts = !sorted.isEmpty() && sorted.first() <= 1 &&
+                            sorted.last() - sorted.first() == sorted.size() - 1 &&
+                            std::ranges::adjacent_find(sorted) == sorted.end();
+        if (sorted.isEmpty())
+            return 0;
+        if (!plainHeading(heading).isEmpty() && plainHeading(heading).contains(named))
+            return counts ? 4 : 3;
+        return counts && (isFirst || sorted.first() == 0) ? 2 : int(isFirst && heading.isEmpty());
     }
 
-    // Not amounts, colours, or the ids of WordNet and Freebase.
-    bool holdsWords() const
+    /// -1 for amounts, colours, and the ids of WordNet and Freebase, unless the heading calls them names.
+    int nameRank() const
     {
         static const QRegularExpression code(R"(^([\d\s.,%+-]*|#[[:xdigit:]]{6,8}|n\d{8}|/[a-z]/\w+)$)");
-        return !std::ranges::all_of(cells, [](const QString& cell) { return code.match(cell).hasMatch(); });
+        const int rank = nameHeadingRank(heading);
+        return rank < 3 && std::ranges::all_of(cells, [](const QString& cell) { return cell.contains(code); }) ? -1
+                                                                                                               : rank;
     }
 };
 
-QList<TableColumn> tableColumns(const QStringList& header, const TableRows& rows, qsizetype width)
+bool holdsNumber(const QStringList& row)
+{
+    return std::ranges::any_of(row, [](const QString& cell) { return wholeNumberIn(cell).has_value(); });
+}
+
+/// Takes the header and all above it out of `rows`. Empty if there is none.
+QStringList takeHeader(TableRows& rows)
+{
+    const auto isFull = [](const QStringList& row) { return filledCells(row) > 1; };
+    const auto first = std::ranges::find_if(rows, isFull);
+    const auto top = rows.begin() + std::min<qsizetype>(rows.size(), first - rows.begin() + 4);
+    auto header = std::find_if(first, top, [&](const QStringList& row) {
+        return isFull(row) && !holdsNumber(row) && std::ranges::any_of(row, nameHeadingRank);
+    });
+    if (header == top)
+        header = rows.end() - first > 1 && !holdsNumber(*first) && isFull(first[1]) && holdsNumber(first[1])
+                     ? first
+                     : rows.end();
+    if (rows.end() - header < 2)
+        return {};
+    QStringList headings = *header;
+    rows.erase(rows.begin(), header + 1);
+    rows.removeAll(headings); // A long table may repeat it.
+    return headings;
+}
+
+QList<TableColumn> tableColumns(const QStringList& headings, const TableRows& rows, qsizetype width)
 {
     QList<TableColumn> columns;
     for (qsizetype index = 0; index < width; ++index) {
-        TableColumn column{header.value(index)};
+        TableColumn column{headings.value(index)};
         for (const QStringList& row : rows) {
             column.cells += row.value(index);
-            if (const auto number = classNumber(row.value(index)))
+            if (const auto number = wholeNumberIn(row.value(index)))
                 column.numbers += *number;
         }
         if (column.numbers.size() < rows.size())
@@ -108,93 +84,53 @@ QList<TableColumn> tableColumns(const QStringList& header, const TableRows& rows
     return columns;
 }
 
-// A column that the header calls the class number; else the first, if it has no heading; else one that counts from 0.
-const TableColumn* numberColumn(const QList<TableColumn>& columns)
-{
-    const TableColumn* best = nullptr;
-    int bestRank = 0;
-    for (const TableColumn& column : columns) {
-        const bool isFirst = &column == &columns.first();
-        int rank = column.countsClasses() && (isFirst || column.numbers.contains(0)) ? 2 : 0;
-        if (isNumberHeading(column.heading))
-            rank = column.countsClasses() ? 4 : 3;
-        else if (rank == 0 && isFirst && column.heading.isEmpty())
-            rank = 1;
-        if (!column.numbers.isEmpty() && rank > bestRank) {
-            best = &column;
-            bestRank = rank;
-        }
-    }
-    return best;
-}
+} // namespace
 
-std::optional<LabelTable> chooseColumns(const QList<TableColumn>& columns)
+std::optional<LabelTable> readLabelTable(const QString& text, const QString& path)
 {
-    const TableColumn* numbers = numberColumn(columns);
-    LabelTable table{.numbers = numbers ? numbers->numbers : QList<int>()};
-    int bestRank = -1;
-    int chosen = 0;
-    for (int index = 0; index < columns.size(); ++index) {
-        const int rank = nameHeadingRank(columns[index].heading);
-        if (&columns[index] == numbers || (!columns[index].holdsWords() && rank < 3))
-            continue;
-        if (rank > bestRank) {
-            bestRank = rank;
-            chosen = index;
-            table.guessedColumn = 0;
-        } else if (rank == bestRank) {
-            table.guessedColumn = chosen + 1;
-        }
-    }
-    table.names = columns[chosen].cells;
-    return bestRank < 0 ? std::nullopt : std::optional(table);
-}
-
-std::optional<LabelTable> tableWithSeparator(const QString& text, QChar separator, int classes)
-{
-    TableRows rows = tableRows(text, separator);
-    const auto isHeader = [](const QStringList& row) {
-        return !holdsNumber(row) && std::ranges::any_of(row, nameHeadingRank);
-    };
-    auto header = std::ranges::find_if(rows, isHeader);
-    if (header == rows.end() && rows.size() > 1 && !holdsNumber(rows[0]) && holdsNumber(rows[1]))
-        header = rows.begin();
-    QStringList headings;
-    if (header != rows.end() && rows.end() - header > (classes + 1) / 2) {
-        headings = *header;
-        rows.erase(rows.begin(), header + 1);
-    }
-    // A row of totals, or a note, may follow the classes.
-    if (rows.size() > classes && classNumber(rows.first().first()))
-        rows.removeIf([](const QStringList& row) { return !classNumber(row.first()); });
-    if (2 * rows.size() <= classes)
-        return std::nullopt;
-
-    const qsizetype width = std::ranges::max(rows, {}, [](const QStringList& row) { return row.size(); }).size();
-    const QList<TableColumn> columns = tableColumns(headings, rows, std::max(width, headings.size()));
-    const auto filled = [](const QStringList& row) { return row.size() - row.count(QString()); };
-    if (!headings.isEmpty()) {
-        const bool isNumbersAndNames = filled(headings) == 2 && headings.size() == 2 && numberColumn(columns);
-        return isNumbersAndNames || width > headings.size() ? std::nullopt : chooseColumns(columns);
-    }
+    const char separator = separatorOf(text);
+    TableRows rows = parseCsv(text, separator);
+    rows.removeIf([](const QStringList& row) { return row.first().startsWith("# "); });
+    const QStringList headings = takeHeader(rows);
+    // Titles, notes and a row of totals have no class number.
+    const auto isNumbered = [](const QStringList& row) { return wholeNumberIn(row.first()).has_value(); };
+    if (2 * std::ranges::count_if(rows, isNumbered) > rows.size())
+        rows.removeIf([&](const QStringList& row) { return !isNumbered(row); });
+    if (rows.size() > 1 && QStringList{"total", "totals", "sum"}.contains(plainHeading(rows.last().first())))
+        rows.removeLast();
     // Without a header, "0,Pepper, bell" is a number and a name: a table has no space after only some of its commas.
     static const QRegularExpression spacedName(R"(^\d+,[^\s"][^"\n]*, |^\d+[^\d,"\n][^"\n]*,)",
                                                QRegularExpression::MultilineOption);
-    const bool isEven = std::ranges::all_of(rows, [&](const QStringList& row) { return filled(row) >= 3; });
-    if (!isEven || !numberColumn(columns) || (separator == ',' && text.contains(spacedName)))
+    const bool isEven = std::ranges::all_of(rows, [](const QStringList& row) { return filledCells(row) >= 3; });
+    if (rows.isEmpty() || (headings.isEmpty() && (!isEven || (separator == ',' && text.contains(spacedName)))))
         return std::nullopt;
-    return chooseColumns(columns);
-}
 
-} // namespace
-
-std::optional<LabelTable> readLabelTable(const QString& text, int classes)
-{
-    for (const QChar separator : {u'\t', u';', u'|', u','}) {
-        if (auto table = text.contains(separator) ? tableWithSeparator(text, separator, classes) : std::nullopt)
-            return table;
+    const QStringList widest = std::ranges::max(rows, {}, [](const QStringList& row) { return row.size(); });
+    if (!headings.isEmpty() && widest.size() > headings.size()) {
+        if (headings.size() == 2 && isNumbered(widest)) // Its names hold separators, and are read line by line.
+            return std::nullopt;
+        throw makeError(Error::Code::Read, path,
+                        "The row \"" + widest.join(separator) + "\" has too many cells, so the rows do not line up.",
+                        "Put names that hold a comma in quotes.");
     }
-    return std::nullopt;
+    const QList<TableColumn> columns = tableColumns(headings, rows, std::min<qsizetype>(widest.size(), 100));
+    const auto numberRank = [&](const TableColumn& column) { return column.numberRank(&column == columns.data()); };
+    const TableColumn& numbers = *std::ranges::max_element(columns, {}, numberRank);
+    const bool hasNumbers = numberRank(numbers) > 0;
+    QList<int> ranks;
+    for (const TableColumn& column : columns)
+        ranks << (hasNumbers && &column == &numbers ? -1 : column.nameRank());
+    const int best = std::ranges::max(ranks);
+    if (best < 0 || (headings.isEmpty() && !hasNumbers))
+        return std::nullopt;
+    const TableColumn& names = columns[ranks.indexOf(best)];
+    if (ranks.count(best) > 1)
+        throw makeError(Error::Code::Read, path,
+                        QString("The names could be in column %1 or in column %2.")
+                            .arg(ranks.indexOf(best) + 1)
+                            .arg(ranks.lastIndexOf(best) + 1),
+                        "Give the right one the heading \"name\".");
+    return LabelTable{names.cells, hasNumbers ? numbers.numbers : QList<int>()};
 }
 
 } // namespace vitrine

@@ -11,11 +11,10 @@ struct LabelTable {
     QStringList names;
     /// One for each name, or empty if the rows are in class order.
     QList<int> numbers;
-    /// The column of the names, from 1, if others could as well have been meant. Otherwise 0.
-    int guessedColumn = 0;
 };
 
-/// Nothing if `text` is not a table, or is one of only numbers and names, whose names may hold unquoted commas.
-std::optional<LabelTable> readLabelTable(const QString& text, int classes);
+/// Nothing unless `text` is a table: one that has a header, or three columns of which one numbers the classes. Throws
+/// Error::Code::Read, naming `path`, where the rows or the column of the names are in doubt.
+std::optional<LabelTable> readLabelTable(const QString& text, const QString& path);
 
 } // namespace vitrine

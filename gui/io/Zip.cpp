@@ -1,8 +1,12 @@
 #include "gui/io/Zip.h"
 
+#include "gui/io/SafeFile.h"
 #include "gui/io/Text.h"
 
 #include <QDateTime>
+#include <QDir>
+#include <QRegularExpression>
+#include <QStorageInfo>
 
 #include <zip.h>
 
@@ -27,7 +31,62 @@ Zip openZipSource(const ZipSource& source, int flags)
     return zip;
 }
 
+Error damagedZip(const QString& path)
+{
+    return makeError(Error::Code::Read, path, "This is not a zip, or it is cut off, damaged or locked by a password.",
+                     "Download it again, or unpack it and give the folder.");
+}
+
+/// No more is read than the entry declares, since that is what the free space was checked against.
+void unpackEntry(zip* archive, const zip_stat_t& entry, const QString& target, const QString& path)
+{
+    const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> source(zip_fopen_index(archive, entry.index, 0),
+                                                                   zip_fclose);
+    if (!source)
+        throw damagedZip(path);
+    QDir().mkpath(QFileInfo(target).path());
+    QFile file(target);
+    if (!file.open(QIODevice::WriteOnly))
+        throw writeError(file);
+    QByteArray block(1 << 16, Qt::Uninitialized);
+    for (zip_int64_t count = 1; count > 0;) {
+        count = zip_fread(source.get(), block.data(), block.size());
+        if (count < 0 || zip_uint64_t(file.pos() + count) > entry.size)
+            throw damagedZip(path);
+        writeAll(file, QByteArrayView(block).first(count));
+    }
+}
+
 } // namespace
+
+void unpackZip(const QString& path, const QString& folder, const Progress& progress)
+{
+    constexpr zip_int64_t mostEntries = 500'000;
+    const Zip archive(zip_open(literalPath(path).toUtf8().constData(), ZIP_RDONLY, nullptr), zip_discard);
+    if (!archive)
+        throw damagedZip(path);
+    if (zip_get_num_entries(archive.get(), 0) > mostEntries)
+        throw makeError(Error::Code::Limit, path, "The zip has more files than the limit of 500,000.",
+                        "Unpack a part of it.");
+    std::vector<std::pair<zip_stat_t, QString>> entries;
+    double bytes = 0;
+    for (zip_stat_t entry; zip_stat_index(archive.get(), entries.size(), 0, &entry) == 0;) {
+        QString name = QString::fromUtf8(entry.name).replace('\\', '/');
+        // A name such as "../photo.jpg" counts as hidden too, so nothing lands outside the folder.
+        if (name.endsWith('/') || ('/' + name).contains(QRegularExpression(R"(/(\.(?!/)|__MACOSX/))")))
+            name.clear();
+        bytes += name.isEmpty() ? 0 : double(entry.size);
+        entries.emplace_back(entry, name);
+    }
+    if (const QStorageInfo disk(folder); !disk.isValid() || bytes > 0.9 * double(disk.bytesAvailable()))
+        throw makeError(Error::Code::Limit, path, "There is no room for its files in the folder for temporary files.",
+                        "Unpack it elsewhere, and give the folder.");
+    for (const auto& [entry, name] : entries) {
+        progress.report(std::int64_t(entry.index), std::ssize(entries));
+        if (!name.isEmpty())
+            unpackEntry(archive.get(), entry, folder + '/' + name, path);
+    }
+}
 
 QByteArray packZip(const std::vector<ZipEntry>& entries)
 {

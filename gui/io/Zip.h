@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/Progress.h"
+
 #include <QByteArray>
 #include <QString>
 
@@ -23,5 +25,8 @@ using Zip = std::unique_ptr<zip, void (*)(zip*)>;
 
 /// For reading, for as long as `bytes` lives. Null unless they are a zip.
 Zip openZip(const QByteArray& bytes);
+
+/// Writes the visible files of the zip at `path` into `folder`. Throws Error::Code::Read, Write or Limit.
+void unpackZip(const QString& path, const QString& folder, const Progress& progress);
 
 } // namespace vitrine

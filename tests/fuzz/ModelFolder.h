@@ -33,7 +33,7 @@ public:
     bool readTensors() const
     {
         return accepts([&] {
-            for (const auto& [name, tensor] : readWeightFiles(m_file)) {
+            for (const auto& [name, tensor] : readWeightFiles(m_file).tensors) {
                 require(std::uintmax_t(tensor.count()) <= 2 * file_size(m_file), "a tensor is no larger than its file");
                 std::vector<float> values(tensor.count());
                 if (tensor.isFloat())

@@ -146,7 +146,8 @@ private slots:
         QCOMPARE(session.scene().run.model, "dinov2-s");
         QCOMPARE(session.scene().figure.opacity, 0.35);
         session.saveSettings();
-        QCOMPARE(QJsonDocument::fromJson(contents(QSettings().fileName())), QJsonDocument::fromJson(released));
+        const QByteArray withNewerScenes = QByteArray(released).replace(R"(\"version\":1)", R"(\"version\":2)");
+        QCOMPARE(QJsonDocument::fromJson(contents(QSettings().fileName())), QJsonDocument::fromJson(withNewerScenes));
         QSettings().clear();
     }
 

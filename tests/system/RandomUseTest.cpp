@@ -140,6 +140,8 @@ class RandomUseTest : public QObject {
         m_user->settle();
         const RenderedFigure& rendered = m_user->rendered();
         const Scene scene = session.liveScene();
+        if (isCamera(scene.run.photo)) // It has yet to give a frame, or to fail.
+            return;
         if (!rendered.run) {
             QVERIFY(scene.run.photo.isEmpty() || m_cancelled || !m_user->banner().isEmpty() ||
                     !session.missingModel().isEmpty());

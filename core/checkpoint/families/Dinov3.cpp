@@ -50,15 +50,16 @@ Model readDinov3(Weights& weights, const CheckpointSource& source)
     followTransformersConfig(source, config, {384, 12, 6}, disagreements, model);
     makeRotary(weights, config["rope_theta"].number(100, 1, 1e9), model);
     // The published models that have a gate use SiLU.
-    model.activation =
-        activationNamed(config["hidden_act"], shape.gatedMlp && !config ? Activation::Silu : Activation::Gelu);
+    chooseActivation(
+        source, activationNamed(config["hidden_act"], shape.gatedMlp && !config ? Activation::Silu : Activation::Gelu),
+        true, model);
     const auto epsilon = float(config["layer_norm_eps"].number(1e-5, 1e-30, 1));
     readBlocks(weights, names, epsilon, model);
     model.readout.tokenNorm = weights.norm("norm", shape.width, epsilon);
     shape.parameters.norms += weights.takeParameterCount();
 
     model.readout.firstPooledToken = shape.prefix.count();
-    readHead(weights, model);
+    readHead(weights, source, model);
     chooseTransformersRecipe(source, "dinov3_vit", std::nullopt, true, model);
     disagreements.report(config, model);
     return model;

@@ -7,24 +7,6 @@ namespace {
 
 constexpr const char* useFlatPhotoModel = "Use a model for RGB or grey photos, with square patches.";
 
-/// Two heads, on the class and the distillation token, whose logits are averaged.
-void readDistilledHead(Weights& weights, Model& model)
-{
-    const ModelShape& shape = model.shape;
-    const Matrix first = weights.matrix("head.weight", {shape.classes, shape.width}, shape.width);
-    const Matrix second = weights.matrix("head_dist.weight", {shape.classes, shape.width}, shape.width);
-    const Vector firstBias = weights.vector("head.bias", shape.classes);
-    const Vector secondBias = weights.vector("head_dist.bias", shape.classes);
-    model.readout.pooling = Pooling::ClassAndDistillation;
-    if (weights.isReading()) {
-        // The mean of two heads is one head on both tokens: [W1 W2] / 2.
-        Matrix joined(shape.classes, 2 * shape.width);
-        joined.leftCols(shape.width) = first / 2;
-        joined.rightCols(shape.width) = second / 2;
-        model.readout.head = Linear(joined, Vector((firstBias + secondBias) / 2));
-    }
-}
-
 /// `at` is what comes before the names of this block.
 Linear readQkv(Weights& weights, const BlockNames& names, const std::string& at, const ModelShape& shape)
 {
@@ -253,32 +235,6 @@ void readAttentionPool(Weights& weights, float epsilon, Model& model)
     model.readout.pooling = Pooling::Attention;
     model.readout.attentionPool = std::move(pool);
     shape.prefix.poolingQuery = shape.readsMean = true;
-}
-
-void readHead(Weights& weights, Model& model)
-{
-    if (!weights.has("head.weight"))
-        return weights.ignore("pre_logits.");
-    ModelShape& shape = model.shape;
-    Readout& readout = model.readout;
-    if (weights.has("head_norm.weight")) {
-        readout.pooledNorm = weights.norm("head_norm", shape.width, 1e-5F); // PyTorch's default
-        shape.parameters.norms += weights.takeParameterCount();
-    }
-    shape.classes = weights.dimension("head.weight", 2, 0);
-    int features = weights.dimension("head.weight", 2, 1);
-    if (weights.hasPrefix("pre_logits.")) { // The paper's head for pre-training has a hidden layer.
-        readout.hidden = weights.linear({"pre_logits.fc"}, {features, shape.width});
-    } else if (features == 2 * shape.width && readout.pooling == Pooling::ClassToken && !readout.pooledNorm) {
-        readout.pooling = Pooling::ClassAndMean;
-    } else {
-        features = shape.width;
-    }
-    if (shape.prefix.distillation && weights.has("head_dist.weight") && !readout.hidden && !readout.pooledNorm)
-        readDistilledHead(weights, model);
-    else
-        readout.head = weights.linear({"head"}, {shape.classes, features}, weights.has("head.bias"));
-    shape.parameters.head += weights.takeParameterCount();
 }
 
 } // namespace vitrine

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/checkpoint/Config.h"
+#include "core/checkpoint/Notes.h"
 #include "core/checkpoint/Weights.h"
+#include "core/checkpoint/tensors/Head.h"
 #include "core/checkpoint/tensors/Layout.h"
 #include "core/model/Model.h"
 
@@ -17,15 +19,14 @@ inline constexpr int widestConfiguredLayer = 1 << 17;
 struct CheckpointSource {
     std::filesystem::path file; ///< The subject of warnings.
     Layout layout = Layout::Timm;
-    Config config;              ///< Empty for bare weights.
-    Config processor;           ///< The image processor's settings in transformers, or empty.
-    int attentionHeads = 0;     ///< The user's, or 0.
-    bool leftOutLayers = false; ///< The user has been told why there may be no head.
-    bool isClassifier = false;  ///< Its config or its adapter is of transformers' ForImageClassification.
+    Config config;    ///< Empty for bare weights.
+    Config processor; ///< The image processor's settings in transformers, or empty.
+    Notes notes;
+    LoadOptions options;
+    AdoptedHead head;
+    bool isClassifier = false; ///< Its config or its adapter is of transformers' ForImageClassification.
+    mutable Findings findings; ///< A reader adds its questions here.
 };
-
-/// The remedy of a warning about the normalisation.
-inline constexpr const char* giveNormalisation = "Give the mean and deviation that it was trained with by --normalize.";
 
 /// These build a Model, and run once for each of the passes that Weights describes. The first chooses among the others.
 Model readFamily(Weights& weights, const CheckpointSource& source);
@@ -45,6 +46,17 @@ bool isTowerType(const std::string& type);
 /// These refuse an unsupported architecture, and need no weights.
 void requireTransformersArchitecture(const Config& config);
 void requireTimmArchitecture(const Config& config);
+
+/// The width and the depth that a config is for, each 0 where it does not say.
+struct StatedSizes {
+    int width = 0;
+    int layers = 0;
+};
+StatedSizes sizesStatedByTimm(const Config& config);
+StatedSizes sizesStatedByTransformers(const Config& config);
+
+/// The settings of the "vision" or the "text" tower. In old files, those that end in _dict win.
+Config towerConfig(const Config& config, const std::string& tower);
 
 /// Throws, naming `architecture` and what is supported.
 [[noreturn]] void refuseArchitecture(const Config& config, const std::string& architecture);
@@ -98,7 +110,8 @@ void makeRotary(const Weights& weights, double base, Model& model);
 /// Reads "attn_pool." in transformers' names or timm's, and makes it the model's pooling.
 void readAttentionPool(Weights& weights, float epsilon, Model& model);
 
-/// Reads the head, if adoptHead found one. One on two vectors changes model.readout.pooling.
-void readHead(Weights& weights, Model& model);
+/// Reads the head, if adoptHead found one. That may change model.readout.pooling, which the reader has set to the
+/// backbone's own or, where the file does not say, to the likeliest.
+void readHead(Weights& weights, const CheckpointSource& source, Model& model, bool knowsPooling = true);
 
 } // namespace vitrine

@@ -5,11 +5,10 @@
 #include "core/checkpoint/formats/CheckpointFile.h"
 
 #include <cmath>
+#include <sstream>
 
 namespace vitrine {
 namespace {
-
-constexpr const char* giveHeads = "Give the number that it was trained with by --attention-heads.";
 
 std::string pixelsText(Size size)
 {
@@ -22,12 +21,61 @@ std::string headsText(int heads)
 }
 
 /// The most heads that have at least 64 channels each.
-int usualHeads(int width)
+int headsOf64(int width)
 {
     int heads = std::max(1, width / 64);
     while (width % heads != 0)
         --heads;
     return heads;
+}
+
+/// The published models that are wider than ViT-L have 16 heads, apart from DINOv2's giant.
+int usualHeads(int width)
+{
+    return width > 1024 && width < 2048 && width % 16 == 0 && width != 1536 ? 16 : headsOf64(width);
+}
+
+/// As --normalize takes it.
+std::string normalisationText(const Normalisation& value)
+{
+    if (value == imageNetNormalisation || value == halfNormalisation || value == clipNormalisation)
+        return value == imageNetNormalisation ? "imagenet" : value == halfNormalisation ? "half" : "clip";
+    std::ostringstream text;
+    text.imbue(std::locale::classic());
+    text << value.mean[0] << ',' << value.mean[1] << ',' << value.mean[2] << '/' << value.deviation[0] << ','
+         << value.deviation[1] << ',' << value.deviation[2];
+    return text.str();
+}
+
+void askForNormalisation(const CheckpointSource& source, const std::string& text, const Normalisation& likeliest)
+{
+    if (!source.options.normalisation)
+        source.findings.ask({"normalize", text, normalisationText(likeliest)});
+}
+
+/// For a model that has no preprocessing settings.
+void chooseNormalisation(const CheckpointSource& source, const Normalisation& likeliest, Model& model)
+{
+    if (const std::optional<Normalisation>& noted = source.notes.normalisation) {
+        model.recipe.mean = noted->mean;
+        model.recipe.deviation = noted->deviation;
+        return;
+    }
+    askForNormalisation(
+        source,
+        std::string("The files do not say which mean and deviation the model was trained with.") +
+            (model.shape.channels == 1 ? " By its tensors, it reads square patches of grey levels." : ""),
+        likeliest);
+}
+
+/// timm resizes the short side and crops the centre.
+void cropAsTimm(double share, Recipe& recipe)
+{
+    if (!(share >= 0.1 && share <= 1.5))
+        throw Error(Error::Code::Usage, "Crop", "The share must be from 0.1 to 1.5.", "Correct the number.");
+    recipe.library = Library::Timm;
+    recipe.fit = Fit::Cover;
+    recipe.cropWidth = recipe.cropHeight = share;
 }
 
 /// The grid of this many patches that is nearest to a square, and no taller than wide.
@@ -61,38 +109,52 @@ void Disagreements::report(const Config& config, Model& model) const
     }
 }
 
-void chooseHeads(const CheckpointSource& source, int statedHeads, int statedWidth, Model& model)
+void chooseHeads(const CheckpointSource& source, int statedHeads, Model& model)
 {
     ModelShape& shape = model.shape;
     const int width = shape.attentionWidth();
-    const auto warn = [&](const std::string& cause, const std::string& remedy) {
-        model.warnings.push_back({pathText(source.file), cause, remedy, Warning::Topic::AttentionHeads});
-    };
-    if (source.attentionHeads != 0) {
-        shape.heads = source.attentionHeads;
+    const int known = statedHeads != 0 ? statedHeads : source.notes.heads;
+    if (source.options.attentionHeads != 0) {
+        shape.heads = source.options.attentionHeads;
         if (shape.heads < 0 || width % shape.heads != 0) {
             throw Error(Error::Code::Usage, pathText(source.file),
                         "The model's attention is " + std::to_string(width) + " wide, which does not split into " +
                             std::to_string(shape.heads) + " heads.",
                         "Give a number that divides it, such as " + std::to_string(usualHeads(width)) + ".");
         }
-        if (statedHeads != 0 && statedHeads != shape.heads) {
-            warn("The model runs with " + headsText(shape.heads) + " as asked, though its config has " +
-                     std::to_string(statedHeads) + ".",
-                 "Leave out --attention-heads to follow the config.");
+        if (known != 0 && known != shape.heads) {
+            model.warnings.push_back({pathText(source.file),
+                                      "The model runs with " + headsText(shape.heads) +
+                                          " as asked, though its files say " + std::to_string(known) + ".",
+                                      "Leave out --attention-heads to follow them."});
         }
-    } else if (statedHeads != 0 && width % statedHeads == 0) {
-        shape.heads = statedHeads;
-        if (statedWidth != 0 && statedWidth != shape.width)
-            warn("The model runs with the config's " + headsText(shape.heads) + ", though that is for another width.",
-                 giveHeads);
-    } else {
-        shape.heads = usualHeads(width);
-        warn((statedHeads == 0 ? "The weights do not say how many heads they have"
-                               : "The config's " + std::to_string(statedHeads) + " heads do not divide the width") +
-                 ", so the model runs with " + headsText(shape.heads) + " of width " +
-                 std::to_string(shape.headWidth()) + ".",
-             giveHeads);
+        return;
+    }
+    if (known != 0 && width % known == 0) {
+        shape.heads = known;
+        return;
+    }
+    shape.heads = headsOf64(width);
+    Question question{"attention-heads", "The files do not say how many attention heads the model has.",
+                      std::to_string(usualHeads(width))};
+    for (int heads = 1; heads <= std::min(width, 128); ++heads) {
+        if (width % heads == 0)
+            question.choices.push_back(std::to_string(heads));
+    }
+    source.findings.ask(question);
+}
+
+void chooseActivation(const CheckpointSource& source, Activation stated, bool isKnown, Model& model)
+{
+    const std::optional<Activation> given =
+        source.options.activation ? source.options.activation : source.notes.activation;
+    model.activation = given.value_or(stated);
+    if (!given && !isKnown) {
+        source.findings.ask({"activation",
+                             "The weights look like a CLIP tower's, and do not say which GELU they use: OpenAI's have "
+                             "the quick one, and most others the exact one.",
+                             stated == Activation::Gelu ? "gelu" : "quick-gelu",
+                             {"gelu", "quick-gelu"}});
     }
 }
 
@@ -108,40 +170,42 @@ void followTransformersConfig(const CheckpointSource& source, const Config& conf
     disagreements.compare("number of layers", stated("num_hidden_layers", usual.layers), shape.layers);
 
     const int heads = stated("num_attention_heads", usual.heads);
-    if (source.attentionHeads == 0 && width == shape.width && width % heads != 0)
+    if (source.options.attentionHeads == 0 && width == shape.width && width % heads != 0)
         config["num_attention_heads"].refuse("must divide the width, " + std::to_string(width));
-    chooseHeads(source, config["num_attention_heads"] || width == shape.width ? heads : 0, width, model);
+    chooseHeads(source, config["num_attention_heads"] || width == shape.width ? heads : 0, model);
 }
 
-int chooseGrid(const Weights& weights, const std::string& name, int rows, const std::vector<int>& extraRows,
-               std::optional<Size> stated, Model& model)
+int chooseGrid(const Weights& weights, const CheckpointSource& source, const std::string& name, int rows,
+               const std::vector<int>& extraRows, std::optional<Size> stated, Model& model)
 {
     constexpr int longestAspect = 8;
+    const int side = model.shape.patchSize;
     Grid& grid = model.embedding.trainedGrid;
-    if (stated) {
-        grid = {stated->height / model.shape.patchSize, stated->width / model.shape.patchSize};
-        for (const int extra : extraRows) {
-            if (grid.count() > 0 && rows == grid.count() + extra)
-                return extra;
-        }
+    const auto fits = [&](std::optional<Size> size, int extra) {
+        grid = size ? Grid{size->height / side, size->width / side} : Grid();
+        return grid.rows > 0 && grid.columns > 0 && rows == std::int64_t(grid.rows) * grid.columns + extra;
+    };
+    for (const int extra : extraRows) {
+        if (fits(stated, extra))
+            return extra;
     }
     for (const int aspect : {1, longestAspect}) {
         for (const int extra : extraRows) {
+            if (aspect > 1 && fits(source.options.trainedSize, extra))
+                return extra;
             if (rows <= extra)
                 continue;
             grid = squarestGrid(rows - extra);
             if (grid.columns > aspect * grid.rows)
                 continue;
-            if (std::int64_t(grid.columns) * model.shape.patchSize > 1 << 20)
+            if (std::int64_t(grid.columns) * side > 1 << 20)
                 weights.refuse(name, "is for an input that is too large");
-            model.embedding.gridIsAssumed = grid.rows != grid.columns;
-            if (model.embedding.gridIsAssumed) {
-                model.warnings.push_back({pathText(weights.file()),
-                                          "The weights have positions for " + std::to_string(grid.count()) +
-                                              " patches, which make no square. An input of " +
-                                              pixelsText(trainedInputSize(model)) + " was assumed.",
-                                          "Give the size that it was trained at by --input-size.",
-                                          Warning::Topic::InputSize});
+            if (grid.rows != grid.columns) {
+                source.findings.ask(
+                    {"input-size",
+                     "The weights have positions for " + std::to_string(grid.count()) +
+                         " patches, which make no square, and do not say at which size they were trained.",
+                     pixelsText(trainedInputSize(model))});
             }
             return extra;
         }
@@ -163,22 +227,62 @@ bool hasTrainedGrid(const Model& model, Size size)
 void overruleInputSize(const std::filesystem::path& file, Size stated, Model& model)
 {
     model.recipe.inputSize = trainedInputSize(model);
-    if (model.embedding.gridIsAssumed) // which has had its warning
-        return;
     model.warnings.push_back({pathText(file),
                               "The file gives an input of " + pixelsText(stated) + ", but the weights are for " +
                                   pixelsText(model.recipe.inputSize) + ", which was used.",
                               "Choose another by --input-size.", Warning::Topic::InputSize});
 }
 
-void assumeRecipe(const CheckpointSource& source, Model& model)
+void chooseBareRecipe(const CheckpointSource& source, Model& model)
 {
+    const Notes& notes = source.notes;
     model.recipe = {trainedInputSize(model), imageNetNormalisation.mean, imageNetNormalisation.deviation};
-    model.warnings.push_back({pathText(source.file),
-                              "The weights do not say how photos were prepared, so they are squashed to " +
-                                  pixelsText(model.recipe.inputSize) +
-                                  " and normalised with ImageNet's mean and deviation.",
-                              giveNormalisation, Warning::Topic::Normalisation});
+    const std::optional<double> crop = source.options.crop ? source.options.crop : notes.crop;
+    if (crop)
+        cropAsTimm(*crop, model.recipe);
+    // timm's own recipes for a ViT are bicubic, and torchvision's bilinear.
+    model.recipe.filter =
+        notes.filter.value_or(crop && source.layout != Layout::Torchvision ? Filter::Bicubic : Filter::Bilinear);
+    chooseNormalisation(source, notes.likeliestNormalisation, model);
+}
+
+void finishRecipe(const CheckpointSource& source, Model& model)
+{
+    Recipe& recipe = model.recipe;
+    const LoadOptions& options = source.options;
+    if (options.crop)
+        cropAsTimm(*options.crop, recipe);
+    const auto isNear = [](const std::array<float, 3>& a, const std::array<float, 3>& b) {
+        return std::ranges::equal(a, b, [](float x, float y) { return std::abs(x - y) < 1e-6F; });
+    };
+    if (const auto& noted = source.notes.normalisation;
+        noted && !(isNear(noted->mean, recipe.mean) && isNear(noted->deviation, recipe.deviation)))
+        askForNormalisation(source, "The weight file notes another mean and deviation than the config beside it.",
+                            *noted);
+    if (options.normalisation) {
+        recipe.mean = options.normalisation->mean;
+        recipe.deviation = options.normalisation->deviation;
+        for (std::size_t i = 0; i < 3; ++i) {
+            if (!std::isfinite(recipe.mean[i]) || !std::isfinite(recipe.deviation[i]) || recipe.deviation[i] <= 0)
+                throw Error(Error::Code::Usage, "Normalisation", "A mean must be finite, and a deviation above 0.",
+                            "Correct the numbers.");
+        }
+    }
+
+    recipe.grey = model.shape.channels == 1;
+    const auto isUniform = [](const std::array<float, 3>& values) {
+        return values[0] == values[1] && values[1] == values[2];
+    };
+    if (!recipe.grey || (isUniform(recipe.mean) && isUniform(recipe.deviation)))
+        return;
+    // timm's loader averages the three colours' values. transformers refuses them.
+    for (std::array<float, 3>* values : {&recipe.mean, &recipe.deviation})
+        values->fill(((*values)[0] + (*values)[1] + (*values)[2]) / 3);
+    if (source.processor) {
+        askForNormalisation(source,
+                            "The model reads grey levels, and its processor has a mean for each of three colours.",
+                            {recipe.mean, recipe.deviation});
+    }
 }
 
 void chooseTransformersRecipe(const CheckpointSource& source, const std::string& type, std::optional<Size> stated,
@@ -187,15 +291,14 @@ void chooseTransformersRecipe(const CheckpointSource& source, const std::string&
     const Config& processor = source.processor;
     const bool configFits = stated && hasTrainedGrid(model, *stated);
     model.recipe = transformersRecipe(processor, type, configFits ? *stated : trainedInputSize(model));
-    if (!processor) {
-        const std::array<float, 3>& mean = model.recipe.mean;
-        model.warnings.push_back({pathText(source.file),
-                                  "There is no preprocessor_config.json, so photos are prepared as for the published " +
-                                      model.shape.family + ", with " +
-                                      (mean == halfNormalisation.mean   ? "a mean and deviation of 0.5."
-                                       : mean == clipNormalisation.mean ? "its mean and deviation."
-                                                                        : "ImageNet's mean and deviation."),
-                                  giveNormalisation, Warning::Topic::Normalisation});
+    if (!processor)
+        chooseNormalisation(source, {model.recipe.mean, model.recipe.deviation}, model);
+    // Without a resize, the library crops the photo's own pixels, or runs at the photo's own size.
+    if (!processor["do_resize"].flag(true) && (runsAtAnySize || cropsCentre(processor, type)) &&
+        !source.options.guessesAsBefore) {
+        refuseCheckpoint(processor.file(),
+                         "With \"do_resize\" off, the model sees the photo's own pixels, which is not supported.",
+                         "Set it to true, with the \"size\" that the photos had in training.");
     }
 
     const Size size = model.recipe.inputSize;
@@ -207,7 +310,7 @@ void chooseTransformersRecipe(const CheckpointSource& source, const std::string&
 
 void warnOfMissingHead(const CheckpointSource& source, Model& model)
 {
-    if (model.shape.classes == 0 && !source.leftOutLayers) {
+    if (model.shape.classes == 0 && !source.head.leftOutLayers) {
         model.warnings.push_back(
             {pathText(source.file),
              "The config is of a classifier, but the weights have no head, so the model predicts nothing.",

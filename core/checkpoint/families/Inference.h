@@ -2,7 +2,7 @@
 
 #include "core/checkpoint/families/Family.h"
 
-// The tensors' shapes decide a model's sizes. These settle what they leave open, and warn of each assumption.
+// The tensors' shapes decide a model's sizes. These settle what they leave open, or ask.
 
 namespace vitrine {
 
@@ -18,9 +18,13 @@ private:
     std::string m_list;
 };
 
-/// Sets model.shape.heads: the user's, else the config's, else as many as have 64 channels each.
-/// `statedHeads` and `statedWidth` are 0 where the config is silent.
-void chooseHeads(const CheckpointSource& source, int statedHeads, int statedWidth, Model& model);
+/// Sets model.shape.heads: the user's, else the config's, else the notes'. `statedHeads` is 0 where the config is
+/// silent.
+void chooseHeads(const CheckpointSource& source, int statedHeads, Model& model);
+
+/// Sets model.activation: the user's, else the notes', else `stated`, which is the config's or the library's default.
+/// CLIP is trained with either of two GELUs, so for it `isKnown` is false without a config.
+void chooseActivation(const CheckpointSource& source, Activation stated, bool isKnown, Model& model);
 
 /// Compares the width and the layers with one of transformers' configs, and chooses the heads. `usual` holds what that
 /// config means by its silence. `config` may be empty or absent.
@@ -33,10 +37,10 @@ void followTransformersConfig(const CheckpointSource& source, const Config& conf
                               Disagreements& disagreements, Model& model);
 
 /// Sets model.embedding.trainedGrid from the position table `name` of `rows` rows, and returns how many of them belong
-/// to other tokens than patches. `extraRows` lists what that number can be, the likeliest first. Where the table does
-/// not fit `stated`, the size that the config gives if there is one, it warns.
-int chooseGrid(const Weights& weights, const std::string& name, int rows, const std::vector<int>& extraRows,
-               std::optional<Size> stated, Model& model);
+/// to other tokens than patches. `extraRows` lists what that number can be, the likeliest first. `stated` is the
+/// size that the config gives, if there is one.
+int chooseGrid(const Weights& weights, const CheckpointSource& source, const std::string& name, int rows,
+               const std::vector<int>& extraRows, std::optional<Size> stated, Model& model);
 
 /// The input size of model.embedding.trainedGrid.
 Size trainedInputSize(const Model& model);
@@ -45,10 +49,13 @@ bool hasTrainedGrid(const Model& model, Size size);
 /// Makes the trained size the recipe's, in place of one that `file` gave, and says so.
 void overruleInputSize(const std::filesystem::path& file, Size stated, Model& model);
 
-/// The recipe for weights that come with none: squashed to the trained size, with ImageNet's statistics.
-void assumeRecipe(const CheckpointSource& source, Model& model);
+/// The recipe for weights that come with none: squashed to the trained size, unless the notes say more.
+void chooseBareRecipe(const CheckpointSource& source, Model& model);
 
-/// The recipe from transformers' image processor, or else that of the published model of this `type`, with a warning.
+/// Applies the user's crop and normalisation to the recipe that a reader has chosen, and suits it to grey levels.
+void finishRecipe(const CheckpointSource& source, Model& model);
+
+/// The recipe from transformers' image processor, or else with the sizes of the published model of this `type`.
 /// `stated` is the config's input size, if there is a config. Unless the model `runsAtAnySize`, the trained size
 /// overrules the processor's.
 void chooseTransformersRecipe(const CheckpointSource& source, const std::string& type, std::optional<Size> stated,

@@ -23,7 +23,6 @@ void readMaeDecoder(Weights& weights, const Config& config, float epsilon, Model
     const Matrix maskToken = weights.matrix("decoder.mask_token", {1, 1, shape.width}, shape.width);
     Embedding& embedding = transformer.embedding;
     embedding.trainedGrid = model.embedding.trainedGrid;
-    embedding.gridIsAssumed = model.embedding.gridIsAssumed;
     const int patches = embedding.trainedGrid.count();
     const Matrix positions = weights.matrix("decoder.decoder_pos_embed", {1, 1 + patches, shape.width}, shape.width);
     if (weights.isReading()) {

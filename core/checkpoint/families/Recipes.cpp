@@ -97,6 +97,8 @@ void readResizeAndCrop(const Config& settings, const ProcessorDefaults& defaults
 {
     Config size = settings["size"];
     recipe.fit = size.isObject() || size.isList() || (!size && !defaults.crops) ? Fit::Squash : defaults.fit;
+    if (size.isNumber() && settings["default_to_square"])
+        recipe.fit = settings["default_to_square"].flag(true) ? Fit::Squash : Fit::Cover;
     if (size.isObject() && !size["height"]) {
         if (!size["shortest_edge"] || size["longest_edge"])
             size.refuse("must give a height and a width, or only a shortest_edge");
@@ -163,6 +165,11 @@ Recipe transformersRecipe(const Config& settings, const std::string& modelType, 
         recipe.deviation[i] = float(recipe.deviation[i] / range);
     }
     return recipe;
+}
+
+bool cropsCentre(const Config& settings, const std::string& modelType)
+{
+    return settings["do_center_crop"].flag(processorDefaults(settings, modelType).crops);
 }
 
 Recipe timmRecipe(const Config& settings, bool isDeit)

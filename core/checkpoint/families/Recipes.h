@@ -11,6 +11,8 @@ Config readProcessor(const std::vector<std::filesystem::path>& files);
 /// From those settings. Without any, it is the recipe that the family was published with.
 Recipe transformersRecipe(const Config& settings, const std::string& modelType, Size trainedSize);
 
+bool cropsCentre(const Config& settings, const std::string& modelType);
+
 /// From timm's `pretrained_cfg`.
 Recipe timmRecipe(const Config& settings, bool isDeit);
 

@@ -23,11 +23,6 @@ TimmArchitecture configuredArchitecture(const Config& config)
         if (arguments[part] && arguments[part].text() != "layernorm" && arguments[part].text() != "attn")
             refuseArchitecture(config, name + " with " + part + " = " + arguments[part].text());
     }
-    // timm's class for DINOv3 has other kinds of rotary positions too.
-    for (const Config& argument : arguments.isObject() ? arguments.members() : std::vector<Config>()) {
-        if (mentions(argument.key(), "rope_") && argument.key() != "rope_temperature")
-            refuseArchitecture(config, name + " with its own " + argument.key());
-    }
     if (arguments["norm_layer"])
         architecture.epsilon = TimmArchitecture().epsilon;
     architecture.heads = arguments["num_heads"].integer(architecture.heads, 1, 1024);
@@ -38,8 +33,14 @@ TimmArchitecture configuredArchitecture(const Config& config)
     return architecture;
 }
 
-TimmArchitecture inferredArchitecture(const Weights& weights)
+TimmArchitecture inferredArchitecture(const Weights& weights, const Notes& notes)
 {
+    // A script may have changed the patch, and chooseHeads weighs the name's heads against the other notes.
+    if (std::optional<TimmArchitecture> noted = notes.architecture;
+        noted && noted->isClip == weights.hasPrefix("norm_pre.")) {
+        noted->heads = noted->patchSize = 0;
+        return *noted;
+    }
     TimmArchitecture architecture{.family = "ViT"};
     if (weights.hasPrefix("patch_embed.backbone."))
         architecture.family = "ViT hybrid";
@@ -57,9 +58,8 @@ class TimmReader {
 public:
     TimmReader(Weights& weights, const CheckpointSource& source)
         : m_weights(weights), m_source(source), m_config(source.config), m_arguments(m_config["model_args"]),
-          m_architecture(m_config ? configuredArchitecture(m_config) : inferredArchitecture(weights))
+          m_architecture(m_config ? configuredArchitecture(m_config) : inferredArchitecture(weights, source.notes))
     {
-        m_model.activation = m_architecture.activation;
         m_model.shape.family = m_architecture.family;
     }
 
@@ -122,6 +122,10 @@ private:
             stated = m_arguments["img_size"].size(m_model.recipe.inputSize);
             if (!m_arguments["dynamic_img_size"].flag(false))
                 m_model.recipe.inputSize = *stated;
+            const Size size = m_model.recipe.inputSize;
+            if (const int side = m_model.shape.patchSize;
+                m_arguments["dynamic_img_pad"].flag(false) && (size.width % side != 0 || size.height % side != 0))
+                m_arguments["dynamic_img_pad"].refuse("must be false where the input is no multiple of the patch");
         }
 
         if (m_architecture.isRotary) {
@@ -134,8 +138,8 @@ private:
 
         // timm's table has rows for all of the prefix tokens or for none. Meta's has none for the registers.
         const int usual = prefix.count() - (hasMetasRegisters ? prefix.registers : 0);
-        const int extra =
-            chooseGrid(m_weights, "pos_embed", m_weights.dimension("pos_embed", 3, 1), {usual, 0}, stated, m_model);
+        const int extra = chooseGrid(m_weights, m_source, "pos_embed", m_weights.dimension("pos_embed", 3, 1),
+                                     {usual, 0}, stated, m_model);
         const auto positioned = extra == 0          ? PositionedTokens::Patches
                                 : hasMetasRegisters ? PositionedTokens::AllButRegisters
                                                     : PositionedTokens::All;
@@ -145,7 +149,7 @@ private:
         m_weights.ignore("mask_token");
 
         if (!stated)
-            assumeRecipe(m_source, m_model);
+            chooseBareRecipe(m_source, m_model);
         else if (!hasTrainedGrid(m_model, *stated))
             overruleInputSize(m_config.file(), *stated, m_model);
     }
@@ -155,31 +159,30 @@ private:
         ModelShape& shape = m_model.shape;
         shape.layers = m_weights.countNumbered("blocks.");
         shape.mlpSize = m_weights.dimension("blocks.0.mlp.fc2.weight", 2, 1);
+        const bool splitsQkv = m_source.notes.origin != Origin::Known;
         const bool splitsGate = m_weights.has("blocks.0.mlp.fc1_g.weight");
         shape.gatedMlp = splitsGate || m_weights.dimension("blocks.0.mlp.fc1.weight", 2, 0) == 2 * shape.mlpSize;
         m_disagreements.compare("width", m_architecture.width, shape.width);
         m_disagreements.compare("number of layers", m_architecture.layers, shape.layers);
-        chooseHeads(m_source, m_architecture.heads, m_architecture.width, m_model);
+        chooseHeads(m_source, m_architecture.heads, m_model);
         if (m_architecture.isRotary)
             makeRotary(m_weights, m_arguments["rope_temperature"].number(100, 1, 1e9), m_model);
-        if (shape.gatedMlp && !m_arguments["act_layer"])
-            m_model.activation = Activation::Silu;
-        if (!m_config && m_architecture.isClip) {
-            warn("The weights look like a CLIP tower's, and do not say which GELU they use. The exact one was used, "
-                 "not OpenAI's quick one.");
-        }
+        chooseActivation(m_source,
+                         shape.gatedMlp && !m_arguments["act_layer"] ? Activation::Silu : m_architecture.activation,
+                         m_config || m_source.notes.architecture || !m_architecture.isClip, m_model);
 
         readBlocks(m_weights,
                    {.blocks = "blocks.",
                     .attentionNorm = "norm1",
-                    .qkv = {"attn.qkv"},
+                    .qkv = splitsQkv ? std::vector<std::string>{"attn.query", "attn.key", "attn.value"}
+                                     : std::vector<std::string>{"attn.qkv"},
                     .projection = "attn.proj",
                     .attentionScale = m_weights.has("blocks.0.ls1.gamma") ? "ls1.gamma" : "",
                     .mlpNorm = "norm2",
                     .widen = splitsGate ? "mlp.fc1_x" : "mlp.fc1",
                     .narrow = "mlp.fc2",
                     .mlpScale = "ls2.gamma",
-                    .qkvBias = m_weights.has("blocks.0.attn.qkv.bias"),
+                    .qkvBias = m_weights.has(splitsQkv ? "blocks.0.attn.query.bias" : "blocks.0.attn.qkv.bias"),
                     .otherBiases = m_weights.has("blocks.0.attn.proj.bias"),
                     .gate = splitsGate ? "mlp.fc1_g" : "",
                     .qkvBiases = m_weights.has("blocks.0.attn.q_bias")
@@ -194,24 +197,25 @@ private:
                                                                 {"avg", Pooling::Mean},
                                                                 {"max", Pooling::Max},
                                                                 {"avgmax", Pooling::MeanAndMax}};
-        const std::string stated = m_arguments["global_pool"].text(m_config["global_pool"].text());
+        const std::string stated =
+            m_arguments["global_pool"].text(m_config["global_pool"].text(m_config ? "" : m_source.notes.pooling));
         if (!stated.empty() && !poolings.contains(stated)) {
-            refuseCheckpoint(m_config.file(), "The pooling " + inQuotes(stated) + " is not supported for this model.",
+            refuseCheckpoint(m_config ? m_config.file() : m_source.file,
+                             "The pooling " + inQuotes(stated) + " is not supported for this model.",
                              "Use a model that reads a class token, or pools by avg, max, avgmax or map.");
         }
 
         // Unless it is told otherwise, timm puts the last norm after the pooling just where it pools the patches.
         const bool statesPatches = !stated.empty() && stated != "token";
-        const bool normIsNoSign =
-            m_arguments["fc_norm"] || m_architecture.poolsPatches || !m_arguments["final_norm"].flag(true);
+        const bool normIsNoSign = m_arguments["fc_norm"] || (!m_config && !stated.empty()) ||
+                                  m_architecture.poolsPatches || !m_arguments["final_norm"].flag(true);
         const bool pools = !m_model.shape.prefix.classToken ||
                            (normIsNoSign ? statesPatches || (stated.empty() && m_architecture.poolsPatches)
                                          : m_weights.hasPrefix("fc_norm."));
         const std::string name = !pools ? "token" : statesPatches ? stated : "avg";
-        if (!stated.empty() && name != stated)
+        if (m_config && !stated.empty() && name != stated)
             m_disagreements.add("pooling", stated, name);
-        else if (pools && stated.empty() && !m_architecture.poolsPatches && m_weights.has("head.weight"))
-            warn("The weights do not say how the patches are pooled for the head. Their mean was used.");
+        m_knowsPooling = !pools || !stated.empty() || m_architecture.poolsPatches;
         return poolings.at(name);
     }
 
@@ -222,21 +226,35 @@ private:
             readAttentionPool(m_weights, m_architecture.epsilon, m_model);
         else
             readout.pooling = choosePooling();
-        readout.firstPooledToken = m_arguments["pool_include_prefix"].flag(false) ? 0 : m_model.shape.prefix.count();
+        // The class that builds DINOv3 gives its pooling head every token, and the exact GELU whatever the blocks have.
+        const bool poolsAsDinov3 =
+            m_architecture.isRotary && readout.attentionPool && !m_source.options.guessesAsBefore;
+        if (poolsAsDinov3) {
+            readout.attentionPool->activation = Activation::Gelu;
+            if (const Config heads = m_arguments["attn_pool_num_heads"];
+                heads && heads.integer(0, 1, 1024) != m_model.shape.heads)
+                heads.refuse("must be the blocks' number of heads");
+        }
+        readout.firstPooledToken =
+            m_arguments["pool_include_prefix"].flag(poolsAsDinov3) ? 0 : m_model.shape.prefix.count();
         m_model.shape.readsMean = readout.pooling != Pooling::ClassToken;
         readout.pooledNorm = optionalNorm("fc_norm", false);
-        readout.tokenNorm = optionalNorm("norm", !readout.pooledNorm && m_arguments["final_norm"].flag(true));
+        readout.tokenNorm = optionalNorm(
+            "norm",
+            !readout.pooledNorm && m_arguments["final_norm"].flag(m_arguments["use_post_transformer_norm"].flag(true)));
     }
 
     void readClassifier()
     {
         const int classes = m_config["num_classes"].integer(0, 0, 1 << 20);
-        // Until a CLIP tower is fine-tuned, its "head" projects into the space shared with text, and names no classes.
+        // Until a CLIP tower is fine-tuned, its "head" projects into the space shared with text, with no bias.
         const std::string tag = m_config["pretrained_cfg"]["tag"].text();
+        const bool isUnbiased = !m_weights.has("head.bias") || m_weights.isZero("head.bias");
         if (m_architecture.isClip && classes >= 512 && classes % 128 == 0 && !tag.empty() && !mentions(tag, "ft_") &&
-            !m_config["label_names"])
+            !m_config["label_names"] &&
+            (m_source.options.guessesAsBefore || (isUnbiased && !m_arguments["num_classes"])))
             return m_weights.ignore("head.");
-        readHead(m_weights, m_model);
+        readHead(m_weights, m_source, m_model, m_knowsPooling);
         if (classes > 0)
             warnOfMissingHead(m_source, m_model);
     }
@@ -250,18 +268,13 @@ private:
         return norm;
     }
 
-    void warn(const std::string& cause)
-    {
-        m_model.warnings.push_back(
-            {pathText(m_source.file), cause, "To settle it, put timm's config.json for the model beside them."});
-    }
-
     Weights& m_weights;
     const CheckpointSource& m_source;
     const Config& m_config;
     Config m_arguments;
     TimmArchitecture m_architecture;
     Disagreements m_disagreements;
+    bool m_knowsPooling = true;
     Model m_model;
 };
 
@@ -270,6 +283,17 @@ private:
 void requireTimmArchitecture(const Config& config)
 {
     configuredArchitecture(config);
+}
+
+StatedSizes sizesStatedByTimm(const Config& config)
+{
+    // timm saves the name that the model was built from whatever arguments changed it, but its true width.
+    const TimmArchitecture architecture = configuredArchitecture(config);
+    const Config arguments = config["model_args"];
+    const int width =
+        arguments["embed_dim"] ? architecture.width : config["num_features"].integer(architecture.width, 1, 1 << 20);
+    const bool isAsNamed = !arguments["embed_dim"] && width == architecture.width;
+    return {width, isAsNamed || arguments["depth"] ? architecture.layers : 0};
 }
 
 Model readTimm(Weights& weights, const CheckpointSource& source)

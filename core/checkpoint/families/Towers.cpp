@@ -16,26 +16,22 @@ constexpr const char* textTokens = "text.embeddings.token_embedding.weight";
 constexpr int siglip2Vocabulary = 256'000;
 constexpr int clipEndToken = 49'407;
 
-/// The settings of the "vision" or the "text" tower. In old files, those that end in _dict win.
-Config towerConfig(const Config& config, const std::string& tower)
-{
-    if (config["model_type"].text().ends_with("_model"))
-        return config;
-    const Config older = config[tower + "_config_dict"];
-    return older ? older : config[tower + "_config"];
-}
-
 /// Reads the blocks under `prefix`, in a model whose width is set, and returns the norms' epsilon.
-float readTowerBlocks(Weights& weights, const std::string& prefix, const Config& config, bool isClip, Model& model)
+float readTowerBlocks(Weights& weights, const CheckpointSource& source, const std::string& prefix, const Config& config,
+                      bool isClip, Model& model)
 {
-    model.activation = activationNamed(config["hidden_act"], isClip ? Activation::QuickGelu : Activation::GeluTanh);
+    chooseActivation(source,
+                     activationNamed(config["hidden_act"], isClip ? Activation::QuickGelu : Activation::GeluTanh),
+                     !isClip || source.config, model);
     model.shape.layers = weights.countNumbered(prefix);
     model.shape.mlpSize = weights.dimension(prefix + "0.mlp.fc2.weight", 2, 1);
     const auto epsilon = float(config["layer_norm_eps"].number(isClip ? 1e-5 : 1e-6, 1e-30, 1));
     readBlocks(weights,
                {.blocks = prefix,
                 .attentionNorm = "layer_norm1",
-                .qkv = {"self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"},
+                .qkv = weights.has(prefix + "0.self_attn.qkv.weight")
+                           ? std::vector<std::string>{"self_attn.qkv"}
+                           : std::vector<std::string>{"self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"},
                 .projection = "self_attn.out_proj",
                 .mlpNorm = "layer_norm2",
                 .widen = "mlp.fc1",
@@ -56,21 +52,21 @@ public:
     {
         m_model.shape.family = m_isClip ? "CLIP" : "SigLIP";
         readEmbedding();
-        m_epsilon = readTowerBlocks(m_weights, "layers.", m_config, m_isClip, m_model);
+        m_epsilon = readTowerBlocks(m_weights, m_source, "layers.", m_config, m_isClip, m_model);
         followTransformersConfig(m_source, m_config, {}, m_disagreements, m_model);
         if (m_isClip)
             m_model.embedding.norm = norm("pre_layrnorm");
         readPooling();
         readWordSpace();
-        readHead(m_weights, m_model);
+        readHead(m_weights, m_source, m_model);
         if (m_source.isClassifier)
             warnOfMissingHead(m_source, m_model);
-        if (m_isClip && !m_source.config) {
-            m_model.warnings.push_back({pathText(m_source.file),
-                                        "The weights do not say which GELU they use. OpenAI's quick one was used.",
-                                        "To settle it, put the model's config.json beside them."});
-        }
-        chooseTransformersRecipe(m_source, m_isClip ? "clip" : "siglip", m_statedSize, false, m_model);
+        if (m_source.notes.origin != Origin::Known && !m_source.processor)
+            chooseBareRecipe(m_source, m_model);
+        else
+            chooseTransformersRecipe(m_source, m_isClip ? "clip" : "siglip", m_statedSize, false, m_model);
+        if (m_source.notes.origin != Origin::Known) // OpenCLIP crops with torchvision, as timm does.
+            m_model.recipe.library = Library::Timm;
         m_disagreements.report(m_source.config, m_model);
         return std::move(m_model);
     }
@@ -90,7 +86,8 @@ private:
         if (m_source.config)
             m_statedSize = m_config["image_size"].size({224, 224});
         const std::string positions = "embeddings.position_embedding.weight";
-        chooseGrid(m_weights, positions, m_weights.dimension(positions, 2, 0), {int(m_isClip)}, m_statedSize, m_model);
+        chooseGrid(m_weights, m_source, positions, m_weights.dimension(positions, 2, 0), {int(m_isClip)}, m_statedSize,
+                   m_model);
         shape.prefix.classToken = m_isClip;
         readTokens(m_weights, {.classToken = "embeddings.cls_token", .positions = positions, .hasBatchAxis = false},
                    m_model);
@@ -157,6 +154,14 @@ private:
 
 } // namespace
 
+Config towerConfig(const Config& config, const std::string& tower)
+{
+    if (config["model_type"].text().ends_with("_model"))
+        return config;
+    const Config older = config[tower + "_config_dict"];
+    return older ? older : config[tower + "_config"];
+}
+
 bool isTowerType(const std::string& type)
 {
     return type == "clip" || type == "clip_vision_model" || type == "siglip" || type == "siglip_vision_model";
@@ -174,6 +179,11 @@ TextEncoder readTextEncoder(Weights& weights, const CheckpointSource& source)
     TextEncoder encoder;
     ModelShape& shape = encoder.transformer.shape;
     shape.width = weights.dimension(textTokens, 2, 1);
+    if (!source.config && !source.options.guessesAsBefore) {
+        refuseCheckpoint(source.file,
+                         "The weights do not say how many heads the text encoder has, so it cannot read words.",
+                         "Put the model's config.json or open_clip_config.json beside them.");
+    }
     const int usualHeads = !source.config ? std::max(1, shape.width / 64) : isClip ? 8 : 12;
     shape.heads = config["num_attention_heads"].integer(usualHeads, 1, widestConfiguredLayer);
     if (shape.width % shape.heads != 0)
@@ -186,7 +196,7 @@ TextEncoder readTextEncoder(Weights& weights, const CheckpointSource& source)
     weights.ignore("text.embeddings.position_ids");
     shape.parameters.embedding = weights.takeParameterCount();
 
-    const float epsilon = readTowerBlocks(weights, "text.layers.", config, isClip, encoder.transformer);
+    const float epsilon = readTowerBlocks(weights, source, "text.layers.", config, isClip, encoder.transformer);
     encoder.norm = weights.norm("text.final_layer_norm", shape.width, epsilon);
     const std::string projection = isClip ? "text_projection" : "text.head";
     encoder.projection =
@@ -194,9 +204,10 @@ TextEncoder readTextEncoder(Weights& weights, const CheckpointSource& source)
     shape.parameters.head = weights.takeParameterCount();
 
     if (isClip) {
-        // Old configs say 2, by a mistake that the library knows of.
+        // Old configs say 2, by a mistake that the library knows of. It then reads the token with the highest id.
         const int stated = config["eos_token_id"].integer(2, 0, 1 << 30);
         encoder.endToken = stated == 2 ? std::min(clipEndToken, encoder.vocabulary - 1) : stated;
+        encoder.readsHighestToken = stated == 2;
     }
     return encoder;
 }

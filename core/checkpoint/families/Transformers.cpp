@@ -74,7 +74,7 @@ private:
             m_disagreements.compare("number of registers", m_config["num_register_tokens"].integer(4, 0, 1024),
                                     shape.prefix.registers);
         const std::string positions = "embeddings.position_embeddings";
-        chooseGrid(m_weights, positions, m_weights.dimension(positions, 3, 1),
+        chooseGrid(m_weights, m_source, positions, m_weights.dimension(positions, 3, 1),
                    {shape.prefix.count() - shape.prefix.registers}, m_statedSize, m_model);
         m_model.embedding.antialiasPositions = m_type == "dinov2_with_registers";
         readTokens(m_weights,
@@ -94,8 +94,9 @@ private:
         if (!isDinov2())
             m_disagreements.compare("MLP's size", stated("intermediate_size", 3072), shape.mlpSize);
 
-        m_model.activation =
-            shape.gatedMlp ? Activation::Silu : activationNamed(m_config["hidden_act"], Activation::Gelu);
+        chooseActivation(m_source,
+                         shape.gatedMlp ? Activation::Silu : activationNamed(m_config["hidden_act"], Activation::Gelu),
+                         true, m_model);
         const auto epsilon =
             float(m_config["layer_norm_eps"].number(isDinov2() || m_type == "vit_msn" ? 1e-6 : 1e-12, 1e-30, 1));
         readBlocks(m_weights,
@@ -119,8 +120,8 @@ private:
     void readClassifier()
     {
         m_model.readout.firstPooledToken = m_model.shape.prefix.count();
-        readHead(m_weights, m_model);
-        m_weights.ignore("pooler."); // Left over from pre-training.
+        readHead(m_weights, m_source, m_model);
+        m_weights.ignore("pooler."); // Unless the head reads it, it is left over from pre-training.
         if (m_source.isClassifier)
             warnOfMissingHead(m_source, m_model);
     }
@@ -128,7 +129,7 @@ private:
     void chooseRecipe()
     {
         if (!m_config && !m_source.processor)
-            return assumeRecipe(m_source, m_model);
+            return chooseBareRecipe(m_source, m_model);
         // Only DINOv2 is meant to run at another size than that of its positions.
         chooseTransformersRecipe(m_source, m_type, m_statedSize, isDinov2(), m_model);
     }
@@ -152,6 +153,14 @@ void requireTransformersArchitecture(const Config& config)
         "vit", "vit_mae", "vit_msn", "deit", "dinov2", "dinov2_with_registers", "dinov3_vit"};
     if (!types.contains(type) && !isTowerType(type))
         refuseArchitecture(config, type);
+}
+
+StatedSizes sizesStatedByTransformers(const Config& config)
+{
+    const std::string type = config["model_type"].text();
+    const Config sizes = isTowerType(type) ? towerConfig(config, "vision") : config;
+    return {sizes["hidden_size"].integer(type == "dinov3_vit" ? 384 : 768, 1, widestConfiguredLayer),
+            sizes["num_hidden_layers"].integer(12, 1, widestConfiguredLayer)};
 }
 
 Model readTransformers(Weights& weights, const CheckpointSource& source)

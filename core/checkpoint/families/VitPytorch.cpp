@@ -46,12 +46,6 @@ void readLinearPatchEmbedding(Weights& weights, Model& model)
     shape.width = weights.dimension(projection + ".weight", 2, 0);
     const int values = weights.dimension(projection + ".weight", 2, 1);
     inferPatch(weights, values, shape);
-    if (shape.channels == 1) { // Four channels, or some oblong colour patches, give a square number too.
-        model.warnings.push_back({pathText(weights.file()),
-                                  "The weights say only that a patch has " + std::to_string(values) +
-                                      " values. It was taken to be a square of grey levels.",
-                                  "A model of other patches is not supported."});
-    }
 
     const Matrix weight = weights.matrix(projection + ".weight", {shape.width, values}, values);
     const Vector bias = weights.vector(projection + ".bias", shape.width);
@@ -90,7 +84,8 @@ void readVitPytorchBlocks(Weights& weights, const CheckpointSource& source, Mode
         shape.joinedWidth = joined == shape.width ? 0 : joined;
     }
     // Only one head as wide as the model goes without the output projection.
-    chooseHeads(source, projects ? 0 : 1, 0, model);
+    chooseHeads(source, projects ? 0 : 1, model);
+    chooseActivation(source, Activation::Gelu, true, model);
     readBlocks(weights, names, torchEpsilon, model);
 }
 
@@ -113,24 +108,18 @@ Model readVitPytorch(Weights& weights, const CheckpointSource& source)
     const bool hasBatchAxis = weights.shape("pos_embedding").size() != 2;
     shape.prefix.classToken = weights.has("cls_token");
     const int rows = hasBatchAxis ? weights.dimension("pos_embedding", 3, 1) : weights.dimension("pos_embedding", 2, 0);
-    chooseGrid(weights, "pos_embedding", rows, {shape.prefix.count()}, std::nullopt, model);
+    chooseGrid(weights, source, "pos_embedding", rows, {shape.prefix.count()}, std::nullopt, model);
     readTokens(weights, {.classToken = "cls_token", .positions = "pos_embedding", .hasBatchAxis = hasBatchAxis}, model);
     readVitPytorchBlocks(weights, source, model);
 
     if (weights.hasPrefix("transformer.norm."))
         model.readout.tokenNorm = weights.norm("transformer.norm", shape.width, torchEpsilon);
     shape.parameters.norms += weights.takeParameterCount();
-    shape.readsMean = !shape.prefix.classToken;
+    shape.readsMean = !shape.prefix.classToken || source.notes.pooling == "avg";
     model.readout.pooling = shape.readsMean ? Pooling::Mean : Pooling::ClassToken;
-    model.readout.firstPooledToken = shape.prefix.count();
-    readHead(weights, model);
-    if (hasBatchAxis && shape.prefix.classToken && shape.classes > 0) {
-        model.warnings.push_back({pathText(source.file),
-                                  "The weights do not say whether the head reads the class token or the tokens' mean. "
-                                  "It was given the class token.",
-                                  "If it was trained with pool='mean', trust the attention but not the predictions."});
-    }
-    assumeRecipe(source, model);
+    model.readout.firstPooledToken = shape.readsMean ? 0 : shape.prefix.count();
+    readHead(weights, source, model, !hasBatchAxis || !shape.prefix.classToken || !source.notes.pooling.empty());
+    chooseBareRecipe(source, model);
     return model;
 }
 

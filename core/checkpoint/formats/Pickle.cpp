@@ -2,6 +2,7 @@
 
 #include "core/checkpoint/formats/CheckpointFile.h"
 
+#include <bit>
 #include <map>
 
 // A pickle is a program for a stack machine. These are the opcodes of protocols 2 to 5 that Python's pickler writes.
@@ -38,7 +39,7 @@ private:
     {
         switch (opcode) {
         case 'N': push({}); break;                                             // NONE
-        case 'G': pushSkipped(8); break;                                       // BINFLOAT
+        case 'G': pushFloat(); break;                                          // BINFLOAT
         case 'C': pushSkipped(number(1)); break;                               // SHORT_BINBYTES
         case 'B': pushSkipped(number(4)); break;                               // BINBYTES
         case 0x96: pushSkipped(number(8)); break;                              // BYTEARRAY8
@@ -104,7 +105,7 @@ private:
             push({Kind::Call, 0, {}, popMany(2)});
             break;
         case 'Q': push({Kind::Persistent, 0, {}, popMany(1)}); break; // BINPERSID
-        case 'b': pop(); break;                                       // BUILD: an object's attributes are dropped
+        case 'b': setState(); break;                                  // BUILD
         default: return false;
         }
         return true;
@@ -160,6 +161,21 @@ private:
     {
         take(size);
         push({});
+    }
+
+    void pushFloat()
+    {
+        std::uint64_t bits = 0;
+        for (const unsigned char byte : take(8))
+            bits = bits << 8 | byte;
+        push({.kind = Kind::Float, .real = std::bit_cast<double>(bits)});
+    }
+
+    void setState()
+    {
+        const PickleValue* state = pop();
+        if (PickleValue& object = *top(); object.kind == Kind::Call && state->kind == Kind::Dictionary)
+            object.state = state;
     }
 
     void pushInteger(std::size_t size, bool isSigned)
@@ -236,6 +252,17 @@ private:
 };
 
 } // namespace
+
+const PickleValue* PickleValue::find(std::string_view name) const
+{
+    if (kind != Kind::Dictionary)
+        return state ? state->find(name) : nullptr;
+    for (std::size_t i = 0; i < items.size(); i += 2) {
+        if (items[i]->kind == Kind::Text && items[i]->text == name)
+            return items[i + 1];
+    }
+    return nullptr;
+}
 
 Pickle::Pickle(std::string_view bytes, const std::filesystem::path& file)
 {

@@ -14,8 +14,9 @@ inline constexpr std::size_t maximumPickleBytes = std::size_t(16) << 20;
 /// One value of a Python pickle. A call is only written down: nothing is ever imported or run.
 struct PickleValue {
     enum class Kind {
-        Other, ///< None, a float or raw bytes: nothing that describes a tensor.
+        Other, ///< None or raw bytes.
         Integer,
+        Float,
         Text,
         Sequence,   ///< A tuple, list or set of `items`.
         Dictionary, ///< `items` holds key, value, key, value ...
@@ -28,6 +29,16 @@ struct PickleValue {
     std::int64_t integer = 0;
     std::string text;
     std::vector<PickleValue*> items;
+    double real = 0;
+    const PickleValue* state = nullptr; ///< The attributes of the object that a Call makes.
+
+    /// The entry of a dictionary or the attribute of an object that has this name, or null.
+    const PickleValue* find(std::string_view name) const;
+    /// "module.name" for a Call, and otherwise empty.
+    std::string_view calledName() const
+    {
+        return kind == Kind::Call ? std::string_view(items[0]->text) : std::string_view();
+    }
 };
 
 /// The values of one pickle, which may share each other and form cycles.

@@ -1,6 +1,7 @@
 #include "core/checkpoint/formats/TorchFile.h"
 
 #include "core/checkpoint/formats/Pickle.h"
+#include "core/checkpoint/formats/PickledNotes.h"
 #include "core/checkpoint/formats/ZipArchive.h"
 
 #include <algorithm>
@@ -29,17 +30,20 @@ public:
 
     explicit StateDictReader(std::filesystem::path file) : m_file(std::move(file)) {}
 
-    StoredTensors read(const PickleValue& root, const FindStorage& findStorage) const
+    WeightFile read(const PickleValue& root, const FindStorage& findStorage) const
     {
-        requireDictionary(root);
-        Found found;
-        collect(root, "", 0, findStorage, found);
-        const auto isWeight = [](const auto& entry) { return entry.first.ends_with("weight"); };
-        if (found.object != nullptr && std::none_of(found.tensors.begin(), found.tensors.end(), isWeight))
-            requireDictionary(*found.object);
-        if (found.tensors.empty())
-            refuseCheckpoint(m_file, "The file holds no dictionary of tensors.", saveStateDict);
-        return std::move(found.tensors);
+        Found found{findStorage};
+        collect(root, "", 0, found);
+        if (found.file.tensors.empty()) {
+            refuseCheckpoint(m_file,
+                             root.kind == Kind::Call
+                                 ? "The file holds the Python object " + inQuotes(root.calledName()) +
+                                       ", which is neither a model nor a state dictionary."
+                                 : "The file holds no dictionary of tensors.",
+                             saveStateDict);
+        }
+        found.file.notes = notesOfPickle(root, m_file);
+        return std::move(found.file);
     }
 
     /// The key and the element type in ("storage", type, key, device, count).
@@ -65,61 +69,85 @@ public:
         return value;
     }
 
-    /// Refuses a pickled model or other object.
-    void requireDictionary(const PickleValue& value) const
-    {
-        if (value.kind == Kind::Call) {
-            refuseCheckpoint(m_file,
-                             "The file holds the Python object " + inQuotes(calledName(value)) +
-                                 ", not a state dictionary, and loading that would run its code.",
-                             saveStateDict);
-        }
-        if (value.kind != Kind::Dictionary)
-            refuseCheckpoint(m_file, "The file holds no dictionary of tensors.", saveStateDict);
-    }
-
 private:
-    static std::string_view calledName(const PickleValue& value)
-    {
-        return value.kind == Kind::Call ? std::string_view(value.items[0]->text) : std::string_view();
-    }
-
     struct Found {
-        StoredTensors tensors;
-        std::set<const PickleValue*> dictionaries;
-        const PickleValue* object = nullptr; ///< One that has a model's place.
+        const FindStorage& findStorage;
+        WeightFile file;
+        std::set<const PickleValue*> seen;
     };
 
-    /// Training scripts nest dictionaries, whose keys are joined here with dots. An optimiser's state is passed over.
-    void collect(const PickleValue& dictionary, const std::string& prefix, int depth, const FindStorage& findStorage,
-                 Found& found) const
+    /// Training scripts nest dictionaries and models, whose keys are joined here with dots.
+    void collect(const PickleValue& value, const std::string& prefix, int depth, Found& found) const
     {
-        constexpr int deepest = 4;
-        constexpr std::size_t mostEntries = 50'000;
-        if (depth > deepest || !found.dictionaries.insert(&dictionary).second)
+        constexpr int deepestDictionary = 4;
+        constexpr int deepestModule = 24;
+        if (!found.seen.insert(&value).second)
             return;
-        for (std::size_t i = 0; i < dictionary.items.size(); i += 2) {
-            if (dictionary.items[i]->kind != Kind::Text)
+        if (value.kind == Kind::Dictionary && depth <= deepestDictionary)
+            collectEntries(&value, prefix, depth, found);
+        else if (value.state && depth <= deepestModule && value.find("_modules"))
+            collectModule(value, prefix, depth, found);
+    }
+
+    /// An optimiser's state is passed over.
+    void collectEntries(const PickleValue* dictionary, const std::string& prefix, int depth, Found& found) const
+    {
+        constexpr std::size_t mostEntries = 50'000;
+        for (std::size_t i = 0; dictionary && dictionary->kind == Kind::Dictionary && i < dictionary->items.size();
+             i += 2) {
+            if (dictionary->items[i]->kind != Kind::Text)
                 continue;
-            const std::string& key = dictionary.items[i]->text;
-            const PickleValue* value = dictionary.items[i + 1];
-            if (calledName(*value).starts_with("torch._utils._rebuild_parameter"))
+            const std::string& key = dictionary->items[i]->text;
+            const PickleValue* value = dictionary->items[i + 1];
+            if (value->calledName().starts_with("torch._utils._rebuild_parameter"))
                 value = &item(*value->items[1], 0, Kind::Call);
-            if (calledName(*value).starts_with("torch._utils._rebuild_qtensor"))
+            if (value->calledName().starts_with("torch._utils._rebuild_qtensor"))
                 refuseCheckpoint(m_file, "The weights are quantised.", "Use the model's floating-point weights.");
-            if (calledName(*value) == "torch._utils._rebuild_tensor_v2") {
-                const std::string name = prefix + text(dictionary, i);
-                found.tensors[name] = readTensor(name, *value->items[1], findStorage);
-            } else if (value->kind == Kind::Dictionary && key.size() <= 256 && !key.starts_with("optimizer")) {
-                collect(*value, prefix + key + ".", depth + 1, findStorage, found);
-            } else if (value->kind == Kind::Call &&
-                       (key == "model" || key == "net" || key == "module" || key == "ema")) {
-                found.object = value;
+            if (value->calledName() == "torch._utils._rebuild_tensor_v2") {
+                const std::string name = prefix + text(*dictionary, i);
+                found.file.tensors[name] = readTensor(name, *value->items[1], found.findStorage);
+            } else if (key.size() <= 256 && !key.starts_with("optimizer")) {
+                collect(*value, prefix + key + ".", depth + 1, found);
             }
-            if (found.tensors.size() > mostEntries)
+            if (found.file.tensors.size() + found.file.modules.size() > mostEntries)
                 refuseCheckpoint(m_file, "The file has over " + std::to_string(mostEntries) + " tensors.",
                                  saveStateDict);
         }
+    }
+
+    /// A torch.nn.Module keeps its tensors and its children in three dictionaries, and its settings as attributes.
+    void collectModule(const PickleValue& module, const std::string& prefix, int depth, Found& found) const
+    {
+        const auto attribute = [&](std::initializer_list<const char*> names, Kind kind) {
+            static const PickleValue absent;
+            for (const char* name : names) {
+                if (const PickleValue* value = module.find(name); value && value->kind == kind)
+                    return value;
+            }
+            return &absent;
+        };
+        const std::string_view type = module.calledName();
+        const std::int64_t heads = attribute({"num_heads", "num_attention_heads", "heads"}, Kind::Integer)->integer;
+        found.file.modules[prefix] = {std::string(type.substr(type.rfind('.') + 1)) +
+                                          (attribute({"approximate"}, Kind::Text)->text == "tanh" ? "Tanh" : ""),
+                                      int(std::clamp<std::int64_t>(heads, 0, 4096)),
+                                      attribute({"global_pool", "pool"}, Kind::Text)->text.substr(0, 32)};
+        for (const char* part : {"_parameters", "_buffers", "_modules"})
+            collectEntries(module.find(part), prefix, depth, found);
+
+        StoredTensors& tensors = found.file.tensors;
+        if (const PickleValue* unsaved = module.find("_non_persistent_buffers_set");
+            unsaved && !unsaved->items.empty()) {
+            // The older protocols write a set as a call with a list.
+            const PickleValue& names = unsaved->kind == Kind::Call && !unsaved->items[1]->items.empty()
+                                           ? *unsaved->items[1]->items[0]
+                                           : *unsaved;
+            for (const PickleValue* name : names.items)
+                tensors.erase(prefix + name->text);
+        }
+        const double epsilon = attribute({"eps"}, Kind::Float)->real;
+        if (const auto weight = tensors.find(prefix + "weight"); weight != tensors.end() && epsilon > 0 && epsilon < 1)
+            weight->second.epsilon = float(epsilon);
     }
 
     const PickleValue& item(const PickleValue& parent, std::size_t index, Kind kind) const
@@ -192,9 +220,10 @@ private:
     std::filesystem::path m_file;
 };
 
-StoredTensors readZippedTorchFile(const std::filesystem::path& path)
+WeightFile readZippedTorchFile(const std::filesystem::path& path)
 {
-    const auto archive = std::make_shared<const ZipArchive>(path);
+    const auto archive = std::make_shared<ZipArchive>(path);
+    archive->enterTopFolder();
     if (archive->find("constants.pkl"))
         refuseCheckpoint(path, "This is a TorchScript program, not a state dictionary.", saveStateDict);
     const auto description = archive->find("data.pkl");
@@ -208,6 +237,10 @@ StoredTensors readZippedTorchFile(const std::filesystem::path& path)
         const auto entry = archive->find("data/" + key);
         if (!entry)
             return std::nullopt;
+        if (entry->isCompressed) {
+            refuseCheckpoint(path, "The archive is compressed, which torch.save never does.",
+                             "Load it in PyTorch and save it again.");
+        }
         return Storage{entry->size, [archive, entry = *entry](std::uint64_t offset, std::size_t count, void* bytes) {
                            archive->read(entry, offset, count, bytes);
                        }};
@@ -216,7 +249,7 @@ StoredTensors readZippedTorchFile(const std::filesystem::path& path)
 
 /// Five pickles (a signature, a version, the system, the object, the storages' keys), then each storage in that order,
 /// after its number of elements.
-StoredTensors readLegacyTorchFile(const CheckpointFile& source)
+WeightFile readLegacyTorchFile(const CheckpointFile& source)
 {
     const auto file = std::make_shared<const CheckpointFile>(source);
     const std::string head = file->start(maximumPickleBytes);
@@ -232,7 +265,6 @@ StoredTensors readLegacyTorchFile(const CheckpointFile& source)
     const auto keys = nextPickle();
 
     const StateDictReader reader(file->path());
-    reader.requireDictionary(object->root());
     std::map<std::string, std::string> types;
     for (const PickleValue& value : object->values()) {
         // Pickled classes are persistent values too, but have a different first word.
@@ -269,7 +301,7 @@ bool isTorchFile(const CheckpointFile& file)
            (start.starts_with('\x80') && start.find(legacySignature) != std::string::npos);
 }
 
-StoredTensors readTorchFile(const CheckpointFile& file)
+WeightFile readTorchFile(const CheckpointFile& file)
 {
     return file.start(4) == zipSignature ? readZippedTorchFile(file.path()) : readLegacyTorchFile(file);
 }

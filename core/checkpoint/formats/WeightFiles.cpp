@@ -1,20 +1,55 @@
 #include "core/checkpoint/formats/WeightFiles.h"
 
 #include "core/checkpoint/Config.h"
+#include "core/checkpoint/formats/NumpyArchive.h"
 #include "core/checkpoint/formats/Safetensors.h"
 #include "core/checkpoint/formats/TorchFile.h"
+#include "core/checkpoint/formats/ZipArchive.h"
 
 #include <algorithm>
+#include <array>
 
 namespace vitrine {
 namespace {
 
 namespace fs = std::filesystem;
 
-StoredTensors readWeightFile(const fs::path& path)
+struct ForeignFormat {
+    std::string_view ending;
+    std::string_view signature; ///< Empty where the format has none.
+    const char* model;
+    const char* remedy;
+};
+
+constexpr const char* saveFromSource =
+    "Save the model that it was exported from with torch.save(model.state_dict(), file) or save_pretrained().";
+constexpr const char* convertKeras =
+    "Convert it: transformers 4 loads its own Keras models with from_pretrained(folder, from_tf=True), and "
+    "save_pretrained() then writes a folder that Vitrine reads. Copy any other model's arrays into a ViT of timm.";
+constexpr std::array<ForeignFormat, 7> foreignFormats{{
+    {".onnx", "", "an ONNX model", saveFromSource},
+    {".h5", "\x89HDF", "a Keras model", convertKeras},
+    {".keras", "", "a Keras model", convertKeras},
+    {".pb", "", "a TensorFlow graph", convertKeras},
+    {".tflite", "", "a TensorFlow Lite model", saveFromSource},
+    {".gguf", "GGUF", "a GGUF model", saveFromSource},
+    {".msgpack", "", "a Flax model",
+     "Convert it in transformers 4, with from_pretrained(folder, from_flax=True) and save_pretrained()."},
+}};
+
+WeightFile readWeightFile(const fs::path& path)
 {
     const CheckpointFile file(path);
-    return isTorchFile(file) ? readTorchFile(file) : readSafetensors(file);
+    const std::string start = file.start(4);
+    for (const ForeignFormat& format : foreignFormats) {
+        if (pathText(path).ends_with(format.ending) || start == format.signature)
+            refuseCheckpoint(path, "This is " + std::string(format.model) + ", which is not supported.", format.remedy);
+    }
+    if (!isTorchFile(file))
+        return {readSafetensors(file)};
+    if (start.starts_with("PK") && ZipArchive(path).names().front().ends_with(".npy"))
+        return {readNumpyArchive(path)};
+    return readTorchFile(file);
 }
 
 fs::path shardPath(const fs::path& index, const std::string& name)
@@ -30,7 +65,7 @@ StoredTensors readShards(const fs::path& index)
 {
     StoredTensors tensors;
     for (const fs::path& shard : shardsOf(index)) {
-        StoredTensors part = readWeightFile(shard);
+        StoredTensors part = readWeightFile(shard).tensors;
         tensors.merge(part);
         if (!part.empty())
             refuseCheckpoint(shard, "The tensor " + inQuotes(part.begin()->first) + " is also in another shard.");
@@ -56,9 +91,15 @@ std::set<fs::path> shardsOf(const fs::path& index)
     return shards;
 }
 
-StoredTensors readWeightFiles(const fs::path& weights)
+bool hasForeignEnding(const std::string& name)
 {
-    return isShardIndex(weights) ? readShards(weights) : readWeightFile(weights);
+    return std::ranges::any_of(foreignFormats,
+                               [&](const ForeignFormat& format) { return name.ends_with(format.ending); });
+}
+
+WeightFile readWeightFiles(const fs::path& weights)
+{
+    return isShardIndex(weights) ? WeightFile{readShards(weights)} : readWeightFile(weights);
 }
 
 } // namespace vitrine

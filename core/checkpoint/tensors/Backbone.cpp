@@ -1,5 +1,6 @@
 #include "core/checkpoint/tensors/Backbone.h"
 
+#include "core/base/Error.h"
 #include "core/checkpoint/formats/CheckpointFile.h"
 
 #include <algorithm>
@@ -37,26 +38,84 @@ std::vector<ModelCopy> findCopies(const StoredTensors& tensors, const std::files
     return copies;
 }
 
-const ModelCopy& preferredCopy(const std::vector<ModelCopy>& copies)
+std::string keyOf(const ModelCopy& copy)
 {
-    // DINO's teacher is an average of its student. A teacher of another size is only what a student was distilled from.
+    return copy.scope.empty() ? "top" : copy.scope.substr(0, copy.scope.size() - 1);
+}
+
+/// The first of those whose root has the highest rank.
+const ModelCopy& bestCopy(const std::vector<ModelCopy>& copies, const std::function<int(const std::string&)>& rank)
+{
+    return *std::ranges::max_element(copies, {}, [&](const ModelCopy& copy) { return rank(copy.place.root); });
+}
+
+/// The model that training scripts score and report: neither an average nor a teacher.
+const ModelCopy& likeliestCopy(const std::vector<ModelCopy>& copies)
+{
+    return bestCopy(copies, [](const std::string& root) {
+        return hasWord(root, {"teacher", "ema", "swa", "momentum", "current"}) ? -1 : hasWord(root, {"best"}) ? 1 : 0;
+    });
+}
+
+const ModelCopy& formerlyGuessedCopy(const std::vector<ModelCopy>& copies)
+{
     const bool areAlike = std::ranges::all_of(
         copies, [&](const ModelCopy& copy) { return copy.embeddingShape == copies.front().embeddingShape; });
-    const auto rank = [&](const ModelCopy& copy) {
-        const std::string& root = copy.place.root;
+    return bestCopy(copies, [&](const std::string& root) {
         if (hasWord(root, {"teacher"}))
             return areAlike ? 3 : -2;
         if (hasWord(root, {"ema", "swa"}))
             return 2;
         return hasWord(root, {"best"}) ? 1 : hasWord(root, {"momentum", "current"}) ? -1 : 0;
-    };
-    return *std::max_element(copies.begin(), copies.end(),
-                             [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
+    });
 }
 
-std::string copyName(const ModelCopy& copy)
+/// DINO saves a student and a teacher, each a backbone under a projection head, and evaluates the teacher.
+const ModelCopy* dinosTeacher(const std::vector<ModelCopy>& copies, const StoredTensors& tensors)
 {
-    return copy.scope.empty() ? "the one at the top" : inQuotes(copy.scope.substr(0, copy.scope.size() - 1));
+    const auto projects = [](const auto& entry) {
+        return hasWord(entry.first, {"teacher"}) && mentions(entry.first, "head.mlp.");
+    };
+    const bool isDino = copies.size() == 2 && copies[0].place.root.ends_with("student.backbone.") &&
+                        copies[1].place.root.ends_with("teacher.backbone.") &&
+                        copies[0].embeddingShape == copies[1].embeddingShape && std::ranges::any_of(tensors, projects);
+    return isDino ? &copies[1] : nullptr;
+}
+
+const ModelCopy& chooseCopy(const std::vector<ModelCopy>& copies, const StoredTensors& tensors,
+                            const std::filesystem::path& file, const LoadOptions& options, Findings& findings)
+{
+    std::vector<std::string> keys;
+    std::string listed;
+    for (const ModelCopy& copy : copies) {
+        keys.push_back(keyOf(copy));
+        listed.append(listed.empty() ? "" : &copy == &copies.back() ? " and " : ", ").append(inQuotes(keys.back()));
+    }
+    if (!options.weights.empty()) {
+        const auto isWhole = [&](const ModelCopy& copy) { return keyOf(copy) == options.weights; };
+        const auto isPart = [&](const ModelCopy& copy) {
+            return mentions("." + copy.place.root, "." + options.weights + ".");
+        };
+        if (const auto whole = std::ranges::find_if(copies, isWhole); whole != copies.end())
+            return *whole;
+        if (std::ranges::count_if(copies, isPart) == 1)
+            return *std::ranges::find_if(copies, isPart);
+        throw Error(
+            Error::Code::Usage, pathText(file), "No one model here has the key " + inQuotes(options.weights) + ".",
+            copies.size() == 1 ? "The file holds only one, so leave out --weights." : "Its keys are " + listed + ".");
+    }
+    if (copies.size() == 1)
+        return copies.front();
+    if (const ModelCopy* teacher = dinosTeacher(copies, tensors)) {
+        findings.warnings.push_back({pathText(file), "The student was left out, since DINO's model is its teacher.",
+                                     "To see the student, give --weights student."});
+        return *teacher;
+    }
+    findings.ask({"weights",
+                  "The file holds " + std::to_string(copies.size()) + " models, " + listed +
+                      ", which may score very differently.",
+                  keyOf(likeliestCopy(copies)), keys});
+    return options.guessesAsBefore ? formerlyGuessedCopy(copies) : likeliestCopy(copies);
 }
 
 } // namespace
@@ -72,7 +131,20 @@ bool hasWord(const std::string& name, std::initializer_list<std::string_view> wo
     return false;
 }
 
-Backbone findBackbone(const std::filesystem::path& file, const StoredTensors& stored, Warnings& warnings)
+int Backbone::depth() const
+{
+    const std::string blocks = place.layout == Layout::VitPytorch ? "transformer.layers."
+                               : place.layout == Layout::Timm || place.layout == Layout::Torchvision ? "blocks."
+                                                                                                     : "layers.";
+    for (int count = 0;; ++count) {
+        const std::string prefix = blocks + std::to_string(count) + ".";
+        if (const auto next = tensors.lower_bound(prefix); next == tensors.end() || !next->first.starts_with(prefix))
+            return count;
+    }
+}
+
+Backbone findBackbone(const std::filesystem::path& file, const StoredTensors& stored, const LoadOptions& options,
+                      Findings& findings)
 {
     StoredTensors tensors;
     for (const auto& [name, tensor] : stored) {
@@ -80,13 +152,7 @@ Backbone findBackbone(const std::filesystem::path& file, const StoredTensors& st
             tensors.emplace(withoutWrappers(name), tensor);
     }
     const std::vector<ModelCopy> copies = findCopies(tensors, file);
-    const ModelCopy& chosen = preferredCopy(copies);
-    if (copies.size() > 1) {
-        warnings.push_back({pathText(file),
-                            "The file holds " + std::to_string(copies.size()) + " models, and " + copyName(chosen) +
-                                " was used, not " + copyName(copies[&chosen == copies.data() ? 1 : 0]) + ".",
-                            "To see another, save its state dictionary by itself."});
-    }
+    const ModelCopy& chosen = chooseCopy(copies, tensors, file, options, findings);
 
     Backbone backbone{file, chosen.place};
     const auto& [layout, root] = chosen.place;

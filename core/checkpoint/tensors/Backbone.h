@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/base/Warning.h"
+#include "core/checkpoint/Findings.h"
+#include "core/checkpoint/LoadOptions.h"
 #include "core/checkpoint/tensors/Layout.h"
 
 namespace vitrine {
@@ -12,10 +13,13 @@ struct Backbone {
     StoredTensors tensors; ///< By standard name.
     StoredTensors extras;  ///< Heads, decoders, losses ..., by their whole name.
     std::int64_t width = 0;
+
+    int depth() const;
 };
 
-/// Finds the backbone under any prefix. Of several, it takes the one that training meant to be used, with a warning.
-Backbone findBackbone(const std::filesystem::path& file, const StoredTensors& stored, Warnings& warnings);
+/// Finds the backbone under any prefix. Of several it takes the one that the options name, or DINO's teacher, or asks.
+Backbone findBackbone(const std::filesystem::path& file, const StoredTensors& stored, const LoadOptions& options,
+                      Findings& findings);
 
 /// Whether one of the words between the dots and underscores of `name` is among `words`.
 bool hasWord(const std::string& name, std::initializer_list<std::string_view> words);

@@ -24,7 +24,7 @@ public:
     {
     }
 
-    bool run()
+    AdoptedHead run()
     {
         std::erase_if(m_extras, [&](const auto& entry) { return isTrainingState(entry.first, entry.second); });
         for (const auto& [name, tensor] : m_extras) {
@@ -35,7 +35,7 @@ public:
             adoptLoneLayer();
         if (!m_extras.empty())
             warnOfTheRest();
-        return !m_layers.empty();
+        return {!m_layers.empty(), m_ownName};
     }
 
 private:
@@ -154,7 +154,7 @@ private:
                 return false;
             const bool joinsMean = isDinov2() && m_backbone.place.layout == Layout::Transformers;
             if (inputsOf(head) != (joinsMean ? 2 : 1) * features() || has("pooler.dense.weight"))
-                warnOfItsInput(head);
+                m_ownName = ownPart(head);
             adopt(head, "head");
             if (isPair)
                 adopt(second, "head_dist");
@@ -193,23 +193,21 @@ private:
                 return;
             adopt(first, "head_norm");
         }
-        // That sequence was the head of vit-pytorch before its version 1.3.
-        if (!hasNorm || m_backbone.place.layout != Layout::VitPytorch || head != m_backbone.place.root + "mlp_head.1")
-            warnOfItsInput(head);
+        if (!takesLibrarysPlace(head))
+            m_ownName = ownPart(head);
         adopt(head, "head");
     }
 
-    void warnOfItsInput(const std::string& head)
+    /// The library's own forward pass feeds a sequence that was put in the place of its head, and Meta's linear_head.
+    bool takesLibrarysPlace(const std::string& head) const
     {
-        const bool readsClassToken = has("embeddings.cls_token") || (has("cls_token") && !has("fc_norm.weight"));
-        const std::string input = inputsOf(head) != features() ? "the class token and the patches' mean"
-                                  : readsClassToken            ? "the class token"
-                                                               : "the pooled patches";
-        const std::string cause = "The file does not say what the classifier " + inQuotes(ownPart(head)) +
-                                  " reads. It was given " + input +
-                                  (has("pooler.dense.weight") ? ", and not the output of the pooler beside it." : ".");
-        m_warnings.push_back({pathText(m_backbone.file), cause,
-                              "If it was trained on something else, trust the attention but not the predictions."});
+        if (inputsOf(head) != features())
+            return head == "linear_head" && m_backbone.place.root == "backbone.";
+        const bool isPlain =
+            !has("pooler.dense.weight") && !(isDinov2() && m_backbone.place.layout == Layout::Transformers);
+        return isPlain && std::ranges::any_of(libraryHeads(), [&](const HeadNames& names) {
+                   return parentName(head) == names.scope + names.head;
+               });
     }
 
     void warnOfTheRest()
@@ -239,11 +237,12 @@ private:
     StoredTensors& m_extras;
     Warnings& m_warnings;
     std::set<std::string> m_layers; ///< Those among the extras that could belong to a head.
+    std::string m_ownName;
 };
 
 } // namespace
 
-bool adoptHead(Backbone& backbone, Warnings& warnings)
+AdoptedHead adoptHead(Backbone& backbone, Warnings& warnings)
 {
     return HeadChooser(backbone, warnings).run();
 }

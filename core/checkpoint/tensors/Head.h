@@ -4,9 +4,13 @@
 
 namespace vitrine {
 
+struct AdoptedHead {
+    bool leftOutLayers = false;
+    std::string ownName; ///< Of a head that is not the library's, so that the file does not say what it reads.
+};
+
 /// Moves the classifier, if the extras have one that their shapes describe in full, into the backbone's tensors: as
-/// "head", with "head_dist" beside it or "head_norm" before it. Warns of what it assumes or leaves out, and returns
-/// whether it left out a layer.
-bool adoptHead(Backbone& backbone, Warnings& warnings);
+/// "head", with "head_dist" beside it or "head_norm" before it. Warns of what it leaves out.
+AdoptedHead adoptHead(Backbone& backbone, Warnings& warnings);
 
 } // namespace vitrine

@@ -8,21 +8,8 @@
 namespace vitrine {
 namespace {
 
-using TextPairs = std::vector<std::pair<std::string_view, std::string_view>>;
-
-constexpr const char* useSupportedLayout =
-    "Use a plain Vision Transformer from transformers, timm, torchvision, vit-pytorch or Meta's DINO, DINOv2 or MAE.";
-
-/// Applies each rule in turn. A ^ stands for the start of the name.
-std::string respelt(std::string name, const TextPairs& rules)
-{
-    name.insert(0, 1, '^');
-    for (const auto& [from, to] : rules) {
-        for (std::size_t at = name.find(from); at != std::string::npos; at = name.find(from))
-            name.replace(at, from.size(), to);
-    }
-    return name.substr(1);
-}
+constexpr const char* useSupportedLayout = "Use a plain Vision Transformer from transformers, timm, torchvision, "
+                                           "vit-pytorch, OpenCLIP, Google's .npz files or Meta's DINO, DINOv2 or MAE.";
 
 /// For sharded training, DINOv2 groups its blocks: "blocks.1.3.norm1" is block 3, in the second group.
 std::string withoutBlockGroup(std::string name)
@@ -44,6 +31,16 @@ void refuseIfMarked(const std::string& name, const TextPairs& marks, const std::
 }
 
 } // namespace
+
+std::string respelt(std::string name, const TextPairs& rules)
+{
+    name.insert(0, 1, '^');
+    for (const auto& [from, to] : rules) {
+        for (std::size_t at = name.find(from); at != std::string::npos; at = name.find(from))
+            name.replace(at, from.size(), to);
+    }
+    return name.substr(1);
+}
 
 std::optional<BackbonePlace> backboneMarkedBy(const std::string& name)
 {
@@ -146,10 +143,11 @@ bool isBackboneName(const std::string& name, Layout layout)
 
 void refuseOtherBlocks(const std::string& name, const std::filesystem::path& file)
 {
-    static const TextPairs marks = {{"relative_position", "a model with relative positions, such as Swin or BEiT"},
+    static const TextPairs marks = {{".attn.cpb_mlp.", "Swin V2"},
+                                    {".continuous_position_bias_mlp.", "Swin V2"},
+                                    {"relative_position", "a model with relative positions, such as Swin or BEiT"},
                                     {"rel_pos", "a model with relative positions, such as SAM or MViT"},
-                                    {".logit_scale", "Swin V2"},
-                                    {".attn.q_bias", "BEiT or EVA"},
+                                    {".attn.q_bias", "BEiT, EVA or Swin V2"},
                                     {".lambda_1", "BEiT"},
                                     {"storage_tokens", "DINOv3 in Meta's own layout"},
                                     {"rope_embed", "DINOv3 in Meta's own layout"},
@@ -174,21 +172,31 @@ void refuseOtherBlocks(const std::string& name, const std::filesystem::path& fil
 
 void refuseOtherModel(const StoredTensors& tensors, const std::filesystem::path& file)
 {
+    // The first mark that any tensor has decides, since the later ones occur in parts of many models.
     static const TextPairs marks = {
         {"patch_embedding.patch_embeddings", "MONAI's ViT"},
         {"swinViT.", "MONAI's Swin UNETR"},
-        {"visual.conv1", "CLIP in OpenAI's or OpenCLIP's own layout"},
-        {"text_model.", "a text encoder without its image tower"},
+        {"visual.layer1.", "a CLIP whose image tower is a ResNet"},
         {"conv_proj.conv_bn_relu", "torchvision's ViT with a convolutional stem"},
         {"to_patch_tokens", "vit-pytorch's ViT for small datasets"},
         {"patch_to_embedding", "an early vit-pytorch, whose versions scale attention differently"},
         {"layer1.0.conv1", "a ResNet"},
         {"features.0.", "a convolutional network"},
         {"word_embeddings", "a text model"}};
+    // torchvision's Swin keeps its blocks under the name that its convolutional networks use.
     for (const auto& [name, tensor] : tensors) {
-        refuseIfMarked(name, marks, file);
-        refuseOtherBlocks(name, file);
+        if (mentions(name, "features.") && mentions(name, ".attn."))
+            refuseOtherBlocks(name, file);
     }
+    for (const auto& mark : marks) {
+        for (const auto& [name, tensor] : tensors)
+            refuseIfMarked(name, {mark}, file);
+    }
+    for (const auto& [name, tensor] : tensors)
+        refuseOtherBlocks(name, file);
+    if (std::ranges::all_of(tensors, [](const auto& entry) { return mentions(entry.first, "text_"); }) &&
+        !tensors.empty())
+        refuseCheckpoint(file, "These are the weights of a text encoder without its image tower.", useSupportedLayout);
     refuseCheckpoint(file,
                      "The tensors are not named as in a supported Vision Transformer" +
                          (tensors.empty() ? "" : ": the first is " + inQuotes(tensors.begin()->first)) + ".",

@@ -12,6 +12,11 @@ namespace vitrine {
 /// CLIP or SigLIP, and DINOv3.
 enum class Layout { Transformers, Timm, Torchvision, VitPytorch, Tower, Dinov3 };
 
+using TextPairs = std::vector<std::pair<std::string_view, std::string_view>>;
+
+/// Replaces the first text of each rule by the second, rule by rule. A ^ stands for the start of the name.
+std::string respelt(std::string name, const TextPairs& rules);
+
 /// Where a backbone lies in a file.
 struct BackbonePlace {
     Layout layout = Layout::Timm;

@@ -61,11 +61,12 @@ public:
             return entry.first.ends_with(".weight") && !backboneName(entry.first) && !isForWords(entry.first);
         });
         if (bringsHead) {
-            m_backbone.extras.clear();
+            keepOnlySecondHead();
             m_backbone.place.root = m_root;
             // A base model from pre-training has a pooler, which the classifiers of transformers are built without.
-            if (m_config["auto_mapping"]["base_model_class"].text().ends_with("Classification") ||
-                m_whole.contains("classifier.weight"))
+            const std::string adapted = m_config["auto_mapping"]["base_model_class"].text();
+            if (mentions(adapted, "ForImageClassification") ||
+                (adapted.empty() && m_whole.contains("classifier.weight")))
                 std::erase_if(m_backbone.tensors,
                               [&](const auto& entry) { return entry.first.starts_with("pooler.") && !m_adaptsPooler; });
         }
@@ -83,6 +84,21 @@ public:
     }
 
 private:
+    /// A distilled DeiT averages two heads, of which an adapter may replace only one.
+    void keepOnlySecondHead()
+    {
+        static const TextPairs pairs = {{"cls_classifier.", "distillation_classifier."}, {"head.", "head_dist."}};
+        std::erase_if(m_backbone.extras, [&](const auto& entry) {
+            return std::ranges::none_of(pairs, [&](const auto& pair) {
+                const auto isReplaced = [&](std::string_view head) {
+                    return m_whole.contains(std::string(head) + "weight");
+                };
+                return (entry.first.starts_with(pair.first) && isReplaced(pair.second)) ||
+                       (entry.first.starts_with(pair.second) && isReplaced(pair.first));
+            });
+        });
+    }
+
     void sort(const std::string& name, const StoredTensor& tensor)
     {
         if (mentions(name, ".original_module.") || name.ends_with(".num_batches_tracked"))
@@ -92,9 +108,10 @@ private:
                              "The tensor " + inQuotes(tensor.name) + " has the type " + inQuotes(tensor.type) + ".",
                              "Use an adapter that is not quantised.");
         }
-        if (hasWord(name, {"pooler"})) { // No head is given its output.
+        if (hasWord(name, {"pooler"})) {
+            if (!m_backbone.tensors.contains("pooler.dense.weight")) // It began at random, and was not saved.
+                return;
             m_adaptsPooler = true;
-            return;
         }
         const std::size_t at = name.find(".lora_");
         if (at == std::string::npos) {

@@ -86,7 +86,10 @@ Slide captureSlide(const Scene& scene, const SourceFiles& shown, CacheAccess* ac
         if (photoFile(*path) != *path)
             continue;
         const QByteArray bytes = bytesAsRead(shown, *path, maximumLessonBytes);
-        const QByteArray shared = photoBytesToShare(bytes, *path); // Without a DICOM file's patient fields.
+        const QByteArray shared =
+            photoBytesToShare(bytes, *path, scene.run.photoOptions()); // Without a DICOM file's patient fields.
+        if (shared == bytes && scene.run.frame > 0 && framesInPhoto(*path) > 1) // A TIFF stack is held whole.
+            slide.scene.run.frame = scene.run.frame;
         *path = slide.hold(photoTitle(*path) + (shared == bytes ? "" : ".png"), shared);
     }
     return slide;

@@ -16,21 +16,12 @@ namespace vitrine {
 namespace {
 
 constexpr int lessonVersion = 2;
-constexpr int notesInVersionOne = 4000;
 constexpr auto lessonFormat = "vitrine-lesson";
 
 /// By HiddenPart.
 QStringList hiddenPartNames()
 {
     return {"nothing", "predictions", "map", "both"};
-}
-
-/// A lesson that needs nothing newer is written as version 1, so that an older Vitrine opens it.
-bool needsVersionTwo(const Slide& slide)
-{
-    Scene scene = slide.scene;
-    return slide.hidden != HiddenPart::None || slide.notes.size() > notesInVersionOne || isCamera(scene.run.photo) ||
-           std::ranges::any_of(scene.models(), [](const QString* name) { return hasFingerprint(*name); });
 }
 
 /// How many patches "R,C:R,C" covers; 1 for any other value.
@@ -115,9 +106,8 @@ QByteArray toManifest(const Lesson& lesson)
         slides << json;
     }
     checkSlideLimits(slides, {});
-    const int version = std::ranges::any_of(lesson.slides, needsVersionTwo) ? 2 : 1;
     QByteArray manifest =
-        QJsonDocument(QJsonObject{{"format", lessonFormat}, {"version", version}, {"slides", slides}}).toJson();
+        QJsonDocument(QJsonObject{{"format", lessonFormat}, {"version", lessonVersion}, {"slides", slides}}).toJson();
     checkLessonLimit(manifest.size(), maximumManifestBytes, "bytes of text");
 
     const QMap<QString, QByteArray> files = lesson.files();

@@ -38,7 +38,7 @@ QString findByFingerprint(const RunSpec& named, QStringList paths, CacheAccess& 
                     "Open the slide's model in the window, or name it with --model, and try again.");
 }
 
-QString findByFolder(const QString& name, QStringList paths, CacheAccess& access)
+QString findByFolder(const QString& name, QStringList paths)
 {
     const QString title = name.mid(localModelPrefix.size());
     paths.removeIf([&](const QString& path) { return localModelName(path) != name; });
@@ -47,11 +47,9 @@ QString findByFolder(const QString& name, QStringList paths, CacheAccess& access
                         "The slide was made with this local model, which the lesson knows only by name.",
                         "Open the model in the window, or name it with --model, and try again.");
     if (std::ranges::any_of(paths, [&](const QString& path) { return QFileInfo(path) != QFileInfo(paths[0]); }))
-        access.warn({{title.toStdString(),
-                      ("The lesson knows this local model only by name, and several have that name. " +
-                       QDir::toNativeSeparators(paths[0]) + " is used.")
-                          .toStdString(),
-                      "Update the slide with the right model open, and it will know that model by its weights."}});
+        throw makeError(Error::Code::Model, title,
+                        "The lesson knows this local model only by name, and several have that name.",
+                        "Open the right one in the window and use it instead, or name only it with --model.");
     return paths[0];
 }
 
@@ -77,7 +75,7 @@ QString placeModel(const RunSpec& named, const QStringList& atHand, CacheAccess&
     if (name.startsWith(localModelPrefix)) {
         QStringList paths = atHand;
         paths.removeIf([](const QString& path) { return !QFileInfo::exists(path); });
-        return hasFingerprint(name) ? findByFingerprint(named, paths, access) : findByFolder(name, paths, access);
+        return hasFingerprint(name) ? findByFingerprint(named, paths, access) : findByFolder(name, paths);
     }
     if (!QFileInfo::exists(name))
         return name;

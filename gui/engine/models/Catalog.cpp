@@ -37,6 +37,12 @@ const std::vector<CatalogEntry>& catalog()
     return entries;
 }
 
+bool isInCatalog(const QString& name)
+{
+    return std::ranges::any_of(catalog(),
+                               [&](const CatalogEntry& entry) { return name == entry.name || name == entry.repo; });
+}
+
 std::optional<QString> ModelSource::find() const
 {
     return repo.isEmpty() ? localPath : hub::findModel(repo);

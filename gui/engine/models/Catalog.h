@@ -21,6 +21,8 @@ struct CatalogEntry {
 };
 
 const std::vector<CatalogEntry>& catalog();
+/// By its short name or its hub id.
+bool isInCatalog(const QString& name);
 
 /// What a model's name stands for: an existing folder or weight file, else a catalog entry, else a model on the hub.
 struct ModelSource {

@@ -4,6 +4,7 @@
 #include "gui/io/Text.h"
 
 #include <QHash>
+#include <QRegularExpression>
 
 namespace vitrine {
 namespace {
@@ -91,12 +92,114 @@ QString listedClasses(const Labels& labels, const std::vector<int>& classes)
     return entries.join("; ");
 }
 
+/// Empty unless every name is a whole number.
+QList<int> numbersOfFolders(const QStringList& names)
+{
+    QList<int> numbers;
+    for (const QString& name : names) {
+        bool isNumber = false;
+        numbers << name.toUShort(&isNumber);
+        if (!isNumber)
+            return {};
+    }
+    return numbers;
+}
+
+/// Empty where the folders cannot be meant that way.
+std::vector<int> classesByNumber(const QStringList& names, FolderNumbers meaning, int classes)
+{
+    QStringList sorted = names;
+    const QList<int> present = numbersOfFolders(names);
+    for (int number = 0; sorted.size() < classes && number < classes; ++number) // Some classes may have no folder.
+        if (!present.contains(number))
+            sorted << QString::number(number);
+    sorted.sort();
+    std::vector<int> found;
+    for (const QString& name : names)
+        found.push_back(meaning == FolderNumbers::Sorted ? int(sorted.indexOf(name))
+                                                         : name.toInt() - int(meaning == FolderNumbers::FromOne));
+    const bool fits = std::ranges::all_of(found, [&](int index) { return index >= 0 && index < classes; });
+    return fits && meaning != FolderNumbers::Names ? found : std::vector<int>();
+}
+
+std::vector<int> classesOfNumberedFolders(const QStringList& names, const Labels& own,
+                                          std::optional<FolderNumbers> meaning)
+{
+    const int classes = int(own.full.size());
+    // ImageNet's order is fixed, and ImageNetV2 names its folders by it.
+    if (!meaning && classes == 1000 && own.full[0].startsWith("tench", Qt::CaseInsensitive))
+        meaning = FolderNumbers::Index;
+    if (meaning)
+        return classesByNumber(names, *meaning, classes);
+    Question question{"folder-numbers", "The subfolders are named by numbers, which could be the classes' indices, or "
+                                        "could have been sorted as text in training."};
+    std::vector<std::vector<int>> readings;
+    for (const FolderNumbers each : {FolderNumbers::Sorted, FolderNumbers::Index, FolderNumbers::FromOne}) {
+        const std::vector<int> found = classesByNumber(names, each, classes);
+        if (!found.empty() && std::ranges::count(readings, found) == 0) {
+            readings.push_back(found);
+            question.choices.push_back(folderNumberNames[int(each)].toStdString());
+        }
+    }
+    if (readings.size() <= 1)
+        return readings.empty() ? std::vector<int>() : readings.front();
+    question.likeliest = question.choices.front();
+    throw Error({}, {question});
+}
+
 } // namespace
 
-std::vector<int> classesOfFolders(const QStringList& names, const Labels& labels, const Labels& own)
+QStringList wordsOfFolders(const QStringList& names, std::optional<FolderNumbers> numbers)
+{
+    const QStringList imageNet = imageNetLines();
+    const QList<int> indices = numbersOfFolders(names);
+    const bool mayBeIndices = !indices.isEmpty() && std::ranges::max(indices) < imageNet.size();
+    if (mayBeIndices && !numbers && indices.size() < imageNet.size())
+        throw Error({},
+                    {{"folder-numbers",
+                      "The subfolders are named by numbers, which could be words or the indices of ImageNet's classes.",
+                      std::ranges::max(indices) > indices.size() ? "index" : "names",
+                      {"index", "names"}}});
+    QStringList words;
+    QStringList whole;
+    for (const QString& name : names) {
+        const auto line = mayBeIndices && numbers != FolderNumbers::Names
+                              ? imageNet.begin() + name.toInt()
+                              : std::ranges::find_if(imageNet, [&](const QString& each) {
+                                    return each.startsWith(name + '\t', Qt::CaseInsensitive);
+                                });
+        if (line == imageNet.end() && name.contains(QRegularExpression(R"(^n\d{8}$)")))
+            throw makeError(
+                Error::Code::Read, {},
+                QString("The subfolder “%1” has a WordNet id that is not among ImageNet's 1,000.").arg(name),
+                "Name it by its class.");
+        whole << (line == imageNet.end() ? QString(name).replace('_', ' ') : line->section('\t', 1));
+        words << (line == imageNet.end() ? whole.back() : whole.back().section(", ", 0, 0));
+    }
+    // Two classes may share their first synonym, and the two cranes their whole label.
+    const QStringList brief = words;
+    for (qsizetype i = 0; i < words.size(); ++i) {
+        const auto isSame = [&](const QString& other) { return other.compare(brief[i], Qt::CaseInsensitive) == 0; };
+        if (std::ranges::count_if(brief, isSame) > 1 && whole[i] != QString(names[i]).replace('_', ' '))
+            words[i] = whole.count(whole[i]) == 1
+                           ? whole[i]
+                           : whole[i] + (names[i] == "134" || names[i].startsWith("n02") ? " bird" : " machine");
+    }
+    return words;
+}
+
+std::vector<int> classesOfFolders(const QStringList& names, const Labels& labels, const Labels& own,
+                                  std::optional<FolderNumbers> numbers)
 {
     const NameIndex index(labels);
     const NameIndex ownIndex(own);
+    const auto isLabel = [&](const QString& name) {
+        return !index.find(name).isEmpty() || !ownIndex.find(name).isEmpty();
+    };
+    if (!numbersOfFolders(names).isEmpty() && (numbers || !std::ranges::all_of(names, isLabel))) {
+        if (std::vector<int> numbered = classesOfNumberedFolders(names, own, numbers); !numbered.empty())
+            return numbered;
+    }
     const QStringList imageNet = imageNetLines();
     std::vector<int> classes;
     QStringList unmatched;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/engine/models/Labels.h"
+#include <optional>
 
 namespace vitrine {
 
@@ -10,9 +11,22 @@ std::vector<int> classesLike(const Labels& labels, const QString& text);
 /// The one class with that label or synonym, whatever the case. Otherwise Error::Code::Usage, with the candidates.
 int classNamed(const Labels& labels, const QString& name);
 
+/// What subfolders mean that are named by numbers and by no class.
+enum class FolderNumbers {
+    Index,
+    FromOne,
+    Sorted, ///< Their places when sorted as text, as torchvision's ImageFolder counts: 0, 1, 10, 11, 2 ...
+    Names
+};
+inline const QStringList folderNumberNames{"index", "from-one", "sorted", "names"};
+
+/// What CLIP or SigLIP is to read for each subfolder: its name, or the label of an ImageNet id or index. It may ask.
+QStringList wordsOfFolders(const QStringList& names, std::optional<FolderNumbers> numbers);
+
 /// The class that each subfolder's name stands for: a label, a synonym or an ImageNet-1k WordNet id, whatever the case,
 /// and with _ for a space. `own` are the model's labels, which `labels` may rename. Throws Error::Code::Read for a name
-/// that fits no class or several.
-std::vector<int> classesOfFolders(const QStringList& names, const Labels& labels, const Labels& own);
+/// that fits no class or several. Numbers that are no labels are indices, or it asks what they are.
+std::vector<int> classesOfFolders(const QStringList& names, const Labels& labels, const Labels& own,
+                                  std::optional<FolderNumbers> numbers = {});
 
 } // namespace vitrine

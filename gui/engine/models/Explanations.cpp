@@ -5,6 +5,8 @@
 #include "core/analysis/Scratch.h"
 #include "core/model/Backward.h"
 #include "gui/engine/models/RunVotes.h"
+#include "gui/io/photos/PhotoReader.h"
+#include <QtEndian>
 
 namespace vitrine {
 std::size_t bytesOf(const Gradients& gradients)
@@ -42,9 +44,11 @@ PatchSet scratchOf(CacheAccess& access, const Run& run, int firstLayer, int last
                            [&](CacheAccess&) { return scratchPatches(*run.trace, firstLayer, lastLayer); });
 }
 
-std::vector<int> randomOrder(const Run& run)
+std::vector<int> randomOrder(CacheAccess& access, const Run& run)
 {
-    return seededOrder(run.geometry.grid().count(), 1);
+    const auto digest = access.compute(cacheKey("digest", run.photo->key),
+                                       [&](CacheAccess&) { return digestOfPixels(run.photo->pixels); });
+    return seededOrder(run.geometry.grid().count(), qFromBigEndian<quint32>(digest->constData()));
 }
 
 std::optional<float> scoreWithout(CacheAccess& access, const std::shared_ptr<const Run>& run, const PatchSet& missing,

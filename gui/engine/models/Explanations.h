@@ -17,8 +17,8 @@ PatchMap explain(CacheAccess& access, const std::shared_ptr<const Run>& run, Met
 /// The union over the inputs of those layers' blocks.
 PatchSet scratchOf(CacheAccess& access, const Run& run, int firstLayer, int lastLayer);
 
-/// The order in which a curve's baseline takes the patches.
-std::vector<int> randomOrder(const Run& run);
+/// The baseline of the deletion test. Each photo has its own, or a cue that has a fixed place would never average out.
+std::vector<int> randomOrder(CacheAccess& access, const Run& run);
 
 // A class's score after one more change. Nothing if deferred.
 std::optional<float> scoreWithout(CacheAccess& access, const std::shared_ptr<const Run>& run, const PatchSet& missing,

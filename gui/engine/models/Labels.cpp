@@ -39,7 +39,7 @@ Labels chooseLabels(const std::vector<std::string>& own, const QString& file, bo
 {
     const int count = int(own.size());
     Labels labels;
-    for (const std::string& name : file.isEmpty() ? own : readLabelFile(file, count, &labels.warnings))
+    for (const std::string& name : file.isEmpty() ? own : readLabelFile(file, count))
         labels.full << QString::fromStdString(name);
 
     if (labels.full.count(QString()) == count) {

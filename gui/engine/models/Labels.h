@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/base/Warning.h"
 #include "core/model/Scoring.h"
 
 #include <QStringList>
@@ -14,7 +13,6 @@ namespace vitrine {
 struct Labels {
     QStringList full;  ///< As the model has them, with synonyms.
     QStringList brief; ///< The first synonym of an ImageNet label. Any other name is whole.
-    Warnings warnings; ///< What was assumed in reading a label file.
 };
 
 /// The names in `file` if there is one; else the checkpoint's `own`; else ImageNet's for a head of its size, or

@@ -31,11 +31,35 @@ QString modelStamp(const QString& name)
     }
 }
 
-std::shared_ptr<const LoadedModel> tryGetCheckpoint(CacheAccess& access, const RunSpec& spec, bool usesHead)
+/// The weights load whatever the scores of a lone output are, so that question alone is only noted in `aboutHead`.
+Model loadAsking(const QString& path, const RunSpec& spec, bool usesHead, const Progress& progress,
+                 Questions& aboutHead)
+{
+    try {
+        LoadOptions options = loadOptionsOf(spec);
+        options.scoring = spec.scoring; // The same weights serve their own head when taught classes are left out.
+        return loadModel(toPath(path), options, progress);
+    } catch (const Error& error) {
+        if (error.questions().empty())
+            throw;
+        Questions others = error.questions();
+        std::erase_if(others, [](const Question& question) { return question.flag == "scores"; });
+        if (!others.empty())
+            throw Error(spec.model.toStdString(), usesHead ? error.questions() : others);
+        aboutHead = error.questions();
+        return loadModel(toPath(path), loadOptionsOf(spec, false), progress);
+    }
+}
+
+std::shared_ptr<const LoadedModel> tryLoad(CacheAccess& access, const RunSpec& spec, bool usesHead)
 {
     const Scene scene{spec};
-    const QString named = cacheKey(spec.model, spec.attentionHeads, setting::normalisation.get(scene),
-                                   setting::scoring.get(scene), setting::snapshot.get(scene));
+    const Size oblong = loadOptionsOf(spec).trainedSize.value_or(Size());
+    QString named =
+        cacheKey(spec.model, setting::scoring.get(scene), setting::snapshot.get(scene), oblong.width, oblong.height);
+    for (const Setting& each : checkpointSettings())
+        named += cacheKey(each.get(scene));
+    const bool needsScores = usesHead && spec.classes.isEmpty();
     auto loaded = access.tryGet(cacheKey("model", named), [=, name = spec.model](CacheAccess& waiting) {
         const SourceFile files(name, [name] { return modelStamp(name); });
         ModelSource source = modelSource(name);
@@ -43,15 +67,18 @@ std::shared_ptr<const LoadedModel> tryGetCheckpoint(CacheAccess& access, const R
         const auto trained = readTrainedModel(path, spec.snapshot, source.warnings);
         if (spec.snapshot)
             source.title += QString(", step %1").arg(trained->snapshot().step);
-        Model read = loadModel(toPath(spec.snapshot ? trained->snapshot().model : path), loadOptionsOf(spec),
-                               waiting.progress());
+        Questions aboutHead;
+        Model read = loadAsking(spec.snapshot ? trained->snapshot().model : path, spec, needsScores, waiting.progress(),
+                                aboutHead);
         read.warnings.insert(read.warnings.end(), source.warnings.begin(), source.warnings.end());
         const auto model = std::make_shared<const Model>(std::move(read));
         const auto level = [&](int channel) { return std::clamp(qRound(255 * model->recipe.mean[channel]), 0, 255); };
         const QString key = cacheKey(named, files.stamp);
         const QColor blank(level(0), level(1), level(2));
-        return LoadedModel{key, key, source.title, model->shape, model, blank, {}, files, {}, {}, trained};
+        return LoadedModel{key, key, source.title, model->shape, model, blank, {}, files, {}, {}, trained, aboutHead};
     });
+    if (loaded && needsScores && !loaded->aboutHead.empty())
+        throw Error(spec.model.toStdString(), loaded->aboutHead);
     if (loaded)
         access.warn(standingWarnings(loaded->model->warnings, spec, usesHead));
     return loaded;
@@ -96,9 +123,20 @@ void warnOfAnotherSize(CacheAccess& access, const LoadedModel& model, const RunS
 
 } // namespace
 
-LoadOptions loadOptionsOf(const RunSpec& spec)
+LoadOptions loadOptionsOf(const RunSpec& spec, bool usesHead)
 {
-    return {spec.attentionHeads, spec.normalisation, spec.scoring, findBaseModel};
+    const Size size = spec.inputSize.size;
+    return {.attentionHeads = spec.attentionHeads,
+            .normalisation = spec.normalisation,
+            .scoring = usesHead && spec.classes.isEmpty() ? spec.scoring : spec.scoring.value_or(Scoring::Softmax),
+            .findBaseModel = findBaseModel,
+            .crop = spec.crop,
+            .weights = spec.weights.toStdString(),
+            .headInput = spec.headInput,
+            .activation = spec.activation,
+            .adapter = spec.adapter,
+            .trainedSize = size.width == size.height ? std::nullopt : std::optional(size),
+            .guessesAsBefore = spec.guessesAsBefore};
 }
 
 Warnings standingWarnings(Warnings warnings, const RunSpec& spec, bool usesHead)
@@ -107,7 +145,6 @@ Warnings standingWarnings(Warnings warnings, const RunSpec& spec, bool usesHead)
     std::erase_if(warnings, [&](const Warning& warning) {
         switch (warning.topic) {
         case Warning::Topic::Labels: return !usesHead || !spec.labels.isEmpty();
-        case Warning::Topic::Scores: return !usesHead;
         case Warning::Topic::InputSize: return spec.inputSize.size != Size();
         default: return false;
         }
@@ -117,12 +154,17 @@ Warnings standingWarnings(Warnings warnings, const RunSpec& spec, bool usesHead)
 
 std::shared_ptr<const LoadedModel> tryGetBackbone(CacheAccess& access, const RunSpec& spec)
 {
-    return tryGetCheckpoint(access, spec, false);
+    return tryLoad(access, spec, false);
+}
+
+std::shared_ptr<const LoadedModel> tryGetCheckpoint(CacheAccess& access, const RunSpec& spec)
+{
+    return tryLoad(access, spec, true);
 }
 
 std::shared_ptr<const LoadedModel> tryGetModel(CacheAccess& access, const RunSpec& spec)
 {
-    const auto untaught = tryGetCheckpoint(access, spec, true);
+    const auto untaught = tryGetCheckpoint(access, spec);
     if (!untaught)
         return {};
     if (spec.classes.isEmpty())
@@ -144,14 +186,15 @@ QString fingerprintOf(CacheAccess& access, const LoadedModel& model)
 QString wholeFingerprintOf(CacheAccess& access, const RunSpec& spec)
 {
     static Cache known; // In the usual cache, the next large model would push these out.
-    const QString stamp = modelStamp(spec.model);
-    if (const auto found = known.find<QString>(stamp))
+    const QString choices =
+        cacheKey(spec.weights, setting::adapter.get({spec}), setting::headInput.get({spec}), spec.guessesAsBefore);
+    if (const auto found = known.find<QString>(modelStamp(spec.model) + choices))
         return *found;
     CacheAccess reading(access.cache(), access.progress()); // Its own, so that a model that is not wanted becomes idle.
     RunSpec finished = spec;
     finished.snapshot.reset();
     const auto model = tryGetBackbone(reading, finished);
-    return *CacheAccess(known, access.progress()).compute(model->source.stamp, [&](CacheAccess&) {
+    return *CacheAccess(known, access.progress()).compute(model->source.stamp + choices, [&](CacheAccess&) {
         return QString::fromStdString(wholeFingerprint(*model->model, access.progress()));
     });
 }
@@ -194,7 +237,6 @@ std::shared_ptr<const Labels> labelsOf(CacheAccess& access, const LoadedModel& m
         const SourceFile source = file.isEmpty() ? SourceFile() : SourceFile::withBytes(file);
         return LoadedLabels{chooseLabels(model.model->readout.labels, file, model.untaught != nullptr), source};
     });
-    access.warn(loaded->labels.warnings);
     return {loaded, &loaded->labels};
 }
 

@@ -10,7 +10,6 @@
 
 namespace vitrine {
 
-struct LoadOptions;
 struct Model;
 struct TaughtClasses;
 struct TrainedModel;
@@ -31,6 +30,9 @@ struct LoadedModel {
     /// Null unless it was trained here.
     std::shared_ptr<const TrainedModel> trained;
 
+    /// What has to be answered before its own head is used. Work on the backbone goes on without.
+    Questions aboutHead;
+
     /// What its list of scores is called.
     QString classesHeading() const { return words ? "Your words" : untaught ? "Your classes" : "Predictions"; }
     std::size_t bytes() const
@@ -39,15 +41,19 @@ struct LoadedModel {
     }
 };
 
-LoadOptions loadOptionsOf(const RunSpec& spec);
+/// For work that never uses the head, nothing is asked about its scores.
+LoadOptions loadOptionsOf(const RunSpec& spec, bool usesHead = true);
 
 /// Those of a checkpoint's `warnings` that the spec leaves standing. Work that never uses the head is spared those
 /// about it.
 Warnings standingWarnings(Warnings warnings, const RunSpec& spec, bool usesHead = true);
 
-// These return null if deferred. They never download: a missing model is Error::Code::ModelMissing.
+// These return null if deferred. They never download: a missing model is Error::Code::ModelMissing. An Error
+// that has questions has the spec's model as its subject.
 /// With the classes or the words that the spec names.
 std::shared_ptr<const LoadedModel> tryGetModel(CacheAccess& access, const RunSpec& spec);
+/// Without them, though it asks all that tryGetModel would.
+std::shared_ptr<const LoadedModel> tryGetCheckpoint(CacheAccess& access, const RunSpec& spec);
 /// Without them, for work that never uses the head.
 std::shared_ptr<const LoadedModel> tryGetBackbone(CacheAccess& access, const RunSpec& spec);
 

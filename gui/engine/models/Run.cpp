@@ -34,11 +34,15 @@ void checkRunSettings(const ModelShape& shape, const RunSpec& spec)
 
 std::shared_ptr<const Run> tryPlanRun(CacheAccess& access, const RunSpec& spec)
 {
-    auto photo = tryGetPhoto(access, spec.photo, spec.frame);
-    const auto right = spec.joinedPhoto.isEmpty() ? photo : tryGetPhoto(access, spec.joinedPhoto, spec.frame);
+    auto photo = tryGetPhoto(access, spec.photo, spec.photoOptions());
+    const auto right = spec.joinedPhoto.isEmpty() ? photo : tryGetPhoto(access, spec.joinedPhoto, spec.photoOptions());
     const auto model = tryGetModel(access, spec);
     if (!photo || !right || !model)
         return {};
+    if (!photo->unanswered.empty())
+        throw Error(spec.photo.toStdString(), photo->unanswered);
+    if (!right->unanswered.empty())
+        throw Error(spec.joinedPhoto.toStdString(), right->unanswered);
     if (!spec.joinedPhoto.isEmpty()) {
         const QString joined = cacheKey("joined", photo->key, right->key);
         photo = access.compute(joined, [&](CacheAccess&) {

@@ -4,8 +4,6 @@
 #include "core/model/TextEncoder.h"
 #include "gui/io/Text.h"
 
-#include <QFileInfo>
-
 namespace vitrine {
 namespace {
 
@@ -17,11 +15,12 @@ constexpr std::size_t sentencesAtOnce = 16;
 
 TextTower::TextTower(const QString& path, const ModelShape& shape, const LoadOptions& options, const Progress& progress)
 {
-    const QString folder = QFileInfo(path).isDir() ? path : QFileInfo(path).path();
-    m_tokenizer = loadTokenizer(toPath(folder), shape.family);
+    const std::vector<std::filesystem::path> folders = checkpointFolders(toPath(path), options);
+    const std::filesystem::path& folder = hasTokenizer(folders.front()) ? folders.front() : folders.back();
+    m_tokenizer = loadTokenizer(folder, shape.family);
     m_encoder = std::make_unique<const TextEncoder>(loadTextEncoder(toPath(path), options, progress));
     if (m_tokenizer->vocabularySize() > m_encoder->vocabulary)
-        throw makeError(Error::Code::Model, folder,
+        throw makeError(Error::Code::Model, QString::fromStdU16String(folder.u16string()),
                         QString("The tokenizer has %1 tokens, and the text encoder knows only %2.")
                             .arg(m_tokenizer->vocabularySize())
                             .arg(m_encoder->vocabulary),
@@ -65,6 +64,11 @@ std::vector<std::shared_ptr<const EncodedText>> TextTower::encode(const QStringL
         m_encodedCount += qint64(count);
     }
     return texts;
+}
+
+bool TextTower::fits(const QString& text) const
+{
+    return !m_tokenizer->tokenize(text.toStdString(), m_encoder->length()).kept;
 }
 
 qint64 TextTower::encodedCount() const

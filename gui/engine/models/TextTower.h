@@ -30,6 +30,8 @@ public:
     /// Runs the encoder on those that are new to it. What was done before a cancellation is kept.
     std::vector<std::shared_ptr<const EncodedText>> encode(const QStringList& sentences,
                                                            const Progress& progress) const;
+    /// Whether the encoder reads all of it.
+    bool fits(const QString& text) const;
     /// How many sentences have gone through the encoder.
     qint64 encodedCount() const;
     std::size_t bytes() const;

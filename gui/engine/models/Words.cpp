@@ -66,13 +66,51 @@ Warnings warningsOnTokens(const Words& words)
     return warnings;
 }
 
+/// A text that is too long is cut, as in the library, unless the prompt pushes the word itself out.
+void requireWordRead(const TextTower& tower, const QString& prompt, const QString& word)
+{
+    const QString before = prompt.section("{}", 0, 0);
+    if (!tower.fits(before + word) && (tower.fits(word) || !tower.fits(before + 'a')))
+        throw makeError(Error::Code::Usage, "--prompt",
+                        QString("The prompt is so long that the model would not read “%1”.").arg(word.left(40)),
+                        "Shorten the prompt, or move its {} forward.");
+}
+
+/// Each word's embedding is the mean of its unit embeddings in all the prompts, brought back to length 1.
+std::vector<std::shared_ptr<const EncodedText>> encodeInPrompts(const Words& words, const QStringList& prompts,
+                                                                const Progress& progress)
+{
+    QStringList sentences;
+    for (const QString& prompt : prompts)
+        for (const QString& word : words.list)
+            sentences << QString(prompt).replace("{}", word);
+    if (sentences.size() > maximumWords)
+        throw makeError(Error::Code::Limit, "--prompt", "The words and prompts make over 100,000 sentences.",
+                        "Give fewer.");
+    auto texts = words.tower->encode(sentences, progress);
+    const qsizetype count = words.list.size();
+    for (qsizetype i = 0; i < sentences.size(); ++i)
+        if (texts[i]->tokens.kept)
+            requireWordRead(*words.tower, prompts[i / count], words.list[i % count]);
+    for (qsizetype word = 0; word < count && prompts.size() > 1; ++word) {
+        EncodedText mean = *texts[word];
+        auto sum = Vector::Map(mean.embedding.data(), std::ssize(mean.embedding));
+        for (qsizetype i = word + count; i < sentences.size(); i += count)
+            sum += Vector::Map(texts[i]->embedding.data(), sum.size());
+        sum.normalize();
+        texts[word] = std::make_shared<const EncodedText>(std::move(mean));
+    }
+    texts.resize(count);
+    return texts;
+}
+
 WordedModel withEncodedWords(CacheAccess& access, const std::shared_ptr<const LoadedModel>& checkpoint,
                              const RunSpec& spec, Words words)
 {
     WordedModel worded{*checkpoint};
     if (!spec.labels.isEmpty()) {
         worded.source = SourceFile::withBytes(spec.labels);
-        const QStringList listed = readWordFile(spec.labels, &worded.warnings);
+        const QStringList listed = readWordFile(spec.labels, maximumWords, &worded.warnings);
         // Published lists repeat names. Both stay, so that the classes keep their indices, and a warning says so.
         for (const QString& word : listed)
             checkWords({word}, spec.labels);
@@ -86,13 +124,10 @@ WordedModel withEncodedWords(CacheAccess& access, const std::shared_ptr<const Lo
         return TextTower(modelSource(spec.model).require(spec.model), checkpoint->shape, loadOptionsOf(spec),
                          {access.progress().stop}); // The progress counts words.
     });
-    QStringList sentences;
     std::vector<std::string> labels;
-    for (const QString& word : words.list) {
-        sentences << QString(spec.prompt).replace("{}", word);
+    for (const QString& word : words.list)
         labels.push_back(word.toStdString());
-    }
-    words.texts = words.tower->encode(sentences, access.progress());
+    words.texts = encodeInPrompts(words, spec.prompt.split('\n'), access.progress());
     std::ranges::copy(warningsOnTokens(words), std::back_inserter(worded.warnings));
 
     Matrix embeddings(words.texts.size(), words.texts[0]->embedding.size());

@@ -9,8 +9,9 @@ namespace vitrine {
 
 struct Words {
     QStringList list;
-    bool areSuggested = false;                             ///< For the photo, since the user gave none.
-    std::vector<std::shared_ptr<const EncodedText>> texts; ///< Each word in the prompt.
+    bool areSuggested = false; ///< For the photo, since the user gave none.
+    std::vector<std::shared_ptr<const EncodedText>>
+        texts; ///< Each word: its tokens in the first prompt, and its mean embedding over all.
     // These stay loaded while the words are in use, so that the next word is quick.
     std::shared_ptr<const TextTower> tower;
     std::shared_ptr<const LoadedModel> checkpoint;

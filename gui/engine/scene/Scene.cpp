@@ -12,6 +12,7 @@ RunSpec withModel(const RunSpec& run, const QString& model)
     if (std::exchange(scene.run.model, model) != model)
         resetSettings(Setting::ResetWithModel, scene);
     scene.run.experiments = run.experiments;
+    scene.run.guessesAsBefore = run.guessesAsBefore;
     return scene.run;
 }
 
@@ -42,7 +43,10 @@ std::vector<RunSpec> Scene::runs() const
     }
     if (!compares())
         return {run};
-    RunSpec other = compareModel.isEmpty() ? run : withModel(run, compareModel);
+    Scene second{.run = compareModel.isEmpty() ? run : withModel(run, compareModel)};
+    for (const QString& pair : compareModel.isEmpty() ? QStringList() : compareSettings)
+        settingForFlag(pair.section('=', 0, 0)).set(second, pair.section('=', 1));
+    RunSpec& other = second.run;
     if (!compareModel.isEmpty()) // So a snapshot can stand beside its finished model.
         other.snapshot.reset();
     if (!comparePhoto.isEmpty())
@@ -72,6 +76,25 @@ Scene Scene::cell(const QString& photo, const GridColumn& column) const
             settingForFlag(flag).set(scene, text);
     }
     return scene;
+}
+
+void Scene::setForModel(const QString& model, const QString& flag, const QString& text)
+{
+    const Setting& each = settingForFlag(flag);
+    Scene trial;
+    each.set(trial, text);
+    for (GridColumn& column : figure.columns)
+        if (const auto own = column.settings.find(setting::model.flag);
+            own != column.settings.end() && own->second == model)
+            column.settings[flag] = text;
+    if (compareModel == model && each == setting::model) {
+        compareModel = text;
+    } else if (compareModel == model && run.model != model) {
+        compareSettings.removeIf([&](const QString& pair) { return pair.section('=', 0, 0) == flag; });
+        compareSettings << flag + '=' + text;
+    }
+    if (run.model == model)
+        each.set(*this, text);
 }
 
 std::vector<QString*> Scene::models()

@@ -2,9 +2,11 @@
 
 #include "core/analysis/ColourMap.h"
 #include "core/analysis/Fusion.h"
+#include "core/checkpoint/LoadOptions.h"
 #include "core/image/Recipe.h"
 #include "core/model/Experiments.h"
 #include "core/model/Scoring.h"
+#include "gui/io/photos/PhotoOptions.h"
 
 #include <QPointF>
 #include <QStringList>
@@ -71,6 +73,15 @@ struct RunSpec {
     {
         return experiments != Experiments() || !joinedPhoto.isEmpty();
     }
+    PhotoOptions photoOptions() const
+    {
+        return {levels, bands, frame};
+    }
+    /// For a photo of a data set or a batch.
+    PhotoOptions optionsForMany() const
+    {
+        return {levels, bands, frame, true};
+    }
     /// Whether a patch, layer or head is sure to mean the same in both.
     bool hasGridOf(const RunSpec& other) const;
     bool operator==(const RunSpec&) const = default;
@@ -111,6 +122,7 @@ struct Scene {
     RunSpec run;
     QString comparePhoto; ///< With either of these, a second run stands beside the first.
     QString compareModel;
+    QStringList compareSettings; ///< What the second model's files do not say, each as FLAG=VALUE.
     FigureSpec figure;
     Sheet sheet;
 
@@ -121,6 +133,9 @@ struct Scene {
     QStringList rowPhotos() const;
     /// What a grid shows of that photo in that column, as a Scene of its own.
     Scene cell(const QString& photo, const GridColumn& column) const;
+    /// Gives a setting to each of its runs that has this model. Throws Error::Code::Usage for a value that is not
+    /// valid.
+    void setForModel(const QString& model, const QString& flag, const QString& text);
     /// Every model that it names, its own first.
     std::vector<QString*> models();
     /// Every photo that it names, its own first; and those with its files of labels and classes.

@@ -1,12 +1,29 @@
 #include "gui/engine/scene/SceneJson.h"
 
+#include "gui/engine/Photo.h"
+#include "gui/engine/models/Catalog.h"
 #include "gui/engine/scene/Setting.h"
 #include "gui/io/Text.h"
 
 namespace vitrine {
 namespace {
-constexpr int sceneVersion = 1;
+
+constexpr int sceneVersion = 2;
+
+/// Version 1 was written when Vitrine guessed what a checkpoint or a deep picture did not say.
+void keepFormerGuesses(Scene& scene)
+{
+    scene.run.guessesAsBefore =
+        !std::ranges::all_of(scene.models(), [](const QString* name) { return isInCatalog(*name); });
+    const auto mayBeDeep = [](const QString* path) {
+        const QString suffix = path->section('.', -1).toLower();
+        return photoFile(*path) == *path && !hasFrames(*path) && suffix != "jpg" && suffix != "jpeg";
+    };
+    if (std::ranges::any_of(scene.photos(), mayBeDeep))
+        scene.run.levels = {LevelChoice::Kind::AsBefore};
 }
+
+} // namespace
 
 QJsonObject toJson(const Scene& scene)
 {
@@ -36,6 +53,8 @@ Scene sceneFromJson(const QJsonObject& json, const QString& source)
                             "It is damaged, or needs a newer Vitrine.");
         }
     }
+    if (version == 1)
+        keepFormerGuesses(scene);
     return scene;
 }
 

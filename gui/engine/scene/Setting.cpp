@@ -49,6 +49,12 @@ const Setting compareModel = makeSetting<QString>(
     Group::Figure, {"compare-model", plainText("MODEL"), "Show a second model beside the first.", ForEveryView},
     VITRINE_MEMBER(compareModel));
 
+const Setting compareSettings = makeSetting<QStringList>(
+    Group::Figure,
+    {"compare-setting", listOf<QStringList>(checkpointPairText(), 20),
+     "What the second model's files do not say, as in attention-heads=6. Repeatable.", ForEveryView},
+    VITRINE_MEMBER(compareSettings));
+
 const Setting comparePhoto = makeSetting<QString>(
     Group::Figure, {"compare-photo", plainText("IMAGE"), "Show a second photo beside the first.", ForEveryView},
     VITRINE_MEMBER(comparePhoto));
@@ -69,7 +75,7 @@ const SettingList& settings()
         all.insert(all.end(), experimentSettings().begin(), experimentSettings().end());
         all.insert(all.end(), {setting::join, setting::view, setting::layer});
 #include "gui/engine/scene/FigureSettings.inc"
-        all.insert(all.end(), {setting::compareModel, setting::comparePhoto});
+        all.insert(all.end(), {setting::compareModel, setting::compareSettings, setting::comparePhoto});
 #include "gui/engine/scene/SheetSettings.inc"
 #undef VITRINE_SETTING
         return all;
@@ -82,6 +88,12 @@ SettingList settingsIn(const std::vector<Setting::Group>& groups)
     SettingList chosen = settings();
     std::erase_if(chosen, [&](const Setting& each) { return std::ranges::count(groups, each.group) == 0; });
     return chosen;
+}
+
+SettingList checkpointSettings()
+{
+    return {setting::attentionHeads, setting::normalisation, setting::crop,    setting::weights,
+            setting::headInput,      setting::activation,    setting::adapter, setting::guessesAsBefore};
 }
 
 bool contains(const SettingList& list, const Setting& setting)

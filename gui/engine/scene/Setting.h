@@ -81,12 +81,15 @@ extern const Setting join;
 extern const Setting view;
 extern const Setting layer;
 extern const Setting compareModel;
+extern const Setting compareSettings;
 extern const Setting comparePhoto;
 } // namespace setting
 
 /// All of them, in the order of the help.
 const SettingList& settings();
 SettingList settingsIn(const std::vector<Setting::Group>& groups);
+/// What a checkpoint may not say about itself, and that changes the features of its last layer.
+SettingList checkpointSettings();
 bool contains(const SettingList& list, const Setting& setting);
 /// For text from outside. Throws Error::Code::Usage if there is none.
 const Setting& settingForFlag(const QString& flag);

@@ -6,6 +6,8 @@
 #include <QLocale>
 #include <QRegularExpression>
 
+#include <cmath>
+
 namespace vitrine {
 namespace {
 
@@ -230,6 +232,63 @@ TextForm<int> headText()
 TextForm<std::optional<Normalisation>> normalisationText()
 {
     return optionalOf<Normalisation>({"NORMALISATION", formatNormalisation, parseNormalisation});
+}
+
+TextForm<std::optional<LevelChoice>> levelsText()
+{
+    using Kind = LevelChoice::Kind;
+    const auto format = [](const LevelChoice& choice) -> QString {
+        return choice.kind == Kind::Own        ? "own"
+               : choice.kind == Kind::AsBefore ? "as-before"
+                                               : shortest(choice.black) + ',' + shortest(choice.white);
+    };
+    const auto parse = [](const QString& flag, const QString& text) {
+        if (text == "own" || text == "as-before")
+            return LevelChoice{text == "own" ? Kind::Own : Kind::AsBefore};
+        bool hasBlack = false;
+        bool hasWhite = false;
+        const LevelChoice choice{Kind::Given, text.section(',', 0, 0).toDouble(&hasBlack),
+                                 text.section(',', 1).toDouble(&hasWhite)};
+        if (!hasBlack || !hasWhite || !(choice.black < choice.white) || !std::isfinite(choice.white - choice.black))
+            refuseValue(flag, text, "black and a higher white, as in 0,4095; or own, for each picture's range");
+        return choice;
+    };
+    return optionalOf<LevelChoice>({"LOW,HIGH|own", format, parse});
+}
+
+TextForm<std::vector<int>> bandsText()
+{
+    const auto format = [](const std::vector<int>& bands) {
+        QStringList numbers;
+        for (const int band : bands)
+            numbers << QString::number(band);
+        return numbers.join(',');
+    };
+    const auto parse = [](const QString& flag, const QString& text) {
+        if (captures(R"([1-9]\d{0,3}( *, *[1-9]\d{0,3}){0,2})", text).isEmpty())
+            refuseValue(flag, text, "up to three bands counted from 1, as in 4,3,2");
+        std::vector<int> bands;
+        for (const QString& number : text.split(','))
+            bands.push_back(number.toInt());
+        return bands;
+    };
+    return {"R,G,B", format, parse};
+}
+
+TextForm<QString> checkpointPairText()
+{
+    const auto parse = [](const QString& flag, const QString& text) {
+        SettingList allowed = checkpointSettings();
+        allowed.insert(allowed.end(), {setting::scoring, setting::inputSize});
+        const auto named =
+            std::ranges::find(allowed, text.section('=', 0, 0), [](const Setting& each) { return each.flag; });
+        if (named == allowed.end() || !text.contains('='))
+            refuseValue(flag, text, "a checkpoint's setting and its value, as in attention-heads=6");
+        Scene trial;
+        named->get().set(trial, text.section('=', 1));
+        return text;
+    };
+    return {"FLAG=VALUE", [](const QString& text) { return text; }, parse};
 }
 
 TextForm<std::optional<int>> snapshotText()

@@ -50,6 +50,10 @@ TextForm<std::optional<int>> snapshotText();
 TextForm<Query> queryText();
 TextForm<GridColumn> columnText();
 TextForm<std::optional<Normalisation>> normalisationText();
+TextForm<std::optional<LevelChoice>> levelsText();
+TextForm<std::vector<int>> bandsText();
+/// FLAG=VALUE, for one of checkpointSettings().
+TextForm<QString> checkpointPairText();
 
 /// `names` are in the order of the enumeration.
 template <typename Enum>

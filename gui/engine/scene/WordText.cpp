@@ -37,10 +37,14 @@ void checkWords(const QStringList& words, const QString& subject)
 
 void checkPrompt(const QString& prompt, const QString& subject)
 {
-    checkWordLength(prompt, subject);
-    if (prompt.count("{}") != 1)
-        throw makeError(Error::Code::Usage, subject, "The prompt needs one {}, where each word goes.",
-                        "Write it as in “a photo of {}.”, or as “{}” for the word alone.");
+    if (prompt.count('\n') >= maximumPrompts)
+        throw makeError(Error::Code::Limit, subject, "There are more prompts than the limit of 100.", "Give fewer.");
+    for (const QString& line : prompt.split('\n')) {
+        checkWordLength(line, subject);
+        if (line.count("{}") != 1)
+            throw makeError(Error::Code::Usage, subject, "The prompt needs one {}, where each word goes.",
+                            "Write it as in “a photo of {}.”, or as “{}” for the word alone.");
+    }
 }
 
 TextForm<QStringList> wordsText()
@@ -59,7 +63,7 @@ TextForm<QString> promptText()
         checkPrompt(text, "--" + flag);
         return text;
     };
-    return {"TEXT", [](const QString& prompt) { return prompt; }, parse};
+    return {"TEXT", [](const QString& prompt) { return prompt; }, parse, true};
 }
 
 } // namespace vitrine

@@ -7,12 +7,13 @@
 namespace vitrine {
 
 inline constexpr int maximumWords = 100'000;
+inline constexpr int maximumPrompts = 100;
 /// Of a word and of a prompt, in characters.
 inline constexpr int maximumWordLength = 1000;
 
 /// Throws Error::Code::Usage for a word that is empty or repeated, and Error::Code::Limit past the limits.
 void checkWords(const QStringList& words, const QString& subject);
-/// Throws unless it has one {} and is within the limit.
+/// Throws unless each of its lines has one {} and is within the limit.
 void checkPrompt(const QString& prompt, const QString& subject);
 
 TextForm<QStringList> wordsText();

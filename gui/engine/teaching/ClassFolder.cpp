@@ -22,15 +22,6 @@ bool isVisiblePhoto(const QFileInfo& file)
     return !file.isHidden() && looksLikePhoto(file);
 }
 
-bool showsAPhoto(const QString& folder)
-{
-    QDirIterator files(folder, QDir::Files);
-    for (int seen = 0; seen < 100 && files.hasNext(); ++seen)
-        if (isVisiblePhoto(QFileInfo(files.next())))
-            return true;
-    return false;
-}
-
 } // namespace
 
 qsizetype photoTotal(const std::vector<PhotoClass>& classes)
@@ -64,6 +55,22 @@ FoundPhotos findPhotos(const QStringList& paths)
     return found;
 }
 
+QFileInfoList visibleSubfolders(const QString& path)
+{
+    // Qt leaves out names that are not UTF-8, and a class would vanish with its folder.
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator(toPath(literalPath(path)), ignored)) {
+        const QFileInfo named(QDir(literalPath(path)), QFileInfo(entry.path().filename()).filePath());
+        if (named.fileName().contains(QChar::ReplacementCharacter) && !named.exists() && entry.is_directory(ignored))
+            throw makeError(Error::Code::Read, named.filePath(),
+                            "The folder's name is not in UTF-8, as can happen in old zip archives.",
+                            "Rename it, or give the zip itself.");
+    }
+    QFileInfoList folders = QDir(literalPath(path)).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name);
+    folders.removeIf([](const QFileInfo& entry) { return !isClassFolder(entry); });
+    return folders;
+}
+
 ClassFolder readClassFolder(const QString& path, const Progress& progress)
 {
     const QString remedy = "Choose a folder that has one subfolder of photos for each class.";
@@ -75,13 +82,11 @@ ClassFolder readClassFolder(const QString& path, const Progress& progress)
                                        : "This is not a folder.",
                         remedy);
     ClassFolder folder;
-    for (const QFileInfo& entry :
-         QDir(info.filePath()).entryInfoList(everyFile | QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name)) {
+    const QFileInfoList subfolders = visibleSubfolders(path);
+    folder.skipped =
+        QDir(info.filePath()).entryList(everyFile | QDir::Dirs | QDir::NoDotAndDotDot).size() - subfolders.size();
+    for (const QFileInfo& entry : subfolders) {
         progress.throwIfCancelled();
-        if (!isClassFolder(entry)) {
-            ++folder.skipped;
-            continue;
-        }
         const FoundPhotos found = findPhotos({entry.filePath()});
         // macOS spells accents in file names as separate characters.
         folder.classes.push_back({entry.fileName().normalized(QString::NormalizationForm_C), found.photos});
@@ -92,16 +97,13 @@ ClassFolder readClassFolder(const QString& path, const Progress& progress)
     return folder;
 }
 
-bool looksLikeClassFolder(const QString& path)
+bool showsAPhoto(const QString& folder)
 {
-    if (!QFileInfo(path).isDir() || showsAPhoto(path))
-        return false;
-    int found = 0;
-    QDirIterator folders(path, QDir::Dirs | QDir::NoDotAndDotDot);
-    for (int seen = 0; seen < 100 && found < 2 && folders.hasNext(); ++seen)
-        if (const QString folder = folders.next(); showsAPhoto(folder))
-            ++found;
-    return found == 2;
+    QDirIterator files(folder, QDir::Files);
+    for (int seen = 0; seen < 100 && files.hasNext(); ++seen)
+        if (isVisiblePhoto(QFileInfo(files.next())))
+            return true;
+    return false;
 }
 
 void requirePhotos(const std::vector<PhotoClass>& classes)

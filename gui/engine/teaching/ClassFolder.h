@@ -2,6 +2,7 @@
 
 #include "core/base/Progress.h"
 
+#include <QFileInfo>
 #include <QStringList>
 
 #include <vector>
@@ -25,6 +26,9 @@ struct FoundPhotos {
 
 FoundPhotos findPhotos(const QStringList& paths);
 
+/// The subfolders that people see, sorted. Throws Error::Code::Read for one whose name cannot be read.
+QFileInfoList visibleSubfolders(const QString& path);
+
 /// A folder with one subfolder a class.
 struct ClassFolder {
     std::vector<PhotoClass> classes; ///< Sorted by name. One may be empty.
@@ -34,8 +38,8 @@ struct ClassFolder {
 /// Throws Error::Code::Read if it is not a folder, or has no subfolders.
 ClassFolder readClassFolder(const QString& path, const Progress& progress = {});
 
-/// A quick guess, which looks at names only: two subfolders or more hold photos, and the folder itself none.
-bool looksLikeClassFolder(const QString& path);
+/// A quick guess, which looks at the first few names: the folder itself holds a photo.
+bool showsAPhoto(const QString& folder);
 
 /// Throws Error::Code::Read, naming the first class that has no photos.
 void requirePhotos(const std::vector<PhotoClass>& classes);

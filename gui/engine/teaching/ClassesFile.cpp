@@ -1,5 +1,6 @@
 #include "gui/engine/teaching/ClassesFile.h"
 
+#include "gui/engine/models/Catalog.h"
 #include "gui/engine/scene/Setting.h"
 #include "gui/io/SafeFile.h"
 #include "gui/io/Text.h"
@@ -14,12 +15,14 @@
 namespace vitrine {
 namespace {
 
-constexpr int classesVersion = 1;
+constexpr int classesVersion = 2;
 constexpr const char* classesFormat = "vitrine-classes";
 
 SettingList featureSettings()
 {
-    return {setting::inputSize, setting::attentionHeads, setting::normalisation};
+    SettingList list = checkpointSettings();
+    list.insert(list.end(), {setting::inputSize, setting::levels, setting::bands});
+    return list;
 }
 
 QString floatsText(const float* values, qsizetype count)
@@ -43,7 +46,7 @@ public:
         if (file["version"].toDouble() > classesVersion)
             throw makeError(Error::Code::Read, m_name, "These classes were saved by a newer version of Vitrine.",
                             "Update Vitrine, or teach them again.");
-        require(file["version"] == classesVersion, "it has no version");
+        require(file["version"] == 1 || file["version"] == classesVersion, "it has no version");
 
         const QJsonValue model = file["model"];
         TaughtClasses classes{
@@ -58,6 +61,12 @@ public:
                                                     hub::parseReference(classes.modelName) == classes.modelName))),
                 "it does not name its model");
         require(classes.head.classes() == classes.labels.size(), "its head does not have one output a class");
+        if (file["version"] ==
+            1) { // It was taught when Vitrine guessed what a checkpoint or a deep picture did not say.
+            classes.settings[setting::levels.flag] = "as-before";
+            if (!isInCatalog(classes.modelName))
+                classes.settings[setting::guessesAsBefore.flag] = "true";
+        }
         return classes;
     }
 

@@ -5,7 +5,9 @@
 #include "core/model/Cost.h"
 #include "core/model/Forward.h"
 #include "gui/engine/models/Catalog.h"
+#include "gui/engine/scene/Setting.h"
 #include "gui/io/Text.h"
+#include "gui/io/photos/PhotoReader.h"
 
 #include <QSet>
 
@@ -18,6 +20,31 @@ QString portableName(const QString& model)
     const QString repo = modelSource(model).repo;
     const auto entry = std::ranges::find(catalog(), repo, &CatalogEntry::repo);
     return entry == catalog().end() ? repo : entry->name;
+}
+
+SeenPhoto seePhoto(CacheAccess& access, const LoadedModel& model, const RunSpec& spec, const QString& photo)
+{
+    Warnings warnings;
+    const QImage pixels = loadPhoto(photo, &warnings, spec.optionsForMany());
+    const Vector features =
+        predict(*model.model, modelInput(model, pixels, spec.inputSize), {}, {access.progress().stop}).features;
+    access.warn(warnings);
+    if (!features.allFinite())
+        throw makeError(Error::Code::Model, model.title, "The model's features are not finite numbers.",
+                        "Check its weights.");
+    return {features, digestOfPixels(pixels)};
+}
+
+/// A photo that cannot be read is handed to `failed`. What concerns all photos is thrown on.
+void unlessUnreadable(const std::function<void()>& work, const std::function<void(const Error&)>& failed)
+{
+    try {
+        work();
+    } catch (const Error& error) {
+        if (error.code() == Error::Code::Model || !error.questions().empty())
+            throw;
+        failed(error);
+    }
 }
 
 } // namespace
@@ -64,21 +91,14 @@ SeenClasses seeClasses(CacheAccess& access, const RunSpec& spec, const std::vect
     // The examples, a fold's copy of them, and the memo.
     requireMemory(3 * sizeof(float) * total * width, "Teaching these classes", "Use fewer photos.");
 
-    const auto featuresOf = [&](const QString& photo) {
-        const InputSize& size = spec.inputSize;
-        const QString key = cacheKey(model->key, size.size.width, size.size.height, size.keepShape, fileStamp(photo));
-        if (memo && memo->contains(key))
-            return memo->value(key);
-        Warnings warnings;
-        Vector features =
-            predict(*model->model, modelInput(*model, loadPhoto(photo, &warnings), size), {}, cancelOnly).features;
-        access.warn(warnings);
-        if (!features.allFinite())
-            throw makeError(Error::Code::Model, model->title, "The model's features are not finite numbers.",
-                            "Check its weights.");
+    const QString settings =
+        cacheKey(model->key, setting::inputSize.get({spec}), setting::levels.get({spec}), setting::bands.get({spec}));
+    const auto lookAt = [&](const QString& photo) {
+        const QString key = settings + fileStamp(photo);
+        const SeenPhoto one = memo && memo->contains(key) ? memo->value(key) : seePhoto(access, *model, spec, photo);
         if (memo)
-            memo->insert(key, features);
-        return features;
+            memo->insert(key, one);
+        return one;
     };
 
     SeenClasses seen{{fingerprintOf(quiet, *model), model->title.isEmpty() ? "a local model" : model->title,
@@ -92,15 +112,15 @@ SeenClasses seeClasses(CacheAccess& access, const RunSpec& spec, const std::vect
         const qsizetype before = seen.photos.size();
         for (const QString& photo : photos) {
             access.progress().report(done++, total);
-            try {
-                seen.examples.features.row(seen.photos.size()) = featuresOf(photo);
+            const auto add = [&] {
+                const SeenPhoto one = lookAt(photo);
+                const int index = int(seen.photos.size());
+                seen.examples.features.row(index) = one.features;
                 seen.examples.labels.push_back(int(seen.classes.labels.size()));
+                seen.examples.originals.push_back(seen.byDigest[one.digest] = seen.byDigest.value(one.digest, index));
                 seen.photos << photo;
-            } catch (const Error& error) {
-                if (error.code() == Error::Code::Model)
-                    throw;
-                failed(error);
-            }
+            };
+            unlessUnreadable(add, failed);
         }
         if (seen.photos.size() == before)
             throw makeError(Error::Code::Photo, {}, QString("No photo of the class “%1” could be read.").arg(name),
@@ -109,6 +129,40 @@ SeenClasses seeClasses(CacheAccess& access, const RunSpec& spec, const std::vect
     }
     seen.examples.features.conservativeResize(seen.photos.size(), width);
     return seen;
+}
+
+void requireKnownClasses(const std::vector<PhotoClass>& validation, const std::vector<PhotoClass>& classes)
+{
+    for (const PhotoClass& each : validation)
+        if (std::ranges::count(classes, each.name, &PhotoClass::name) == 0)
+            throw makeError(Error::Code::Read, {},
+                            QString("The class “%1” has photos to validate on, and none to learn from.").arg(each.name),
+                            "Give it the same name in both splits, or give the training split's folder alone.");
+}
+
+Validation validateClasses(CacheAccess& access, const RunSpec& spec, const TaughtClasses& taught,
+                           const QHash<QByteArray, int>& learnt, const std::vector<PhotoClass>& photos,
+                           const std::function<void(const Error&)>& failed)
+{
+    const auto model = tryGetBackbone(access, spec);
+    const Readout readout = withHead(Readout(), taught.head);
+    Validation result;
+    qsizetype done = 0;
+    for (const PhotoClass& each : photos) {
+        for (const QString& photo : each.photos) {
+            access.progress().report(done++, photoTotal(photos));
+            const auto test = [&] {
+                const SeenPhoto one = seePhoto(access, *model, spec, photo);
+                Eigen::Index guess = 0;
+                readout.classify(one.features).row(0).maxCoeff(&guess);
+                const bool isCopy = learnt.contains(one.digest);
+                ++(isCopy ? result.copies : result.tested);
+                result.right += int(!isCopy && taught.labels[guess] == each.name);
+            };
+            unlessUnreadable(test, failed);
+        }
+    }
+    return result;
 }
 
 std::optional<double> TeachingResult::accuracy() const

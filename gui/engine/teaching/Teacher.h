@@ -17,20 +17,40 @@ constexpr int maxTeachingPhotos = 100'000;
 /// Throws unless there are two classes or more, each with photos and a name of its own, within the limits.
 void checkTeachable(const std::vector<PhotoClass>& classes);
 
-/// Features by model, input size and photo.
-using FeatureMemo = QHash<QString, Vector>;
+struct SeenPhoto {
+    Vector features;
+    QByteArray digest; ///< Of its pixels.
+};
+
+/// By model, input size and photo.
+using FeatureMemo = QHash<QString, SeenPhoto>;
 
 /// Classes of photos, after the model has looked at each.
 struct SeenClasses {
     TaughtClasses classes; ///< Without a head yet.
     QStringList photos;    ///< One for each example.
     Examples examples;
+    QHash<QByteArray, int> byDigest; ///< The first example of each picture.
 };
 
 /// Runs the spec's model, at its input size, on every photo; progress counts photos. One that cannot be read is handed
 /// to `failed` and left out. `memo`, if given, spares the photos that it knows and keeps the others.
 SeenClasses seeClasses(CacheAccess& access, const RunSpec& spec, const std::vector<PhotoClass>& classes,
                        const std::function<void(const Error&)>& failed, FeatureMemo* memo = nullptr);
+
+struct Validation {
+    int right = 0;
+    int tested = 0;
+    int copies = 0; ///< Left out, since they were among the photos that were learnt from.
+};
+
+/// How the head does on other photos of the classes that were seen. `failed` is as above.
+Validation validateClasses(CacheAccess& access, const RunSpec& spec, const TaughtClasses& taught,
+                           const QHash<QByteArray, int>& learnt, const std::vector<PhotoClass>& photos,
+                           const std::function<void(const Error&)>& failed);
+
+/// Throws Error::Code::Read for a class of `validation` that `classes` does not have.
+void requireKnownClasses(const std::vector<PhotoClass>& validation, const std::vector<PhotoClass>& classes);
 
 struct TeachingResult {
     TaughtClasses classes; ///< Fitted on every photo.

@@ -85,6 +85,13 @@ std::optional<QJsonObject> openTrainingState(QFile& file)
 
 } // namespace
 
+OtherTrainingInterrupted::OtherTrainingInterrupted(const QString& output)
+    : Error(Code::Usage, output.toStdString(),
+            "A run with other photos or settings was interrupted here, and can be resumed.",
+            "Repeat that run, choose another name, or give --restart to discard it.")
+{
+}
+
 void checkTrainingOutput(const TrainingPlan& plan)
 {
     const QString output = realPathOf(plan.output);
@@ -124,10 +131,11 @@ TrainingFolder::TrainingFolder(const QString& output, QString key, ModelFormat f
         QFile::remove(m_path + '/' + name);
 
     QFile file(m_path + "/state");
-    if (const auto header = openTrainingState(file); header && (*header)["key"] != m_key)
-        throw OtherTrainingInterrupted(Error::Code::Usage, output.toStdString(),
-                                       "A run with other photos or settings was interrupted here, and can be resumed.",
-                                       "Repeat that run, choose another name, or give --restart to discard it.");
+    if (const auto header = openTrainingState(file)) {
+        if ((*header)["key"] != m_key)
+            throw OtherTrainingInterrupted(output);
+        m_interrupted = (*header)["run"].toObject();
+    }
 }
 
 TrainingFolder::~TrainingFolder()
@@ -153,10 +161,11 @@ std::optional<TrainingHistory> TrainingFolder::restore(const std::vector<Model*>
     return historyFromJson((*header)["history"].toObject());
 }
 
-void TrainingFolder::save(const TrainingHistory& history, const std::vector<Model*>& state) const
+void TrainingFolder::save(const QJsonObject& run, const TrainingHistory& history,
+                          const std::vector<Model*>& state) const
 {
     writeFile(m_path + "/state", [&](const ByteSink& sink) {
-        const QJsonObject header{{"key", m_key}, {"history", historyJson(history)}};
+        const QJsonObject header{{"key", m_key}, {"run", run}, {"history", historyJson(history)}};
         sink(QJsonDocument(header).toJson(QJsonDocument::Compact).append('\n'));
         for (const Model* model : state)
             writeParameters(*model, [&](std::span<const float> values) {

@@ -13,7 +13,7 @@ namespace vitrine {
 ///     OUTPUT.partial/model/   the snapshots, and at last the model; it is then renamed to OUTPUT
 class TrainingFolder {
 public:
-    /// `key` stands for all that decides the weights. Throws if another run is using the folder, and
+    /// `key` stands for all that decides the weights but the photos. Throws if another run is using the folder, and
     /// OtherTrainingInterrupted if it has the state of another key.
     TrainingFolder(const QString& output, QString key, ModelFormat format);
     TrainingFolder(const TrainingFolder&) = delete;
@@ -21,9 +21,11 @@ public:
     /// Removes the folder, unless there is an epoch to resume from.
     ~TrainingFolder();
 
+    /// What the interrupted run was to do, as save() was given it. Empty if there is none.
+    const QJsonObject& interrupted() const { return m_interrupted; }
     /// Fills `state` from the last finished epoch, if there is one.
     std::optional<TrainingHistory> restore(const std::vector<Model*>& state) const;
-    void save(const TrainingHistory& history, const std::vector<Model*>& state) const;
+    void save(const QJsonObject& run, const TrainingHistory& history, const std::vector<Model*>& state) const;
     void saveSnapshot(int step, const Model& model) const;
     /// As `output`: the run's own, or another beside it.
     void publish(const TrainingHistory& history, const Model& model, const QString& output) const;
@@ -35,6 +37,7 @@ private:
     QString m_path;
     QString m_key;
     ModelFormat m_format;
+    QJsonObject m_interrupted;
     QLockFile m_lock;
 };
 

@@ -29,11 +29,13 @@ ModelShape shapeToTrain(const TrainingPlan& plan)
         return smallVitShape(*plan.fromScratch, asked == Size() ? Size{smallVitSide, smallVitSide} : asked, classes);
 
     const auto path = toPath(modelSource(plan.base.model).require(plan.base.model));
-    ModelShape shape = describeModel(path, loadOptionsOf(plan.base));
+    ModelShape shape = describeModel(path, loadOptionsOf(plan.base, false));
     requireTrainable(shape, plan.base.model.toStdString());
-    formatOf(path, loadOptionsOf(plan.base));
-    if (asked != Size())
+    formatOf(path, loadOptionsOf(plan.base, false));
+    if (asked != Size()) {
+        checkInputSize(shape, asked);
         shape.inputSize = asked;
+    }
     shape.classes = classes;
     shape.parameters.head = std::int64_t(classes) * (shape.width + 1);
     return shape;
@@ -55,6 +57,7 @@ void fillInDefaults(TrainingEstimate& estimate)
     const bool isNew = plan.fromScratch.has_value();
     const auto divideUp = [](int value, int divisor) { return (value + divisor - 1) / divisor; };
     plan.optimizer = plan.optimizer.value_or(isNew ? OptimizerKind::AdamW : OptimizerKind::Sgd);
+    estimate.fitsHeadFirst = !isNew && plan.learningRate == 0;
     if (plan.learningRate == 0)
         plan.learningRate = defaultLearningRate(plan, estimate.shape);
     plan.batch = std::min(plan.batch > 0 ? plan.batch : isNew ? 64 : 20, estimate.trainingPhotos);
@@ -73,6 +76,20 @@ void fillInDefaults(TrainingEstimate& estimate)
     plan.epochs = divideUp(plan.steps, estimate.stepsPerEpoch);
 }
 
+double estimatedSeconds(const TrainingEstimate& estimate)
+{
+    // The backward pass takes twice the operations of the forward pass. Narrow products reach less of the peak.
+    static const double peak = 1e9 * measurePeakGflops();
+    const double share = 0.8 * estimate.shape.width / (estimate.shape.width + 64);
+    const double trained = double(estimate.plan.steps) / estimate.stepsPerEpoch * estimate.trainingPhotos;
+    const double tested = double(estimate.plan.epochs + 1 + estimate.snapshotSteps.size()) * estimate.heldOutPhotos;
+    const int seenForHead = estimate.fitsHeadFirst ? std::min(estimate.trainingPhotos, mostPhotosForHead) : 0;
+    return (3 * trained + tested + seenForHead) * forwardFlops(estimate.shape, estimate.shape.inputSize) /
+           (share * peak);
+}
+
+} // namespace
+
 std::vector<int> stepsOfSnapshots(int steps, int count)
 {
     std::vector<int> chosen;
@@ -82,18 +99,6 @@ std::vector<int> stepsOfSnapshots(int steps, int count)
     return chosen;
 }
 
-double estimatedSeconds(const TrainingEstimate& estimate)
-{
-    // The backward pass takes twice the operations of the forward pass. Narrow products reach less of the peak.
-    static const double peak = 1e9 * measurePeakGflops();
-    const double share = 0.8 * estimate.shape.width / (estimate.shape.width + 64);
-    const double trained = double(estimate.plan.steps) / estimate.stepsPerEpoch * estimate.trainingPhotos;
-    const double tested = double(estimate.plan.epochs + 1 + estimate.snapshotSteps.size()) * estimate.heldOutPhotos;
-    return (3 * trained + tested) * forwardFlops(estimate.shape, estimate.shape.inputSize) / (share * peak);
-}
-
-} // namespace
-
 int heldOutCount(qsizetype photos, double share)
 {
     return int(std::min<qsizetype>(photos - 1, std::lround(double(photos) * share)));
@@ -102,17 +107,19 @@ int heldOutCount(qsizetype photos, double share)
 TrainingEstimate estimateTraining(const TrainingPlan& plan)
 {
     checkTeachable(plan.classes);
+    requireKnownClasses(plan.validation, plan.classes);
     TrainingEstimate estimate{plan, shapeToTrain(plan)};
     const ModelShape& shape = estimate.shape;
     checkInputSize(shape, shape.inputSize);
     for (const PhotoClass& each : plan.classes)
-        estimate.heldOutPhotos += heldOutCount(each.photos.size(), plan.holdOut);
+        estimate.heldOutPhotos += plan.validation.empty() ? heldOutCount(each.photos.size(), plan.holdOut) : 0;
     estimate.trainingPhotos = int(photoTotal(plan.classes)) - estimate.heldOutPhotos;
+    estimate.heldOutPhotos += int(photoTotal(plan.validation));
     fillInDefaults(estimate);
 
     const qint64 modelBytes = qint64(sizeof(float)) * shape.parameters.total();
-    estimate.snapshotSteps =
-        stepsOfSnapshots(estimate.plan.steps, int(std::min<qint64>(mostSnapshots, plan.snapshotBytes / modelBytes)));
+    estimate.snapshotCount = int(std::min<qint64>(mostSnapshots, plan.snapshotBytes / modelBytes));
+    estimate.snapshotSteps = stepsOfSnapshots(estimate.plan.steps, estimate.snapshotCount);
     estimate.seconds = estimatedSeconds(estimate);
 
     const OptimizerKind optimizer = estimate.plan.optimizer.value_or(OptimizerKind::Sgd);

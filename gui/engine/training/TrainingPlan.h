@@ -12,7 +12,8 @@ namespace vitrine {
 /// What to train, on what, and how. A 0 stands for the default, which suits the model and the number of photos.
 struct TrainingPlan {
     std::vector<PhotoClass> classes;
-    QString output; ///< The model's folder.
+    std::vector<PhotoClass> validation; ///< Where there are any, they take the place of the hold-out.
+    QString output;                     ///< The model's folder.
     /// The model to fine-tune, its checkpoint's settings, and the input size. From scratch, only the size counts.
     RunSpec base;
     std::optional<SmallVit> fromScratch;
@@ -23,7 +24,7 @@ struct TrainingPlan {
     double learningRate = 0;
     std::optional<OptimizerKind> optimizer;
     Schedule schedule = Schedule::Cosine;
-    bool flips = true;    ///< Left to right, half of the time.
+    bool flips = false;   ///< Left to right, half of the time.
     bool shifts = true;   ///< By up to a sixteenth of the side.
     double holdOut = 0.1; ///< The share of each class that is only tested on.
     int seed = 0;
@@ -37,7 +38,9 @@ struct TrainingEstimate {
     int trainingPhotos = 0;
     int heldOutPhotos = 0;
     int stepsPerEpoch = 0;
+    int snapshotCount = 0;          ///< How many fit on the disk.
     std::vector<int> snapshotSteps; ///< Closer together early on, when the model changes most.
+    bool fitsHeadFirst = false;     ///< On the frozen model's features, before any step.
     double seconds = 0;             ///< From this CPU's peak speed, so only a guide.
     qint64 memoryBytes = 0;
     qint64 diskBytes = 0; ///< The most at any time.
@@ -48,8 +51,14 @@ struct TrainingEstimate {
 /// output.
 TrainingEstimate estimateTraining(const TrainingPlan& plan);
 
+/// Up to `count` steps, from 0.
+std::vector<int> stepsOfSnapshots(int steps, int count);
+
 /// How many of a class's photos are held out. At least one is left to train on.
 int heldOutCount(qsizetype photos, double share);
+
+/// The most photos that a head is first fitted on.
+inline constexpr int mostPhotosForHead = 5000;
 
 /// The preprocessed photos that a run keeps in memory, in bytes. The others are read again each time.
 inline constexpr qint64 mostKeptPhotoBytes = 200'000'000;

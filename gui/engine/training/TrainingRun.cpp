@@ -15,6 +15,8 @@
 #include <QElapsedTimer>
 #include <QStorageInfo>
 
+#include <cmath>
+
 namespace vitrine {
 namespace {
 
@@ -23,26 +25,24 @@ std::filesystem::path basePathOf(const TrainingPlan& plan)
     return toPath(modelSource(plan.base.model).require(plan.base.model));
 }
 
-/// Stands for all that decides the weights, but the photos' content: one that is mended does not cost the run.
-QString trainingKey(const TrainingEstimate& estimate)
+/// Stands for all that decides the weights but the photos, which TrainingSet knows by their pixels. `plan` is as it was
+/// asked for, since its defaults follow from the number of photos.
+QString trainingKey(const TrainingPlan& plan, const ModelShape& shape)
 {
-    const TrainingPlan& plan = estimate.plan;
-    const ModelShape& shape = estimate.shape;
     QStringList parts{
-        cacheKey(plan.steps, plan.batch, int(plan.optimizer == OptimizerKind::AdamW), int(plan.schedule), plan.flips,
-                 plan.shifts, plan.seed, estimate.heldOutPhotos),
-        QString::number(plan.learningRate, 'g', 17),
+        cacheKey(plan.epochs, plan.steps, plan.batch,
+                 int(plan.optimizer.value_or(plan.fromScratch ? OptimizerKind::AdamW : OptimizerKind::Sgd)),
+                 int(plan.schedule), plan.flips, plan.shifts, plan.seed, plan.validation.empty()),
+        QString::number(plan.learningRate, 'g', 17), QString::number(plan.holdOut, 'g', 17),
         cacheKey(shape.inputSize.width, shape.patchSize, shape.layers, shape.width, shape.heads, shape.mlpSize)};
     if (!plan.fromScratch) {
-        parts << setting::normalisation.get(Scene{plan.base});
+        for (const Setting& each : checkpointSettings())
+            parts << each.get(Scene{plan.base});
         for (const auto& file : checkpointFiles(basePathOf(plan), loadOptionsOf(plan.base)))
             parts << fileStamp(QFileInfo(file).canonicalFilePath());
     }
-    for (const PhotoClass& each : plan.classes) {
+    for (const PhotoClass& each : plan.classes)
         parts << each.name;
-        for (const QString& photo : each.photos)
-            parts << QFileInfo(photo).fileName();
-    }
     return QCryptographicHash::hash(parts.join('/').toUtf8(), QCryptographicHash::Sha256).toHex();
 }
 
@@ -55,7 +55,7 @@ Model startingModel(const TrainingEstimate& estimate, Library library, const Tra
     if (plan.fromScratch)
         return randomVit(estimate.shape, std::move(labels), plan.seed);
     // Not from the cache, since training changes the weights in place.
-    Model base = loadModel(basePathOf(plan), loadOptionsOf(plan.base), {listener.reading.stop});
+    Model base = loadModel(basePathOf(plan), loadOptionsOf(plan.base, false), {listener.reading.stop});
     if (listener.warned)
         listener.warned(standingWarnings(base.warnings, plan.base, false));
     return forFineTuning(std::move(base), library, estimate.shape.inputSize, std::move(labels));
@@ -71,14 +71,28 @@ void requireDiskSpace(const TrainingEstimate& estimate)
                         "Free some space, or use another disk.");
 }
 
+/// A resumed run keeps the steps that it began with, even if a photo has gone since.
+TrainingEstimate asInterrupted(TrainingEstimate estimate, const QJsonObject& run)
+{
+    if (run.isEmpty())
+        return estimate;
+    estimate.plan.steps = std::max(1, run["steps"].toInt());
+    estimate.plan.batch = std::max(1, run["batch"].toInt());
+    estimate.stepsPerEpoch = std::max(1, run["steps_per_epoch"].toInt());
+    estimate.snapshotSteps = stepsOfSnapshots(estimate.plan.steps, estimate.snapshotCount);
+    return estimate;
+}
+
 class TrainingLoop {
 public:
-    TrainingLoop(const TrainingEstimate& estimate, const ModelFormat& format, const TrainingListener& listener)
-        : m_estimate(estimate), m_plan(estimate.plan), m_listener(listener), m_cancel{listener.reading.stop},
-          m_folder(m_plan.output, trainingKey(estimate), format),
-          m_trainer(startingModel(estimate, format.library, listener), m_plan.optimizer.value_or(OptimizerKind::Sgd),
-                    m_plan.batch),
-          m_resumed(resume()), m_photos(estimate, m_trainer.model(), listener)
+    TrainingLoop(const QString& key, const TrainingEstimate& estimate, const ModelFormat& format,
+                 const TrainingListener& listener)
+        : m_listener(listener), m_cancel{listener.reading.stop}, m_folder(estimate.plan.output, key, format),
+          m_estimate(asInterrupted(estimate, m_folder.interrupted())), m_plan(m_estimate.plan),
+          m_start(startingModel(m_estimate, format.library, listener)),
+          m_photos(m_estimate, m_start, m_folder.interrupted()["photos"].toArray(), listener),
+          m_trainer(takeStartingModel(), m_plan.optimizer.value_or(OptimizerKind::Sgd), m_plan.batch),
+          m_resumed(resume())
     {
     }
 
@@ -106,13 +120,30 @@ public:
     }
 
 private:
+    Model takeStartingModel()
+    {
+        if (m_folder.interrupted().isEmpty()) {
+            requireDiskSpace(m_estimate);
+            if (m_estimate.fitsHeadFirst)
+                fitHeadFirst(m_start, m_photos.unchanged(mostPhotosForHead), m_listener.reading);
+        }
+        return std::move(m_start);
+    }
+
+    QJsonObject runJson() const
+    {
+        return {{"steps", m_plan.steps},
+                {"batch", m_plan.batch},
+                {"steps_per_epoch", m_estimate.stepsPerEpoch},
+                {"photos", m_photos.roster()}};
+    }
+
     bool resume()
     {
         if (const auto history = m_folder.restore(m_trainer.state())) {
             m_result = {*history, history->steps()};
             return true;
         }
-        requireDiskSpace(m_estimate);
         const QString local = m_plan.fromScratch ? QString() : modelSource(m_plan.base.model).localPath;
         const QString base = local.isEmpty() ? m_plan.base.model : QFileInfo(local).absoluteFilePath();
         m_result.history = {m_plan.fromScratch ? QString() : base, m_estimate.stepsPerEpoch, m_plan.steps};
@@ -141,7 +172,7 @@ private:
             measure();
         }
         if (endsEpoch)
-            m_folder.save(history, m_trainer.state());
+            m_folder.save(runJson(), history, m_trainer.state());
         m_seconds += double(clock.nsecsElapsed()) / 1e9;
         tell();
         return true;
@@ -210,10 +241,10 @@ private:
 
     void warnIfLossRose() const
     {
-        // The head starts at zero, so the first loss is that of guessing.
+        const double ofGuessing = std::log(double(m_plan.classes.size()));
         const TrainingHistory& history = m_result.history;
         if (m_listener.warned && history.steps() > 0 &&
-            history.epochLoss((history.steps() - 1) / history.stepsPerEpoch) > 1.5 * history.losses.front())
+            history.epochLoss((history.steps() - 1) / history.stepsPerEpoch) > 1.5 * ofGuessing)
             m_listener.warned({{m_plan.output.toStdString(), "The loss rose, so the model does worse than guessing.",
                                 lowerRateRemedy().toStdString()}});
     }
@@ -226,16 +257,17 @@ private:
         return QString("Try a learning rate of %1.").arg(lower);
     }
 
-    const TrainingEstimate& m_estimate;
-    const TrainingPlan& m_plan;
     const TrainingListener& m_listener;
     Progress m_cancel;
     TrainingResult m_result;
     double m_seconds = 0; ///< Spent on steps, and on measuring and saving after them.
     TrainingFolder m_folder;
+    TrainingEstimate m_estimate;
+    const TrainingPlan& m_plan;
+    Model m_start; ///< Until the trainer takes it.
+    TrainingSet m_photos;
     Trainer m_trainer;
     bool m_resumed;
-    TrainingSet m_photos;
 };
 
 } // namespace
@@ -267,8 +299,9 @@ TrainingResult train(const TrainingPlan& plan, const TrainingListener& listener,
     checkTrainingOutput(plan);
     const TrainingEstimate estimate = estimateTraining(plan);
     requireMemory(estimate.memoryBytes, "Training this model", "Choose a smaller model or input size.");
-    const ModelFormat format = plan.fromScratch ? ModelFormat() : formatOf(basePathOf(plan), loadOptionsOf(plan.base));
-    return TrainingLoop(estimate, format, listener).run(control);
+    const ModelFormat format =
+        plan.fromScratch ? ModelFormat() : formatOf(basePathOf(plan), loadOptionsOf(plan.base, false));
+    return TrainingLoop(trainingKey(plan, estimate.shape), estimate, format, listener).run(control);
 }
 
 } // namespace vitrine

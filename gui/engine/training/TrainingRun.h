@@ -53,7 +53,7 @@ struct TrainingResult {
 /// Thrown by train() where finished epochs of a run with other photos or settings wait to be resumed.
 class OtherTrainingInterrupted : public Error {
 public:
-    using Error::Error;
+    explicit OtherTrainingInterrupted(const QString& output);
 };
 
 /// Throws if the plan's output cannot be written, or would replace its base model or anything but a trained model.

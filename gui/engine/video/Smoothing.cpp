@@ -6,11 +6,38 @@
 #include <cmath>
 
 namespace vitrine {
+namespace {
 
-Smoothing::Smoothing(double seconds, std::shared_ptr<Smoothing> previous)
-    : m_seconds(seconds), m_elapsed(previous ? std::abs(seconds - previous->m_seconds) : 0),
+constexpr int sketchSide = 8;
+
+QImage sketchOf(const QImage& pixels)
+{
+    return pixels.isNull() ? pixels
+                           : pixels.scaled(16 * sketchSide, 16 * sketchSide)
+                                 .scaled(sketchSide, sketchSide, Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
+                                 .convertToFormat(QImage::Format_RGB888);
+}
+
+/// Motion changes such a coarse picture by a few levels on average, and another shot by dozens.
+bool isCut(const QImage& before, const QImage& after)
+{
+    constexpr int mostLevelsInOneShot = 20;
+    if (before.isNull() || after.isNull())
+        return false;
+    qsizetype change = 0;
+    for (qsizetype i = 0; i < after.sizeInBytes(); ++i)
+        change += std::abs(before.constBits()[i] - after.constBits()[i]);
+    return change > mostLevelsInOneShot * after.sizeInBytes();
+}
+
+} // namespace
+
+Smoothing::Smoothing(double seconds, std::shared_ptr<Smoothing> previous, const QImage& pixels)
+    : m_seconds(seconds), m_elapsed(previous ? std::abs(seconds - previous->m_seconds) : 0), m_sketch(sketchOf(pixels)),
       m_previous(std::move(previous))
 {
+    if (m_previous && isCut(m_previous->m_sketch, m_sketch))
+        m_previous.reset();
     // The chain is cut behind the frames that may still be drawn, or it would hold every frame there was.
     std::shared_ptr<Smoothing> finished = m_previous;
     for (int back = 0; back < 2 && finished; ++back)

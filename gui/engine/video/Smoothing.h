@@ -3,6 +3,7 @@
 #include "gui/engine/models/Labels.h"
 
 #include <QHash>
+#include <QImage>
 
 #include <memory>
 #include <mutex>
@@ -18,8 +19,9 @@ public:
     /// A class passes the one above it once its score is this many times as high.
     static constexpr float overtaking = 1.15F;
 
-    /// `seconds` is the frame's time. `previous` is null for a first frame.
-    Smoothing(double seconds, std::shared_ptr<Smoothing> previous);
+    /// `seconds` is the frame's time. `previous` is null for a first frame. It is not used after a cut, which shows
+    /// in `pixels`.
+    Smoothing(double seconds, std::shared_ptr<Smoothing> previous, const QImage& pixels = {});
 
     /// The exponential moving average of the values that each frame gave under `key`.
     std::vector<float> average(const QString& key, std::vector<float> values, double timeConstant);
@@ -37,6 +39,7 @@ private:
 
     double m_seconds;
     double m_elapsed; ///< Since the previous frame.
+    QImage m_sketch;  ///< The frame in a few pixels.
     std::mutex m_mutex;
     std::shared_ptr<Smoothing> m_previous; ///< It may still be drawn while this frame is computed.
     QHash<QString, Kept> m_kept;

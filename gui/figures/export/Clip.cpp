@@ -68,8 +68,11 @@ void exportClip(Scene scene, const ClipOptions& options, const ExportTask& task,
     QSize size;
     animation.frame = [&](int index) {
         auto own = std::make_unique<CacheAccess>(access.cache(), quiet);
-        if (options.smooths)
-            own->setSmoothing(std::make_shared<Smoothing>(animation.seconds[index], held->smoothing()));
+        if (options.smooths) {
+            const Frame frame{video->read(frames[index], quiet), frames[index]};
+            own->setSmoothing(std::make_shared<Smoothing>(animation.seconds[index], held->smoothing(), frame.pixels));
+            putFrame(*own, scene.run.photo, frame);
+        }
         Scene step = scene;
         step.run.frame = frames[index];
         if (follower) {

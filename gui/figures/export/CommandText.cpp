@@ -22,6 +22,8 @@ bool matters(const Setting& each, const Scene& scene, const View& view)
         return false;
     if (each == setting::sharedScale && view.isOneMap())
         return showsTwo(scene, view);
+    if (each == setting::compareSettings)
+        return !scene.figure.isGrid() && !scene.compareModel.isEmpty();
     if (each == setting::compareModel || each == setting::comparePhoto)
         return !scene.figure.isGrid();
     return !view.ignores(each);
@@ -70,8 +72,12 @@ QStringList exportArguments(const Scene& scene, const QString& output)
 
 QString commandLine(const Scene& scene, const QString& output)
 {
-    static const QRegularExpression harmless(R"(\A[A-Za-z0-9_@%+:,./-]+\z)");
-    QStringList words = exportArguments(scene, output);
+    return commandLine(exportArguments(scene, output));
+}
+
+QString commandLine(QStringList words)
+{
+    static const QRegularExpression harmless(R"(\A[A-Za-z0-9_@%+:,./=-]+\z)");
     for (QString& word : words)
         if (!word.contains(harmless))
             word = '\'' + word.replace("'", R"('\'')") + '\'';

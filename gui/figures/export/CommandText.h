@@ -17,5 +17,7 @@ QStringList exportArguments(const Scene& scene, const QString& output);
 
 /// The same as one line, quoted for a POSIX shell.
 QString commandLine(const Scene& scene, const QString& output);
+/// Likewise for any arguments.
+QString commandLine(QStringList words);
 
 } // namespace vitrine

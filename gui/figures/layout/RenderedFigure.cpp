@@ -89,7 +89,7 @@ RenderedFigure renderFigure(const Scene& scene, CacheAccess& access, const Viewp
     rendered.at = resolved.inputs[0].at;
     for (const RunSpec& run : scene.runs()) {
         rendered.models << run.model;
-        if (const auto photo = tryGetPhoto(access, run.photo, run.frame))
+        if (const auto photo = tryGetPhoto(access, run.photo, run.photoOptions()))
             rendered.thumbnails[run.photo] = photo->thumbnail;
     }
     rendered.sources = access.sources();
@@ -100,7 +100,7 @@ std::optional<RenderedFigure> renderPhoto(const RunSpec& run, const QString& sta
                                           const Viewport& viewport)
 {
     const QString& path = run.photo;
-    const auto photo = tryGetPhoto(access, path, run.frame);
+    const auto photo = tryGetPhoto(access, path, run.photoOptions());
     if (!photo)
         return std::nullopt;
     const QString title = viewport.slideTitle ? QString() : photoTitle(path); // A file's name may be the answer.

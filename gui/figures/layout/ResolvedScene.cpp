@@ -94,7 +94,9 @@ Caption captionOf(const View& view, const ViewInput& input)
                                 (view.info().page != Page::Heads && namesClass(view, input.spec));
     const bool scoresWords = input.run->model->words && isAboutClasses;
     if (const QString& prompt = input.run->spec.prompt; scoresWords && prompt != RunSpec().prompt)
-        caption.subtitle += prompt == "{}" ? "; no prompt" : "; prompt “" + isolated(prompt) + "”";
+        caption.subtitle += prompt == "{}"          ? "; no prompt"
+                            : prompt.contains('\n') ? QString("; the mean of %1 prompts").arg(prompt.count('\n') + 1)
+                                                    : "; prompt “" + isolated(prompt) + "”";
     if (const auto& trained = input.run->model->trained; input.run->spec.snapshot)
         caption.subtitle +=
             QString("; step %1 of %2").arg(countText(trained->snapshot().step), countText(trained->history.steps()));

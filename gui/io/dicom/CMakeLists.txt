@@ -7,7 +7,7 @@ if(NOT DCMTK_INCLUDE_DIR OR NOT OPENJPEG_FOUND)
     return()
 endif()
 
-add_library(vitrine_dicom MODULE DicomModule.cpp GreyLevels.cpp Jpeg2000.cpp)
+add_library(vitrine_dicom MODULE DicomModule.cpp GreyLevels.cpp Jpeg2000.cpp SegmentedPalette.cpp)
 target_include_directories(vitrine_dicom SYSTEM PRIVATE ${DCMTK_INCLUDE_DIR})
 target_link_libraries(vitrine_dicom PRIVATE PkgConfig::OPENJPEG)
 foreach(part dcmjpls dcmjpeg dcmimage dcmimgle dcmdata oflog ofstd)

@@ -15,11 +15,18 @@ struct DicomRefusal {
     std::string detail;
 };
 
-/// Replaces JPEG 2000 pixel data, which DCMTK does not decode, by its first frame uncompressed.
+/// Replaces JPEG 2000 pixel data, which DCMTK does not decode, by the picture's frame uncompressed.
 void unpackJpeg2000(DcmDataset& dataset, const DicomPicture& picture);
 
 /// Fills `picture` with grey levels. `stored` gives the stored value of a pixel, by its index.
-void showGrey(DcmDataset& dataset, const std::function<double(std::size_t)>& stored, DicomPicture& picture);
+void showGrey(DcmDataset& dataset, const std::function<double(std::size_t)>& stored, const DicomRequest& request,
+              DicomPicture& picture);
+
+/// Replaces a segmented palette, which DCMTK does not read, by the plain tables that it stands for.
+void expandSegmentedPalette(DcmDataset& dataset);
+
+/// The item that holds a frame's settings of this functional group: in an enhanced file its own, else the dataset.
+DcmItem& settingsOfFrame(DcmDataset& dataset, int frame, const DcmTagKey& group);
 
 /// The first value, or nothing.
 inline std::string dicomText(DcmItem& item, const DcmTagKey& tag)

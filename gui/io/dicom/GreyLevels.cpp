@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <optional>
 
 namespace vitrine {
@@ -13,20 +12,10 @@ namespace {
 
 using ValueMap = std::function<double(double)>;
 
-DcmItem* firstItem(DcmItem* parent, const DcmTagKey& sequence)
+DcmItem* itemOf(DcmItem* parent, const DcmTagKey& sequence, int index = 0)
 {
     DcmItem* item = nullptr;
-    return parent && parent->findAndGetSequenceItem(sequence, item, 0).good() ? item : nullptr;
-}
-
-// An enhanced multi-frame file keeps a frame's settings in functional groups.
-DcmItem& settingsOfFirstFrame(DcmDataset& dataset, const DcmTagKey& group)
-{
-    for (const DcmTagKey& groups : {DCM_PerFrameFunctionalGroupsSequence, DCM_SharedFunctionalGroupsSequence}) {
-        if (DcmItem* item = firstItem(firstItem(&dataset, groups), group))
-            return *item;
-    }
-    return dataset;
+    return parent && parent->findAndGetSequenceItem(sequence, item, index).good() ? item : nullptr;
 }
 
 std::optional<double> decimal(DcmItem& item, const DcmTagKey& tag)
@@ -48,7 +37,7 @@ struct LookUpTable {
 
 std::optional<LookUpTable> lookUpTable(DcmItem& settings, const DcmTagKey& sequence, bool hasSignedInput)
 {
-    DcmItem* item = firstItem(&settings, sequence);
+    DcmItem* item = itemOf(&settings, sequence);
     const Uint16* words = nullptr;
     unsigned long count = 0;
     if (!item || item->findAndGetUint16Array(DCM_LUTData, words, &count).bad() || !words || count == 0)
@@ -74,9 +63,9 @@ std::optional<LookUpTable> lookUpTable(DcmItem& settings, const DcmTagKey& seque
 }
 
 // Empty where modality values are the stored ones.
-ValueMap modalityMap(DcmDataset& dataset)
+ValueMap modalityMap(DcmDataset& dataset, int frame)
 {
-    DcmItem& settings = settingsOfFirstFrame(dataset, DCM_PixelValueTransformationSequence);
+    DcmItem& settings = settingsOfFrame(dataset, frame, DCM_PixelValueTransformationSequence);
     if (auto table = lookUpTable(settings, DCM_ModalityLUTSequence, dicomNumber(dataset, DCM_PixelRepresentation) == 1))
         return *table;
     const double slope = decimal(settings, DCM_RescaleSlope).value_or(1);
@@ -87,9 +76,9 @@ ValueMap modalityMap(DcmDataset& dataset)
 }
 
 // To 0 for black and 1 for white. Empty where the file has neither a table nor a window.
-ValueMap interestMap(DcmDataset& dataset, bool hasSignedInput)
+ValueMap interestMap(DcmDataset& dataset, int frame, bool hasSignedInput)
 {
-    DcmItem& settings = settingsOfFirstFrame(dataset, DCM_FrameVOILUTSequence);
+    DcmItem& settings = settingsOfFrame(dataset, frame, DCM_FrameVOILUTSequence);
     if (auto table = lookUpTable(settings, DCM_VOILUTSequence, hasSignedInput))
         return [table = *table](double value) { return table(value) / ((1 << table.bits) - 1); };
     const double centre = decimal(settings, DCM_WindowCenter).value_or(NAN);
@@ -104,36 +93,71 @@ ValueMap interestMap(DcmDataset& dataset, bool hasSignedInput)
     return [=](double value) { return (value - (centre - 0.5)) / (width - 1) + 0.5; };
 }
 
+/// The lowest and highest stored values that stand for no picture. Without any, the range is empty.
+std::pair<double, double> paddingOf(DcmDataset& dataset, bool isSigned)
+{
+    const auto read = [&](const DcmTagKey& tag) -> std::optional<double> {
+        Uint16 value = 0;
+        Sint16 signedValue = 0;
+        if (dataset.findAndGetSint16(tag, signedValue).good())
+            value = Uint16(signedValue);
+        else if (dataset.findAndGetUint16(tag, value).bad())
+            return std::nullopt;
+        return isSigned ? double(Sint16(value)) : double(value);
+    };
+    const std::optional<double> value = read(DCM_PixelPaddingValue);
+    if (!value)
+        return {1, 0};
+    const double limit = read(DCM_PixelPaddingRangeLimit).value_or(*value);
+    return {std::min(*value, limit), std::max(*value, limit)};
+}
+
 } // namespace
 
-void showGrey(DcmDataset& dataset, const std::function<double(std::size_t)>& stored, DicomPicture& picture)
+DcmItem& settingsOfFrame(DcmDataset& dataset, int frame, const DcmTagKey& group)
+{
+    for (DcmItem* groups : {itemOf(&dataset, DCM_PerFrameFunctionalGroupsSequence, frame),
+                            itemOf(&dataset, DCM_SharedFunctionalGroupsSequence)}) {
+        if (DcmItem* item = itemOf(groups, group))
+            return *item;
+    }
+    return dataset;
+}
+
+void showGrey(DcmDataset& dataset, const std::function<double(std::size_t)>& stored, const DicomRequest& request,
+              DicomPicture& picture)
 {
     picture.pixels.resize(std::size_t(picture.width) * picture.height);
-    const ValueMap modality = modalityMap(dataset);
-    const auto valueAt = [&](std::size_t index) { return modality ? modality(stored(index)) : stored(index); };
-    double lowest = std::numeric_limits<double>::infinity();
-    double highest = -lowest;
+    const bool isSigned = dicomNumber(dataset, DCM_PixelRepresentation) == 1;
+    const std::pair<double, double> padding = paddingOf(dataset, isSigned);
+    const auto isPadding = [&](double value) {
+        return !request.keepsPadding && value >= padding.first && value <= padding.second;
+    };
+    DicomGrey grey{HUGE_VAL, -HUGE_VAL, dicomNumber(dataset, DCM_BitsStored), !dataset.tagExists(DCM_PixelData)};
     for (std::size_t i = 0; i < picture.pixels.size(); ++i) {
-        if (const double value = valueAt(i); std::isfinite(value)) {
-            lowest = std::min(lowest, value);
-            highest = std::max(highest, value);
+        if (const double value = stored(i); std::isfinite(value) && !isPadding(value)) {
+            grey.lowest = std::min(grey.lowest, value);
+            grey.highest = std::max(grey.highest, value);
         }
     }
 
-    const bool isSigned = dicomNumber(dataset, DCM_PixelRepresentation) == 1;
-    ValueMap interest = interestMap(dataset, lowest < 0 || (isSigned && !modality));
-    if (!interest) {
-        const int bits = dicomNumber(dataset, DCM_BitsStored);
-        picture.isStretched = modality || isSigned || bits == 0 || bits > 8;
-        const double black = picture.isStretched ? lowest : 0;
-        const double white = picture.isStretched ? highest : (1 << bits) - 1;
+    const ValueMap modality = modalityMap(dataset, picture.frame);
+    const auto meant = [&](double value) { return modality ? modality(value) : value; };
+    const bool hasNegatives = modality ? std::min(meant(grey.lowest), meant(grey.highest)) < 0 : isSigned;
+    ValueMap interest = interestMap(dataset, picture.frame, hasNegatives);
+    grey.isPlain = !modality && !isSigned && !grey.isFloat;
+    grey.hasWindow = interest != nullptr;
+    if (const auto levels = request.chooseLevels(grey)) {
+        const double black = std::min(meant(levels->first), meant(levels->second));
+        const double white = std::max(meant(levels->first), meant(levels->second));
         interest = [=](double value) { return (value - black) / (white - black); };
     }
     const bool isNegative = dicomText(dataset, DCM_PhotometricInterpretation) == "MONOCHROME1" ||
                             dicomText(dataset, DCM_PresentationLUTShape) == "INVERSE";
     for (std::size_t i = 0; i < picture.pixels.size(); ++i) {
-        const double share = std::fmin(std::fmax(interest(valueAt(i)), 0), 1); // NaN becomes 0.
-        picture.pixels[i] = std::uint8_t(std::lround(255 * (isNegative ? 1 - share : share)));
+        const double share = std::fmin(std::fmax(interest(meant(stored(i))), 0), 1); // NaN becomes 0.
+        picture.pixels[i] =
+            isPadding(stored(i)) ? 0 : std::uint8_t(std::lround(255 * (isNegative ? 1 - share : share)));
     }
 }
 

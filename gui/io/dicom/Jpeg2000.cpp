@@ -22,7 +22,7 @@ void requireValidJpeg2000(bool isValid)
         throw DicomRefusal{DicomPicture::Status::Damaged, "its JPEG 2000 data is not valid"};
 }
 
-std::string firstCodestream(DcmDataset& dataset)
+std::string codestreamOf(DcmDataset& dataset, int wanted)
 {
     DcmElement* element = nullptr;
     dataset.findAndGetElement(DCM_PixelData, element);
@@ -38,10 +38,15 @@ std::string firstCodestream(DcmDataset& dataset)
         if (item->getUint8Array(bytes).bad() || !bytes)
             continue;
         const std::string_view fragment(reinterpret_cast<const char*>(bytes), item->getLength());
-        if (!frame.empty() && (fragment.starts_with(codestreamStart) || fragment.starts_with(jp2Start)))
-            break;
+        if (!frame.empty() && (fragment.starts_with(codestreamStart) || fragment.starts_with(jp2Start))) {
+            if (wanted == 0)
+                break;
+            --wanted;
+            frame.clear();
+        }
         frame += fragment;
     }
+    requireValidJpeg2000(wanted == 0);
     return frame;
 }
 
@@ -85,7 +90,7 @@ std::vector<Sample> interleaved(std::span<const opj_image_comp_t> components)
 
 void unpackJpeg2000(DcmDataset& dataset, const DicomPicture& picture)
 {
-    Jpeg2000Source source{firstCodestream(dataset)};
+    Jpeg2000Source source{codestreamOf(dataset, picture.frame)};
     // The standard asks for a bare codestream, but some writers wrap it as a JP2 file.
     const OPJ_CODEC_FORMAT format = source.bytes.starts_with(jp2Start) ? OPJ_CODEC_JP2 : OPJ_CODEC_J2K;
     const std::unique_ptr<opj_stream_t, decltype(&opj_stream_destroy)> stream(opj_stream_default_create(OPJ_TRUE),

@@ -79,6 +79,10 @@ bool readPngChunks(QByteArray& bytes, StoredPhoto& photo, const QString& name)
             throw damagedPhoto(name, "a checksum is wrong");
         if (type == "acTL" && length >= 4)
             photo.warnOfSkipped(qFromBigEndian<quint32>(bytes.constData() + at + 8), "frames");
+        if (type == "sBIT" && length >= 1)
+            photo.significantBits = uchar(bytes[at + 8]);
+        if (type == "cICP" && length >= 2)
+            photo.highRange = highRangeOf(uchar(bytes[at + 8]), uchar(bytes[at + 9]));
         if (type == "eXIf")
             photo.orientation = exifOrientation(bytes.mid(at + 8, length));
         if (type == "iCCP" && photo.profile.isEmpty()) {

@@ -3,6 +3,7 @@
 #include "gui/io/photos/StoredPhoto.h"
 
 #include <QColorSpace>
+#include <QtEndian>
 
 #include <libheif/heif.h>
 
@@ -45,6 +46,37 @@ QByteArray heifProfile(const heif_image_handle* handle)
         .iccProfile();
 }
 
+std::optional<HighRange> heifHighRange(const heif_color_profile_nclx* colours)
+{
+    return colours ? highRangeOf(colours->color_primaries, colours->transfer_characteristics) : std::nullopt;
+}
+
+/// In 16 bits, since libheif would only drop the low ones.
+StoredPhoto decodeHighRange(const heif_image_handle* handle, HighRange range, const QString& name)
+{
+    heif_image* decoded = nullptr;
+    checkHeif(heif_decode_image(handle, &decoded, heif_colorspace_RGB, heif_chroma_interleaved_RRGGBB_BE, nullptr),
+              name);
+    const std::unique_ptr<heif_image, decltype(&heif_image_release)> image(decoded, heif_image_release);
+    int stride = 0;
+    const uchar* plane = heif_image_get_plane_readonly(decoded, heif_channel_interleaved, &stride);
+    const int bits = heif_image_get_bits_per_pixel_range(decoded, heif_channel_interleaved);
+    if (!plane || bits < 8 || bits > 16)
+        throw damagedPhoto(name, "it holds no pixels");
+    StoredPhoto photo{.pixels = allocatePhoto({heif_image_get_width(decoded, heif_channel_interleaved),
+                                               heif_image_get_height(decoded, heif_channel_interleaved)},
+                                              QImage::Format_RGBX64, name),
+                      .highRange = range};
+    photo.pixels.fill(Qt::black);
+    for (int y = 0; y < photo.pixels.height(); ++y) {
+        auto* samples = reinterpret_cast<quint16*>(photo.pixels.scanLine(y));
+        for (qsizetype i = 0; i < 3 * photo.pixels.width(); ++i)
+            samples[i + i / 3] =
+                qFromBigEndian<quint16>(plane + qsizetype(y) * stride + 2 * i) * 65535U / ((1U << bits) - 1);
+    }
+    return photo;
+}
+
 } // namespace
 
 // libheif applies the container's rotation. An EXIF tag in such a file only repeats it.
@@ -64,6 +96,14 @@ StoredPhoto decodeHeif(const QByteArray& bytes, const QString& name)
                                                                                           heif_image_handle_release);
     checkPhotoSize({heif_image_handle_get_width(primary), heif_image_handle_get_height(primary)}, name);
 
+    heif_color_profile_nclx* colours = nullptr;
+    heif_image_handle_get_nclx_color_profile(primary, &colours);
+    const std::optional<HighRange> highRange = heifHighRange(colours);
+    if (colours)
+        heif_nclx_color_profile_free(colours);
+    if (highRange && heif_image_handle_get_luma_bits_per_pixel(primary) > 8)
+        return decodeHighRange(primary, *highRange, name);
+
     const bool hasAlpha = heif_image_handle_has_alpha_channel(primary) != 0;
     heif_image* image = nullptr;
     checkHeif(heif_decode_image(primary, &image, heif_colorspace_RGB,
@@ -82,7 +122,7 @@ StoredPhoto decodeHeif(const QByteArray& bytes, const QString& name)
         release(image);
         throw damagedPhoto(name, "it holds no pixels");
     }
-    StoredPhoto photo{.pixels = std::move(pixels), .profile = heifProfile(primary)};
+    StoredPhoto photo{.pixels = std::move(pixels), .profile = heifProfile(primary), .highRange = highRange};
     if (const QByteArray brand = bytes.mid(8, 4); brand == "avis" || brand == "msf1" || brand.startsWith("hev"))
         photo.warn("The file is an animation. Its still picture was read, and its frames were skipped.",
                    "To see a frame, save it as a file of its own.");

@@ -3,33 +3,56 @@
 namespace vitrine {
 namespace {
 
-constexpr auto saveAsEightBits = "For another contrast, save an 8-bit copy.";
+constexpr double fullRange = 65535;
+
+/// White in the smallest of 10, 12, 14 and 16 bits that holds the samples.
+double whiteOfBitsInUse(const SampleRange& range)
+{
+    for (const int bits : {10, 12, 14}) {
+        if (range.highest > 0 && range.highest < 1 << bits)
+            return (1 << bits) - 1;
+    }
+    return fullRange;
+}
+
+Error levelsQuestion(const DeepSamples& samples, const QString& name)
+{
+    const bool isUnsigned = samples.type == DeepSamples::Type::Unsigned16;
+    const auto shown = [](double value) { return QString::number(value, 'g', 8); };
+    const auto [lowest, highest, hasMissing] = samples.range;
+    const QString text =
+        QString("The picture's values run from %1 to %2, and its file does not say which are black and white.")
+            .arg(shown(lowest), shown(highest));
+    const QString likeliest = isUnsigned ? "0," + shown(whiteOfBitsInUse(samples.range))
+                                         : shown(lowest) + ',' + shown(highest > lowest ? highest : lowest + 1);
+    return {name.toStdString(), {{"levels", text.toStdString(), likeliest.toStdString()}}};
+}
 
 } // namespace
 
-Levels levelsOfBitsInUse(const SampleRange& range, bool isColour, StoredPhoto& photo)
+Levels chooseLevels(const DeepSamples& samples, const PhotoOptions& options, const QString& name)
 {
-    for (const int bits : {10, 12, 14}) {
-        const int white = (1 << bits) - 1;
-        if (range.highest > 0 && range.highest <= white) {
-            photo.warn(QString("The picture uses at most %1 of its 16 bits, so level %2 was taken as white.")
-                           .arg(bits)
-                           .arg(white),
-                       saveAsEightBits);
-            return {0, double(white)};
-        }
+    const SampleRange& range = samples.range;
+    const bool isUnsigned = samples.type == DeepSamples::Type::Unsigned16;
+    const auto upTo = [&](double white) { return Levels{0, white, samples.isColour && white == fullRange}; };
+    if (const std::optional<LevelChoice>& chosen = options.levels) {
+        if (chosen->kind == LevelChoice::Kind::Given)
+            return chosen->black == 0 ? upTo(chosen->white) : Levels{chosen->black, chosen->white};
+        if (options.guessesAsBefore() && isUnsigned)
+            return upTo(whiteOfBitsInUse(range));
+        return {range.lowest, range.highest};
     }
-    return {0, 65535, isColour};
+    if (samples.declaredWhite > 0 && range.highest <= samples.declaredWhite)
+        return upTo(samples.declaredWhite);
+    if (isUnsigned && whiteOfBitsInUse(range) == fullRange)
+        return upTo(fullRange);
+    if (range.lowest > range.highest ||
+        (samples.type == DeepSamples::Type::Float && range.lowest >= 0 && range.highest <= 1))
+        return upTo(1);
+    throw levelsQuestion(samples, name);
 }
 
-Levels stretchedLevels(const SampleRange& range, StoredPhoto& photo)
-{
-    photo.warn("Its kind of sample has no fixed black and white, so the picture was stretched to its own range.",
-               saveAsEightBits);
-    return {range.lowest, range.highest};
-}
-
-void scaleByBitsInUse(StoredPhoto& photo, const QString& name)
+void narrowDeepPixels(StoredPhoto& photo, const PhotoOptions& options, const QString& name)
 {
     const QImage& deep = photo.pixels;
     const bool isGrey = deep.format() == QImage::Format_Grayscale16;
@@ -38,14 +61,24 @@ void scaleByBitsInUse(StoredPhoto& photo, const QString& name)
     const qsizetype rowSamples = qsizetype(deep.width()) * (isGrey ? 1 : 4);
     const auto isAlpha = [&](qsizetype index) { return !isGrey && index % 4 == 3; };
     const auto row = [&](int y) { return reinterpret_cast<const quint16*>(deep.constScanLine(y)); };
-    quint16 highest = 0;
-    for (int y = 0; y < deep.height() && highest < 1 << 14; ++y) {
+    DeepSamples found{.type = DeepSamples::Type::Unsigned16, .isColour = !isGrey};
+    unsigned usedBits = 0;
+    for (int y = 0; y < deep.height() && (options.levels || found.range.highest < 1 << 14); ++y) {
         const quint16* samples = row(y);
-        for (qsizetype i = 0; i < rowSamples; ++i)
-            highest = isAlpha(i) ? highest : std::max(highest, samples[i]);
+        for (qsizetype i = 0; i < rowSamples; ++i) {
+            if (!isAlpha(i)) {
+                found.range.include(samples[i]);
+                usedBits |= samples[i];
+            }
+        }
     }
-    const Levels levels = levelsOfBitsInUse({0, double(highest)}, !isGrey, photo);
-    if (levels.white == 65535)
+    // A colour profile describes the whole range. PNG moves fewer bits to the top, though some cameras do not.
+    if (const int bits = photo.significantBits; !photo.profile.isEmpty())
+        found.declaredWhite = fullRange;
+    else if (bits >= 8 && bits < 16)
+        found.declaredWhite = usedBits % (1U << (16 - bits)) == 0 ? fullRange : (1 << bits) - 1;
+    const Levels levels = chooseLevels(found, options, name);
+    if (levels.black == 0 && levels.white == fullRange)
         return;
 
     QImage narrow = allocatePhoto(deep.size(), isGrey ? QImage::Format_Grayscale8 : QImage::Format_RGBA8888, name);

@@ -39,12 +39,20 @@ struct Levels {
     }
 };
 
-/// For unsigned 16-bit samples: by the smallest of 10, 12, 14 and 16 bits that holds them. Warns below 16.
-Levels levelsOfBitsInUse(const SampleRange& range, bool isColour, StoredPhoto& photo);
-/// For samples whose type implies no black and white. Warns.
-Levels stretchedLevels(const SampleRange& range, StoredPhoto& photo);
+/// What a file says about samples of over 8 bits, or of a type other than unsigned.
+struct DeepSamples {
+    enum class Type { Unsigned16, Float, Other };
 
-/// Brings 16-bit pixels to 8 bits if they use 14 or fewer. Leaves all others alone.
-void scaleByBitsInUse(StoredPhoto& photo, const QString& name);
+    Type type = Type::Other;
+    SampleRange range;
+    double declaredWhite = 0; ///< Above 0 where the file declares its depth.
+    bool isColour = false;
+};
+
+/// The user's levels, else the declared ones, else those that the samples leave no doubt about. Otherwise it asks.
+Levels chooseLevels(const DeepSamples& samples, const PhotoOptions& options, const QString& name);
+
+/// Brings 16-bit pixels to 8 bits, unless they span their whole range. Leaves all others alone.
+void narrowDeepPixels(StoredPhoto& photo, const PhotoOptions& options, const QString& name);
 
 } // namespace vitrine

@@ -6,6 +6,7 @@
 
 #include <QBuffer>
 #include <QColorSpace>
+#include <QCryptographicHash>
 #include <QDir>
 #include <QMimeDatabase>
 #include <QRegularExpression>
@@ -74,7 +75,7 @@ QByteArray photoFormat(const QByteArray& head, const QString& name)
     return format;
 }
 
-StoredPhoto decodeStored(const QByteArray& bytes, const QString& name)
+StoredPhoto decodeStored(const QByteArray& bytes, const QString& name, const PhotoOptions& options)
 {
     const QByteArray format = photoFormat(bytes.left(photoHeadBytes), name);
     if (format == "jpeg")
@@ -82,10 +83,10 @@ StoredPhoto decodeStored(const QByteArray& bytes, const QString& name)
     if (format == "heif")
         return decodeHeif(bytes, name);
     if (format == "tiff")
-        return decodeTiff(bytes, name);
+        return decodeTiff(bytes, name, options);
     if (format == "dicom")
-        return decodeDicom(bytes, name);
-    return decodeWithQt(bytes, format, name);
+        return decodeDicom(bytes, name, options);
+    return decodeWithQt(bytes, format, name, options);
 }
 
 // `ancestors` ends a loop of symbolic links.
@@ -101,12 +102,12 @@ QStringList photosUnder(const QDir& folder, QSet<QString> ancestors)
         else if (looksLikePhoto(entry))
             photos += entry.filePath();
     }
-    // Qt leaves out names that are not UTF-8. Listed, such a photo is refused with that cause.
+    // Qt leaves out names that are not UTF-8. Listed, such a photo or folder is refused with that cause.
     std::error_code ignored;
     for (const auto& entry : std::filesystem::directory_iterator(toPath(folder.path()), ignored)) {
         const QFileInfo file(folder, QFileInfo(entry.path().filename()).filePath());
         if (file.fileName().contains(QChar::ReplacementCharacter) && !file.exists() && !file.isHidden() &&
-            photoSuffixes().contains(file.suffix().toLower()))
+            (entry.is_directory(ignored) || photoSuffixes().contains(file.suffix().toLower())))
             photos += file.filePath();
     }
     return photos;
@@ -114,7 +115,7 @@ QStringList photosUnder(const QDir& folder, QSet<QString> ancestors)
 
 } // namespace
 
-QImage readPhoto(const QString& path, Warnings* warnings)
+QImage readPhoto(const QString& path, Warnings* warnings, const PhotoOptions& options)
 {
     if (QFileInfo(literalPath(path)).isDir())
         throw makeError(Error::Code::Photo, path,
@@ -135,14 +136,14 @@ QImage readPhoto(const QString& path, Warnings* warnings)
         checkPhotoSize(sizeInHeader(file, format), path);
         file.seek(0);
     }
-    return decodePhoto(file.readAll(), path, warnings);
+    return decodePhoto(file.readAll(), path, warnings, options);
 }
 
-QImage decodePhoto(const QByteArray& bytes, const QString& name, Warnings* warnings)
+QImage decodePhoto(const QByteArray& bytes, const QString& name, Warnings* warnings, const PhotoOptions& options)
 {
-    StoredPhoto stored = decodeStored(bytes, name);
+    StoredPhoto stored = decodeStored(bytes, name, options);
     const Warnings found = std::move(stored.warnings);
-    QImage photo = develop(std::move(stored), name);
+    QImage photo = develop(std::move(stored), name, options);
     if (warnings) {
         for (const Warning& warning : found)
             warnings->push_back({name.toStdString(), warning.cause, warning.remedy});
@@ -150,14 +151,36 @@ QImage decodePhoto(const QByteArray& bytes, const QString& name, Warnings* warni
     return photo;
 }
 
-QByteArray photoBytesToShare(const QByteArray& fileBytes, const QString& name)
+QByteArray photoBytesToShare(const QByteArray& fileBytes, const QString& name, const PhotoOptions& options)
 {
     if (signatureFormat(fileBytes) != "dicom")
         return fileBytes;
     QBuffer png;
-    if (!decodeDicom(fileBytes, name).pixels.save(&png, "png"))
+    if (!decodeDicom(fileBytes, name, options).pixels.save(&png, "png"))
         throw makeError(Error::Code::Limit, name, "The picture does not fit in memory.", "Use a smaller copy.");
     return png.data();
+}
+
+int framesInPhoto(const QString& path)
+{
+    QFile file(literalPath(path));
+    if (!QFileInfo(file).isFile() || !file.open(QIODevice::ReadOnly) || file.size() > maxPhotoBytes ||
+        !QByteArrayList{"dicom", "tiff"}.contains(signatureFormat(file.peek(signatureBytes))))
+        return 1;
+    try {
+        return decodeStored(file.readAll(), path, forPreview({})).frames;
+    } catch (const Error&) { // Reading the photo reports it.
+        return 1;
+    }
+}
+
+QByteArray digestOfPixels(const QImage& pixels)
+{
+    QCryptographicHash hash(QCryptographicHash::Md5);
+    hash.addData(QByteArray::number(pixels.width()));
+    for (int y = 0; y < pixels.height(); ++y)
+        hash.addData(QByteArrayView(pixels.constScanLine(y), qsizetype(pixels.width()) * pixels.depth() / 8));
+    return hash.result();
 }
 
 QImage normalisePhoto(QImage image)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/Warning.h"
+#include "gui/io/photos/PhotoOptions.h"
 
 #include <QFileInfo>
 #include <QImage>
@@ -12,17 +13,24 @@ constexpr qint64 maxPhotoPixels = 250'000'000;
 constexpr qint64 maxPhotoBytes = 2'000'000'000;
 
 /// Format_RGB888: upright, in sRGB, with transparency on white. A `path` that starts with ":/" is a Qt resource.
-/// What was assumed or skipped is added to `warnings`.
-/// Throws Error::Code::Photo or Error::Code::Limit. Safe on any thread.
-QImage readPhoto(const QString& path, Warnings* warnings = nullptr);
+/// What was skipped is added to `warnings`. Throws Error::Code::Photo or Error::Code::Limit, or asks for what the
+/// options have to say. Safe on any thread.
+QImage readPhoto(const QString& path, Warnings* warnings = nullptr, const PhotoOptions& options = {});
 /// The same for a file's bytes. Errors call the photo `name`.
-QImage decodePhoto(const QByteArray& bytes, const QString& name, Warnings* warnings = nullptr);
+QImage decodePhoto(const QByteArray& bytes, const QString& name, Warnings* warnings = nullptr,
+                   const PhotoOptions& options = {});
 /// The same for pixels that Qt has decoded, such as the clipboard's.
 QImage normalisePhoto(QImage image);
 
 /// What may be handed to others in place of a file. A DICOM file becomes a PNG of the same pixels, without any of its
 /// fields, or is refused as decodePhoto refuses it. Every other file stays as it is.
-QByteArray photoBytesToShare(const QByteArray& fileBytes, const QString& name);
+QByteArray photoBytesToShare(const QByteArray& fileBytes, const QString& name, const PhotoOptions& options = {});
+
+/// How many pictures a DICOM file or a TIFF stack has. 1 for any other file, and for one that cannot be read.
+int framesInPhoto(const QString& path);
+
+/// The same for the same pixels, whatever file they came from.
+QByteArray digestOfPixels(const QImage& pixels);
 
 /// Lower case, without the dot.
 QStringList photoSuffixes();

@@ -46,7 +46,8 @@ QSize sizeInHeader(QIODevice& file, const QByteArray& format)
     return QImageReader(&file, format).size();
 }
 
-StoredPhoto decodeWithQt(const QByteArray& bytes, const QByteArray& format, const QString& name)
+StoredPhoto decodeWithQt(const QByteArray& bytes, const QByteArray& format, const QString& name,
+                         const PhotoOptions& options, int page)
 {
     [[maybe_unused]] static const bool raised = (QImageReader::setAllocationLimit(decoderMegabytes), true);
     StoredPhoto photo;
@@ -58,6 +59,8 @@ StoredPhoto decodeWithQt(const QByteArray& bytes, const QByteArray& format, cons
     QImageReader reader(&buffer, format);
     reader.setAutoDetectImageFormat(false);
     reader.setAutoTransform(format == "tiff");
+    if (page > 0 && !reader.jumpToImage(page))
+        throw damagedPhoto(name, QString("page %1 cannot be read").arg(page + 1));
     checkPhotoSize(reader.size(), name);
     if (format == "ppm")
         photo.pixels = deepNetpbm(bytes, reader.size(), name);
@@ -66,7 +69,8 @@ StoredPhoto decodeWithQt(const QByteArray& bytes, const QByteArray& format, cons
     if (format == "tiff")
         photo.profile = photo.pixels.colorSpace().iccProfile();
     photo.pixels.setColorSpace({});
-    scaleByBitsInUse(photo, name);
+    if (!photo.highRange)
+        narrowDeepPixels(photo, options, name);
     return photo;
 }
 

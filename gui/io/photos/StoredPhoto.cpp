@@ -85,7 +85,47 @@ Placement placementIn(QImage& upright, int orientation)
     return orientation < 5 ? Placement{origin, across, down} : Placement{origin, down, across};
 }
 
-void placeOnWhite(const QImage& strip, int top, Placement placement)
+void mapTones(StoredPhoto& photo, const QString& name)
+{
+    const ToneMap map(photo.highRange.value_or(HighRange()));
+    QImage mapped = allocatePhoto(photo.pixels.size(), QImage::Format_RGBA8888, name);
+    const int width = mapped.width();
+    uchar* const first = mapped.bits();
+    parallelFor(mapped.height(), [&](int y) {
+        const QImage row = photo.pixels.copy(0, y, width, 1).convertToFormat(QImage::Format_RGBA64);
+        const auto* samples = reinterpret_cast<const quint16*>(row.constBits());
+        uchar* pixel = first + qsizetype(4) * width * y;
+        for (int x = 0; x < width; ++x, samples += 4, pixel += 4) {
+            map.apply(samples, 4, 1, pixel);
+            pixel[3] = samples[3] >> 8;
+        }
+    });
+    photo.pixels = std::move(mapped);
+    photo.profile.clear();
+}
+
+/// Whether the picture is partly transparent, and nine tenths of what shows would vanish on white.
+bool isWhiteDrawing(const StoredPhoto& photo)
+{
+    if (photo.isCmyk || !photo.pixels.hasAlphaChannel())
+        return false;
+    constexpr int nearlyWhite = 240;
+    qint64 covered = 0;
+    qint64 white = 0;
+    for (int top = 0; top < photo.pixels.height(); top += stripRows) {
+        const QImage strip = rgbaStrip(photo.pixels, top);
+        for (const uchar* pixel = strip.constBits(); pixel != strip.constBits() + strip.sizeInBytes(); pixel += 4) {
+            covered += pixel[3];
+            white += std::min({pixel[0], pixel[1], pixel[2]}) >= nearlyWhite ? pixel[3] : 0;
+        }
+    }
+    // A page with rounded corners is nearly all covered, and is no drawing.
+    const double whole = 255.0 * photo.pixels.width() * photo.pixels.height();
+    return white > 0 && 10 * white >= 9 * covered &&
+           (white == covered ? double(covered) < whole : double(covered) < 0.9 * whole);
+}
+
+void placeOn(int ground, const QImage& strip, int top, Placement placement)
 {
     const uchar* const pixels = strip.constBits();
     const qsizetype width = strip.width();
@@ -101,7 +141,7 @@ void placeOnWhite(const QImage& strip, int top, Placement placement)
                     std::memcpy(to, from, 3);
                 else
                     std::transform(from, from + 3, to,
-                                   [alpha](int value) { return (value * alpha + 255 * (255 - alpha) + 127) / 255; });
+                                   [=](int value) { return (value * alpha + ground * (255 - alpha) + 127) / 255; });
             }
         }
     }
@@ -121,8 +161,25 @@ void StoredPhoto::warnOfSkipped(qint64 pictures, const QString& kind)
              "To see another, save it as a file of its own.");
 }
 
-QImage develop(StoredPhoto photo, const QString& name)
+int StoredPhoto::chooseFrame(int count, const QString& kind, const PhotoOptions& options, const QString& name)
 {
+    frames = count;
+    if (count <= 1)
+        return 0;
+    if (options.frame > count)
+        throw makeError(Error::Code::Usage, name, QString("The file has no frame %1.").arg(options.frame),
+                        QString("Choose one from 1 to %1.").arg(count));
+    if (options.frame == 0)
+        warn(QString("The file holds %1 %2. The first was read, and the others were skipped.").arg(count).arg(kind),
+             "Choose another with --frame, or under Picture settings in the window.");
+    return std::max(options.frame, 1) - 1;
+}
+
+QImage develop(StoredPhoto photo, const QString& name, const PhotoOptions& options)
+{
+    if (photo.highRange)
+        mapTones(photo, name);
+    const int ground = !options.guessesAsBefore() && isWhiteDrawing(photo) ? 0 : 255;
     const ColourTransform transform = transformToSrgb(photo);
     const QSize size = photo.pixels.size();
     const bool inPlace = photo.orientation == 1 && photo.pixels.format() == QImage::Format_RGB888;
@@ -137,7 +194,7 @@ QImage develop(StoredPhoto photo, const QString& name)
     parallelFor((size.height() + stripRows - 1) / stripRows, [&](int index) {
         QImage strip = rgbaStrip(source, index * stripRows);
         convertToSrgb(strip, transform, photo.isCmyk);
-        placeOnWhite(strip, index * stripRows, placement);
+        placeOn(ground, strip, index * stripRows, placement);
     });
     return upright;
 }

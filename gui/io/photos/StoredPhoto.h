@@ -2,6 +2,8 @@
 
 #include "core/base/Error.h"
 #include "core/base/Warning.h"
+#include "gui/io/ToneMap.h"
+#include "gui/io/photos/PhotoOptions.h"
 
 #include <QImage>
 
@@ -18,23 +20,32 @@ struct StoredPhoto {
     bool isCmyk = false;
     /// Without their subject.
     Warnings warnings;
+    /// The bits of each sample that the file says are in use, or 0.
+    int significantBits = 0;
+    /// Its pixels are PQ or HLG.
+    std::optional<HighRange> highRange;
+    /// How many pictures PhotoOptions::frame can choose among.
+    int frames = 1;
 
     void warn(const QString& cause, const QString& remedy);
     /// Warns if the file holds more than one picture. `kind` is a plural, such as "pages".
     void warnOfSkipped(qint64 pictures, const QString& kind);
+    /// Notes that the file is a stack of `count`, and returns the one that the options choose, from 0.
+    int chooseFrame(int count, const QString& kind, const PhotoOptions& options, const QString& name);
 };
 
 StoredPhoto decodeJpeg(const QByteArray& bytes, const QString& name);
 StoredPhoto decodeHeif(const QByteArray& bytes, const QString& name);
-StoredPhoto decodeTiff(const QByteArray& bytes, const QString& name);
-StoredPhoto decodeDicom(const QByteArray& bytes, const QString& name);
-StoredPhoto decodeWithQt(const QByteArray& bytes, const QByteArray& format, const QString& name);
+StoredPhoto decodeTiff(const QByteArray& bytes, const QString& name, const PhotoOptions& options);
+StoredPhoto decodeDicom(const QByteArray& bytes, const QString& name, const PhotoOptions& options);
+StoredPhoto decodeWithQt(const QByteArray& bytes, const QByteArray& format, const QString& name,
+                         const PhotoOptions& options, int page = 0);
 
 /// Invalid where Qt cannot tell.
 QSize sizeInHeader(QIODevice& file, const QByteArray& format);
 
-/// Format_RGB888: upright, in sRGB, with transparency on white.
-QImage develop(StoredPhoto photo, const QString& name);
+/// Format_RGB888: upright, in sRGB, with transparency on white, or on black where all that shows is white.
+QImage develop(StoredPhoto photo, const QString& name, const PhotoOptions& options = {});
 
 /// The orientation in an EXIF block, or 1.
 int exifOrientation(const QByteArray& exif);

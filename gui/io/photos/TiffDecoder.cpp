@@ -1,7 +1,9 @@
 // Qt decodes ordinary TIFF pictures. It knows nothing of signed, float or packed samples, of bands or of channel
 // stacks.
 
+#include "gui/io/Text.h"
 #include "gui/io/photos/Levels.h"
+#include "gui/io/photos/OmeMetadata.h"
 #include "gui/io/photos/TiffFile.h"
 
 #include <QRegularExpression>
@@ -73,33 +75,49 @@ QList<ChannelColours> imageJColours(const TiffFile& file)
     return colours;
 }
 
-// Which samples make the picture. Its channels are the first samples of one page, or the pages of a stack.
+// Which samples make the picture. Its channels are samples of one page, or pages of a stack.
 struct Composition {
-    QList<ChannelColours> colours;
-    bool isStack = false;
+    QList<ChannelColours> colours; ///< Empty for a channel that is left out.
+    QList<int> pages;              ///< One for each channel, in a stack.
     bool isRgb = false;
     bool isNegative = false;
     /// TIFF's code for the sample after the channels.
     int alpha = EXTRASAMPLE_UNSPECIFIED;
 };
 
-Composition composeStack(const TiffFile& file, int channels, StoredPhoto& photo)
+/// The colours of the bands that the user chose. Where there is no choice yet, it asks.
+QList<ChannelColours> chosenColours(int bands, const PhotoOptions& options, const QString& name)
 {
-    QList<ChannelColours> colours = imageJColours(file).mid(0, channels);
-    // Channels that ImageJ shows one at a time may all be grey, and could not be told apart.
-    const bool hasOwn = colours.size() == channels && colours.count(colours.front()) < channels;
-    if (!hasOwn)
-        colours = defaultColours(channels);
-    const QStringList names{"red", "green", "blue", "grey", "cyan", "magenta", "yellow"};
-    photo.warn(QString("%1 channels were combined, in %2.")
-                   .arg(colours.size() < channels ? QString("The first 7 of its %1").arg(channels)
-                                                  : QString("Its %1").arg(channels),
-                        hasOwn ? "the colours that the file gives them" : names.mid(0, channels).join(", ")),
-               "For other colours or one channel alone, save an RGB copy from ImageJ.");
-    return {.colours = colours, .isStack = true};
+    if (options.bands.empty()) {
+        const QString text =
+            QString("The picture has %1 bands, and its file does not say which are red, green and blue.").arg(bands);
+        throw Error(name.toStdString(), {{"bands", text.toStdString(), bands == 2 ? "1,2" : "1,2,3"}});
+    }
+    const int highest = std::ranges::max(options.bands);
+    if (highest > bands)
+        throw makeError(Error::Code::Usage, name, QString("The picture has no band %1.").arg(highest),
+                        QString("Choose from 1 to %1.").arg(bands));
+    QList<QRgb> colours(highest);
+    for (std::size_t i = 0; i < options.bands.size(); ++i)
+        colours[options.bands[i] - 1] |= options.bands.size() == 1 ? 0xffffff : 0xff0000 >> 8 * i;
+    QList<ChannelColours> ramps;
+    for (const QRgb colour : colours)
+        ramps += colour == 0 ? ChannelColours() : rampTo(colour);
+    return ramps;
 }
 
-Composition composePage(const TiffFile& file, int photometric, StoredPhoto& photo)
+QList<ChannelColours> stackColours(QList<ChannelColours> own, int channels, const PhotoOptions& options,
+                                   const QString& name)
+{
+    // Channels that are shown one at a time may all be grey, and could not be told apart.
+    const bool hasOwn = own.size() == channels && own.count(own.front()) < channels;
+    const bool hasDefaults = defaultColours(channels).size() == channels || options.guessesAsBefore();
+    if (!options.bands.empty() || (!hasOwn && !hasDefaults))
+        return chosenColours(channels, options, name);
+    return hasOwn ? own : defaultColours(channels);
+}
+
+Composition composePage(const TiffFile& file, int photometric, const PhotoOptions& options, const QString& name)
 {
     const int samples = file.layout().samples;
     const QByteArray extras = file.field(TIFFTAG_EXTRASAMPLES);
@@ -111,14 +129,43 @@ Composition composePage(const TiffFile& file, int photometric, StoredPhoto& phot
     // Pillow takes a fourth sample that the file does not describe for alpha.
     if (isRgb && samples == 4 && extras.isEmpty())
         composition.alpha = EXTRASAMPLE_UNASSALPHA;
-    const int bands = samples - (composition.alpha == EXTRASAMPLE_UNSPECIFIED ? 0 : 1);
-    composition.colours = bands == 1 ? QList{rampTo(0xffffff)} : defaultColours(std::min(bands, 3));
-    if (bands > (isRgb ? 3 : 1))
-        photo.warn(QString("The picture has %1 bands, and the first %2.")
-                       .arg(bands)
-                       .arg(bands == 2 ? "two were taken as red and green" : "three were taken as red, green and blue"),
-                   "For other bands, save them as an RGB picture.");
+    const bool hasAlpha = composition.alpha != EXTRASAMPLE_UNSPECIFIED;
+    const int bands = samples - int(hasAlpha);
+    const bool isPlain = isRgb || bands == 3 || options.guessesAsBefore();
+    if (bands == 1)
+        composition.colours = {rampTo(0xffffff)};
+    else if (hasAlpha || (isPlain && options.bands.empty()))
+        composition.colours = defaultColours(std::min(bands, 3));
+    else
+        composition.colours = chosenColours(bands, options, name);
     return composition;
+}
+
+/// The white of a 16-bit page that declares fewer bits, or 0.
+double declaredWhiteOf(const TiffFile& file, const StoredPhoto& photo)
+{
+    if (photo.significantBits >= 8 && photo.significantBits < 16)
+        return (1 << photo.significantBits) - 1;
+    // Some writers note the highest value that happens to occur, which is no depth.
+    const int highest = file.number(TIFFTAG_MAXSAMPLEVALUE, 0);
+    const bool isDepth = highest >= 255 && highest < 65535 && (highest & (highest + 1)) == 0;
+    return isDepth ? highest : photo.profile.isEmpty() ? 0 : 65535;
+}
+
+void readDeepPalette(TiffFile& file, StoredPhoto& photo, const QString& name)
+{
+    const QByteArray palette = file.palette();
+    const qsizetype entries = palette.size() / 3;
+    photo.orientation = std::clamp(file.number(TIFFTAG_ORIENTATION, 1), 1, 8);
+    photo.pixels = allocatePhoto(file.layout().size, QImage::Format_RGB888, name);
+    file.visitRows(1, [&](int, QPoint start, std::span<const double> values) {
+        uchar* pixel = photo.pixels.scanLine(start.y()) + qsizetype(start.x()) * 3;
+        for (const double value : values) {
+            const auto index = qsizetype(std::fmin(std::fmax(value, 0), double(entries - 1)));
+            for (int part = 0; part < 3; ++part)
+                *pixel++ = palette[part * entries + index];
+        }
+    });
 }
 
 // The value that GDAL writes where nothing was measured, as the samples hold it. NaN if there is none.
@@ -133,7 +180,8 @@ double noDataValue(const TiffFile& file)
 }
 
 // The samples are decoded once for their range and again for their levels, so that they are never all in memory.
-void readSamples(TiffFile& file, const Composition& composition, StoredPhoto& photo, const QString& name)
+void readSamples(TiffFile& file, const Composition& composition, StoredPhoto& photo, const PhotoOptions& options,
+                 const QString& name)
 {
     const TiffLayout layout = file.layout();
     const int channels = int(composition.colours.size());
@@ -144,19 +192,21 @@ void readSamples(TiffFile& file, const Composition& composition, StoredPhoto& ph
     photo.profile = composition.isRgb ? file.field(TIFFTAG_ICCPROFILE) : QByteArray();
     photo.orientation = std::clamp(file.number(TIFFTAG_ORIENTATION, 1), 1, 8);
     const auto visitChannels = [&](const TiffFile::RowVisitor& visit) {
-        if (!composition.isStack)
+        if (composition.pages.isEmpty())
             return file.visitRows(channels + (hasAlpha ? 1 : 0), visit);
-        for (int page = 0; page < channels; ++page) {
-            file.turnTo(page);
+        for (int channel = 0; channel < channels; ++channel) {
+            file.turnTo(composition.pages[channel]);
             if (file.layout() != layout)
                 throw damagedPhoto(name, "its channels differ in size or type");
-            file.visitRows(1, [&](int, QPoint start, std::span<const double> values) { visit(page, start, values); });
+            file.visitRows(1,
+                           [&](int, QPoint start, std::span<const double> values) { visit(channel, start, values); });
         }
     };
 
+    const double declaredWhite = declaredWhiteOf(file, photo);
     SampleRange range;
     visitChannels([&](int channel, QPoint, std::span<const double> values) {
-        for (const double value : channel < channels ? values : values.first(0))
+        for (const double value : composition.colours.value(channel).isEmpty() ? values.first(0) : values)
             range.include(value == noData ? NAN : value);
     });
     const bool isFloat = layout.sampleFormat == SAMPLEFORMAT_IEEEFP;
@@ -164,9 +214,11 @@ void readSamples(TiffFile& file, const Composition& composition, StoredPhoto& ph
                         isFloat ? 1 : std::exp2(layout.bits - (layout.sampleFormat == SAMPLEFORMAT_INT ? 1 : 0)) - 1};
     Levels levels = ofType;
     if (!isUnsigned || layout.bits > 16)
-        levels = stretchedLevels(range, photo);
+        levels = chooseLevels({isFloat ? DeepSamples::Type::Float : DeepSamples::Type::Other, range}, options, name);
     else if (layout.bits == 16)
-        levels = levelsOfBitsInUse(range, composition.isRgb, photo);
+        levels = chooseLevels({DeepSamples::Type::Unsigned16, range, declaredWhite, composition.isRgb}, options, name);
+    else if (layout.bits > 8 && !options.guessesAsBefore())
+        levels = chooseLevels({DeepSamples::Type::Unsigned16, range, ofType.white}, options, name);
     if (composition.isNegative)
         levels = {levels.white, levels.black};
     if (range.hasMissing)
@@ -184,7 +236,7 @@ void readSamples(TiffFile& file, const Composition& composition, StoredPhoto& ph
         for (const double value : values) {
             if (channel == channels) {
                 pixel[3] = ofType(value);
-            } else if (value != noData) {
+            } else if (value != noData && !colours.isEmpty()) {
                 const int level = levels(value);
                 for (int part = 0; part < 3; ++part)
                     pixel[part] = std::min(255, pixel[part] + uchar(colours[256 * part + level]));
@@ -196,33 +248,54 @@ void readSamples(TiffFile& file, const Composition& composition, StoredPhoto& ph
 
 } // namespace
 
-StoredPhoto decodeTiff(const QByteArray& bytes, const QString& name)
+StoredPhoto decodeTiff(const QByteArray& bytes, const QString& name, const PhotoOptions& options)
 {
     TiffFile file(bytes, name);
-    const TiffLayout layout = file.layout();
-    checkPhotoSize(layout.size, name);
     const int pages = file.countPages();
-    const int channels = layout.samples == 1 ? std::max(imageJSetting(file, "channels").toInt(), 1) : 1;
+    const bool hasOneSample = file.layout().samples == 1;
+    const std::optional<OmeImage> ome =
+        options.guessesAsBefore() ? std::nullopt : readOmeImage(file.field(TIFFTAG_IMAGEDESCRIPTION));
+    const int channels = !hasOneSample ? 1 : ome ? ome->channels : std::max(imageJSetting(file, "channels").toInt(), 1);
+    if (channels > pages && ome)
+        throw makeError(Error::Code::Photo, name,
+                        "The channels of this OME-TIFF lie in other files, which is not supported.",
+                        "Save all of them in one file.");
     if (channels > pages)
         throw damagedPhoto(name, "it has fewer pages than channels");
-    const int planes = std::max(pages, imageJSetting(file, "images").toInt()) / channels;
+    const int planes = ome && hasOneSample ? std::min(ome->slices * ome->times, pages / channels)
+                                           : std::max(pages, imageJSetting(file, "images").toInt()) / channels;
+
+    StoredPhoto photo{.significantBits = ome ? ome->significantBits : 0};
+    const int plane = photo.chooseFrame(planes, channels > 1 ? "slices or time points" : "pages", options, name);
+    if (channels > 1) {
+        checkPhotoSize(file.layout().size, name);
+        QList<ChannelColours> own = imageJColours(file).mid(0, channels);
+        for (const QRgb colour : ome ? ome->colours : QList<QRgb>())
+            own += rampTo(colour);
+        Composition stack{stackColours(own, channels, options, name)};
+        for (int channel = 0; channel < channels; ++channel)
+            stack.pages += ome ? ome->pageOf(channel, plane) : plane * channels + channel;
+        readSamples(file, stack, photo, options, name);
+        return photo;
+    }
+
+    if (plane > 0)
+        file.turnTo(plane);
+    const TiffLayout layout = file.layout();
+    checkPhotoSize(layout.size, name);
     const int photometric = file.number(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
     const bool isDeepPalette = photometric == PHOTOMETRIC_PALETTE && layout.bits > 8;
-    const bool isGreyOrRgb = photometric <= PHOTOMETRIC_RGB || isDeepPalette;
     const bool isOrdinary = layout.sampleFormat == SAMPLEFORMAT_UINT && (layout.bits == 1 || layout.bits == 8) &&
                             layout.samples == (photometric == PHOTOMETRIC_RGB ? 3 : 1);
-
-    StoredPhoto photo;
-    if (channels > 1)
-        readSamples(file, composeStack(file, channels, photo), photo, name);
-    else if (isGreyOrRgb && !isOrdinary)
-        readSamples(file, composePage(file, photometric, photo), photo, name);
-    else
-        photo = decodeWithQt(bytes, "tiff", name);
-    if (isDeepPalette && channels == 1)
-        photo.warn("Its palette of over 256 colours was ignored, and its values are shown in grey.",
-                   "To keep the colours, save an RGB copy.");
-    photo.warnOfSkipped(planes, channels > 1 ? "slices or time points" : "pages");
+    if (isDeepPalette && !file.palette().isEmpty() && !options.guessesAsBefore()) {
+        readDeepPalette(file, photo, name);
+    } else if ((photometric <= PHOTOMETRIC_RGB || isDeepPalette) && !isOrdinary) {
+        readSamples(file, composePage(file, photometric, options, name), photo, options, name);
+    } else {
+        const StoredPhoto plain = decodeWithQt(bytes, "tiff", name, options, plane);
+        photo.pixels = plain.pixels;
+        photo.profile = plain.profile;
+    }
     return photo;
 }
 

@@ -9,6 +9,7 @@
 
 #include <tiffio.h>
 
+#include <QVariant>
 #include <algorithm>
 #include <vector>
 
@@ -17,16 +18,22 @@ namespace {
 
 // Reduced copies come early in a file, and reading every page's tags in a long stack would be slow.
 constexpr int inspectedTiffPages = 64;
+constexpr auto endWasPassed = "endWasPassed";
 
 TIFF* openTiff(QBuffer& buffer)
 {
     silenceLibtiff();
     const auto read = [](thandle_t file, void* to, tmsize_t size) -> tmsize_t {
-        return std::max<qint64>(0, static_cast<QBuffer*>(file)->read(static_cast<char*>(to), size));
+        auto& device = *static_cast<QBuffer*>(file);
+        if (size > device.bytesAvailable())
+            device.setProperty(endWasPassed, true);
+        return std::max<qint64>(0, device.read(static_cast<char*>(to), size));
     };
     const auto seek = [](thandle_t file, toff_t offset, int whence) -> toff_t {
         auto& device = *static_cast<QBuffer*>(file);
         const toff_t target = offset + (whence == SEEK_CUR ? device.pos() : whence == SEEK_END ? device.size() : 0);
+        if (target > toff_t(device.size()))
+            device.setProperty(endWasPassed, true);
         return target <= toff_t(device.size()) && device.seek(qint64(target)) ? target : toff_t(-1);
     };
     const auto size = [](thandle_t file) -> toff_t { return static_cast<QBuffer*>(file)->size(); };
@@ -116,6 +123,10 @@ TiffFile::TiffFile(const QByteArray& bytes, QString name) : m_name(std::move(nam
 
 int TiffFile::countPages()
 {
+    // OME writes its description last. Without it, channels would pass for pages.
+    if (m_buffer.property(endWasPassed).toBool() && field(TIFFTAG_IMAGEDESCRIPTION).isEmpty() &&
+        !TIFFLastDirectory(m_tiff.get()))
+        throw cutOffPhoto(m_name);
     int pages = int(TIFFNumberOfDirectories(m_tiff.get()));
     if (pages <= 1)
         return 1;
@@ -164,6 +175,21 @@ QByteArray TiffFile::field(quint32 tag) const
     else
         TIFFGetField(m_tiff.get(), tag, &shortCount, &data);
     return {data, (qsizetype(longCount) + shortCount) * TIFFDataWidth(TIFFFieldDataType(kind))};
+}
+
+QByteArray TiffFile::palette() const
+{
+    const quint16* red = nullptr;
+    const quint16* green = nullptr;
+    const quint16* blue = nullptr;
+    const int bits = layout().bits;
+    QByteArray levels;
+    if (bits > 16 || !TIFFGetField(m_tiff.get(), TIFFTAG_COLORMAP, &red, &green, &blue))
+        return levels;
+    for (const quint16* colour : {red, green, blue})
+        std::transform(colour, colour + (1 << bits), std::back_inserter(levels),
+                       [](quint16 level) { return char(level >> 8); });
+    return levels;
 }
 
 bool TiffFile::isBigEndian() const

@@ -42,6 +42,8 @@ public:
     int number(quint32 tag, int otherwise) const;
     /// A tag of text or of many values, as its bytes in this machine's order. Empty if the page has none.
     QByteArray field(quint32 tag) const;
+    /// The page's palette: [3, 2 to the power of its bits], in 8 bits. Empty if it has none.
+    QByteArray palette() const;
     bool isBigEndian() const;
 
     /// Decodes the page a strip or a tile at a time, and hands over its first `samples` samples.

@@ -37,7 +37,7 @@ std::vector<Trial> trialsOf(const ViewInput& input)
         trial.map = analyses::explanation(input, trial.method, trial.classIndex);
         trial.order = ranking(trial.map.shown());
     }
-    trials.push_back({.order = randomOrder(*input.run)});
+    trials.push_back({.order = randomOrder(input.access, *input.run)});
 
     // Step by step across the curves, so that they grow together.
     for (int step = 0; step <= curveSteps; ++step) {

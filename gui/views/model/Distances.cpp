@@ -58,7 +58,8 @@ Distances distancesOf(const ViewInput& input)
             waiting.progress().report(i + 1, count + 1);
             const Progress quiet{waiting.progress().stop}; // The progress line counts photos, not layers.
             Warnings warnings;
-            const Trace trace(*model->model, modelInput(*model, loadPhoto(path, &warnings), spec.inputSize),
+            const Trace trace(*model->model,
+                              modelInput(*model, loadPhoto(path, &warnings, {spec.levels, spec.bands}), spec.inputSize),
                               {.experiments = spec.experiments}, quiet);
             Distances distances = measureDistances(trace, quiet);
             distances.warnings = warnings;
@@ -66,7 +67,9 @@ Distances distancesOf(const ViewInput& input)
         };
         const SourceFile source = SourceFile::at(paths[i]);
         input.access.addSource(source);
-        if (const auto one = input.access.tryGet(cacheKey(paths[i], source.stamp, settings), measure)) {
+        if (const auto one = input.access.tryGet(
+                cacheKey(paths[i], source.stamp, settings, setting::levels.get({spec}), setting::bands.get({spec})),
+                measure)) {
             addToMean(mean, *one);
             input.access.warn(one->warnings);
         }

@@ -151,8 +151,9 @@ void fillText(Step& step, const ViewInput& input)
     const EncodedText& text = *words.texts[target];
     step.script.define("pieces", countText(std::ssize(text.tokens.pieces)));
     step.result = text.embedding;
-    step.columns = {tokensColumn(text.tokens, QString(input.run->spec.prompt).replace("{}", words.list[target])),
-                    vectorColumn(step.result)};
+    step.columns = {
+        tokensColumn(text.tokens, input.run->spec.prompt.section('\n', 0, 0).replace("{}", words.list[target])),
+        vectorColumn(step.result)};
 }
 
 void fillCosine(Step& step, const ViewInput& input)

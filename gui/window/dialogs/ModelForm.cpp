@@ -4,6 +4,7 @@
 #include "gui/engine/KeptFiles.h"
 #include "gui/engine/models/Catalog.h"
 #include "gui/io/Text.h"
+#include "gui/window/dialogs/AnswerForm.h"
 #include "gui/window/panels/PanelParts.h"
 
 #include <QFileDialog>
@@ -59,7 +60,7 @@ ModelForm::ModelForm(Session& session, QWidget* parent) : QDialog(parent), m_ses
     });
     connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
     connect(m_apply, &QPushButton::clicked, this, &ModelForm::apply);
-    connect(&m_runner, &JobRunner::failed, this, [this](const Error& error) { showProblem(error.what()); });
+    connect(&m_runner, &JobRunner::failed, this, &ModelForm::fail);
     m_apply->setDefault(true);
 
     QLabel* name = makeLabel(printable(modelTitle(spec.model)), 14, QFont::Normal, "muted");
@@ -76,6 +77,7 @@ ModelForm::ModelForm(Session& session, QWidget* parent) : QDialog(parent), m_ses
 
 void ModelForm::load(const RunSpec& spec, const std::function<void(const Loaded&)>& then)
 {
+    m_tried = spec;
     m_problem->hide();
     m_apply->setEnabled(false);
     m_runner.start([=, &cache = m_session.cache()](const Progress& progress) {
@@ -92,25 +94,33 @@ void ModelForm::load(const RunSpec& spec, const std::function<void(const Loaded&
     });
 }
 
-bool ModelForm::wasAssumed(Warning::Topic topic) const
+void ModelForm::fail(const Error& error)
+{
+    if (error.questions().empty())
+        return showProblem(error.what());
+    Scene scene = m_session.scene();
+    copySettings(Setting::KeptWithModel, {m_tried}, scene);
+    reject();
+    emit m_session.asked(scene, error);
+}
+
+bool ModelForm::warns(Warning::Topic topic) const
 {
     return std::ranges::count(m_loaded.warnings, topic, &Warning::topic) > 0;
 }
 
-QWidget* ModelForm::makeField(const QString& label, QWidget* input, Warning::Topic topic, const QString& hint) const
+QWidget* ModelForm::makeField(const QString& label, QWidget* input, const QString& hint,
+                              std::optional<Warning::Topic> topic) const
 {
     QStringList causes;
     for (const Warning& warning : m_loaded.warnings)
         if (warning.topic == topic)
             causes << QString::fromStdString(warning.cause);
     QLabel* name = makeLabel(label, 14, QFont::Medium);
-    name->setFixedHeight(causes.isEmpty() ? 32 : 26);
+    name->setFixedHeight(32);
     name->setBuddy(input);
     input->setAccessibleDescription(label);
-    QList<QWidget*> left{name};
-    if (!causes.isEmpty())
-        left << makeLabel("Assumed", 13, QFont::DemiBold, "accent");
-    QWidget* names = holding(makeColumn(left << stretch, 0));
+    QWidget* names = holding(makeColumn({name, stretch}, 0));
     names->setFixedWidth(formLabelWidth);
     QLabel* note = makeParagraph((causes << hint).join(' ').trimmed(), 13, "muted");
     return holding(makeRow({names, holding(makeColumn({input, note}, 4))}, 0));
@@ -131,26 +141,6 @@ QWidget* ModelForm::makeHeads()
                 button->setLabel(text(heads));
             });
     return button;
-}
-
-QWidget* ModelForm::makeNormalisation()
-{
-    m_normalisation = new QLineEdit(normalisationAsText(normalisationOf(*m_loaded.model)));
-    m_normalisation->setAccessibleName("Means and deviations");
-    m_normalisation->setPlaceholderText("R,G,B/R,G,B: the three means, then the three deviations");
-    const QStringList named{normalisationAsText(imageNetNormalisation), normalisationAsText(halfNormalisation),
-                            normalisationAsText(clipNormalisation), normalisationAsText(noNormalisation)};
-    auto* choice = new Segments({"ImageNet", "0.5 and 0.5", "CLIP", "None", "Other"}, [=, this](int index) {
-        m_normalisation->setText(named.value(index));
-        m_normalisation->setVisible(index == named.size());
-        if (m_normalisation->isVisible())
-            m_normalisation->setFocus();
-    });
-    QWidget* both = holding(makeColumn({choice, m_normalisation}, 6));
-    const auto current = named.indexOf(m_normalisation->text());
-    choice->setCurrent(int(current < 0 ? named.size() : current));
-    m_normalisation->setVisible(current < 0);
-    return both;
 }
 
 QWidget* ModelForm::makeNames()
@@ -188,29 +178,34 @@ void ModelForm::fill(const Loaded& loaded)
     m_heads = shape.heads;
     m_scoring = shape.scoring;
     m_names = nullptr;
+    m_normalisation = normalisationAsText(normalisationOf(*loaded.model));
 
     const Size size = loaded.spec.inputSize.size == Size() ? shape.inputSize : loaded.spec.inputSize.size;
     m_size = new QLineEdit(setting::inputSize.get({.run = {.inputSize = {size}}}));
     m_size->setAccessibleName("Input size");
     QList<QWidget*> rows;
     for (const Warning& warning : loaded.warnings)
-        if (warning.topic == Topic::Other)
-            rows << makeParagraph(QString::fromStdString(warning.cause + ' ' + warning.remedy), 13);
-    rows << makeField("Attention heads", makeHeads(), Topic::AttentionHeads, "Training code calls this num_heads.")
-         << makeField("Input size", m_size, Topic::InputSize,
-                      QString("N or WIDTHxHEIGHT in pixels, multiples of %1.").arg(shape.patchSize))
-         << makeField("Normalisation", makeNormalisation(), Topic::Normalisation,
+        if (warning.topic == Topic::Other || warning.topic == Topic::FormerGuesses)
+            rows << makeParagraph(
+                QString::fromStdString(warning.cause + (warning.topic == Topic::Other ? ' ' + warning.remedy : "")),
+                13);
+    rows << makeField("Attention heads", makeHeads(), "Training code calls this num_heads.")
+         << makeField("Input size", m_size,
+                      QString("N or WIDTHxHEIGHT in pixels, multiples of %1.").arg(shape.patchSize), Topic::InputSize)
+         << makeField("Normalisation",
+                      makeNormalisationChoice(m_normalisation, [this](const QString& text) { m_normalisation = text; }),
                       "Choose the mean and deviation that it was trained with.");
     if (shape.classes > 0 && loaded.spec.classes.isEmpty()) {
         auto* scores = new Segments({"One class (softmax)", "Each label (sigmoid)", "Quantities"},
                                     [this](int index) { m_scoring = Scoring(index); });
         scores->setCurrent(int(m_scoring));
-        rows << makeField("Scores", scores, Topic::Scores, "How the outputs are shown.");
+        rows << makeField("Scores", scores, "How the outputs are shown.");
     }
     if (shape.classes > 0 && loaded.spec.classes.isEmpty() && !loaded.model->words) { // Words have their own panel.
-        rows << makeField("Class names", makeNames(), Topic::Labels,
+        rows << makeField("Class names", makeNames(),
                           "Give " + countText(shape.classes, "name", "names") +
-                              ", one a line, in the order of training.");
+                              ", one a line, in the order of training.",
+                          Topic::Labels);
     }
 
     const std::unique_ptr<QLayoutItem> old(m_body->takeAt(0));
@@ -247,28 +242,31 @@ RunSpec ModelForm::corrected() const
 {
     using Topic = Warning::Topic;
     Scene typed;
-    const auto read = [&](const Setting& setting, const QLineEdit* field, const std::string& label) {
+    const auto read = [&](const Setting& setting, const QString& text, const std::string& label) {
         try {
-            setting.set(typed, field->text());
+            setting.set(typed, text);
         } catch (const Error& error) {
             throw Error(error.code(), label, error.cause(), error.remedy());
         }
     };
-    read(setting::inputSize, m_size, "Input size");
+    read(setting::inputSize, m_size->text(), "Input size");
     read(setting::normalisation, m_normalisation, "Normalisation");
 
-    // A value becomes a setting if it was changed, or if it confirms an assumption.
+    // A value becomes a setting if it was changed, or if it confirms a former guess.
+    const bool confirms = warns(Topic::FormerGuesses);
     const LoadedModel& model = *m_loaded.model;
     RunSpec spec = m_loaded.spec;
-    if (m_heads != model.shape.heads || wasAssumed(Topic::AttentionHeads))
+    if (m_heads != model.shape.heads || confirms)
         spec.attentionHeads = m_heads;
     const Size size = typed.run.inputSize.size;
-    spec.inputSize.size = size != model.shape.inputSize || wasAssumed(Topic::InputSize) ? size : Size();
+    spec.inputSize.size =
+        size != model.shape.inputSize || size.width != size.height || warns(Topic::InputSize) ? size : Size();
     spec.inputSize.keepShape |= typed.run.inputSize.keepShape;
-    if (typed.run.normalisation != normalisationOf(model) || wasAssumed(Topic::Normalisation))
+    if (typed.run.normalisation != normalisationOf(model) || confirms)
         spec.normalisation = typed.run.normalisation;
-    if ((m_names || model.words) && (m_scoring != model.shape.scoring || wasAssumed(Topic::Scores)))
+    if ((m_names || model.words) && (m_scoring != model.shape.scoring || confirms))
         spec.scoring = m_scoring;
+    spec.guessesAsBefore &= !confirms;
     spec.labels = namesFile();
     return spec;
 }

@@ -12,7 +12,7 @@ class QPlainTextEdit;
 namespace vitrine {
 
 /// What a checkpoint may not say about itself: its heads, input size, normalisation, scores and class names. It shows
-/// the values in use and why any was assumed, and keeps the user's corrections for that model.
+/// the values in use, and keeps the user's corrections for that model.
 class ModelForm : public QDialog {
     Q_OBJECT
 public:
@@ -22,7 +22,7 @@ public:
     bool isBusy() const { return m_runner.isBusy(); }
 
 private:
-    /// The model under some settings, with what had to be assumed.
+    /// The model under some settings, with its warnings.
     struct Loaded {
         RunSpec spec;
         std::shared_ptr<const LoadedModel> model;
@@ -32,11 +32,12 @@ private:
 
     void load(const RunSpec& spec, const std::function<void(const Loaded&)>& then);
     void fill(const Loaded& loaded);
-    QWidget* makeField(const QString& label, QWidget* input, Warning::Topic topic, const QString& hint) const;
+    QWidget* makeField(const QString& label, QWidget* input, const QString& hint,
+                       std::optional<Warning::Topic> topic = {}) const;
     QWidget* makeHeads();
-    QWidget* makeNormalisation();
     QWidget* makeNames();
-    bool wasAssumed(Warning::Topic topic) const;
+    bool warns(Warning::Topic topic) const;
+    void fail(const Error& error);
     /// Throws for a field that is not valid.
     RunSpec corrected() const;
     QString namesFile() const;
@@ -44,11 +45,12 @@ private:
     void showProblem(const QString& text);
 
     Session& m_session;
+    RunSpec m_tried; ///< What is being loaded.
     Loaded m_loaded;
     int m_heads = 0;
     Scoring m_scoring = Scoring::Softmax;
     QLineEdit* m_size = nullptr;
-    QLineEdit* m_normalisation = nullptr;
+    QString m_normalisation;
     QPlainTextEdit* m_names = nullptr;
     QVBoxLayout* m_body = makeColumn({});
     QLabel* m_problem = makeParagraph({}, 13, "error");

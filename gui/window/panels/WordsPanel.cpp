@@ -54,6 +54,12 @@ void fillWordsMenu(QMenu* menu, Session& session)
                   [=, &session] { session.edit([&](Scene& scene) { scene.run.prompt = prompt; }); });
 }
 
+/// In the field, a bar parts the prompts of an ensemble.
+QString promptsOnOneLine(const Session& session)
+{
+    return QString(session.scene().run.prompt).replace('\n', " | ");
+}
+
 /// SigLIP was trained to judge each word by itself.
 bool showsSigmoids(const Run& run)
 {
@@ -151,8 +157,8 @@ void WordsPanel::refresh()
                                           : "B",
              i == 0 && !run->isRaw()});
     }
-    if (!m_prompt->isModified() && m_prompt->text() != m_session.scene().run.prompt) {
-        m_prompt->setText(m_session.scene().run.prompt);
+    if (!m_prompt->isModified() && m_prompt->text() != promptsOnOneLine(m_session)) {
+        m_prompt->setText(promptsOnOneLine(m_session));
         m_prompt->setCursorPosition(0);
     }
     if (m_note->property("tone") != "error")
@@ -261,8 +267,9 @@ void WordsPanel::takeTyped()
 void WordsPanel::takePrompt()
 {
     const bool isTaken = m_prompt->isModified() && attempt([&] {
-                             checkPrompt(m_prompt->text(), {});
-                             m_session.edit([&](Scene& scene) { scene.run.prompt = m_prompt->text(); });
+                             const QString prompts = m_prompt->text().replace(" | ", "\n");
+                             checkPrompt(prompts, {});
+                             m_session.edit([&](Scene& scene) { scene.run.prompt = prompts; });
                          });
     if (isTaken)
         m_prompt->setModified(false);
@@ -295,7 +302,7 @@ bool WordsPanel::eventFilter(QObject* watched, QEvent* event)
         return QWidget::eventFilter(watched, event);
     event->accept();
     if (event->type() == QEvent::KeyPress) { // The window's own keys work again.
-        m_prompt->setText(m_session.scene().run.prompt);
+        m_prompt->setText(promptsOnOneLine(m_session));
         startEditing({});
         m_field->clearFocus();
     }

@@ -95,6 +95,7 @@ std::vector<ActionSpec> MainWindow::actionTable()
          Needs::Photo,
          [this] { m_session.closePhoto(m_session.currentPhoto()); }},
         {"reload", "File", "Reload", "Ctrl+Shift+R", {}, Needs::Photo, [this] { m_watcher.reload(); }},
+        {"picture settings", "File", "Picture settings…", {}, {}, Needs::Photo, [this] { askAboutPhoto(); }},
         {"export", "File", "Export…", "Ctrl+S", "box-arrow-up", Needs::Figure, exportFigure},
         {"copy", "File", "Copy the figure", "Ctrl+C", {}, Needs::Figure, [this] { m_sharing.copyFigure(); }},
         {"command", "File", "Copy as command", "Ctrl+Shift+C", {}, Needs::Figure, [this] { m_sharing.copyCommand(); }},

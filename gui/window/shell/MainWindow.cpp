@@ -1,6 +1,8 @@
 #include "gui/window/shell/MainWindow.h"
 
+#include "gui/engine/models/Catalog.h"
 #include "gui/io/SafeFile.h"
+#include "gui/window/dialogs/AnswerForm.h"
 #include "gui/window/lessons/SlideList.h"
 #include "gui/window/panels/TourControls.h"
 #include "gui/window/shell/Canvas.h"
@@ -41,6 +43,7 @@ MainWindow::MainWindow()
     layOut();
 
     connect(&m_session, &Session::problem, this, &MainWindow::showProblem);
+    connect(&m_session, &Session::asked, this, &MainWindow::ask);
     connect(&m_session, &Session::notice, new Toast(this), &Toast::showMessage);
     connect(&m_opener, &FileOpener::started, m_banner, &QWidget::hide);
     connect(&m_player, &LivePlayer::started, m_banner, &QWidget::hide);
@@ -61,6 +64,7 @@ MainWindow::MainWindow()
     });
     connect(&m_opener, &FileOpener::classesFound, &m_teaching, &Teaching::openClasses);
     connect(&m_opener, &FileOpener::classFolderFound, &m_teaching, &Teaching::offerFolder);
+    connect(&m_opener, &FileOpener::zipFound, &m_teaching, &Teaching::teachFrom);
     for (QUndoStack* history : {&m_lessons.editor().history(), &m_experiments.history()})
         m_undo.addStack(history);
     connect(&m_lessons.editor(), &LessonEditor::edited, this, [this] { m_lessons.editor().history().setActive(); });
@@ -121,6 +125,46 @@ void MainWindow::showProblem(const Error& error)
                                                                                      : nullptr;
     const bool offersStandIn = m_lessons.prefetcher().lacksModel() && !m_lessons.presentation().isOn();
     m_banner->showMessage(error.what(), offersStandIn && code == Code::Model ? m_actions["stand-in model"] : remedy);
+}
+
+void MainWindow::ask(const Scene& scene, const Error& error)
+{
+    const QString subject = QString::fromStdString(error.subject());
+    const auto use = [=, this](const Answers& answers) {
+        Scene asked = scene;
+        if (asked.run.photo.isEmpty()) // A photo may have been opened since.
+            asked.run.photo = m_session.scene().run.photo;
+        m_session.answer(asked, subject, answers);
+        m_banner->hide();
+    };
+    m_answer.disconnect(this);
+    connect(&m_answer, &QAction::triggered, this, [=, this] { (new AnswerForm(error, use, this))->open(); });
+    m_banner->showMessage(QString("“%1” does not say all that its results depend on.").arg(modelTitle(subject)),
+                          &m_answer);
+    if (!m_lessons.presentation().isOn() && !findChild<AnswerForm*>())
+        m_answer.trigger();
+}
+
+void MainWindow::askAboutPhoto()
+{
+    const auto question = [&](const Setting& each, const char* text) {
+        return Question{each.flag.toStdString(), text,
+                        each.isDefault(m_session.scene()) ? "" : each.get(m_session.scene()).toStdString()};
+    };
+    const QString photo = m_session.scene().run.photo;
+    const Error asked(
+        photo.toStdString(),
+        {question(setting::levels, "This is for pictures of over 8 bits. Leave it empty to follow the file."),
+         question(setting::bands, "This is for a TIFF of several bands or channels."),
+         question(setting::frame, "This is for a video, a DICOM file or a TIFF stack, and counts from 1.")});
+    const auto use = [=, this](Answers answers) {
+        Scene scene = m_session.scene();
+        for (const Setting& each : SettingList{setting::levels, setting::bands, setting::frame})
+            each.copy({}, scene);
+        answers.removeIf([](const auto& entry) { return entry.value().trimmed().isEmpty(); });
+        m_session.answer(scene, photo, answers);
+    };
+    (new AnswerForm(asked, use, this))->open();
 }
 
 void MainWindow::escape()

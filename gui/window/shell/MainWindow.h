@@ -61,6 +61,10 @@ private:
     QMenu* makeMainMenu();
     QWidget* makeReloadOffer();
     void showProblem(const Error& error);
+    /// Opens the form for the questions, and leaves a banner from which it opens again.
+    void ask(const Scene& scene, const Error& error);
+    /// The levels, bands and frame of the open photo.
+    void askAboutPhoto();
     void escape();
     /// Enter presses it, and Ctrl+arrows go to the figure. Returns whether the key was one of those.
     bool pressOnButton(QAbstractButton& button, QKeyEvent& key);
@@ -78,6 +82,7 @@ private:
     Actions m_actions;
     Lessons m_lessons{m_session, m_renderLoop, m_actions, this};
     Teaching m_teaching{m_session, this};
+    QAction m_answer{"Answer…"};
     Banner* m_banner;
     Canvas* m_canvas;
     PlaybackStrip* m_playback;

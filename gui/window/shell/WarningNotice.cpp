@@ -1,24 +1,9 @@
 #include "gui/window/shell/WarningNotice.h"
 
-#include "gui/engine/models/Catalog.h"
-
 #include <QFileInfo>
 
 namespace vitrine {
 namespace {
-
-QString topicName(Warning::Topic topic)
-{
-    switch (topic) {
-    case Warning::Topic::AttentionHeads: return "number of heads";
-    case Warning::Topic::InputSize: return "input size";
-    case Warning::Topic::Normalisation: return "normalisation";
-    case Warning::Topic::Scores: return "kind of scores";
-    case Warning::Topic::Labels: return "class names";
-    case Warning::Topic::Other: break;
-    }
-    return {};
-}
 
 QString fileNameOf(const Warning& warning)
 {
@@ -67,28 +52,18 @@ Warnings WarningNotice::unread() const
 
 void WarningNotice::refresh()
 {
-    // What the form can correct takes one line a file. The form gives the details.
-    std::map<QString, QStringList> assumed;
     QStringList lines;
+    bool isReviewed = false;
     for (const Warning& warning : unread()) {
-        if (warning.topic == Warning::Topic::Other)
-            lines << QString::fromStdString(
-                Warning{fileNameOf(warning).toStdString(), warning.cause, warning.remedy}.text());
-        else
-            assumed[m_session.scene().compareModel.isEmpty() ? modelTitle(m_session.scene().run.model)
-                                                             : fileNameOf(warning)]
-                << topicName(warning.topic);
-    }
-    for (auto& [file, topics] : assumed) {
-        topics.removeDuplicates();
-        const QString last = topics.takeLast();
-        lines.prepend("Vitrine had to assume the " + (topics.isEmpty() ? last : topics.join(", ") + " and " + last) +
-                      " for “" + file + "”.");
+        const bool isForForm = warning.topic != Warning::Topic::Other; // Its remedy names a flag.
+        lines << QString::fromStdString(
+            Warning{fileNameOf(warning).toStdString(), warning.cause, isForForm ? "" : warning.remedy}.text());
+        isReviewed |= isForForm;
     }
     if (lines.isEmpty())
         m_banner->hide();
     else
-        m_banner->showMessage(lines.join('\n'), assumed.empty() ? nullptr : m_review);
+        m_banner->showMessage(lines.join('\n'), isReviewed ? m_review : nullptr);
 }
 
 } // namespace vitrine

@@ -7,7 +7,8 @@
 
 namespace vitrine {
 
-/// Says what was assumed or left out, above the figure. A cause that was dismissed is not shown again, for any file.
+/// Says what was left out or deserves a look, above the figure. A cause that was dismissed is not shown again, for any
+/// file.
 class WarningNotice : public QWidget {
 public:
     /// `review` opens the form in which a model's settings are corrected.

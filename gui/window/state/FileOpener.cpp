@@ -4,8 +4,8 @@
 #include "gui/engine/KeptFiles.h"
 #include "gui/engine/lessons/LessonFile.h"
 #include "gui/engine/models/Catalog.h"
-#include "gui/engine/teaching/ClassFolder.h"
 #include "gui/engine/teaching/ClassesFile.h"
+#include "gui/engine/teaching/DataSet.h"
 #include "gui/figures/export/Deck.h"
 #include "gui/figures/export/SvgWriter.h"
 #include "gui/io/SafeFile.h"
@@ -44,7 +44,7 @@ QString keepPasted(const QByteArray& bytes, const QString& stem)
 OpenPhoto openPhoto(CacheAccess& access, const QString& path)
 {
     access.cache().reload(path);
-    return {path, tryGetPhoto(access, path, isVideo(path) ? 1 : 0)->thumbnail};
+    return {path, tryGetPhoto(access, path, {.frame = isVideo(path) ? 1 : 0})->thumbnail};
 }
 
 FileOpener::FileOpener(Session& session) : m_session(session)
@@ -88,7 +88,7 @@ void FileOpener::open(const QMimeData& data)
         const QByteArray file = isLink            ? fetchPhoto(url, progress)
                                 : bytes.isEmpty() ? encodeImage(normalisePhoto(pixels), "png")
                                                   : bytes;
-        decodePhoto(file, isLink ? url.toDisplayString().left(200) : "The pasted picture");
+        decodePhoto(file, isLink ? url.toDisplayString().left(200) : "The pasted picture", nullptr, forPreview({}));
         return [this, path = keepPasted(file, isLink ? "From the web" : "Pasted photo")] { open({path}); };
     });
 }
@@ -123,12 +123,14 @@ JobRunner::Job FileOpener::pathJob(const QString& path)
         }
         if (path.endsWith(classesSuffix, Qt::CaseInsensitive))
             return [=, this] { emit classesFound(path); };
+        if (!QFileInfo(path).isDir() && looksLikeDataSet(path))
+            return [=, this] { emit zipFound(path); };
         if (const auto stored = readStoredScene(path))
             return readFigure({*stored, path, known}, progress);
         const QStringList photos = expandFolders({path});
         const auto first = photos == QStringList{path} ? readPhotoAt(path, progress) : nullptr;
         const bool holdsWeights = !first && looksLikeCheckpoint(toPath(path));
-        const bool holdsClasses = !first && looksLikeClassFolder(path);
+        const bool holdsClasses = !first && looksLikeDataSet(path);
         return [=, this] {
             if (photoFile(path) == path)
                 m_session.noteRecent(path);

@@ -39,6 +39,8 @@ signals:
     void classesFound(const QString& path);
     /// A folder with one subfolder a class. Its photos are opened as well.
     void classFolderFound(const QString& path);
+    /// A zip, which can only be a data set.
+    void zipFound(const QString& path);
 
 private:
     void enqueue(JobRunner::Job job);

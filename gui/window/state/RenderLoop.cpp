@@ -58,6 +58,14 @@ void RenderLoop::fail(const Scene& scene, const Error& error)
         draw();
         return;
     }
+    if (!error.questions().empty()) {
+        if (const std::optional<Scene> answered = m_session.withKeptAnswers(scene, error))
+            return m_session.goBackTo(*answered);
+        const Scene unanswered = scene; // Going back changes what `scene` refers to.
+        goBack();
+        emit m_session.asked(unanswered, error);
+        return;
+    }
     // A setting that was kept for a model may not fit new weights under that name. The model then opens without it.
     const RunSpec run = scene.run;
     const bool isOpening = !m_lastShown || m_lastShown->run.model != run.model || m_lastShown == scene;
@@ -70,10 +78,17 @@ void RenderLoop::fail(const Scene& scene, const Error& error)
         return;
     }
     if (isOpening && run.attentionHeads > 0 && error.code() == Error::Code::Usage)
-        m_session.edit([](Scene& edited) { edited.run.attentionHeads = 0; });
+        forgetAnswers();
     else
         goBack();
     emit m_session.problem(error);
+}
+
+void RenderLoop::forgetAnswers()
+{
+    if (m_lastShown && m_lastShown->run.model == m_session.scene().run.model)
+        m_lastShown.reset();
+    m_session.forgetAnswers();
 }
 
 void RenderLoop::setViewport(const Viewport& viewport)
@@ -148,6 +163,8 @@ void RenderLoop::draw()
         const auto access = std::make_shared<CacheAccess>(cache, Progress{progress.stop}, CacheAccess::Mode::Defer);
         access->setSmoothing(order.smoothing);
         return [=, this, &cache, rendered = compose(order, *access)] {
+            if (rendered && rendered->run && m_session.hasOutdatedAnswers(*rendered->run))
+                return forgetAnswers();
             if (!m_isStale)
                 m_held.clear();
             else if (m_held.size() > 8)

@@ -52,6 +52,8 @@ private:
     void startFirstOf(const CacheAccess& drawing, const Scene& scene);
     void fail(const Scene& scene, const Error& error);
     void goBack();
+    /// For new weights under an old name, whose former figure is no longer one to go back to.
+    void forgetAnswers();
 
     Session& m_session;
     Viewport m_viewport;

@@ -6,6 +6,8 @@
 #include "gui/io/video/VideoFile.h"
 #include "gui/views/tour/Step.h"
 
+#include <QFileInfo>
+
 namespace vitrine {
 namespace {
 
@@ -122,10 +124,20 @@ void Session::edit(const std::function<void(Scene&)>& change)
     if (scene.run.photo != m_scene.run.photo) { // A video opens where it was left, unless a flag has named a frame.
         const auto open = std::ranges::find(m_photos, scene.run.photo, &OpenPhoto::path);
         const int left = open == m_photos.end() ? 1 : open->frame;
-        scene.run.frame = !isVideo(scene.run.photo)     ? 0
-                          : m_scene.run.photo.isEmpty() ? std::max(1, scene.run.frame)
-                                                        : left;
+        const int first = isVideo(scene.run.photo) ? 1 : 0;
+        scene.run.frame = m_scene.run.photo.isEmpty() ? std::max(first, scene.run.frame) : first * left;
+        // Pictures from elsewhere may have other levels. Those of flags and of taught classes stay.
+        if (!m_scene.run.photo.isEmpty() && scene.run.classes.isEmpty()) {
+            const RunSpec given = m_photoAnswers.value(QFileInfo(scene.run.photo).path());
+            const bool isBeside = QFileInfo(scene.run.photo).path() == QFileInfo(m_scene.run.photo).path();
+            if (!isBeside || scene.run.photoOptions().guessesAsBefore()) {
+                scene.run.levels = given.levels;
+                scene.run.bands = given.bands;
+            }
+        }
     }
+    if (scene.compareModel != m_scene.compareModel)
+        scene.compareSettings.clear();
     if (!scene.run.hasGridOf(m_scene.run) && scene.run.experiments == m_scene.run.experiments)
         scene.run.experiments.masked.clear();
     supplyPhotos(scene);
@@ -196,7 +208,6 @@ void Session::setRendered(RenderedFigure rendered)
     if (m_rendered.run && m_rendered.run->spec.labels == m_scene.run.labels && std::exchange(m_keepsIfShown, false))
         keepModelSettings(m_rendered.run->shape());
     emit renderedChanged();
-    dropOutdatedHeads();
     followWords();
 }
 

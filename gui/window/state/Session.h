@@ -93,6 +93,15 @@ public:
     void keepModelSettings(const ModelShape& shape, const Warnings& answered = {});
     /// The same once the scene has been drawn, so that what fails is not kept.
     void keepModelSettingsIfShown() { m_keepsIfShown = true; }
+    /// Shows `scene` with these values by flag, for the model or the photo `subject`, and remembers them. Throws
+    /// Error::Code::Usage for one that is not valid.
+    void answer(Scene scene, const QString& subject, const QMap<QString, QString>& answers);
+    /// `scene` with what was remembered for the questions of `asked`, if that is all of them.
+    std::optional<Scene> withKeptAnswers(Scene scene, const Error& asked) const;
+    /// Whether its number of heads was kept for other weights of the same name. It would run, and give wrong results.
+    bool hasOutdatedAnswers(const Run& run);
+    /// Drops what was kept for the scene's model, but the names of its classes. The model then asks again.
+    void forgetAnswers();
     bool isAnswered(const Warning& warning) const;
     /// A model of the scene that, or whose base model, has yet to be downloaded; or nothing.
     const QString& missingModel() const { return m_missingModel; }
@@ -110,10 +119,12 @@ signals:
     /// Files that had changed on disk were read again.
     void reloaded();
     void problem(const vitrine::Error& error);
+    /// `scene` cannot be shown until the questions of `error` are answered.
+    void asked(const vitrine::Scene& scene, const vitrine::Error& error);
     void notice(const QString& text);
-    /// What was assumed for the figure on screen, or for the model while there is no photo. It replaces the last.
+    /// The warnings for the figure on screen, or for the model while there is no photo. They replace the last.
     void figureWarnings(const vitrine::Warnings& warnings);
-    /// What was assumed in other work, such as a download or an export.
+    /// The warnings of other work, such as a download or an export.
     void warned(const vitrine::Warnings& warnings);
 
 private:
@@ -122,10 +133,9 @@ private:
     void shareSettings(const Scene& before);
     /// The scene's run or, where that is a slide's, the last that the user chose.
     RunSpec preferredRun() const;
+    void keepEntryOf(const QString& model, const QJsonObject& entry);
     void noteOwnModels();
     void findMissingModel();
-    /// A number of heads that was kept for other weights of the same name would run, and give wrong results.
-    void dropOutdatedHeads();
     /// The Explain page opens on the word map for as long as the model has words.
     void followWords();
     /// Gives a view of several photos the open ones, in a scene that is about to replace the current one.
@@ -152,6 +162,7 @@ private:
     QStringList m_recentFiles;
     QStringList m_ownModels;
     QJsonObject m_modelSettings; ///< By model: its "scene", its "width", and the causes of its "answered" warnings.
+    QHash<QString, RunSpec> m_photoAnswers; ///< The levels and bands that were given, by folder of photos.
     bool m_keepsIfShown = false;
     bool m_hadWords = false;
     QString m_missingModel;

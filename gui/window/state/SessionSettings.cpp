@@ -146,7 +146,11 @@ RunSpec Session::runOf(const QString& model) const
 {
     Scene kept;
     try {
-        kept = sceneFromJson(m_modelSettings[model]["scene"].toObject(), {});
+        QJsonObject stored = m_modelSettings[model]["scene"].toObject();
+        QJsonObject values = stored["settings"].toObject();
+        values[setting::model.flag] = model; // How an older version is read depends on it.
+        stored["settings"] = values;
+        kept = sceneFromJson(stored, {});
     } catch (const Error&) { // Nothing was kept, or nothing that this version can use.
     }
     kept.run.model = model;
@@ -166,9 +170,55 @@ void Session::keepModelSettings(const ModelShape& shape, const Warnings& answere
     for (const Warning& warning : answered)
         if (!isAnswered(warning))
             causes << QString::fromStdString(warning.cause);
-    m_modelSettings[model] =
-        QJsonObject{{"scene", toJson(kept)}, {"width", shape.attentionWidth()}, {"answered", causes}};
+    keepEntryOf(model, {{"scene", toJson(kept)}, {"width", shape.attentionWidth()}, {"answered", causes}});
+}
 
+void Session::answer(Scene scene, const QString& subject, const QMap<QString, QString>& answers)
+{
+    QString model = subject;
+    Scene kept{.run = runOf(model)};
+    const bool isOfModel = std::ranges::any_of(scene.models(), [&](const QString* name) { return *name == subject; });
+    if (scene.run.model == model)
+        copySettings(Setting::KeptWithModel, scene, kept);
+    for (auto each = answers.begin(); each != answers.end(); ++each) {
+        settingForFlag(each.key()).set(isOfModel ? kept : scene, each.value().trimmed());
+        if (isOfModel)
+            scene.setForModel(model, each.key(), each.value().trimmed());
+        model = kept.run.model;
+    }
+    if (isOfModel) {
+        Scene stored;
+        copySettings(Setting::KeptWithModel, kept, stored);
+        keepEntryOf(model,
+                    {{"scene", toJson(stored)}, {"answered", m_modelSettings.value(model)["answered"].toArray()}});
+    } else {
+        m_photoAnswers[QFileInfo(subject).path()] = scene.run;
+    }
+    setScene(scene);
+    modelsChanged();
+    saveSettings();
+}
+
+std::optional<Scene> Session::withKeptAnswers(Scene scene, const Error& asked) const
+{
+    const Scene before = scene;
+    const QString model = QString::fromStdString(asked.subject());
+    const Scene kept{.run = runOf(model)};
+    for (const Question& question : m_modelSettings.contains(model) ? asked.questions() : Questions()) {
+        const QString flag = QString::fromStdString(question.flag);
+        const Setting& each = settingForFlag(flag);
+        if (each.isDefault(kept) || each == setting::model)
+            return std::nullopt;
+    }
+    for (const Setting& each : settings())
+        if ((each.scope & Setting::KeptWithModel) && each != setting::labels && !each.isDefault(kept))
+            scene.setForModel(model, each.flag, each.get(kept));
+    return scene == before ? std::nullopt : std::optional(scene);
+}
+
+void Session::keepEntryOf(const QString& model, const QJsonObject& entry)
+{
+    m_modelSettings[model] = entry;
     // Another window may have kept settings for other models meanwhile.
     QVariantMap all = QSettings().value("modelSettings").toMap();
     all[model] = m_modelSettings.value(model).toVariant();
@@ -176,19 +226,28 @@ void Session::keepModelSettings(const ModelShape& shape, const Warnings& answere
     saveSettings();
 }
 
-void Session::dropOutdatedHeads()
+void Session::forgetAnswers()
 {
-    const auto run = m_rendered.run;
-    if (!run || run->spec.attentionHeads == 0 || run->spec.model != m_scene.run.model ||
-        m_modelSettings.value(run->spec.model)["width"].toInt(run->shape().attentionWidth()) ==
-            run->shape().attentionWidth() ||
-        runOf(run->spec.model).attentionHeads != m_scene.run.attentionHeads)
-        return;
-    edit([](Scene& scene) { scene.run.attentionHeads = 0; });
-    emit warned(
-        {{run->spec.model.toStdString(),
-          "These weights have another width than those whose number of heads you set, so that setting is not used.",
-          "Check the model's settings."}});
+    const QString model = m_scene.run.model;
+    Scene kept{.run = {.labels = runOf(model).labels}};
+    keepEntryOf(model, {{"scene", toJson(kept)}});
+    kept.run.labels = m_scene.run.labels;
+    edit([&](Scene& scene) { copySettings(Setting::KeptWithModel, kept, scene); });
+}
+
+bool Session::hasOutdatedAnswers(const Run& run)
+{
+    const QString& model = run.spec.model;
+    if (model != m_scene.run.model || run.spec.attentionHeads == 0 ||
+        runOf(model).attentionHeads != run.spec.attentionHeads)
+        return false;
+    QJsonObject entry = m_modelSettings.value(model).toObject();
+    const int width = run.shape().attentionWidth();
+    if (!entry.contains("width")) { // The answers were given before the weights could be read.
+        entry["width"] = width;
+        keepEntryOf(model, entry);
+    }
+    return entry["width"] != width;
 }
 
 bool Session::isAnswered(const Warning& warning) const

@@ -2,6 +2,7 @@
 
 #include "gui/engine/Photo.h"
 #include "gui/engine/teaching/ClassesFile.h"
+#include "gui/engine/teaching/DataSet.h"
 #include "gui/figures/drawing/Type.h"
 #include "gui/io/photos/PhotoReader.h"
 #include "gui/window/state/Dropped.h"
@@ -93,7 +94,7 @@ protected:
         acceptLocalFiles(event);
         setTargeted(false);
         const QStringList paths = localFiles(*event->mimeData());
-        if (paths.size() == 1 && looksLikeClassFolder(paths[0]) && m_photos.isEmpty() && name->text().isEmpty()) {
+        if (paths.size() == 1 && looksLikeDataSet(paths[0]) && m_photos.isEmpty() && name->text().isEmpty()) {
             emit m_list.folderDropped(paths[0]);
             return;
         }

@@ -4,6 +4,7 @@
 #include "gui/engine/teaching/Teacher.h"
 #include "gui/figures/drawing/Type.h"
 #include "gui/io/Text.h"
+#include "gui/window/dialogs/AnswerForm.h"
 #include "gui/window/state/Dropped.h"
 #include "gui/window/teaching/ClassList.h"
 #include "gui/window/teaching/ResultPanel.h"
@@ -19,23 +20,23 @@
 namespace vitrine {
 namespace {
 
-ClassFolder classesInFolders(const QStringList& paths, const Progress& progress)
+DataSet classesInFolders(const QStringList& paths, const DataSetOptions& options, const Progress& progress)
 {
-    ClassFolder all;
+    DataSet all;
     for (const QString& path : paths) {
+        if (paths.size() == 1 && (looksLikeDataSet(path) || !visibleSubfolders(path).isEmpty())) {
+            all = readDataSet(path, DataPurpose::Learning, options, progress);
+            continue;
+        }
         if (!QFileInfo(path).isDir())
             throw makeError(Error::Code::Read, {}, "A photo needs a class.",
                             "Drop it on one of the cards on the left.");
-        if (paths.size() == 1 && !QDir(path).isEmpty(QDir::Dirs | QDir::NoDotAndDotDot)) {
-            all = readClassFolder(path, progress);
-        } else {
-            const FoundPhotos found = findPhotos({path});
-            all.classes.push_back({QDir(path).dirName(), found.photos});
-            all.skipped += found.skipped;
-        }
+        const FoundPhotos found = findPhotos({path});
+        all.chosen.classes.push_back({QDir(path).dirName(), found.photos});
+        all.skipped += found.skipped;
     }
-    if (all.classes.size() > maxTaughtClasses)
-        checkTeachable(all.classes);
+    if (all.chosen.classes.size() > maxTaughtClasses)
+        checkTeachable(all.chosen.classes);
     return all;
 }
 
@@ -78,8 +79,10 @@ TeachDialog::TeachDialog(Session& session, Training& training, QWidget* parent)
         m_progress->setValue(int(done));
     });
     connect(&m_runner, &JobRunner::failed, this, [this](const Error& error) {
-        showStatus(error.what(), true);
+        showStatus(error.questions().empty() ? error.what() : QString::fromStdString(error.cause()), true);
         refresh();
+        if (!error.questions().empty())
+            ask(error);
     });
     m_classes->reset();
 }
@@ -120,12 +123,31 @@ void TeachDialog::chooseFolder()
         addFolders({path});
 }
 
-void TeachDialog::addFolders(const QStringList& paths)
+void TeachDialog::ask(const Error& error)
 {
+    const auto use = [=, this](const Answers& answers) {
+        if (answers.contains("split") || answers.contains("label-column")) {
+            addFolders(m_lastFolders, {answers.value("split", m_lastOptions.split),
+                                       answers.value("label-column", m_lastOptions.labelColumn)});
+            return;
+        }
+        m_session.answer(m_session.scene(), QString::fromStdString(error.subject()), answers);
+        showResult();
+        if (m_level == Level::NewHead)
+            teach();
+    };
+    (new AnswerForm(error, use, this))->open();
+}
+
+void TeachDialog::addFolders(const QStringList& paths, const DataSetOptions& options)
+{
+    m_lastFolders = paths;
+    m_lastOptions = options;
     work("Looking for photos…", [=, this](const Progress& progress) {
-        return [this, folder = classesInFolders(paths, progress)] {
-            m_classes->merge(folder.classes);
-            showStatus(skippedText(folder.skipped));
+        return [this, data = classesInFolders(paths, options, progress)] {
+            m_dataSets.push_back(data);
+            m_classes->merge(data.chosen.classes);
+            showStatus(data.note());
             m_teach->setFocus();
         };
     });

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/Matrix.h"
 #include "gui/engine/jobs/JobRunner.h"
-#include "gui/engine/teaching/ClassFolder.h"
+#include "gui/engine/teaching/DataSet.h"
+#include "gui/engine/teaching/Teacher.h"
 #include "gui/window/state/Session.h"
 #include "gui/window/teaching/Thumbnails.h"
 #include "gui/window/widgets/Widgets.h"
@@ -17,7 +17,6 @@ namespace vitrine {
 
 class ClassList;
 class ResultPanel;
-struct TeachingResult;
 class Training;
 class TrainingForm;
 
@@ -28,8 +27,8 @@ class TeachDialog : public QDialog {
 public:
     TeachDialog(Session& session, Training& training, QWidget* parent);
 
-    /// Each subfolder becomes a class; or the folder itself does, if it has none.
-    void addFolders(const QStringList& paths);
+    /// The classes of one data set; or each folder as a class.
+    void addFolders(const QStringList& paths, const DataSetOptions& options = {});
     /// In the background.
     void save(const QString& path, const std::function<void()>& then = {});
     /// Asks about classes that quitting would lose. False if the user would rather stay.
@@ -51,6 +50,7 @@ private:
 
     void layOut();
     void chooseFolder();
+    void ask(const Error& error);
     void teach();
     void work(const QString& doing, const JobRunner::Job& job);
     /// Shows the last result if it belongs to the classes, the head and the model as they are now.
@@ -71,8 +71,11 @@ private:
     Session& m_session;
     Training& m_training;
     Thumbnails m_thumbnails;
-    QHash<QString, Vector> m_features;              ///< Only the worker thread touches it.
+    FeatureMemo m_features;                         ///< Only the worker thread touches it.
     std::shared_ptr<const TeachingResult> m_result; ///< The last, which outlives a change that may be undone.
+    std::vector<DataSet> m_dataSets; ///< All that were read, since a zip's photos last only as long as its DataSet.
+    QStringList m_lastFolders;
+    DataSetOptions m_lastOptions;
     RunSpec m_taughtOn;
     std::vector<PhotoClass> m_taughtFrom;
     bool m_showsResult = false;

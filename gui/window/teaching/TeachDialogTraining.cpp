@@ -14,6 +14,7 @@ RunSpec TeachDialog::taughtRun() const
 {
     RunSpec run = m_session.scene().run;
     run.snapshot.reset();
+    run.frame = 0;
     return run;
 }
 
@@ -32,8 +33,13 @@ void TeachDialog::setLevel(Level level)
 
 void TeachDialog::planTraining()
 {
-    if (m_level != Level::NewHead)
-        m_form->setTask(m_classes->classes(), m_level == Level::FineTune ? std::optional(taughtRun()) : std::nullopt);
+    if (m_level == Level::NewHead)
+        return;
+    // A data set's own validation split holds for as long as the classes are those that it came with.
+    const std::vector<PhotoClass> classes = m_classes->classes();
+    const bool isAsRead = !m_dataSets.empty() && m_dataSets.back().chosen.classes == classes;
+    m_form->setTask(classes, isAsRead ? m_dataSets.back().validation.classes : std::vector<PhotoClass>(), taughtRun(),
+                    m_level == Level::FromScratch);
 }
 
 void TeachDialog::addPlacePictures()
@@ -43,7 +49,6 @@ void TeachDialog::addPlacePictures()
             m_classes->reset();
             m_classes->merge(folder.classes);
             m_trainedFrom = m_classes->classes(); // Nothing of the user's is lost with them.
-            m_form->setFlips(false);
             m_form->setEpochs(placePicturesEpochs);
             setLevel(Level::FromScratch);
             m_levels->setFocus(); // From Close, which Enter would press.
@@ -59,9 +64,24 @@ void TeachDialog::train()
         showStatus("Another model is still training. Let it finish, or stop it.", true);
         return;
     }
-    m_trainedFrom = m_classes->classes();
-    accept();
-    m_training.start(*m_form->plan());
+    // What a deep picture does not say is asked here, and not from the window of a run that has failed.
+    work("Reading the photos…", [this, plan = *m_form->plan()](const Progress&) {
+        for (const PhotoClass& each : plan.classes) {
+            try {
+                loadPhoto(each.photos.value(0), nullptr, plan.base.optionsForMany());
+            } catch (const Error& error) { // Training reports a photo that cannot be read.
+                if (!error.questions().empty())
+                    throw;
+            }
+        }
+        return [=, this] {
+            m_trainedFrom = m_classes->classes();
+            showStatus({});
+            refresh();
+            accept();
+            m_training.start(plan);
+        };
+    });
 }
 
 } // namespace vitrine

@@ -84,18 +84,23 @@ void Teaching::openClasses(const QString& path)
     });
 }
 
+void Teaching::teachFrom(const QString& path)
+{
+    openDialog().addFolders({path});
+}
+
 void Teaching::offerFolder(const QString& path)
 {
     auto* question = new QMessageBox(
         QMessageBox::NoIcon, "Teach your own classes",
-        QString("“%1” has subfolders of photos.\nTeach the model one class for each?").arg(QDir(path).dirName()),
+        QString("“%1” looks like a set of labelled photos.\nTeach the model its classes?").arg(QDir(path).dirName()),
         QMessageBox::NoButton, m_window);
     question->setTextFormat(Qt::PlainText);
     question->setAttribute(Qt::WA_DeleteOnClose);
     question->addButton("Just look at the photos", QMessageBox::RejectRole);
     connect(
         question->addButton("Teach classes…", QMessageBox::AcceptRole), &QPushButton::clicked, this,
-        [=, this] { openDialog().addFolders({path}); }, Qt::QueuedConnection);
+        [=, this] { teachFrom(path); }, Qt::QueuedConnection);
     question->open();
 }
 

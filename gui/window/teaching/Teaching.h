@@ -17,6 +17,7 @@ public:
     std::vector<ActionSpec> actionTable();
     /// Finds the model that they were taught on, and shows it with them.
     void openClasses(const QString& path);
+    void teachFrom(const QString& path);
     /// Asks whether to learn from a folder that has one subfolder a class.
     void offerFolder(const QString& path);
     // See TeachDialog and Training.

@@ -42,7 +42,7 @@ void Thumbnails::readNext()
         const QString stamp = fileStamp(path);
         QImage square;
         try {
-            const QImage photo = loadPhoto(path);
+            const QImage photo = loadPhoto(path, nullptr, forPreview({}));
             const int side = std::min(photo.width(), photo.height());
             square = photo.copy((photo.width() - side) / 2, (photo.height() - side) / 2, side, side)
                          .scaled(128, 128, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);

@@ -70,10 +70,10 @@ TrainingForm::TrainingForm()
     m_batch = addField("Batch", "The photos of one step");
     m_rate = addField("Learning rate", "At its peak: it warms up, then falls along a cosine");
     m_size = addField("Input size", "The side that photos are resized to, in pixels");
-    addRow("Mirror photos", m_flipChoice, "Turn it off where left and right decide the class");
+    addRow("Mirror photos", m_flipChoice, "Turn it on unless left and right decide the class");
     m_name = addField("Name", {});
     addRow("Save in", m_folderButton, {});
-    m_flipChoice->setCurrent(1);
+    m_flipChoice->setCurrent(0);
     m_folderButton->setChevron("folder2-open");
     m_folderButton->setLabel(QDir::toNativeSeparators(m_folder));
     connect(m_folderButton, &QPushButton::clicked, this, &TrainingForm::chooseFolder);
@@ -86,10 +86,13 @@ TrainingForm::TrainingForm()
             [this](const Error& error) { showSummary("This cannot be trained yet", error.what(), true); });
 }
 
-void TrainingForm::setTask(const std::vector<PhotoClass>& classes, const std::optional<RunSpec>& base)
+void TrainingForm::setTask(const std::vector<PhotoClass>& classes, const std::vector<PhotoClass>& validation,
+                           const RunSpec& base, bool fromScratch)
 {
     m_classes = classes;
-    m_base = base;
+    m_validation = validation;
+    m_photoSettings = {.levels = base.levels, .bands = base.bands};
+    m_base = fromScratch ? std::nullopt : std::optional(base);
     check();
 }
 
@@ -120,12 +123,11 @@ TrainingPlan TrainingForm::typedPlan() const
     const QString name = m_name->text().trimmed().isEmpty() ? m_name->placeholderText() : m_name->text().trimmed();
     if (name.contains('/') || name.contains('\\') || name.startsWith('.'))
         throw makeError(Error::Code::Usage, "Name", "A name has no slash, and does not start with a dot.");
-    TrainingPlan plan{.classes = m_classes, .output = QDir(m_folder).filePath(name)};
+    TrainingPlan plan{.classes = m_classes, .validation = m_validation, .output = QDir(m_folder).filePath(name)};
     if (QFileInfo::exists(plan.output))
         throw makeError(Error::Code::Usage, name, "The folder already has something of this name.", "Choose another.");
-    if (m_base)
-        plan.base = *m_base;
-    else
+    plan.base = m_base.value_or(m_photoSettings);
+    if (!m_base)
         plan.fromScratch = SmallVit();
     const int size = int(numberIn(m_size, 2048, true));
     plan.base.inputSize = {{size, size}};

@@ -15,8 +15,8 @@ public:
     TrainingForm();
 
     /// `base` is the model to fine-tune; without one, a small ViT is trained from scratch.
-    void setTask(const std::vector<PhotoClass>& classes, const std::optional<RunSpec>& base);
-    void setFlips(bool flips);
+    void setTask(const std::vector<PhotoClass>& classes, const std::vector<PhotoClass>& validation, const RunSpec& base,
+                 bool fromScratch);
     void setEpochs(int epochs);
     /// Nothing while it is being checked, and if it cannot be trained.
     const std::optional<TrainingPlan>& plan() const { return m_checked; }
@@ -26,6 +26,7 @@ signals:
     void planChanged();
 
 private:
+    void setFlips(bool flips);
     /// Throws Error::Code::Usage for a field that is not valid.
     TrainingPlan typedPlan() const;
     void chooseFolder();
@@ -34,9 +35,11 @@ private:
     void showSummary(const QString& heading, const QString& text, bool isError);
 
     std::vector<PhotoClass> m_classes;
+    std::vector<PhotoClass> m_validation;
+    RunSpec m_photoSettings;
     std::optional<RunSpec> m_base;
     QString m_folder; ///< In which the model's own is made.
-    bool m_flips = true;
+    bool m_flips = false;
     std::optional<TrainingPlan> m_checked;
 
     QLineEdit* m_epochs;

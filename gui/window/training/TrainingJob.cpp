@@ -21,13 +21,14 @@ QString watchedPhoto(const std::vector<PhotoClass>& classes, const QStringList& 
 }
 
 /// Reads the weights, which are the trainer's own, and keeps nothing that refers to them.
-void lookAtModel(TrainingState& state, const Model& model, const QString& path, const Progress& progress)
+void lookAtModel(TrainingState& state, const Model& model, const QString& path, const PhotoOptions& options,
+                 const Progress& progress)
 {
     Cache cache;
     CacheAccess access(cache, progress);
     LoadedModel loaded{.shape = model.shape, .model = {std::shared_ptr<void>(), &model}};
     Run run{.key = path, .spec = {path}, .model = std::make_shared<const LoadedModel>(loaded)};
-    run.photo = state.run ? state.run->photo : tryGetPhoto(access, path);
+    run.photo = state.run ? state.run->photo : tryGetPhoto(access, path, options);
     run.trace =
         std::make_shared<const Trace>(model, modelInput(loaded, run.photo->pixels, {}), TraceOptions(), progress);
     run.geometry = run.trace->geometry();
@@ -75,7 +76,8 @@ std::function<void()> TrainingJob::run(const Progress& progress, TrainingControl
         if (nextLook.hasExpired() || history.steps() == history.plannedSteps) {
             QElapsedTimer looking;
             looking.start();
-            lookAtModel(state, model, watchedPhoto(m_plan.classes, unreadable), {progress.stop});
+            lookAtModel(state, model, watchedPhoto(m_plan.classes, unreadable), {m_plan.base.levels, m_plan.base.bands},
+                        {progress.stop});
             nextLook.setRemainingTime(std::max<qint64>(200, 20 * looking.elapsed())); // At most 5% of the time.
         }
         {

@@ -47,8 +47,8 @@ std::optional<ComputedFrame> computeNextFrame(const FrameOrder& order, Cache& ca
     if (!frame)
         return std::nullopt;
 
-    access->setSmoothing(
-        std::make_shared<Smoothing>(frame->seconds, order.previous ? order.previous->smoothing() : nullptr));
+    access->setSmoothing(std::make_shared<Smoothing>(
+        frame->seconds, order.previous ? order.previous->smoothing() : nullptr, frame->pixels));
     ComputedFrame computed{
         {scene.run.photo, scene.run.frame, frame->number, scene.figure.query, scene.figure.query, access},
         putFrame(*access, scene.run.photo, *frame)};

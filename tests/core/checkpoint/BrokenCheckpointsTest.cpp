@@ -101,7 +101,7 @@ void addBrokenFileRows()
     row("cut zip", swappedFor("pytorch_model.bin", 0.8), "truncated");
     row("cut legacy pickle", swappedFor("legacy.bin", 0.1), "truncated");
     row("cut legacy data", swappedFor("legacy.bin", 0.9), "truncated");
-    row("whole module", swappedFor("whole-module.pth"), "Python object 'torch.nn.modules.linear.Linear'");
+    row("whole module", swappedFor("whole-module.pth"), "not named as in a supported");
     row("TorchScript", swappedFor("script.pt"), "TorchScript");
     row("compressed", swappedFor("compressed.pth"), "compressed");
     const QByteArray legacyStart = "\x80\x02\x8A\x0A\x6C\xFC\x9C\x46\xF9\x20\x6A\xA8\x50\x19.N.N.";
@@ -226,8 +226,9 @@ private slots:
         resize_file(model.path(weightFile), header.size() + 4 * parameters, failure);
         if (failure)
             QSKIP("This file system has no sparse files of that size.");
-        QCOMPARE(describeModel(model.path()).parameters.total(), parameters);
-        VERIFY_REFUSED(loadModel(model.path()), "Choose a smaller model");
+        const LoadOptions answers{.attentionHeads = 16, .normalisation = halfNormalisation};
+        QCOMPARE(describeModel(model.path(), answers).parameters.total(), parameters);
+        VERIFY_REFUSED(loadModel(model.path(), answers, {}), "Choose a smaller model");
     }
 };
 

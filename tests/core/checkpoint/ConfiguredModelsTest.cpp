@@ -37,28 +37,26 @@ private slots:
     {
         QTest::addColumn<QString>("name");
         QTest::addColumn<QString>("answer");
-        QTest::addColumn<QStringList>("warnings");
         QTest::newRow("classes") << "folders/base"
-                                 << "softmax" << QStringList();
+                                 << "softmax";
         QTest::newRow("labels") << "folders/multi-label"
-                                << "sigmoid" << QStringList();
+                                << "sigmoid";
         QTest::newRow("regression") << "folders/regression"
-                                    << "logits" << QStringList();
+                                    << "logits";
         QTest::newRow("one output") << "folders/one-output"
-                                    << "sigmoid" << QStringList{"--scores raw"};
+                                    << "sigmoid";
     }
 
     void scoresAsTheConfigSays()
     {
         QFETCH(QString, name);
         QFETCH(QString, answer);
-        QFETCH(QStringList, warnings);
         const Model model = loadModel(ownFixture(name));
         const Vector logits = forward(model, fixtureInput(model)).logits;
         const std::vector<float> scores = scoresOf({logits.begin(), logits.end()}, model.shape.scoring);
         VERIFY_WITHIN(largestGap(Vector::Map(scores.data(), logits.size()), libraryAnswer(name, answer.toStdString())),
                       1e-4);
-        VERIFY_WARNINGS(model, warnings);
+        VERIFY_WARNINGS(model, {});
 
         const Model chosen = loadModel(ownFixture(name), {.scoring = Scoring::Raw}, {});
         QCOMPARE(chosen.shape.scoring, Scoring::Raw);
@@ -75,17 +73,12 @@ private slots:
         const auto row = [](const char* name, QByteArray changes, const QStringList& warnings) {
             QTest::addRow("%s %s", name, changes.constData()) << name << changes.replace('\'', '"') << warnings;
         };
-        row("vit", "{'num_hidden_layers': 5}", {"the number of layers is 4, not 5"});
-        row("vit", "{'num_hidden_layers': 3, 'intermediate_size': 48}", {"4, not 3; the MLP's size is 40, not 48"});
-        row("vit", "{'hidden_size': 768}", {"the width is 24, not 768", "the config's 3 attention heads"});
+        row("vit", "{'intermediate_size': 48}", {"the MLP's size is 40, not 48"});
         row("vit", "{'patch_size': 16, 'image_size': 224}", {"side is 8, not 16", "the weights are for 32x32"});
         row("vit", "{'num_channels': 1}", {"channels is 3, not 1"});
         row("vit", "{'id2label': {'10': 'rose'}}", {"10 outputs and the config is for 11 classes"});
         row("deit-teacher", "{'model_type': 'vit'}", {"the type is deit, not vit"});
         row("dinov2-registers", "{'model_type': 'dinov2'}", {"the type is dinov2_with_registers"});
-        row("timm-vit", "{'model_args': null, 'pretrained_cfg': {'input_size': [3, 224, 224]}}",
-            {"side is 8, not 16; the width is 18, not 192; the number of layers is 2, not 12",
-             "the config's 3 attention heads", "the weights are for 32x32"});
         row("timm-vit", "{'model_args': {'global_pool': 'avg'}}", {"the pooling is token, not avg"});
         row("timm-avg", "{'global_pool': 'token'}", {"the pooling is avg, not token"});
         row("timm-vit", "{'label_names': ['a', 'b']}", {"none of its names is used"});
@@ -106,14 +99,14 @@ private slots:
         QCOMPARE(model.readout.labels == std::vector<std::string>(10), changes.contains("label"));
     }
 
-    void warnsOfAProcessorThatIsWrongOrMissing()
+    void warnsOfAWrongProcessorAndAsksWithoutOne()
     {
         const ScratchModel scratch("vit");
         scratch.set("preprocessor_config.json", R"({"size": 224})");
         QCOMPARE(describeModel(scratch.path()).inputSize, (Size{32, 32}));
         VERIFY_WARNINGS(loadModel(scratch.path()), {"preprocessor_config.json: The file gives an input of 224x224"});
         scratch.remove("preprocessor_config.json");
-        VERIFY_WARNINGS(loadModel(scratch.path()), {"no preprocessor_config.json"});
+        QCOMPARE(askedAbout(scratch.path()), "normalize=half");
         const Model model = loadModel(scratch.path(), {.normalisation = clipNormalisation}, {});
         QVERIFY((Normalisation{model.recipe.mean, model.recipe.deviation}) == clipNormalisation);
         VERIFY_WARNINGS(model, {});
@@ -130,12 +123,12 @@ private slots:
     {
         const Model model = loadModel(modelFixture("vit"), {.attentionHeads = 4}, {});
         QCOMPARE(model.shape.heads, 4);
-        VERIFY_WARNINGS(model, {"though its config has 3"});
+        VERIFY_WARNINGS(model, {"though its files say 3"});
         VERIFY_WARNINGS(loadModel(modelFixture("vit"), {.attentionHeads = 3}, {}), {});
 
         const ScratchModel scratch("timm-vit");
         scratch.set("config.json", R"({"architecture": "vit_base_patch16_224"})");
-        VERIFY_WARNINGS(loadModel(scratch.path()), {"12 heads do not divide"});
+        QVERIFY(askedAbout(scratch.path()).contains("attention-heads"));
     }
 
     void listsTheFilesThatMatter()

@@ -21,6 +21,8 @@ private slots:
                                   << "norm-head.safetensors";
         QTest::newRow("vit-pytorch") << "../checkpoints/vit-pytorch"
                                      << "wide-heads.safetensors";
+        for (const char* file : {"google.npz", "google-deflated.npz", "noted.pth", "pickled-timm.pth"})
+            QTest::newRow(file) << "../checkpoints/origins" << file;
         QTest::newRow("index") << "formats/shards"
                                << "model.safetensors.index.json";
         QTest::newRow("processor") << "dinov2"
@@ -39,12 +41,16 @@ private slots:
         const ScratchModel scratch(model);
         const QByteArray original = scratch.read(file);
         QRandomGenerator random(1);
+        const LoadOptions answers = model.contains("checkpoints") ? LoadOptions{.attentionHeads = 2,
+                                                                                .normalisation = halfNormalisation,
+                                                                                .headInput = HeadInput::ClassToken}
+                                                                  : LoadOptions();
         int refused = 0;
         constexpr int rounds = 300;
         for (int round = 0; round < rounds; ++round) {
             scratch.write(file, mutated(original, random));
             Model loaded;
-            if (const auto error = errorOf([&] { loaded = loadModel(scratch.path(file)); })) {
+            if (const auto error = errorOf([&] { loaded = loadModel(scratch.path(file), answers, {}); })) {
                 ++refused;
                 QVERIFY2(!error->subject().empty() && !error->remedy().empty(), error->what());
                 continue;

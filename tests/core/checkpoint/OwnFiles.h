@@ -24,6 +24,22 @@ inline float gapFromLibrary(const Model& model, const QString& name, std::option
     return largestGap(forward(model, fixtureInput(model, size)).logits, libraryAnswer(name, "logits"));
 }
 
+/// The flags that `work` asks for, each with its likeliest answer, as in "attention-heads=6 normalize=half".
+template <typename Work>
+QString askedBy(Work&& work)
+{
+    const std::optional<Error> error = errorOf(work);
+    QStringList pairs;
+    for (const Question& question : error ? error->questions() : Questions())
+        pairs << QString::fromStdString(question.flag + '=' + question.likeliest);
+    return error && pairs.isEmpty() ? error->what() : pairs.join(' ');
+}
+
+inline QString askedAbout(const std::filesystem::path& model, const LoadOptions& options = {})
+{
+    return askedBy([&] { describeModel(model, options); });
+}
+
 /// Empty if the model's warnings are these and no others, each given by a part of its text. Otherwise they are listed.
 inline QString unexpectedWarnings(const Model& model, const QStringList& parts)
 {

@@ -29,7 +29,8 @@ private slots:
             const Matrix theirs = libraryAnswer(name, value, indices);
             return largestGap(ours, theirs) / theirs.cwiseAbs().maxCoeff();
         };
-        const Model model = loadModel(ownFixture(name + ".safetensors"), {.attentionHeads = 2}, {});
+        const Model model = loadModel(ownFixture(name + ".safetensors"),
+                                      {.attentionHeads = 2, .normalisation = imageNetNormalisation}, {});
         QTEST(model.shape.headWidth(), "headWidth");
         const Trace trace(model, fixtureInput(model),
                           {keeps ? defaultAttentionBudget : 0, {.mutedHeads = {{0, 1}}}, keeps});
@@ -46,7 +47,8 @@ private slots:
 
     void countsItsCost()
     {
-        const ModelShape shape = describeModel(ownFixture("vit-pytorch/wide-heads.safetensors"));
+        const ModelShape shape = describeModel(ownFixture("vit-pytorch/wide-heads.safetensors"),
+                                               {.attentionHeads = 2, .normalisation = noNormalisation});
         const int block = 10 * 8 * 4 * 20 + 2 * 10 * 10 * 20 + 10 * 2 * 8 * 12;
         QCOMPARE(forwardFlops(shape, shape.inputSize), 2.0 * (9 * 48 * 8 + 2 * block + 8 * 3));
     }

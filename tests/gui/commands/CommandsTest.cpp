@@ -1,3 +1,4 @@
+#include "gui/engine/models/Explanations.h"
 #include "gui/figures/export/CommandText.h"
 #include "gui/figures/export/Export.h"
 #include "gui/io/SafeFile.h"
@@ -81,6 +82,18 @@ private slots:
                 area += (points[step].toDouble() + points[step + 1].toDouble()) / 20;
             VERIFY_WITHIN(std::abs(areas[QStringList{"gradcam", "rollout", "random"}[i]].toDouble() - area), 1e-6);
         }
+    }
+
+    void eachPhotoHasARandomOrderOfItsOwn()
+    {
+        Cache cache;
+        CacheAccess access(cache);
+        const auto orderOf = [&](const QString& photo) {
+            return randomOrder(access, *tryGetRun(access, {.photo = photo, .model = fixture("models/vit")}));
+        };
+        shell("cp $P copy.png");
+        QCOMPARE(orderOf(inFolder("copy.png")), orderOf(fixture("models/photo.png")));
+        QVERIFY(orderOf(inFolder("copy.png")) != orderOf(fixture("photos/grey.8bit.png")));
     }
 
     void faithfulnessTestsVotesWhereThereAreAny()

@@ -1,3 +1,5 @@
+#include "gui/engine/models/Run.h"
+#include "gui/engine/scene/SceneJson.h"
 #include "tests/core/checkpoint/Expected.h"
 #include "tests/gui/commands/CommandShell.h"
 #include "tests/gui/io/hub/FakeHub.h"
@@ -9,7 +11,7 @@
 using namespace vitrine;
 using namespace vitrine::test;
 
-/// The commands on users' own models and pictures: scores, corrections and warnings.
+/// The commands on users' own models and pictures: scores, questions and warnings.
 class OwnFilesTest : public QObject, CommandShell {
     Q_OBJECT
 
@@ -50,22 +52,14 @@ private slots:
         QTest::addColumn<QString>("model");
         QTest::addColumn<QString>("flags");
         QTest::addColumn<QString>("scores");
-        QTest::addColumn<bool>("warns");
-        QTest::newRow("several labels") << "multi-label"
-                                        << ""
-                                        << "sigmoid" << false;
-        QTest::newRow("one output") << "one-output"
-                                    << ""
-                                    << "sigmoid" << true;
-        QTest::newRow("regression") << "regression"
-                                    << ""
-                                    << "raw" << false;
-        QTest::newRow("one output, raw") << "one-output"
-                                         << "--scores raw"
-                                         << "raw" << false;
-        QTest::newRow("overruled") << "regression"
-                                   << "--scores softmax"
-                                   << "softmax" << false;
+        const auto row = [](const char* model, const char* flags, const char* scores) {
+            QTest::addRow("%s %s", model, flags) << model << flags << scores;
+        };
+        row("multi-label", "", "sigmoid");
+        row("one-output", "", "sigmoid");
+        row("regression", "", "raw");
+        row("one-output", "--scores raw", "raw");
+        row("regression", "--scores softmax", "softmax");
     }
 
     void scoresAreThoseOfTheLibrary()
@@ -73,7 +67,6 @@ private slots:
         QFETCH(QString, model);
         QFETCH(QString, flags);
         QFETCH(QString, scores);
-        QFETCH(bool, warns);
         const QString line = "vitrine classify $P --model $C/folders/" + model + ' ' + flags;
         const Outcome outcome = run(line + " --json");
         const bool isRaw = scores == "raw";
@@ -81,19 +74,16 @@ private slots:
         const Matrix expected = answer("folders", (model + '.' + (isRaw ? "logits" : scores)).toStdString());
         VERIFY_WITHIN(largestGap(predicted(outcome, "score"), expected), 1e-4);
         QCOMPARE(outcome.json()["results"][0]["predictions"][0]["probability"].isNull(), isRaw);
-        QCOMPARE(outcome.err.count("warning"), int(warns));
-        QCOMPARE(outcome.json()["warnings"].toArray().size(), int(warns));
+        QCOMPARE(outcome.err, "");
         QCOMPARE(run(line).out.contains('%'), !isRaw);
     }
 
-    void eachFlagAnswersItsWarning()
+    void eachFlagAnswersItsQuestion()
     {
         const QString line = "vitrine classify $P $P --json --model $C/bare/torchvision.pth";
-        const Outcome assumed = run(line);
-        QCOMPARE(assumed.status, 0);
-        for (const char* flag : {"--attention-heads", "--normalize", "--labels"})
-            QVERIFY2(assumed.err.count(flag) == 1, qPrintable(assumed.err));
-        QCOMPARE(assumed.json()["warnings"].toArray().size(), 3);
+        const Outcome asked = run(line);
+        QVERIFY(asked.status == 2 && asked.out.isEmpty());
+        QVERIFY2(asked.err.endsWith(" --normalize imagenet --attention-heads 1\n"), qPrintable(asked.err));
 
         const Outcome told = run("echo a,b,c > names.txt; " + line + " --attention-heads 2 --labels names.txt" +
                                  " --normalize '[0.485, 0.456, 0.406]/[0.229, 0.224, 0.225]'");
@@ -103,7 +93,7 @@ private slots:
             QCOMPARE(run(line + ' ' + wrong).status, 2);
     }
 
-    void everyCommandSaysWhatItAssumed_data()
+    void everyCommandAsksAndPrintsOneThatRuns_data()
     {
         QTest::addColumn<QString>("line");
         for (const char* line :
@@ -113,16 +103,41 @@ private slots:
         QTest::newRow("models") << "models info $C/bare/torchvision.pth";
     }
 
-    void everyCommandSaysWhatItAssumed()
+    void everyCommandAsksAndPrintsOneThatRuns()
     {
         QFETCH(QString, line);
         run("mkdir -p set/a set/b; echo a,b,c > names.txt; for n in a/1 a/2 b/3 b/4; do "
             "cp $S/grey12.deep.png set/$n.png; done");
         const Outcome outcome = run("vitrine " + line);
-        QVERIFY2(outcome.status == 0 && outcome.err.count("--normalize") == 1, qPrintable(outcome.err));
-        if (line.contains(" set"))
-            QVERIFY2(outcome.err.contains("1.png") && outcome.err.contains("warning: 3 more files"),
-                     qPrintable(outcome.err));
+        QVERIFY2(outcome.status == 2 && outcome.out.isEmpty(), qPrintable(outcome.err));
+        QCOMPARE(outcome.err.contains("--levels 0,4095"), line.contains(" set"));
+        const Outcome answered = run(outcome.err.trimmed().section('\n', -1));
+        QVERIFY2(answered.status == 0, qPrintable(answered.err));
+    }
+
+    void aComparedModelHasAnswersOfItsOwn()
+    {
+        const Outcome asked = run("vitrine export $P --model $M --compare-model $C/bare/torchvision.pth -o two.png");
+        QVERIFY2(asked.status == 2 && asked.err.contains("--compare-setting attention-heads=1"), qPrintable(asked.err));
+        QCOMPARE(run(asked.err.trimmed().section('\n', -1)).status, 0);
+    }
+
+    void aFigureOfVersionOneKeepsItsNumbers()
+    {
+        // Then it had one head for each 64 of its width, ImageNet's normalisation, and the picture's own range.
+        const QString photo = fixture("scans/range.int16.tif");
+        const QString model = fixture("checkpoints/bare/torchvision.pth");
+        const Scene stored =
+            sceneFromJson({{"version", 1}, {"photo", photo}, {"settings", QJsonObject{{"model", model}}}}, {});
+        const RunSpec stated{.photo = photo,
+                             .model = model,
+                             .attentionHeads = 1,
+                             .normalisation = imageNetNormalisation,
+                             .levels = LevelChoice{.black = -60, .white = 50}};
+        Cache cache;
+        CacheAccess access(cache);
+        for (const Scene& scene : {stored, sceneFromJson(toJson(stored), {})})
+            QCOMPARE(tryGetRun(access, scene.run)->logits, tryGetRun(access, stated)->logits);
     }
 
     void ordinaryFilesGetNoWarning()

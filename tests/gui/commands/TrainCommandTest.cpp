@@ -1,4 +1,7 @@
+#include "core/model/Model.h"
+#include "core/training/NewModel.h"
 #include "gui/engine/training/TrainingRun.h"
+#include "gui/engine/training/TrainingSet.h"
 #include "gui/io/SafeFile.h"
 #include "tests/gui/commands/CommandShell.h"
 #include "tests/support/Colours.h"
@@ -8,6 +11,8 @@
 #include <QDirIterator>
 #include <QJsonArray>
 
+#include <QPainter>
+#include <QRandomGenerator>
 #include <future>
 
 using namespace vitrine;
@@ -57,7 +62,9 @@ private slots:
             QCOMPARE(json["labels"].toArray(), (QJsonArray{"blue", "green", "red"}));
             QCOMPARE(json["images"], 12);
             QCOMPARE(json["held_out"], 3);
-            QVERIFY(std::abs(json["epoch_losses"][0].toDouble() - std::log(3)) < 1e-6);
+            // A pretrained model's head is fitted first. A new one starts at zero, which is guessing.
+            const double firstLoss = json["epoch_losses"][0].toDouble();
+            QVERIFY(flags.contains("scratch") ? std::abs(firstLoss - std::log(3)) < 1e-6 : firstLoss < 0.3);
             QCOMPARE(shell("vitrine evaluate photos --model colours --json").json()["top1_accuracy"], 1);
             QVERIFY(!exists("colours.partial"));
         }
@@ -65,6 +72,79 @@ private slots:
         QVERIFY(snapshots.size() > 10 && snapshots.front().step == 0 && snapshots.back().step == 30);
         const Outcome first = shell("vitrine classify $P --model colours/snapshots/step-000000");
         QCOMPARE(first.out.count("33.3"), 3);
+    }
+
+    void aGivenLearningRateStartsFromAHeadOfZeros()
+    {
+        const Outcome trained = train("photos --model $M --steps 1 --learning-rate 0.01 -o plain --json");
+        QVERIFY(std::abs(trained.json()["epoch_losses"][0].toDouble() - std::log(3)) < 1e-6);
+    }
+
+    void leftIsToldFromRight()
+    {
+        QRandomGenerator random(1);
+        for (int i = 0; i < 40; ++i) {
+            QImage photo(32, 32, QImage::Format_RGB888);
+            photo.fill(QColor::fromHsv(0, 0, random.bounded(60)));
+            QPainter(&photo).fillRect(i % 2 * 20, 0, 12, 32, QColor::fromHsv(0, 0, 160 + i));
+            const QString folder = inFolder(i % 2 == 0 ? "sides/left" : "sides/right");
+            QVERIFY(QDir().mkpath(folder) && photo.save(folder + QString("/%1.png").arg(i)));
+        }
+        QCOMPARE(train("sides --from-scratch --epochs 60 --snapshot-space 0 -o handed").status, 0);
+        QCOMPARE(shell("vitrine evaluate sides --model handed --json").json()["top1_accuracy"], 1);
+    }
+
+    void copiesOfAPhotoStayOnOneSide()
+    {
+        // The labels are random, so only a photo that was learnt can be recognised.
+        QRandomGenerator random(2);
+        for (int i = 0; i < 40; ++i) {
+            QImage noise(32, 32, QImage::Format_RGB32);
+            random.fillRange(reinterpret_cast<quint32*>(noise.bits()), noise.sizeInBytes() / 4);
+            const QString folder = inFolder(i % 2 == 0 ? "copies/a" : "copies/b");
+            for (const char* suffix : {"png", "bmp", "ppm", "again.png"})
+                QVERIFY(QDir().mkpath(folder) && noise.save(folder + QString("/%1.%2").arg(i).arg(suffix)));
+        }
+        const Outcome taught = shell("vitrine teach copies --model $M --hidden 64 -o noise --json");
+        QVERIFY2(taught.json()["cross_validated_accuracy"].toDouble(1) < 0.75, qPrintable(taught.out));
+
+        const TrainingEstimate estimate = estimateTraining(
+            {.classes = readClassFolder(inFolder("copies")).classes, .fromScratch = SmallVit(), .holdOut = 0.3});
+        QMap<QString, QSet<int>> sides;
+        for (const QJsonValue entry : TrainingSet(estimate, randomVit(estimate.shape, {"a", "b"}, 0), {}, {}).roster())
+            sides[entry[2].toString()] << entry[1].toInt();
+        QCOMPARE(sides.size(), 40);
+        QCOMPARE(sides.values().count(QSet{0}), 28);
+        QCOMPARE(sides.values().count(QSet{1}), 12);
+    }
+
+    void aRunResumesByItsPhotosContent()
+    {
+        shell("cp -r photos changing");
+        TrainingPlan plan = planFor("resumed");
+        plan.classes = readClassFolder(inFolder("changing")).classes;
+        const QString flags = "changing --model $M --batch 4 --epochs 4 --json -o resumed";
+        QCOMPARE(train("changing --model $M --batch 4 --epochs 4 -o straight").status, 0);
+        interrupt(plan, 7);
+        QFile::rename(plan.classes[0].photos[1], inFolder("changing/blue/renamed.png"));
+        QCOMPARE(train(flags).json()["resumed_at"], 6);
+        QVERIFY(weightsIn("resumed") == weightsIn("straight"));
+
+        plan.classes = readClassFolder(inFolder("changing")).classes;
+        interrupt(plan, 7);
+        const QString photo = plan.classes[0].photos[0];
+        writeFile(photo, contents(fixture("models/photo.png")));
+        QVERIFY(train(flags).err.contains("other photos"));
+        QFile::remove(photo);
+        QCOMPARE(train(flags).json()["resumed_at"], 6);
+    }
+
+    void aTimmModelIsSavedAsTransformersLoadsIt()
+    {
+        QCOMPARE(train("photos --model $M/../timm-vit --steps 1 -o wrapped").status, 0);
+        const QJsonDocument config = QJsonDocument::fromJson(contents(inFolder("wrapped/config.json")));
+        QCOMPARE(config["num_classes"], 3);
+        QVERIFY(config["model_args"]["num_classes"].isUndefined()); // Its TimmWrapper would pass that twice.
     }
 
     void theSeedDecidesTheModelAndThreadsDoNot()

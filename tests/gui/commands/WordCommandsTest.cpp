@@ -1,3 +1,6 @@
+#include "core/checkpoint/formats/SafetensorsHeader.h"
+#include "gui/io/SafeFile.h"
+#include "tests/core/checkpoint/Expected.h"
 #include "tests/gui/commands/CommandShell.h"
 #include "tests/support/Scenes.h"
 
@@ -48,6 +51,39 @@ private slots:
         }
     }
 
+    void repeatedPromptsAreAnEnsemble()
+    {
+        const QJsonValue expected = QJsonDocument::fromJson(contents(fixture("tokenizers/logits.json")))["ensemble"];
+        const QJsonArray logits =
+            valuesOfKey(run("vitrine classify $P --model $W --json --prompt 'A photo of {}.' --prompt 'THE {}' "
+                            "--word 'a cat' --word 'Café 42' --word 'the flag'",
+                            "clip"),
+                        "logit");
+        QCOMPARE(logits.size(), 3);
+        for (int i = 0; i < 3; ++i)
+            VERIFY_WITHIN(std::abs(logits[i].toDouble() - expected[i].toDouble(1e9)), 2e-4);
+    }
+
+    void anAdaptersOwnTokenizerIsUsed()
+    {
+        // The adapter's matrices are zeros, so that it changes nothing else.
+        const QString name = "base_model.model.visual_projection.lora_";
+        const Matrix projection =
+            Expected(fixture("models/clip/model.safetensors").toStdU16String()).matrix("visual_projection.weight");
+        const std::vector<TensorShape> tensors{{name.toStdString() + "A.weight", {1, projection.cols()}},
+                                               {name.toStdString() + "B.weight", {projection.rows(), 1}}};
+        run("cp -r $W untold; mkdir tuned; mv untold/tokenizer.json tuned", "clip");
+        writeFile(m_shell.inFolder("tuned/adapter_model.safetensors"),
+                  QByteArray::fromStdString(safetensorsHeader(tensors, {})) +
+                      QByteArray(4 * (projection.rows() + projection.cols()), '\0'));
+        writeFile(m_shell.inFolder("tuned/adapter_config.json"),
+                  R"({"peft_type": "LORA", "r": 1, "lora_alpha": 1, "base_model_name_or_path": "untold"})");
+        const QString line = "vitrine classify $P --json --word cat --word dog --model ";
+        const auto tuned = run(line + "tuned");
+        QVERIFY2(tuned.status == 0, qPrintable(tuned.err));
+        QCOMPARE(valuesOfKey(tuned, "logit"), valuesOfKey(run(line + "$W", "clip"), "logit"));
+    }
+
     void aFileOfAnyFormGivesTheSameWords_data()
     {
         QTest::addColumn<QString>("text");
@@ -55,6 +91,7 @@ private slots:
         QTest::newRow("from Windows") << "\\357\\273\\277cat\\r\\n\\r\\ncup, large\\r\\ndog\\r\\n";
         QTest::newRow("heading") << "# mine\\nlabel\\ncat\\ncup, large\\ndog";
         QTest::newRow("table") << "id;name\\n0;cat\\n1;cup, large\\n2;dog";
+        QTest::newRow("one line") << "cat, \"cup, large\", dog";
         QTest::newRow("JSON") << "[\"cat\", \"cup, large\", \"dog\"]";
     }
 
@@ -84,6 +121,8 @@ private slots:
         add("same tokens", classify + "--word cat --word 'cat!'", 0, "same tokens");
         add("unknown", classify + "--word cat --word 猫", 0, "vocabulary");
         add("cut", classify + "--prompt {} --word '" + QString("cat ").repeated(40) + "'", 0, "cut after “…cat cat");
+        add("cut off", classify + "--word dog --prompt '" + QString("cat ").repeated(40) + "{}'", 2,
+            "would not read “dog”");
         add("too long", classify + "--word " + QString(1001, 'a'), 1, "1,000 characters");
         add("no place", classify + "--word cat --prompt 'a photo'", 2, "needs one {}");
         add("empty file", ": > e.txt; " + classify + "--labels e.txt", 1, "no words");

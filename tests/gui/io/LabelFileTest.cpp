@@ -10,12 +10,12 @@ using namespace vitrine;
 namespace {
 
 // The three names, joined by bars.
-QString labelsIn(const QByteArray& bytes, const QString& file = "labels.txt", Warnings* warnings = nullptr)
+QString labelsIn(const QByteArray& bytes, const QString& file = "labels.txt")
 {
     const QTemporaryDir folder;
     writeFile(folder.filePath(file), bytes);
     QStringList names;
-    for (const std::string& name : readLabelFile(folder.filePath(file), 3, warnings))
+    for (const std::string& name : readLabelFile(folder.filePath(file), 3))
         names += QString::fromStdString(name);
     return names.join('|');
 }
@@ -68,22 +68,40 @@ private slots:
         addLabelRow("ranges", "0-9\n1-19\n2.5 kg", "0-9|1-19|2.5 kg");
         addLabelRow("amounts", "10 km\n20 km\n50 km", "10 km|20 km|50 km");
         addLabelRow("quoted numbers", "\"1 star\"\n\"2 stars\"\n\"3 stars\"", "1 star|2 stars|3 stars");
+        addLabelRow("hyphens", "3-star\n2-star\n1-star", "3-star|2-star|1-star");
+        addLabelRow("dashes", "1 - cat\n2 - café\n3 - dog, big");
         addLabelRow("signs", "[none]\n#1\nname", "[none]|#1|name");
     }
     void reads()
     {
         QFETCH(QByteArray, bytes);
         QFETCH(QString, expected);
-        Warnings warnings;
-        QCOMPARE(labelsIn(bytes, "labels.txt", &warnings), expected);
-        QVERIFY(warnings.empty());
+        QCOMPARE(labelsIn(bytes), expected);
     }
 
-    void saysWhichColumnItGuessed()
+    void readsWords_data()
     {
-        Warnings warnings;
-        QCOMPARE(labelsIn("0,cat,Katze\n1,dog,Hund\n2,cow,Kuh", "labels.csv", &warnings), "cat|dog|cow");
-        QVERIFY(warnings.size() == 1 && QString::fromStdString(warnings[0].cause).contains("column 2"));
+        addLabelColumns();
+        const auto row = [](const char* bytes, const char* words = "cat|big dog") { addLabelRow(bytes, bytes, words); };
+        row("cat\nbig dog\n");
+        row("cat, big dog\n");
+        row("Word\ncat\nbig dog");
+        row("Pets\n\nwords\ncat\nbig dog");
+        row("word,count\ncat,30\nbig dog,12\nTotal,42");
+        row("My list\n\nid;name\n1;big dog\n0;cat");
+        row("2-door car\n4-door car", "2-door car|4-door car");
+        row("cat\nlabel\ntench, Tinca tinca", "cat|label|tench, Tinca tinca");
+        row("\"a cat, asleep\"", "a cat, asleep");
+    }
+    void readsWords()
+    {
+        QFETCH(QByteArray, bytes);
+        QFETCH(QString, expected);
+        const QTemporaryDir folder;
+        writeFile(folder.filePath("words.txt"), bytes);
+        QCOMPARE(readWordFile(folder.filePath("words.txt"), 3).join('|'), expected);
+        if (expected.contains('|'))
+            VERIFY_REFUSED(readWordFile(folder.filePath("words.txt"), 1), "more words than the limit");
     }
 
     void goesByAJsonSuffix() { VERIFY_REFUSED(labelsIn(R"("a", "b", "c"])", "labels.json"), "not valid JSON"); }
@@ -94,6 +112,8 @@ private slots:
         addLabelRow("empty", "", "0 names, and the model has 3 classes");
         addLabelRow("too few", "cat\ndog", "2 names, and the model has 3 classes");
         addLabelRow("header for a name", "index,name\n0,cat\n1,dog", "2 names");
+        addLabelRow("heading for a name", "label\ncat\ndog", "2 names");
+        addLabelRow("two columns of names", "0,cat,Katze\n1,dog,Hund\n2,cow,Kuh", "in column 2 or in column 3");
         addLabelRow("too many", "a\nb\nc\nd", "4 names");
         addLabelRow("a data set", QByteArray("a.jpg,cat\n").repeated(20'000), "20000 lines, and the model has 3");
         addLabelRow("Latin-1", "cat\ncaf\xe9\ndog", "not UTF-8");

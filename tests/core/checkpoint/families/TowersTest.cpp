@@ -31,7 +31,8 @@ class TowersTest : public QObject {
                      QByteArray::fromStdString(safetensorsHeader(tensors, {})) +
                          QByteArray(reinterpret_cast<const char*>(values.data()), std::ssize(values) * 4));
         folder.write("adapter_config.json",
-                     QByteArray(R"({"peft_type": "LORA", "lora_alpha": 1, "auto_mapping": {"base_model_class": "?"}})")
+                     QByteArray(R"({"peft_type": "LORA", "lora_alpha": 1, "base_model_name_or_path": ".",
+                                   "auto_mapping": {"base_model_class": "?"}})")
                          .replace('?', modelClass));
     }
 
@@ -60,13 +61,18 @@ private slots:
         VERIFY_WITHIN(largestGap(firstText(folder, "clip"), expected.matrix("text_embeddings", {0})), 1e-5);
     }
 
-    void saysWhatItAssumesWithoutAConfig()
+    void runsWithoutAConfigOnceAnswered()
     {
         for (const QString name : {"clip", "siglip", "dinov3"}) {
             const ScratchModel folder(name);
             folder.remove("config.json");
-            const Model model = loadModel(folder.path(), {.attentionHeads = 2}, {});
-            QCOMPARE(model.warnings.size(), name == "clip" ? 1U : 0U);
+            LoadOptions answers{.attentionHeads = 2};
+            if (name == "clip") {
+                VERIFY_REFUSED(loadModel(folder.path(), answers, {}), "Give --activation.");
+                answers.activation = Activation::QuickGelu;
+            }
+            const Model model = loadModel(folder.path(), answers, {});
+            QVERIFY(model.warnings.empty());
             VERIFY_WITHIN(largestGap(encode(model, embed(model, fixtureInput(model)), 0, 2),
                                      Expected::forModel(name).matrix("hidden", {2})),
                           2e-4);

@@ -84,7 +84,7 @@ private slots:
         const ScratchModel model("vit");
         const QByteArray settings = model.read("preprocessor_config.json");
         model.remove("preprocessor_config.json");
-        VERIFY_WITHIN(logitGap(model.path(), "vit"), 2e-4); // the fixture has ViT's published recipe
+        VERIFY_REFUSED(loadModel(model.path()), "Give --normalize.");
 
         model.write("preprocessor_config.json", "{\"size\": 64}");
         model.write("processor_config.json", "{\"image_processor\": " + settings + "}");
@@ -110,6 +110,12 @@ private slots:
         const ScratchModel model("timm-clip");
         model.set("config.json",
                   "{\"num_classes\": 512, \"label_names\": null, \"pretrained_cfg\": {\"tag\": \"openai\"}}");
+        model.set("config.json", R"({"model_args": {"num_classes": null}})");
+        QCOMPARE(describeModel(model.path()).classes, 10); // Only a head that was trained has a bias.
+        QByteArray weights = model.read("model.safetensors");
+        const auto headerSize = qFromLittleEndian<qint64>(weights.constData());
+        const int bias = QJsonDocument::fromJson(weights.mid(8, headerSize))["head.bias"]["data_offsets"][0].toInt();
+        model.write("model.safetensors", weights.replace(8 + headerSize + bias, 40, QByteArray(40, '\0')));
         QCOMPARE(describeModel(model.path()).classes, 0);
     }
 

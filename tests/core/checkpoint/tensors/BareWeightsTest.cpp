@@ -3,14 +3,14 @@
 #include "tests/core/checkpoint/OwnFiles.h"
 #include "tests/core/checkpoint/ScratchModel.h"
 
-#include <set>
-
 using namespace vitrine;
 using namespace vitrine::test;
 
 namespace {
 
 const LoadOptions knownSettings{.attentionHeads = 2, .normalisation = imageNetNormalisation};
+
+QHash<QString, LoadOptions> answersByCase;
 
 /// Makes the folder's only weights a file of these tensors, all 0.
 void writeZeros(const ScratchModel& folder, const std::vector<TensorShape>& tensors)
@@ -31,9 +31,10 @@ private slots:
     void predictsAsItsLibrary_data()
     {
         QTest::addColumn<QString>("name");
-        QTest::addColumn<QStringList>("warnings");
-        const auto row = [](const char* name, const QStringList& warnings = {}) {
-            QTest::newRow(name) << name << warnings + QStringList{"No config names the model's 3 outputs"};
+        QTest::addColumn<QString>("asked");
+        const auto row = [](const char* name, const char* asked = "", const LoadOptions& answers = {}) {
+            QTest::newRow(name) << name << asked;
+            answersByCase[name] = answers;
         };
         for (const char* name :
              {"bare/timm.safetensors", "bare/distilled.pt", "bare/deit3.bin", "bare/registers.safetensors",
@@ -42,31 +43,38 @@ private slots:
               "bare/transformers-dinov2.safetensors", "vit-pytorch/wide-heads.safetensors",
               "vit-pytorch/narrow-heads.safetensors", "vit-pytorch/mean.safetensors"})
             row(name);
-        row("bare/fc-norm.safetensors", {"how the patches are pooled"});
-        row("bare/no-class-token.safetensors", {"how the patches are pooled"});
-        row("bare/attention-pool.safetensors");
-        row("bare/clip.safetensors", {"which GELU"});
-        row("bare/wide.safetensors", {"An input of 12x8 was assumed"});
-        row("bare/grey-hybrid.safetensors", {"were averaged"});
-        row("bare/torchvision-dropout.safetensors", {"classifier \"heads.1\" reads"});
-        row("bare/dinov2-linear.safetensors", {"the class token and the patches' mean"});
-        row("bare/ema.ckpt", {"\"state_dict.ema\" was used"});
-        row("bare/distillation.safetensors", {"\"student\" was used"});
-        row("bare/linear-head.safetensors", {"It was given the class token."});
-        row("bare/norm-head.safetensors", {"classifier \"classifier.1\" reads"});
-        row("bare/pooler.safetensors", {"the class token, and not the output of the pooler"});
-        row("vit-pytorch/grey.safetensors", {"a square of grey levels", "were averaged"});
-        row("vit-pytorch/0.40.safetensors", {"the class token or the tokens' mean"});
-        row("vit-pytorch/1.2.safetensors", {"the class token or the tokens' mean"});
+        for (const char* name :
+             {"bare/attention-pool.safetensors", "bare/grey-hybrid.safetensors", "vit-pytorch/grey.safetensors",
+              "bare/torchvision-dropout.safetensors", "bare/dinov2-linear.safetensors"})
+            row(name);
+        for (const char* name : {"bare/fc-norm.safetensors", "bare/no-class-token.safetensors"})
+            row(name, "head-input=mean", {.headInput = HeadInput::Mean});
+        for (const char* name :
+             {"bare/linear-head.safetensors", "bare/norm-head.safetensors", "bare/pooler.safetensors",
+              "vit-pytorch/0.40.safetensors", "vit-pytorch/1.2.safetensors"})
+            row(name, "head-input=cls", {.headInput = HeadInput::ClassToken});
+        row("bare/clip.safetensors", "activation=gelu", {.activation = Activation::Gelu});
+        row("bare/wide.safetensors", "input-size=12x8", {.trainedSize = Size{12, 8}});
+        row("bare/ema.ckpt", "weights=state_dict.net", {.weights = "ema"});
+        row("bare/distillation.safetensors", "weights=student", {.weights = "student"});
     }
 
     void predictsAsItsLibrary()
     {
         QFETCH(QString, name);
-        QFETCH(QStringList, warnings);
-        const Model model = loadModel(ownFixture(name), knownSettings, {});
+        QFETCH(QString, asked);
+        QCOMPARE(askedAbout(ownFixture(name), knownSettings), asked);
+        LoadOptions options = answersByCase[name];
+        options.attentionHeads = knownSettings.attentionHeads;
+        options.normalisation = knownSettings.normalisation;
+        const Model model = loadModel(ownFixture(name), options, {});
         VERIFY_WITHIN(gapFromLibrary(model, name), 2e-4);
-        VERIFY_WARNINGS(model, warnings);
+        VERIFY_WARNINGS(model, {"No config names the model's 3 outputs"});
+
+        // In each of these cases, the library's answer is what Vitrine once guessed.
+        const Model guessed = loadModel(ownFixture(name), {.attentionHeads = 2, .guessesAsBefore = true}, {});
+        VERIFY_WITHIN(gapFromLibrary(guessed, name), 2e-4);
+        VERIFY_WARNINGS(guessed, {"keeps those guesses", "No config names"});
     }
 
     void showsAttentionWithoutWhatItCannotDescribe_data()
@@ -76,7 +84,7 @@ private slots:
         const auto row = [](const char* name, const QStringList& warnings) {
             QTest::newRow(name) << "bare/" + QString(name) << warnings;
         };
-        row("dino.pth", {"\"teacher\" was used, not \"student\"", "\"dino_head\", \"head\""});
+        row("dino.pth", {"The student was left out", "\"dino_head\", \"head\""});
         row("dinov2-teacher.pth", {"the tensors of \"dino_head\""});
         row("mae.pth", {"the tensors of \"decoder_embed\""});
         for (const char* name : {"mlp-head.safetensors", "batch-norm-head.safetensors", "stacked-heads.safetensors"})
@@ -96,25 +104,16 @@ private slots:
         VERIFY_WARNINGS(model, warnings);
     }
 
-    void saysWhatItAssumes()
+    void asksOnlyWhatTheTensorsLeaveOpen()
     {
-        const Model model = loadModel(ownFixture("bare/timm.safetensors"), {});
-        VERIFY_WARNINGS(model, {"1 attention head of width 8", "squashed to 12x12", "No config names"});
-        std::set<Warning::Topic> topics;
-        for (const Warning& warning : model.warnings)
-            topics.insert(warning.topic);
-        using enum Warning::Topic;
-        QVERIFY(topics == std::set({AttentionHeads, Normalisation, Labels}));
-        VERIFY_WITHIN(gapFromLibrary(loadModel(ownFixture("bare/timm.safetensors"), {.attentionHeads = 2}, {}),
-                                     "bare/timm.safetensors"),
-                      2e-4);
-
-        const Model single = loadModel(ownFixture("vit-pytorch/one-head.safetensors"));
-        VERIFY_WARNINGS(single, {"squashed", "No config names"});
-        VERIFY_WITHIN(gapFromLibrary(single, "vit-pytorch/one-head.safetensors"), 2e-4);
+        QCOMPARE(askedAbout(ownFixture("bare/timm.safetensors")), "normalize=imagenet attention-heads=1");
+        const QString single = "vit-pytorch/one-head.safetensors";
+        QCOMPARE(askedAbout(ownFixture(single)), "normalize=imagenet");
+        VERIFY_WITHIN(
+            gapFromLibrary(loadModel(ownFixture(single), {.normalisation = imageNetNormalisation}, {}), single), 2e-4);
     }
 
-    void givesEachHead64Channels()
+    void suggestsHeadsOf64Channels()
     {
         std::vector<TensorShape> tensors = {{"cls_token", {1, 1, 192}}, {"pos_embed", {1, 5, 192}}};
         const std::map<std::string, Dimensions> layers = {
@@ -125,14 +124,18 @@ private slots:
             tensors.insert(tensors.end(), {{name + ".weight", shape}, {name + ".bias", {shape.front()}}});
         const ScratchModel folder;
         writeZeros(folder, tensors);
-        VERIFY_WARNINGS(loadModel(folder.path()),
-                        {"3 attention heads of width 64", "squashed to 4x4", "1,000 classes were assumed"});
+        QCOMPARE(askedAbout(folder.path()), "normalize=imagenet attention-heads=3");
+        VERIFY_WARNINGS(loadModel(folder.path(), knownSettings, {}), {"the names of ImageNet's 1,000 classes"});
     }
 
-    void anInputSizeCorrectsAnAssumedGrid()
+    void takesAnOblongGridEitherWayRound()
     {
-        const Model model = loadModel(ownFixture("bare/tall.safetensors"), knownSettings, {});
-        VERIFY_WITHIN(gapFromLibrary(model, "bare/tall.safetensors", Size{8, 12}), 2e-4);
+        LoadOptions options = knownSettings;
+        options.trainedSize = {8, 12};
+        VERIFY_WITHIN(
+            gapFromLibrary(loadModel(ownFixture("bare/tall.safetensors"), options, {}), "bare/tall.safetensors"), 2e-4);
+        options.trainedSize = {16, 12};
+        QCOMPARE(askedAbout(ownFixture("bare/tall.safetensors"), options), "input-size=12x8");
     }
 
     void refusesOptionsThatDoNotFit()
@@ -164,16 +167,15 @@ private slots:
         VERIFY_WARNINGS(model, {"config.json: ", "No config names"});
     }
 
-    void choosesTheBestOfAFolder()
+    void suggestsTheBestOfAFolder()
     {
         const ScratchModel folder;
         copy_file(ownFixture("bare/deit3.bin"), folder.path("epoch-1.pth"));
         copy_file(ownFixture("bare/deit3.bin"), folder.path("last.pth"));
         VERIFY_REFUSED(loadModel(folder.path()), "several weight files");
         copy_file(ownFixture("bare/distilled.pt"), folder.path("model_best.pth.tar"));
-        const Model model = loadModel(folder.path(), knownSettings, {});
-        VERIFY_WITHIN(gapFromLibrary(model, "bare/distilled.pt"), 2e-4);
-        VERIFY_WARNINGS(model, {"\"model_best.pth.tar\" was used", "No config names"});
+        QCOMPARE(askedAbout(folder.path(), knownSettings),
+                 "model=" + QString::fromStdU16String(folder.path("model_best.pth.tar").u16string()));
     }
 
     void refusesOtherModelsByName()
@@ -186,6 +188,12 @@ private slots:
             {"24 values: it is oblong", {{"to_patch_embedding.1.weight", {8, 24}}, {"pos_embedding", {5, 8}}}},
             {"MONAI", {{"vit.patch_embedding.patch_embeddings.weight", {8, 1, 4, 4, 4}}}},
             {"Swin", {patches, {"layers.0.blocks.0.attn.relative_position_bias_table", {9, 2}}}},
+            {"Swin V2",
+             {patches,
+              {"layers.0.blocks.0.attn.cpb_mlp.0.weight", {8, 2}},
+              {"layers.0.blocks.0.attn.logit_scale", {2}}}},
+            {"a CLIP whose image tower is a ResNet",
+             {{"visual.layer1.0.conv1.weight", {8, 8, 1, 1}}, {"logit_scale", {1}}}},
             {"DINOv3", {patches, {"storage_tokens", {1, 4, 8}}}},
             {"LoRA matrices that are not merged", {patches, {"blocks.0.attn.qkv.lora_A.default.weight", {2, 8}}}},
             {"no table of positions", {patches, {"patch_embed.proj.bias", {8}}}},
@@ -197,7 +205,7 @@ private slots:
             VERIFY_REFUSED(loadModel(folder.path()), words);
         }
         VERIFY_REFUSED(loadModel(ownFixture("vit-pytorch/simple.safetensors")), "SimpleViT");
-        VERIFY_REFUSED(loadModel(ownFixture("bare/in-a-dictionary.pth")), "Python object");
+        VERIFY_REFUSED(loadModel(ownFixture("bare/in-a-dictionary.pth")), "not named as in a supported");
     }
 
     void knowsAModelByItsName()

@@ -76,15 +76,19 @@ private slots:
         QCOMPARE(std::ranges::count(files, ownFixture("folders/base/model.safetensors")), 1);
     }
 
-    void appliesToTheWeightsBesideIt()
+    void asksWhetherTheWeightsBesideItHoldItAlready()
     {
         const ScratchAdapter adapter("owner/model");
         copy(ownFixture("folders/base"), adapter.path());
         QVERIFY(!adapterBaseModel(adapter.path()));
         for (const char* file : {"", "model.safetensors"}) {
-            const Model model = loadModel(adapter.path(file));
+            QCOMPARE(askedAbout(adapter.path(file)), "adapter=merged");
+            const Model model = loadModel(adapter.path(file), {.adapter = AdapterUse::Apply}, {});
             VERIFY_WITHIN(gapFromLibrary(model, "folders/lora"), 2e-4);
-            VERIFY_WARNINGS(model, {"applied to the weights beside it"});
+            VERIFY_WARNINGS(model, {});
+            VERIFY_WITHIN(
+                gapFromLibrary(loadModel(adapter.path(file), {.adapter = AdapterUse::Merged}, {}), "folders/base"),
+                2e-4);
         }
     }
 

@@ -69,7 +69,7 @@ private slots:
         QCOMPARE(contents(first.run.photo), contents(fixture("models/photo.png")));
         const Scene second = placeSlide(lesson.slides[1], here);
         QCOMPARE(second.comparePhoto, std::exchange(first.run.photo, fixture("models/photo.png")));
-        QVERIFY(first == sceneOf("view=attention layer=2 head=3 query=2,4"));
+        QVERIFY(first == sceneOf("view=attention layer=2 head=3 query=2,4 guess-as-before=true levels=as-before"));
         QCOMPARE(second.run.photo, "sample:coffee");
         QCOMPARE(second.run.experiments.masked.size(), 4);
         const Scene third = placeSlide(lesson.slides[2], here);
@@ -105,32 +105,13 @@ private slots:
         QCOMPARE(placeSlide(slide, {runs.path(), models}).compareModel, models[1]);
     }
 
-    void theVersionIsNoHigherThanNeeded()
-    {
-        const auto versionOf = [](const Lesson& lesson) {
-            return QJsonDocument::fromJson(toManifest(lesson))["version"].toInt();
-        };
-        const Lesson first = readLesson(m_fixture);
-        QCOMPARE(versionOf(first), 1);
-        std::vector<Lesson> later(3, first);
-        later[0].slides[1].hidden = HiddenPart::Map;
-        later[1].slides[1].notes = QString(4001, 'x');
-        later[2].slides[1] = captureSlide(sceneOf());
-        for (const Lesson& lesson : later)
-            QCOMPARE(versionOf(lesson), 2);
-    }
-
-    void aNameThatTwoModelsShareIsNotGuessedInSilence()
+    void aNameThatTwoModelsShareIsNotGuessed()
     {
         const QTemporaryDir runs;
         const QStringList models{copyModel("vit", runs.filePath("a/vit")), copyModel("deit", runs.filePath("b/vit"))};
         const Slide slide = readLesson(m_fixture).slides[0];
-        Cache cache;
-        CacheAccess access(cache);
-        placeSlide(slide, {runs.path(), {models[0], models[0]}}, &access);
-        QVERIFY(access.warnings().empty());
-        QCOMPARE(placeSlide(slide, {runs.path(), models}, &access).run.model, models[0]);
-        QCOMPARE(access.warnings().size(), 1);
+        QCOMPARE(placeSlide(slide, {runs.path(), {models[0], models[0]}}).run.model, models[0]);
+        VERIFY_REFUSED(placeSlide(slide, {runs.path(), models}), "several have that name");
     }
 
     void aSlideHoldsEveryFileAndNoPath()

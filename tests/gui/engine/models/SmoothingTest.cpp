@@ -44,6 +44,19 @@ private slots:
         QCOMPARE(orderOf({0.8F, 0.1F, 0.1F}), "acb");
     }
 
+    void aCutStartsAfreshAndMotionDoesNot()
+    {
+        const QImage photo(test::fixture("models/photo.png"));
+        const QRect shot = photo.rect().adjusted(0, 0, -2, 0);
+        const auto after = [&](const QImage& next) {
+            const auto first = std::make_shared<Smoothing>(0, nullptr, photo.copy(shot));
+            first->average("x", {0}, 0.5);
+            return Smoothing(0.04, first, next).average("x", {1}, 0.5)[0];
+        };
+        QVERIFY(after(photo.copy(shot.translated(1, 0))) < 0.1F);
+        QCOMPARE(after(QImage(test::fixture("photos/grey.8bit.png"))), 1.0F);
+    }
+
     void oldFramesAreLetGo()
     {
         auto frame = std::make_shared<Smoothing>(0, nullptr);

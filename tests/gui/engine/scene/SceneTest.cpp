@@ -15,6 +15,10 @@ private slots:
             {"input-size", {"448", "448x280", "photo", "photo:384"}},
             {"mask", {"1,2", "1,1:1,3\n2,5"}},
             {"normalize", {"imagenet", "half", "clip", "none", "0.1,0.2,0.3/0.4,0.5,0.1234567"}},
+            {"levels", {"0,4095", "-0.5,1200000", "own", "as-before"}},
+            {"crop", {"0.875", "1"}},
+            {"bands", {"2", "4,3,2"}},
+            {"compare-setting", {"attention-heads=6\nnormalize=half"}},
             {"shuffle", {"0", "4294967295"}},
             {"skip-layer", {"2\n5"}},
             {"mute-head", {"1,2\n3,4"}},
@@ -26,7 +30,7 @@ private slots:
             {"layer", {"3", "last", "2-4", "2-last", "pool"}},
             {"snapshot", {"0", "120", "last"}},
             {"word", {"a \"b\", <é>\n猫"}},
-            {"prompt", {"{}", "a \"{}\" <é>"}},
+            {"prompt", {"{}", "a {}\nthe {}", "a \"{}\" <é>"}},
             {"query", {"cls", "dist", "reg2", "mean", "6,7", "@0.25,0.5", "@0.00007,0.5"}},
         };
         for (const Setting& each : settings()) {
@@ -67,9 +71,18 @@ private slots:
         QVERIFY(scene.sheet == (Sheet{.paper = Paper::Classic, .hasCaption = false}));
     }
 
+    void versionTwoOpens()
+    {
+        const QJsonObject stored = QJsonDocument::fromJson(contents(fixture("scenes/version-2.json"))).object();
+        const Scene scene = sceneFromJson(stored, {});
+        QVERIFY(scene.run.attentionHeads == 6 && scene.run.crop == 0.875 && !scene.run.guessesAsBefore);
+        QVERIFY(scene.run.levels == (LevelChoice{.white = 4095}) && scene.run.bands == (std::vector{4, 3, 2}));
+        QCOMPARE(toJson(scene), stored);
+    }
+
     void otherVersionsAndDamageAreNamed()
     {
-        VERIFY_REFUSED(sceneFromJson({{"version", 2}}, "a.png"), "a.png: It was made by a newer Vitrine");
+        VERIFY_REFUSED(sceneFromJson({{"version", 3}}, "a.png"), "a.png: It was made by a newer Vitrine");
         VERIFY_REFUSED(sceneFromJson({}, "a.png"), "damaged");
         VERIFY_REFUSED(sceneFromJson({{"version", 1}, {"settings", QJsonObject{{"opacity", "7"}}}}, "a.png"),
                        "opacity");

@@ -11,6 +11,7 @@
 #include <QJsonDocument>
 #include <QTemporaryDir>
 
+#include <QJsonObject>
 #include <random>
 
 using namespace vitrine;
@@ -20,6 +21,18 @@ class ClassesFileTest : public QObject {
     Q_OBJECT
 
     static QString classesFixture(const QString& head) { return fixture("classes/" + head + classesSuffix); }
+
+    /// A file of version 1 as it is saved again: the same, but that it now names the guesses that it relied on.
+    static QJsonDocument savedAgain(const QByteArray& bytes)
+    {
+        QJsonObject file = QJsonDocument::fromJson(bytes).object();
+        QJsonObject settings = file["settings"].toObject();
+        settings["levels"] = "as-before";
+        settings["guess-as-before"] = "true";
+        file["settings"] = settings;
+        file["version"] = 2;
+        return QJsonDocument(file);
+    }
 
     QTemporaryDir m_folder;
     Cache m_cache;
@@ -43,7 +56,7 @@ private slots:
             QCOMPARE(run->labels->brief, (QStringList{"cat, black", "Æble & <b>pære</b>", "dog"}));
 
             const QByteArray bytes = contents(classesFixture(head));
-            QCOMPARE(QJsonDocument::fromJson(classesBytes(parseClasses(bytes, {}))), QJsonDocument::fromJson(bytes));
+            QCOMPARE(QJsonDocument::fromJson(classesBytes(parseClasses(bytes, {}))), savedAgain(bytes));
             QCOMPARE(parseClasses("\xEF\xBB\xBF" + QByteArray(bytes).replace("\n", "\r\n"), {}).labels,
                      run->labels->full);
         }
@@ -67,8 +80,21 @@ private slots:
         QVERIFY(access.warnings().empty());
         tryGetModel(access, {.model = same, .classes = file});
         QVERIFY(access.warnings().at(0).cause.find("taught at an input size of 64") != std::string::npos);
-        QCOMPARE(QJsonDocument::fromJson(classesBytes(readClasses(file))), QJsonDocument::fromJson(contents(file)));
+        QCOMPARE(QJsonDocument::fromJson(classesBytes(readClasses(file))), savedAgain(contents(file)));
         VERIFY_REFUSED(parseClasses(contents(file).replace("\"64\"", "\"wide\""), {}), "settings is not understood");
+    }
+
+    void versionTwoOpensWithItsAnswers()
+    {
+        const QString file = classesFixture("version-2");
+        const RunSpec taught = asTaught({.photo = fixture("scans/grey12.deep.png"),
+                                         .model = fixture("checkpoints/bare/torchvision.pth"),
+                                         .classes = file},
+                                        readClasses(file).settings);
+        QVERIFY(taught.attentionHeads == 2 && taught.levels == (LevelChoice{.white = 4095}) && !taught.guessesAsBefore);
+        CacheAccess access(m_cache);
+        QCOMPARE(tryGetRun(access, taught)->labels->brief, (QStringList{"bright", "dark"}));
+        QCOMPARE(QJsonDocument::fromJson(classesBytes(readClasses(file))), QJsonDocument::fromJson(contents(file)));
     }
 
     void aReplacedFileIsReadAgain()
@@ -101,7 +127,7 @@ private slots:
         VERIFY_REFUSED(parseClasses({}, {}), "not a file of taught classes");
         VERIFY_REFUSED(readClasses(fixture("models/vit/config.json")), "not a file of taught classes");
         VERIFY_REFUSED(parseClasses(good.left(400), {}), "cut short");
-        VERIFY_REFUSED(parseClasses(changed("\"version\": 1", "\"version\": 2"), {}), "newer version");
+        VERIFY_REFUSED(parseClasses(changed("\"version\": 1", "\"version\": 3"), {}), "newer version");
         VERIFY_REFUSED(parseClasses(changed("\"dog\"", "\"dog\", \"eel\""), {}), "one output a class");
         VERIFY_REFUSED(parseClasses(changed("\"dog\"", "7"), {}), "name is missing");
         VERIFY_REFUSED(parseClasses(changed("\"name\": \"\"", "\"name\": \"/tmp/a\""), {}), "name its model");
@@ -165,6 +191,31 @@ private slots:
         const Labels taught = chooseLabels({"cat, black", "cat", "goldfish", "caf\xC3\xA9"}, {}, true);
         QCOMPARE(classesOfFolders({"Cat", "black", "n01443537", "cafe\xCC\x81"}, taught, taught),
                  (std::vector{1, 0, 2, 3}));
+    }
+
+    void numberedSubfoldersAreAskedAboutOnlyWhereTheReadingsDiffer()
+    {
+        const Labels imageNet = chooseLabels(std::vector<std::string>(1000), {});
+        QCOMPARE(classesOfFolders({"10", "2", "999"}, imageNet, imageNet), (std::vector{10, 2, 999}));
+        const Labels three = chooseLabels({"a", "b", "c"}, {}, true);
+        QCOMPARE(classesOfFolders({"2", "0", "1"}, three, three), (std::vector{2, 0, 1}));
+
+        const Labels twelve = chooseLabels(std::vector<std::string>(12, "x"), {}, true);
+        const QStringList folders = QString("0 1 2 3 4 5 6 7 8 9 10 11").split(' ');
+        VERIFY_REFUSED(classesOfFolders(folders, twelve, twelve), "Give --folder-numbers.");
+        QCOMPARE(classesOfFolders(folders, twelve, twelve, FolderNumbers::Index)[2], 2);
+        QCOMPARE(classesOfFolders(folders, twelve, twelve, FolderNumbers::Sorted),
+                 (std::vector{0, 1, 4, 5, 6, 7, 8, 9, 10, 11, 2, 3})); // As torchvision's ImageFolder numbers them.
+    }
+
+    void subfoldersBecomeWords()
+    {
+        QCOMPARE(wordsOfFolders({"n01443537", "space_shuttle"}, {}), (QStringList{"goldfish", "space shuttle"}));
+        QCOMPARE(wordsOfFolders({"1", "134", "517"}, FolderNumbers::Index),
+                 (QStringList{"goldfish", "crane bird", "crane machine"}));
+        QCOMPARE(wordsOfFolders({"1", "7"}, FolderNumbers::Names), (QStringList{"1", "7"}));
+        VERIFY_REFUSED(wordsOfFolders({"1", "7"}, {}), "Give --folder-numbers.");
+        VERIFY_REFUSED(wordsOfFolders({"n00000001"}, {}), "WordNet id");
     }
 };
 

@@ -1,3 +1,5 @@
+#include "gui/engine/scene/Setting.h"
+#include "gui/figures/export/SvgWriter.h"
 #include "gui/io/photos/PhotoReader.h"
 #include "tests/gui/io/Helpers.h"
 #include "tests/support/Runner.h"
@@ -24,18 +26,9 @@ class ScanTest : public QObject {
     static QStringList expectedWarnings(const QString& name)
     {
         static const QList<std::pair<QString, QString>> rules{
-            {R"(colour\.(channels|hyperstack))", "3 channels were combined, in red, green, blue."},
-            {"luts", "the colours that the file gives them"},
-            {"^two", "2 channels were combined"},
-            {"bands", "6 bands, and the first three"},
-            {"^grey10", "10 of its 16 bits"},
-            {R"(^(grey12\.deep|colour12|negative|two))", "12 of its 16 bits"},
-            {"^grey14", "14 of its 16 bits"},
-            {"^(range|holes|floats)", "stretched to its own range"},
             {"^holes", "have no value"},
-            {"^(xray|modality|map)", "gives no window"},
             {"burnedin", "identifies the patient"},
-            {"hyperstack", "2 slices or time points"},
+            {"hyperstack|omestack", "2 slices or time points"},
             {"pages", "3 pages"},
             {R"(grey\.frames)", "3 frames"},
             {R"(ct\.frames)", "2 frames"},
@@ -48,14 +41,40 @@ class ScanTest : public QObject {
         return phrases;
     }
 
+    /// The flag that must be asked for, or nothing.
+    static QString expectedQuestion(const QString& name)
+    {
+        static const QRegularExpression undeclared(R"(^(range|holes|floats|negative|two|colour12|grey1[024]\.deep))");
+        return name.contains("bands") ? "bands" : name.contains(undeclared) ? "levels" : "";
+    }
+
+    /// With the likeliest answer to what it asks, whose flag is put in `asked`.
+    static QImage readAnswering(const QString& name, QString& asked, Warnings& warnings)
+    {
+        Scene answers;
+        if (const std::optional<Error> error = errorOf([&] { readPhoto(fixture("scans/" + name)); })) {
+            const Question question = error->questions().at(0);
+            asked = QString::fromStdString(question.flag);
+            settingForFlag(asked).set(answers, QString::fromStdString(question.likeliest));
+        }
+        return readPhoto(fixture("scans/" + name), &warnings, answers.run.photoOptions());
+    }
+
+    static QImage expectedOf(const QString& name)
+    {
+        return QImage(fixture("scans/expected/" + name.section('.', 0, 0) + ".png"));
+    }
+
 private slots:
-    void matchesItsOwnLibrary_data() { addScans("*.*.*", 70); }
+    void matchesItsOwnLibrary_data() { addScans("*.*.*", 81); }
     void matchesItsOwnLibrary()
     {
         QFETCH(QString, name);
         Warnings warnings;
-        const QImage photo = readPhoto(fixture("scans/" + name), &warnings);
-        const QImage expected(fixture("scans/expected/" + name.section('.', 0, 0) + ".png"));
+        QString asked;
+        const QImage photo = readAnswering(name, asked, warnings);
+        QCOMPARE(asked, expectedQuestion(name));
+        const QImage expected = expectedOf(name);
         QCOMPARE(photo.format(), QImage::Format_RGB888);
         QCOMPARE(photo.size(), expected.size());
         // A value halfway between two levels may round either way, and JPEG decoders differ.
@@ -71,21 +90,83 @@ private slots:
         }
     }
 
-    void aCutOffFileIsRefusedOrHasItsWholeFirstPicture_data() { addScans("*.*.*", 70); }
+    void givenLevelsHoldForEveryPicture()
+    {
+        const PhotoOptions options{.levels = LevelChoice{.white = 16383}};
+        const QPoint at(9, 8);
+        const int deepest = qGray(readPhoto(fixture("scans/grey14.deep.png"), nullptr, options).pixel(at));
+        QCOMPARE(deepest, qGray(expectedOf("grey14").pixel(at)));
+        for (const char* name : {"grey12.deep.png", "grey12.deep.tif", "grey12.sbit.png"})
+            QVERIFY(std::abs(4 * qGray(readPhoto(fixture("scans/") + name, nullptr, options).pixel(at)) - deepest) <=
+                    4);
+    }
+
+    void aDicomFileWithoutAWindowIsNotStretchedAmongOthers()
+    {
+        VERIFY_REFUSED(readPhoto(fixture("scans/padded.disc.dcm"), nullptr, {.isOneOfMany = true}), "Give --levels.");
+    }
+
+    void whatWasStoredEarlierKeepsItsLevels()
+    {
+        const PhotoOptions options{.levels = LevelChoice{LevelChoice::Kind::AsBefore}};
+        for (const QString name : {"grey10.deep.png", "grey12.deep.tif", "range.int16.tif", "floats.rgb.tif",
+                                   "colour.bands.tif", "two.channels.tif", "ct.explicit.dcm"})
+            QVERIFY2(pixelError(readPhoto(fixture("scans/" + name), nullptr, options), expectedOf(name)).worst <= 1,
+                     qPrintable(name));
+        const QImage stretched(fixture("scans/expected/stretched-xray.png"));
+        QVERIFY(pixelError(readPhoto(fixture("scans/xray.negative.dcm"), nullptr, options), stretched).worst <= 1);
+    }
+
+    void aFrameAndBandsCanBeChosen()
+    {
+        const QImage colour = expectedOf("colour");
+        QImage negative = colour;
+        negative.invertPixels();
+        QCOMPARE(
+            pixelError(readPhoto(fixture("scans/colour.bands.tif"), nullptr, {.bands = {4, 5, 6}}), negative).worst, 0);
+        QCOMPARE(pixelError(readPhoto(fixture("scans/colour.hyperstack.tif"), nullptr, {.frame = 2}), negative).worst,
+                 0);
+        QCOMPARE(
+            pixelError(readPhoto(fixture("scans/colour.omestack.tif"), nullptr, {.frame = 2}), negative.rgbSwapped())
+                .worst,
+            0);
+        QCOMPARE(qGray(readPhoto(fixture("scans/grey.pages.tif"), nullptr, {.frame = 3}).pixel(4, 5)),
+                 qBlue(colour.pixel(4, 5)));
+        QVERIFY(pixelError(readPhoto(fixture("scans/ct.frames.dcm"), nullptr, {.frame = 2}), expectedOf("ct-frame-2"))
+                    .worst <= 1);
+        VERIFY_REFUSED(readPhoto(fixture("scans/ct.frames.dcm"), nullptr, {.frame = 3}), "from 1 to 2");
+    }
+
+    void aWhiteDrawingOnTransparencyShows()
+    {
+        for (const QColor ink : {Qt::white, Qt::black}) {
+            QImage drawing(20, 20, QImage::Format_ARGB32);
+            drawing.fill(Qt::transparent);
+            drawing.setPixelColor(5, 5, ink);
+            const QImage shown = decodePhoto(encodeImage(drawing, "png"), {});
+            QCOMPARE(shown.pixelColor(5, 5), ink);
+            QCOMPARE(shown.pixelColor(0, 0).red(), 255 - ink.red());
+        }
+    }
+
+    void aCutOffFileIsRefusedOrHasItsWholeFirstPicture_data() { addScans("*.*.*", 81); }
     void aCutOffFileIsRefusedOrHasItsWholeFirstPicture()
     {
         QFETCH(QString, name);
         const QByteArray bytes = contentOf(fixture("scans/" + name));
+        const PhotoOptions answers{LevelChoice{LevelChoice::Kind::Own},
+                                   name.contains("bands") ? std::vector{1} : std::vector<int>()};
         for (const int percent : {40, 60, 80, 95}) {
             QImage photo;
-            if (const auto error = errorOf([&] { photo = decodePhoto(bytes.left(bytes.size() * percent / 100), {}); }))
+            if (const auto error = errorOf(
+                    [&] { photo = decodePhoto(bytes.left(bytes.size() * percent / 100), {}, nullptr, answers); }))
                 QVERIFY2(QString(error->what()).contains("cut off"), error->what());
             else
-                QCOMPARE(photo, decodePhoto(bytes, {}));
+                QCOMPARE(photo, decodePhoto(bytes, {}, nullptr, answers));
         }
     }
 
-    void sharesNoPatientField_data() { addScans("*.*.dcm", 23); }
+    void sharesNoPatientField_data() { addScans("*.*.dcm", 27); }
     void sharesNoPatientField()
     {
         QFETCH(QString, name);

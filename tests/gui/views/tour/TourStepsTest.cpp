@@ -79,8 +79,9 @@ class TourStepsTest : public QObject {
         for (const char* model : {"folders/multi-label", "folders/one-output", "folders/regression", "folders/grey",
                                   "vit-pytorch/wide-heads.safetensors", "vit-pytorch/narrow-heads.safetensors",
                                   "vit-pytorch/grey.safetensors"})
-            QTest::newRow(model) << QString("../checkpoints/") + model
-                                 << "query=2,1 layer=2 head=2 key=1,2 temperature=2 attention-heads=2";
+            QTest::newRow(model)
+                << QString("../checkpoints/") + model
+                << "query=2,1 layer=2 head=2 key=1,2 temperature=2 attention-heads=2 normalize=imagenet";
         for (const char* model : {"clip", "siglip"})
             QTest::newRow(model) << model << "query=2,1 layer=2 head=2 key=1,2 prompt={} word=cat\ndog\nflag\ncup";
         QTest::newRow("taught MLP head") << "vit"

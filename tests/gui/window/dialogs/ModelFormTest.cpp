@@ -4,6 +4,7 @@
 #include "gui/engine/lessons/LessonFile.h"
 #include "gui/figures/export/Export.h"
 #include "gui/io/SafeFile.h"
+#include "gui/window/dialogs/AnswerForm.h"
 #include "tests/core/checkpoint/Expected.h"
 #include "tests/gui/window/Driver.h"
 #include "tests/support/Files.h"
@@ -22,6 +23,7 @@ class ModelFormTest : public QObject {
     Q_OBJECT
 
     ModelForm* form() { return m_user->window.findChild<ModelForm*>(); }
+    AnswerForm* questions() { return m_user->window.findChild<AnswerForm*>(); }
     QString notice() { return m_user->banner("warnings"); }
     const Run& run() { return *m_user->rendered().run; }
 
@@ -38,6 +40,18 @@ class ModelFormTest : public QObject {
         for (QAction* choice : form()->findChild<QPushButton*>("heads")->menu()->actions())
             if (choice->text().startsWith(QString("%1,").arg(heads)))
                 choice->trigger();
+    }
+
+    /// Answers the open questions with two heads, and otherwise with the likeliest.
+    void answer()
+    {
+        QVERIFY(questions());
+        if (const auto* heads = questions()->findChild<QPushButton*>("attention-heads"))
+            for (QAction* choice : heads->menu()->actions())
+                if (choice->text() == "2")
+                    choice->trigger();
+        press("Use these answers");
+        m_user->activate();
     }
 
     void restart()
@@ -63,16 +77,28 @@ private slots:
 
     void cleanup() { m_user.reset(); }
 
+    void noNumberIsShownUntilTheQuestionsAreAnswered()
+    {
+        m_user->drop({m_weights});
+        QVERIFY(questions() && run().spec.model != m_weights);
+        press("Cancel");
+        QVERIFY(run().spec.model != m_weights && m_user->banner().contains("best.pth"));
+        press("Answer…");
+        answer();
+        QVERIFY(run().spec.model == m_weights && run().shape().heads == 2 && m_user->banner().isEmpty());
+        restart();
+        QVERIFY(!questions() && run().spec.model == m_weights && run().shape().heads == 2);
+    }
+
     void correctionsAreUsedAndRemembered()
     {
         m_user->drop({m_weights});
-        for (const char* words : {"best.pth", "heads", "normalisation", "class names"})
-            QVERIFY2(notice().contains(words), qPrintable(notice()));
+        answer();
+        QVERIFY2(notice().contains("No config names"), qPrintable(notice()));
         press("Model settings…");
-        chooseHeads(2);
         form()->findChild<QPlainTextEdit*>()->setPlainText("Pepper, bell\n<b>1</b>\n");
         press("Use these settings");
-        QVERIFY(form() && run().spec.attentionHeads == 0); // One name is missing.
+        QVERIFY(form() && run().spec.labels.isEmpty()); // One name is missing.
         form()->findChild<QPlainTextEdit*>()->appendPlainText("2 stars");
         press("Use these settings");
 
@@ -97,7 +123,9 @@ private slots:
     void everyFieldReachesTheModel()
     {
         m_user->drop({m_weights});
+        answer();
         press("Model settings…");
+        chooseHeads(4);
         press("0.5 and 0.5");
         press("Quantities");
         form()->findChildren<QLineEdit*>().front()->setText("13");
@@ -106,6 +134,7 @@ private slots:
         form()->findChildren<QLineEdit*>().front()->setText("16x12");
         press("Use these settings");
         QCOMPARE(run().model->model->recipe.mean, halfNormalisation.mean);
+        QCOMPARE(run().shape().heads, 4);
         QCOMPARE(run().geometry.input, (Size{16, 12}));
         QVERIFY(run().isRaw() && !m_user->predictions().contains('%'));
         QCOMPARE(notice(), ""); // The classes were left unnamed, knowingly.
@@ -113,28 +142,27 @@ private slots:
         m_user->window.findChild<QAction*>("model settings")->trigger();
         QTRY_VERIFY(!form()->isBusy());
         press("Forget my settings");
-        press("Use these settings");
+        answer();
         QCOMPARE(run().model->model->recipe.mean, imageNetNormalisation.mean);
         QVERIFY(!run().isRaw() && run().geometry.input == run().shape().inputSize);
     }
 
-    void newWeightsOpenWithoutTheSettingsThatNoLongerFit_data()
+    void newWeightsOfAnotherWidthAreAskedAboutAgain_data()
     {
         QTest::addColumn<QString>("way");
         for (const char* way : {"reload", "open again", "restart"})
             QTest::newRow(way) << way;
     }
 
-    void newWeightsOpenWithoutTheSettingsThatNoLongerFit()
+    void newWeightsOfAnotherWidthAreAskedAboutAgain()
     {
         QFETCH(QString, way);
         const QTemporaryDir folder;
         const QString weights = folder.filePath("last.safetensors");
-        const QByteArray first = contents(fixture("checkpoints/bare/timm.safetensors"));
-        writeFile(weights, first);
+        writeFile(weights, contents(fixture("checkpoints/bare/timm.safetensors")));
         m_user->drop({weights});
+        answer();
         press("Model settings…");
-        chooseHeads(2);
         form()->findChild<QPlainTextEdit*>()->setPlainText("a\nb\nc");
         press("Use these settings");
         const int width = run().shape().width;
@@ -149,13 +177,10 @@ private slots:
         else
             restart();
         m_user->settle();
-        QVERIFY(run().spec.model == weights && run().shape().width != width);
-        QVERIFY(run().spec.attentionHeads == 0 && run().spec.labels.isEmpty());
-        QVERIFY2(notice().contains("another width") && notice().contains("class names"), qPrintable(notice()));
-
-        overwrite(weights, first);
-        restart();
-        QCOMPARE(run().labels->brief.join(""), "abc");
+        QVERIFY(questions() && questions()->findChild<QPushButton*>("attention-heads"));
+        QVERIFY(!m_user->rendered().run || run().spec.model != weights);
+        answer();
+        QVERIFY(run().spec.model == weights && run().shape().width != width && run().spec.labels.isEmpty());
     }
 
     void keptNamesOutliveABadFileAndTaughtClasses()
@@ -176,10 +201,19 @@ private slots:
         QCOMPARE(run().labels->brief.value(9), "j");
     }
 
+    void deepPicturesAreAskedAboutOnceForAll()
+    {
+        m_user->drop({fixture("scans/grey12.deep.png"), fixture("scans/grey10.deep.tif")});
+        answer();
+        m_user->press(Qt::Key_PageDown);
+        QVERIFY(!questions() && run().spec.photo.endsWith("grey10.deep.tif"));
+        QVERIFY(run().spec.levels == LevelChoice{.white = 4095});
+    }
+
     void aWarningAboutScansIsDismissedOnce()
     {
-        m_user->drop({fixture("scans/grey12.deep.png"), fixture("scans/grey12.deep.tif")});
-        QVERIFY2(notice().startsWith("grey12.deep.png") && notice().contains("12"), qPrintable(notice()));
+        m_user->drop({fixture("scans/grey.frames.png"), fixture("scans/grey.frames.gif")});
+        QVERIFY2(notice().startsWith("grey.frames.png") && notice().contains("3 frames"), qPrintable(notice()));
         m_user->click("Dismiss");
         m_user->press(Qt::Key_PageDown);
         QCOMPARE(notice(), "");
@@ -209,6 +243,7 @@ private slots:
         const QTemporaryDir folder;
         QFile::copy(m_weights, folder.filePath("best.pth"));
         m_user->drop({folder.path()});
+        answer();
         QCOMPARE(run().spec.model, folder.path());
         m_user->drop({fixture("models/vit")});
         QFile::copy(fixture("models/photo.png"), folder.filePath("loss.png"));

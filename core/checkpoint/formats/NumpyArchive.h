@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/checkpoint/formats/StoredTensor.h"
+
+namespace vitrine {
+
+/// The arrays of an .npz file, stored or deflated, by their keys.
+StoredTensors readNumpyArchive(const std::filesystem::path& path);
+
+} // namespace vitrine

@@ -1,0 +1,33 @@
+#include "gui/commands/DataSetOptions.h"
+
+#include "gui/commands/Console.h"
+#include "gui/figures/drawing/Type.h"
+
+namespace vitrine {
+
+QList<QCommandLineOption> withDataSetOptions(QList<QCommandLineOption> options)
+{
+    return options << QCommandLineOption(
+                          "split", "Which part of a data set that has several, such as train, val or test.", "NAME")
+                   << QCommandLineOption("label-column", "The heading of the labels in a table of photos, or folders.",
+                                         "NAME");
+}
+
+DataSet openDataSet(const Arguments& arguments, const QString& path, DataPurpose purpose)
+{
+    ProgressLine unpacking("Unpacking");
+    DataSet data =
+        readDataSet(path, purpose, {arguments.value("split"), arguments.value("label-column")}, unpacking.progress());
+    unpacking.clear();
+    printNote(printable(data.note()));
+    return data;
+}
+
+SettingList learningSettings()
+{
+    SettingList list{setting::model, setting::inputSize, setting::levels, setting::bands};
+    std::ranges::copy(checkpointSettings(), std::back_inserter(list));
+    return list;
+}
+
+} // namespace vitrine
