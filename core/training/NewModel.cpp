@@ -133,6 +133,16 @@ Model forFineTuning(Model base, Library library, Size inputSize, std::vector<std
     return base;
 }
 
+bool hasShortFeatures(const Model& model, const Batch& photos, const Progress& progress)
+{
+    // They are about 5 long in the ViT that was only pre-trained, and 25 to 60 in the catalog's ViTs and DINOv2.
+    constexpr double shortLength = 12;
+    double sum = 0;
+    for (int i = 0; i < std::ssize(photos.labels); ++i)
+        sum += predict(model, photos.photo(i), {}, progress).features.norm();
+    return sum < shortLength * double(photos.labels.size());
+}
+
 void fitHeadFirst(Model& model, const Batch& photos, const Progress& progress)
 {
     const auto count = std::ssize(photos.labels);

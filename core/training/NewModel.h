@@ -25,6 +25,9 @@ void requireTrainable(const ModelShape& shape, const std::string& subject);
 Model forFineTuning(Model base, Library library, Size inputSize, std::vector<std::string> labels);
 
 struct Batch;
+/// Whether what its head reads is so short that a head of zeros would need thousands of steps to grow. Where it is not,
+/// a head that is fitted first does worse: it holds the model to the features that it began with.
+bool hasShortFeatures(const Model& model, const Batch& photos, const Progress& progress);
 /// Gives the model the head that fits those photos best while all its other weights stay as they are.
 void fitHeadFirst(Model& model, const Batch& photos, const Progress& progress);
 

@@ -57,7 +57,7 @@ void fillInDefaults(TrainingEstimate& estimate)
     const bool isNew = plan.fromScratch.has_value();
     const auto divideUp = [](int value, int divisor) { return (value + divisor - 1) / divisor; };
     plan.optimizer = plan.optimizer.value_or(isNew ? OptimizerKind::AdamW : OptimizerKind::Sgd);
-    estimate.fitsHeadFirst = !isNew && plan.learningRate == 0;
+    estimate.mayFitHeadFirst = !isNew && plan.learningRate == 0;
     if (plan.learningRate == 0)
         plan.learningRate = defaultLearningRate(plan, estimate.shape);
     plan.batch = std::min(plan.batch > 0 ? plan.batch : isNew ? 64 : 20, estimate.trainingPhotos);
@@ -83,9 +83,7 @@ double estimatedSeconds(const TrainingEstimate& estimate)
     const double share = 0.8 * estimate.shape.width / (estimate.shape.width + 64);
     const double trained = double(estimate.plan.steps) / estimate.stepsPerEpoch * estimate.trainingPhotos;
     const double tested = double(estimate.plan.epochs + 1 + estimate.snapshotSteps.size()) * estimate.heldOutPhotos;
-    const int seenForHead = estimate.fitsHeadFirst ? std::min(estimate.trainingPhotos, mostPhotosForHead) : 0;
-    return (3 * trained + tested + seenForHead) * forwardFlops(estimate.shape, estimate.shape.inputSize) /
-           (share * peak);
+    return (3 * trained + tested) * forwardFlops(estimate.shape, estimate.shape.inputSize) / (share * peak);
 }
 
 } // namespace

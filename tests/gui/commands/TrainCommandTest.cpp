@@ -13,6 +13,7 @@
 
 #include <QPainter>
 #include <QRandomGenerator>
+#include <QtEndian>
 #include <future>
 
 using namespace vitrine;
@@ -62,7 +63,8 @@ private slots:
             QCOMPARE(json["labels"].toArray(), (QJsonArray{"blue", "green", "red"}));
             QCOMPARE(json["images"], 12);
             QCOMPARE(json["held_out"], 3);
-            // A pretrained model's head is fitted first. A new one starts at zero, which is guessing.
+            // This model's features are short, so its head is fitted first. A new one starts at zero, which is
+            // guessing.
             const double firstLoss = json["epoch_losses"][0].toDouble();
             QVERIFY(flags.contains("scratch") ? std::abs(firstLoss - std::log(3)) < 1e-6 : firstLoss < 0.3);
             QCOMPARE(shell("vitrine evaluate photos --model colours --json").json()["top1_accuracy"], 1);
@@ -77,6 +79,20 @@ private slots:
     void aGivenLearningRateStartsFromAHeadOfZeros()
     {
         const Outcome trained = train("photos --model $M --steps 1 --learning-rate 0.01 -o plain --json");
+        QVERIFY(std::abs(trained.json()["epoch_losses"][0].toDouble() - std::log(3)) < 1e-6);
+    }
+
+    void longFeaturesStartFromAHeadOfZeros()
+    {
+        const QString model = copyModel("vit", inFolder("long"));
+        QByteArray weights = contents(model + "/model.safetensors");
+        const auto headerSize = qFromLittleEndian<qint64>(weights.constData());
+        const QJsonValue place =
+            QJsonDocument::fromJson(weights.mid(8, headerSize))["vit.layernorm.weight"]["data_offsets"];
+        for (qsizetype at = place[0].toInt(); at < place[1].toInt(); at += 4)
+            qToLittleEndian(10.0F, weights.data() + 8 + headerSize + at);
+        writeFile(model + "/model.safetensors", weights);
+        const Outcome trained = train("photos --model long --steps 1 -o from-long --json");
         QVERIFY(std::abs(trained.json()["epoch_losses"][0].toDouble() - std::log(3)) < 1e-6);
     }
 
