@@ -9,7 +9,7 @@ namespace vitrine {
 struct Question {
     std::string flag;                 ///< The setting that answers it, without dashes.
     std::string text;                 ///< Whole sentences that are true in the window and on the command line.
-    std::string likeliest;            ///< A value for the flag.
+    std::string likeliest;            ///< A value for the flag. Empty for a switch.
     std::vector<std::string> choices; ///< Every value that fits the file, or none where any value does.
 };
 

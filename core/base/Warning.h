@@ -7,8 +7,8 @@ namespace vitrine {
 
 /// Something that was left out or deserves a look, in words for the user. All text is UTF-8.
 struct Warning {
-    /// What it is about, so that a form can show it beside the control that changes it.
-    enum class Topic { Other, InputSize, Labels, FormerGuesses };
+    /// What it is about, for code that has to act on it.
+    enum class Topic { Other, InputSize, Labels, FormerGuesses, BurnedInText };
 
     std::string subject; ///< The file or flag. May be empty.
     std::string cause;   ///< Whole sentences that are true in the window and on the command line: no flags.

@@ -99,7 +99,8 @@ SavedJson timmConfig(const Model& model, const SavedJson& base)
                       {"global_pool", pools.at(model.readout.pooling)},
                       {"fc_norm", model.readout.pooledNorm.has_value()}});
     SavedJson settings = objectAt("pretrained_cfg");
-    eraseKeys(settings, {"label_offset", "label_names", "label_descriptions", "test_input_size", "test_crop_pct"});
+    eraseKeys(settings,
+              {"label_offset", "label_names", "label_descriptions", "test_input_size", "test_crop_pct", "file"});
     settings.update({{"input_size", {3, shape.inputSize.height, shape.inputSize.width}},
                      {"interpolation", filters.at(int(recipe.filter))},
                      {"crop_pct", recipe.cropWidth},

@@ -52,7 +52,9 @@ void printQuestions(const Error& error, const Command& command, const Arguments&
         const QString flag = "--" + QString::fromStdString(question.flag);
         if (flag != "--" + setting::compareSettings.flag)
             removeFlag(words, flag);
-        answers << flag << QString::fromStdString(question.likeliest);
+        answers << flag;
+        if (!question.likeliest.empty())
+            answers << QString::fromStdString(question.likeliest);
         if (question.choices.size() < 2 || question.choices.size() > mostListed)
             continue;
         std::cerr << "  --" << question.flag << " is one of";
@@ -61,7 +63,9 @@ void printQuestions(const Error& error, const Command& command, const Arguments&
         std::cerr << '\n';
     }
     const qsizetype end = words.contains("--") ? words.indexOf("--") : words.size();
-    std::cerr << "Check the likeliest " << (questions.size() == 1 ? "answer" : "answers") << ", and run:\n  "
+    std::cerr << (asksAboutBurnedInText(error) ? "If that may be seen, run:\n  "
+                  : questions.size() == 1      ? "Check the likeliest answer, and run:\n  "
+                                               : "Check the likeliest answers, and run:\n  ")
               << commandLine(words.first(end) + answers + words.sliced(end)).toStdString() << '\n';
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/commands/Arguments.h"
+#include "gui/engine/Photo.h"
 #include "gui/engine/models/LoadedModel.h"
 
 namespace vitrine {
@@ -24,6 +25,16 @@ inline QCommandLineOption jsonOption()
 inline QCommandLineOption outputOption(const QString& help)
 {
     return {{"o", "output"}, help, "OUT"};
+}
+
+inline QCommandLineOption replaceOption(const QString& what = "a file that Vitrine did not write")
+{
+    return {"replace", "Allow the output to replace " + what + '.'};
+}
+
+inline QCommandLineOption burnedInTextOption()
+{
+    return {burnedInTextFlag, "Allow a DICOM picture whose own text identifies the patient."};
 }
 
 /// As --scores and JSON name it.

@@ -119,8 +119,10 @@ int exportFigures(const Arguments& arguments)
         checkGrid(scene);
     }
     const Format format = formatOf(arguments.output());
-    const auto tasks = planOutputs(photos, arguments.output(), scene.fileNames());
-    requireWritable(tasks);
+    auto tasks = planOutputs(photos, arguments.output(), inputsOf(scene));
+    requireWritable(tasks, arguments.has("replace"));
+    for (ExportTask& task : tasks)
+        task.showsBurnedInText = arguments.has(burnedInTextFlag);
     const View& view = exportedView(scene);
     const std::optional<ClipOptions> clip = clipOptionsOf(arguments, photos, format);
     refuseIdleFlags(arguments, scene, view, isAnimation(format) && !clip && !movesThroughTraining(scene));
@@ -162,16 +164,16 @@ const Command& exportCommand()
         return Command{
             "export",
             "IMAGE... --view VIEW -o OUT | IMAGE... --column COLUMN... -o OUT | LESSON -o OUT",
-            "Write a figure, an animation or raw values; or a lesson, as a .pdf, .pptx, .html or a folder of "
-            "pictures.\nViews: " +
+            "Write a figure, an animation or raw values; or a lesson, as a .pdf, .pptx, .html, a folder of "
+            "pictures or a .vitrine-lesson for students.\nViews: " +
                 names.join(", ") + '.',
             settingsIn(
                 {Setting::Group::Run, Setting::Group::Experiment, Setting::Group::Figure, Setting::Group::Sheet}),
             withFrameRange(
                 {outputOption(
                      "A .png, .jpg, .svg, .pdf, .pptx, .html, .gif, .mp4, .npy or .csv; {name} is the photo's."),
-                 QCommandLineOption("notes",
-                                    "Put a lesson's notes in its PDF or web page. PowerPoint always has them."),
+                 replaceOption(), burnedInTextOption(),
+                 QCommandLineOption("notes", "Put a lesson's notes in its PDF, PowerPoint file, web page or copy."),
                  QCommandLineOption("on-slides",
                                     "The slides of a lesson that go --layer-by-layer (default: all that can).", "N,N"),
                  QCommandLineOption("follow", "In a video, the query follows the object that it starts on."),

@@ -8,6 +8,7 @@
 #include "gui/engine/models/Catalog.h"
 #include "gui/figures/export/Deck.h"
 #include "gui/figures/export/Export.h"
+#include "gui/io/SafeFile.h"
 #include "gui/io/Text.h"
 
 #include <QSettings>
@@ -79,6 +80,20 @@ void ensureLessonModels(const Deck& deck)
         ensureModel(name);
 }
 
+int copyLesson(const Arguments& arguments)
+{
+    const QString output = planOutputs(arguments.operands(), arguments.output())[0].output;
+    if (!arguments.given().empty() || arguments.has("on-slides"))
+        arguments.refuse("A copy of a lesson takes none of the flags of a figure.");
+    requireWritable({{{}, output}}, arguments.has("replace"));
+    const Lesson lesson = readLesson(arguments.operands()[0]);
+    if (!arguments.has(burnedInTextFlag))
+        refuseBurnedInText(lesson);
+    writeFile(output, encodeLesson(arguments.has("notes") ? lesson : withoutNotes(lesson)));
+    printLine(output);
+    return 0;
+}
+
 } // namespace
 
 int exportLesson(const Arguments& arguments)
@@ -86,12 +101,16 @@ int exportLesson(const Arguments& arguments)
     refuseSlideFlags(arguments);
     const QString path = arguments.operands()[0];
     const QString output = arguments.output();
+    if (output.endsWith(lessonSuffix, Qt::CaseInsensitive))
+        return copyLesson(arguments);
     const Interruption interruption;
     const QTemporaryDir unpacked;
     if (!unpacked.isValid())
         throw makeError(Error::Code::Write, QDir::tempPath(), "The lesson's photos cannot be unpacked here.",
                         "Set TMPDIR to a folder that you may write to.");
     Deck deck{readLesson(path), lessonTitle(path), arguments.scene().sheet, arguments.has("notes"), {unpacked.path()}};
+    deck.replaces = arguments.has("replace");
+    deck.showsBurnedInText = arguments.has(burnedInTextFlag);
     checkViews(deck.lesson, path);
     deck.steppedSlides = steppedSlides(arguments, deck);
     deck.surroundings.models = localModelsFor(arguments, deck.lesson);

@@ -60,17 +60,22 @@ void printTeaching(const TeachingResult& result)
     printLine();
 }
 
-/// The output may have any name, so a typing mistake could otherwise overwrite a lesson or a photo.
-void refuseToReplaceOthers(const QString& output)
+/// Only the same classes are taught again without a word.
+void requireSameClasses(const QString& output, const std::vector<PhotoClass>& classes)
 {
+    if (QFileInfo(literalPath(output)).size() == 0)
+        return;
+    QStringList labels;
     try {
-        if (QFileInfo(output).size() > 0 && !output.endsWith(classesSuffix, Qt::CaseInsensitive))
-            readClasses(output);
+        labels = readClasses(output).labels;
     } catch (const Error&) {
         throw makeError(Error::Code::Usage, output,
                         "This would overwrite a file that holds something other than classes.",
-                        "Choose a name that ends in " + classesSuffix + '.');
+                        "Choose another name, or give --replace.");
     }
+    if (!hasClassNames(classes, labels))
+        throw makeError(Error::Code::Usage, output, "This would replace other classes: " + listText(labels) + '.',
+                        "Choose another name, or give --replace.");
 }
 
 int teach(const Arguments& arguments)
@@ -84,12 +89,14 @@ int teach(const Arguments& arguments)
     const std::vector<PhotoClass>& classes = data.chosen.classes;
     checkTeachable(classes);
     requireKnownClasses(data.validation.classes, classes);
-    QStringList inputs{scene.run.model};
-    for (const PhotoClass& each : classes)
-        inputs += each.photos;
+    QStringList inputs = inputsOf(scene) + data.tables;
+    for (const Split* split : {&data.chosen, &data.validation})
+        for (const PhotoClass& each : split->classes)
+            inputs += each.photos;
     const QString output = planOutputs({path}, pattern, inputs)[0].output;
-    requireWritable({{path, output}});
-    refuseToReplaceOthers(output);
+    requireWritable({{path, output}}, true);
+    if (!arguments.has("replace"))
+        requireSameClasses(output, classes);
     ensureModel(scene.run.model);
 
     Cache cache;
@@ -157,6 +164,7 @@ const Command& teachCommand()
         learningSettings(),
         withDataSetOptions({outputOption("The file to write, such as pets.vitrine-classes."),
                             {"hidden", "An MLP head with N tanh units (default: a linear head).", "N"},
+                            replaceOption("other classes, or another kind of file"),
                             jsonOption()}),
         teach};
     return command;

@@ -60,16 +60,18 @@ int writeTrace(const Arguments& arguments)
     if (photos.size() > 1)
         arguments.refuse("trace takes one photo.");
     RunSpec spec = arguments.scene().run;
-    const ExportTask task = planOutputs(photos, arguments.output(), Scene{spec}.fileNames())[0];
+    const ExportTask task = planOutputs(photos, arguments.output(), inputsOf({spec}))[0];
     if (!task.output.endsWith(".safetensors", Qt::CaseInsensitive))
         arguments.refuse("The output's name must end in .safetensors.");
     spec.photo = task.photo;
-    requireWritable({task});
+    requireWritable({task}, arguments.has("replace"));
 
     Cache cache;
     ProgressLine progress("Tracing");
     CacheAccess access(cache, progress.progress());
     requireWordsUsed({spec}, *prepareModel(access, spec));
+    if (!arguments.has(burnedInTextFlag))
+        refuseBurnedInText({spec}, access);
     requireRoomFor(*tryPlanRun(access, spec), task.output);
     printWarnings(access.warnings());
     const auto run = tryGetRun(access, spec);
@@ -102,7 +104,7 @@ const Command& traceCommand()
                                  "IMAGE -o OUT.safetensors",
                                  "Write the pixels, attention, hidden states and logits of one run.",
                                  settingsIn({Setting::Group::Run, Setting::Group::Experiment}),
-                                 {outputOption("The file to write.")},
+                                 {outputOption("The file to write."), replaceOption(), burnedInTextOption()},
                                  writeTrace};
     return command;
 }

@@ -57,6 +57,7 @@ TrainingPlan trainingPlanOf(const Arguments& arguments)
         plan.optimizer = OptimizerKind(parseChoice("optimizer", arguments.value("optimizer"), optimizerNames));
     if (arguments.has("schedule"))
         plan.schedule = Schedule(parseChoice("schedule", arguments.value("schedule"), scheduleNames));
+    plan.replaces = arguments.has("replace");
     plan.shifts = !arguments.has("no-augment");
     plan.flips = arguments.has("flips");
     if (plan.flips && (!plan.shifts || arguments.has("no-flips")))
@@ -221,8 +222,7 @@ const Command& trainCommand()
              {"epochs", "Passes over the photos (default: 3, or 10 from scratch; more for few photos).", "N"},
              {"steps", "Batches to train on, in place of --epochs.", "N"},
              {"batch", "Photos in a step (default: 20, or 64 from scratch).", "N"},
-             {"learning-rate", "The highest rate. Without it, the head is fitted first, and the rate suits the model.",
-              "R"},
+             {"learning-rate", "The highest rate. Without it, the rate and the first head suit the model.", "R"},
              {"optimizer", "sgd or adamw (default: sgd, or adamw from scratch).", "NAME"},
              {"schedule", "cosine (the default) or constant.", "NAME"},
              {"no-augment", "Do not shift the photos."},
@@ -233,6 +233,7 @@ const Command& trainCommand()
              {"seed", "Decides the new weights, the held-out photos and the order (default: 0).", "N"},
              {"snapshot-space", "The most disk for snapshots of the model as it learns (default: 100).", "MB"},
              {"restart", "Discard an interrupted run instead of resuming it."},
+             replaceOption("a model of other classes, or one from elsewhere"),
              jsonOption()}),
         trainModel};
     return command;

@@ -74,6 +74,26 @@ QString photoStem(const QString& path)
     return QFileInfo(literalPath(photoFile(path))).completeBaseName();
 }
 
+QString neutralName(const QString& stem, const QString& path)
+{
+    const QString suffix = path.section('.', -1).toLower();
+    const QStringList known =
+        photoSuffixes() + videoSuffixes() + QStringList{"txt", "csv", "tsv", "json", "vitrine-classes"};
+    return known.contains(suffix) ? stem + '.' + suffix : stem;
+}
+
+Error burnedInTextQuestion(const QString& subject)
+{
+    return {subject.toStdString(),
+            {{burnedInTextFlag,
+              "The file says that text in the picture itself identifies the patient, and the output would show it."}}};
+}
+
+bool asksAboutBurnedInText(const Error& error)
+{
+    return std::ranges::count(error.questions(), burnedInTextFlag, &Question::flag) > 0;
+}
+
 QImage loadPhoto(const QString& path, Warnings* warnings, const PhotoOptions& options)
 {
     if (hasFrames(path))

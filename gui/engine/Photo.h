@@ -38,6 +38,14 @@ QString photoTitle(const QString& path);
 /// For naming files: without folder or extension.
 QString photoStem(const QString& path);
 
+/// A name that tells nothing about the file but its kind: `stem`, and the suffix of `path` if Vitrine knows that.
+QString neutralName(const QString& stem, const QString& path);
+
+/// Asks for consent to pass on a picture whose own text identifies a patient.
+Error burnedInTextQuestion(const QString& subject);
+bool asksAboutBurnedInText(const Error& error);
+inline constexpr auto burnedInTextFlag = "allow-burned-in-text";
+
 struct Photo {
     QString key;   ///< Changes with the file.
     QImage pixels; ///< Format_RGB888

@@ -57,6 +57,8 @@ interface Slide {
     notes: string;
     live?: Live;
     still?: Still;
+    /** What is shown until the reader asks for the answer. */
+    question?: Still;
 }
 
 interface Sentences {

@@ -1,9 +1,13 @@
 // The page around its slides: the address, the theme, the keys and the words.
 "use strict";
 
+/** A page that another one holds as text, in an iframe's srcdoc, may not write its address. */
+const hasAddress = location.protocol !== "about:";
+
 class Viewer {
     constructor() {
         this.index = 0;
+        this.isAsking = false;
         this.addressTimer = 0;
         this.strip = new Strip((stop) => this.slide.goTo(stop));
         this.list = /** @type {HTMLSelectElement} */ (element("slide-list"));
@@ -30,7 +34,8 @@ class Viewer {
         element("theme").onclick = () => setTheme();
         element("copy").onclick = () => this.copyLink();
         element("previous").onclick = () => this.turnTo(this.index - 1);
-        element("next").onclick = () => this.turnTo(this.index + 1);
+        element("next").onclick = element("reveal").onclick = () => this.goOn();
+        element("copy").hidden = !hasAddress;
         this.list.onchange = () => this.turnTo(this.list.selectedIndex);
         addEventListener("hashchange", () => this.open(location.hash));
         addEventListener("keydown", (event) => this.onKey(event) && event.preventDefault());
@@ -41,12 +46,15 @@ class Viewer {
     makeSlide(address) {
         const count = page.slides.length;
         this.list.selectedIndex = this.index = address.index("slide", count, 0);
-        const { live, still, notes, hasTitle } = page.slides[this.index];
+        const { question, hasTitle, ...answer } = page.slides[this.index];
+        this.isAsking = question !== undefined && !address.values.has("revealed");
+        const { live, still, notes } = this.isAsking ? { live: undefined, still: question, notes: "" } : answer;
         document.body.className = live ? "live" : "still";
         element("heading").hidden = !hasTitle;
+        element("reveal").hidden = !this.isAsking;
         element("notes").hidden = notes === "";
         element("previous").setAttribute("aria-disabled", String(this.index === 0));
-        element("next").setAttribute("aria-disabled", String(this.index === count - 1));
+        element("next").setAttribute("aria-disabled", String(this.index === count - 1 && !this.isAsking));
         setTexts({ "slide-number": `${this.index + 1} / ${count}`, "notes-text": notes });
         const slide = live
             ? new LiveSlide(live, address, this)
@@ -73,6 +81,13 @@ class Viewer {
         scrollTo(0, 0);
     }
 
+    /** To the answer, if it is hidden, and otherwise to the next slide. */
+    goOn() {
+        if (!this.isAsking) return this.turnTo(this.index + 1);
+        this.open(`#slide=${this.index + 1}&revealed`);
+        this.writeAddress();
+    }
+
     /** The slide's state has changed. */
     changed() {
         this.complain("");
@@ -83,6 +98,7 @@ class Viewer {
     /** Of what is on screen. */
     hash() {
         const parts = [...(page.slides.length > 1 ? [`slide=${this.index + 1}`] : []), ...this.slide.address()];
+        if (page.slides[this.index].question && !this.isAsking) parts.push("revealed");
         return `#${parts.join("&")}`;
     }
 
@@ -106,7 +122,7 @@ class Viewer {
     writeAddress() {
         clearTimeout(this.addressTimer);
         const hash = this.hash();
-        this.addressTimer = setTimeout(() => history.replaceState(null, "", hash), 150);
+        if (hasAddress) this.addressTimer = setTimeout(() => history.replaceState(null, "", hash), 150);
     }
 
     /**
@@ -120,7 +136,8 @@ class Viewer {
         const step = ["ArrowLeft", "ArrowUp", "PageUp"].includes(key) ? -1 : 1;
         if (key === "ArrowUp" || key === "ArrowDown") return this.slide.stepHead(step);
         if (isArrow) this.strip.goTo(this.strip.stop + step);
-        else if (key.startsWith("Page") && page.slides.length > 1) this.turnTo(this.index + step);
+        else if (key === "PageDown" && (page.slides.length > 1 || this.isAsking)) this.goOn();
+        else if (key === "PageUp" && page.slides.length > 1) this.turnTo(this.index - 1);
         else return false;
         return true;
     }

@@ -178,7 +178,7 @@ private slots:
                 limitFilesTo(limit);
                 std::signal(SIGXFSZ, SIG_DFL);
             });
-            process.start(VITRINE_PROGRAM, words + QStringList{"-o", folder.filePath(output)});
+            process.start(VITRINE_PROGRAM, words + QStringList{"--replace", "-o", folder.filePath(output)});
             process.waitForFinished(120'000);
             const QByteArray message = process.readAllStandardError();
             [&] {

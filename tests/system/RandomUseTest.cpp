@@ -1,12 +1,19 @@
+#include "gui/engine/lessons/LessonFile.h"
+#include "gui/engine/training/TrainingRun.h"
+#include "gui/io/SafeFile.h"
+#include "gui/io/video/Animation.h"
 #include "gui/window/dialogs/ExportDialog.h"
 #include "gui/window/shell/PlaybackStrip.h"
 #include "tests/gui/window/Driver.h"
+#include "tests/support/Colours.h"
+#include "tests/support/Videos.h"
 
 #include <QDialog>
 #include <QMessageBox>
 #include <QPainter>
 #include <QTemporaryDir>
 
+#include <QLineEdit>
 #include <random>
 
 using namespace vitrine;
@@ -90,25 +97,70 @@ class RandomUseTest : public QObject {
         QTest::qWait(int(m_random() % 3 == 0) * 150); // Otherwise it is cancelled half way.
     }
 
+    void pressInTalk()
+    {
+        if (!window().lessons().presentation().isOn())
+            return window().findChild<QAction*>("present here")->trigger();
+        for (int i = 0; i < 3; ++i) {
+            QTest::keyClick(&window(),
+                            anyOf(QList{Qt::Key_Right, Qt::Key_Right, Qt::Key_Left, Qt::Key_H, Qt::Key_B, Qt::Key_D,
+                                        Qt::Key_V, Qt::Key_P, Qt::Key_R, Qt::Key_End, Qt::Key_Escape}));
+            QCoreApplication::processEvents();
+        }
+    }
+
+    void typeWords()
+    {
+        for (QLineEdit* field : window().findChildren<QLineEdit*>("addWords")) {
+            if (field->isVisible()) {
+                field->setText(anyOf(QStringList{"a cat", "foxes, dog ears", "", "猫"}));
+                QTest::keyClick(field, Qt::Key_Return);
+            }
+        }
+    }
+
+    /// A model with snapshots, a video, and a lesson over those and a word model.
+    void makeFiles()
+    {
+        const QString trained = m_folder.filePath("trained");
+        const TrainingPlan plan{.classes = {{"red", writeColours(m_folder.filePath("red"), Qt::red, 3)},
+                                            {"blue", writeColours(m_folder.filePath("blue"), Qt::blue, 3)}},
+                                .output = trained,
+                                .fromScratch = SmallVit(),
+                                .steps = 4};
+        train(plan, {});
+        Lesson lesson;
+        for (const QString& model : {fixture("models/vit"), fixture("models/clip"), trained}) {
+            Scene scene = sceneOf(model == trained ? "view=all-positions snapshot=last" : "view=rollout");
+            scene.run.model = model;
+            lesson.slides.push_back(captureSlide(scene));
+            lesson.slides.back().hidden = HiddenPart(lesson.slides.size());
+            lesson.slides.back().notes = "A note";
+        }
+        writeFile(m_folder.filePath("a.vitrine-lesson"), encodeLesson(lesson));
+        m_files = {fixture("models/photo.png"),
+                   fixture("photos/grey.8bit.png"),
+                   fixture("photos/jpeg6.turned.jpg"),
+                   fixture("scans/grey.burnedin.dcm"),
+                   fixture("classes/mlp.vitrine-classes"),
+                   trained,
+                   m_folder.filePath("a.vitrine-lesson"),
+                   m_folder.filePath("a.vitrine-lesson")};
+        for (const char* model : {"README.md", "vit", "vit", "dinov2", "timm-avg", "timm-hybrid", "clip", "siglip"})
+            m_files << fixture("models/") + model;
+        if (canEncodeMp4())
+            m_files << makeVideo(m_folder.filePath("a.mp4"), 12);
+    }
+
     void act()
     {
-        static const QStringList files{fixture("models/photo.png"),
-                                       fixture("photos/grey.8bit.png"),
-                                       fixture("photos/jpeg6.turned.jpg"),
-                                       fixture("models/README.md"),
-                                       fixture("models/vit"),
-                                       fixture("models/vit"),
-                                       fixture("models/dinov2"),
-                                       fixture("models/timm-avg"),
-                                       fixture("models/timm-hybrid"),
-                                       fixture("classes/mlp.vitrine-classes")};
-        const auto choice = m_random() % 200;
+        const auto choice = m_random() % 230;
         if (choice < 70) {
             triggerAny();
         } else if (choice < 110) {
             clickAny();
         } else if (choice < 130) {
-            drop(m_random() % 10 == 0 ? m_folder.filePath("figure.png") : anyOf(files));
+            drop(m_random() % 10 == 0 ? m_folder.filePath("figure.png") : anyOf(m_files));
         } else if (choice < 150) {
             m_user->session().edit([&](Scene& scene) { scene.figure.view = anyOf(views())->info().name; });
         } else if (choice < 158) {
@@ -120,11 +172,13 @@ class RandomUseTest : public QObject {
             m_cancelled = true;
         } else if (choice < 199) {
             exportFigure();
+        } else if (choice >= 200) {
+            choice < 220 ? pressInTalk() : typeWords();
         } else { // Whatever is running.
             window().close();
             m_user.reset();
             m_user = std::make_unique<Driver>();
-            drop(files[0]);
+            drop(m_files[0]);
         }
         QCoreApplication::processEvents();
     }
@@ -135,13 +189,14 @@ class RandomUseTest : public QObject {
         while (QApplication::activeModalWidget() || QApplication::activePopupWidget())
             QTest::qWait(5);
         window().lessons().presentation().end();
+        window().findChild<QAction*>("uncover")->trigger();
         m_user->settle();
+        if (hasFrames(session.scene().run.photo)) // It may be playing, or the camera may have yet to fail.
+            return;
         window().findChild<PlaybackStrip*>()->setPlaying(false);
         m_user->settle();
         const RenderedFigure& rendered = m_user->rendered();
         const Scene scene = session.liveScene();
-        if (isCamera(scene.run.photo)) // It has yet to give a frame, or to fail.
-            return;
         if (!rendered.run) {
             QVERIFY(scene.run.photo.isEmpty() || m_cancelled || !m_user->banner().isEmpty() ||
                     !session.missingModel().isEmpty());
@@ -171,8 +226,10 @@ class RandomUseTest : public QObject {
     std::unique_ptr<Driver> m_user;
     std::mt19937 m_random{unsigned(qEnvironmentVariableIntValue("VITRINE_SEED"))};
     QTemporaryDir m_folder;
+    QStringList m_files;
     bool m_cancelled = false;
     int m_compared = 0;
+    qint64 m_mostKilobytes = 0;
 
 private slots:
     void init() { startAfresh(m_user); }
@@ -209,6 +266,7 @@ private slots:
 
     void noRunOfActionsLeavesAStaleFigure()
     {
+        makeFiles();
         QTimer answers;
         connect(&answers, &QTimer::timeout, this, &RandomUseTest::dismiss);
         answers.start(20);
@@ -218,8 +276,9 @@ private slots:
             act();
             if (done % 10 == 0)
                 checkFigure();
+            m_mostKilobytes = std::max(m_mostKilobytes, residentKilobytes());
         }
-        qInfo("%d actions, %d figures compared", count, m_compared);
+        qInfo("%d actions, %d figures compared, at most %lld MiB", count, m_compared, m_mostKilobytes >> 10);
         QVERIFY(m_compared > count / 50);
     }
 };

@@ -4,9 +4,10 @@
 #include "gui/engine/Photo.h"
 #include "gui/engine/lessons/SlideModels.h"
 #include "gui/engine/models/Catalog.h"
+#include "gui/engine/scene/Setting.h"
 #include "gui/engine/video/VideoFrames.h"
 #include "gui/io/Text.h"
-#include "gui/io/photos/PhotoReader.h"
+#include "gui/io/photos/SharedPhoto.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -86,13 +87,57 @@ Slide captureSlide(const Scene& scene, const SourceFiles& shown, CacheAccess* ac
         if (photoFile(*path) != *path)
             continue;
         const QByteArray bytes = bytesAsRead(shown, *path, maximumLessonBytes);
-        const QByteArray shared =
-            photoBytesToShare(bytes, *path, scene.run.photoOptions()); // Without a DICOM file's patient fields.
-        if (shared == bytes && scene.run.frame > 0 && framesInPhoto(*path) > 1) // A TIFF stack is held whole.
-            slide.scene.run.frame = scene.run.frame;
-        *path = slide.hold(photoTitle(*path) + (shared == bytes ? "" : ".png"), shared);
+        // A stack is large, and a DICOM file has the patient's fields, so neither goes even into a draft.
+        if (mayBeStack(bytes))
+            *path = slide.hold(photoTitle(*path) + ".png", photoToShare(bytes, *path, scene.run.photoOptions()).bytes);
+        else
+            *path = slide.hold(photoTitle(*path), bytes);
     }
     return slide;
+}
+
+Lesson withoutPrivateData(Lesson lesson)
+{
+    std::map<std::pair<QString, QString>, SharedPhoto> known;
+    for (Slide& slide : lesson.slides) {
+        const QMap<QString, QByteArray> held = std::exchange(slide.files, {});
+        Scene& scene = slide.scene;
+        const bool showsNames = !scene.comparePhoto.isEmpty() || !scene.figure.otherPhotos.isEmpty();
+        const std::vector<QString*> photos = scene.photos();
+        const QString options = cacheKey(setting::levels.get(scene), setting::bands.get(scene), scene.run.frame);
+        for (QString* key : scene.files()) {
+            if (!held.contains(*key))
+                continue;
+            const QString name = key->section('/', -1);
+            // A lesson that another program wrote may hold a whole video.
+            if (std::ranges::count(photos, key) == 0 || isVideo(name)) {
+                *key = slide.hold(neutralName("File " + digestOf(held[*key]).left(4), name), held[*key]);
+                continue;
+            }
+            SharedPhoto& shared = known[{*key, options}];
+            if (shared.bytes.isEmpty())
+                shared = photoToShare(held[*key], name, scene.run.photoOptions());
+            const bool isShown = showsNames && key != &scene.run.joinedPhoto;
+            *key = slide.hold(isShown ? name : "Photo " + digestOf(shared.bytes).left(4) + '.' + shared.suffix,
+                              shared.bytes);
+        }
+    }
+    return lesson;
+}
+
+Lesson withoutNotes(Lesson lesson)
+{
+    for (Slide& slide : lesson.slides)
+        slide.notes.clear();
+    return lesson;
+}
+
+QStringList filesWithBurnedInText(const Lesson& lesson)
+{
+    const QMap<QString, QByteArray> files = lesson.files();
+    QStringList keys = files.keys();
+    keys.removeIf([&](const QString& key) { return !declaresBurnedInText(files[key], key); });
+    return keys;
 }
 
 Scene placeSlide(const Slide& slide, const SlideSurroundings& surroundings, CacheAccess* access)

@@ -31,12 +31,19 @@ struct Slide {
     Scene scene;                     ///< Each file is a sample or a key of `files`. It has no Sheet of its own.
     QMap<QString, QByteArray> files; ///< By "files/DIGEST/NAME".
     HiddenPart hidden = HiddenPart::None;
+    bool hasPredictions = false; ///< Beside its picture, when it is presented.
 
+    /// Whether it asks for them, or will reveal them.
+    bool showsPredictions() const
+    {
+        return hasPredictions || hidden == HiddenPart::Predictions || hidden == HiddenPart::Both;
+    }
     /// Returns the file's key.
     QString hold(const QString& name, const QByteArray& bytes);
     bool operator==(const Slide& other) const
     {
-        return title == other.title && notes == other.notes && scene == other.scene && hidden == other.hidden;
+        return title == other.title && notes == other.notes && scene == other.scene && hidden == other.hidden &&
+               hasPredictions == other.hasPredictions;
     }
 };
 
@@ -55,6 +62,13 @@ struct Lesson {
 /// `access` if there is one.
 Slide captureSlide(const Scene& scene, const SourceFiles& shown = {}, CacheAccess* access = nullptr);
 
+/// The lesson as it is saved. Its photos hold their pixels and nothing else, and a file keeps its name only on a slide
+/// that shows it.
+Lesson withoutPrivateData(Lesson lesson);
+Lesson withoutNotes(Lesson lesson);
+/// The keys of its photos that declare text which identifies a patient.
+QStringList filesWithBurnedInText(const Lesson& lesson);
+
 /// Where a slide finds what it needs on this computer.
 struct SlideSurroundings {
     QString folder;     ///< For its files to be written to.
@@ -63,7 +77,7 @@ struct SlideSurroundings {
 };
 
 /// The slide's Scene, ready to be drawn. Throws Error::Code::Model for a local model that is not at hand.
-/// `access` spares reading a model twice, and is warned of a model that had to be chosen by its name.
+/// `access` spares reading a model twice.
 Scene placeSlide(const Slide& slide, const SlideSurroundings& surroundings, CacheAccess* access = nullptr);
 
 } // namespace vitrine

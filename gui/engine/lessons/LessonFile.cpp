@@ -119,8 +119,9 @@ Lesson parseLesson(const QByteArray& bytes, const QString& source)
     return lessonFromManifest(entry(manifestName), entry, source);
 }
 
-QByteArray encodeLesson(const Lesson& lesson)
+QByteArray encodeLesson(const Lesson& whole)
 {
+    const Lesson lesson = withoutPrivateData(whole);
     std::vector<ZipEntry> entries{{"mimetype", lessonMimeType}, {manifestName, toManifest(lesson)}};
     const QMap<QString, QByteArray> files = lesson.files();
     for (auto file = files.begin(); file != files.end(); ++file)

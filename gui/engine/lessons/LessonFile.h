@@ -20,7 +20,8 @@ QString lessonTitle(const QString& path);
 /// Touches no file. Throws Error::Code::Read or Error::Code::Limit, naming `source`.
 Lesson parseLesson(const QByteArray& bytes, const QString& source);
 /// The same lesson always gives the same bytes.
-QByteArray encodeLesson(const Lesson& lesson);
+/// As withoutPrivateData() leaves it.
+QByteArray encodeLesson(const Lesson& whole);
 
 Lesson readLesson(const QString& path);
 

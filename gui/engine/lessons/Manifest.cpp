@@ -68,6 +68,7 @@ Slide slideFromJson(const QJsonValue& json, const QString& called, const QString
     if (hidden < 0)
         throw damagedLesson(source, called + " hides something unknown");
     slide.hidden = HiddenPart(hidden);
+    slide.hasPredictions = json["predictions"].toBool();
     if (slide.scene.run.model.isEmpty() ||
         !std::ranges::all_of(slide.scene.models(), [](const QString* name) { return isModelName(*name); }))
         throw makeError(Error::Code::Read, source,
@@ -103,6 +104,8 @@ QByteArray toManifest(const Lesson& lesson)
         QJsonObject json{{"title", slide.title}, {"notes", slide.notes}, {"scene", scene}};
         if (slide.hidden != HiddenPart::None)
             json["hidden"] = hiddenPartNames()[int(slide.hidden)];
+        if (slide.hasPredictions)
+            json["predictions"] = true;
         slides << json;
     }
     checkSlideLimits(slides, {});

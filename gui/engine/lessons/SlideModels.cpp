@@ -2,6 +2,7 @@
 
 #include "gui/engine/models/Catalog.h"
 #include "gui/engine/models/LoadedModel.h"
+#include "gui/engine/models/ModelSearch.h"
 #include "gui/io/Text.h"
 
 #include <QDir>
@@ -17,20 +18,12 @@ QString localModelName(const QString& path)
            (model.isDir() ? model.fileName() : model.dir().dirName() + " (" + model.fileName() + ')');
 }
 
-QString findByFingerprint(const RunSpec& named, QStringList paths, CacheAccess& access)
+QString findByFingerprint(const RunSpec& named, const QStringList& paths, CacheAccess& access)
 {
     const QString name = named.model.section('/', 0, 0);
     const auto hasName = [&](const QString& path) { return localModelName(path) == name; };
-    std::stable_partition(paths.begin(), paths.end(), hasName); // The likeliest are read first.
-    for (const QString& path : paths) {
-        RunSpec candidate = named;
-        candidate.model = path;
-        try {
-            if (wholeFingerprintOf(access, candidate) == named.model.section('/', 1))
-                return path;
-        } catch (const Error&) { // What cannot be read is not the slide's model.
-        }
-    }
+    if (QString found = findByWeights(named, name, named.model.section('/', 1), paths, access); !found.isEmpty())
+        return found;
     throw makeError(Error::Code::Model, name.mid(localModelPrefix.size()),
                     QString("The slide was made with this local model, and ") +
                         (std::ranges::any_of(paths, hasName) ? "the one of that name here has other weights."
@@ -87,21 +80,24 @@ QString placeModel(const RunSpec& named, const QStringList& atHand, CacheAccess&
                     "Start Vitrine from another folder.");
 }
 
-Lesson withStandIn(Lesson lesson, int index, const RunSpec& standIn, const QStringList& atHand, CacheAccess& access)
+QString missingModelOf(const Slide& slide, const QStringList& atHand, CacheAccess& access)
 {
-    QStringList missing;
-    for (const RunSpec& run : lesson.slides[index].scene.runs()) {
+    for (const RunSpec& run : slide.scene.runs()) {
         try {
             placeModel(run, atHand, access);
         } catch (const Error&) {
-            missing << run.model;
+            return run.model;
         }
     }
-    const QString name = slideModelName(standIn, access);
+    return {};
+}
+
+Lesson withModelRenamed(Lesson lesson, const QString& from, const QString& to)
+{
     for (Slide& slide : lesson.slides)
         for (QString* model : slide.scene.models())
-            if (!missing.isEmpty() && *model == missing[0])
-                *model = name;
+            if (*model == from)
+                *model = to;
     return lesson;
 }
 

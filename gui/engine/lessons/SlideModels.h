@@ -16,7 +16,9 @@ bool hasFingerprint(const QString& name);
 /// not among `atHand`.
 QString placeModel(const RunSpec& named, const QStringList& atHand, CacheAccess& access);
 
-/// The lesson with the model of `standIn` wherever it names a model that its slide `index` cannot find.
-Lesson withStandIn(Lesson lesson, int index, const RunSpec& standIn, const QStringList& atHand, CacheAccess& access);
+/// The first of its models that placeModel() cannot find; or nothing.
+QString missingModelOf(const Slide& slide, const QStringList& atHand, CacheAccess& access);
+
+Lesson withModelRenamed(Lesson lesson, const QString& from, const QString& to);
 
 } // namespace vitrine

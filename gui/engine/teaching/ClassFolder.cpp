@@ -121,4 +121,9 @@ QString skippedText(qsizetype skipped)
                           : QString("Skipped %1 files that are hidden, not photos or in no class.").arg(skipped);
 }
 
+bool hasClassNames(const std::vector<PhotoClass>& classes, const QStringList& names)
+{
+    return std::ranges::is_permutation(classes, names, {}, &PhotoClass::name);
+}
+
 } // namespace vitrine

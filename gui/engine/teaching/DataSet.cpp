@@ -112,8 +112,7 @@ private:
             return parts;
         for (const Split& split : tables->splits)
             parts.push_back({split.name, {}, split.classes});
-        if (m_read.table.isEmpty())
-            m_read.table = tables->names.join(", ");
+        m_read.tables += tables->paths;
         m_read.skipped += tables->unlabelled;
         m_read.missing += tables->missing;
         return parts;
@@ -181,8 +180,12 @@ QString DataSet::note() const
     QStringList sentences;
     if (!chosen.name.isEmpty())
         sentences << QString("Using the split “%1”.").arg(chosen.name);
-    if (!table.isEmpty())
-        sentences << QString("The labels are from %1.").arg(table);
+    QStringList names;
+    for (const QString& table : tables)
+        names << QFileInfo(table).fileName();
+    names.removeDuplicates();
+    if (!names.isEmpty())
+        sentences << QString("The labels are from %1.").arg(names.join(", "));
     if (missing > 0)
         sentences << QString(missing == 1 ? "%1 row names a photo that is not there."
                                           : "%1 rows name photos that are not there.")

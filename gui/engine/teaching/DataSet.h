@@ -27,7 +27,7 @@ struct DataSetOptions {
 struct DataSet {
     Split chosen;
     Split validation;      ///< For learning, where the data set has such a part and another was chosen.
-    QString table;         ///< The name of the table that gave the labels, if one did.
+    QStringList tables;    ///< The paths of those that gave labels.
     qsizetype skipped = 0; ///< Hidden files, non-photos, and photos that have no class.
     qsizetype missing = 0; ///< Rows of the table whose photos are not there.
     std::shared_ptr<const QTemporaryDir> unpacked; ///< A zip's photos lie here for as long as it lives.

@@ -301,7 +301,7 @@ std::optional<PhotoTables> readPhotoTables(const QString& folder, const QString&
             labels[photo.path] = photo.label;
         }
         if (!photos.isEmpty())
-            read.names << file.fileName();
+            read.paths << file.filePath();
     }
     if (labels.isEmpty() && !labelColumn.isEmpty())
         throw makeError(Error::Code::Usage, folder,

@@ -11,7 +11,7 @@ namespace vitrine {
 QFileInfoList tablesIn(const QString& folder);
 
 struct PhotoTables {
-    QStringList names;
+    QStringList paths;
     std::vector<Split> splits;
     qsizetype unlabelled = 0; ///< Photos that no row names.
     qsizetype missing = 0;    ///< Rows that name no photo.

@@ -3,11 +3,13 @@
 #include "core/training/Parameters.h"
 #include "gui/engine/models/Catalog.h"
 #include "gui/engine/models/LoadedModel.h"
+#include "gui/engine/training/OwnFolders.h"
 #include "gui/engine/training/TrainingRun.h"
 #include "gui/io/SafeFile.h"
 #include "gui/io/Text.h"
 
 #include <QDir>
+#include <QJsonArray>
 #include <QJsonDocument>
 
 namespace vitrine {
@@ -27,32 +29,44 @@ QString workFolderOf(const QString& output)
     return realPathOf(output) + ".partial";
 }
 
-/// The first entry of a folder that is not one of `ours`, a temporary file of one, or a file manager's note.
-QString foreignEntry(const QString& folder, const QStringList& ours)
+bool isVacant(const QString& folder)
 {
-    for (const QString& name : QDir(folder).entryList(everyEntry))
-        if (!ours.contains(name) && !ours.contains(name.section('.', 0, 0)) && name != ".DS_Store")
-            return name;
-    return {};
+    return !QFileInfo::exists(folder) || (QFileInfo(folder).isDir() && QDir(folder).isEmpty(everyEntry));
 }
 
 void requireOwnWorkFolder(const QString& folder)
 {
-    if (QFileInfo(folder).isFile() || !foreignEntry(folder, {"lock", "state", "model", "replaced"}).isEmpty())
+    QFile state(folder + "/state"); // Its first line names the format too.
+    const bool isMarked = QFileInfo::exists(folder + '/' + workFolderMark) ||
+                          (state.open(QIODevice::ReadOnly) && state.readLine(1 << 24).contains(workFolderMark));
+    if (!isVacant(folder) && (!isMarked || !foreignEntries(folder, OwnFolder::Work).isEmpty()))
         throw makeError(Error::Code::Write, folder, "Training would work in this folder, which holds something else.",
                         "Move it away, or choose another name for the model.");
 }
 
-void requireReplaceable(const QString& output)
+QStringList labelsOfTrained(const QString& folder)
+{
+    const QJsonDocument config = QJsonDocument::fromJson(readFile(folder + "/config.json", 16'000'000));
+    return config["label_names"].toVariant().toStringList() +
+           QVariant(config["id2label"].toObject().toVariantMap().values()).toStringList();
+}
+
+void requireReplaceableModel(const TrainingPlan& plan, const QString& output)
 {
     const QString folder = realPathOf(output);
-    if (!QFileInfo::exists(folder) || (QFileInfo(folder).isDir() && QDir(folder).isEmpty(everyEntry)))
+    const auto refuse = [&](const QString& cause) {
+        throw makeError(Error::Code::Usage, output, cause,
+                        QFileInfo(folder).isDir() ? "Choose a new name for the model's folder, or give --replace."
+                                                  : "Choose a new name for the model's folder.");
+    };
+    if (isVacant(folder) || (plan.replaces && QFileInfo(folder).isDir()))
         return;
-    const QStringList ours{"config.json", "preprocessor_config.json", "model.safetensors", "snapshots",
-                           trainingHistoryName};
-    if (!readTrainingHistory(folder) || !foreignEntry(folder, ours).isEmpty())
-        throw makeError(Error::Code::Usage, output, "This would replace something other than a model trained here.",
-                        "Choose a new name for the model's folder.");
+    if (!readTrainingHistory(folder))
+        refuse("This would replace something other than a model trained here.");
+    if (const QStringList others = foreignEntries(folder, OwnFolder::Model); !others.isEmpty())
+        refuse("The folder holds something other than its model: " + others[0] + '.');
+    if (const QStringList labels = labelsOfTrained(folder); !hasClassNames(plan.classes, labels))
+        refuse("This would replace a model of other classes, such as “" + labels.value(0) + "”.");
 }
 
 void makeTrainingFolder(const QString& path)
@@ -100,7 +114,12 @@ void checkTrainingOutput(const TrainingPlan& plan)
             if ((realPathOf(QFileInfo(file).path()) + '/').startsWith(output + '/'))
                 throw makeError(Error::Code::Usage, plan.output, "This would replace the base model.",
                                 "Choose a new name for the model's folder.");
-    requireReplaceable(plan.output);
+    for (const PhotoClass& each : plan.classes)
+        if (!each.photos.isEmpty() && realPathOf(each.photos[0]).startsWith(output + '/'))
+            throw makeError(Error::Code::Usage, plan.output,
+                            "This folder holds the photos, and is something other than a model.",
+                            "Choose a new name for the model's folder.");
+    requireReplaceableModel(plan, plan.output);
     requireOwnWorkFolder(workFolderOf(output));
     if (const QFileInfo parent(QFileInfo(output).path()); !parent.isDir() || !parent.isWritable())
         throw makeError(Error::Code::Write, plan.output,
@@ -116,7 +135,8 @@ void discardInterruptedTraining(const QString& output)
     requireOwnWorkFolder(folder);
     QLockFile lock(folder + "/lock");
     lockTrainingFolder(lock, output);
-    QDir(folder).removeRecursively();
+    lock.unlock();
+    removeOwnEntries(folder, OwnFolder::Work);
 }
 
 TrainingFolder::TrainingFolder(const QString& output, QString key, ModelFormat format)
@@ -124,10 +144,12 @@ TrainingFolder::TrainingFolder(const QString& output, QString key, ModelFormat f
       m_lock(m_path + "/lock")
 {
     makeTrainingFolder(m_path);
+    if (QFile mark(m_path + '/' + workFolderMark); !mark.open(QIODevice::WriteOnly))
+        throw writeError(mark);
     lockTrainingFolder(m_lock, output);
     // A run that was killed may have been between the two renames of publish(), or writing a state.
     QDir().rename(m_path + "/replaced", m_output);
-    for (const QString& name : QDir(m_path).entryList({"state.*"}, QDir::Files))
+    for (const QString& name : QDir(m_path).entryList({"state.??????"}, QDir::Files))
         QFile::remove(m_path + '/' + name);
 
     QFile file(m_path + "/state");
@@ -142,7 +164,7 @@ TrainingFolder::~TrainingFolder()
 {
     m_lock.unlock();
     if (!QFileInfo::exists(m_path + "/state"))
-        QDir(m_path).removeRecursively();
+        removeOwnEntries(m_path, OwnFolder::Work);
 }
 
 std::optional<TrainingHistory> TrainingFolder::restore(const std::vector<Model*>& state) const
@@ -179,10 +201,12 @@ void TrainingFolder::saveSnapshot(int step, const Model& model) const
     writeModel(snapshotFolder(m_path + "/model", step), model);
 }
 
-void TrainingFolder::publish(const TrainingHistory& history, const Model& model, const QString& output) const
+void TrainingFolder::publish(const TrainingPlan& plan, const TrainingHistory& history, const Model& model,
+                             const QString& output) const
 {
     const QString target = realPathOf(output);
     const QString whole = m_path + "/model";
+    requireOwnWorkFolder(m_path);
     writeModel(whole, model);
     writeFile(whole + '/' + trainingHistoryName, QJsonDocument(historyJson(history)).toJson());
     // An interrupted run may have got further than this one.
@@ -194,13 +218,17 @@ void TrainingFolder::publish(const TrainingHistory& history, const Model& model,
         if (!snapshots.contains(entry.filePath()))
             QDir(entry.filePath()).removeRecursively();
 
-    requireReplaceable(target);
+    requireReplaceableModel(plan, target);
     const QString replaced = m_path + "/replaced";
-    QDir(replaced).removeRecursively();
+    removeOwnEntries(replaced, OwnFolder::Model);
     if ((QFileInfo::exists(target) && !QDir().rename(target, replaced)) || !QDir().rename(whole, target)) {
         QDir().rename(replaced, target);
         throw makeError(Error::Code::Write, target, "The model's folder cannot be put in place.",
                         "Close the programs that use it, and repeat the run, which resumes.");
+    }
+    for (const QString& entry : foreignEntries(replaced, OwnFolder::Model)) {
+        QFileInfo(target + '/' + entry).dir().mkpath(".");
+        QDir().rename(replaced + '/' + entry, target + '/' + entry);
     }
     QFile::remove(m_path + "/state");
 }
@@ -208,7 +236,8 @@ void TrainingFolder::publish(const TrainingHistory& history, const Model& model,
 void TrainingFolder::writeModel(const QString& folder, const Model& model) const
 {
     makeTrainingFolder(folder);
-    for (const QString& name : QDir(folder).entryList(QDir::Files)) // A killed run leaves temporary files.
+    // A killed run leaves temporary files.
+    for (const QString& name : QDir(folder).entryList({"*.json.??????", "*.safetensors.??????"}, QDir::Files))
         QFile::remove(folder + '/' + name);
     for (const ModelFile& file : modelFiles(model, m_format))
         writeFile(folder + '/' + QString::fromStdString(file.name), [&](const ByteSink& sink) {

@@ -2,6 +2,7 @@
 
 #include "core/training/ModelFiles.h"
 #include "gui/engine/training/TrainingHistory.h"
+#include "gui/engine/training/TrainingPlan.h"
 
 #include <QLockFile>
 
@@ -27,8 +28,9 @@ public:
     std::optional<TrainingHistory> restore(const std::vector<Model*>& state) const;
     void save(const QJsonObject& run, const TrainingHistory& history, const std::vector<Model*>& state) const;
     void saveSnapshot(int step, const Model& model) const;
-    /// As `output`: the run's own, or another beside it.
-    void publish(const TrainingHistory& history, const Model& model, const QString& output) const;
+    /// As `output`: the plan's own, or another beside it. What else lies in a folder that is replaced stays there.
+    void publish(const TrainingPlan& plan, const TrainingHistory& history, const Model& model,
+                 const QString& output) const;
 
 private:
     void writeModel(const QString& folder, const Model& model) const;

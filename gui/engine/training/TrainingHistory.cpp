@@ -35,6 +35,7 @@ QJsonObject historyJson(const TrainingHistory& history)
     return {{"format", trainingFormat},
             {"version", 1},
             {"base_model", history.baseModel},
+            {"base_fingerprint", history.baseFingerprint},
             {"steps_per_epoch", history.stepsPerEpoch},
             {"planned_steps", history.plannedSteps},
             {"training_images", history.trainingPhotos},
@@ -48,6 +49,7 @@ TrainingHistory historyFromJson(const QJsonObject& json)
     TrainingHistory history{json["base_model"].toString(), std::max(1, json["steps_per_epoch"].toInt()),
                             json["planned_steps"].toInt(), json["training_images"].toInt(),
                             json["held_out_images"].toInt()};
+    history.baseFingerprint = json["base_fingerprint"].toString();
     for (const QJsonValue loss : json["losses"].toArray())
         history.losses.push_back(float(loss.toDouble()));
     for (const QJsonValue point : json["points"].toArray()) {

@@ -21,13 +21,14 @@ struct TrainingPoint {
 };
 
 struct TrainingHistory {
-    QString baseModel; ///< As --model takes it. Empty for a model trained from scratch.
+    QString baseModel; ///< A hub model's name, or a local one's without its folder. Empty from scratch.
     int stepsPerEpoch = 0;
     int plannedSteps = 0;
     int trainingPhotos = 0;
     int heldOutPhotos = 0;
     std::vector<float> losses; ///< Of each step that was taken.
     std::vector<TrainingPoint> points;
+    QString baseFingerprint; ///< Of a local base model.
 
     int steps() const { return int(losses.size()); }
     /// The mean loss of the steps of an epoch, counted from 0, that has begun.

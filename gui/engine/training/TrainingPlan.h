@@ -14,6 +14,7 @@ struct TrainingPlan {
     std::vector<PhotoClass> classes;
     std::vector<PhotoClass> validation; ///< Where there are any, they take the place of the hold-out.
     QString output;                     ///< The model's folder.
+    bool replaces = false;              ///< Whatever model that folder holds.
     /// The model to fine-tune, its checkpoint's settings, and the input size. From scratch, only the size counts.
     RunSpec base;
     std::optional<SmallVit> fromScratch;
@@ -40,7 +41,7 @@ struct TrainingEstimate {
     int stepsPerEpoch = 0;
     int snapshotCount = 0;          ///< How many fit on the disk.
     std::vector<int> snapshotSteps; ///< Closer together early on, when the model changes most.
-    bool fitsHeadFirst = false;     ///< On the frozen model's features, before any step.
+    bool mayFitHeadFirst = false;   ///< On the frozen model's features, before any step.
     double seconds = 0;             ///< From this CPU's peak speed, so only a guide.
     qint64 memoryBytes = 0;
     qint64 diskBytes = 0; ///< The most at any time.
@@ -56,9 +57,6 @@ std::vector<int> stepsOfSnapshots(int steps, int count);
 
 /// How many of a class's photos are held out. At least one is left to train on.
 int heldOutCount(qsizetype photos, double share);
-
-/// The most photos that a head is first fitted on.
-inline constexpr int mostPhotosForHead = 5000;
 
 /// The preprocessed photos that a run keeps in memory, in bytes. The others are read again each time.
 inline constexpr qint64 mostKeptPhotoBytes = 200'000'000;

@@ -1,6 +1,7 @@
 #include "gui/engine/training/TrainingRun.h"
 
 #include "core/base/Memory.h"
+#include "core/learning/TaughtHead.h"
 #include "core/training/NewModel.h"
 #include "gui/engine/models/Catalog.h"
 #include "gui/engine/models/LoadedModel.h"
@@ -46,7 +47,9 @@ QString trainingKey(const TrainingPlan& plan, const ModelShape& shape)
     return QCryptographicHash::hash(parts.join('/').toUtf8(), QCryptographicHash::Sha256).toHex();
 }
 
-Model startingModel(const TrainingEstimate& estimate, Library library, const TrainingListener& listener)
+/// It notes a base model in `history`.
+Model startingModel(const TrainingEstimate& estimate, Library library, const TrainingListener& listener,
+                    TrainingHistory& history)
 {
     const TrainingPlan& plan = estimate.plan;
     std::vector<std::string> labels;
@@ -58,6 +61,11 @@ Model startingModel(const TrainingEstimate& estimate, Library library, const Tra
     Model base = loadModel(basePathOf(plan), loadOptionsOf(plan.base, false), {listener.reading.stop});
     if (listener.warned)
         listener.warned(standingWarnings(base.warnings, plan.base, false));
+    const QString local = modelSource(plan.base.model).localPath;
+    history.baseModel =
+        local.isEmpty() ? plan.base.model : QDir(QDir::cleanPath(QFileInfo(local).absoluteFilePath())).dirName();
+    if (!local.isEmpty())
+        history.baseFingerprint = QString::fromStdString(wholeFingerprint(base, {listener.reading.stop}));
     return forFineTuning(std::move(base), library, estimate.shape.inputSize, std::move(labels));
 }
 
@@ -89,7 +97,7 @@ public:
                  const TrainingListener& listener)
         : m_listener(listener), m_cancel{listener.reading.stop}, m_folder(estimate.plan.output, key, format),
           m_estimate(asInterrupted(estimate, m_folder.interrupted())), m_plan(m_estimate.plan),
-          m_start(startingModel(m_estimate, format.library, listener)),
+          m_start(startingModel(m_estimate, format.library, listener, m_result.history)),
           m_photos(m_estimate, m_start, m_folder.interrupted()["photos"].toArray(), listener),
           m_trainer(takeStartingModel(), m_plan.optimizer.value_or(OptimizerKind::Sgd), m_plan.batch),
           m_resumed(resume())
@@ -115,7 +123,7 @@ public:
 
         if (history.points.back().step != history.steps())
             history.points.push_back({history.steps(), heldOutAccuracy()});
-        m_folder.publish(history, m_trainer.model(), m_result.output);
+        m_folder.publish(m_plan, history, m_trainer.model(), m_result.output);
         return std::move(m_result);
     }
 
@@ -124,7 +132,9 @@ private:
     {
         if (m_folder.interrupted().isEmpty()) {
             requireDiskSpace(m_estimate);
-            if (m_estimate.fitsHeadFirst)
+            constexpr int photosToMeasure = 8;
+            constexpr int mostPhotosForHead = 5000;
+            if (m_estimate.mayFitHeadFirst && hasShortFeatures(m_start, m_photos.unchanged(photosToMeasure), m_cancel))
                 fitHeadFirst(m_start, m_photos.unchanged(mostPhotosForHead), m_listener.reading);
         }
         return std::move(m_start);
@@ -144,9 +154,8 @@ private:
             m_result = {*history, history->steps()};
             return true;
         }
-        const QString local = m_plan.fromScratch ? QString() : modelSource(m_plan.base.model).localPath;
-        const QString base = local.isEmpty() ? m_plan.base.model : QFileInfo(local).absoluteFilePath();
-        m_result.history = {m_plan.fromScratch ? QString() : base, m_estimate.stepsPerEpoch, m_plan.steps};
+        m_result.history.stepsPerEpoch = m_estimate.stepsPerEpoch;
+        m_result.history.plannedSteps = m_plan.steps;
         return false;
     }
 

@@ -3,8 +3,10 @@
 #include "gui/engine/video/QueryFollower.h"
 #include "gui/engine/video/Smoothing.h"
 #include "gui/figures/drawing/Painter.h"
+#include "gui/figures/export/Export.h"
 #include "gui/figures/layout/SheetLayout.h"
 #include "gui/io/SafeFile.h"
+#include "gui/io/Seal.h"
 #include "gui/io/Text.h"
 #include "gui/io/video/Animation.h"
 
@@ -48,6 +50,8 @@ void checkClip(const Scene& scene, const View& view, Format format)
 void exportClip(Scene scene, const ClipOptions& options, const ExportTask& task, CacheAccess& access)
 {
     scene.run.photo = task.photo;
+    if (!task.showsBurnedInText)
+        refuseBurnedInText(scene, access);
     const Format format = formatOf(task.output);
     const auto video = getVideo(access, scene.run.photo)->file;
     access.warn(video->warnings());
@@ -89,7 +93,7 @@ void exportClip(Scene scene, const ClipOptions& options, const ExportTask& task,
         }
         return fittedFrame(image, size);
     };
-    writeFile(task.output, (format == Format::Gif ? encodeGif : encodeMp4)(animation, access.progress()));
+    writeFile(task.output, sealed((format == Format::Gif ? encodeGif : encodeMp4)(animation, access.progress())));
 }
 
 } // namespace vitrine

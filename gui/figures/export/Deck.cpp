@@ -6,9 +6,11 @@
 #include "gui/figures/layout/SheetLayout.h"
 #include "gui/figures/web/WebPage.h"
 #include "gui/io/SafeFile.h"
+#include "gui/io/Seal.h"
 #include "gui/io/Text.h"
 
 #include <QDir>
+#include <QRegularExpression>
 
 namespace vitrine {
 namespace {
@@ -39,6 +41,37 @@ PdfPage deckPage(const Deck& deck, int index, CacheAccess& access)
         appendNotes(figure, Theme::of(scene.sheet.background == Background::Dark), deck.lesson.slides[index].notes);
     const double inches = figure.inches;
     return {std::move(figure), inches};
+}
+
+/// The files beside `pictures` that are named as slides are, and are not among them.
+QStringList staleSlides(const QStringList& pictures)
+{
+    static const QRegularExpression number(R"(slide-0+1(?!.*slide-0+1))");
+    const QFileInfo first(literalPath(pictures[0]));
+    const QString name = first.fileName();
+    const QRegularExpressionMatch match = number.match(name);
+    if (!match.hasMatch()) // Each slide has a folder of its own.
+        return {};
+    const QRegularExpression form(QRegularExpression::anchoredPattern(
+        QRegularExpression::escape(name.left(match.capturedStart())) + R"(slide-\d{2,3})" +
+        QRegularExpression::escape(name.mid(match.capturedEnd()))));
+    QStringList stale = first.dir().entryList(QDir::Files).filter(form);
+    for (const QString& picture : pictures)
+        stale.removeAll(QFileInfo(picture).fileName());
+    for (QString& file : stale)
+        file = first.dir().filePath(file);
+    return stale;
+}
+
+/// Whether a later slide keeps the predictions for this one's photo and model back, as a question.
+bool precedesItsQuestion(const Lesson& lesson, int index)
+{
+    const Slide& slide = lesson.slides[index];
+    return !slide.showsPredictions() &&
+           std::any_of(lesson.slides.begin() + index, lesson.slides.end(), [&](const Slide& later) {
+               return (later.hidden == HiddenPart::Predictions || later.hidden == HiddenPart::Both) &&
+                      later.scene.run.photo == slide.scene.run.photo && later.scene.run.model == slide.scene.run.model;
+           });
 }
 
 } // namespace
@@ -91,6 +124,12 @@ QStringList deckPictures(const Deck& deck, const QString& output)
     return files;
 }
 
+void refuseBurnedInText(const Lesson& lesson)
+{
+    if (const QStringList files = filesWithBurnedInText(lesson); !files.isEmpty())
+        throw burnedInTextQuestion(files[0].section('/', -1));
+}
+
 Warnings exportDeck(const Deck& deck, const QString& output, Cache& cache, const Progress& progress)
 {
     const int count = int(deck.lesson.slides.size());
@@ -114,12 +153,22 @@ Warnings exportDeck(const Deck& deck, const QString& output, Cache& cache, const
     };
 
     const QStringList pictures = deckPictures(deck, output);
+    const QStringList stale = pictures.isEmpty() ? QStringList() : staleSlides(pictures);
+    for (const QString& file : deck.replaces        ? QStringList()
+                               : pictures.isEmpty() ? QStringList{output}
+                                                    : pictures + stale)
+        requireReplaceable(file);
+    if (!deck.showsBurnedInText)
+        refuseBurnedInText(deck.lesson);
     for (int index = 0; index < pictures.size(); ++index)
         forSlide(index, [&](CacheAccess& access) {
             const QByteArray bytes = encodeScene(deckScene(deck, index, &access), formatOf(pictures[index]), access);
             QFileInfo(pictures[index]).dir().mkpath(".");
-            writeFile(pictures[index], bytes);
+            writeFile(pictures[index], sealed(bytes));
         });
+    for (const QString& file : stale)
+        if (QFile old(file); !old.remove())
+            throw writeError(old);
     if (!pictures.isEmpty())
         return warnings;
     const auto page = [&](int index) {
@@ -127,23 +176,31 @@ Warnings exportDeck(const Deck& deck, const QString& output, Cache& cache, const
         forSlide(index, [&](CacheAccess& access) { result = deckPage(deck, index, access); });
         return result;
     };
-    const auto filled = [&](auto document, bool hasNotes) {
+    const auto notesOf = [&](int index) { return deck.hasNotes ? deck.lesson.slides[index].notes : QString(); };
+    const auto powerPoint = [&] {
+        PowerPoint slides(deck.title);
         for (int index = 0; index < count; ++index)
             forSlide(index, [&](CacheAccess& access) {
-                document.addSlide(deckScene(deck, index, &access),
-                                  hasNotes ? deck.lesson.slides[index].notes : QString(), access);
+                slides.addSlide(deckScene(deck, index, &access), notesOf(index), access);
             });
-        return document;
+        return slides.bytes();
+    };
+    const auto webPage = [&] {
+        WebPage slides(deck.title);
+        for (int index = 0; index < count; ++index)
+            forSlide(index, [&](CacheAccess& access) {
+                Scene scene = deckScene(deck, index, &access);
+                scene.sheet.hasPredictions &= !precedesItsQuestion(deck.lesson, index);
+                slides.addSlide(scene, notesOf(index), access, deck.lesson.slides[index].hidden);
+            });
+        return slides.html();
     };
     // The file is opened first, so that a bad path is known before the work.
     writeFile(output, [&](const ByteSink& sink) {
         const Format format = formatOf(output);
-        if (format == Format::Pptx)
-            sink(filled(PowerPoint(deck.title), true).bytes());
-        else if (format == Format::Html)
-            sink(filled(WebPage(deck.title), deck.hasNotes).html());
-        else
-            sink(toPdf(count, page, printable(deck.title)));
+        sink(sealed(format == Format::Pptx   ? powerPoint()
+                    : format == Format::Html ? webPage()
+                                             : toPdf(count, page, printable(deck.title))));
     });
     return warnings;
 }

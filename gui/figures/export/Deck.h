@@ -10,11 +10,14 @@ struct Deck {
     Lesson lesson;
     QString title;
     Sheet sheet;
-    /// On a web page, or in place of the captions of a PDF. PowerPoint always has them, as speaker notes.
+    /// On a web page, as PowerPoint's speaker notes, or in place of the captions of a PDF.
     bool hasNotes = false;
     SlideSurroundings surroundings;
     /// The slides that Sheet::steps applies to, from 0. If there are none, it applies to all that have layers.
     std::vector<int> steppedSlides;
+    // What the user has agreed to.
+    bool replaces = false;
+    bool showsBurnedInText = false;
 };
 
 /// The slide's Scene, on the deck's Sheet. `access` is as placeSlide takes it.
@@ -27,8 +30,11 @@ std::vector<int> slidesWithLayers(const Lesson& lesson);
 /// PowerPoint file or web page. Throws Error::Code::Usage for anything else.
 QStringList deckPictures(const Deck& deck, const QString& output);
 
-/// Each file is written whole or not at all. Progress counts slides, and an Error names its slide.
-/// Returns what was assumed or left out.
+/// Throws burnedInTextQuestion() for a photo that declares such text.
+void refuseBurnedInText(const Lesson& lesson);
+
+/// Each file is written whole or not at all, and the pictures of an earlier, longer export go. Progress counts slides,
+/// and an Error names its slide. Returns what was left out.
 Warnings exportDeck(const Deck& deck, const QString& output, Cache& cache, const Progress& progress);
 
 /// Throws Error::Code::Read, naming `source`, if a slide has a view that this version lacks.

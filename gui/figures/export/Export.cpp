@@ -1,5 +1,6 @@
 #include "gui/figures/export/Export.h"
 
+#include "gui/engine/lessons/Lesson.h"
 #include "gui/figures/drawing/Painter.h"
 #include "gui/figures/export/Frames.h"
 #include "gui/figures/export/PowerPoint.h"
@@ -9,27 +10,13 @@
 #include "gui/figures/layout/SheetLayout.h"
 #include "gui/figures/web/WebPage.h"
 #include "gui/io/SafeFile.h"
+#include "gui/io/Seal.h"
 #include "gui/io/Text.h"
 #include "gui/io/video/Animation.h"
 
-#include <QDir>
-#include <QSet>
+#include <QFileInfo>
 
 namespace vitrine {
-namespace {
-
-/// The same for every way of naming one file, whether or not it exists.
-QString identity(const QString& path)
-{
-    const QFileInfo file(literalPath(path));
-    if (file.exists())
-        return file.canonicalFilePath();
-    const QString folder = file.dir().canonicalPath();
-    return folder.isEmpty() ? QDir::cleanPath(file.absoluteFilePath()) : QDir(folder).filePath(file.fileName());
-}
-
-} // namespace
-
 const std::vector<FormatInfo>& formats()
 {
     static const std::vector<FormatInfo> table{
@@ -130,67 +117,36 @@ QByteArray encodeScene(const Scene& scene, Format format, CacheAccess& access)
     if (format == Format::Pdf)
         return toPdf(figure, figure.inches, printable(title));
     if (format == Format::Svg)
-        return toSvg(figure, title, storeScene(scene, access.sources()));
+        return toSvg(figure, title, storeScene(scene, figure.words(), access));
 
     QImage image = toImage(figure);
     image.setDotsPerMeterX(qRound(image.width() / figure.inches / 0.0254));
     image.setDotsPerMeterY(image.dotsPerMeterX());
     if (format == Format::Jpeg)
         return encodeImage(image, "jpeg", 94);
-    image.setText(sceneChunk, storeScene(scene, access.sources()));
+    image.setText(sceneChunk, storeScene(scene, figure.words(), access));
     constexpr int zlibLevelFour = 55; // Half the time of the default, for a file that is a few percent larger.
     return encodeImage(image, "png", zlibLevelFour);
 }
 
-std::vector<ExportTask> planOutputs(const QStringList& photos, const QString& pattern, const QStringList& otherInputs)
+void refuseBurnedInText(const Scene& scene, CacheAccess& access)
 {
-    if (photos.size() > 1 && !pattern.contains("{name}"))
-        throw makeError(Error::Code::Usage, pattern, "Several photos need several files.",
-                        "Put {name} in the output's name.");
-    QSet<QString> inputs;
-    for (const QString& input : photos + otherInputs)
-        inputs << identity(input);
-
-    std::vector<ExportTask> tasks;
-    QHash<QString, QString> writers;
-    for (const QString& photo : photos) {
-        const QString output = QString(pattern).replace("{name}", photoStem(photo));
-        const QString file = identity(output);
-        if (inputs.contains(file))
-            throw makeError(Error::Code::Usage, output, "This would overwrite one of the inputs.",
-                            "Choose another name or folder.");
-        if (writers.contains(file))
-            throw makeError(Error::Code::Usage, output,
-                            QString("Both %1 and %2 would be written here.").arg(writers[file], photo),
-                            "Rename one of them, or export them separately.");
-        writers[file] = photo;
-        tasks.push_back({photo, output});
-    }
-    return tasks;
-}
-
-void requireWritable(const std::vector<ExportTask>& tasks)
-{
-    // Among several files, one that is read-only fails alone.
-    QSet<QString> folders;
-    for (const ExportTask& task : tasks) {
-        const QFileInfo file(literalPath(task.output));
-        if (folders.contains(file.path()) || (tasks.size() > 1 && file.exists()))
-            continue;
-        folders << file.path();
-        try {
-            writeFile(task.output, [](const ByteSink&) { throw Cancelled(); });
-        } catch (const Cancelled&) { // The file could have been written, and is as it was.
-        }
-    }
+    Scene copy = scene;
+    for (const QString* path : showsNoPhoto(scene) ? std::vector<QString*>() : copy.photos())
+        if (!hasFrames(*path) && std::ranges::count(tryGetPhoto(access, *path, scene.run.photoOptions())->warnings,
+                                                    Warning::Topic::BurnedInText, &Warning::topic) > 0)
+            throw burnedInTextQuestion(*path);
 }
 
 void exportScene(Scene scene, const ExportTask& task, CacheAccess& access)
 {
     scene.run.photo = task.photo;
-    const QByteArray bytes = encodeScene(scene, formatOf(task.output), access);
+    if (!task.showsBurnedInText)
+        refuseBurnedInText(scene, access);
+    const Format format = formatOf(task.output);
+    const QByteArray bytes = encodeScene(scene, format, access);
     access.progress().throwIfCancelled();
-    writeFile(task.output, bytes);
+    writeFile(task.output, isRaw(format) ? bytes : sealed(bytes));
 }
 
 } // namespace vitrine

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/engine/jobs/CacheAccess.h"
-#include "gui/engine/scene/Scene.h"
+#include "gui/figures/export/Outputs.h"
 
 #include <QImage>
 
@@ -30,20 +30,10 @@ void checkFormat(const Scene& scene, const View& view, Format format);
 QImage renderScene(const Scene& scene, CacheAccess& access);
 QByteArray encodeScene(const Scene& scene, Format format, CacheAccess& access);
 
-struct ExportTask {
-    QString photo;
-    QString output;
-};
+/// Throws burnedInTextQuestion() for a photo of the Scene that declares such text.
+void refuseBurnedInText(const Scene& scene, CacheAccess& access);
 
-/// `pattern` with "{name}" replaced by each photo's stem. Throws Error::Code::Usage if two outputs would collide or one
-/// would overwrite an input, `otherInputs` included.
-std::vector<ExportTask> planOutputs(const QStringList& photos, const QString& pattern,
-                                    const QStringList& otherInputs = {});
-
-/// Throws Error::Code::Write now, instead of after the work, if a folder is missing or cannot be written to.
-void requireWritable(const std::vector<ExportTask>& tasks);
-
-/// Writes one file, whole or not at all.
+/// Writes one file, whole or not at all, and seals it.
 void exportScene(Scene scene, const ExportTask& task, CacheAccess& access);
 
 } // namespace vitrine

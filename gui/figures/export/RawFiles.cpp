@@ -1,5 +1,8 @@
 #include "gui/figures/export/RawFiles.h"
 
+#include "gui/io/SafeFile.h"
+
+#include <QRegularExpression>
 #include <QtEndian>
 
 namespace vitrine {
@@ -32,6 +35,23 @@ QByteArray toCsv(const RawValues& raw)
         csv += isTable && (i + 1) % raw.shape[1] != 0 ? ',' : '\n';
     }
     return csv;
+}
+
+bool holdsRawValues(const QString& path)
+{
+    // NumPy puts no space after a shape's last comma.
+    static const QRegularExpression binary(
+        R"((?s)\A(\x93NUMPY.{4}\{'descr': '<f4', 'fortran_order': False, 'shape': \([\d, ]+, \), \}|.{8}\{.*"prefix_tokens":))");
+    static const QRegularExpression header(R"(\A([a-z ]+,)+value\n(?=0,))");
+    QFile file(literalPath(path));
+    const QString start = QString::fromLatin1(file.open(QIODevice::ReadOnly) ? file.read(1 << 20) : QByteArray());
+    if (start.left(4096).contains(binary))
+        return true;
+    QStringList cells = QString(start).remove(header).replace('\n', ',').split(',');
+    const QString rest = cells.takeLast();
+    return !cells.isEmpty() && (rest.isEmpty() || !file.atEnd()) && std::ranges::all_of(cells, [](const QString& cell) {
+        return QString::number(cell.toFloat(), 'g', 9) == cell;
+    });
 }
 
 } // namespace vitrine

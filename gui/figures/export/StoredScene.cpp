@@ -1,10 +1,13 @@
 #include "gui/figures/export/StoredScene.h"
 
 #include "gui/engine/Photo.h"
+#include "gui/engine/models/LoadedModel.h"
 #include "gui/engine/scene/SceneJson.h"
 #include "gui/figures/export/SvgWriter.h"
 #include "gui/io/SafeFile.h"
+#include "gui/io/video/VideoFile.h"
 
+#include <QBuffer>
 #include <QCryptographicHash>
 #include <QDir>
 #include <QImageReader>
@@ -15,14 +18,78 @@
 namespace vitrine {
 namespace {
 
-QString fingerprint(const QString& photo, const SourceFiles& drawn = {})
+constexpr qint64 digestBlockBytes = 1 << 20;
+constexpr qint64 mostWholeDigestBytes = 100'000'000;
+
+QString digestOfFile(QIODevice& file, bool isOfEnds, const Progress& progress)
 {
-    for (const SourceFile& source : drawn)
-        if (source.name == photo && !source.bytes.isEmpty())
-            return QCryptographicHash::hash(source.bytes, QCryptographicHash::Sha256).toHex();
-    QFile file(literalPath(photoFile(photo)));
     QCryptographicHash hash(QCryptographicHash::Sha256);
-    return file.open(QIODevice::ReadOnly) && hash.addData(&file) ? hash.result().toHex() : QString();
+    if (!file.open(QIODevice::ReadOnly))
+        return {};
+    for (QByteArray block; !(block = file.read(digestBlockBytes)).isEmpty();) {
+        progress.throwIfCancelled();
+        hash.addData(block);
+        if (isOfEnds)
+            file.seek(std::max(file.pos(), file.size() - digestBlockBytes));
+    }
+    return hash.result().toHex();
+}
+
+FileIdentity identityOf(const QString& path, const CacheAccess& drawn)
+{
+    for (const SourceFile& source : drawn.sources()) {
+        if (source.name == path && !source.bytes.isEmpty()) {
+            QBuffer read;
+            read.setData(source.bytes);
+            return {read.size(), digestOfFile(read, false, drawn.progress())};
+        }
+    }
+    QFile file(literalPath(photoFile(path)));
+    const bool isOfEnds = isVideo(path) || file.size() > mostWholeDigestBytes;
+    return {file.size(), digestOfFile(file, isOfEnds, drawn.progress()), isOfEnds};
+}
+
+void storeFiles(Scene& scene, const QString& shown, const CacheAccess& drawn, QJsonObject& json)
+{
+    QMap<QString, QJsonObject> members;
+    QStringList paths;
+    for (const auto& [setting, path] : fileSettings(scene).toStdMap()) {
+        const FileIdentity identity = identityOf(*path, drawn);
+        members["bytes"][setting] = identity.bytes;
+        members[identity.isOfEnds ? "ends_sha256" : "sha256"][setting] = identity.sha256;
+        if (!paths.contains(*path))
+            paths << *path;
+        if (photoFile(*path) != *path)
+            continue;
+        const QString name = photoTitle(*path);
+        // A bare word, such as a DICOM file's name, could be in the figure by chance.
+        *path = name.contains('.') && shown.contains(name)
+                    ? name
+                    : neutralName(QString("file-%1").arg(paths.indexOf(*path) + 1), name);
+    }
+    for (auto member = members.begin(); member != members.end(); ++member)
+        json[member.key()] = member.value();
+}
+
+void storeModels(Scene& scene, const QString& shown, CacheAccess& drawn, QJsonObject& json)
+{
+    const std::vector<RunSpec> runs = scene.runs();
+    QJsonObject weights;
+    QJsonArray localModels;
+    for (QString* model : scene.models()) {
+        const auto run = std::ranges::find(runs, *model, &RunSpec::model);
+        const QString fingerprint = run == runs.end() ? QString() : wholeFingerprintOf(drawn, *run);
+        if (const QFileInfo local(*model); local.exists()) {
+            const QString name = QDir(QDir::cleanPath(local.absoluteFilePath())).dirName();
+            const bool isTaken = weights.contains(name) && weights.value(name) != fingerprint;
+            *model = shown.contains(name) && !isTaken ? name : "model-" + fingerprint;
+            localModels << *model;
+        }
+        weights[*model] = fingerprint;
+    }
+    json["weights"] = weights;
+    if (!localModels.isEmpty())
+        json["local_models"] = localModels;
 }
 
 QString storedText(const QString& path)
@@ -41,39 +108,39 @@ QString storedText(const QString& path)
 
 } // namespace
 
-QMap<QString, QString*> photoSettings(Scene& scene)
+QMap<QString, QString*> fileSettings(Scene& scene)
 {
-    QMap<QString, QString*> photos{{"photo", &scene.run.photo}};
+    QMap<QString, QString*> files{{"photo", &scene.run.photo}};
     if (!scene.comparePhoto.isEmpty())
-        photos["compare-photo"] = &scene.comparePhoto;
+        files["compare-photo"] = &scene.comparePhoto;
     if (!scene.run.joinedPhoto.isEmpty())
-        photos["join"] = &scene.run.joinedPhoto;
+        files["join"] = &scene.run.joinedPhoto;
     for (int i = 0; i < scene.figure.otherPhotos.size(); ++i)
-        photos[QString("with-photo-%1").arg(i + 1)] = &scene.figure.otherPhotos[i];
+        files[QString("with-photo-%1").arg(i + 1)] = &scene.figure.otherPhotos[i];
     for (int i = 0; i < scene.figure.rows.size(); ++i)
-        photos[QString("row-%1").arg(i + 1)] = &scene.figure.rows[i];
-    return photos;
+        files[QString("row-%1").arg(i + 1)] = &scene.figure.rows[i];
+    for (const auto& [flag, path] :
+         {std::pair("labels", &scene.run.labels), std::pair("classes", &scene.run.classes)}) {
+        if (!path->isEmpty())
+            files[flag] = path;
+        for (std::size_t i = 0; i < scene.figure.columns.size(); ++i)
+            if (auto& own = scene.figure.columns[i].settings; own.contains(flag) && !own[flag].isEmpty())
+                files[QString("column-%1-%2").arg(i + 1).arg(flag)] = &own[flag];
+    }
+    return files;
 }
 
-QString storeScene(const Scene& scene, const SourceFiles& drawn)
+QString storeScene(const Scene& scene, const QString& shown, CacheAccess& drawn)
 {
     Scene stored = scene;
-    QJsonObject fingerprints;
-    for (const auto& [setting, photo] : photoSettings(stored).toStdMap())
-        fingerprints[setting] = fingerprint(*photo, drawn);
-    QJsonArray localModels;
-    for (QString* model : stored.models())
-        if (const QFileInfo local(*model); local.exists()) {
-            *model = QDir(QDir::cleanPath(local.absoluteFilePath())).dirName();
-            localModels << *model;
-        }
-    for (QString* path : stored.files())
-        *path = QFileInfo(literalPath(*path)).fileName();
-
-    QJsonObject json = toJson(stored);
-    json["sha256"] = fingerprints;
-    if (!localModels.isEmpty())
-        json["local_models"] = localModels;
+    QJsonObject json;
+    storeModels(stored, shown, drawn, json);
+    storeFiles(stored, shown, drawn, json);
+    if (!stored.sheet.hasCaption || stored.sheet.bare)
+        stored.sheet.caption.clear();
+    const QJsonObject settings = toJson(stored);
+    for (auto member = settings.begin(); member != settings.end(); ++member)
+        json[member.key()] = member.value();
 
     // Qt tidies the white space of a PNG's text, so spaces are written as escapes. They occur only inside strings.
     QString text;
@@ -83,13 +150,11 @@ QString storeScene(const Scene& scene, const SourceFiles& drawn)
     return text;
 }
 
-std::optional<QString> StoredScene::findPhoto(const QString& setting, const QStringList& candidates) const
+bool FileIdentity::matches(const QString& path, const Progress& progress) const
 {
-    const QString wanted = fingerprints.value(setting);
-    for (const QString& candidate : candidates)
-        if (!wanted.isEmpty() && fingerprint(candidate) == wanted)
-            return candidate;
-    return std::nullopt;
+    QFile file(literalPath(photoFile(path)));
+    return !sha256.isEmpty() && QFileInfo(file).isFile() && (bytes < 0 || file.size() == bytes) &&
+           digestOfFile(file, isOfEnds, progress) == sha256;
 }
 
 std::optional<StoredScene> readStoredScene(const QString& path)
@@ -99,9 +164,19 @@ std::optional<StoredScene> readStoredScene(const QString& path)
         return std::nullopt;
     const QJsonObject json = QJsonDocument::fromJson(text.toUtf8()).object();
     StoredScene stored{sceneFromJson(json, path), {}, json["local_models"].toVariant().toStringList()};
-    for (const QString& setting : photoSettings(stored.scene).keys())
-        stored.fingerprints[setting] = json["sha256"][setting].toString();
+    for (const QString& setting : fileSettings(stored.scene).keys()) {
+        const QJsonValue ends = json["ends_sha256"][setting];
+        if (const QString digest = ends.toString(json["sha256"][setting].toString()); !digest.isEmpty())
+            stored.files[setting] = {json["bytes"][setting].toInteger(-1), digest, ends.isString()};
+    }
+    for (const QString* model : stored.scene.models())
+        stored.weights[*model] = json["weights"][*model].toString();
     return stored;
+}
+
+bool isUnsealedFigure(const QString& path)
+{
+    return QJsonDocument::fromJson(storedText(literalPath(path)).toUtf8())["version"] == 1;
 }
 
 } // namespace vitrine

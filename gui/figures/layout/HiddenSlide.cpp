@@ -89,14 +89,14 @@ Caption hiddenCaption(const Scene& scene, const Caption& caption)
 }
 
 void drawHiddenSlide(Figure& figure, const Theme& colours, const QRectF& area, const Scene& scene,
-                     const ResolvedScene& resolved, HiddenPart hidden)
+                     const ResolvedScene& resolved, HiddenPart hidden, bool hasPredictions)
 {
     if (resolved.view->accepts(setting::lines)) // Of a text slide, the title alone is left.
         return;
     const Run& run = *resolved.inputs[0].run;
     const bool showsView = hidden == HiddenPart::Predictions && namesNoClass(resolved);
     QRectF rest = area;
-    if (hidden == HiddenPart::Map && resolved.suitsPredictionsColumn())
+    if (hidden == HiddenPart::Map && hasPredictions && resolved.suitsPredictionsColumn())
         rest = drawPredictionsColumn(figure, colours, area, run, 5);
     else if (hidden != HiddenPart::Map && run.shape().classes > 0 && (!showsView || resolved.suitsPredictionsColumn()))
         rest = drawEmptyPredictions(figure, colours, area, run);

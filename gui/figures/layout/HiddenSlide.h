@@ -12,6 +12,6 @@ Caption hiddenCaption(const Scene& scene, const Caption& caption);
 /// The model's input stands in for a hidden map, and empty bars for hidden predictions. A view that could name a class
 /// is hidden with the predictions.
 void drawHiddenSlide(Figure& figure, const Theme& colours, const QRectF& area, const Scene& scene,
-                     const ResolvedScene& resolved, HiddenPart hidden);
+                     const ResolvedScene& resolved, HiddenPart hidden, bool hasPredictions);
 
 } // namespace vitrine

@@ -15,7 +15,7 @@ namespace {
 double magnificationOf(const Viewport& viewport)
 {
     const double fit = std::min(viewport.size.width() / 1024.0, viewport.size.height() / 576.0);
-    return viewport.slideTitle ? std::max(1.0, std::floor(8 * fit) / 8) : 1;
+    return viewport.slide ? std::max(1.0, std::floor(8 * fit) / 8) : 1;
 }
 
 /// On one line, or on two smaller ones of the same height together, so that the figure stays in place.
@@ -38,13 +38,13 @@ RenderedFigure paintCanvas(const Viewport& viewport, const Caption& caption, boo
     const QSizeF size = QSizeF(viewport.size) / magnification;
     RenderedFigure rendered{.figure = {size, viewport.size * viewport.pixelRatio, colours.stage, viewport.zoom},
                             .magnification = magnification,
-                            .isSlide = viewport.slideTitle.has_value()};
+                            .isSlide = viewport.slide.has_value()};
     const double room = size.width() - 48 - viewport.toolsWidth / magnification;
     double top = fillsCanvas ? 12 : 58;
-    if (viewport.slideTitle) {
+    if (viewport.slide) {
         Caption heading = caption;
-        if (!viewport.slideTitle->isEmpty())
-            heading.title = *viewport.slideTitle;
+        if (!viewport.slide->title.isEmpty())
+            heading.title = viewport.slide->title;
         top = std::round(22 + drawHeading(rendered.figure, colours, {24, 10}, room, heading, 24));
     } else if (!fillsCanvas) {
         drawCanvasHeading(rendered.figure, colours, room, caption);
@@ -67,17 +67,18 @@ RenderedFigure paintCanvas(const Viewport& viewport, const Caption& caption, boo
 RenderedFigure renderFigure(const Scene& scene, CacheAccess& access, const Viewport& viewport)
 {
     const ResolvedScene resolved(scene, access, OutOfRange::Clamp);
-    const bool hides = viewport.slideTitle && viewport.hidden != HiddenPart::None;
+    const bool hides = viewport.slide && viewport.slide->hidden != HiddenPart::None;
     const Caption caption = resolved.caption();
     RenderedFigure rendered = paintCanvas(
         viewport, hides ? hiddenCaption(scene, caption) : caption, resolved.view->page().fillsCanvas,
         [&](Figure& figure, const Theme& colours, const QRectF& area) {
             if (hides) {
-                drawHiddenSlide(figure, colours, area, scene, resolved, viewport.hidden);
+                drawHiddenSlide(figure, colours, area, scene, resolved, viewport.slide->hidden,
+                                viewport.slide->hasPredictions);
                 return;
             }
-            // A presented slide has no side panel.
-            const bool hasColumn = viewport.slideTitle && resolved.suitsPredictionsColumn();
+            const bool hasColumn =
+                viewport.slide && viewport.slide->hasPredictions && resolved.suitsPredictionsColumn();
             resolved.draw(figure, colours,
                           hasColumn ? drawPredictionsColumn(figure, colours, area, *resolved.inputs[0].run, 5) : area,
                           true, true);
@@ -103,7 +104,7 @@ std::optional<RenderedFigure> renderPhoto(const RunSpec& run, const QString& sta
     const auto photo = tryGetPhoto(access, path, run.photoOptions());
     if (!photo)
         return std::nullopt;
-    const QString title = viewport.slideTitle ? QString() : photoTitle(path); // A file's name may be the answer.
+    const QString title = viewport.slide ? QString() : photoTitle(path); // A file's name may be the answer.
     RenderedFigure rendered =
         paintCanvas(viewport, {title, status}, false, [&](Figure& figure, const Theme&, const QRectF& area) {
             drawPhoto(figure, access, *photo, fitted(double(photo->pixels.width()) / photo->pixels.height(), area));

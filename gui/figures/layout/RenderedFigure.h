@@ -7,16 +7,21 @@
 
 namespace vitrine {
 
+/// How a slide is shown to an audience.
+struct SlideDress {
+    QString title; ///< Empty for the figure's own.
+    HiddenPart hidden = HiddenPart::None;
+    bool hasPredictions = false;
+};
+
 /// The part of the window that holds the figure.
 struct Viewport {
     QSize size;
     double pixelRatio = 1;
     bool dark = false;
     Zoom zoom;
-    double toolsWidth = 0; ///< Taken by buttons, at the right of the heading.
-    /// While presenting: the figure is magnified, and stands under this title, or its own, with its predictions.
-    std::optional<QString> slideTitle;
-    HiddenPart hidden = HiddenPart::None; ///< It counts only while presenting.
+    double toolsWidth = 0;           ///< Taken by buttons, at the right of the heading.
+    std::optional<SlideDress> slide; ///< While presenting. The figure is then magnified.
 };
 
 /// A Scene as the window shows it, with what the panels need to know.

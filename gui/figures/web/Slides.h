@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gui/engine/lessons/Lesson.h"
 #include "gui/figures/layout/ResolvedScene.h"
 #include "gui/figures/web/Attachments.h"
 
@@ -17,6 +18,10 @@ QJsonObject storeLiveSlide(const Scene& scene, const ResolvedScene& resolved);
 /// The figure at each stop of its axis: wide and narrow, light and dark.
 QJsonObject storeStillSlide(const Scene& scene, const ResolvedScene& resolved, CacheAccess& access,
                             Attachments& attachments);
+
+/// A still slide of what the audience sees while that part is hidden.
+QJsonObject storeQuestion(const Scene& scene, const ResolvedScene& resolved, HiddenPart hidden,
+                          Attachments& attachments);
 
 /// The two sentences under a figure, or what the sheet has in their place.
 inline QJsonObject storeSentences(const Caption& caption, const Sheet& sheet)

@@ -1,4 +1,5 @@
 #include "gui/figures/export/SvgWriter.h"
+#include "gui/figures/layout/HiddenSlide.h"
 #include "gui/figures/layout/SheetLayout.h"
 #include "gui/figures/web/Slides.h"
 
@@ -7,12 +8,9 @@
 namespace vitrine {
 namespace {
 
-/// Light, then dark. The page sets the title and the caption as text of its own.
-QJsonArray storeDrawings(const ResolvedScene& resolved, Sheet sheet, Paper paper, Attachments& attachments)
+/// Light, then dark.
+QJsonArray storeDrawings(const std::function<Figure(Background)>& draw, Attachments& attachments)
 {
-    sheet.paper = paper;
-    sheet.width = paper == Paper::Column ? 800 : 1600;
-    sheet.hasTitle = sheet.hasCaption = sheet.bare = false;
     const auto link = [&](const Picture::Layer& layer) {
         // Maps in blocks and colour bars stay exact. A smooth map would be several times larger as a PNG.
         const bool isLikePhoto = layer.kind != Picture::Kind::Blocks && !layer.image.hasAlphaChannel() &&
@@ -21,12 +19,24 @@ QJsonArray storeDrawings(const ResolvedScene& resolved, Sheet sheet, Paper paper
     };
     QJsonArray drawings;
     for (const Background background : {Background::Light, Background::Dark}) {
-        sheet.background = background;
-        Figure figure = composeSheet(resolved, sheet);
+        Figure figure = draw(background);
         figure.background = QColor();
         drawings << attachments.addCompressed(toLinkedSvg(figure, link));
     }
     return drawings;
+}
+
+/// The page sets the title and the caption as text of its own.
+QJsonArray storeDrawings(const ResolvedScene& resolved, Sheet sheet, Paper paper, Attachments& attachments)
+{
+    sheet.paper = paper;
+    sheet.width = paper == Paper::Column ? 800 : 1600;
+    sheet.hasTitle = sheet.hasCaption = sheet.bare = false;
+    const auto draw = [&](Background background) {
+        sheet.background = background;
+        return composeSheet(resolved, sheet);
+    };
+    return storeDrawings(draw, attachments);
 }
 
 QJsonObject storeFrame(const ResolvedScene& resolved, const Sheet& sheet, const QString& label,
@@ -43,6 +53,26 @@ QJsonObject storeFrame(const ResolvedScene& resolved, const Sheet& sheet, const 
 }
 
 } // namespace
+
+QJsonObject storeQuestion(const Scene& scene, const ResolvedScene& resolved, HiddenPart hidden,
+                          Attachments& attachments)
+{
+    const auto drawings = [&](QSizeF size) {
+        const auto draw = [&](Background background) {
+            Figure figure{size, (size * 1.5).toSize()};
+            figure.inches = size.width() / 80;
+            drawHiddenSlide(figure, Theme::of(background == Background::Dark),
+                            QRectF({}, size).adjusted(12, 12, -12, -12), scene, resolved, hidden, false);
+            return figure;
+        };
+        return storeDrawings(draw, attachments);
+    };
+    const Caption caption = hiddenCaption(scene, resolved.caption());
+    const QJsonObject frame{
+        {"label", ""},  {"title", caption.title},        {"subtitle", caption.subtitle},  {"shows", ""},
+        {"caveat", ""}, {"wide", drawings({1024, 540})}, {"narrow", drawings({560, 380})}};
+    return {{"axis", ""}, {"start", 0}, {"frames", QJsonArray{frame}}};
+}
 
 QJsonObject storeStillSlide(const Scene& scene, const ResolvedScene& resolved, CacheAccess& access,
                             Attachments& attachments)

@@ -84,7 +84,7 @@ WebPage::WebPage(const QString& title) : m_title(title.isEmpty() ? "Vitrine" : p
 
 qint64 WebPage::bytes() const
 {
-    return m_attachments.html().size() + QJsonDocument(m_slides).toJson(QJsonDocument::Compact).size();
+    return m_attachments.html().size() + m_slideBytes;
 }
 
 void WebPage::requireRoomFor(const RunSpec& spec, CacheAccess& access) const
@@ -104,7 +104,7 @@ void WebPage::requireRoomFor(const RunSpec& spec, CacheAccess& access) const
             smallerRunAdvice(planned->shape(), maximumPageBytes - taken));
 }
 
-void WebPage::addSlide(const Scene& scene, const QString& notes, CacheAccess& access)
+void WebPage::addSlide(const Scene& scene, const QString& notes, CacheAccess& access, HiddenPart hidden)
 {
     const bool isLive = isLiveOnPage(scene);
     if (isLive)
@@ -123,7 +123,10 @@ void WebPage::addSlide(const Scene& scene, const QString& notes, CacheAccess& ac
     } else {
         slide["still"] = storeStillSlide(scene, resolved, access, m_attachments);
     }
+    if (hidden != HiddenPart::None)
+        slide["question"] = storeQuestion(scene, resolved, hidden, m_attachments);
     m_slides << slide;
+    m_slideBytes += QJsonDocument(slide).toJson(QJsonDocument::Compact).size();
     m_startsDark = scene.sheet.background == Background::Dark;
     if (const qint64 total = bytes(); total > maximumPageBytes)
         throw makeError(Error::Code::Limit, {},

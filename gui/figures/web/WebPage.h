@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/engine/jobs/CacheAccess.h"
-#include "gui/engine/scene/Scene.h"
+#include "gui/engine/lessons/Lesson.h"
 #include "gui/figures/web/Attachments.h"
 
 #include <QJsonArray>
@@ -19,7 +19,7 @@ public:
 
     /// Takes a waiting CacheAccess. Throws Error::Code::Limit past the limits above: for a live slide, before the
     /// model is run.
-    void addSlide(const Scene& scene, const QString& notes, CacheAccess& access);
+    void addSlide(const Scene& scene, const QString& notes, CacheAccess& access, HiddenPart hidden = HiddenPart::None);
     QByteArray html() const;
 
 private:
@@ -30,6 +30,7 @@ private:
     Attachments m_attachments;
     QJsonArray m_fonts;
     QJsonArray m_slides;
+    qint64 m_slideBytes = 0; ///< Of m_slides, as text.
     QJsonArray m_runs;
     QStringList m_runKeys; ///< One for each of m_runs.
     bool m_startsDark = false;

@@ -94,8 +94,7 @@ StoredPhoto decodeDicom(const QByteArray& bytes, const QString& name, const Phot
     if (!options.guessesAsBefore())
         photo.pixels = withSquarePixels(photo.pixels, picture.aspect, name);
     if (picture.hasBurnedInText)
-        photo.warn("The file says that text in the picture itself identifies the patient. Exports show that text.",
-                   "Crop or cover it before you share a figure or a lesson.");
+        photo.warnOfBurnedInText();
     return photo;
 }
 

@@ -2,28 +2,12 @@
 // one, and refuses a PNG that lacks only its ending.
 
 #include "gui/io/photos/FileStructure.h"
-
-#include <QtEndian>
-
-#include <zlib.h>
+#include "gui/io/photos/PngChunks.h"
 
 #include <algorithm>
 
 namespace vitrine {
 namespace {
-
-QByteArray pngWord(quint32 value)
-{
-    QByteArray bytes(4, 0);
-    qToBigEndian(value, bytes.data());
-    return bytes;
-}
-
-QByteArray pngChunk(const QByteArray& typeAndData)
-{
-    return pngWord(typeAndData.size() - 4) + typeAndData +
-           pngWord(crc32_z(0, reinterpret_cast<const uchar*>(typeAndData.constData()), typeAndData.size()));
-}
 
 // Gives a file without IEND a proper ending, if the compressed pixels, whose first chunk is at `start`, are all there.
 bool endPng(QByteArray& bytes, qint64 start)
@@ -79,6 +63,8 @@ bool readPngChunks(QByteArray& bytes, StoredPhoto& photo, const QString& name)
             throw damagedPhoto(name, "a checksum is wrong");
         if (type == "acTL" && length >= 4)
             photo.warnOfSkipped(qFromBigEndian<quint32>(bytes.constData() + at + 8), "frames");
+        if (type == "tEXt" && bytes.mid(at, length + 12) == burnedInTextChunk())
+            photo.warnOfBurnedInText();
         if (type == "sBIT" && length >= 1)
             photo.significantBits = uchar(bytes[at + 8]);
         if (type == "cICP" && length >= 2)

@@ -23,6 +23,26 @@ void checkHeif(const heif_error& result, const QString& name)
     throw result.subcode == heif_suberror_End_of_data ? cutOffPhoto(name) : damagedPhoto(name, detail);
 }
 
+struct HeifFile {
+    HeifFile(const QByteArray& whole, const QString& name) : bytes(withoutGainMapReferences(whole))
+    {
+#if LIBHEIF_NUMERIC_VERSION >= 0x010d0000
+        static const heif_error started = heif_init(nullptr);
+        checkHeif(started, name);
+#endif
+        context.reset(heif_context_alloc());
+        checkHeif(heif_context_read_from_memory_without_copy(context.get(), bytes.data(), bytes.size(), nullptr), name);
+        heif_image_handle* handle = nullptr;
+        checkHeif(heif_context_get_primary_image_handle(context.get(), &handle), name);
+        primary.reset(handle);
+    }
+
+    const QByteArray bytes;
+    std::unique_ptr<heif_context, decltype(&heif_context_free)> context{nullptr, heif_context_free};
+    std::unique_ptr<heif_image_handle, decltype(&heif_image_handle_release)> primary{nullptr,
+                                                                                     heif_image_handle_release};
+};
+
 QByteArray heifProfile(const heif_image_handle* handle)
 {
     QByteArray profile(qsizetype(heif_image_handle_get_raw_color_profile_size(handle)), 0);
@@ -79,21 +99,25 @@ StoredPhoto decodeHighRange(const heif_image_handle* handle, HighRange range, co
 
 } // namespace
 
+QByteArrayList heifMetadata(const QByteArray& bytes, const QString& name)
+{
+    const HeifFile file(bytes, name);
+    heif_image_handle* primary = file.primary.get();
+    std::vector<heif_item_id> ids(heif_image_handle_get_number_of_metadata_blocks(primary, nullptr));
+    heif_image_handle_get_list_of_metadata_block_IDs(primary, nullptr, ids.data(), int(ids.size()));
+    QByteArrayList blocks;
+    for (const heif_item_id id : ids) {
+        blocks << QByteArray(qsizetype(heif_image_handle_get_metadata_size(primary, id)), '\0');
+        checkHeif(heif_image_handle_get_metadata(primary, id, blocks.back().data()), name);
+    }
+    return blocks;
+}
+
 // libheif applies the container's rotation. An EXIF tag in such a file only repeats it.
 StoredPhoto decodeHeif(const QByteArray& bytes, const QString& name)
 {
-#if LIBHEIF_NUMERIC_VERSION >= 0x010d0000
-    static const heif_error started = heif_init(nullptr);
-    checkHeif(started, name);
-#endif
-    const QByteArray file = withoutGainMapReferences(bytes);
-    const std::unique_ptr<heif_context, decltype(&heif_context_free)> context(heif_context_alloc(), heif_context_free);
-    checkHeif(heif_context_read_from_memory_without_copy(context.get(), file.data(), file.size(), nullptr), name);
-
-    heif_image_handle* primary = nullptr;
-    checkHeif(heif_context_get_primary_image_handle(context.get(), &primary), name);
-    const std::unique_ptr<heif_image_handle, decltype(&heif_image_handle_release)> handle(primary,
-                                                                                          heif_image_handle_release);
+    const HeifFile file(bytes, name);
+    heif_image_handle* primary = file.primary.get();
     checkPhotoSize({heif_image_handle_get_width(primary), heif_image_handle_get_height(primary)}, name);
 
     heif_color_profile_nclx* colours = nullptr;
@@ -127,8 +151,8 @@ StoredPhoto decodeHeif(const QByteArray& bytes, const QString& name)
         photo.warn("The file is an animation. Its still picture was read, and its frames were skipped.",
                    "To see a frame, save it as a file of its own.");
     // A gain map is listed as a picture once nothing refers to it.
-    else if (file.constData() == bytes.constData())
-        photo.warnOfSkipped(heif_context_get_number_of_top_level_images(context.get()), "pictures");
+    else if (file.bytes.constData() == bytes.constData())
+        photo.warnOfSkipped(heif_context_get_number_of_top_level_images(file.context.get()), "pictures");
     return photo;
 }
 

@@ -2,9 +2,9 @@
 
 #include "gui/io/SafeFile.h"
 #include "gui/io/Text.h"
+#include "gui/io/photos/SharedPhoto.h"
 #include "gui/io/photos/StoredPhoto.h"
 
-#include <QBuffer>
 #include <QColorSpace>
 #include <QCryptographicHash>
 #include <QDir>
@@ -20,31 +20,6 @@ namespace {
 constexpr qint64 signatureBytes = 132;
 constexpr qint64 photoHeadBytes = 16384;
 constexpr qint64 largePhotoBytes = 20'000'000;
-
-// Asking Qt instead would load every image plugin, or the MIME database, on each start.
-QByteArray signatureFormat(const QByteArray& head)
-{
-    static const std::array<std::pair<const char*, QRegularExpression>, 10> signatures{{
-        // First, because its preamble of 128 bytes may be a TIFF header.
-        {"dicom", QRegularExpression(R"((?s)^.{128}DICM)")},
-        {"png", QRegularExpression(R"(^\x89PNG)")},
-        {"jpeg", QRegularExpression(R"(^\xff\xd8\xff)")},
-        {"heif", QRegularExpression(R"((?s)^.{4}ftyp(hei[cxms]|hev[cx]|m[is]f1|avi[fs]))")},
-        {"webp", QRegularExpression(R"((?s)^RIFF.{4}WEBP)")},
-        {"tiff", QRegularExpression(R"(^(II[*+]\x00|MM\x00[*+]))")},
-        {"gif", QRegularExpression(R"(^GIF8[79]a)")},
-        {"bmp", QRegularExpression(R"((?s)^BM.{13}\x00{3})")},
-        {"ppm", QRegularExpression(R"(^P[1-6]\s+[#\d])")},
-        // Without a preamble, it starts with an early field of group 2 or 8, and that field's type or length.
-        {"dicom", QRegularExpression(R"((?s)^([\x02\x08]\0[\0-\x20]\0|\0\x08\0[\0-\x20])([A-Z]{2}|[^\0]\0{3}))")},
-    }};
-    const QString text = QString::fromLatin1(head.left(signatureBytes));
-    for (const auto& [format, signature] : signatures) {
-        if (signature.match(text).hasMatch())
-            return format;
-    }
-    return {};
-}
 
 Error notAPhoto(const QByteArray& head, const QString& name)
 {
@@ -75,20 +50,6 @@ QByteArray photoFormat(const QByteArray& head, const QString& name)
     return format;
 }
 
-StoredPhoto decodeStored(const QByteArray& bytes, const QString& name, const PhotoOptions& options)
-{
-    const QByteArray format = photoFormat(bytes.left(photoHeadBytes), name);
-    if (format == "jpeg")
-        return decodeJpeg(bytes, name);
-    if (format == "heif")
-        return decodeHeif(bytes, name);
-    if (format == "tiff")
-        return decodeTiff(bytes, name, options);
-    if (format == "dicom")
-        return decodeDicom(bytes, name, options);
-    return decodeWithQt(bytes, format, name, options);
-}
-
 // `ancestors` ends a loop of symbolic links.
 QStringList photosUnder(const QDir& folder, QSet<QString> ancestors)
 {
@@ -114,6 +75,45 @@ QStringList photosUnder(const QDir& folder, QSet<QString> ancestors)
 }
 
 } // namespace
+
+// Asking Qt instead would load every image plugin, or the MIME database, on each start.
+QByteArray signatureFormat(const QByteArray& head)
+{
+    static const std::array<std::pair<const char*, QRegularExpression>, 10> signatures{{
+        // First, because its preamble of 128 bytes may be a TIFF header.
+        {"dicom", QRegularExpression(R"((?s)^.{128}DICM)")},
+        {"png", QRegularExpression(R"(^\x89PNG)")},
+        {"jpeg", QRegularExpression(R"(^\xff\xd8\xff)")},
+        {"heif", QRegularExpression(R"((?s)^.{4}ftyp(hei[cxms]|hev[cx]|m[is]f1|avi[fs]))")},
+        {"webp", QRegularExpression(R"((?s)^RIFF.{4}WEBP)")},
+        {"tiff", QRegularExpression(R"(^(II[*+]\x00|MM\x00[*+]))")},
+        {"gif", QRegularExpression(R"(^GIF8[79]a)")},
+        {"bmp", QRegularExpression(R"((?s)^BM.{13}\x00{3})")},
+        {"ppm", QRegularExpression(R"(^P[1-6]\s+[#\d])")},
+        // Without a preamble, it starts with an early field of group 2 or 8, and that field's type or length.
+        {"dicom", QRegularExpression(R"((?s)^([\x02\x08]\0[\0-\x20]\0|\0\x08\0[\0-\x20])([A-Z]{2}|[^\0]\0{3}))")},
+    }};
+    const QString text = QString::fromLatin1(head.left(signatureBytes));
+    for (const auto& [format, signature] : signatures) {
+        if (signature.match(text).hasMatch())
+            return format;
+    }
+    return {};
+}
+
+StoredPhoto decodeStored(const QByteArray& bytes, const QString& name, const PhotoOptions& options)
+{
+    const QByteArray format = photoFormat(bytes.left(photoHeadBytes), name);
+    if (format == "jpeg")
+        return decodeJpeg(bytes, name);
+    if (format == "heif")
+        return decodeHeif(bytes, name);
+    if (format == "tiff")
+        return decodeTiff(bytes, name, options);
+    if (format == "dicom")
+        return decodeDicom(bytes, name, options);
+    return decodeWithQt(bytes, format, name, options);
+}
 
 QImage readPhoto(const QString& path, Warnings* warnings, const PhotoOptions& options)
 {
@@ -146,26 +146,16 @@ QImage decodePhoto(const QByteArray& bytes, const QString& name, Warnings* warni
     QImage photo = develop(std::move(stored), name, options);
     if (warnings) {
         for (const Warning& warning : found)
-            warnings->push_back({name.toStdString(), warning.cause, warning.remedy});
+            warnings->push_back({name.toStdString(), warning.cause, warning.remedy, warning.topic});
     }
     return photo;
-}
-
-QByteArray photoBytesToShare(const QByteArray& fileBytes, const QString& name, const PhotoOptions& options)
-{
-    if (signatureFormat(fileBytes) != "dicom")
-        return fileBytes;
-    QBuffer png;
-    if (!decodeDicom(fileBytes, name, options).pixels.save(&png, "png"))
-        throw makeError(Error::Code::Limit, name, "The picture does not fit in memory.", "Use a smaller copy.");
-    return png.data();
 }
 
 int framesInPhoto(const QString& path)
 {
     QFile file(literalPath(path));
     if (!QFileInfo(file).isFile() || !file.open(QIODevice::ReadOnly) || file.size() > maxPhotoBytes ||
-        !QByteArrayList{"dicom", "tiff"}.contains(signatureFormat(file.peek(signatureBytes))))
+        !mayBeStack(file.peek(signatureBytes)))
         return 1;
     try {
         return decodeStored(file.readAll(), path, forPreview({})).frames;

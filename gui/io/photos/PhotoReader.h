@@ -22,10 +22,6 @@ QImage decodePhoto(const QByteArray& bytes, const QString& name, Warnings* warni
 /// The same for pixels that Qt has decoded, such as the clipboard's.
 QImage normalisePhoto(QImage image);
 
-/// What may be handed to others in place of a file. A DICOM file becomes a PNG of the same pixels, without any of its
-/// fields, or is refused as decodePhoto refuses it. Every other file stays as it is.
-QByteArray photoBytesToShare(const QByteArray& fileBytes, const QString& name, const PhotoOptions& options = {});
-
 /// How many pictures a DICOM file or a TIFF stack has. 1 for any other file, and for one that cannot be read.
 int framesInPhoto(const QString& path);
 

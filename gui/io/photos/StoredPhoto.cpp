@@ -154,6 +154,14 @@ void StoredPhoto::warn(const QString& cause, const QString& remedy)
     warnings.push_back({{}, cause.toStdString(), remedy.toStdString()});
 }
 
+void StoredPhoto::warnOfBurnedInText()
+{
+    warnings.push_back({{},
+                        "The file says that text in the picture itself identifies the patient.",
+                        {},
+                        Warning::Topic::BurnedInText});
+}
+
 void StoredPhoto::warnOfSkipped(qint64 pictures, const QString& kind)
 {
     if (pictures > 1)

@@ -28,6 +28,7 @@ struct StoredPhoto {
     int frames = 1;
 
     void warn(const QString& cause, const QString& remedy);
+    void warnOfBurnedInText();
     /// Warns if the file holds more than one picture. `kind` is a plural, such as "pages".
     void warnOfSkipped(qint64 pictures, const QString& kind);
     /// Notes that the file is a stack of `count`, and returns the one that the options choose, from 0.
@@ -35,11 +36,17 @@ struct StoredPhoto {
 };
 
 StoredPhoto decodeJpeg(const QByteArray& bytes, const QString& name);
+/// Its blocks of EXIF, XMP and the like.
+QByteArrayList heifMetadata(const QByteArray& bytes, const QString& name);
 StoredPhoto decodeHeif(const QByteArray& bytes, const QString& name);
 StoredPhoto decodeTiff(const QByteArray& bytes, const QString& name, const PhotoOptions& options);
 StoredPhoto decodeDicom(const QByteArray& bytes, const QString& name, const PhotoOptions& options);
 StoredPhoto decodeWithQt(const QByteArray& bytes, const QByteArray& format, const QString& name,
                          const PhotoOptions& options, int page = 0);
+
+/// Such as "jpeg", "png", "heif" or "dicom". Empty for a file that is no photo.
+QByteArray signatureFormat(const QByteArray& head);
+StoredPhoto decodeStored(const QByteArray& bytes, const QString& name, const PhotoOptions& options);
 
 /// Invalid where Qt cannot tell.
 QSize sizeInHeader(QIODevice& file, const QByteArray& format);

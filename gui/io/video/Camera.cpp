@@ -11,14 +11,27 @@ namespace {
 
 const char* const cameraSubject = "The camera";
 
+/// A source that is being closed may still hold the device, so the next one waits for its turn.
+std::atomic<bool> isCameraInUse = false;
+
 class CameraSource : public FrameSource {
 public:
     explicit CameraSource(QString device) : m_device(std::move(device)) {}
+    ~CameraSource() override
+    {
+        m_camera.reset();
+        if (m_hasTurn)
+            isCameraInUse = false;
+    }
+    Q_DISABLE_COPY_MOVE(CameraSource)
 
     Step advance(const Progress&) override
     {
         static std::atomic<int> count = 0;
         if (!m_camera) {
+            m_hasTurn = !isCameraInUse.exchange(true);
+            if (!m_hasTurn)
+                return Step::Waiting;
             m_camera = videoModule(cameraSubject).makeCamera();
             checkVideoStatus(m_camera->open(m_device.toStdString()), cameraSubject);
             m_clock.start();
@@ -40,6 +53,7 @@ public:
 private:
     QString m_device;
     std::unique_ptr<videoio::Camera> m_camera;
+    bool m_hasTurn = false;
     QElapsedTimer m_clock;
     std::mutex m_mutex;
     Frame m_newest;

@@ -4,6 +4,7 @@
 
 #include <QElapsedTimer>
 
+#include <QThreadPool>
 #include <utility>
 
 namespace vitrine {
@@ -96,6 +97,12 @@ std::optional<Frame> FrameFeed::take(const Progress& progress)
         if (Frame frame = m_source->current(); std::exchange(m_taken, frame.number) != frame.number)
             return frame;
     }
+}
+
+void FrameFeed::closeLater(const std::shared_ptr<FrameFeed>& feed)
+{
+    feed->m_thread.request_stop();
+    QThreadPool::globalInstance()->start([feed] { feed->close(); });
 }
 
 void FrameFeed::close()

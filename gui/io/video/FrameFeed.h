@@ -42,8 +42,10 @@ public:
 
     /// Waits for a frame that has not been taken; nothing after the last. Throws what the source threw, and Cancelled.
     std::optional<Frame> take(const Progress& progress);
-    /// Lets go of the source before it returns, so a camera is off and free.
+    /// Lets go of the source before it returns.
     void close();
+    /// Returns at once, since a camera may take seconds to give its last frame. It is off as soon as it has.
+    static void closeLater(const std::shared_ptr<FrameFeed>& feed);
 
 private:
     void follow(const std::stop_token& stop);

@@ -155,7 +155,13 @@ void checkGrid(const Scene& scene)
                         "Choose fewer photos.");
     for (const GridColumn& column : scene.figure.columns)
         checkColumn(scene, column);
-    if (const std::size_t runs = scene.runs().size(); runs > maximumGridRuns)
+    // The Scene's own run is only planned, unless a cell shows it.
+    const auto showsOwnRun = [&](const GridColumn& column) {
+        return scene.cell(scene.run.photo, column).run == scene.run;
+    };
+    if (const std::size_t runs =
+            scene.runs().size() - std::size_t(std::ranges::none_of(scene.figure.columns, showsOwnRun));
+        runs > maximumGridRuns)
         throw makeError(Error::Code::Usage, {},
                         QString("A grid has at most %1 forward passes, not %2.").arg(maximumGridRuns).arg(runs),
                         "Choose fewer photos, models or experiments.");

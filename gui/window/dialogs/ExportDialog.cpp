@@ -6,6 +6,7 @@
 #include "gui/figures/layout/SheetLayout.h"
 #include "gui/io/photos/PhotoReader.h"
 #include "gui/window/dialogs/ExportPreview.h"
+#include "gui/window/widgets/Question.h"
 
 #include <QCheckBox>
 #include <QFileDialog>
@@ -245,44 +246,52 @@ void ExportDialog::askWhere()
         save(photos, folder + "/{name}" + ending);
 }
 
-void ExportDialog::save(const QStringList& photos, const QString& pattern)
+void ExportDialog::save(const QStringList& photos, const QString& pattern, bool showsBurnedInText)
 {
     QSettings().setValue("exportFolder", QFileInfo(pattern).path());
     m_previewRunner.cancel();
     setSaving(true);
-    m_saveRunner.start([=, this, scene = m_session.exportableScene()](const Progress& progress) {
-        const auto tasks = planOutputs(expandFolders(photos), pattern, scene.fileNames());
-        requireWritable(tasks);
-        QStringList failures;
-        Warnings warnings;
-        for (std::size_t i = 0; i < tasks.size(); ++i) {
-            progress.report(qint64(i), qint64(tasks.size()));
-            try {
-                CacheAccess access(m_session.cache(), tasks.size() == 1 ? progress : Progress{progress.stop});
-                exportScene(scene, tasks[i], access);
-                warnings.insert(warnings.end(), access.warnings().begin(), access.warnings().end());
-            } catch (const Error& error) {
-                failures << error.what();
+    m_saveRunner.start(
+        [=, this, scene = m_session.exportableScene()](const Progress& progress) -> std::function<void()> {
+            auto tasks = planOutputs(expandFolders(photos), pattern, inputsOf(scene));
+            requireWritable(tasks, !pattern.contains("{name}")); // The dialog that chose one name has asked about it.
+            QStringList failures;
+            Warnings warnings;
+            for (std::size_t i = 0; i < tasks.size(); ++i) {
+                progress.report(qint64(i), qint64(tasks.size()));
+                try {
+                    CacheAccess access(m_session.cache(), tasks.size() == 1 ? progress : Progress{progress.stop});
+                    tasks[i].showsBurnedInText = showsBurnedInText;
+                    exportScene(scene, tasks[i], access);
+                    warnings.insert(warnings.end(), access.warnings().begin(), access.warnings().end());
+                } catch (const Error& error) {
+                    if (asksAboutBurnedInText(error))
+                        return [=, this] {
+                            setSaving(false);
+                            if (consentsToBurnedInText(this, error))
+                                save(photos, pattern, true);
+                        };
+                    failures << error.what();
+                }
             }
-        }
-        return [=, this] {
-            if (photos != QStringList{scene.run.photo}) // Those of the figure on screen are shown already.
-                emit m_session.warned(warnings);
-            setSaving(false);
-            const auto written = qint64(tasks.size()) - failures.size();
-            if (!failures.isEmpty()) {
-                showStatus((tasks.size() > 1 ? QString("Saved %1; %2 failed. ").arg(written).arg(failures.size())
-                                             : QString()) +
-                               failures[0],
-                           true);
-                return;
-            }
-            accept();
-            emit m_session.notice("Saved " + (written == 1
-                                                  ? tasks[0].output
-                                                  : countText(written) + " figures in " + QFileInfo(pattern).path()));
-        };
-    });
+            return [=, this] {
+                if (photos != QStringList{scene.run.photo}) // Those of the figure on screen are shown already.
+                    emit m_session.warned(warnings);
+                setSaving(false);
+                const auto written = qint64(tasks.size()) - failures.size();
+                if (!failures.isEmpty()) {
+                    showStatus((tasks.size() > 1 ? QString("Saved %1; %2 failed. ").arg(written).arg(failures.size())
+                                                 : QString()) +
+                                   failures[0],
+                               true);
+                    return;
+                }
+                accept();
+                emit m_session.notice(
+                    "Saved " +
+                    (written == 1 ? tasks[0].output : countText(written) + " figures in " + QFileInfo(pattern).path()));
+            };
+        });
 }
 
 void ExportDialog::reject()

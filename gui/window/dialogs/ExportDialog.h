@@ -20,7 +20,7 @@ public:
     ExportDialog(Session& session, Sharing& sharing, QWidget* parent);
 
     /// `photos` may hold folders. `pattern` is as planOutputs takes it.
-    void save(const QStringList& photos, const QString& pattern);
+    void save(const QStringList& photos, const QString& pattern, bool showsBurnedInText = false);
     const QImage& preview() const;
     void reject() override;
 

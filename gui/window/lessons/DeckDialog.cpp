@@ -1,4 +1,5 @@
 #include "gui/window/lessons/DeckDialog.h"
+#include "gui/window/widgets/Question.h"
 
 #include <QFileDialog>
 #include <QMessageBox>
@@ -88,9 +89,8 @@ QWidget* DeckDialog::makeForm()
     addRow("Background", segments({"Light", "Dark"}, [this](int i) { m_deck.sheet.background = Background(i); }));
     addRow("Captions", segments({"Under each figure", "Left out"}, [this](int i) { m_deck.sheet.hasCaption = i == 0; }),
            [this] { return m_format != Format::Pdf || !m_deck.hasNotes; });
-    addRow("My notes", segments({"Kept private", "Under each slide"}, [this](int i) { m_deck.hasNotes = i == 1; }),
-           [this] { return m_format == Format::Pdf || m_format == Format::Html; });
-    addRow("My notes", makeLabel("Included, as speaker notes"), [this] { return m_format == Format::Pptx; });
+    addRow("My notes", segments({"Kept private", "Included"}, [this](int i) { m_deck.hasNotes = i == 1; }),
+           [this] { return m_format.has_value(); });
     const auto hasLayers = [this] { return m_format == Format::Pptx && !slidesWithLayers(m_deck.lesson).empty(); };
     addRow("Layers",
            segments({"As shown", "A slide each", "Animated"}, [this](int i) { m_deck.sheet.steps = LayerSteps(i); }),
@@ -120,16 +120,19 @@ void DeckDialog::askWhere()
     const QString folder = QFileDialog::getExistingDirectory(this, "Where to save the pictures", last.path());
     if (!folder.isEmpty() &&
         (QDir(folder).entryList({"slide-*.png"}, QDir::Files).isEmpty() ||
-         QMessageBox::question(this, "Export", "That folder holds slides. Replace those of the same name?") ==
-             QMessageBox::Yes))
+         QMessageBox::question(this, "Export", "That folder holds slides. Replace all of them?") == QMessageBox::Yes))
         save(folder + '/');
 }
 
 void DeckDialog::save(const QString& output)
 {
+    if (const QStringList files = filesWithBurnedInText(m_deck.lesson);
+        !files.isEmpty() && !consentsToBurnedInText(this, burnedInTextQuestion(files[0])))
+        return;
     QSettings().setValue("exportFolder", QFileInfo(output).path());
     setSaving(true, {});
-    Deck deck = m_deck; // Rows that are hidden keep their choice, but do not count.
+    Deck deck = m_deck;                            // Rows that are hidden keep their choice, but do not count.
+    deck.replaces = deck.showsBurnedInText = true; // The user has been asked about both.
     deck.hasNotes &= m_format.has_value();
     if (m_format != Format::Pptx)
         deck.sheet.steps = LayerSteps::Off;

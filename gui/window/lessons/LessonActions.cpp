@@ -16,15 +16,17 @@ std::vector<ActionSpec> Lessons::actionTable(const std::function<void(const QStr
     };
     const auto hasSlides = [this] { return m_editor.count() > 0; };
     const auto startAnew = [this] {
-        if (close())
-            setShowsPanel(true);
+        if (!maySetAside())
+            return;
+        close();
+        setShowsPanel(true);
     };
     const auto choose = [=, this] {
         openPath(QFileDialog::getOpenFileName(m_window, "Open a lesson", lastFolder(),
                                               "Lessons (*" + lessonSuffix + ");;All files (*)"));
     };
     const auto exportLesson = [this] {
-        if (!keepChangedSettings())
+        if (!mayWriteLesson())
             return;
         const Deck deck{
             .lesson = m_editor.lesson(), .title = m_editor.title(), .surroundings = surroundingsOf(m_session)};
@@ -44,6 +46,14 @@ std::vector<ActionSpec> Lessons::actionTable(const std::function<void(const QStr
         "present", "Present from the start", "F5", {}, [this] { present(true); }, hasSlides);
     add(
         "present here", "Present from this slide", "Shift+F5", "easel", [this] { present(false); }, hasSlides);
+
+    const auto uncover = [this] {
+        m_isCovered = false;
+        setShowsPanel(true);
+    };
+    table.push_back({.id = "uncover", .text = "Show the slides and notes", .run = uncover, .isPossible = [this] {
+                         return isCovered();
+                     }});
 
     add(
         "update slide", "Update the slide to this view", {}, "arrow-repeat", [this] { updateSlide(); }, hasSlides)
@@ -69,7 +79,7 @@ std::vector<ActionSpec> Lessons::actionTable(const std::function<void(const QStr
         "delete slide", "Delete the slide", {}, "trash3", [this] { removeSlide(); }, hasSlides);
     add(
         "undo slide", "Undo in the lesson", {}, "arrow-counterclockwise", [this] { undoOrRedo(false); },
-        [this] { return m_editor.history().canUndo() || m_prefetcher.change() == SlidePrefetcher::Change::Settings; });
+        [this] { return m_editor.history().canUndo(); });
     add(
         "redo slide", "Redo in the lesson", {}, "arrow-clockwise", [this] { undoOrRedo(true); },
         [this] { return m_editor.history().canRedo(); });
@@ -79,9 +89,12 @@ std::vector<ActionSpec> Lessons::actionTable(const std::function<void(const QStr
     for (const QString& path : shippedLessons())
         add(path, "Open “" + lessonTitle(path) + "”", {}, "easel", [=] { openPath(path); });
     add(
-        "save lesson", "Save the lesson", "Ctrl+Shift+S", {}, [this] { save(); }, [this] { return hasUnsavedWork(); });
+        "save lesson", "Save the lesson", "Ctrl+Shift+S", {}, [this] { return mayWriteLesson() && save(); },
+        [this] { return hasUnsavedWork(); });
     add(
-        "save lesson as", "Save the lesson as…", {}, {}, [this] { saveAs(); }, hasSlides);
+        "save lesson as", "Save the lesson as…", {}, {}, [this] { return mayWriteLesson() && saveAs(); }, hasSlides);
+    add(
+        "save for students", "Save a copy for students…", {}, {}, [this] { saveForStudents(); }, hasSlides);
     add("export lesson", "Export the lesson…", {}, {}, exportLesson, hasSlides);
     return table;
 }

@@ -101,6 +101,15 @@ void LessonEditor::setHidden(HiddenPart hidden)
     record(std::move(next), m_current);
 }
 
+void LessonEditor::setHasPredictions(bool has)
+{
+    if (!slide())
+        return;
+    Lesson next = lesson();
+    next.slides[m_current].hasPredictions = has;
+    record(std::move(next), m_current);
+}
+
 void LessonEditor::setText(QString Slide::*member, const QString& text)
 {
     if (!slide() || slide()->*member == text)

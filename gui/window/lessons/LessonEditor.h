@@ -26,6 +26,7 @@ public:
     /// The current slide stays the same one.
     void move(int from, int to);
     void setHidden(HiddenPart hidden);
+    void setHasPredictions(bool has);
     /// Typing in one place is one step of the history.
     void setText(QString Slide::*member, const QString& text);
 

@@ -4,6 +4,7 @@
 #include "gui/window/lessons/SlideList.h"
 #include "gui/window/widgets/Widgets.h"
 
+#include <QCheckBox>
 #include <QLineEdit>
 #include <QPlainTextEdit>
 
@@ -80,6 +81,21 @@ QWidget* makeHiddenChooser(LessonEditor& editor)
     return button;
 }
 
+QWidget* makePredictionsChoice(LessonEditor& editor)
+{
+    auto* box = new QCheckBox("Present with predictions");
+    box->setToolTip("When presented, a slide of one picture has the predictions beside it");
+    QObject::connect(box, &QCheckBox::clicked, &editor, &LessonEditor::setHasPredictions);
+    const auto refresh = [=, &editor] {
+        const Slide* slide = editor.slide();
+        box->setChecked(slide && slide->showsPredictions());
+        box->setEnabled(slide && (slide->hidden == HiddenPart::None || slide->hidden == HiddenPart::Map));
+    };
+    QObject::connect(&editor, &LessonEditor::changed, box, refresh);
+    refresh();
+    return box;
+}
+
 /// Shows while the view on screen differs from the current slide.
 QWidget* makeChangeNotice(Lessons& lessons, const Actions& actions)
 {
@@ -107,7 +123,7 @@ QWidget* makeLessonPanel(Lessons& lessons, const Actions& actions)
     LessonEditor& editor = lessons.editor();
     auto* name = new DropButton("drop", [&actions](QMenu* menu) {
         menu->addActions({actions["new lesson"], actions["open lesson"], actions["save lesson"],
-                          actions["save lesson as"], actions["export lesson"]});
+                          actions["save lesson as"], actions["save for students"], actions["export lesson"]});
     });
     name->setObjectName("lessonName");
     name->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -126,7 +142,8 @@ QWidget* makeLessonPanel(Lessons& lessons, const Actions& actions)
         tools << makeActionButton(actions[id], "tool");
     tools << stretch << makeActionButton(actions["undo slide"], "tool")
           << makeActionButton(actions["redo slide"], "tool");
-    QWidget* words = holding(makeColumn({makeSlideWords(editor), makeHiddenChooser(editor)}, 6));
+    QWidget* words =
+        holding(makeColumn({makeSlideWords(editor), makeHiddenChooser(editor), makePredictionsChoice(editor)}, 6));
     QPushButton* editText = makeActionButton(actions["edit text slide"], "", "Edit the text…");
     QObject::connect(list, &QListWidget::doubleClicked, actions["edit text slide"], &QAction::trigger);
     QPushButton* save = makeActionButton(actions["save lesson"], "", "Save");
@@ -156,6 +173,21 @@ QWidget* makeLessonPanel(Lessons& lessons, const Actions& actions)
     QObject::connect(&lessons, &Lessons::changed, panel, refresh);
     refresh();
     return panel;
+}
+
+QWidget* makeCurtain(const Actions& actions)
+{
+    QLabel* heading = makeLabel("The talk has ended", 26, QFont::DemiBold);
+    QLabel* text =
+        makeParagraph("Your notes and hidden answers stay covered, in case the room can see this screen.", 15, "muted");
+    heading->setAlignment(Qt::AlignCenter);
+    text->setAlignment(Qt::AlignCenter);
+    QWidget* buttons = holding(makeRow({stretch, makeActionButton(actions["uncover"], "", "Show the slides and notes"),
+                                        makeActionButton(actions["present here"], "main", "Present again"), stretch},
+                                       8, {0, 12, 0, 0}));
+    QWidget* curtain = holding(makeColumn({stretch, heading, text, buttons, stretch}, 8));
+    curtain->setObjectName("curtain");
+    return curtain;
 }
 
 } // namespace vitrine

@@ -51,7 +51,7 @@ bool Lessons::captureView(const SlideEdit& edit, const QString& notice)
     const RenderedFigure& rendered = m_session.rendered();
     Scene scene = rendered.run ? m_session.exportableScene() : Scene();
     if (isCamera(scene.run.photo)) // Unless it is paused, the slide is the camera itself and holds no picture.
-        scene.run.frame = m_session.scene().run.frame;
+        scene.run.frame = m_session.shownScene().run.frame;
     const View* view = rendered.run ? &viewFor(scene.figure, rendered.run->shape()) : nullptr;
     if (!view || (view == rendered.view && !rendered.obstacle.isEmpty())) {
         emit m_session.problem(makeError(Error::Code::Usage, "This view cannot be a slide",
@@ -63,7 +63,7 @@ bool Lessons::captureView(const SlideEdit& edit, const QString& notice)
         slide.title = title;
         return edit(lesson, current, slide);
     };
-    capture(scene, rendered.sources, withTitle, [=, this, shown = m_session.scene()] {
+    capture(scene, rendered.sources, withTitle, [=, this, shown = m_session.shownScene()] {
         m_prefetcher.setShown(shown);
         emit m_session.notice(notice.arg(m_editor.current() + 1));
     });
@@ -82,7 +82,7 @@ bool Lessons::addSlide()
 
 bool Lessons::updateSlide()
 {
-    return captureView(replaceSlideView, "Slide %1 keeps your changes. Ctrl+Z takes them back.");
+    return captureView(replaceSlideView, "Updated slide %1");
 }
 
 bool Lessons::showsTextSlide() const
@@ -93,7 +93,7 @@ bool Lessons::showsTextSlide() const
 
 void Lessons::writeTextSlide(bool isNew)
 {
-    if (!mayLeaveSlide())
+    if (isNew && !mayLeaveSlide())
         return;
     auto* dialog = isNew ? new TextSlideDialog(m_session, std::nullopt, {}, m_window)
                          : new TextSlideDialog(m_session, m_session.scene(), m_editor.slide()->title, m_window);
@@ -115,15 +115,12 @@ void Lessons::useOpenModel()
 {
     m_isCapturing = true;
     m_jobs.add([this] {
-        return [this, lesson = m_editor.lesson(), current = m_editor.current(), run = m_session.scene().run,
+        return [this, slide = m_editor.slide() ? *m_editor.slide() : Slide(), run = m_session.scene().run,
                 models = surroundingsOf(m_session).models](const Progress& progress) {
             CacheAccess access(m_session.cache(), progress);
-            return [=, this, changed = withStandIn(lesson, current, run, models, access)] {
-                Lesson next = m_editor.lesson();
-                for (std::size_t i = 0; i < next.slides.size(); ++i)
-                    next.slides[i].scene = changed.slides[i].scene;
-                m_editor.change(std::move(next), current);
-                m_prefetcher.show(current);
+            return [this, from = missingModelOf(slide, models, access), to = slideModelName(run, access)] {
+                m_editor.change(withModelRenamed(m_editor.lesson(), from, to), m_editor.current());
+                m_prefetcher.show(m_editor.current());
             };
         };
     });
@@ -135,29 +132,31 @@ void Lessons::waitForSlides()
         m_jobs.finish();
 }
 
-bool Lessons::keepChangedSettings()
+bool Lessons::settleChange(const QString& otherwise)
 {
-    waitForSlides();
-    if (!showsPanel() || m_prefetcher.change() != SlidePrefetcher::Change::Settings)
-        return true;
-    return updateSlide() && m_jobs.finish();
+    const QString slide = QString("slide %1").arg(m_editor.current() + 1);
+    const int answer = askUser(m_window, "Keep the view on screen?", "It differs from " + slide + '.',
+                               {"Add a slide", "Update " + slide, otherwise});
+    return answer == 2 || (answer >= 0 && (answer == 0 ? addSlide() : updateSlide()) && m_jobs.finish());
 }
 
 bool Lessons::mayLeaveSlide()
 {
     using Change = SlidePrefetcher::Change;
-    if (!keepChangedSettings())
-        return false;
+    waitForSlides();
     // With the list put away, another view is other work, and no change to the slide.
-    if (m_presentation.isOn() || !m_session.rendered().run ||
-        m_prefetcher.change() != (showsPanel() ? Change::View : Change::Settings))
+    const Change change = m_prefetcher.change();
+    if (m_presentation.isOn() || !m_session.rendered().run || change == Change::None ||
+        (change == Change::View && !showsPanel()))
         return true;
-    const QString slide = QString("slide %1").arg(m_editor.current() + 1);
-    const int answer = askUser(m_window, "Keep the view on screen?", "It differs from " + slide + '.',
-                               {"Add a slide", "Update " + slide, "Discard"});
-    if (answer == 2)
-        m_prefetcher.setShown(std::nullopt);
-    return answer == 2 || (answer >= 0 && (answer == 0 ? addSlide() : updateSlide()) && m_jobs.finish());
+    return settleChange("Discard");
+}
+
+bool Lessons::mayWriteLesson()
+{
+    waitForSlides();
+    return !showsPanel() || !m_session.rendered().run || m_prefetcher.change() != SlidePrefetcher::Change::Settings ||
+           settleChange("Leave it out");
 }
 
 void Lessons::goTo(int index)
@@ -170,8 +169,14 @@ void Lessons::goTo(int index)
 
 void Lessons::undoOrRedo(bool forwards)
 {
-    if (mayLeaveSlide())
-        forwards ? m_editor.history().redo() : m_editor.history().undo();
+    QUndoStack& history = m_editor.history();
+    waitForSlides();
+    if ((forwards ? history.canRedo() : history.canUndo()) && mayLeaveSlide()) {
+        const bool wasChanged = m_prefetcher.change() != SlidePrefetcher::Change::None;
+        forwards ? history.redo() : history.undo();
+        if (wasChanged)
+            m_prefetcher.show(m_editor.current());
+    }
 }
 
 void Lessons::moveSlide(int from, int to)

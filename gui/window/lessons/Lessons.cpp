@@ -1,6 +1,8 @@
 #include "gui/window/lessons/Lessons.h"
 
 #include "gui/engine/lessons/LessonFile.h"
+#include "gui/figures/export/Outputs.h"
+#include "gui/io/SafeFile.h"
 #include "gui/io/Text.h"
 #include "gui/window/widgets/Question.h"
 #include "gui/window/widgets/Widgets.h"
@@ -30,7 +32,13 @@ Lessons::Lessons(Session& session, RenderLoop& renderLoop, const Actions& action
             });
     connect(&m_prefetcher, &SlidePrefetcher::shown, this, &Lessons::changed);
     connect(&m_presentation, &Presentation::changed, this, [this] { setShowsPanel(m_showsPanel); });
-    connect(&m_presentation, &Presentation::endingInPublic, this, [this] { m_showsPanel = false; });
+    connect(&m_presentation, &Presentation::ending, this, [this] {
+        m_isCovered = std::ranges::any_of(m_editor.lesson().slides,
+                                          [](const Slide& slide) {
+                                              return !slide.notes.isEmpty() || slide.hidden != HiddenPart::None;
+                                          }) ||
+                      m_prefetcher.hidden() != HiddenPart::None;
+    });
     connect(&m_jobs, &JobQueue::failed, &session, &Session::problem);
     connect(&m_jobs, &JobQueue::changed, this, [this] {
         if (!m_jobs.isBusy())
@@ -70,22 +78,22 @@ void Lessons::open(const Lesson& lesson, const QString& path)
     // maySetAside() may just have saved to this same file, so it is read again.
     if (!attempt([&] { m_editor.load(path == m_editor.file() ? readLesson(path) : lesson, path); }))
         return;
+    m_isCovered = false;
     setShowsPanel(true);
     m_prefetcher.show(0);
 }
 
-bool Lessons::close()
+void Lessons::close()
 {
-    if (!maySetAside())
-        return false;
     m_editor.load({}, {});
     m_prefetcher.setShown(std::nullopt);
-    return true;
 }
 
 void Lessons::keepForNextStart()
 {
-    keepChangedSettings();
+    waitForSlides();
+    if (showsPanel() && m_prefetcher.change() == SlidePrefetcher::Change::Settings) // The slide itself stays as it is.
+        addSlide();
     m_jobs.finish();
     m_editor.flushDraft();
 }
@@ -116,26 +124,57 @@ bool Lessons::save()
 
 bool Lessons::saveAs()
 {
-    QFileDialog dialog(m_window, "Save the lesson", QDir(lastFolder()).filePath(m_editor.title() + lessonSuffix),
+    const QString path = askWhereToSave(m_editor.title());
+    return !path.isEmpty() && saveTo(path);
+}
+
+QString Lessons::askWhereToSave(const QString& title)
+{
+    QFileDialog dialog(m_window, "Save the lesson", QDir(lastFolder()).filePath(title + lessonSuffix),
                        "Lessons (*" + lessonSuffix + ')');
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(lessonSuffix);
     if (dialog.exec() != QDialog::Accepted)
-        return false;
+        return {};
     // Qt takes "Week 1.2" to have an extension.
     const QString chosen = dialog.selectedFiles()[0];
     const bool isComplete = chosen.endsWith(lessonSuffix, Qt::CaseInsensitive);
-    const QString path = isComplete ? chosen : chosen + lessonSuffix;
+    QString path = isComplete ? chosen : chosen + lessonSuffix;
     if (isComplete || !QFileInfo::exists(path))
-        return saveTo(path);
+        return path;
     const int answer = askUser(m_window, QString("“%1” exists already.").arg(QFileInfo(path).fileName()),
                                "Replacing it loses its slides.", {"Save as…", "Replace it"});
-    return answer == 0 ? saveAs() : answer == 1 && saveTo(path);
+    return answer == 0 ? askWhereToSave(title) : answer == 1 ? path : QString();
+}
+
+bool Lessons::mayPassOnPhotos()
+{
+    for (const QString& key : filesWithBurnedInText(m_editor.lesson())) {
+        if (!m_agreedPhotos.contains(key) && !consentsToBurnedInText(m_window, burnedInTextQuestion(key)))
+            return false;
+        m_agreedPhotos << key;
+    }
+    return true;
+}
+
+void Lessons::saveForStudents()
+{
+    const QString path =
+        mayWriteLesson() && mayPassOnPhotos() ? askWhereToSave(m_editor.title() + " for students") : QString();
+    if (path.isEmpty())
+        return;
+    m_jobs.add([=, this] {
+        return [=, this, lesson = withoutNotes(m_editor.lesson()), own = m_editor.file()](const Progress&) {
+            planOutputs({own}, path); // The copy must not take the place of the lesson that has the notes.
+            writeFile(path, encodeLesson(lesson));
+            return [=, this] { emit m_session.notice("Saved " + path + ", without notes"); };
+        };
+    });
 }
 
 bool Lessons::saveTo(const QString& path)
 {
-    if (!keepChangedSettings())
+    if (!mayPassOnPhotos())
         return false;
     m_isSaving = true;
     m_jobs.add([=, this] {

@@ -17,6 +17,9 @@ public:
     bool isBusy() const { return m_jobs.isBusy() || m_editor.isBusy() || m_prefetcher.isBusy(); }
     bool showsPanel() const { return m_showsPanel && !m_presentation.isOn(); }
 
+    /// After a talk that had notes or hidden answers, and until the user asks for them.
+    bool isCovered() const { return m_isCovered && !m_presentation.isOn(); }
+
     bool isSaving() const { return m_isSaving && m_jobs.isBusy(); }
     /// Whether Save would write anything, counting changes to the slide on screen.
     bool hasUnsavedWork() const;
@@ -24,20 +27,23 @@ public:
     /// Whether the current slide is a text slide, and on screen.
     bool showsTextSlide() const;
 
-    // These keep any change to the slide on screen first, or ask about it.
+    // These first ask about any change to the slide on screen.
     void goTo(int index);
     void undoOrRedo(bool forwards);
     // These wait for any slide that is being added.
     void moveSlide(int from, int to);
     void removeSlide();
+    void waitForSlides();
 
     /// `openPath` reads a lesson, and hands it to open().
     std::vector<ActionSpec> actionTable(const std::function<void(const QString&)>& openPath);
     void open(const Lesson& lesson, const QString& path);
     /// Offers back what a crash left. Hidden if there is nothing.
     QWidget* makeRecoveryOffer();
-    /// Asks about unsaved work, and then saves or drops it. False if the user would rather keep the lesson open.
-    bool close();
+    /// Asks about unsaved work, and saves it if told to. False if the user would rather keep the lesson open.
+    bool maySetAside();
+    /// Drops any unsaved work.
+    void close();
     /// Asks nothing, and leaves unsaved work where the next start offers it back.
     void keepForNextStart();
 
@@ -61,18 +67,21 @@ private:
     /// A new one, or the one on screen.
     void writeTextSlide(bool isNew);
     void useOpenModel();
-    void waitForSlides();
-    /// Changed settings go into the slide, as a step that can be undone. False if they could not.
-    bool keepChangedSettings();
-    /// That, and a question about any larger change. False if the slide is not to be left.
+    /// Asks what is to become of the view on screen: a new slide, the current one, or what `otherwise` says.
+    bool settleChange(const QString& otherwise);
+    /// These ask if the view differs from its slide. False if the user would rather stay.
     bool mayLeaveSlide();
+    bool mayWriteLesson();
     void present(bool isFromStart);
 
-    bool maySetAside();
     // These return whether the saving has begun.
     bool save();
     bool saveAs();
     bool saveTo(const QString& path);
+    void saveForStudents();
+    /// Empty if the user cancels.
+    QString askWhereToSave(const QString& title);
+    bool mayPassOnPhotos();
     QString lastFolder() const;
 
     Session& m_session;
@@ -82,6 +91,8 @@ private:
     Presentation m_presentation;
     std::unique_ptr<Draft> m_offered;
     bool m_showsPanel = false;
+    bool m_isCovered = false;
+    QStringList m_agreedPhotos; ///< Those with burned-in text that may be saved.
     bool m_isSaving = false;    ///< Among the jobs.
     bool m_isCapturing = false; ///< Likewise.
     JobQueue m_jobs;

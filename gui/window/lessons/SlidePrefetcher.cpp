@@ -19,7 +19,7 @@ SlidePrefetcher::SlidePrefetcher(Session& session, RenderLoop& renderLoop, Lesso
 {
     connect(&m_loading, &JobRunner::failed, this, [this](const Error& error) {
         m_lacksModel = error.code() == Error::Code::Model;
-        m_hidden = HiddenPart::None; // There is nothing to reveal. The slide on screen stays as it is.
+        m_dress.hidden = HiddenPart::None; // There is nothing to reveal. The slide on screen stays as it is.
         emit changed();
         emit m_session.problem({error.code(), "Slide " + std::to_string(m_editor.current() + 1), error.what()});
     });
@@ -36,7 +36,7 @@ SlidePrefetcher::SlidePrefetcher(Session& session, RenderLoop& renderLoop, Lesso
     connect(&renderLoop, &RenderLoop::abandoned, this, [this](const Scene& scene) {
         if (scene != m_shown)
             return;
-        m_hidden = HiddenPart::None;
+        m_dress.hidden = HiddenPart::None;
         setShown(std::nullopt); // What comes back is another slide, not a change to this one.
     });
     // Queued, so that the RenderLoop has decided what it needs.
@@ -51,7 +51,8 @@ void SlidePrefetcher::show(int index)
         return;
     m_shown.reset();
     m_lacksModel = false;
-    m_hidden = m_isPresenting ? m_editor.lesson().slides[index].hidden : HiddenPart::None;
+    const Slide& wanted = m_editor.lesson().slides[index];
+    m_dress = {wanted.title, m_isPresenting ? wanted.hidden : HiddenPart::None, wanted.showsPredictions()};
     m_editor.select(index);
     m_loading.start([this, slide = *m_editor.slide(), openNow = m_session.scene().run.photo,
                      surroundings = surroundingsOf(m_session), &cache = m_session.cache()](const Progress& progress) {
@@ -72,8 +73,7 @@ void SlidePrefetcher::show(int index)
             scene.figure.simple = m_isSimple.value_or(scene.figure.simple);
             m_shown = scene;
             if (m_isPresenting)
-                m_renderLoop.setSlideTitle(slide.title);
-            m_renderLoop.setHidden(m_hidden);
+                m_renderLoop.setSlide(m_dress);
             m_session.showSlide(scene);
 
             m_renderLoop.draw();
@@ -114,15 +114,16 @@ void SlidePrefetcher::setPresenting(bool presenting)
     m_isSimple.reset();
     m_prepared.clear();
     m_session.setPresenting(presenting);
-    m_renderLoop.setSlideTitle(std::nullopt); // Nothing is drawn for an audience but the slide that show() brings.
+    m_renderLoop.setSlide(std::nullopt); // Nothing is drawn for an audience but the slide that show() brings.
     m_renderLoop.draw();
 }
 
 void SlidePrefetcher::setHidden(HiddenPart hidden)
 {
-    m_hidden = hidden;
-    if (!isBusy()) { // Otherwise the slide on screen is still the one before.
-        m_renderLoop.setHidden(hidden);
+    m_dress.hidden = hidden;
+    m_dress.hasPredictions |= hidden == HiddenPart::Both; // Their empty bars promise them.
+    if (!isBusy()) {                                      // Otherwise the slide on screen is still the one before.
+        m_renderLoop.setSlide(m_shown ? m_dress : SlideDress{.hidden = hidden});
         m_renderLoop.draw();
     }
     emit changed();
@@ -146,9 +147,9 @@ const SlidePrefetcher::Prepared* SlidePrefetcher::prepared(int index) const
 
 QImage SlidePrefetcher::preview() const
 {
-    if (m_hidden != HiddenPart::None && change() != Change::None) // The picture is of the slide as it was made.
+    if (m_dress.hidden != HiddenPart::None && change() != Change::None) // The picture is of the slide as it was made.
         return {};
-    const Prepared* coming = prepared(m_editor.current() + int(m_hidden == HiddenPart::None));
+    const Prepared* coming = prepared(m_editor.current() + int(m_dress.hidden == HiddenPart::None));
     return coming ? coming->preview : QImage();
 }
 
@@ -180,7 +181,8 @@ void SlidePrefetcher::workAhead()
 
     const std::vector<Slide>& slides = m_editor.lesson().slides;
     const int next = m_editor.current() + 1;
-    for (int i = next - int(m_hidden != HiddenPart::None); m_isPresenting && i <= next && i < m_editor.count(); ++i) {
+    for (int i = next - int(m_dress.hidden != HiddenPart::None); m_isPresenting && i <= next && i < m_editor.count();
+         ++i) {
         if (prepared(i))
             continue;
         if (!m_ahead.isBusy() || m_preparing != slides[i].scene)
@@ -205,8 +207,11 @@ void SlidePrefetcher::prepare(const Slide& slide, bool isNext)
         try {
             Scene scene = placeSlide(slide, surroundings, access.get());
             if (isNext)
-                preview =
-                    renderFigure(scene, *access, {.size = {1024, 576}, .dark = dark, .slideTitle = slide.title}).image;
+                preview = renderFigure(scene, *access,
+                                       {.size = {1024, 576},
+                                        .dark = dark,
+                                        .slide = SlideDress{slide.title, HiddenPart::None, slide.showsPredictions()}})
+                              .image;
             scene.sheet = {
                 .width = 576, .hasTitle = false, .hasCaption = false, .hasColourBar = false, .hasPredictions = false};
             image = renderScene(scene, *access).scaledToWidth(192, Qt::SmoothTransformation);

@@ -20,6 +20,7 @@ public:
     /// Selects it, and shows it as it was made.
     void show(int index);
     Change change() const;
+    bool showsSlideAsMade() const { return m_shown && change() == Change::None; }
     /// The Scene that the current slide stands for on screen; or nothing if the screen shows something else.
     void setShown(const std::optional<Scene>& scene);
     /// Whether the current slide could not be shown for want of its model.
@@ -29,7 +30,7 @@ public:
 
     void setPresenting(bool presenting);
     /// What the audience does not see yet.
-    HiddenPart hidden() const { return m_hidden; }
+    HiddenPart hidden() const { return m_dress.hidden; }
     void setHidden(HiddenPart hidden);
     /// For this slide and the rest of the talk.
     void setSimple(bool simple);
@@ -70,7 +71,7 @@ private:
     bool m_isPresenting = false;
     bool m_wantsThumbnails = false;
     bool m_lacksModel = false;
-    HiddenPart m_hidden = HiddenPart::None;
+    SlideDress m_dress; ///< Of the current slide.
     std::optional<bool> m_isSimple;
     std::optional<Scene> m_shown;
     std::vector<Thumbnail> m_thumbnails;

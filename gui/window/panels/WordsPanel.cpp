@@ -6,15 +6,16 @@
 #include "gui/window/panels/Controls.h"
 #include "gui/window/panels/PanelParts.h"
 #include "gui/window/panels/WordRow.h"
+#include "gui/window/state/WordEdits.h"
 #include "gui/window/widgets/Widgets.h"
 
 #include <QApplication>
 #include <QFileDialog>
 #include <QKeyEvent>
 #include <QLineEdit>
-#include <QRegularExpression>
 #include <QStyle>
 
+#include <QTimer>
 #include <limits>
 
 namespace vitrine {
@@ -85,12 +86,14 @@ WordsPanel::WordsPanel(Session& session)
         connect(row, &WordRow::chosen, this,
                 [=, this](int slot) { m_session.chooseClass(slot, row->content().classIndex); });
         connect(row, &WordRow::editAsked, this, [=, this] { startEditing(row->content().word); });
-        connect(row, &WordRow::removalAsked, this, [=, this] { remove(row->content().word); });
+        connect(row, &WordRow::removalAsked, this,
+                [=, this] { attempt([&] { removeWord(m_session, row->content().word); }); });
         rows << row;
     }
     rows << stretch;
 
     m_note->setObjectName("wordsNote");
+    m_field->setObjectName("addWords");
     m_field->setPlaceholderText("Add words, with commas between");
     m_prompt->setToolTip("The sentence that the model reads. Each word takes the place of {}.");
     m_prompt->setFont(typeface(13));
@@ -208,60 +211,13 @@ bool WordsPanel::attempt(const std::function<void()>& change)
     return true;
 }
 
-QStringList WordsPanel::words() const
-{
-    const RunSpec& run = m_session.scene().run;
-    if (run.labels.isEmpty())
-        return run.words.isEmpty() ? suggestedWords(run.photo) : run.words;
-    QStringList listed = m_session.rendered().run->labels->full;
-    listed.removeDuplicates();
-    return listed;
-}
-
-void WordsPanel::setWords(const QStringList& list, const QString& shown)
-{
-    checkWords(list, {});
-    const RenderedFigure& rendered = m_session.rendered();
-    std::vector<int> classes;
-    for (int slot = 0; slot < std::min(m_session.scene().figure.classCount(), int(rendered.at.classes.size()));
-         ++slot) {
-        const QString& word = rendered.run->labels->full[rendered.at.classes[slot]];
-        if (const auto index = list.indexOf(word == m_edited ? shown : word); index >= 0)
-            classes.push_back(int(index));
-    }
-    if (const int index = int(list.indexOf(shown)); index >= 0 && std::ranges::count(classes, index) == 0) {
-        classes.resize(std::max<std::size_t>(1, classes.size()));
-        classes[0] = index;
-    }
-    m_session.edit([&](Scene& scene) {
-        scene.run.words = list;
-        scene.run.labels.clear();
-        scene.figure.classNames.clear();
-        scene.figure.classIndices = classes;
-    });
-}
-
 void WordsPanel::takeTyped()
 {
-    // A word that is being edited may hold commas.
-    static const QRegularExpression separator("[,\n]");
-    QStringList typed = m_edited.isEmpty() ? m_field->text().split(separator) : QStringList{m_field->text()};
-    for (QString& word : typed)
-        word = word.simplified();
-    typed.removeAll(QString());
-    const bool isTaken = attempt([&] {
-        checkWords(typed.isEmpty() ? QStringList{QString()} : typed, {});
-        QStringList list = words();
-        if (const auto place = list.indexOf(m_edited); place >= 0)
-            list[place] = typed[0];
-        else
-            list += typed;
-        setWords(list, typed[0]);
-    });
-    if (isTaken)
+    const QString typed = m_field->text();
+    if (attempt([&] { m_edited.isEmpty() ? addWords(m_session, typed) : replaceWord(m_session, m_edited, typed); }))
         startEditing({});
-    if (isEncodingMany()) // So that Esc reaches the window.
-        m_field->clearFocus();
+    if (isEncodingMany()) // So that Esc reaches the window, though not this Enter.
+        QTimer::singleShot(0, m_field, &QWidget::clearFocus);
 }
 
 void WordsPanel::takePrompt()
@@ -282,17 +238,6 @@ void WordsPanel::startEditing(const QString& word)
     m_field->selectAll();
     m_field->setFocus();
     showNote();
-}
-
-void WordsPanel::remove(const QString& word)
-{
-    attempt([&] {
-        QStringList list = words();
-        list.removeAll(word);
-        if (list.isEmpty())
-            throw makeError(Error::Code::Usage, {}, "The model needs at least one word.", "Add another first.");
-        setWords(list);
-    });
 }
 
 bool WordsPanel::eventFilter(QObject* watched, QEvent* event)

@@ -24,15 +24,10 @@ protected:
 
 private:
     void refresh();
-    /// The scene's, which may be newer than those on screen.
-    QStringList words() const;
     /// Adds what was typed, or puts it in place of the word that is being edited.
     void takeTyped();
     void takePrompt();
     void startEditing(const QString& word);
-    void remove(const QString& word);
-    /// `shown` becomes class A. Otherwise classes A and B stay with their words, if those stay.
-    void setWords(const QStringList& list, const QString& shown = {});
     /// Shows what `change` throws in place of the note. Returns whether it went through.
     bool attempt(const std::function<void()>& change);
     /// Whether the words on screen will trail the scene's for long.

@@ -1,10 +1,12 @@
 #include "gui/window/presenting/Presentation.h"
 
 #include "gui/window/shell/Canvas.h"
+#include "gui/window/widgets/Widgets.h"
 
 #include <QAbstractButton>
 #include <QApplication>
 #include <QKeyEvent>
+#include <QLineEdit>
 
 namespace vitrine {
 
@@ -37,6 +39,8 @@ void Presentation::setCanvas(Canvas& canvas)
     connect(&m_prefetcher, &SlidePrefetcher::shown, this, [this] {
         setBlack(false);
         m_canvas->ink().erase();
+        if (m_isOn) // A field gives the keys back.
+            m_canvas->setFocus();
     });
 }
 
@@ -61,8 +65,7 @@ void Presentation::end()
 {
     if (!m_isOn)
         return;
-    if (m_screens->isOnAudienceScreen())
-        emit endingInPublic();
+    emit ending();
     m_isOn = false;
     m_typed.clear();
     m_awake.reset();
@@ -133,6 +136,17 @@ void Presentation::toggleNotes()
         emit m_session.notice("There is one screen, so the notes stay hidden. To rehearse with them, press Shift+S.");
 }
 
+void Presentation::typeWords()
+{
+    for (QLineEdit* field : m_window->findChildren<QLineEdit*>("addWords")) {
+        if (field->isVisible()) {
+            m_window->activateWindow();
+            return field->setFocus();
+        }
+    }
+    emit m_session.notice("This slide takes no words.");
+}
+
 void Presentation::withTwoScreens(void (TalkScreens::*change)())
 {
     if (m_screens->hasTwo())
@@ -171,6 +185,11 @@ bool Presentation::eventFilter(QObject* watched, QEvent* event)
     // Dialogs and menus keep their keys, and so does a button that was reached with Tab.
     if (!widget || (widget->window() != m_window && !qobject_cast<AudienceWindow*>(widget->window())) ||
         (press->key() == Qt::Key_Space && qobject_cast<QAbstractButton*>(watched)))
+        return false;
+    // A field with the focus keeps every key but those that a clicker sends.
+    const bool isClickers =
+        press->key() == Qt::Key_PageUp || press->key() == Qt::Key_PageDown || press->key() == Qt::Key_F5;
+    if (widget->window() == m_window && isTextField(m_window->focusWidget()) && !isClickers)
         return false;
     const auto action = actionFor(*press);
     if (!action)

@@ -51,8 +51,8 @@ signals:
     void changed();
     /// The state of a control, or the status.
     void controlsChanged();
-    /// It is about to end, with the main window on the audience's screen.
-    void endingInPublic();
+    /// The main window, which may be on the audience's screen, is about to show the editor again.
+    void ending();
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -67,6 +67,7 @@ private:
     void jumpToTyped();
     void toggleHidden();
     void toggleNotes();
+    void typeWords();
     void withTwoScreens(void (TalkScreens::*change)());
     void setBlack(bool black);
 

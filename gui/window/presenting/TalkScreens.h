@@ -30,8 +30,6 @@ public:
     void stop();
 
     bool hasTwo() const { return m_presenterScreen && m_audienceScreen; }
-    /// The presenter's own screen has gone, and the main window is on the audience's.
-    bool isOnAudienceScreen() const { return !m_presenterScreen && m_audienceScreen; }
     bool hasPresenterView() const { return m_isOn && (hasTwo() || m_rehearses); }
     Privacy privacy() const;
 

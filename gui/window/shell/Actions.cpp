@@ -66,10 +66,19 @@ void Actions::refresh(bool hasPhoto, bool hasFigure) const
     }
 }
 
+void Actions::disableAllBut(const QStringList& ids) const
+{
+    for (const ActionSpec& spec : m_table)
+        if (!ids.contains(spec.id))
+            m_actions[spec.id]->setEnabled(false);
+}
+
 QHash<QString, QMenu*> Actions::fill(QMenu* menu) const
 {
     QHash<QString, QMenu*> submenus;
     for (const ActionSpec& spec : m_table) {
+        if (spec.menu.isEmpty())
+            continue;
         QMenu*& submenu = submenus[spec.menu];
         if (!submenu)
             submenu = menu->addMenu(spec.menu);

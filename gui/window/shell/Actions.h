@@ -12,7 +12,7 @@ struct ActionSpec {
     enum Needs { Nothing, Photo, Figure };
 
     QString id;
-    QString menu;
+    QString menu; ///< Empty for one that only a button has.
     QString text;
     QString keys; ///< Alternatives are separated by "; ".
     QString icon;
@@ -33,6 +33,7 @@ public:
 
     QAction* operator[](const QString& id) const { return m_actions.value(id); }
     void refresh(bool hasPhoto, bool hasFigure) const;
+    void disableAllBut(const QStringList& ids) const;
     /// One submenu for each of the table's menus. Returns them by title.
     QHash<QString, QMenu*> fill(QMenu* menu) const;
     void showHelpSheet(QWidget* window, const HelpSection& presenting) const;

@@ -16,21 +16,11 @@
 #include <QDir>
 #include <QDropEvent>
 #include <QFileInfo>
-#include <QLineEdit>
-#include <QPlainTextEdit>
 #include <QScreen>
 #include <QSettings>
 #include <QSlider>
 
 namespace vitrine {
-namespace {
-
-bool isTextField(const QWidget* widget)
-{
-    return qobject_cast<const QLineEdit*>(widget) || qobject_cast<const QPlainTextEdit*>(widget);
-}
-
-} // namespace
 
 MainWindow::MainWindow()
 {
@@ -50,7 +40,7 @@ MainWindow::MainWindow()
     connect(m_downloads, &DownloadBar::changed, m_banner, &QWidget::hide);
     connect(&m_opener, &FileOpener::photoWanted, this, [this](const QString& name) {
         m_banner->showMessage(
-            QString("That figure was made from “%1”, which was not found. Open or drop that photo to restore the view.")
+            QString("That figure was made from %1, which was not found. Open or drop that photo to restore the view.")
                 .arg(name),
             m_actions["open"]);
     });
@@ -172,12 +162,16 @@ void MainWindow::escape()
     const RenderedFigure& rendered = m_session.rendered();
     if (isTextField(focusWidget())) {
         focusFigure();
+    } else if (m_sharing.isBusy()) {
+        m_sharing.cancel();
     } else if (m_renderLoop.isWorking() || m_opener.isBusy()) {
         m_opener.cancel();
         m_renderLoop.cancel();
     } else if (m_banner->isVisible()) {
         m_opener.cancel();
         m_banner->hide();
+    } else if (m_lessons.showsPanel() && m_lessons.prefetcher().showsSlideAsMade()) {
+        return; // An Esc too many after a talk changes nothing.
     } else if (m_session.page() == Page::Tour && rendered.at.patch) {
         followClassToken(m_session);
     } else if (m_session.page() != Page::Tour && m_session.accepts(setting::query) &&
@@ -201,6 +195,7 @@ void MainWindow::undoOrRedo(bool forwards)
 {
     if (m_lessons.presentation().isOn()) // Undo must not change slides that are hidden.
         m_experiments.history().setActive();
+    m_lessons.waitForSlides();
     const bool isLessons = m_lessons.editor().history().isActive();
     if (isLessons && m_lessons.showsPanel()) {
         m_lessons.undoOrRedo(forwards);
@@ -228,7 +223,7 @@ bool MainWindow::pressOnButton(QAbstractButton& button, QKeyEvent& key)
 
 void MainWindow::focusFigure()
 {
-    (m_canvas->isHidden() ? centralWidget() : m_canvas)->setFocus();
+    (m_canvas->isVisibleTo(this) ? m_canvas : centralWidget())->setFocus();
 }
 
 void MainWindow::leaveTextField(const QMouseEvent& press)
@@ -287,7 +282,10 @@ void MainWindow::dropEvent(QDropEvent* event)
 void MainWindow::closeEvent(QCloseEvent* event)
 {
     saveSettings(); // Before any question, which a log-out may never let the user answer.
-    event->setAccepted(m_teaching.mayQuit() && m_lessons.close());
+    // Stopping a training run cannot be taken back, so its question comes last.
+    event->setAccepted(m_teaching.mayForgetClasses() && m_lessons.maySetAside() && m_teaching.mayEndTraining());
+    if (event->isAccepted())
+        m_lessons.close();
 }
 
 void MainWindow::saveSettings()

@@ -42,7 +42,7 @@ public:
     bool isSettled() const
     {
         return (m_player.isPlaying() || (m_renderLoop.isSettled() && !m_renderLoop.isFreeingMemory())) &&
-               !m_opener.isBusy() && !m_lessons.isBusy() && !m_player.isBusy();
+               !m_opener.isBusy() && !m_sharing.isBusy() && !m_lessons.isBusy() && !m_player.isBusy();
     }
 
 protected:

@@ -5,6 +5,7 @@
 #include "gui/window/panels/TourControls.h"
 #include "gui/window/presenting/PresenterBar.h"
 #include "gui/window/presenting/PresenterPane.h"
+#include "gui/window/presenting/SlideWordField.h"
 #include "gui/window/shell/BottomStrip.h"
 #include "gui/window/shell/Canvas.h"
 #include "gui/window/shell/DownloadBar.h"
@@ -39,7 +40,9 @@ void MainWindow::layOut()
     QWidget* slideTools = holding(makeRow({}));
     m_banner = new Banner(Banner::Tone::Problem);
     m_banner->setObjectName("problem");
-    m_canvas = new Canvas(m_session, m_renderLoop, m_experiments, holding(makeRow({figureTools, slideTools}, 0)));
+    QWidget* wordField = holding(makeRow({}));
+    m_canvas =
+        new Canvas(m_session, m_renderLoop, m_experiments, holding(makeRow({figureTools, wordField, slideTools}, 0)));
     presentation.setCanvas(*m_canvas);
     m_playback = new PlaybackStrip(m_session);
     m_downloads = new DownloadBar(m_session, m_actions["local model"]);
@@ -60,12 +63,16 @@ void MainWindow::layOut()
     middle->setStretchFactor(start, 1);
     middle->setStretchFactor(m_canvas, 2);
     middle->setStretchFactor(presenterPane, 1);
-    setCentralWidget(holding(
-        makeColumn({bars, presenterBar, holding(makeRow({slides, holding(middle), side}, 0)), m_downloads, strip}, 0)));
+    QWidget* everything = holding(
+        makeColumn({bars, presenterBar, holding(makeRow({slides, holding(middle), side}, 0)), m_downloads, strip}, 0));
+    QWidget* curtain = holding(makeRow({}));
+    setCentralWidget(holding(makeColumn({everything, curtain}, 0)));
 
     // These are built when they are first shown.
     const std::map<QWidget*, std::function<QWidget*()>> makers{
         {slides, [this] { return makeLessonPanel(m_lessons, m_actions); }},
+        {wordField, [this] { return makeSlideWordField(m_session); }},
+        {curtain, [this] { return makeCurtain(m_actions); }},
         {videoBar, [this] { return makeVideoBar(m_session, m_player, m_actions); }},
         {slideTools, [this, &presentation] { return makeSlideControls(presentation, m_lessons.editor()); }},
         {presenterBar,
@@ -82,22 +89,29 @@ void MainWindow::layOut()
         const bool presents = presentation.isOn();
         const bool hasPresenterView = presentation.hasPresenterView();
         const bool hasControls = !presents || presentation.showsPrivateParts();
-        const std::map<QWidget*, bool> parts{{bars, !presents},
-                                             {notices, hasControls},
-                                             {slides, m_lessons.showsPanel()},
-                                             {start, !hasPhoto && !presents},
-                                             {m_canvas, hasPhoto || presents},
-                                             {side, hasPhoto && hasControls},
-                                             {strip, hasPhoto && hasControls},
-                                             {videoBar, hasFrames(photo) && hasControls},
-                                             {figureTools, !presents},
-                                             {slideTools, presents && !hasPresenterView && !m_canvas->isBlack()},
-                                             {presenterBar, hasPresenterView},
-                                             {presenterPane, hasPresenterView}};
+        const bool isCovered = m_lessons.isCovered();
+        const auto run = m_session.rendered().run;
+        const std::map<QWidget*, bool> parts{
+            {everything, !isCovered},
+            {curtain, isCovered},
+            {wordField, !hasControls && run && run->model->words && !m_canvas->isBlack()},
+            {bars, !presents},
+            {notices, hasControls},
+            {slides, m_lessons.showsPanel()},
+            {start, !hasPhoto && !presents},
+            {m_canvas, hasPhoto || presents},
+            {side, hasPhoto && hasControls},
+            {strip, hasPhoto && hasControls},
+            {videoBar, hasFrames(photo) && hasControls},
+            {figureTools, !presents},
+            {slideTools, presents && !hasPresenterView && !m_canvas->isBlack()},
+            {presenterBar, hasPresenterView},
+            {presenterPane, hasPresenterView}};
         for (const auto& [part, make] : makers)
             if (parts.at(part) && part->layout()->count() == 0)
                 part->layout()->addWidget(make());
         const bool movesFocus = start->isHidden() == parts.at(start) || bars->isHidden() != presents ||
+                                everything->isHidden() != isCovered ||
                                 (!parts.at(slides) && slides->isAncestorOf(focusWidget()));
         // Hide first: showing the old and new parts together enlarges the window.
         for (const bool shown : {false, true})
@@ -106,8 +120,10 @@ void MainWindow::layOut()
                     part->setVisible(shown);
         if (movesFocus || !focusWidget())
             focusFigure();
-        setWindowTitle(hasPhoto ? photoTitle(photo).replace("[*]", "[*][*]") + " – Vitrine" : "Vitrine");
-        m_actions.refresh(hasPhoto, m_session.rendered().run != nullptr);
+        setWindowTitle(hasPhoto && !isCovered ? photoTitle(photo).replace("[*]", "[*][*]") + " – Vitrine" : "Vitrine");
+        m_actions.refresh(hasPhoto, run != nullptr);
+        if (isCovered)
+            m_actions.disableAllBut({"uncover", "present", "present here", "quit"});
         assignSaveKey(m_actions, m_lessons.showsPanel());
     };
     connect(&m_session, &Session::sceneChanged, this, refresh);

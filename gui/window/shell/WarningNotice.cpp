@@ -55,7 +55,8 @@ void WarningNotice::refresh()
     QStringList lines;
     bool isReviewed = false;
     for (const Warning& warning : unread()) {
-        const bool isForForm = warning.topic != Warning::Topic::Other; // Its remedy names a flag.
+        // The remedy of a warning that the form answers names a flag.
+        const bool isForForm = warning.topic != Warning::Topic::Other && warning.topic != Warning::Topic::BurnedInText;
         lines << QString::fromStdString(
             Warning{fileNameOf(warning).toStdString(), warning.cause, isForForm ? "" : warning.remedy}.text());
         isReviewed |= isForForm;

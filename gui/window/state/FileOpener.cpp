@@ -106,9 +106,11 @@ void FileOpener::open(const QStringList& paths)
 
 JobRunner::Job FileOpener::pathJob(const QString& path)
 {
-    QStringList known = m_session.recentFiles();
+    const RunSpec& now = m_session.scene().run;
+    FigureSurroundings known{m_session.recentFiles() + QStringList{now.labels, now.classes},
+                             QStringList{now.model} + m_session.ownModels(), now.model};
     for (const OpenPhoto& photo : m_session.photos())
-        known.prepend(photo.path);
+        known.files.prepend(photo.path);
     return [=, this](const Progress& progress) -> std::function<void()> {
         if (isModel(path))
             return [=, this] { m_session.setModel(path); };
@@ -125,8 +127,10 @@ JobRunner::Job FileOpener::pathJob(const QString& path)
             return [=, this] { emit classesFound(path); };
         if (!QFileInfo(path).isDir() && looksLikeDataSet(path))
             return [=, this] { emit zipFound(path); };
-        if (const auto stored = readStoredScene(path))
-            return readFigure({*stored, path, known}, progress);
+        if (const auto stored = readStoredScene(path)) {
+            CacheAccess access(m_session.cache(), progress);
+            return readFigure({*stored, path, known, access}, progress);
+        }
         const QStringList photos = expandFolders({path});
         const auto first = photos == QStringList{path} ? readPhotoAt(path, progress) : nullptr;
         const bool holdsWeights = !first && looksLikeCheckpoint(toPath(path));
@@ -177,8 +181,9 @@ std::function<void()> FileOpener::readFigure(RestoredFigure figure, const Progre
             others.push_back(openPhoto(access, path));
     const auto addPhoto = found.run.photo.isEmpty() ? nullptr : readPhotoAt(found.run.photo, progress);
 
-    return [=, this, figure = std::move(figure)]() mutable {
-        figure.complete(m_session);
+    return [=, this, figure = std::move(figure)] {
+        if (const std::optional<Error> problem = figure.problem())
+            emit m_session.problem(*problem);
         if (const QString model = figure.scene().run.model; model != m_session.scene().run.model)
             emit m_session.warned(
                 {{figure.path().toStdString(),
@@ -190,7 +195,7 @@ std::function<void()> FileOpener::readFigure(RestoredFigure figure, const Progre
             m_session.addPhoto(other);
         m_showsNext = true;
         m_waitingScene = figure.scene();
-        addPhoto ? addPhoto() : emit photoWanted(figure.photoName());
+        addPhoto ? addPhoto() : emit photoWanted(figure.photoInWords());
     };
 }
 

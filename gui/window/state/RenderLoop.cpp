@@ -115,10 +115,8 @@ void RenderLoop::goBack()
     m_abandoned = scene;
     if (m_lastShown && m_lastShown != scene &&
         std::ranges::count(m_session.photos(), m_lastShown->run.photo, &OpenPhoto::path) > 0) {
-        if (m_slideTitle) {
-            m_slideTitle = m_lastTitle;
-            m_hidden = m_lastHidden;
-        }
+        if (m_slide)
+            m_slide = m_lastSlide;
         emit abandoned(scene);
         m_session.goBackTo(*std::exchange(m_lastShown, std::nullopt));
     } else if (!m_session.rendered().run &&
@@ -150,8 +148,7 @@ void RenderLoop::draw()
         return;
     }
     order.viewport.dark = m_session.isDark();
-    order.viewport.slideTitle = m_slideTitle;
-    order.viewport.hidden = m_hidden;
+    order.viewport.slide = m_slide;
     order.viewport.size = order.viewport.size.expandedTo({320, 240});
     if (!m_session.missingModel().isEmpty())
         order.obstacle = "its map follows once the model is downloaded";
@@ -172,9 +169,8 @@ void RenderLoop::draw()
             m_held.push_back(access);
             if (rendered && rendered->run) {
                 m_lastShown = scene;
-                m_lastTitle = order.viewport.slideTitle.value_or(QString());
                 // What was on screen before a talk is not for its audience.
-                m_lastHidden = order.viewport.slideTitle ? order.viewport.hidden : HiddenPart::Both;
+                m_lastSlide = order.viewport.slide.value_or(SlideDress{.hidden = HiddenPart::Both});
             }
             // A figure that was cancelled half way stays as it is, until the scene changes.
             if (!m_abandoned || !order.obstacle.isEmpty())
@@ -182,7 +178,7 @@ void RenderLoop::draw()
             if (m_isStale)
                 draw();
             if (rendered && !m_session.photos().empty())
-                m_session.setRendered(*rendered);
+                m_session.setRendered(*rendered, scene);
             if (rendered || access->pendingJobs().empty())
                 emit m_session.figureWarnings(access->warnings());
             if (order.smoothing && (access->pendingJobs().empty() || m_abandoned))

@@ -26,10 +26,8 @@ public:
     explicit RenderLoop(Session& session);
 
     void setViewport(const Viewport& viewport);
-    /// See Viewport::slideTitle. It waits for the next drawing, so that a title never stands over another slide.
-    void setSlideTitle(const std::optional<QString>& title) { m_slideTitle = title; }
-    /// Likewise.
-    void setHidden(HiddenPart hidden) { m_hidden = hidden; }
+    /// See Viewport::slide. It waits for the next drawing, so that a title never stands over another slide.
+    void setSlide(const std::optional<SlideDress>& slide) { m_slide = slide; }
     /// Likewise. The live camera is not drawn until it has one.
     void setLiveFrame(std::optional<LiveFrame> frame) { m_live = std::move(frame); }
     void draw();
@@ -57,16 +55,14 @@ private:
 
     Session& m_session;
     Viewport m_viewport;
-    std::optional<QString> m_slideTitle;
-    HiddenPart m_hidden = HiddenPart::None;
+    std::optional<SlideDress> m_slide;
     std::optional<LiveFrame> m_live;
     bool m_isStale = false;
     Scene m_drawScene;
     Scene m_workScene; ///< The newest that needs the work in progress.
     QString m_workKey;
     std::optional<Scene> m_lastShown;
-    QString m_lastTitle;
-    HiddenPart m_lastHidden = HiddenPart::None;
+    SlideDress m_lastSlide;
     std::optional<Scene> m_abandoned;
     std::vector<std::shared_ptr<CacheAccess>> m_held; ///< Keeps results in the cache until they have been drawn.
     JobRunner m_draw;

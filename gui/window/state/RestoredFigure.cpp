@@ -1,77 +1,128 @@
 #include "gui/window/state/RestoredFigure.h"
 
+#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/ModelSearch.h"
 #include "gui/io/Text.h"
-#include "gui/window/state/Session.h"
+#include "gui/views/View.h"
 
 #include <QDir>
+#include <QRegularExpression>
 
 namespace vitrine {
+namespace {
 
-RestoredFigure::RestoredFigure(StoredScene stored, QString path, const QStringList& known)
+/// A name that the figure did not show is of no use to the reader.
+QString inWords(const QString& name, const QString& otherwise)
+{
+    static const QRegularExpression neutral(R"(\A(file-\d+(\.|\z)|model-[0-9a-f]{16}\z))");
+    return name.contains(neutral) ? otherwise : "“" + name + "”";
+}
+
+} // namespace
+
+RestoredFigure::RestoredFigure(StoredScene stored, QString path, const FigureSurroundings& surroundings,
+                               CacheAccess& access)
     : m_stored(std::move(stored)), m_path(std::move(path)), m_scene(m_stored.scene)
 {
     if (!m_scene.figure.view.isEmpty())
         viewNamed(m_scene.figure.view);
-    for (const auto& [setting, photo] : photoSettings(m_scene).toStdMap()) {
-        const QString name = *photo;
-        QStringList candidates{photoFile(name) == name ? QFileInfo(m_path).dir().filePath(name) : name};
-        for (const QString& other : known)
-            candidates << other << (QFileInfo(other).isDir() ? QDir(other) : QFileInfo(other).dir()).filePath(name);
-        candidates.removeDuplicates();
-        *photo = m_stored.findPhoto(setting, candidates).value_or(QString());
-        if (photo->isEmpty() && setting != "photo")
-            m_lost << name;
+    const std::vector<RunSpec> runs = m_scene.runs();
+    for (QString* model : m_scene.models()) {
+        const auto run = std::ranges::find(runs, *model, &RunSpec::model);
+        *model = findModel(run == runs.end() ? RunSpec{.model = *model} : *run, surroundings.models, access);
     }
-    m_scene.figure.otherPhotos.removeAll(QString());
-    m_scene.figure.rows.removeAll(QString());
+    if (m_scene.run.model.isEmpty())
+        m_scene.run.model = surroundings.openModel;
+    for (const auto& [setting, file] : fileSettings(m_scene).toStdMap()) {
+        const QString name = *file;
+        *file = findFile(setting, name, surroundings.files, access.progress());
+        if (file->isEmpty() && setting != "photo")
+            m_lost << inWords(name, setting.endsWith("labels")    ? "a file of class names"
+                                    : setting.endsWith("classes") ? "a file of taught classes"
+                                                                  : "another photo");
+    }
+    dropWhatIsLost();
 }
 
-void RestoredFigure::findByName(QString& name, QStringList paths, const QString& otherwise)
+QString RestoredFigure::findFile(const QString& setting, const QString& name, const QStringList& known,
+                                 const Progress& progress) const
 {
-    if (name.isEmpty())
-        return;
+    if (photoFile(name) != name)
+        return name;
+    if (!m_stored.files.contains(setting))
+        return setting.endsWith("labels") || setting.endsWith("classes") ? findByName(name, known) : QString();
+    const FileIdentity identity = m_stored.files[setting];
+    QStringList folders{QFileInfo(m_path).path()};
+    for (const QString& other : known)
+        if (const QFileInfo entry(other); entry.exists())
+            folders << (entry.isDir() ? other : entry.path());
+    folders.removeDuplicates();
+    const auto matches = [&](const QString& path) { return identity.matches(path, progress); };
+    if (const auto found = std::ranges::find_if(known, matches); found != known.end())
+        return *found;
+    for (const QDir folder : folders)
+        for (const QString& entry : identity.bytes < 0 ? QStringList{name} : folder.entryList(QDir::Files))
+            if (matches(folder.filePath(entry)))
+                return folder.filePath(entry);
+    return {};
+}
+
+QString RestoredFigure::findModel(const RunSpec& run, const QStringList& known, CacheAccess& access)
+{
+    const QString& name = run.model;
+    const QString fingerprint = m_stored.weights.value(name);
+    if (!m_stored.localModels.contains(name)) {
+        const auto path = modelSource(name).find();
+        if (path && !fingerprint.isEmpty() && findByWeights(run, name, fingerprint, {*path}, access).isEmpty())
+            m_lost << "another version of " + modelTitle(name);
+        return name;
+    }
+    QStringList paths = known;
+    for (const QFileInfo& entry : QFileInfo(m_path).dir().entryInfoList(QDir::AllEntries | QDir::NoDotAndDotDot))
+        if (entry.fileName() == name || (entry.isDir() && QFileInfo::exists(entry.filePath() + "/config.json")))
+            paths << entry.filePath();
+    QString found =
+        fingerprint.isEmpty() ? findByName(name, known) : findByWeights(run, name, fingerprint, paths, access);
+    if (found.isEmpty())
+        m_lost << inWords(name, "a local model");
+    return found;
+}
+
+QString RestoredFigure::findByName(const QString& name, QStringList paths) const
+{
     paths << QFileInfo(m_path).dir().filePath(name);
     paths.removeIf([&](const QString& file) { return QFileInfo(file).fileName() != name || !QFileInfo::exists(file); });
-    if (paths.isEmpty())
-        m_lost << name;
-    else if (std::ranges::any_of(paths, [&](const QString& file) { return QFileInfo(file) != QFileInfo(paths[0]); }))
-        m_warnings.push_back({m_path.toStdString(),
-                              QString("The figure names only “%1”, and of several with that name, %2 was used.")
-                                  .arg(name, paths[0])
-                                  .toStdString(),
-                              "Open the other one if this is wrong."});
-    name = paths.value(0, otherwise);
+    const auto isFirst = [&](const QString& file) { return QFileInfo(file) == QFileInfo(paths[0]); };
+    return std::ranges::all_of(paths, isFirst) ? paths.value(0) : QString();
 }
 
-void RestoredFigure::complete(Session& session)
+void RestoredFigure::dropWhatIsLost()
 {
-    const RunSpec& now = session.scene().run;
-    if (m_stored.localModels.contains(m_scene.run.model))
-        findByName(m_scene.run.model, session.ownModels(), now.model);
-    if (m_stored.localModels.contains(m_scene.compareModel))
-        findByName(m_scene.compareModel, session.ownModels(), {});
-    for (GridColumn& column : m_scene.figure.columns)
-        for (auto& [flag, text] : column.settings) {
-            if (flag == setting::model.flag && m_stored.localModels.contains(text))
-                findByName(text, session.ownModels(), {});
-            if (flag == setting::labels.flag || flag == setting::classes.flag)
-                findByName(text, QStringList{now.labels, now.classes} + session.recentFiles(), {});
-        }
-    std::erase_if(m_scene.figure.columns, [](const GridColumn& column) { // Those that lost a file.
+    m_scene.figure.otherPhotos.removeAll(QString());
+    m_scene.figure.rows.removeAll(QString());
+    std::erase_if(m_scene.figure.columns, [](const GridColumn& column) {
         return std::ranges::any_of(column.settings, [](const auto& entry) { return entry.second.isEmpty(); });
     });
-    findByName(m_scene.run.labels, {now.labels}, {});
-    findByName(m_scene.run.classes, QStringList{now.classes} + session.recentFiles(), {});
-    if (m_scene.run.classes.isEmpty() &&
-        !m_stored.scene.run.classes.isEmpty()) { // The indices would name the model's own classes instead.
+    // The indices would name the model's own classes instead.
+    if (m_scene.run.classes.isEmpty() && !m_stored.scene.run.classes.isEmpty()) {
         m_scene.figure.classNames.clear();
         m_scene.figure.classIndices.clear();
     }
-    emit session.warned(m_warnings);
-    if (!m_lost.isEmpty())
-        emit session.problem(makeError(Error::Code::Read, m_path,
-                                       "It was made with " + m_lost.join(" and ") + ", which was not found.",
-                                       "Open that, then drop the figure again."));
+    m_lost.removeDuplicates();
+}
+
+QString RestoredFigure::photoInWords() const
+{
+    const qint64 bytes = m_stored.files.value("photo").bytes;
+    return inWords(m_stored.scene.run.photo, "a photo of " + sizeText(bytes));
+}
+
+std::optional<Error> RestoredFigure::problem() const
+{
+    if (m_lost.isEmpty())
+        return std::nullopt;
+    return makeError(Error::Code::Read, m_path, "It was made with " + m_lost.join(" and ") + ", which was not found.",
+                     "Open that, then drop the figure again.");
 }
 
 } // namespace vitrine

@@ -1,35 +1,43 @@
 #pragma once
 
-#include "core/base/Warning.h"
+#include "core/base/Error.h"
 #include "gui/figures/export/StoredScene.h"
 
 namespace vitrine {
 
-class Session;
+/// What the window has at hand.
+struct FigureSurroundings {
+    QStringList files;  ///< Files and folders that were opened.
+    QStringList models; ///< Local ones.
+    QString openModel;  ///< It stands in for a model that is not found.
+};
 
-/// Finds the files of an exported figure's Scene, which stores only their names.
+/// Finds the files and models of an exported figure's Scene, which knows them by their content.
 class RestoredFigure {
 public:
-    /// Looks for its photos beside `path` and among the `known` files and folders. Reads them, so it may take a while.
-    RestoredFigure(StoredScene stored, QString path, const QStringList& known);
+    /// Looks beside `path` and among the surroundings. It reads files and models, so it may take a while.
+    RestoredFigure(StoredScene stored, QString path, const FigureSurroundings& surroundings, CacheAccess& access);
 
     /// What is not found is left out, even its own photo.
     const Scene& scene() const { return m_scene; }
     const QString& path() const { return m_path; }
-    /// As the figure names it.
-    const QString& photoName() const { return m_stored.scene.run.photo; }
-
-    /// Finds its local models, labels and classes, and reports all that is missing but its own photo.
-    void complete(Session& session);
+    /// Its own photo, in words.
+    QString photoInWords() const;
+    /// About all that is missing but its own photo.
+    std::optional<Error> problem() const;
 
 private:
-    void findByName(QString& name, QStringList paths, const QString& otherwise);
+    QString findFile(const QString& setting, const QString& name, const QStringList& known,
+                     const Progress& progress) const;
+    QString findModel(const RunSpec& run, const QStringList& known, CacheAccess& access);
+    /// For version 1, which knows a model or a file of names only by what it is called. Empty if several are.
+    QString findByName(const QString& name, QStringList paths) const;
+    void dropWhatIsLost();
 
     StoredScene m_stored;
     QString m_path;
     Scene m_scene;
     QStringList m_lost;
-    Warnings m_warnings;
 };
 
 } // namespace vitrine

@@ -57,9 +57,16 @@ Scene Session::liveScene() const
     return live;
 }
 
+Scene Session::shownScene() const
+{
+    Scene scene = m_renderedScene.run == m_scene.run ? m_scene : m_renderedScene;
+    scene.sheet = m_scene.sheet;
+    return scene;
+}
+
 Scene Session::exportableScene() const
 {
-    Scene scene = withSettledWords(m_scene, *m_rendered.run->model);
+    Scene scene = withSettledWords(shownScene(), *m_rendered.run->model);
     if (const RunSpec& shown = m_rendered.run->spec; shown.photo == scene.run.photo) // It may be playing.
         scene.run.frame = shown.frame;
     scene.figure = settled(scene.figure, *m_rendered.run);
@@ -197,8 +204,9 @@ void Session::setPhotoOnly(bool photoOnly)
         emit sceneChanged();
 }
 
-void Session::setRendered(RenderedFigure rendered)
+void Session::setRendered(RenderedFigure rendered, const Scene& scene)
 {
+    m_renderedScene = scene;
     m_rendered = std::move(rendered);
     noteOwnModels();
     for (OpenPhoto& photo : m_photos) // A photo that changed while it was out of sight has been read anew.
@@ -291,7 +299,7 @@ void Session::closePhoto(int index)
             scene.comparePhoto.clear();
     });
     if (m_photos.empty())
-        setRendered({});
+        setRendered({}, {});
     emit photosChanged();
 }
 

@@ -32,6 +32,8 @@ public:
     const Scene& scene() const { return m_scene; }
     /// The scene with its temporary changes: a previewed query, or the photo alone.
     Scene liveScene() const;
+    /// The scene or, while its run is still being made, the one that is on screen.
+    Scene shownScene() const;
     /// The scene that a command or an export needs, to draw what is on screen.
     Scene exportableScene() const;
     /// Moves to the page of the scene's view.
@@ -57,7 +59,8 @@ public:
 
     /// What is on screen, which trails the scene while work runs.
     const RenderedFigure& rendered() const { return m_rendered; }
-    void setRendered(RenderedFigure rendered);
+    /// `scene` is the one that it was drawn for.
+    void setRendered(RenderedFigure rendered, const Scene& scene);
     /// Whether the setting makes a difference to what is on screen.
     bool accepts(const Setting& setting) const;
     /// That of the view on screen; or null.
@@ -158,6 +161,7 @@ private:
     bool m_suppliedPair = false; ///< The scene has a second photo only because its view needs one.
     QString m_lastPair;          ///< The second photo that such a view showed last.
     RenderedFigure m_rendered;
+    Scene m_renderedScene;
     std::vector<OpenPhoto> m_photos;
     QStringList m_recentFiles;
     QStringList m_ownModels;

@@ -3,10 +3,12 @@
 #include "gui/figures/export/CommandText.h"
 #include "gui/figures/export/Export.h"
 #include "gui/io/SafeFile.h"
+#include "gui/io/Seal.h"
+#include "gui/window/widgets/Question.h"
 
+#include <QApplication>
 #include <QClipboard>
 #include <QDrag>
-#include <QGuiApplication>
 #include <QMimeData>
 #include <QUrl>
 #include <QWidget>
@@ -31,20 +33,33 @@ QString figureStem(const Scene& scene)
 
 Sharing::Sharing(Session& session) : m_session(session)
 {
-    connect(&m_runner, &JobRunner::failed, &session, &Session::problem);
+    connect(&m_runner, &JobRunner::failed, this, [this](const Error& error) {
+        if (!asksAboutBurnedInText(error))
+            emit m_session.problem(error);
+        else if (consentsToBurnedInText(QApplication::activeWindow(), error))
+            render(m_use, true);
+    });
 }
 
-void Sharing::render(const std::function<void(const QByteArray&, const QImage&)>& use)
+void Sharing::render(const Use& use, bool showsBurnedInText)
 {
     if (!m_session.rendered().run)
         return;
     Scene scene = m_session.exportableScene();
     scene.sheet.steps = LayerSteps::Off;
-    m_runner.start([use, scene, &cache = m_session.cache()](const Progress& progress) {
+    m_use = use;
+    m_runner.start([=, &cache = m_session.cache()](const Progress& progress) {
         CacheAccess access(cache, progress);
+        if (!showsBurnedInText)
+            refuseBurnedInText(scene, access);
         const QByteArray png = encodeScene(scene, Format::Png, access);
         return [=, image = QImage::fromData(png)] { use(png, image); };
     });
+}
+
+void Sharing::cancel()
+{
+    m_runner.cancel();
 }
 
 void Sharing::copyFigure()
@@ -68,9 +83,9 @@ void Sharing::dragFigure(QWidget* source)
         if (!(QGuiApplication::mouseButtons() & Qt::LeftButton) || !m_session.rendered().run)
             return;
         // File managers and most slide programs take a file rather than pixels.
-        const QString path = m_dragged.filePath(figureStem(m_session.exportableScene()) + ".png");
+        const QString path = m_dragged.filePath("Vitrine figure.png"); // Documents keep this name out of sight.
         try {
-            writeFile(path, png);
+            writeFile(path, sealed(png));
         } catch (const Error& error) {
             emit m_session.problem(error);
             return;

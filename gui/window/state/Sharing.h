@@ -12,15 +12,19 @@ class Sharing : public QObject {
 public:
     explicit Sharing(Session& session);
 
+    bool isBusy() const { return m_runner.isBusy(); }
+    void cancel();
     void copyFigure();
     void copyCommand(const QString& suffix = "png");
     /// Starts once the picture is ready, if the button is still down.
     void dragFigure(QWidget* source);
 
 private:
-    void render(const std::function<void(const QByteArray& png, const QImage& image)>& use);
+    using Use = std::function<void(const QByteArray& png, const QImage& image)>;
+    void render(const Use& use, bool showsBurnedInText = false);
 
     Session& m_session;
+    Use m_use; ///< The last, for when the user has had to be asked.
     QTemporaryDir m_dragged;
     JobRunner m_runner;
 };

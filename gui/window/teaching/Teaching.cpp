@@ -48,9 +48,9 @@ TeachDialog& Teaching::openDialog()
     return *m_dialog;
 }
 
-bool Teaching::mayQuit()
+bool Teaching::mayForgetClasses()
 {
-    return (!m_dialog || m_dialog->mayQuit()) && m_training.mayQuit();
+    return !m_dialog || m_dialog->mayQuit();
 }
 
 void Teaching::keepForNextStart()

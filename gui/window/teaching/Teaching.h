@@ -21,7 +21,8 @@ public:
     /// Asks whether to learn from a folder that has one subfolder a class.
     void offerFolder(const QString& path);
     // See TeachDialog and Training.
-    bool mayQuit();
+    bool mayForgetClasses();
+    bool mayEndTraining() { return m_training.mayQuit(); }
     void keepForNextStart();
     /// Whether a file of classes is being read or written, or the dialog is at work.
     bool isBusy() const;

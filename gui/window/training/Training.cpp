@@ -1,9 +1,18 @@
 #include "gui/window/training/Training.h"
 
+#include "gui/engine/models/ModelSearch.h"
 #include "gui/engine/training/TrainedModel.h"
+#include "gui/io/Text.h"
 #include "gui/window/training/TrainingWindow.h"
 
+#include <QDir>
+
 namespace vitrine {
+
+Training::Training(Session& session, QWidget* window) : m_session(session), m_window(window)
+{
+    connect(&m_search, &JobRunner::failed, &session, &Session::problem);
+}
 
 bool Training::isTraining() const
 {
@@ -102,6 +111,28 @@ void Training::compareWithBase(const QString& model, const QString& base, const 
     });
 }
 
+void Training::compareWithOwnBase(const TrainingHistory& history)
+{
+    const QString model = m_session.scene().run.model;
+    const InputSize trainedAt{m_session.rendered().run->shape().inputSize};
+    const QString name = history.baseModel;
+    if (history.baseFingerprint.isEmpty())
+        return compareWithBase(model, name, trainedAt);
+    const QStringList paths = QStringList{QFileInfo(model).dir().filePath(name)} + m_session.ownModels();
+    m_search.start([=, this, fingerprint = history.baseFingerprint,
+                    &cache = m_session.cache()](const Progress& progress) {
+        CacheAccess access(cache, progress);
+        const QString base = findByWeights({}, name, fingerprint, paths, access);
+        if (base.isEmpty())
+            throw makeError(Error::Code::Model, name, "The model was fine-tuned from this one, which was not found.",
+                            "Open it once, and try again.");
+        return [=, this] {
+            if (m_session.scene().run.model == model)
+                compareWithBase(model, base, trainedAt);
+        };
+    });
+}
+
 bool Training::comparesWithBase() const
 {
     const Scene& scene = m_session.scene();
@@ -119,8 +150,7 @@ void Training::toggleComparison()
         });
     } else if (const TrainedModel* trained = trainedOnScreen()) {
         m_snapshotBefore = m_session.scene().run.snapshot;
-        compareWithBase(QString(m_session.scene().run.model), QString(trained->history.baseModel),
-                        {m_session.rendered().run->shape().inputSize});
+        compareWithOwnBase(trained->history);
     }
 }
 

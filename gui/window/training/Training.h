@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gui/engine/jobs/JobRunner.h"
 #include "gui/window/shell/Actions.h"
 #include "gui/window/state/Session.h"
 
@@ -8,13 +9,14 @@
 namespace vitrine {
 
 struct TrainedModel;
+struct TrainingHistory;
 struct TrainingPlan;
 class TrainingWindow;
 
 /// The window's one training run, and the ways to look at a model that was trained.
 class Training : public QObject {
 public:
-    Training(Session& session, QWidget* window) : m_session(session), m_window(window) {}
+    Training(Session& session, QWidget* window);
 
     std::vector<ActionSpec> actionTable();
     bool isTraining() const;
@@ -31,6 +33,8 @@ private:
     void toggleAxis();
     /// `base` is empty for a model that was trained from scratch, whose first snapshot then stands in.
     void compareWithBase(const QString& model, const QString& base, const InputSize& trainedAt);
+    /// The same for the model on screen, whose base is looked for if it was a local one.
+    void compareWithOwnBase(const TrainingHistory& history);
     bool comparesWithBase() const;
     void toggleComparison();
 
@@ -42,6 +46,7 @@ private:
     QString m_after;
     InputSize m_trainedAt;               ///< That run's.
     std::optional<int> m_snapshotBefore; ///< What was on screen before the comparison.
+    JobRunner m_search;
 };
 
 /// For the bottom strip. They show only for a model that was trained.

@@ -122,7 +122,7 @@ void CameraPane::turnOff()
 {
     m_runner.cancel();
     if (const auto feed = std::exchange(m_feed, nullptr))
-        feed->close();
+        FrameFeed::closeLater(feed);
     m_held.clear();
     m_owed.clear();
     m_buttons->parentWidget()->setEnabled(false);

@@ -216,7 +216,7 @@ void LivePlayer::stopFeed()
 {
     m_next.cancel();
     if (const auto feed = std::exchange(m_feed, nullptr))
-        feed->close();
+        isCamera(m_photo) ? FrameFeed::closeLater(feed) : feed->close();
     m_ready.reset();
     m_isLiveShown = true;
     m_shownTimes.clear();

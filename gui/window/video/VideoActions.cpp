@@ -65,9 +65,9 @@ void saveClip(Session& session, const LivePlayer& player, const QString& path, Q
     scene.sheet.steps = LayerSteps::Off;
     const ClipOptions options{.follows = player.follows(), .pinnedFrame = scene.run.frame};
     runner->start([=, &session, view = session.rendered().view](const Progress& progress) {
-        const auto tasks = planOutputs({scene.run.photo}, path, scene.fileNames());
+        const auto tasks = planOutputs({scene.run.photo}, path, inputsOf(scene));
         checkClip(scene, *view, formatOf(path));
-        requireWritable(tasks);
+        requireWritable(tasks, true); // The dialog that chose the name has asked about it.
         CacheAccess access(session.cache(), progress);
         exportClip(scene, options, tasks[0], access);
         return [=, &session] {

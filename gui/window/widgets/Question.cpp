@@ -2,6 +2,7 @@
 
 #include "gui/window/widgets/Widgets.h"
 
+#include <QFileInfo>
 #include <QMessageBox>
 
 namespace vitrine {
@@ -22,6 +23,13 @@ int askUser(QWidget* window, const QString& question, const QString& detail, con
     box.setEscapeButton(cancel);
     box.exec();
     return int(buttons.indexOf(static_cast<QPushButton*>(box.clickedButton())));
+}
+
+bool consentsToBurnedInText(QWidget* window, const Error& asked)
+{
+    const QString name = QFileInfo(QString::fromStdString(asked.subject())).fileName();
+    return askUser(window, "Pass on a picture that identifies a patient?",
+                   name + ": " + QString::fromStdString(asked.cause()), {"Keep it private", "Pass it on"}) == 1;
 }
 
 } // namespace vitrine

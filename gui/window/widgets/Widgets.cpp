@@ -5,6 +5,8 @@
 
 #include <QPainter>
 
+#include <QLineEdit>
+#include <QPlainTextEdit>
 #include <cmath>
 
 namespace vitrine {
@@ -248,6 +250,11 @@ void Segments::setCurrent(int index)
 {
     for (int i = 0; i < m_buttons.size(); ++i)
         m_buttons[i]->setChecked(i == index);
+}
+
+bool isTextField(const QWidget* widget)
+{
+    return qobject_cast<const QLineEdit*>(widget) || qobject_cast<const QPlainTextEdit*>(widget);
 }
 
 } // namespace vitrine

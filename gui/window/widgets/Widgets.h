@@ -69,4 +69,6 @@ private:
     QList<QPushButton*> m_buttons; ///< In a QButtonGroup, Tab would reach only one of them.
 };
 
+bool isTextField(const QWidget* widget);
+
 } // namespace vitrine

@@ -84,7 +84,7 @@ private slots:
         QCOMPARE(lesson.slides.size(), 4);
         for (int i = 0; i < 4; ++i)
             QVERIFY(lesson.slides[i].hidden == HiddenPart(i));
-        QVERIFY(parseLesson(encodeLesson(lesson), "again") == lesson);
+        QVERIFY(parseLesson(encodeLesson(lesson), "again") == withoutPrivateData(lesson));
 
         const QTemporaryDir runs;
         const QString hybrid = "timm-hybrid-resnet";
@@ -136,7 +136,7 @@ private slots:
         writeFile(elsewhere.filePath("renamed.zip"), bytes);
         QVERIFY(isLesson(elsewhere.filePath("renamed.zip")));
         const Lesson reopened = readLesson(elsewhere.filePath("renamed.zip"));
-        QVERIFY(reopened == lesson);
+        QVERIFY(reopened == withoutPrivateData(lesson));
         QCOMPARE(encodeLesson(reopened), bytes);
         QStringList held;
         for (const QString& path : placeSlide(reopened.slides[1], {elsewhere.path(), {scene.run.model}}).fileNames())
@@ -178,7 +178,7 @@ private slots:
             const QString path = placeSlide(lesson.slides[0], {folder.path()}).run.photo;
             QCOMPARE(contents(path), "bytes");
             QCOMPARE(QFileInfo(QFileInfo(path).canonicalPath()).path(), QDir(folder.path()).canonicalPath());
-            QVERIFY(parseLesson(encodeLesson(lesson), "again") == lesson);
+            QVERIFY(parseLesson(encodeLesson(lesson), "again") == withoutPrivateData(lesson));
         }
     }
 
@@ -253,7 +253,7 @@ private slots:
                 }))
                 continue;
             ++opened;
-            QVERIFY(round % 2 == 1 || lesson == original); // The checksums let no damage through.
+            QVERIFY(round % 2 == 1 || lesson == withoutPrivateData(original)); // The checksums let no damage through.
             for (const Slide& slide : lesson.slides)
                 for (const QString& name : slide.scene.fileNames())
                     QVERIFY(name == "sample:coffee" || (slide.files.contains(name) && name.count('/') == 2));

@@ -107,11 +107,11 @@ private slots:
             {{"-o", "deck.pdf", "--layer-by-layer", "slides"}, 2, "Only PowerPoint"},
             {{"-o", "deck.pptx", "--on-slides", "1"}, 2, "goes with"},
             {{"-o", "deck.pptx", "--layer-by-layer", "slides", "--on-slides", "3"}, 2, "on-slides"},
-            {{"-o", "a.vitrine-lesson"}, 2, "one PDF"},
+            {{"-o", "a.csv"}, 2, "one PDF"},
             {{"-o", "slides", "--notes"}, 2, "Only a PDF"},
         };
         for (const auto& [flags, status, words] : cases) {
-            const Exit exit = exportLesson(flags);
+            const Exit exit = exportLesson(flags + QStringList{"--replace"});
             QVERIFY2(exit.status == status && exit.text.contains(words), qPrintable(exit.text));
         }
         QCOMPARE(contents(m_folder->filePath("deck.pdf")), "before");

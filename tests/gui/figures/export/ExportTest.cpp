@@ -134,9 +134,10 @@ private slots:
             const QString path = write(scene, name);
             const StoredScene stored = readStoredScene(path).value_or(StoredScene());
             QVERIFY(stored.scene.figure == scene.figure && stored.scene.sheet == scene.sheet);
-            QCOMPARE(stored.scene.run.photo, "photo.png");
+            QCOMPARE(stored.scene.run.photo, "file-1.png");
             QCOMPARE(stored.localModels, QStringList{"vit"});
-            QCOMPARE(stored.findPhoto("photo", {"sample:camera", scene.run.photo}), scene.run.photo);
+            QVERIFY(stored.files["photo"].matches(scene.run.photo, {}) &&
+                    !stored.files["photo"].matches("sample:camera", {}));
             QVERIFY(!(contents(path) + QImageReader(path).text(sceneChunk).toUtf8()).contains("fixtures"));
         }
         QCOMPARE(qAlpha(QImage(m_folder.filePath("stored.png")).pixel(0, 0)), 0);

@@ -143,6 +143,7 @@ private slots:
         const QString odd = "</a:t> & \"%1\" %2 ]]> שלום 🐈";
         deck.lesson.slides[1].title = odd;
         deck.lesson.slides[1].notes = odd + "\n\nA bell\a.";
+        deck.hasNotes = true;
         const Parts parts = exported(deck);
         checkPackage(parts);
         QCOMPARE(valuesIn(parts["ppt/slides/slide2.xml"], "t")[0], odd);

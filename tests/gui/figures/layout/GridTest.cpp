@@ -140,8 +140,18 @@ private slots:
         const StoredScene stored = readStoredScene(folder.filePath("grid.svg")).value_or(StoredScene());
         QCOMPARE(setting::columns.get(stored.scene), "input\nattention,model=dinov2");
         QCOMPARE(stored.localModels, (QStringList{"vit", "dinov2"}));
-        QCOMPARE(stored.findPhoto("row-1", {"sample:coffee", fixture("models/photo.png")}),
-                 fixture("models/photo.png"));
+        QVERIFY(stored.files["row-1"].matches(fixture("models/photo.png"), {}));
+    }
+
+    void onlyTheCellsCountAsPasses()
+    {
+        Scene scene = sceneOf();
+        setting::columns.set(scene, "rollout,skip-layer=1\nrollout,skip-layer=2\nrollout,skip-layer=3");
+        for (int row = 1; row < maximumRows; ++row)
+            scene.figure.rows << QString("%1.png").arg(row);
+        QVERIFY(!errorOf([&] { checkGrid(scene); }));
+        scene.figure.columns.push_back({"rollout"});
+        VERIFY_REFUSED(checkGrid(scene), "36 forward passes, not 48");
     }
 
     void whatAGridCannotShowIsRefused()

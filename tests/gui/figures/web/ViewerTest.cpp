@@ -309,6 +309,43 @@ private slots:
         m_browser->press("PageDown");
         QVERIFY(m_browser->text("#figure").contains("</title>"));
     }
+
+    void aQuestionComesBeforeItsAnswer()
+    {
+        WebPage page("A lesson");
+        CacheAccess access(m_cache);
+        page.addSlide(sceneOf("view=rollout"), "The answer", access, HiddenPart::Both);
+        page.addSlide(sceneOf("view=patches"), {}, access);
+        writeFile(m_folder.filePath("asking.html"), page.html());
+        m_browser->setScreen(desktop, false);
+        m_browser->open(m_folder.filePath("asking.html"));
+        const auto shows = [&](const char* words) {
+            return m_browser->evaluate("document.body.innerText").toString().contains(words);
+        };
+        QVERIFY(shows("Reveal") && !shows("The answer") && !shows("%"));
+        m_browser->press("PageDown");
+        QVERIFY(!shows("Reveal") && shows("The answer") && shows("%"));
+        QTRY_VERIFY(address().startsWith("#slide=1&") && address().endsWith("&revealed"));
+        m_browser->press("PageDown");
+        m_browser->press("PageUp");
+        m_browser->tap("#reveal");
+        QVERIFY(shows("The answer"));
+    }
+
+    void itWorksInsideAnotherPage()
+    {
+        open({sceneOf("view=patches"), sceneOf("view=attention")});
+        const QString inner = QString::fromUtf8(contents(m_folder.filePath(QString("page-%1.html").arg(m_pages))));
+        const QString outer =
+            "<div id='stage' aria-busy='false'></div><iframe srcdoc=\"" + inner.toHtmlEscaped() + "\"></iframe>";
+        writeFile(m_folder.filePath("outer.html"), outer.toUtf8());
+        m_browser->open(m_folder.filePath("outer.html"));
+        const QJsonValue outcome = m_browser->evaluate(R"(
+            frames[0].dispatchEvent(new KeyboardEvent('keydown', {key: 'PageDown'}));
+            new Promise(done => setTimeout(done, 400)).then(() =>
+                ['slide-number', 'problem'].map(id => frames[0].document.getElementById(id).textContent).join('|')))");
+        QCOMPARE(outcome.toString(), "2 / 2|");
+    }
 };
 
 VITRINE_TEST(ViewerTest)

@@ -1,6 +1,7 @@
 #include "gui/engine/scene/Setting.h"
 #include "gui/figures/export/SvgWriter.h"
 #include "gui/io/photos/PhotoReader.h"
+#include "gui/io/photos/SharedPhoto.h"
 #include "tests/gui/io/Helpers.h"
 #include "tests/support/Runner.h"
 
@@ -172,18 +173,32 @@ private slots:
         QFETCH(QString, name);
         const QByteArray bytes = contentOf(fixture("scans/" + name));
         QVERIFY(bytes.contains("Secret") || name.contains("deflated"));
-        const QByteArray shared = photoBytesToShare(bytes, name);
+        const QByteArray shared = photoToShare(bytes, name).bytes;
         QVERIFY(shared.startsWith("\x89PNG"));
-        for (const char* text : {"Secret", "tEXt", "zTXt", "iTXt"})
+        for (const char* text : {"Secret", "zTXt", "iTXt"})
             QVERIFY(!shared.contains(text));
         QCOMPARE(decodePhoto(shared, name), decodePhoto(bytes, name));
+        QCOMPARE(declaresBurnedInText(shared, name), name.contains("burnedin"));
+        QCOMPARE(shared.contains("tEXt"), name.contains("burnedin"));
     }
 
-    void sharesOtherFilesUnchanged()
+    void everySharedPhotoKeepsItsPixels()
     {
-        for (const QByteArray& bytes : {contentOf(fixture("scans/range.int16.tif")), QByteArray("cat\ndog\n")})
-            QCOMPARE(photoBytesToShare(bytes, "a"), bytes);
-        VERIFY_REFUSED(photoBytesToShare(contentOf(fixture("scans/report.dcm")), "a"), "holds no picture");
+        int shared = 0;
+        for (const char* folder : {"photos", "scans"}) {
+            for (const QFileInfo& file : QDir(fixture(folder)).entryInfoList(QDir::Files)) {
+                const QByteArray bytes = contentOf(file.filePath());
+                const PhotoOptions options = forPreview({});
+                QImage pixels;
+                if (errorOf([&] { pixels = decodePhoto(bytes, {}, nullptr, options); }))
+                    continue;
+                const QByteArray copy = photoToShare(bytes, {}, options).bytes;
+                QVERIFY2(decodePhoto(copy, {}, nullptr, options) == pixels, qPrintable(file.fileName()));
+                QVERIFY2(photoToShare(copy, {}, options).bytes == copy, qPrintable(file.fileName()));
+                ++shared;
+            }
+        }
+        QVERIFY(shared > 120);
     }
 
     void namesWhatItCannotRead()

@@ -62,28 +62,6 @@ private slots:
         QCOMPARE(m_user->session().scene().sheet.steps, LayerSteps::Off);
     }
 
-    void aFigureSaysWhichOfTwoModelsOfOneNameItTook()
-    {
-        const QDir source(fixture("models/vit"));
-        const QString twin = m_folder.filePath("other/vit");
-        QDir().mkpath(twin);
-        for (const QString& name : source.entryList(QDir::Files))
-            QFile::copy(source.filePath(name), twin + '/' + name);
-        m_user->drop({twin});
-        m_user->drop({source.path()});
-        CacheAccess access(m_user->session().cache());
-        exportScene(sceneOf("view=rollout width=320"), {fixture("models/photo.png"), m_folder.filePath("figure.png")},
-                    access);
-        std::string said;
-        const QObject listener;
-        connect(&m_user->session(), &Session::warned, &listener, [&](const Warnings& warnings) {
-            for (const Warning& warning : warnings)
-                said += warning.cause;
-        });
-        m_user->drop({m_folder.filePath("figure.png")});
-        QVERIFY2(said.find("several with that name") != std::string::npos, said.c_str());
-    }
-
     void aLessonStepsThroughTheChosenSlide()
     {
         const QPointer dialog = openDeckDialog();
@@ -103,7 +81,7 @@ private slots:
             m_user->click("PowerPoint");
             m_user->click("Animated"); // A choice for another format does not count.
             m_user->click("Web page");
-            m_user->click(hasNotes ? "Under each slide" : "Kept private");
+            m_user->click(hasNotes ? "Included" : "Kept private");
             dialog->save(m_folder.filePath("lesson.html"));
             QTRY_VERIFY(!dialog || !dialog->isVisible());
             QCOMPARE(contents(m_folder.filePath("lesson.html")).contains("Private words"), hasNotes);

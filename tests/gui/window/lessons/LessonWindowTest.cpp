@@ -178,7 +178,7 @@ private slots:
         QVERIFY(editor().lesson() == lesson && editor().isModified() && m_user->rendered().run);
         QCOMPARE(readLesson(file()).slides.size(), 1);
         m_user->press(Qt::Key_S, Qt::ControlModifier | Qt::ShiftModifier);
-        QVERIFY(readLesson(file()) == lesson);
+        QVERIFY(readLesson(file()) == withoutPrivateData(lesson));
         m_user.reset();
         QVERIFY(!Draft::abandoned());
     }
@@ -277,7 +277,8 @@ private slots:
         const auto isReady = [&] {
             CacheAccess access(m_user->session().cache(), {}, CacheAccess::Mode::Defer);
             try {
-                renderFigure(next, access, {{1280, 720}});
+                renderFigure(placeSlide(editor().lesson().slides[1], surroundingsOf(m_user->session())), access,
+                             {{1280, 720}});
             } catch (const Pending&) {
             }
             return access.pendingJobs().empty();

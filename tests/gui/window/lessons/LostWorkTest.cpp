@@ -64,7 +64,7 @@ private slots:
 
     void cleanupTestCase() { m_user.reset(); }
 
-    void aChangedSlideIsKeptHoweverItIsLeft_data()
+    void aChangedSlideIsAskedAboutHoweverItIsLeft_data()
     {
         QTest::addColumn<int>("key");
         QTest::newRow("a click") << 0;
@@ -72,7 +72,7 @@ private slots:
         QTest::newRow("presenting") << int(Qt::Key_F5);
     }
 
-    void aChangedSlideIsKeptHoweverItIsLeft()
+    void aChangedSlideIsAskedAboutHoweverItIsLeft()
     {
         QFETCH(int, key);
         openLesson({"view=rollout", "view=heads"});
@@ -82,10 +82,17 @@ private slots:
         QCOMPARE(saveButton(), "Save");
         QVERIFY(m_user->window.findChild<QWidget*>("slideChanged")->isVisible());
 
-        key == 0 ? clickSlide(1) : m_user->press(Qt::Key(key));
-        m_user->window.lessons().presentation().end();
-        m_user->settle();
-        clickSlide(0);
+        const auto leaveAndReturn = [&](const char* answer) {
+            m_user->named<QListWidget>("Slides")->setFocus();
+            QVERIFY(m_user->answering(answer, [&] { key == 0 ? clickSlide(1) : m_user->press(Qt::Key(key)); }));
+            m_user->window.lessons().presentation().end();
+            m_user->settle();
+            clickSlide(0);
+        };
+        leaveAndReturn("Discard");
+        QVERIFY(m_user->session().scene().figure.look == Look::Auto && saveButton() == "Saved");
+        m_user->click("Spotlight");
+        leaveAndReturn("Update slide 1");
         QVERIFY(m_user->session().scene().figure.look == Look::Spotlight);
         QCOMPARE(saveButton(), "Save");
         m_user->press(Qt::Key_Z, Qt::ControlModifier);
@@ -97,14 +104,50 @@ private slots:
     {
         openLesson({"view=rollout"});
         m_user->click("Spotlight");
-        m_user->click("Save");
+        QVERIFY(m_user->answering("Leave it out", [&] { m_user->click("Save"); }));
+        QVERIFY(readLesson(file()).slides[0].scene.figure.look == Look::Auto);
+        QVERIFY(m_user->answering("Update slide 1", [&] { m_user->click("Save"); }));
         QVERIFY(readLesson(file()).slides[0].scene.figure.look == Look::Spotlight);
         m_user->click("Raw");
         m_user->click("Revert");
         QCOMPARE(saveButton(), "Saved");
         m_user->click("Raw");
-        QVERIFY(m_user->answering("Save", [&] { m_user->window.close(); }));
-        QVERIFY(readLesson(file()).slides[0].scene.figure.look == Look::Raw);
+        QVERIFY(m_user->answering("Cancel", [&] { m_user->window.close(); }) && m_user->window.isVisible());
+    }
+
+    void anEscTooManyChangesNothing()
+    {
+        openLesson({"view=attention query=2,2"});
+        m_user->press(Qt::Key_F5);
+        for (int i = 0; i < 3; ++i)
+            m_user->press(Qt::Key_Escape);
+        QVERIFY(m_user->session().scene().figure.query.isPinned() && saveButton() == "Saved");
+    }
+
+    void aSlideMadeWhileAnotherModelLoadsIsWhatIsOnScreen()
+    {
+        m_user->session().edit([](Scene& scene) { scene = sceneOf("view=relevance class-index=7"); });
+        m_user->settle();
+        const Scene shown = m_user->session().exportableScene();
+        m_user->session().setModel(fixture("models/clip"));
+        QVERIFY(m_user->session().exportableScene() == shown);
+        m_user->window.findChild<QAction*>("add slide")->trigger();
+        m_user->settle();
+        QVERIFY(slides().at(0).scene == captureSlide(shown).scene);
+    }
+
+    void undoingWhileTheOpenModelStandsInLosesNothing()
+    {
+        Slide lost = captureSlide(sceneOf("view=rollout"));
+        lost.scene.run.model = "local:gone/0123456789abcdef";
+        writeFile(file(), encodeLesson({{lost, lost, lost}}));
+        m_user->drop({file()});
+        m_user->click("Delete the slide");
+        m_user->window.findChild<QAction*>("stand-in model")->trigger();
+        m_user->editor().history().undo();
+        m_user->settle();
+        QCOMPARE(slides().size(), 3);
+        QCOMPARE(slides()[2].scene.run.model, captureSlide(sceneOf()).scene.run.model);
     }
 
     void anotherViewIsAskedAbout()
@@ -199,7 +242,8 @@ private slots:
             return Draft::abandoned()->read();
         }();
         QCOMPARE(draft.slides[0].notes, "Just typed");
-        QVERIFY(draft.slides[0].scene.figure.look == Look::Spotlight);
+        QVERIFY(draft.slides[0].scene.figure.look == Look::Auto &&
+                draft.slides.at(1).scene.figure.look == Look::Spotlight);
     }
 
     void pastedTextIsWholeOrTheUserIsTold()
@@ -232,6 +276,7 @@ private slots:
         QVERIFY(m_user->answering("Discard", [&] { clickSlide(1); }));
         clickSlide(0);
         m_user->click("Spotlight");
+        m_user->click("Keep");
         m_user->click("Save");
         restart();
         QCOMPARE(m_user->session().scene().run.model, fixture("models/deit"));

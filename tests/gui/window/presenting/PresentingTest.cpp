@@ -87,7 +87,7 @@ private slots:
             Scene scene = sceneOf(flags);
             scene.run.labels = folder.filePath(labels);
             CacheAccess access(cache);
-            return renderFigure(scene, access, {.size = {1024, 576}, .slideTitle = "A question", .hidden = hidden})
+            return renderFigure(scene, access, {.size = {1024, 576}, .slide = SlideDress{"A question", hidden, true}})
                 .image;
         };
         const QImage photoAlone = drawn("view=lens", HiddenPart::Both, "a");
@@ -104,6 +104,34 @@ private slots:
         }
         QVERIFY(drawn("view=rollout", HiddenPart::Map, "a") != drawn("view=rollout", HiddenPart::Map, "b"));
         QVERIFY(drawn("view=rollout", HiddenPart::Predictions, "a") != photoAlone);
+    }
+
+    void aSlideHasPredictionsOnlyIfItsAuthorSaysSo()
+    {
+        m_user->addSlide("The photo", "view=patches");
+        for (const bool has : {false, true}) {
+            present();
+            QCOMPARE(words().contains(answer()), has);
+            m_user->press(Qt::Key_Escape);
+            m_user->click("Present with predictions");
+        }
+    }
+
+    void wordsCanBeTypedOnOneScreen()
+    {
+        m_user->session().setModel(fixture("models/clip"));
+        m_user->settle();
+        for (int i = 0; i < 2; ++i)
+            m_user->press(Qt::Key_L, Qt::ControlModifier);
+        present();
+        m_user->press(Qt::Key_W);
+        for (const char letter : QByteArray("Dog ears 2."))
+            QTest::keyClick(m_user->window.windowHandle(), letter);
+        m_user->press(Qt::Key_Return);
+        QVERIFY(m_user->rendered().run->labels->full.contains("Dog ears 2.") && m_user->editor().current() == 0);
+        m_user->press(Qt::Key_PageDown);
+        m_user->press(Qt::Key_B);
+        QVERIFY(m_user->editor().current() == 1 && m_user->canvas().isBlack());
     }
 
     void aNumberJumpsToItsSlide()

@@ -39,13 +39,17 @@ class TwoScreensTest : public QObject {
     /// Sees every event, and so every moment at which something could be painted.
     bool eventFilter(QObject*, QEvent* event) override
     {
-        if (event->type() == QEvent::Paint && m_user && presentation().isOn() && showsNotes())
-            m_leaks += int(!audience() || audience()->geometry().intersects(m_user->window.geometry()));
+        if (event->type() == QEvent::Paint && m_user && showsNotes())
+            m_leaks += presentation().isOn()
+                           ? int(!audience() || audience()->geometry().intersects(m_user->window.geometry()))
+                           : int(m_hasTalked);
+        m_hasTalked |= m_user && presentation().isOn();
         return false;
     }
 
     std::unique_ptr<Driver> m_user;
     int m_leaks = 0;
+    bool m_hasTalked = false;
 
 private slots:
     void init()
@@ -56,6 +60,7 @@ private slots:
             m_user->addSlide(flags, flags);
             m_user->editor().setText(&Slide::notes, "Private words");
         }
+        m_hasTalked = false;
         qApp->installEventFilter(this);
     }
 
@@ -112,9 +117,44 @@ private slots:
             m_user->press(Qt::Key_S);
             QVERIFY(!showsNotes());
             m_user->press(Qt::Key_Escape);
-            QCOMPARE(showsNotes(), left == laptop());
+            QVERIFY(!showsNotes());
             m_user->activate();
         }
+    }
+
+    void typingAndEscapingShowNothingAndChangeNothing()
+    {
+        m_user->session().setModel(fixture("models/clip"));
+        m_user->settle();
+        m_user->press(Qt::Key_L, Qt::ControlModifier);
+        m_user->editor().setHidden(HiddenPart::Both);
+        const Lesson before = m_user->editor().lesson();
+        m_user->press(Qt::Key_F5, Qt::ShiftModifier);
+        QTRY_VERIFY(presentation().showsPrivateParts());
+        m_user->activate();
+        for (const QString words : {"dog ears, foxes", "b 1.s"}) { // The second time, the side panel is covered.
+            const QRect place = m_user->window.geometry();
+            m_user->press(Qt::Key_W);
+            for (const QChar letter : words)
+                QTest::keyClick(m_user->window.windowHandle(), letter.toLatin1());
+            m_user->press(Qt::Key_Return);
+            QVERIFY(m_user->session().scene().run.words.contains(words.section(',', 0, 0)));
+            QVERIFY(m_user->window.geometry() == place &&
+                    m_user->window.lessons().prefetcher().hidden() == HiddenPart::Both);
+            m_user->press(Qt::Key_Escape);
+            if (presentation().showsPrivateParts())
+                pressAndArrive(Qt::Key_X);
+        }
+        for (const Qt::Key key :
+             {Qt::Key_Escape, Qt::Key_Escape, Qt::Key_Escape, Qt::Key_Return, Qt::Key_Space, Qt::Key_L, Qt::Key_B})
+            m_user->press(key);
+        QVERIFY(!presentation().isOn() && !QApplication::activePopupWidget());
+        QVERIFY(!m_user->canvas().isVisible() && !m_user->window.findChild<QWidget*>("sidePanel")->isVisible());
+        QVERIFY(m_user->editor().lesson() == before);
+
+        qApp->removeEventFilter(this);
+        m_user->click("Show the slides and notes");
+        QVERIFY(m_user->canvas().isVisible() && m_user->window.lessons().showsPanel());
     }
 
     void aScreenThatComesBackIsUsedAgain()

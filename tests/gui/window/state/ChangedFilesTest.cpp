@@ -104,10 +104,8 @@ private slots:
         m_user->press(Qt::Key_C, Qt::ControlModifier);
         QTRY_VERIFY(!QGuiApplication::clipboard()->image().isNull());
         writeFile(path("figure.png"), QGuiApplication::clipboard()->mimeData()->data("image/png"));
-        QCOMPARE(readStoredScene(path("figure.png"))
-                     .value_or(StoredScene())
-                     .findPhoto("photo", {path("photo.png"), fixture("models/photo.png")}),
-                 fixture("models/photo.png"));
+        const FileIdentity photo = readStoredScene(path("figure.png")).value_or(StoredScene()).files["photo"];
+        QVERIFY(photo.matches(fixture("models/photo.png"), {}) && !photo.matches(path("photo.png"), {}));
     }
 
     void openingAgainReadsTheNewVersion()

@@ -6,6 +6,7 @@
 #include "tests/gui/io/hub/FakeHub.h"
 #include "tests/gui/window/Driver.h"
 #include "tests/gui/window/Menus.h"
+#include "tests/support/Weights.h"
 
 #include <QClipboard>
 #include <QLineEdit>
@@ -137,7 +138,7 @@ private slots:
         Driver user;
         user.click("Cat");
         user.drop({folder.filePath("figure.svg")});
-        QVERIFY2(user.banner().contains("photo.png"), qPrintable(user.banner()));
+        QVERIFY2(user.banner().contains("from a photo of"), qPrintable(user.banner()));
         user.drop({m_photo});
         QVERIFY(user.session().scene() == scene);
 
@@ -159,22 +160,59 @@ private slots:
         writeFile(scene.run.classes, "classes");
         QImage figure(8, 8, QImage::Format_RGB32);
         figure.fill(Qt::white);
-        figure.setText(sceneChunk, storeScene(scene));
+        Cache cache;
+        CacheAccess access(cache);
+        figure.setText(sceneChunk, storeScene(scene, "changed.png", access));
         const QString path = folder.filePath("figure.png");
         figure.save(path);
         figure.save(scene.figure.otherPhotos.takeAt(1));
 
-        Driver user;
-        RestoredFigure restored(readStoredScene(path).value(), path, {m_photo});
-        user.drop({m_photo});
-        restored.complete(user.session());
-        QVERIFY(restored.scene() == scene);
-        QVERIFY2(user.banner().contains("with changed.png, which"), qPrintable(user.banner()));
+        QFile::rename(scene.figure.otherPhotos[0], folder.filePath("renamed"));
+        scene.figure.otherPhotos[0] = m_photo; // What is open comes first.
 
+        const RestoredFigure restored(readStoredScene(path).value(), path, {{m_photo}, {scene.run.model}}, access);
+        QVERIFY(restored.scene() == scene);
+        VERIFY_REFUSED(throw restored.problem().value(), "with “changed.png”, which");
+        QCOMPARE(RestoredFigure(readStoredScene(path).value(), path, {}, access).scene().run.photo,
+                 folder.filePath("renamed"));
+
+        Driver user;
+        user.drop({m_photo});
         QFile::remove(scene.run.classes);
         user.drop({path});
-        QVERIFY2(user.banner().contains("pets.vitrine-classes"), qPrintable(user.banner()));
+        QVERIFY2(user.banner().contains("a file of taught classes"), qPrintable(user.banner()));
         QCOMPARE(user.session().scene().figure.otherPhotos, scene.figure.otherPhotos);
+    }
+
+    void aFigureKnowsItsModelByItsWeights()
+    {
+        const QTemporaryDir folder;
+        Scene scene = sceneOf("view=rollout bare=true");
+        scene.run.model = copyModel("vit", folder.filePath("a/final"));
+        const QString other = copyModelChanging("vit", "classifier.weight", folder.filePath("b/final"));
+        const QString path = folder.filePath("figure.png");
+        Cache cache;
+        CacheAccess access(cache);
+        exportScene(scene, {m_photo, path}, access);
+        const auto restored = [&](const QStringList& models) {
+            return RestoredFigure(readStoredScene(path).value(), path, {{m_photo}, models}, access);
+        };
+        QCOMPARE(restored({other, fixture("models/vit")}).scene().run.model, fixture("models/vit"));
+        VERIFY_REFUSED(throw restored({other}).problem().value(), "with a local model");
+    }
+
+    void aFigureOfVersionOneFindsItsFilesByName()
+    {
+        const QTemporaryDir folder;
+        const QString path = folder.filePath("figure.png");
+        QFile::copy(fixture("figures/version-1.png"), path);
+        QFile::copy(m_photo, folder.filePath("photo.png"));
+        Driver user;
+        user.drop({path});
+        QCOMPARE(user.session().scene().run.photo, folder.filePath("photo.png"));
+        QVERIFY(user.session().scene().figure == sceneOf("view=attention layer=2 head=3").figure &&
+                user.banner().isEmpty());
+        QVERIFY(!errorOf([&] { requireReplaceable(path); }));
     }
 
     void theDialogPreviewsCopiesAndSavesAllPhotos()

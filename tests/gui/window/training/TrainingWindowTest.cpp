@@ -150,6 +150,7 @@ private slots:
         trainToTheEnd();
         const QString model = models().filePath(hasBase ? "Fine-tuned vit" : "Small ViT");
         const auto check = [&] {
+            waitFor([&] { return m_user->rendered().models.size() == 2; }); // A local base is looked for first.
             const std::vector<RunSpec> runs = m_user->session().scene().runs();
             QCOMPARE(m_user->rendered().models, QStringList({hasBase ? fixture("models/vit") : model, model}));
             QCOMPARE(runs[0].snapshot, hasBase ? std::nullopt : std::optional(0));
@@ -257,6 +258,18 @@ private slots:
         QVERIFY(m_user->answering("Stop and keep", [&] { m_user->window.close(); }));
         QVERIFY(!m_user->window.isVisible());
         QVERIFY(m_user->session().recentFiles().contains(models().filePath("Small ViT")));
+    }
+
+    void trainingGoesOnIfALaterQuestionIsCancelled()
+    {
+        m_user->press(Qt::Key_L, Qt::ControlModifier);
+        gather("From scratch", "10000");
+        m_user->click("Train");
+        waitFor([&] { return step() > 1; });
+        m_user->answering("Stop and keep", [&] { m_user->window.close(); }); // Any other question is cancelled.
+        QVERIFY(m_user->window.isVisible() && run().isTraining());
+        m_user->answering("Don't save", [&] { m_user->window.close(); });
+        QVERIFY(m_user->window.isVisible() && run().isTraining() && m_user->editor().count() == 1);
     }
 
     void theBuiltInPicturesAreTrainedOnFromScratchAndUnmirrored()

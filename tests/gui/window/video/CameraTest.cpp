@@ -6,6 +6,7 @@
 #include "tests/support/Videos.h"
 
 #include <QStandardPaths>
+#include <future>
 
 using namespace vitrine;
 using namespace vitrine::test;
@@ -50,13 +51,13 @@ private slots:
     void cleanup()
     {
         m_user.reset();
-        QVERIFY(!m_camera->isOn());
+        QTRY_VERIFY(!m_camera->isOn());
         m_camera.reset();
     }
 
     void itIsOnOnlyWhileItIsShown()
     {
-        QVERIFY(!m_camera->isOn() && !saysItIsOn());
+        QTRY_VERIFY(!m_camera->isOn() && !saysItIsOn());
         turnOn(Qt::darkRed);
         QVERIFY(m_camera->isOn() && saysItIsOn());
         m_camera->show(plain(Qt::darkGreen));
@@ -70,11 +71,33 @@ private slots:
             {[&] { m_user->window.hide(); }, [&] { m_user->window.show(); }}};
         for (const auto& [away, back] : awayAndBack) {
             away();
-            QVERIFY(!m_camera->isOn() && !saysItIsOn());
+            QTRY_VERIFY(!m_camera->isOn() && !saysItIsOn());
             back();
             QTRY_VERIFY_WITH_TIMEOUT(m_camera->isOn() && saysItIsOn(), 60'000);
         }
         QVERIFY(QDir(QStandardPaths::writableLocation(QStandardPaths::CacheLocation) + "/pasted").isEmpty());
+    }
+
+    void aFeedThatHangsIsClosedWithoutWaiting()
+    {
+        struct Hanging : FrameSource {
+            explicit Hanging(std::shared_future<void> released) : released(std::move(released)) {}
+            Step advance(const Progress&) override
+            {
+                released.wait();
+                return Step::Ended;
+            }
+            Frame current() override { return {}; }
+
+            std::shared_future<void> released;
+        };
+        std::promise<void> release;
+        auto feed = std::make_shared<FrameFeed>(std::make_unique<Hanging>(release.get_future()));
+        const std::weak_ptr<FrameFeed> watched = feed;
+        QTest::qWait(20);
+        FrameFeed::closeLater(std::exchange(feed, nullptr));
+        release.set_value();
+        QTRY_VERIFY(watched.expired());
     }
 
     void aPausedPictureStaysThroughOtherViews()
@@ -145,13 +168,13 @@ private slots:
         QVERIFY(saved.slides[1].files.isEmpty());
 
         m_user->press(Qt::Key_F5);
-        QVERIFY(!m_camera->isOn());
+        QTRY_VERIFY(!m_camera->isOn());
         m_camera->show(plain(Qt::darkGreen));
         m_user->press(Qt::Key_Right);
         QTRY_VERIFY_WITH_TIMEOUT(shows(Qt::darkGreen), 60'000);
         QVERIFY(saysItIsOn() && m_user->rendered().view->info().page == Page::Heads);
         m_user->press(Qt::Key_Left);
-        QVERIFY(!m_camera->isOn());
+        QTRY_VERIFY(!m_camera->isOn());
 
         m_camera->isBusy = true;
         m_user->press(Qt::Key_Right);
@@ -189,7 +212,7 @@ private slots:
                 QVERIFY(meanDifference(QImage(photo), plain(colours[index])) < 12);
         }
         m_user->click("Teach");
-        QVERIFY(!m_camera->isOn());
+        QTRY_VERIFY(!m_camera->isOn());
         QTRY_VERIFY_WITH_TIMEOUT(!m_user->window.findChild<TeachDialog*>()->isBusy(), 60'000);
         m_user->click("Use these classes");
 

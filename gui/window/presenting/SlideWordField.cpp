@@ -1,0 +1,29 @@
+#include "gui/window/presenting/SlideWordField.h"
+
+#include "gui/window/state/WordEdits.h"
+#include "gui/window/widgets/Widgets.h"
+
+#include <QLineEdit>
+
+namespace vitrine {
+
+QWidget* makeSlideWordField(Session& session)
+{
+    auto* field = new QLineEdit;
+    field->setObjectName("addWords");
+    field->setAccessibleName("Add words to the slide");
+    field->setPlaceholderText("Add words  (W)");
+    field->setFixedWidth(180);
+    field->setAcceptDrops(false); // A dropped photo is the window's.
+    QObject::connect(field, &QLineEdit::returnPressed, &session, [field, &session] {
+        try {
+            addWords(session, field->text());
+            field->clear();
+        } catch (const Error& error) {
+            emit session.notice(error.what());
+        }
+    });
+    return holding(makeRow({field}, 0, {0, 0, 8, 0}));
+}
+
+} // namespace vitrine
