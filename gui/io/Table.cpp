@@ -9,6 +9,7 @@
 #include <csv.h>
 
 #include <algorithm>
+#include <array>
 
 namespace vitrine {
 
@@ -54,7 +55,8 @@ char separatorOf(const QString& text)
         return std::ranges::count_if(parseCsv(start, separator),
                                      [](const QStringList& row) { return filledCells(row) > 1; });
     };
-    return std::ranges::max({'\t', ';', '|', ','}, {}, parted);
+    constexpr std::array separators = {'\t', ';', '|', ','};
+    return *std::ranges::max_element(separators, {}, parted);
 }
 
 QString plainHeading(const QString& cell)

@@ -84,16 +84,19 @@ QWidget* makeHiddenChooser(LessonEditor& editor)
 QWidget* makePredictionsChoice(LessonEditor& editor)
 {
     auto* box = new QCheckBox("Present with predictions");
+    QWidget* row = holding(makeRow({box}));
     box->setToolTip("When presented, a slide of one picture has the predictions beside it");
     QObject::connect(box, &QCheckBox::clicked, &editor, &LessonEditor::setHasPredictions);
     const auto refresh = [=, &editor] {
         const Slide* slide = editor.slide();
+        const QString view = slide ? slide->scene.figure.view : QString();
+        box->setVisible(view.isEmpty() ? slide && !slide->scene.figure.isGrid() : viewNamed(view).isOnePicture());
         box->setChecked(slide && slide->showsPredictions());
         box->setEnabled(slide && (slide->hidden == HiddenPart::None || slide->hidden == HiddenPart::Map));
     };
     QObject::connect(&editor, &LessonEditor::changed, box, refresh);
     refresh();
-    return box;
+    return row;
 }
 
 /// Shows while the view on screen differs from the current slide.

@@ -87,6 +87,7 @@ QWidget* makePresenterPane(Presentation& presentation, const LessonEditor& edito
     notes->setAccessibleName("Notes");
     notes->setPlaceholderText("This slide has no notes.");
     notes->setReadOnly(true);
+    notes->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     notes->setFocusPolicy(Qt::NoFocus);
     notes->setAcceptDrops(false);
     notes->document()->setDocumentMargin(0);

@@ -14,7 +14,8 @@ QWidget* makeSlideWordField(Session& session)
     field->setAccessibleName("Add words to the slide");
     field->setPlaceholderText("Add words  (W)");
     field->setFixedWidth(180);
-    field->setAcceptDrops(false); // A dropped photo is the window's.
+    field->setProperty("bordered", true); // The field lies on the slide, whose colour may be its own.
+    field->setAcceptDrops(false);         // A dropped photo is the window's.
     QObject::connect(field, &QLineEdit::returnPressed, &session, [field, &session] {
         try {
             addWords(session, field->text());

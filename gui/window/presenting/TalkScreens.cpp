@@ -22,6 +22,12 @@ bool areApart(const QScreen* a, const QScreen* b)
     return a != b && !a->geometry().intersects(b->geometry());
 }
 
+/// Qt's record of a window's screen and state can be out of date on X11, and on Wayland it knows no position.
+bool fills(const QWidget& window, const QScreen* screen)
+{
+    return window.geometry() == screen->geometry() || (window.screen() == screen && window.isFullScreen());
+}
+
 /// Wayland ignores a window's position, but takes the screen of one that is shown at full screen.
 void fillScreen(QWidget& window, QScreen* screen)
 {
@@ -38,7 +44,11 @@ TalkScreens::TalkScreens(QWidget* window, Canvas& canvas) : m_window(window), m_
 {
     m_arrival.setSingleShot(true);
     m_arrival.setInterval(300);
-    connect(&m_arrival, &QTimer::timeout, this, &TalkScreens::changed);
+    connect(&m_arrival, &QTimer::timeout, this, [this] {
+        if (m_isOn) // Late news of the state that the window had before it moved can have undone this.
+            m_window->setWindowState(m_window->windowState() | Qt::WindowFullScreen);
+        emit changed();
+    });
     window->installEventFilter(this);
     for (QScreen* screen : QGuiApplication::screens())
         watch(screen);
@@ -158,8 +168,7 @@ TalkScreens::Privacy TalkScreens::privacy() const
         return Privacy::Private;
     if (!m_isOn || !hasTwo() || m_arrival.isActive())
         return Privacy::Moving;
-    if (m_window->screen() != m_presenterScreen || !m_window->isFullScreen() ||
-        m_audience->screen() != m_audienceScreen)
+    if (!fills(*m_window, m_presenterScreen) || !fills(*m_audience, m_audienceScreen))
         return Privacy::SameScreen;
     return !m_isSure ? Privacy::Unsure : m_isCovered ? Privacy::Covered : Privacy::Private;
 }
@@ -210,7 +219,8 @@ bool TalkScreens::eventFilter(QObject* watched, QEvent* event)
         if (std::exchange(m_scale, scale) != scale)
             m_window->update();
     }
-    if (m_isOn && (type == QEvent::ScreenChangeInternal || type == QEvent::Move || type == QEvent::WindowStateChange))
+    if (m_isOn && (type == QEvent::ScreenChangeInternal || type == QEvent::Move || type == QEvent::Resize ||
+                   type == QEvent::WindowStateChange))
         emit changed();
     return false;
 }

@@ -25,6 +25,9 @@ void askForInputSize(Session& session, QWidget* parent)
     }
 }
 
+/// Memory grows with the square of the tokens, so a longer input has to be typed. This is 672 px at a patch of 14.
+constexpr int mostOfferedPatches = 48 * 48;
+
 void fillInputSizes(QMenu* menu, Session& session)
 {
     const Run& run = *session.rendered().run;
@@ -34,7 +37,10 @@ void fillInputSizes(QMenu* menu, Session& session)
         const InputSize choice{size, current.keepShape};
         const Size tensor = chosenInputSize(shape, choice, run.geometry.photo);
         const int tokens = tensor.width / shape.patchSize * (tensor.height / shape.patchSize) + shape.prefix.count();
+        if (tokens - shape.prefix.count() > mostOfferedPatches && size != Size{} && choice != current)
+            return;
         const bool isStored = attentionBytes(shape, tokens) <= defaultAttentionBudget;
+        const std::size_t bytes = traceBytes(shape, tensor) + backwardBytes(shape, tokens);
         addChoice(menu,
                   QString("%1 × %2%3\t%4 × %5 patches, %6")
                       .arg(tensor.width)
@@ -42,7 +48,7 @@ void fillInputSizes(QMenu* menu, Session& session)
                       .arg(remark)
                       .arg(tensor.width / shape.patchSize)
                       .arg(tensor.height / shape.patchSize)
-                      .arg(sizeText(qint64(traceBytes(shape, tensor))) + (isStored ? "" : " (attention not stored)")),
+                      .arg(sizeText(qint64(bytes)) + (isStored ? "" : " (attention not stored)")),
                   choice == current,
                   [=, &session] { session.edit([&](Scene& scene) { scene.run.inputSize = choice; }); });
     };

@@ -11,6 +11,12 @@ constexpr int idleMilliseconds = 600;
 /// About four of ViT-B/16's. Beyond that, a guess costs too much battery and memory.
 constexpr double mostPrefetchedFlops = 150e9;
 
+bool isWorthGuessing(const Run& run)
+{
+    return forwardFlops(run.shape(), run.geometry.input) <= mostPrefetchedFlops &&
+           backwardBytes(run.shape(), run.geometry.tokenCount()) <= defaultAttentionBudget;
+}
+
 } // namespace
 
 IdlePrefetcher::IdlePrefetcher(Session& session, const RenderLoop& renderLoop)
@@ -36,7 +42,7 @@ void IdlePrefetcher::start()
 {
     const std::shared_ptr<const Run> run = m_session.rendered().run;
     if (!run || m_work.isBusy() || !m_renderLoop.isSettled() || m_session.isPresenting() || run->logits.empty() ||
-        run->model->words || forwardFlops(run->shape(), run->geometry.input) > mostPrefetchedFlops)
+        run->model->words || !isWorthGuessing(*run))
         return;
     // A failure is not reported: if the user does ask, it happens again.
     m_work.start([this, run, &cache = m_session.cache()](const Progress& progress) {

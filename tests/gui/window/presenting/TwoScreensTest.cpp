@@ -177,6 +177,14 @@ private slots:
         QCOMPARE(m_user->window.geometry(), laptop()->geometry());
     }
 
+    void aWindowThatFillsItsScreenHasNotLeftIt()
+    {
+        pressAndArrive(Qt::Key_F5);
+        m_user->window.overrideWindowState(Qt::WindowNoState); // As Qt can believe after a move on X11.
+        m_user->settle();
+        QVERIFY(showsNotes() && presentation().screens().privacy() == TalkScreens::Privacy::Private);
+    }
+
     void bothScreensWorkTheSlide()
     {
         pressAndArrive(Qt::Key_F5);

@@ -3,6 +3,8 @@
 
 #include <QDialog>
 
+#include <QMenu>
+#include <QPushButton>
 #include <random>
 
 using namespace vitrine;
@@ -29,6 +31,18 @@ private slots:
         QCOMPARE(user.rendered().at.patch, (Patch{2, 2}));
         user.press(Qt::Key_Escape);
         QCOMPARE(user.rendered().at.token, 0);
+    }
+
+    void noListedInputSizeOutgrowsTheMemoryBound()
+    {
+        QMenu* menu = m_user->window.findChild<QPushButton*>("inputSize")->menu();
+        emit menu->aboutToShow();
+        QStringList grids;
+        for (const QAction* entry : menu->actions())
+            if (entry->text().contains("patches"))
+                grids << entry->text().section('\t', 1).section(' ', 0, 0);
+        QCOMPARE(m_user->rendered().run->shape().patchSize, 8);
+        QCOMPARE(grids.mid(1), (QStringList{"14", "28", "48"}));
     }
 
     void layersStepAndPlayWithoutRunningAgain()
