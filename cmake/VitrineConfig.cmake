@@ -3,7 +3,6 @@ include(CMakeFindDependencyMacro)
 find_dependency(Eigen3 NO_MODULE)
 find_dependency(hwy 1.0 CONFIG)
 find_dependency(ICU COMPONENTS uc)
-find_dependency(nlohmann_json 3.10)
 find_dependency(Threads)
 
 list(PREPEND CMAKE_MODULE_PATH ${CMAKE_CURRENT_LIST_DIR})

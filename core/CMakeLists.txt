@@ -16,7 +16,7 @@ target_compile_definitions(vitrine_core PUBLIC EIGEN_MAX_ALIGN_BYTES=64)
 target_include_directories(vitrine_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_link_libraries(vitrine_core
     PRIVATE OpenCVImgproc::imgproc Threads::Threads
-    PUBLIC Eigen3::Eigen nlohmann_json::nlohmann_json)
+    PUBLIC Eigen3::Eigen $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 foreach(part base kernels image model checkpoint text analysis learning training)
     include(${part}/Sources.cmake)
@@ -24,11 +24,23 @@ endforeach()
 
 set(headers ${CMAKE_INSTALL_INCLUDEDIR}/vitrine)
 install(TARGETS vitrine_core EXPORT VitrineTargets ARCHIVE COMPONENT library INCLUDES DESTINATION ${headers})
-# The SIMD kernels and the file parsers stay inside.
-install(DIRECTORY ./ DESTINATION ${headers}/core COMPONENT library FILES_MATCHING PATTERN *.h
-    PATTERN *-inl.h EXCLUDE PATTERN KernelSet.h EXCLUDE PATTERN ControlGroups.h EXCLUDE PATTERN checkpoint EXCLUDE
-    PATTERN TokenizerFiles.h EXCLUDE PATTERN Unicode.h EXCLUDE)
-install(FILES checkpoint/Checkpoint.h checkpoint/LoadOptions.h DESTINATION ${headers}/core/checkpoint COMPONENT library)
+# These are the headers that docs/library.md names. They are installed with those that they include, and no others.
+set(unread
+    base/Error.h base/Matrix.h base/Progress.h base/Question.h base/Shapes.h base/Warning.h checkpoint/Checkpoint.h
+    image/InputGeometry.h image/Preprocess.h image/RgbImage.h model/Experiments.h model/Forward.h model/Hooks.h
+    model/Model.h model/ModelShape.h model/Scoring.h model/Trace.h)
+set(installed "")
+while(unread)
+    list(POP_FRONT unread header)
+    if(NOT header IN_LIST installed)
+        list(APPEND installed ${header})
+        get_filename_component(folder ${header} DIRECTORY)
+        install(FILES ${header} DESTINATION ${headers}/core/${folder} COMPONENT library)
+        file(STRINGS ${header} included REGEX "^#include \"core/")
+        list(TRANSFORM included REPLACE "^#include \"core/(.+)\".*" "\\1")
+        list(APPEND unread ${included})
+    endif()
+endwhile()
 
 include(CMakePackageConfigHelpers)
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Vitrine)

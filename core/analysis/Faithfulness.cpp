@@ -1,6 +1,7 @@
 #include "core/analysis/Faithfulness.h"
 
 #include "core/model/ExperimentHooks.h"
+#include "core/model/Shortcuts.h"
 #include "core/model/Trace.h"
 
 #include <cmath>
@@ -80,12 +81,6 @@ std::vector<float> logitsMuting(const Model& model, const Trace& trace, HeadId h
     const Eigen::Index rows = needsOneToken ? 1 : joined.rows();
     const Matrix output = finishBlock(model, head.layer, trace.hidden(head.layer).topRows(rows), joined.topRows(rows));
     return logitsFrom(model, trace, output, head.layer + 1, trace.experiments(), progress);
-}
-
-std::vector<float> logitsMuting(const Model& model, const Trace& trace, HeadId head, const Progress& progress)
-{
-    checkExperiments({.mutedHeads = {head}}, model.shape);
-    return logitsMuting(model, trace, head, joinedHeadsOf(model, trace, head.layer, progress), progress);
 }
 
 double areaUnder(const std::vector<float>& curve)

@@ -21,15 +21,15 @@ PatchSet missingPatches(const std::vector<int>& order, int step, bool inserting)
 std::vector<float> logitsWithout(const Model& model, const Trace& trace, const PatchSet& missing,
                                  const Progress& progress = {});
 
-/// The logits if one more layer were skipped or head muted. The layers before it are not run again.
+/// Returns the logits if one more layer were skipped. The layers before it are not run again.
 std::vector<float> logitsSkipping(const Model& model, const Trace& trace, int layer, const Progress& progress = {});
-std::vector<float> logitsMuting(const Model& model, const Trace& trace, HeadId head, const Progress& progress = {});
 
 /// [T · D]: a layer's heads side by side, before the projection. Muting changes nothing up to there, so a sweep
-/// computes this once a layer, and gives it to the function below.
+/// computes this once a layer, and gives it to logitsMuting.
 std::vector<float> joinedHeadsOf(const Model& model, const Trace& trace, int layer, const Progress& progress = {});
+/// Returns the logits if one more head were muted. Its block is run from the projection on.
 std::vector<float> logitsMuting(const Model& model, const Trace& trace, HeadId head, std::vector<float> joinedHeads,
-                                const Progress& progress);
+                                const Progress& progress = {});
 
 /// By trapezoids, for points spread evenly from 0 to 1.
 double areaUnder(const std::vector<float>& curve);

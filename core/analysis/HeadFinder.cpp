@@ -1,7 +1,7 @@
 #include "core/analysis/HeadFinder.h"
 
 #include "core/analysis/Attention.h"
-#include "core/analysis/Scratch.h"
+#include "core/analysis/HighNorm.h"
 #include "core/base/Parallel.h"
 #include "core/model/Trace.h"
 
@@ -39,9 +39,9 @@ PairTables pairTables(const Trace& trace, const Recipe& recipe)
                                   trace.input().pixels.block(top, grid.patch(i).column * side, side, side).mean();
         }
 
-    const PatchSet scratch = scratchPatches(trace, 0, trace.layers());
+    const PatchSet highNorm = highNormPatches(trace, 0, trace.layers());
     Matrix tokens = trace.hidden(trace.layers()).bottomRows(count); // [N, D]
-    const Vector kept = Vector::NullaryExpr(count, [&](auto i) { return scratch[i] ? 0.0F : 1.0F; });
+    const Vector kept = Vector::NullaryExpr(count, [&](auto i) { return highNorm[i] ? 0.0F : 1.0F; });
     tokens.rowwise() -= (kept * tokens / kept.sum()).eval();
     tokens.rowwise().normalize();
     const Matrix cosine = tokens * tokens.transpose();
@@ -55,7 +55,7 @@ PairTables pairTables(const Trace& trace, const Recipe& recipe)
                 tables.distant(i, j) = 1;
                 tables.colourDistance(i, j) = (colours.row(i) - colours.row(j)).norm();
             }
-            if (distance >= 1.5 && !scratch[j] && wanted-- > 0)
+            if (distance >= 1.5 && !highNorm[j] && wanted-- > 0)
                 tables.samePart(i, j) = 1;
         }
     }
@@ -112,13 +112,13 @@ void HeadFinder::add(const Trace& trace, const Recipe& recipe, const Progress& p
     m_sums.resize(std::size_t(trace.layers()) * m_heads);
     for (int layer = 0; layer < trace.layers(); ++layer) {
         progress.throwIfCancelled();
-        const PatchSet scratch = scratchPatches(trace, layer, layer);
+        const PatchSet highNorm = highNormPatches(trace, layer, layer);
         parallelFor(m_heads, [&](int head) {
             Scores scores{};
             trace.withAttention({layer, head}, [&](const ConstMatrixRef& weights) {
                 scores = scoreHead(weights.bottomRightCorner(grid.count(), grid.count()), grid, tables);
             });
-            scores[int(HeadKind::Sink)] = headMap(trace, {layer, head}, reader).sumOver(scratch);
+            scores[int(HeadKind::Sink)] = headMap(trace, {layer, head}, reader).sumOver(highNorm);
             for (int kind = 0; kind < headKindCount; ++kind)
                 m_sums[layer * m_heads + head][kind] += scores[kind];
         });

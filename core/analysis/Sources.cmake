@@ -11,7 +11,7 @@ target_sources(vitrine_core PRIVATE
     analysis/ModelStatistics.cpp
     analysis/PatchMap.cpp
     analysis/RowStatistics.cpp
-    analysis/Scratch.cpp
+    analysis/HighNorm.cpp
     analysis/TokenStatistics.cpp
     analysis/Votes.cpp
     analysis/WordMap.cpp)

@@ -1,7 +1,7 @@
 #include "core/analysis/TokenStatistics.h"
 
+#include "core/analysis/HighNorm.h"
 #include "core/analysis/RowStatistics.h"
-#include "core/analysis/Scratch.h"
 #include "core/model/Model.h"
 #include "core/model/Trace.h"
 
@@ -10,9 +10,9 @@ namespace {
 
 /// Of one run or several.
 struct CentredTokens {
-    Matrix tokens;                 ///< Each run's [T, D] in turn, less the mean of the ordinary ones
-    std::vector<PatchSet> scratch; ///< By run.
-    std::vector<int> ordinary;     ///< The rows of the other patches, which are at least half of all.
+    Matrix tokens;                  ///< Each run's [T, D] in turn, less the mean of the ordinary ones
+    std::vector<PatchSet> highNorm; ///< By run.
+    std::vector<int> ordinary;      ///< The rows of the other patches, which are at least half of all.
 };
 
 CentredTokens centredTokens(const Model& model, const std::vector<const Trace*>& traces, int layer)
@@ -20,9 +20,9 @@ CentredTokens centredTokens(const Model& model, const std::vector<const Trace*>&
     CentredTokens result;
     int rows = 0;
     for (const Trace* trace : traces) {
-        const PatchSet& scratch = result.scratch.emplace_back(scratchPatches(*trace, layer + 1, layer + 1));
-        for (int patch = 0; patch < std::ssize(scratch); ++patch)
-            if (!scratch[patch])
+        const PatchSet& highNorm = result.highNorm.emplace_back(highNormPatches(*trace, layer + 1, layer + 1));
+        for (int patch = 0; patch < std::ssize(highNorm); ++patch)
+            if (!highNorm[patch])
                 result.ordinary.push_back(rows + trace->geometry().prefix.count() + patch);
         rows += trace->geometry().tokenCount();
         result.tokens.conservativeResize(rows, model.shape.width);
@@ -51,7 +51,7 @@ std::vector<std::vector<float>> tokenNorms(const Trace& trace)
 
 bool normalisesFeatures(const Model& model)
 {
-    return model.shape.family.starts_with("DINOv") && model.readout.tokenNorm;
+    return model.shape.isSelfDistilled && model.readout.tokenNorm;
 }
 
 FeatureColours featureColours(const Model& model, const Trace& trace, int layer, const Progress& progress)
@@ -68,9 +68,9 @@ std::vector<FeatureColours> featureColours(const Model& model, const std::vector
 
     std::vector<FeatureColours> all(traces.size());
     for (std::size_t run = 0; run < all.size(); ++run) {
-        all[run].scratch = centred.scratch[run];
-        all[run].scores.fill(std::vector<float>(centred.scratch[run].size()));
-        all[run].channels.fill(std::vector<float>(centred.scratch[run].size(), 0.5F));
+        all[run].highNorm = centred.highNorm[run];
+        all[run].scores.fill(std::vector<float>(centred.highNorm[run].size()));
+        all[run].channels.fill(std::vector<float>(centred.highNorm[run].size(), 0.5F));
     }
     for (std::size_t i = 0; i < components.shares.size(); ++i) {
         const Eigen::Map<const Vector> direction(components.directions[i].data(), centred.tokens.cols()); // [D]

@@ -21,7 +21,7 @@ struct FeatureColours {
     std::array<std::vector<float>, 3> scores;   ///< [3][N], along the components; zeros where there is no such one
     std::array<std::vector<float>, 3> channels; ///< The same from 0 to 1, between the 2nd and the 98th percentile.
     std::array<float, 3> shares{};              ///< Of the variance.
-    PatchSet scratch;                           ///< Left out of the fit and of the percentiles.
+    PatchSet highNorm;                          ///< Left out of the fit and of the percentiles.
 };
 
 /// The first three principal components of the patch tokens.
@@ -30,7 +30,7 @@ FeatureColours featureColours(const Model& model, const Trace& trace, int layer,
 std::vector<FeatureColours> featureColours(const Model& model, const std::vector<const Trace*>& traces, int layer,
                                            const Progress& progress = {});
 
-/// The cosine between the query and each patch, after subtracting the mean of the patches that are not scratch.
+/// The cosine between the query and each patch, after subtracting the mean of the patches that are not high-norm.
 PatchMap tokenSimilarity(const Model& model, const Trace& trace, int layer, int query);
 
 } // namespace vitrine

@@ -55,6 +55,7 @@ private:
     {
         m_weights.requireAllUsed();
         ModelShape& shape = m_outline.shape;
+        giveFamilyTraits(shape);
         shape.inputSize = m_outline.recipe.inputSize;
         if (std::min(shape.inputSize.width, shape.inputSize.height) < shape.patchSize) {
             refuseCheckpoint(m_source.file, "The model's input size is smaller than one patch.",
@@ -83,11 +84,6 @@ private:
 
 } // namespace
 
-Model loadModel(const std::filesystem::path& path, const Progress& progress)
-{
-    return loadModel(path, {}, progress);
-}
-
 Model loadModel(const std::filesystem::path& path, const LoadOptions& options, const Progress& progress)
 {
     return CheckedCheckpoint(path, options).load(progress);
@@ -107,11 +103,6 @@ TextEncoder loadTextEncoder(const std::filesystem::path& path, const LoadOptions
     weights.requireAllUsed();
     weights.startReading(progress);
     return readTextEncoder(weights, opened.source);
-}
-
-ModelShape describeModel(const std::filesystem::path& path)
-{
-    return describeModel(path, {});
 }
 
 ModelShape describeModel(const std::filesystem::path& path, const LoadOptions& options, Warnings* warnings)

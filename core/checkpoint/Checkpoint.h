@@ -18,8 +18,7 @@ struct TextEncoder;
 /// Reads a model's folder, a weight file or a LoRA adapter. A head without names gets empty labels. What was left out
 /// is in Model::warnings. Where the files cannot say something that changes a number, it throws an Error that has
 /// every such question.
-Model loadModel(const std::filesystem::path& path, const Progress& progress = {});
-Model loadModel(const std::filesystem::path& path, const LoadOptions& options, const Progress& progress);
+Model loadModel(const std::filesystem::path& path, const LoadOptions& options = {}, const Progress& progress = {});
 
 /// The text tower of a CLIP or SigLIP checkpoint, which loadModel leaves on the disk. Throws Error::Code::Usage for a
 /// model that has none.
@@ -27,8 +26,8 @@ TextEncoder loadTextEncoder(const std::filesystem::path& path, const LoadOptions
                             const Progress& progress = {});
 
 /// Validates a model without reading the weights' values.
-ModelShape describeModel(const std::filesystem::path& path);
-ModelShape describeModel(const std::filesystem::path& path, const LoadOptions& options, Warnings* warnings = nullptr);
+ModelShape describeModel(const std::filesystem::path& path, const LoadOptions& options = {},
+                         Warnings* warnings = nullptr);
 
 /// Every existing file whose change would change the model. It opens no weight file and throws no Error: of a
 /// checkpoint that cannot be loaded, it gives the files that it got to.

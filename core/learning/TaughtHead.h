@@ -33,13 +33,4 @@ Readout withHead(Readout readout, const TaughtHead& head);
 /// `model` with this head and these labels [C]. The two share every Linear and the stem.
 Model withHead(const Model& model, const TaughtHead& head, std::vector<std::string> labels);
 
-// Each of these is 16 hexadecimal digits that stand for the values of weights, whatever the CPU, the file's format or
-// its name. They tell models apart; they do not resist forgery.
-/// Of the weights between a hybrid's stem and the head.
-std::string fingerprint(const Model& model, const Progress& progress = {});
-/// Of a hybrid's stem. Empty for any other model.
-std::string stemFingerprint(const Model& model);
-/// Of all weights: those two parts and the head.
-std::string wholeFingerprint(const Model& model, const Progress& progress = {});
-
 } // namespace vitrine

@@ -13,7 +13,7 @@ namespace vitrine {
 BlockGradient::BlockGradient(const Model& model, const ForwardValues& values, int rows, const Sequences& sequences,
                              Hooks& hooks)
     : m_model(model), m_values(values), m_hooks(hooks), m_sequences(sequences), m_tokens(rows / sequences.count),
-      m_rotation(rotationFor(model, sequences.grid, m_tokens, {&hooks})), m_dBranch(1, rows, model.shape.width),
+      m_rotation(rotationFor(model, sequences, rows, {&hooks})), m_dBranch(1, rows, model.shape.width),
       m_dNormed(1, rows, model.shape.width), m_dJoinedHeads(1, rows, model.shape.attentionWidth()),
       m_dQkv(1, rows, 3 * model.shape.attentionWidth()), m_dWidened(1, rows, model.shape.widenedSize()),
       m_dAttention(concurrentHeads(model.shape, m_tokens), m_tokens, m_tokens),
@@ -93,7 +93,7 @@ void BlockGradient::throughAttention(int layer, MatrixRef dWanted, MatrixRef dz,
     // [q, k, v] = z U_qkv                                                                                    (5)
     const ConstMatrixRef z = m_values.tokensBefore(layer); // [T, D]
     const MatrixRef dQkv = m_dQkv[0];                      // [T, 3D]
-    m_rotation.undo(dQkv, m_sequences.count);
+    m_rotation.undo(dQkv);
     if (dBlock)
         dBlock->qkv.addOuterProducts(normed(block.attentionNorm, z), dQkv);
     block.qkv.applyTransposed(dQkv, m_dNormed[0]);

@@ -13,10 +13,6 @@ using HookList = std::vector<Hooks*>;
 /// Equation 1: pixels -> z_0 [T, D].
 Matrix embed(const Model& model, ModelInput input, const HookList& hooks = {}, const Progress& progress = {});
 
-/// Equations 2 and 3, for layers first ... end - 1: tokens [T, D] -> tokens [T, D].
-Matrix encode(const Model& model, const ConstMatrixRef& tokens, int first, int end, const HookList& hooks = {},
-              const Progress& progress = {});
-
 /// What the rows of tokens are, beyond their values.
 struct Sequences {
     int count = 1;            ///< Of equal length T, one below the other. Hooks see them so too: [count · T, ...].
@@ -27,7 +23,8 @@ struct Sequences {
     bool firstTokenOnly = false;
 };
 
-/// The same for a batch: tokens [count · T, D] -> tokens [count · T, D]. Each gets what it would alone, to rounding.
+/// Equations 2 and 3, for layers first ... end - 1: tokens [count · T, D] -> tokens [count · T, D]. Each sequence gets
+/// what it would alone, to rounding.
 Matrix encode(const Model& model, const ConstMatrixRef& tokens, const Sequences& sequences, int first, int end,
               const HookList& hooks = {}, const Progress& progress = {});
 
@@ -42,13 +39,8 @@ Output readOut(const Model& model, const ConstMatrixRef& tokens);
 /// The whole model.
 Output forward(const Model& model, ModelInput input, const HookList& hooks = {}, const Progress& progress = {});
 
-/// The same in less time, for hooks that need not see the last block whole: see Sequences::firstTokenOnly.
+/// Does what forward() does in less time, for hooks that need not see the last block whole: see
+/// Sequences::firstTokenOnly.
 Output predict(const Model& model, ModelInput input, const HookList& hooks = {}, const Progress& progress = {});
-/// That, from the input [T, D] of layer `first`.
-Output predictFrom(const Model& model, const ConstMatrixRef& tokens, Grid grid, int first, const HookList& hooks = {},
-                   const Progress& progress = {});
-
-/// The rest of one block, from equation 8: its input [T, D] and its heads' outputs side by side -> its output [T, D].
-Matrix finishBlock(const Model& model, int layer, const ConstMatrixRef& tokens, const ConstMatrixRef& joinedHeads);
 
 } // namespace vitrine

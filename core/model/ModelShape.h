@@ -8,9 +8,12 @@
 
 namespace vitrine {
 
+/// CLIP's tokenizer merges byte pairs. SigLIP's is a SentencePiece model, and so is Gemma's, which SigLIP 2 uses.
+enum class TokenizerKind { BytePairs, SentencePieces, Gemma };
+
 /// What can be said about a model without its weights.
 struct ModelShape {
-    std::string family; ///< For people: "ViT", "DeiT", "DINOv2", "DeiT III", "ViT hybrid" ...
+    std::string family; ///< Only shown, as "ViT" or "DINOv2". Behaviour follows the traits below.
     int layers = 0;     ///< L
     int width = 0;      ///< D
     int mlpSize = 0;    ///< F
@@ -41,6 +44,13 @@ struct ModelShape {
     int textLength = 0;      ///< The tokens that the checkpoint's text encoder reads; 0 where it has none.
     bool isRotary = false;   ///< Positions turn queries and keys in every block, and nothing is added to the tokens.
     bool hasDecoder = false; ///< A masked autoencoder, which can fill in hidden patches.
+    bool hasLayerScale = false;
+    /// The model was trained as DINOv2 is, so its patch features are what it is known for.
+    bool isSelfDistilled = false;
+    bool isFineTunable = false;     ///< transformers or timm has a classifier that a tuned copy can be saved as.
+    bool readsTextCausally = false; ///< Each token of a text attends only to those before it, as in CLIP.
+    bool judgesWordsSingly = false; ///< The model was trained with a sigmoid for each pair, as SigLIP was.
+    TokenizerKind tokenizer = TokenizerKind::SentencePieces;
 
     /// Words can be its classes, as in CLIP and SigLIP.
     bool takesWords() const { return textLength > 0; }

@@ -53,7 +53,7 @@ Matrix decodePixels(const Decoder& decoder, const Matrix& encoded, const std::ve
         else
             z.row(token) += decoder.maskToken;
     }
-    z = encode(decoder.transformer, z, 0, decoder.transformer.shape.layers, {}, progress);
+    z = encode(decoder.transformer, z, {}, 0, decoder.transformer.shape.layers, {}, progress);
     decoder.norm.apply(z, z);
     return decoder.pixels.apply(z);
 }
@@ -113,7 +113,7 @@ Reconstruction reconstruct(const Model& model, ModelInput input, Experiments exp
     Matrix z(visible.size(), model.shape.width);
     for (int row = 0; row < z.rows(); ++row)
         z.row(row) = embedded.row(visible[row]);
-    z = encode(model, z, 0, model.shape.layers, {&hooks}, {progress.stop, {}});
+    z = encode(model, z, {}, 0, model.shape.layers, {&hooks}, {progress.stop, {}});
     model.readout.tokenNorm->apply(z, z);
     const Matrix outputs = decodePixels(*model.decoder, z, visible, grid, progress);
     fillHiddenPatches(model, outputs.bottomRows(grid.count()), geometry, result);

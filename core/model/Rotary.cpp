@@ -2,6 +2,7 @@
 
 #include "core/base/Error.h"
 #include "core/kernels/Operations.h"
+#include "core/model/Forward.h"
 #include "core/model/Hooks.h"
 #include "core/model/Model.h"
 
@@ -35,33 +36,33 @@ Matrix rotaryAngles(const Model& model, Grid grid)
     return angles;
 }
 
-Rotation rotationFor(const Model& model, std::optional<Grid> grid, int tokens, const std::vector<Hooks*>& hooks)
+Rotation rotationFor(const Model& model, const Sequences& sequences, int rows, const HookList& hooks)
 {
-    const ModelShape& shape = model.shape;
-    if (!shape.isRotary)
-        return Rotation();
-    const Grid own{shape.inputSize.height / shape.patchSize, shape.inputSize.width / shape.patchSize};
-    if (shape.prefix.count() + grid.value_or(own).count() != tokens)
+    if (!model.shape.isRotary)
+        return {};
+    const int tokens = rows / sequences.count;
+    if (!sequences.grid || model.shape.prefix.count() + sequences.grid->count() != tokens)
         throw Error(Error::Code::Usage, "",
-                    "Rotary positions need the grid of the patches, and " + std::to_string(tokens) +
-                        " tokens do not fill it.",
-                    "Give encode() the grid that they came from.");
-    Matrix angles = rotaryAngles(model, grid.value_or(own));
+                    "Rotary positions need the grid that these " + std::to_string(tokens) + " tokens came from.",
+                    "Give it to encode(), as Sequences::grid.");
+    Matrix angles = rotaryAngles(model, *sequences.grid);
     for (Hooks* hook : hooks)
         hook->rotaryAngles(angles);
-    return Rotation(angles);
+    return {angles, tokens};
 }
 
-Rotation::Rotation(const Matrix& angles) : m_cosines(angles.array().cos()), m_sines(angles.array().sin()) {}
+Rotation::Rotation(const Matrix& angles, int tokens)
+    : m_cosines(angles.array().cos()), m_sines(angles.array().sin()), m_tokens(tokens)
+{
+}
 
-void Rotation::turn(MatrixRef qkv, int sequences, float direction) const
+void Rotation::turn(MatrixRef qkv, float direction) const
 {
     if (m_cosines.size() == 0)
         return;
-    const Eigen::Index tokens = qkv.rows() / sequences;
     const Eigen::Index half = m_cosines.cols();
     forEachRow(qkv, [&](Eigen::Index row) {
-        const Eigen::Index patch = row % tokens - (tokens - m_cosines.rows());
+        const Eigen::Index patch = row % m_tokens - (m_tokens - m_cosines.rows());
         if (patch < 0)
             return;
         const float* cosines = m_cosines.row(patch).data();

@@ -3,7 +3,6 @@
 #include "core/base/Matrix.h"
 #include "core/base/Shapes.h"
 
-#include <optional>
 #include <vector>
 
 // Rotary positions (Su et al. 2021), in DINOv3's two-dimensional form. In every head of every block, channels j and
@@ -14,6 +13,7 @@ namespace vitrine {
 
 class Hooks;
 struct Model;
+struct Sequences;
 
 /// The centre of one of `count` rows or columns, where the input runs from -1 to 1.
 double rotaryPlace(int index, int count);
@@ -25,23 +25,25 @@ Matrix rotaryAngles(const Model& model, Grid grid);
 /// Turns the queries and keys of the patches, which are the last rows of each sequence.
 class Rotation {
 public:
-    /// With no angles, it does nothing.
-    explicit Rotation(const Matrix& angles = {});
+    /// A default Rotation turns nothing.
+    Rotation() = default;
+    Rotation(const Matrix& angles, int tokens);
 
     /// qkv [sequences · T, 3D], in place
-    void apply(MatrixRef qkv, int sequences = 1) const { turn(qkv, sequences, 1); }
-    /// The inverse, which is also what carries a gradient back.
-    void undo(MatrixRef qkv, int sequences = 1) const { turn(qkv, sequences, -1); }
+    void apply(MatrixRef qkv) const { turn(qkv, 1); }
+    /// A rotation's inverse is its transpose, so this also carries a gradient back.
+    void undo(MatrixRef qkv) const { turn(qkv, -1); }
 
 private:
-    void turn(MatrixRef qkv, int sequences, float direction) const;
+    void turn(MatrixRef qkv, float direction) const;
 
     Matrix m_cosines; ///< [N, d/2]
     Matrix m_sines;   ///< [N, d/2]
+    int m_tokens = 0; ///< T
 };
 
-/// For sequences of this many tokens, by the angles as the hooks leave them; none in a model with a table of positions.
-/// Without a grid, it takes that of the model's own input size. Throws Error::Code::Usage if the tokens do not fill it.
-Rotation rotationFor(const Model& model, std::optional<Grid> grid, int tokens, const std::vector<Hooks*>& hooks);
+/// Returns the rotation for `rows` tokens in all, by the angles as the hooks leave them. It turns nothing in a model
+/// with a table of positions. Throws Error::Code::Usage unless the sequences fill their grid.
+Rotation rotationFor(const Model& model, const Sequences& sequences, int rows, const std::vector<Hooks*>& hooks);
 
 } // namespace vitrine

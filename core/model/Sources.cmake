@@ -6,13 +6,16 @@ target_sources(vitrine_core PRIVATE
     model/Embedding.cpp
     model/ExperimentHooks.cpp
     model/Experiments.cpp
+    model/Fingerprint.cpp
     model/Forward.cpp
     model/LayerNorm.cpp
     model/Readout.cpp
     model/Reconstruction.cpp
     model/Rotary.cpp
     model/Scoring.cpp
+    model/Shortcuts.cpp
     model/Stem.cpp
     model/TextEncoder.cpp
     model/Trace.cpp
-    model/Walkthrough.cpp)
+    model/Walkthrough.cpp
+    model/Workspace.cpp)

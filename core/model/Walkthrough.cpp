@@ -5,7 +5,7 @@
 namespace vitrine {
 namespace {
 
-struct EmbeddingWitness : Hooks {
+struct EmbeddingRecorder : Hooks {
     void patchEmbeddings(MatrixRef seen) override { embedded = seen; }
     void positions(MatrixRef seen) override { added = seen; }
 
@@ -13,7 +13,7 @@ struct EmbeddingWitness : Hooks {
     Matrix added;    ///< [T, D]
 };
 
-struct BlockWitness : Hooks {
+struct BlockRecorder : Hooks {
     void blockInput(int, MatrixRef seen) override { values.input = seen; }
     void attentionInput(int, MatrixRef seen) override { values.normed = seen; }
     void qkv(int, MatrixRef seen) override
@@ -49,18 +49,18 @@ EmbeddingValues embeddingValues(const Model& model, const Trace& trace, const Pr
 {
     // The trace's pixels are masked and shuffled already.
     ExperimentHooks experiments({.noPositions = trace.experiments().noPositions});
-    EmbeddingWitness witness;
+    EmbeddingRecorder recorder;
     EmbeddingValues values;
-    values.tokens = embed(model, trace.input(), {&experiments, &witness}, progress);
+    values.tokens = embed(model, trace.input(), {&experiments, &recorder}, progress);
     values.patches = model.embedding.flattenPatches(trace.input(), progress);
     if (const std::optional<LayerNorm>& norm = model.embedding.patchNorm) {
         values.normedPatches.resizeLike(values.patches);
         norm->apply(values.patches, values.normedPatches);
         values.projected = model.embedding.projection.apply(values.normedPatches);
     }
-    values.positions = std::move(witness.added);
+    values.positions = std::move(recorder.added);
     values.embeddings.resizeLike(values.tokens);
-    values.embeddings.bottomRows(witness.embedded.rows()) = witness.embedded;
+    values.embeddings.bottomRows(recorder.embedded.rows()) = recorder.embedded;
     if (const Matrix& prefix = model.embedding.prefixTokens; prefix.rows() > 0)
         values.embeddings.topRows(prefix.rows()) = prefix;
     return values;
@@ -69,11 +69,11 @@ EmbeddingValues embeddingValues(const Model& model, const Trace& trace, const Pr
 BlockValues blockValues(const Model& model, const Trace& trace, int layer, const Progress& progress)
 {
     ExperimentHooks experiments(trace.experiments());
-    BlockWitness witness;
+    BlockRecorder recorder;
     const Grid grid = trace.geometry().grid();
-    witness.values.output =
-        encode(model, trace.hidden(layer), {.grid = grid}, layer, layer + 1, {&experiments, &witness}, progress);
-    return std::move(witness.values);
+    recorder.values.output =
+        encode(model, trace.hidden(layer), {.grid = grid}, layer, layer + 1, {&experiments, &recorder}, progress);
+    return std::move(recorder.values);
 }
 
 } // namespace vitrine

@@ -92,13 +92,13 @@ bool hasTokenizer(const std::filesystem::path& folder)
         [&](const char* name) { return std::filesystem::is_regular_file(folder / name, unknown); });
 }
 
-std::unique_ptr<Tokenizer> loadTokenizer(const std::filesystem::path& folder, const std::string& family)
+std::unique_ptr<Tokenizer> loadTokenizer(const std::filesystem::path& folder, TokenizerKind kind)
 {
     const auto has = [&](const char* name) {
         std::error_code unknown;
         return std::filesystem::is_regular_file(folder / name, unknown);
     };
-    const bool isClip = family == "CLIP";
+    const bool isClip = kind == TokenizerKind::BytePairs;
     if (isClip && has("tokenizer.json"))
         return readBytePairs(folder / "tokenizer.json");
     if (isClip && has("vocab.json") && has("merges.txt"))
@@ -108,9 +108,9 @@ std::unique_ptr<Tokenizer> loadTokenizer(const std::filesystem::path& folder, co
     if (!isClip && has("tokenizer.model"))
         return readSentencePieces(folder / "tokenizer.model", TextCleaning::LowerCase);
 
-    const std::string missing = isClip                 ? "tokenizer.json, or vocab.json with merges.txt"
-                                : family == "SigLIP 2" ? "tokenizer.model"
-                                                       : "spiece.model";
+    const std::string missing = isClip                         ? "tokenizer.json, or vocab.json with merges.txt"
+                                : kind == TokenizerKind::Gemma ? "tokenizer.model"
+                                                               : "spiece.model";
     throw Error(Error::Code::Model, nameOfTokenizerPath(folder),
                 "The model cannot read words, since its tokenizer's file is missing: " + missing + '.',
                 "Copy it into this folder from the published model, or download the model again.");

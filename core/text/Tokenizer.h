@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/model/ModelShape.h"
+
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -48,8 +50,8 @@ protected:
 /// Whether the folder has a file of any supported tokenizer.
 bool hasTokenizer(const std::filesystem::path& folder);
 
-/// From the files in a checkpoint's folder. `family` is ModelShape::family. Throws Error::Code::Model if they are
+/// From the files in a checkpoint's folder. Throws Error::Code::Model if they are
 /// missing or broken.
-std::unique_ptr<Tokenizer> loadTokenizer(const std::filesystem::path& folder, const std::string& family);
+std::unique_ptr<Tokenizer> loadTokenizer(const std::filesystem::path& folder, TokenizerKind kind);
 
 } // namespace vitrine

@@ -44,7 +44,7 @@ SavedJson transformersConfig(const Model& model, SavedJson config)
                    {"hidden_size", shape.width},
                    {"num_hidden_layers", shape.layers},
                    {"num_attention_heads", shape.heads}});
-    if (shape.family != "DINOv2")
+    if (!shape.hasLayerScale)
         config["intermediate_size"] = shape.mlpSize;
     config.emplace("layer_norm_eps", model.blocks.front().attentionNorm.epsilon);
     for (int index = 0; index < shape.classes; ++index) {

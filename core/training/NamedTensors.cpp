@@ -1,6 +1,9 @@
 #include "core/training/NamedTensors.h"
 
+#include "core/model/Tensors.h"
 #include "core/training/Parameters.h"
+
+#include <map>
 
 namespace vitrine {
 namespace {
@@ -12,59 +15,50 @@ public:
     std::vector<NamedTensor> forTransformers() &&
     {
         const std::string root = transformersType(m_shape) + ".";
-        const bool isDinov2 = m_shape.family == "DINOv2";
         addEmbedding(root + "embeddings.",
                      {"patch_embeddings.projection", "cls_token", "distillation_token", "register_tokens",
                       "position_embeddings"},
                      m_shape.prefix.count() - m_shape.prefix.registers);
-        if (isDinov2) // Only its pre-training reads this.
+        Names names{{Part::AttentionNorm, "layernorm_before"},
+                    {Part::Projection, "attention.output.dense"},
+                    {Part::AttentionScale, "layer_scale1.lambda1"},
+                    {Part::MlpNorm, "layernorm_after"},
+                    {Part::Widen, "intermediate.dense"},
+                    {Part::Narrow, "output.dense"},
+                    {Part::MlpScale, "layer_scale2.lambda1"},
+                    {Part::TokenNorm, root + "layernorm"},
+                    {Part::PooledNorm, "fc_norm"},
+                    {Part::Head, "classifier"}};
+        if (m_shape.hasLayerScale) { // DINOv2's class has other names, and a mask token that only pre-training reads.
             add(root + "embeddings.mask_token", {1, m_shape.width}, Matrix::Zero(1, m_shape.width));
-        for (int layer = 0; layer < m_shape.layers; ++layer) {
-            const std::string at = root + "encoder.layer." + std::to_string(layer) + ".";
-            const Block& block = m_model.blocks[layer];
-            addNorm(at + (isDinov2 ? "norm1" : "layernorm_before"), block.attentionNorm);
-            int part = 0;
-            for (const char* name :
-                 {"attention.attention.query", "attention.attention.key", "attention.attention.value"})
-                addLinear(at + name, block.qkv, part++, 3);
-            addLinear(at + "attention.output.dense", block.projection);
-            addVector(at + "layer_scale1.lambda1", block.attentionScale);
-            addNorm(at + (isDinov2 ? "norm2" : "layernorm_after"), block.mlpNorm);
-            addLinear(at + (m_shape.gatedMlp ? "mlp.weights_in"
-                            : isDinov2       ? "mlp.fc1"
-                                             : "intermediate.dense"),
-                      block.widen);
-            addLinear(at + (m_shape.gatedMlp ? "mlp.weights_out"
-                            : isDinov2       ? "mlp.fc2"
-                                             : "output.dense"),
-                      block.narrow);
-            addVector(at + "layer_scale2.lambda1", block.mlpScale);
+            names[Part::AttentionNorm] = "norm1";
+            names[Part::MlpNorm] = "norm2";
+            names[Part::Widen] = m_shape.gatedMlp ? "mlp.weights_in" : "mlp.fc1";
+            names[Part::Narrow] = m_shape.gatedMlp ? "mlp.weights_out" : "mlp.fc2";
         }
-        addReadout(root + "layernorm", "classifier");
-        return std::move(m_tensors);
+        return addTheRest(root + "encoder.layer.",
+                          {"attention.attention.query", "attention.attention.key", "attention.attention.value"}, names);
     }
 
     std::vector<NamedTensor> forTimm() &&
     {
         addEmbedding("", {"patch_embed.proj", "cls_token", "dist_token", "reg_token", "pos_embed"},
                      positionedTokens(m_model.embedding) > 0 ? m_shape.prefix.count() : 0);
-        for (int layer = 0; layer < m_shape.layers; ++layer) {
-            const std::string at = "blocks." + std::to_string(layer) + ".";
-            const Block& block = m_model.blocks[layer];
-            addNorm(at + "norm1", block.attentionNorm);
-            addLinear(at + "attn.qkv", block.qkv);
-            addLinear(at + "attn.proj", block.projection);
-            addVector(at + "ls1.gamma", block.attentionScale);
-            addNorm(at + "norm2", block.mlpNorm);
-            addLinear(at + "mlp.fc1", block.widen);
-            addLinear(at + "mlp.fc2", block.narrow);
-            addVector(at + "ls2.gamma", block.mlpScale);
-        }
-        addReadout("norm", "head");
-        return std::move(m_tensors);
+        return addTheRest("blocks.", {"attn.qkv"},
+                          {{Part::AttentionNorm, "norm1"},
+                           {Part::Projection, "attn.proj"},
+                           {Part::AttentionScale, "ls1.gamma"},
+                           {Part::MlpNorm, "norm2"},
+                           {Part::Widen, "mlp.fc1"},
+                           {Part::Narrow, "mlp.fc2"},
+                           {Part::MlpScale, "ls2.gamma"},
+                           {Part::TokenNorm, "norm"},
+                           {Part::PooledNorm, "fc_norm"},
+                           {Part::Head, "head"}});
     }
 
 private:
+    using Names = std::map<Part, std::string>;
     struct EmbeddingNames {
         std::string projection, classToken, distillation, registers, positions;
     };
@@ -76,12 +70,6 @@ private:
     }
 
     void addVector(const std::string& name, const Vector& values) { add(name, {int(values.size())}, values); }
-
-    void addNorm(const std::string& name, const LayerNorm& norm)
-    {
-        addVector(name + ".weight", norm.gain);
-        addVector(name + ".bias", norm.bias);
-    }
 
     /// One of `parts` layers that are stacked in `linear`.
     void addLinear(const std::string& name, const Linear& linear, int part = 0, int parts = 1,
@@ -116,21 +104,37 @@ private:
         add(at + names.positions, {1, int(table.rows()), width}, table);
     }
 
-    void addReadout(const std::string& norm, const std::string& head)
+    /// Adds the blocks and the read-out. `qkv` names one fused layer, or three.
+    std::vector<NamedTensor> addTheRest(const std::string& blocks, const std::vector<std::string>& qkv,
+                                        const Names& names)
     {
-        const Readout& readout = m_model.readout;
-        if (readout.tokenNorm)
-            addNorm(norm, *readout.tokenNorm);
-        if (readout.pooledNorm)
-            addNorm("fc_norm", *readout.pooledNorm);
-        if (!readout.head)
-            return;
-        if (readout.pooling != Pooling::ClassAndDistillation)
-            return addLinear(head, *readout.head);
-        // One head on both tokens is the mean of two heads of twice the weights.
-        const Matrix doubled = 2 * readout.head->weight();
-        addLinear(head, Linear(doubled.leftCols(m_shape.width), readout.head->bias()));
-        addLinear(head + "_dist", Linear(doubled.rightCols(m_shape.width), readout.head->bias()));
+        std::string at;
+        const auto onLinear = [&](Part part, const Linear& linear) {
+            if (part == Part::Qkv) {
+                for (int i = 0; i < std::ssize(qkv); ++i)
+                    addLinear(at + qkv[i], linear, i, int(qkv.size()));
+            } else if (part == Part::Head && m_model.readout.pooling == Pooling::ClassAndDistillation) {
+                // One head on both tokens is the mean of two heads of twice the weights.
+                const Matrix doubled = 2 * linear.weight();
+                addLinear(names.at(part), Linear(doubled.leftCols(m_shape.width), linear.bias()));
+                addLinear(names.at(part) + "_dist", Linear(doubled.rightCols(m_shape.width), linear.bias()));
+            } else {
+                addLinear(at + names.at(part), linear);
+            }
+        };
+        const Overloaded visit{onLinear,
+                               [&](Part part, const LayerNorm& norm) {
+                                   addVector(at + names.at(part) + ".weight", norm.gain);
+                                   addVector(at + names.at(part) + ".bias", norm.bias);
+                               },
+                               [&](Part part, const Vector& scale) { addVector(at + names.at(part), scale); }};
+        for (int layer = 0; layer < m_shape.layers; ++layer) {
+            at = blocks + std::to_string(layer) + ".";
+            forEachInBlock(m_model.blocks[layer], visit);
+        }
+        at.clear();
+        forEachInReadout(m_model.readout, visit);
+        return std::move(m_tensors);
     }
 
     const Model& m_model;
@@ -142,7 +146,7 @@ private:
 
 std::string transformersType(const ModelShape& shape)
 {
-    if (shape.family == "DINOv2")
+    if (shape.hasLayerScale)
         return shape.prefix.registers > 0 ? "dinov2_with_registers" : "dinov2";
     return shape.prefix.distillation ? "deit" : "vit";
 }

@@ -8,7 +8,6 @@
 
 #include <cmath>
 #include <random>
-#include <set>
 
 namespace vitrine {
 namespace {
@@ -34,7 +33,7 @@ void giveZeroHead(Model& model, std::vector<std::string> labels)
 Pooling poolingForNewHead(const Model& base, Library library)
 {
     if (library == Library::Transformers)
-        return base.shape.family == "DINOv2" ? Pooling::ClassAndMean : Pooling::ClassToken;
+        return base.shape.hasLayerScale ? Pooling::ClassAndMean : Pooling::ClassToken;
     if (base.shape.prefix.distillation)
         return Pooling::ClassAndDistillation;
     return base.shape.readsMean ? base.readout.pooling : Pooling::ClassToken;
@@ -63,7 +62,8 @@ ModelShape smallVitShape(const SmallVit& sizes, Size inputSize, int classes)
                            .attention = sizes.layers * 4 * width * (width + 1),
                            .mlp = sizes.layers * (sizes.mlpSize * (2 * width + 1) + width),
                            .norms = (2 * sizes.layers + 1) * 2 * width,
-                           .head = classes * (width + 1)}};
+                           .head = classes * (width + 1)},
+            .isFineTunable = true};
 }
 
 Model randomVit(const ModelShape& shape, std::vector<std::string> labels, int seed)
@@ -103,8 +103,7 @@ Model randomVit(const ModelShape& shape, std::vector<std::string> labels, int se
 
 void requireTrainable(const ModelShape& shape, const std::string& subject)
 {
-    static const std::set<std::string> families = {"ViT", "DeiT", "DeiT III", "DINOv2"};
-    if (!families.contains(shape.family))
+    if (!shape.isFineTunable)
         refuseToTrain(subject, "A model of the family " + shape.family);
     if (shape.poolsByAttention())
         refuseToTrain(subject, "A ViT that pools by attention, as SigLIP does,");

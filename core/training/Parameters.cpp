@@ -1,4 +1,5 @@
 #include "core/training/Parameters.h"
+#include "core/model/Tensors.h"
 
 #include <algorithm>
 
@@ -15,29 +16,16 @@ auto valuesOf(Tensor& tensor)
 template <typename AnyModel, typename OnLinear, typename OnValues>
 void forEachWeight(AnyModel& model, const OnLinear& onLinear, const OnValues& onValues)
 {
-    const auto onNorm = [&](auto& norm) {
-        onValues(valuesOf(norm.gain));
-        onValues(valuesOf(norm.bias));
-    };
-    onLinear(model.embedding.projection);
-    onValues(valuesOf(model.embedding.prefixTokens));
-    onValues(valuesOf(model.embedding.prefixPositions));
-    onValues(valuesOf(model.embedding.patchPositions));
-    for (auto& block : model.blocks) {
-        onNorm(block.attentionNorm);
-        onLinear(block.qkv);
-        onLinear(block.projection);
-        onValues(valuesOf(block.attentionScale));
-        onNorm(block.mlpNorm);
-        onLinear(block.widen);
-        onLinear(block.narrow);
-        onValues(valuesOf(block.mlpScale));
-    }
-    for (auto* norm : {&model.readout.tokenNorm, &model.readout.pooledNorm})
-        if (*norm)
-            onNorm(**norm);
-    if (model.readout.head)
-        onLinear(*model.readout.head);
+    forEachTensor(model, [&]<typename Tensor>(Part, Tensor& tensor) {
+        if constexpr (std::is_same_v<const Tensor, const Linear>) {
+            onLinear(tensor);
+        } else if constexpr (std::is_same_v<const Tensor, const LayerNorm>) {
+            onValues(valuesOf(tensor.gain));
+            onValues(valuesOf(tensor.bias));
+        } else {
+            onValues(valuesOf(tensor));
+        }
+    });
 }
 
 } // namespace

@@ -43,8 +43,7 @@ int bench(const Arguments& arguments)
     std::shared_ptr<const Model> model;
     const double load = medianMilliseconds(
         "Loading", std::min(runs, 3),
-        [&] { model = std::make_shared<Model>(loadModel(path, loadOptionsOf(spec, false), {})); },
-        [&] { model.reset(); });
+        [&] { model = std::make_shared<Model>(loadModel(path, loadOptionsOf(spec, false))); }, [&] { model.reset(); });
     printWarnings(standingWarnings(model->warnings, spec, false));
     Cache cache;
     CacheAccess access(cache);

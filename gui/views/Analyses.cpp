@@ -7,7 +7,7 @@
 
 namespace vitrine::analyses {
 
-QString methodObstacle(const ViewInput& input)
+QString whyMethodFails(const ViewInput& input)
 {
     const bool needsVotes = input.run->shape().classes > 0 && std::ranges::count(input.spec.methods, Method::Votes) > 0;
     const auto error = needsVotes ? lacksVotes(*input.run->model) : std::nullopt;
@@ -17,8 +17,8 @@ QString methodObstacle(const ViewInput& input)
 PatchMap explanation(const ViewInput& input, Method method, int classIndex)
 {
     PatchMap map = explain(input.access, input.run, method, classIndex, input.at.token);
-    if (input.spec.scratch == Scratch::Auto ? hidesScratch(method) : input.at.hidesScratch)
-        map.hidden = scratch(input, 0, input.run->shape().layers - 1);
+    if (input.spec.highNorm == HighNorm::Auto ? hidesHighNorm(method) : input.at.hidesHighNorm)
+        map.hidden = highNorm(input, 0, input.run->shape().layers - 1);
     return map;
 }
 
@@ -26,8 +26,8 @@ PatchMap attention(const ViewInput& input, int layer, std::optional<int> head)
 {
     if (input.at.isPool) {
         PatchMap pooled = head ? poolingMap(input.trace(), *head) : poolingMap(input.trace(), input.spec.fusion);
-        if (input.at.hidesScratch)
-            pooled.hidden = selectedScratch(input);
+        if (input.at.hidesHighNorm)
+            pooled.hidden = selectedHighNorm(input);
         return pooled;
     }
     const auto compute = [=, run = input.run, token = input.at.token, spec = input.spec](CacheAccess&) {
@@ -44,20 +44,20 @@ PatchMap attention(const ViewInput& input, int layer, std::optional<int> head)
             cacheKey("mean row", input.run->key, layer, head.value_or(-1), int(spec.fusion), int(spec.direction)),
             compute);
     }
-    if (input.at.hidesScratch)
-        map.hidden = scratch(input, layer, layer);
+    if (input.at.hidesHighNorm)
+        map.hidden = highNorm(input, layer, layer);
     return map;
 }
 
-PatchSet scratch(const ViewInput& input, int firstLayer, int lastLayer)
+PatchSet highNorm(const ViewInput& input, int firstLayer, int lastLayer)
 {
-    return scratchOf(input.access, *input.run, firstLayer, lastLayer);
+    return highNormPatchesOf(input.access, *input.run, firstLayer, lastLayer);
 }
 
-PatchSet selectedScratch(const ViewInput& input)
+PatchSet selectedHighNorm(const ViewInput& input)
 {
     // Those of any layer draw the pooling's attention, though their norms are often ordinary again by then.
-    return scratch(input, input.at.isPool ? 0 : input.at.layer, input.at.layer);
+    return highNorm(input, input.at.isPool ? 0 : input.at.layer, input.at.layer);
 }
 
 std::vector<HeadStatistics> statistics(const ViewInput& input, int layer)
@@ -76,7 +76,7 @@ QImage inputImage(const ViewInput& input)
 Selection headDefaults(CacheAccess& access, const std::shared_ptr<const Run>& run, const FigureSpec& spec)
 {
     const ModelShape& shape = run->shape();
-    Selection at{.layer = shape.layers - 1, .head = 0, .token = readOutToken(shape), .hidesScratch = true};
+    Selection at{.layer = shape.layers - 1, .head = 0, .token = readOutToken(shape), .hidesHighNorm = true};
     if (suitsLastLayer(shape) && at.token != meanOfPatches)
         return at;
     at.layer = std::max(0, shape.layers / 3 - 1);

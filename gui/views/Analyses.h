@@ -8,25 +8,25 @@
 namespace vitrine::analyses {
 
 /// Unless the user says otherwise.
-inline bool hidesScratch(Method method)
+inline bool hidesHighNorm(Method method)
 {
     return method == Method::Relevance;
 }
 
 /// Why a model with classes has no map by one of the chosen methods; or nothing.
-QString methodObstacle(const ViewInput& input);
+QString whyMethodFails(const ViewInput& input);
 
 /// A method's map for a class.
 PatchMap explanation(const ViewInput& input, Method method, int classIndex);
 
-/// The selected query in one head or, without one, in the fused heads; with scratch patches hidden if selected.
+/// The selected query in one head or, without one, in the fused heads; with high-norm patches hidden if selected.
 PatchMap attention(const ViewInput& input, int layer, std::optional<int> head);
 
 /// The union over the inputs of those layers' blocks.
-PatchSet scratch(const ViewInput& input, int firstLayer, int lastLayer);
+PatchSet highNorm(const ViewInput& input, int firstLayer, int lastLayer);
 
 /// Those of the selected layer, or of the pooling head.
-PatchSet selectedScratch(const ViewInput& input);
+PatchSet selectedHighNorm(const ViewInput& input);
 std::vector<HeadStatistics> statistics(const ViewInput& input, int layer);
 
 /// The model's input, as a picture.

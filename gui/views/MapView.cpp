@@ -95,7 +95,7 @@ ColourScale MapView::Map::scale(const ViewInput& input) const
     const QString key =
         cacheKey(input.run->spec.photo, traceSettingsKey(*input.run->model, input.run->spec), input.spec.view, label,
                  int(input.spec.look), at.firstLayer, at.layer, at.head.value_or(-1), at.patch ? -1 : at.token,
-                 at.hidesScratch, input.spec.classCount() > 0 && !at.classes.empty() ? at.classes[0] : -1);
+                 at.hidesHighNorm, input.spec.classCount() > 0 && !at.classes.empty() ? at.classes[0] : -1);
     const std::vector<float> ends =
         input.access.smoothing()->average(key, {own.low, own.high}, Smoothing::scaleSeconds);
     // Relevance can grow fivefold within a second, and a scale that lagged that far would be all one colour.
@@ -182,7 +182,7 @@ RawValues MapView::values(const ViewInput& input) const
 
 SettingList mapSettings(SettingList more)
 {
-    more.insert(more.end(), {setting::look, setting::scratch, setting::colourMap, setting::opacity, setting::grid,
+    more.insert(more.end(), {setting::look, setting::highNorm, setting::colourMap, setting::opacity, setting::grid,
                              setting::outline, setting::simple});
     return more;
 }

@@ -131,8 +131,8 @@ Selection applyChoices(Selection defaults, const FigureSpec& spec, const Run& ru
             QString("Choose from 1,1 to %1,%2.").arg(run.geometry.grid().rows).arg(run.geometry.grid().columns));
 
     at.classes = chosenClasses(spec, run, policy);
-    if (spec.scratch != Scratch::Auto)
-        at.hidesScratch = spec.scratch == Scratch::Hide;
+    if (spec.highNorm != HighNorm::Auto)
+        at.hidesHighNorm = spec.highNorm == HighNorm::Hide;
     return at;
 }
 

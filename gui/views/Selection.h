@@ -12,7 +12,7 @@ struct Selection {
     int token = 0;              ///< The query, or meanOfPatches.
     std::optional<Patch> patch; ///< Where the query is one.
     Patch key;                  ///< The tour's key B.
-    bool hidesScratch = false;
+    bool hidesHighNorm = false;
     std::vector<int> classes; ///< A and B: those chosen, then the likeliest. Fewer only if the model has fewer.
     bool isPool = false;      ///< The pooling head is shown, and `layer` is the last one before it.
 

@@ -119,7 +119,7 @@ const View& openingView(Page page, bool hasWords)
 
 bool suitsLastLayer(const ModelShape& shape)
 {
-    return (shape.classes == 0 && !shape.takesWords()) || shape.family.starts_with("DINO");
+    return (shape.classes == 0 && !shape.takesWords()) || shape.isSelfDistilled;
 }
 
 } // namespace vitrine

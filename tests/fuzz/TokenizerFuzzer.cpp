@@ -13,9 +13,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     namespace fs = std::filesystem;
     using namespace vitrine;
     static const fs::path fixtures = VITRINE_FIXTURES "/tokenizers";
-    static const auto clip = loadTokenizer(fixtures / "clip", "CLIP");
-    static const auto siglip = loadTokenizer(fixtures / "siglip", "SigLIP");
-    static const auto gemma = loadTokenizer(fixtures / "siglip2", "SigLIP 2");
+    static const auto clip = loadTokenizer(fixtures / "clip", TokenizerKind::BytePairs);
+    static const auto siglip = loadTokenizer(fixtures / "siglip", TokenizerKind::SentencePieces);
+    static const auto gemma = loadTokenizer(fixtures / "siglip2", TokenizerKind::Gemma);
     static const QTemporaryDir scratch;
 
     const std::string_view input(reinterpret_cast<const char*>(data), size);
@@ -34,7 +34,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     fs::copy_file(fixtures / "clip-older/vocab.json", folder / "vocab.json", fs::copy_options::skip_existing);
     const fs::path file = folder / (input.starts_with('{') ? "tokenizer.json" : "merges.txt");
     std::ofstream(file, std::ios::binary) << input;
-    fuzz::accepts([&] { check(*loadTokenizer(folder, "CLIP")); });
+    fuzz::accepts([&] { check(*loadTokenizer(folder, TokenizerKind::BytePairs)); });
     fs::remove(file);
     return 0;
 }

@@ -8,14 +8,14 @@ namespace {
 BlockNames dinov3BlockNames(const Weights& weights)
 {
     BlockNames names{.blocks = "layers.",
-                     .attentionNorm = "norm1",
                      .qkv = {"attention.q_proj", "attention.k_proj", "attention.v_proj"},
-                     .projection = "attention.o_proj",
-                     .attentionScale = "layer_scale1.lambda1",
-                     .mlpNorm = "norm2",
-                     .widen = "mlp.up_proj",
-                     .narrow = "mlp.down_proj",
-                     .mlpScale = "layer_scale2.lambda1",
+                     .parts = {{Part::AttentionNorm, "norm1"},
+                               {Part::Projection, "attention.o_proj"},
+                               {Part::AttentionScale, "layer_scale1.lambda1"},
+                               {Part::MlpNorm, "norm2"},
+                               {Part::Widen, "mlp.up_proj"},
+                               {Part::Narrow, "mlp.down_proj"},
+                               {Part::MlpScale, "layer_scale2.lambda1"}},
                      .otherBiases = weights.has("layers.0.mlp.up_proj.bias"),
                      .gate = weights.has("layers.0.mlp.gate_proj.weight") ? "mlp.gate_proj" : "",
                      .projectionBias = weights.has("layers.0.attention.o_proj.bias")};

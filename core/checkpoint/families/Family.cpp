@@ -33,7 +33,33 @@ Linear readQkv(Weights& weights, const BlockNames& names, const std::string& at,
     return weights.isReading() ? Linear(unbiased.weight(), bias) : Linear();
 }
 
+/// Reads a block's projection or one of its MLP's layers.
+Linear readLayer(Weights& weights, const BlockNames& names, const std::string& at, Part part, const ModelShape& shape)
+{
+    const std::string name = at + names.parts.at(part);
+    if (part == Part::Projection)
+        return weights.linear({name}, {shape.width, shape.attentionWidth()},
+                              names.projectionBias.value_or(names.otherBiases));
+    if (part == Part::Narrow)
+        return weights.linear({name}, {shape.width, shape.mlpSize}, names.otherBiases);
+    return names.gate.empty()
+               ? weights.linear({name}, {shape.widenedSize(), shape.width}, names.otherBiases)
+               : weights.linear({at + names.gate, name}, {shape.mlpSize, shape.width}, names.otherBiases);
+}
+
 } // namespace
+
+void giveFamilyTraits(ModelShape& shape)
+{
+    const std::string& family = shape.family;
+    shape.isSelfDistilled = family == "DINOv2" || family == "DINOv3";
+    shape.isFineTunable = family == "ViT" || family == "DeiT" || family == "DeiT III" || family == "DINOv2";
+    shape.readsTextCausally = family == "CLIP";
+    shape.judgesWordsSingly = family.starts_with("SigLIP");
+    shape.tokenizer = family == "CLIP"       ? TokenizerKind::BytePairs
+                      : family == "SigLIP 2" ? TokenizerKind::Gemma
+                                             : TokenizerKind::SentencePieces;
+}
 
 Model readFamily(Weights& weights, const CheckpointSource& source)
 {
@@ -158,33 +184,29 @@ void readTokens(Weights& weights, const TokenNames& names, Model& model)
 void readBlocks(Weights& weights, const BlockNames& names, float epsilon, Model& model)
 {
     ModelShape& shape = model.shape;
-    const int width = shape.width;
+    const auto has = [&](Part part) { return names.parts.contains(part) && !names.parts.at(part).empty(); };
+    shape.hasLayerScale = has(Part::AttentionScale);
     for (int layer = 0; layer < shape.layers; ++layer) {
         const std::string at = names.blocks + std::to_string(layer) + ".";
-        Block& block = model.blocks.emplace_back();
-
-        block.attentionNorm = weights.norm(at + names.attentionNorm, width, epsilon);
-        block.mlpNorm = weights.norm(at + names.mlpNorm, width, epsilon);
-        if (!names.attentionScale.empty()) {
-            block.attentionScale = weights.vector(at + names.attentionScale, width);
-            block.mlpScale = weights.vector(at + names.mlpScale, width);
-        }
-        shape.parameters.norms += weights.takeParameterCount();
-
-        block.qkv = readQkv(weights, names, at, shape);
-        if (!names.projection.empty())
-            block.projection = weights.linear({at + names.projection}, {width, shape.attentionWidth()},
-                                              names.projectionBias.value_or(names.otherBiases));
-        else if (weights.isReading())
-            block.projection = Linear(Matrix(Matrix::Identity(width, width)), Vector());
-        shape.parameters.attention += weights.takeParameterCount();
-
-        block.widen =
-            names.gate.empty()
-                ? weights.linear({at + names.widen}, {shape.widenedSize(), width}, names.otherBiases)
-                : weights.linear({at + names.gate, at + names.widen}, {shape.mlpSize, width}, names.otherBiases);
-        block.narrow = weights.linear({at + names.narrow}, {width, shape.mlpSize}, names.otherBiases);
-        shape.parameters.mlp += weights.takeParameterCount();
+        const auto readNorm = [&](Part part, LayerNorm& norm) {
+            norm = weights.norm(at + names.parts.at(part), shape.width, epsilon);
+            shape.parameters.norms += weights.takeParameterCount();
+        };
+        const auto readScale = [&](Part part, Vector& scale) {
+            if (shape.hasLayerScale)
+                scale = weights.vector(at + names.parts.at(part), shape.width);
+            shape.parameters.norms += weights.takeParameterCount();
+        };
+        const auto readLinear = [&](Part part, Linear& linear) {
+            if (part == Part::Qkv)
+                linear = readQkv(weights, names, at, shape);
+            else if (has(part))
+                linear = readLayer(weights, names, at, part, shape);
+            else if (weights.isReading()) // vit-pytorch has no projection after a single head.
+                linear = Linear(Matrix(Matrix::Identity(shape.width, shape.width)), Vector());
+            (part < Part::MlpNorm ? shape.parameters.attention : shape.parameters.mlp) += weights.takeParameterCount();
+        };
+        forEachInBlock(model.blocks.emplace_back(), Overloaded{readNorm, readScale, readLinear});
     }
 }
 

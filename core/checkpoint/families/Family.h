@@ -6,6 +6,8 @@
 #include "core/checkpoint/tensors/Head.h"
 #include "core/checkpoint/tensors/Layout.h"
 #include "core/model/Model.h"
+#include "core/model/Tensors.h"
+#include <map>
 
 // A family's reader says what its library calls each part, and the functions here read the parts.
 
@@ -36,6 +38,8 @@ Model readVitPytorch(Weights& weights, const CheckpointSource& source);
 Model readTower(Weights& weights, const CheckpointSource& source);
 Model readDinov3(Weights& weights, const CheckpointSource& source);
 
+/// Sets the traits that follow from the family's name, which no code outside the readers looks at.
+void giveFamilyTraits(ModelShape& shape);
 /// These run twice too. The second sets model.decoder.
 TextEncoder readTextEncoder(Weights& weights, const CheckpointSource& source);
 void readMaeDecoder(Weights& weights, const Config& config, float epsilon, Model& model);
@@ -83,17 +87,11 @@ struct TokenNames {
 /// Reads the tokens of model.shape.prefix, and the positions of model.embedding.trainedGrid.
 void readTokens(Weights& weights, const TokenNames& names, Model& model);
 
-/// The names inside one block. An empty one stands for a part that the family does not have.
+/// The names inside one block.
 struct BlockNames {
-    std::string blocks; ///< What comes before a block's number.
-    std::string attentionNorm;
-    std::vector<std::string> qkv; ///< One fused layer, or three.
-    std::string projection;
-    std::string attentionScale;
-    std::string mlpNorm;
-    std::string widen;
-    std::string narrow;
-    std::string mlpScale;
+    std::string blocks;                ///< What comes before a block's number.
+    std::vector<std::string> qkv;      ///< One fused layer, or three.
+    std::map<Part, std::string> parts; ///< The others. A part that the family lacks is left out, or has an empty name.
     bool qkvBias = true;
     bool otherBiases = true;
     std::string gate;                   ///< The first half of a gated MLP's `widen`, where it is a layer of its own.

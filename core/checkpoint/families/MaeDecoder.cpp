@@ -32,12 +32,12 @@ void readMaeDecoder(Weights& weights, const Config& config, float epsilon, Model
     }
     readBlocks(weights,
                {.blocks = blocks,
-                .attentionNorm = "layernorm_before",
                 .qkv = {"attention.q_proj", "attention.k_proj", "attention.v_proj"},
-                .projection = "attention.o_proj",
-                .mlpNorm = "layernorm_after",
-                .widen = "mlp.fc1",
-                .narrow = "mlp.fc2",
+                .parts = {{Part::AttentionNorm, "layernorm_before"},
+                          {Part::Projection, "attention.o_proj"},
+                          {Part::MlpNorm, "layernorm_after"},
+                          {Part::Widen, "mlp.fc1"},
+                          {Part::Narrow, "mlp.fc2"}},
                 .qkvBias = weights.has(blocks + "0.attention.q_proj.bias")},
                epsilon, transformer);
     decoder->norm = weights.norm("decoder.decoder_norm", shape.width, epsilon);

@@ -3,6 +3,7 @@
 #include "core/checkpoint/families/TimmArchitecture.h"
 #include "core/checkpoint/families/TimmStem.h"
 #include "core/checkpoint/formats/CheckpointFile.h"
+#include <cmath>
 
 // The families of timm, and the models of torchvision and Meta, which have the same parts. Sizes and optional parts
 // are taken from the tensors. A config, if there is one, adds the heads, the preprocessing and the rarer settings.
@@ -33,6 +34,18 @@ TimmArchitecture configuredArchitecture(const Config& config)
     return architecture;
 }
 
+/// DINOv2 and DeiT III both have LayerScale. Only DINOv2 has registers or gives its class token a position, and only
+/// Meta's own files of it have a mask token.
+bool looksLikeDinov2(const Weights& weights)
+{
+    if (!weights.has("blocks.0.ls1.gamma") || !weights.has("cls_token") || !weights.has("pos_embed"))
+        return false;
+    const int rows = weights.dimension("pos_embed", 3, 1);
+    const auto side = int(std::lround(std::sqrt(rows - 1)));
+    return weights.has("mask_token") || weights.has("reg_token") || weights.has("register_tokens") ||
+           side * side == rows - 1;
+}
+
 TimmArchitecture inferredArchitecture(const Weights& weights, const Notes& notes)
 {
     // A script may have changed the patch, and chooseHeads weighs the name's heads against the other notes.
@@ -46,7 +59,7 @@ TimmArchitecture inferredArchitecture(const Weights& weights, const Notes& notes
         architecture.family = "ViT hybrid";
     else if (weights.has("dist_token"))
         architecture.family = "DeiT";
-    else if (weights.has("blocks.0.ls1.gamma") && weights.has("mask_token"))
+    else if (looksLikeDinov2(weights))
         architecture.family = "DINOv2";
     architecture.isClip = weights.hasPrefix("norm_pre.");
     if (architecture.isClip)
@@ -145,7 +158,8 @@ private:
                                                     : PositionedTokens::All;
         readTokens(m_weights, {"cls_token", "dist_token", registers, "pos_embed", positioned}, m_model);
         // Meta's DINOv2 antialiases only in the models with registers.
-        m_model.embedding.antialiasPositions = m_config || m_architecture.family != "DINOv2" || hasMetasRegisters;
+        const bool isMetas = !m_config && m_architecture.family == "DINOv2" && m_weights.has("mask_token");
+        m_model.embedding.antialiasPositions = !isMetas || hasMetasRegisters;
         m_weights.ignore("mask_token");
 
         if (!stated)
@@ -173,15 +187,15 @@ private:
 
         readBlocks(m_weights,
                    {.blocks = "blocks.",
-                    .attentionNorm = "norm1",
                     .qkv = splitsQkv ? std::vector<std::string>{"attn.query", "attn.key", "attn.value"}
                                      : std::vector<std::string>{"attn.qkv"},
-                    .projection = "attn.proj",
-                    .attentionScale = m_weights.has("blocks.0.ls1.gamma") ? "ls1.gamma" : "",
-                    .mlpNorm = "norm2",
-                    .widen = splitsGate ? "mlp.fc1_x" : "mlp.fc1",
-                    .narrow = "mlp.fc2",
-                    .mlpScale = "ls2.gamma",
+                    .parts = {{Part::AttentionNorm, "norm1"},
+                              {Part::Projection, "attn.proj"},
+                              {Part::AttentionScale, m_weights.has("blocks.0.ls1.gamma") ? "ls1.gamma" : ""},
+                              {Part::MlpNorm, "norm2"},
+                              {Part::Widen, splitsGate ? "mlp.fc1_x" : "mlp.fc1"},
+                              {Part::Narrow, "mlp.fc2"},
+                              {Part::MlpScale, "ls2.gamma"}},
                     .qkvBias = m_weights.has(splitsQkv ? "blocks.0.attn.query.bias" : "blocks.0.attn.qkv.bias"),
                     .otherBiases = m_weights.has("blocks.0.attn.proj.bias"),
                     .gate = splitsGate ? "mlp.fc1_g" : "",

@@ -28,14 +28,14 @@ float readTowerBlocks(Weights& weights, const CheckpointSource& source, const st
     const auto epsilon = float(config["layer_norm_eps"].number(isClip ? 1e-5 : 1e-6, 1e-30, 1));
     readBlocks(weights,
                {.blocks = prefix,
-                .attentionNorm = "layer_norm1",
                 .qkv = weights.has(prefix + "0.self_attn.qkv.weight")
                            ? std::vector<std::string>{"self_attn.qkv"}
                            : std::vector<std::string>{"self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"},
-                .projection = "self_attn.out_proj",
-                .mlpNorm = "layer_norm2",
-                .widen = "mlp.fc1",
-                .narrow = "mlp.fc2"},
+                .parts = {{Part::AttentionNorm, "layer_norm1"},
+                          {Part::Projection, "self_attn.out_proj"},
+                          {Part::MlpNorm, "layer_norm2"},
+                          {Part::Widen, "mlp.fc1"},
+                          {Part::Narrow, "mlp.fc2"}}},
                epsilon, model);
     return epsilon;
 }

@@ -101,14 +101,14 @@ private:
             float(m_config["layer_norm_eps"].number(isDinov2() || m_type == "vit_msn" ? 1e-6 : 1e-12, 1e-30, 1));
         readBlocks(m_weights,
                    {.blocks = "layers.",
-                    .attentionNorm = "layernorm_before",
                     .qkv = {"attention.q_proj", "attention.k_proj", "attention.v_proj"},
-                    .projection = "attention.o_proj",
-                    .attentionScale = isDinov2() ? "layer_scale1.lambda1" : "",
-                    .mlpNorm = "layernorm_after",
-                    .widen = "mlp.fc1",
-                    .narrow = "mlp.fc2",
-                    .mlpScale = "layer_scale2.lambda1",
+                    .parts = {{Part::AttentionNorm, "layernorm_before"},
+                              {Part::Projection, "attention.o_proj"},
+                              {Part::AttentionScale, isDinov2() ? "layer_scale1.lambda1" : ""},
+                              {Part::MlpNorm, "layernorm_after"},
+                              {Part::Widen, "mlp.fc1"},
+                              {Part::Narrow, "mlp.fc2"},
+                              {Part::MlpScale, "layer_scale2.lambda1"}},
                     .qkvBias = m_weights.has("layers.0.attention.q_proj.bias")},
                    epsilon, m_model);
         m_model.readout.tokenNorm = m_weights.norm("layernorm", shape.width, epsilon);

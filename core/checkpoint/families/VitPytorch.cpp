@@ -70,15 +70,15 @@ void readVitPytorchBlocks(Weights& weights, const CheckpointSource& source, Mode
     const bool hasOuterNorms = weights.has(first + "1.norm.weight"); // as in older versions
     const bool projects = weights.hasPrefix(first + "0.to_out.");
     const BlockNames names{.blocks = "transformer.layers.",
-                           .attentionNorm = "0.norm",
                            .qkv = {"0.to_qkv"},
-                           .projection = projects ? "0.to_out.0" : "",
-                           .mlpNorm = hasOuterNorms ? "1.norm" : "1.net.0",
-                           .widen = hasOuterNorms ? "1.net.0" : "1.net.1",
-                           .narrow = hasOuterNorms ? "1.net.3" : "1.net.4",
+                           .parts = {{Part::AttentionNorm, "0.norm"},
+                                     {Part::Projection, projects ? "0.to_out.0" : ""},
+                                     {Part::MlpNorm, hasOuterNorms ? "1.norm" : "1.net.0"},
+                                     {Part::Widen, hasOuterNorms ? "1.net.0" : "1.net.1"},
+                                     {Part::Narrow, hasOuterNorms ? "1.net.3" : "1.net.4"}},
                            .qkvBias = weights.has(first + "0.to_qkv.bias")};
     shape.layers = weights.countNumbered(names.blocks);
-    shape.mlpSize = weights.dimension(first + names.narrow + ".weight", 2, 1);
+    shape.mlpSize = weights.dimension(first + names.parts.at(Part::Narrow) + ".weight", 2, 1);
     if (projects) {
         const int joined = weights.dimension(first + "0.to_out.0.weight", 2, 1);
         shape.joinedWidth = joined == shape.width ? 0 : joined;

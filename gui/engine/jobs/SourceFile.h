@@ -16,7 +16,7 @@ struct SourceFile {
     QString stamp;
     /// Empty while the file is missing.
     std::function<QString()> currentStamp;
-    /// What a lesson stores and a figure's fingerprint is taken of. Empty for a model, a pipe or a very large file.
+    /// What a lesson stores and a figure's hash is taken of. Empty for a model, a pipe or a very large file.
     QByteArray bytes;
 
     SourceFile() = default;

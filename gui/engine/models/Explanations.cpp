@@ -2,7 +2,7 @@
 
 #include "core/analysis/Attention.h"
 #include "core/analysis/Explanation.h"
-#include "core/analysis/Scratch.h"
+#include "core/analysis/HighNorm.h"
 #include "core/model/Backward.h"
 #include "gui/engine/models/RunVotes.h"
 #include "gui/io/photos/PhotoReader.h"
@@ -38,10 +38,10 @@ PatchMap explain(CacheAccess& access, const std::shared_ptr<const Run>& run, Met
     });
 }
 
-PatchSet scratchOf(CacheAccess& access, const Run& run, int firstLayer, int lastLayer)
+PatchSet highNormPatchesOf(CacheAccess& access, const Run& run, int firstLayer, int lastLayer)
 {
     return *access.compute(cacheKey("scratch", run.key, firstLayer, lastLayer),
-                           [&](CacheAccess&) { return scratchPatches(*run.trace, firstLayer, lastLayer); });
+                           [&](CacheAccess&) { return highNormPatches(*run.trace, firstLayer, lastLayer); });
 }
 
 std::vector<int> randomOrder(CacheAccess& access, const Run& run)

@@ -15,7 +15,7 @@ PatchMap rolloutOf(CacheAccess& access, const std::shared_ptr<const Run>& run, i
 PatchMap explain(CacheAccess& access, const std::shared_ptr<const Run>& run, Method method, int classIndex, int token);
 
 /// The union over the inputs of those layers' blocks.
-PatchSet scratchOf(CacheAccess& access, const Run& run, int firstLayer, int lastLayer);
+PatchSet highNormPatchesOf(CacheAccess& access, const Run& run, int firstLayer, int lastLayer);
 
 /// The baseline of the deletion test. Each photo has its own, or a cue that has a fixed place would never average out.
 std::vector<int> randomOrder(CacheAccess& access, const Run& run);

@@ -1,6 +1,7 @@
 #include "gui/engine/models/LoadedModel.h"
 
 #include "core/checkpoint/Checkpoint.h"
+#include "core/model/Fingerprint.h"
 #include "core/model/Model.h"
 #include "gui/engine/models/Catalog.h"
 #include "gui/engine/models/Words.h"
@@ -84,23 +85,23 @@ std::shared_ptr<const LoadedModel> tryLoad(CacheAccess& access, const RunSpec& s
     return loaded;
 }
 
-LoadedModel withTaughtClasses(CacheAccess& access, const std::shared_ptr<const LoadedModel>& untaught,
+LoadedModel withTaughtClasses(CacheAccess& access, const std::shared_ptr<const LoadedModel>& checkpoint,
                               const RunSpec& spec)
 {
-    LoadedModel taught = *untaught;
+    LoadedModel taught = *checkpoint;
     taught.source = SourceFile::withBytes(spec.classes);
     const TaughtClasses classes = readClasses(spec.classes);
-    requireTaughtOn(access, *untaught, classes, spec.classes);
+    requireTaughtOn(access, *checkpoint, classes, spec.classes);
     std::vector<std::string> labels;
     for (const QString& label : classes.labels)
         labels.push_back(label.toStdString());
-    Model model = withHead(*untaught->model, classes.head, std::move(labels));
+    Model model = withHead(*checkpoint->model, classes.head, std::move(labels));
     model.shape.scoring = spec.scoring.value_or(Scoring::Softmax);
     taught.model = std::make_shared<const Model>(std::move(model));
     taught.shape = taught.model->shape;
     taught.readOutKey += cacheKey(spec.classes, taught.source.stamp);
     taught.title += " + taught classes";
-    taught.untaught = untaught;
+    taught.checkpoint = checkpoint;
     if (classes.settings.contains(setting::inputSize.flag))
         taught.taughtSize = asTaught({}, classes.settings).inputSize;
     return taught;
@@ -164,22 +165,22 @@ std::shared_ptr<const LoadedModel> tryGetCheckpoint(CacheAccess& access, const R
 
 std::shared_ptr<const LoadedModel> tryGetModel(CacheAccess& access, const RunSpec& spec)
 {
-    const auto untaught = tryGetCheckpoint(access, spec);
-    if (!untaught)
+    const auto checkpoint = tryGetCheckpoint(access, spec);
+    if (!checkpoint)
         return {};
     if (spec.classes.isEmpty())
-        return untaught->shape.takesWords() ? tryGetWithWords(access, untaught, spec) : untaught;
-    auto model = access.tryGet(cacheKey("taught", untaught->key, spec.classes),
-                               [=](CacheAccess& waiting) { return withTaughtClasses(waiting, untaught, spec); });
+        return checkpoint->shape.takesWords() ? tryGetWithWords(access, checkpoint, spec) : checkpoint;
+    auto model = access.tryGet(cacheKey("taught", checkpoint->key, spec.classes),
+                               [=](CacheAccess& waiting) { return withTaughtClasses(waiting, checkpoint, spec); });
     if (model)
         warnOfAnotherSize(access, *model, spec);
     return model;
 }
 
-QString fingerprintOf(CacheAccess& access, const LoadedModel& model)
+QString backboneFingerprintOf(CacheAccess& access, const LoadedModel& model)
 {
     return *access.compute(cacheKey("fingerprint", model.key), [&](CacheAccess&) {
-        return QString::fromStdString(fingerprint(*model.model, access.progress()));
+        return QString::fromStdString(backboneFingerprint(*model.model, access.progress()));
     });
 }
 
@@ -202,7 +203,7 @@ QString wholeFingerprintOf(CacheAccess& access, const RunSpec& spec)
 void requireTaughtOn(CacheAccess& access, const LoadedModel& model, const TaughtClasses& classes, const QString& name)
 {
     if (classes.head.features() == model.model->readout.featureCount(model.shape.width) &&
-        classes.fingerprint == fingerprintOf(access, model) &&
+        classes.fingerprint == backboneFingerprintOf(access, model) &&
         (classes.stem.isEmpty() || classes.stem.toStdString() == stemFingerprint(*model.model)))
         return;
     const QString flag = classes.modelName.isEmpty() ? QString() : " (--model " + classes.modelName + ')';
@@ -235,7 +236,7 @@ std::shared_ptr<const Labels> labelsOf(CacheAccess& access, const LoadedModel& m
         if (model.words) // The file has given them.
             return LoadedLabels{{model.words->list, model.words->list}};
         const SourceFile source = file.isEmpty() ? SourceFile() : SourceFile::withBytes(file);
-        return LoadedLabels{chooseLabels(model.model->readout.labels, file, model.untaught != nullptr), source};
+        return LoadedLabels{chooseLabels(model.model->readout.labels, file, model.checkpoint != nullptr), source};
     });
     return {loaded, &loaded->labels};
 }

@@ -23,7 +23,7 @@ struct LoadedModel {
     std::shared_ptr<const Model> model;
     QColor blank; ///< The colour that is 0 once normalised.
     /// With taught classes, the model as it was loaded, whose weights this one shares; otherwise null.
-    std::shared_ptr<const LoadedModel> untaught;
+    std::shared_ptr<const LoadedModel> checkpoint;
     SourceFile source;                   ///< The checkpoint, or the file of taught classes.
     std::optional<InputSize> taughtSize; ///< At which its classes were taught, if their file says.
     std::shared_ptr<const Words> words;  ///< Where its classes are words; otherwise null.
@@ -34,7 +34,7 @@ struct LoadedModel {
     Questions aboutHead;
 
     /// What its list of scores is called.
-    QString classesHeading() const { return words ? "Your words" : untaught ? "Your classes" : "Predictions"; }
+    QString classesHeading() const { return words ? "Your words" : checkpoint ? "Your classes" : "Predictions"; }
     std::size_t bytes() const
     {
         return sizeof(float) * (shape.parameters.total() + shape.parameters.decoder) + source.bytes.size();
@@ -58,7 +58,7 @@ std::shared_ptr<const LoadedModel> tryGetCheckpoint(CacheAccess& access, const R
 std::shared_ptr<const LoadedModel> tryGetBackbone(CacheAccess& access, const RunSpec& spec);
 
 /// What ties taught classes to this model.
-QString fingerprintOf(CacheAccess& access, const LoadedModel& model);
+QString backboneFingerprintOf(CacheAccess& access, const LoadedModel& model);
 /// What ties a slide to the spec's model: all of its weights. The model is read only the first time. `access` must
 /// wait.
 QString wholeFingerprintOf(CacheAccess& access, const RunSpec& spec);

@@ -72,7 +72,7 @@ std::shared_ptr<const Run> tryGetRun(CacheAccess& access, const RunSpec& spec, b
         return {};
     Run run = *planned;
     run.trace = access.tryGet(run.key, [planned, expectsGradients](CacheAccess& waiting) {
-        const LoadedModel& model = planned->model->untaught ? *planned->model->untaught : *planned->model;
+        const LoadedModel& model = planned->model->checkpoint ? *planned->model->checkpoint : *planned->model;
         return Trace(*model.model, modelInput(model, planned->photo->pixels, planned->spec.inputSize),
                      {.experiments = planned->spec.experiments, .keepForBackward = expectsGradients},
                      waiting.progress());

@@ -17,7 +17,7 @@ TextTower::TextTower(const QString& path, const ModelShape& shape, const LoadOpt
 {
     const std::vector<std::filesystem::path> folders = checkpointFolders(toPath(path), options);
     const std::filesystem::path& folder = hasTokenizer(folders.front()) ? folders.front() : folders.back();
-    m_tokenizer = loadTokenizer(folder, shape.family);
+    m_tokenizer = loadTokenizer(folder, shape.tokenizer);
     m_encoder = std::make_unique<const TextEncoder>(loadTextEncoder(toPath(path), options, progress));
     if (m_tokenizer->vocabularySize() > m_encoder->vocabulary)
         throw makeError(Error::Code::Model, QString::fromStdU16String(folder.u16string()),

@@ -192,7 +192,7 @@ std::optional<Error> lacksWords(const LoadedModel& model)
     if (!model.shape.takesWords())
         return makeError(Error::Code::Model, model.title, "This model has no text encoder, so it cannot read words.",
                          "Choose CLIP or SigLIP.");
-    if (model.untaught)
+    if (model.checkpoint)
         return makeError(Error::Code::Model, model.title, "Taught classes take the place of this model's words.",
                          "Leave the classes out.");
     return makeError(Error::Code::Model, model.title, "This model's classes are words, and it has been given none.",
@@ -202,7 +202,7 @@ std::optional<Error> lacksWords(const LoadedModel& model)
 void requireWordsUsed(const Scene& scene, const LoadedModel& model)
 {
     const bool hasWords = !scene.run.words.isEmpty();
-    const bool usesNone = !model.shape.takesWords() || model.untaught;
+    const bool usesNone = !model.shape.takesWords() || model.checkpoint;
     if (const auto error = lacksWords(model);
         error && usesNone && (hasWords || scene.run.prompt != RunSpec().prompt) && hasOneModel(scene))
         throw Error(Error::Code::Usage, hasWords ? "--word" : "--prompt", error->subject() + ": " + error->cause(),

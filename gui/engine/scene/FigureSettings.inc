@@ -119,11 +119,11 @@ VITRINE_SETTING(bool, sharedScale, false,
     .scope = Saved,
     .control = {Kind::Segments, "Scale", {"Per map", "Shared"}})
 
-VITRINE_SETTING(Scratch, scratch, Scratch::Auto,
-    .flag = "scratch", .text = choiceText<Scratch>({"auto", "show", "hide"}),
+VITRINE_SETTING(HighNorm, highNorm, HighNorm::Auto,
+    .flag = "scratch", .text = choiceText<HighNorm>({"auto", "show", "hide"}),
     .help = "What to do with high-norm tokens, which draw attention whatever they show.",
     .scope = ResetWithModel | ResetWithView,
-    .control = {Kind::Scratch, "High-norm tokens", {"Show", "Hide"}})
+    .control = {Kind::HighNorm, "High-norm tokens", {"Show", "Hide"}})
 
 /// 0 for no outline.
 VITRINE_SETTING(double, outline, 0,

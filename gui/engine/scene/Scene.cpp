@@ -62,7 +62,7 @@ QStringList Scene::rowPhotos() const
 Scene Scene::cell(const QString& photo, const GridColumn& column) const
 {
     Scene scene{.run = run};
-    for (const Setting& each : SettingList{setting::look, setting::scratch, setting::colourMap, setting::opacity,
+    for (const Setting& each : SettingList{setting::look, setting::highNorm, setting::colourMap, setting::opacity,
                                            setting::outline, setting::simple})
         each.copy(*this, scene);
     if (const auto model = column.settings.find(setting::model.flag); model != column.settings.end())

@@ -38,7 +38,7 @@ struct Query {
 };
 
 enum class Look { Auto, Heat, Spotlight, Raw };
-enum class Scratch { Auto, Show, Hide };
+enum class HighNorm { Auto, Show, Hide };
 enum class Method { Relevance, GradCam, Rollout, Votes };
 enum class Paper { Slide, Classic, Column, Photo, TwoColumn };
 enum class Background { Light, Dark, Transparent };

@@ -24,7 +24,7 @@ struct ControlSpec {
         Token,
         Method,
         Look,
-        Scratch,
+        HighNorm,
         Photos
     };
 

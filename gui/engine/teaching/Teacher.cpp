@@ -3,6 +3,7 @@
 #include "core/base/Memory.h"
 #include "core/learning/CrossValidation.h"
 #include "core/model/Cost.h"
+#include "core/model/Fingerprint.h"
 #include "core/model/Forward.h"
 #include "gui/engine/models/Catalog.h"
 #include "gui/engine/scene/Setting.h"
@@ -101,7 +102,7 @@ SeenClasses seeClasses(CacheAccess& access, const RunSpec& spec, const std::vect
         return one;
     };
 
-    SeenClasses seen{{fingerprintOf(quiet, *model), model->title.isEmpty() ? "a local model" : model->title,
+    SeenClasses seen{{backboneFingerprintOf(quiet, *model), model->title.isEmpty() ? "a local model" : model->title,
                       portableName(spec.model)},
                      {},
                      {Matrix(total, width), {}, int(classes.size())}};

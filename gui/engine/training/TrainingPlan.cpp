@@ -46,7 +46,7 @@ double defaultLearningRate(const TrainingPlan& plan, const ModelShape& shape)
     const bool isSgd = plan.optimizer == OptimizerKind::Sgd;
     if (plan.fromScratch)
         return isSgd ? 0.1 : 0.002;
-    if (shape.family == "DINOv2") // It loses its features at the rates that suit a ViT.
+    if (shape.isSelfDistilled) // DINOv2 loses its features at the rates that suit a ViT.
         return isSgd ? 0.001 : 0.00002;
     return isSgd ? 0.01 : 0.0001;
 }

@@ -2,6 +2,7 @@
 
 #include "core/base/Memory.h"
 #include "core/learning/TaughtHead.h"
+#include "core/model/Fingerprint.h"
 #include "core/training/NewModel.h"
 #include "gui/engine/models/Catalog.h"
 #include "gui/engine/models/LoadedModel.h"

@@ -37,7 +37,7 @@ QImage filterImage(const std::vector<float>& weights, int side);
 
 void sayIfAllZero(const Pane& pane, const QRectF& rect, const PatchMap& map);
 
-/// The photo under the map, with the grid, outline and scratch crosses that the FigureSpec asks for.
+/// The photo under the map, with the grid, outline and high-norm crosses that the FigureSpec asks for.
 void drawMap(const Pane& pane, const PhotoFrame& frame, const PatchMap& map, const ColourScale& scale, double radius);
 
 } // namespace vitrine

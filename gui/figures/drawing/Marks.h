@@ -7,7 +7,7 @@
 namespace vitrine {
 
 void drawGrid(Figure& figure, const PhotoFrame& frame);
-/// For scratch patches that are hidden.
+/// For high-norm patches that are hidden.
 void drawCrosses(Figure& figure, const PhotoFrame& frame, const PatchSet& patches);
 /// For those that are not.
 void drawRings(Figure& figure, const PhotoFrame& frame, const PatchSet& patches);

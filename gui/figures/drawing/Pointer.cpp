@@ -44,7 +44,7 @@ QString capitalised(QString text)
 }
 
 std::function<Hover(QPointF)> patchReadOut(const ViewInput& input, const PhotoFrame& frame, const PatchMap& map,
-                                           const PatchSet& scratch)
+                                           const PatchSet& highNorm)
 {
     return [=, image = analyses::inputImage(input)](QPointF point) {
         const InputGeometry& geometry = frame.geometry;
@@ -68,7 +68,7 @@ std::function<Hover(QPointF)> patchReadOut(const ViewInput& input, const PhotoFr
                     .arg(1 + std::ranges::count_if(map.values, [&](float value) { return value > map.values[index]; }))
                     .arg(map.grid.count());
         }
-        if (!scratch.empty() && scratch[index])
+        if (!highNorm.empty() && highNorm[index])
             hover.note = "A high-norm token, or attention sink";
         return hover;
     };

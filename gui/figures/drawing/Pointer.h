@@ -6,7 +6,7 @@ namespace vitrine {
 
 /// A read-out of one patch of a map.
 std::function<Hover(QPointF)> patchReadOut(const ViewInput& input, const PhotoFrame& frame, const PatchMap& map,
-                                           const PatchSet& scratch);
+                                           const PatchSet& highNorm);
 
 /// Makes the patch under the pointer the query.
 std::function<void(Scene&, QPointF)> pinPatch(const PhotoFrame& frame);

@@ -55,7 +55,7 @@ QRectF drawPredictionsColumn(Figure& figure, const Theme& colours, const QRectF&
                          std::round(area.center().y() - (predictionsHeight(int(predictions.size())) + heading) / 2));
     const double taken =
         figure.text(corner + QPointF(0, 8), run.model->classesHeading(), {13, colours.text, QFont::DemiBold});
-    figure.text(corner + QPointF(width, 8), (run.model->untaught ? run.model->untaught : run.model)->title,
+    figure.text(corner + QPointF(width, 8), (run.model->checkpoint ? run.model->checkpoint : run.model)->title,
                 {13, colours.muted}, Align::Right, width - taken - 12);
     drawPredictions(figure, colours, corner + QPointF(0, heading), width, predictions, run.shape().scoring);
     return area.adjusted(0, 0, -width - 24, 0);

@@ -38,7 +38,7 @@ public:
         }
         return {{"title", title},
                 {"firstLayer", start.firstLayer},
-                {"hidesScratch", start.hidesScratch},
+                {"hidesHighNorm", start.hidesHighNorm},
                 {"fusion", flagValue("fusion", spec)},
                 {"discard", spec.discard},
                 {"sharesScale", spec.sharedScale},
@@ -60,7 +60,7 @@ private:
         return m_map.spansLayers() ? tokenName(input().geometry(), input().at.token) : queryName(input());
     }
 
-    /// For each layer: its scratch patches, and a subtitle for each head or one for all of them.
+    /// For each layer: its high-norm patches, and a subtitle for each head or one for all of them.
     QJsonArray forLayers(int firstLayer)
     {
         Selection& at = input().at;
@@ -75,14 +75,15 @@ private:
                     cell["obstacle"] = obstacle;
                 heads << cell;
             }
-            const PatchSet flags = analyses::scratch(input(), m_map.spansLayers() ? at.firstLayer : at.layer, at.layer);
-            QJsonArray scratch;
+            const PatchSet flags =
+                analyses::highNorm(input(), m_map.spansLayers() ? at.firstLayer : at.layer, at.layer);
+            QJsonArray highNorm;
             for (int patch = 0; patch < int(flags.size()); ++patch)
                 if (flags[patch])
-                    scratch << patch;
+                    highNorm << patch;
             layers << QJsonObject{{"heads", heads},
-                                  {"scratch", scratch},
-                                  {"hiddenText", "on " + highNormText(scratch.size()) + ", hidden\u00A0(×)"}};
+                                  {"scratch", highNorm},
+                                  {"hiddenText", "on " + highNormText(highNorm.size()) + ", hidden\u00A0(×)"}};
         }
         return layers;
     }
@@ -140,7 +141,7 @@ QJsonObject storePredictions(const Run& run, const Sheet& sheet)
         rows << row;
     }
     return {{"heading", run.model->classesHeading()},
-            {"model", (run.model->untaught ? run.model->untaught : run.model)->title},
+            {"model", (run.model->checkpoint ? run.model->checkpoint : run.model)->title},
             {"rows", rows}};
 }
 

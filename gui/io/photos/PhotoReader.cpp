@@ -143,7 +143,7 @@ QImage decodePhoto(const QByteArray& bytes, const QString& name, Warnings* warni
 {
     StoredPhoto stored = decodeStored(bytes, name, options);
     const Warnings found = std::move(stored.warnings);
-    QImage photo = develop(std::move(stored), name, options);
+    QImage photo = toDisplayRgb(std::move(stored), name, options);
     if (warnings) {
         for (const Warning& warning : found)
             warnings->push_back({name.toStdString(), warning.cause, warning.remedy, warning.topic});
@@ -181,7 +181,7 @@ QImage normalisePhoto(QImage image)
     const QByteArray profile = image.colorSpace() == QColorSpace::SRgb ? QByteArray() : image.colorSpace().iccProfile();
     image.setColorSpace({});
     image.setDevicePixelRatio(1);
-    return develop({.pixels = std::move(image), .profile = profile}, {});
+    return toDisplayRgb({.pixels = std::move(image), .profile = profile}, {});
 }
 
 QStringList photoSuffixes()

@@ -105,7 +105,7 @@ QByteArray pngOfPixels(const QByteArray& bytes, const QString& name, const Photo
     StoredPhoto stored = decodeStored(bytes, name, options);
     const QByteArray declaration = hasBurnedInText(stored) ? burnedInTextChunk() : QByteArray();
     QBuffer png;
-    if (!develop(std::move(stored), name, options).save(&png, "png"))
+    if (!toDisplayRgb(std::move(stored), name, options).save(&png, "png"))
         throw makeError(Error::Code::Limit, name, "The picture does not fit in memory.", "Use a smaller copy.");
     return strippedPng(png.buffer().insert(png.size() - pngChunk("IEND").size(), declaration));
 }

@@ -183,7 +183,7 @@ int StoredPhoto::chooseFrame(int count, const QString& kind, const PhotoOptions&
     return std::max(options.frame, 1) - 1;
 }
 
-QImage develop(StoredPhoto photo, const QString& name, const PhotoOptions& options)
+QImage toDisplayRgb(StoredPhoto photo, const QString& name, const PhotoOptions& options)
 {
     if (photo.highRange)
         mapTones(photo, name);

@@ -52,7 +52,7 @@ StoredPhoto decodeStored(const QByteArray& bytes, const QString& name, const Pho
 QSize sizeInHeader(QIODevice& file, const QByteArray& format);
 
 /// Format_RGB888: upright, in sRGB, with transparency on white, or on black where all that shows is white.
-QImage develop(StoredPhoto photo, const QString& name, const PhotoOptions& options = {});
+QImage toDisplayRgb(StoredPhoto photo, const QString& name, const PhotoOptions& options = {});
 
 /// The orientation in an EXIF block, or 1.
 int exifOrientation(const QByteArray& exif);

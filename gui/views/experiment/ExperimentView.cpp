@@ -249,11 +249,12 @@ public:
                        const FigureSpec& spec) const override
     {
         Selection at = View::defaults(access, run, spec);
-        at.hidesScratch = spec.methods.empty() ? suitsLastLayer(run->shape()) : analyses::hidesScratch(spec.methods[0]);
+        at.hidesHighNorm =
+            spec.methods.empty() ? suitsLastLayer(run->shape()) : analyses::hidesHighNorm(spec.methods[0]);
         return at;
     }
 
-    QString obstacle(const ViewInput& input) const override { return analyses::methodObstacle(input); }
+    QString obstacle(const ViewInput& input) const override { return analyses::whyMethodFails(input); }
 
     Caption caption(const ViewInput& input) const override
     {

@@ -23,7 +23,7 @@ public:
                        const FigureSpec& spec) const override
     {
         Selection at = View::defaults(access, run, spec);
-        at.hidesScratch = analyses::hidesScratch(m_method);
+        at.hidesHighNorm = analyses::hidesHighNorm(m_method);
         return at;
     }
 

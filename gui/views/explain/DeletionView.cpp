@@ -262,11 +262,11 @@ public:
                        const FigureSpec& spec) const override
     {
         Selection at = View::defaults(access, run, spec);
-        at.hidesScratch = spec.methods.empty() || std::ranges::any_of(spec.methods, analyses::hidesScratch);
+        at.hidesHighNorm = spec.methods.empty() || std::ranges::any_of(spec.methods, analyses::hidesHighNorm);
         return at;
     }
 
-    QString obstacle(const ViewInput& input) const override { return analyses::methodObstacle(input); }
+    QString obstacle(const ViewInput& input) const override { return analyses::whyMethodFails(input); }
 
     Caption caption(const ViewInput& input) const override
     {

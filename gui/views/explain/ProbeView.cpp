@@ -50,7 +50,7 @@ public:
         : View({.name = "probe",
                 .label = "Probe",
                 .page = Page::Explain,
-                .settings = {setting::layer, setting::scratch, setting::opacity, setting::grid},
+                .settings = {setting::layer, setting::highNorm, setting::opacity, setting::grid},
                 .mainControls = {setting::opacity},
                 .axis = layerAxis(),
                 .unsuitable = lacksLabelsToChoose})
@@ -62,7 +62,7 @@ public:
         if (run->model->words) // Only the last layer's tokens are near the words.
             return {.layer = run->shape().layers - 1};
         // By the last layer, nearly every patch has the same label.
-        return {.layer = (run->shape().layers * 5 + 5) / 6 - 1, .hidesScratch = true};
+        return {.layer = (run->shape().layers * 5 + 5) / 6 - 1, .hidesHighNorm = true};
     }
 
     Caption caption(const ViewInput& input) const override
@@ -83,8 +83,8 @@ public:
         const ViewInput& input = pane.input;
         const std::vector<int> classes = drawnProbeOf(input);
         PatchMap map{input.geometry().grid()};
-        if (input.at.hidesScratch)
-            map.hidden = analyses::scratch(input, input.at.layer + 1, input.at.layer + 1);
+        if (input.at.hidesHighNorm)
+            map.hidden = analyses::highNorm(input, input.at.layer + 1, input.at.layer + 1);
         std::vector<float> counts(input.run->shape().classes);
         for (int i = 0; i < map.grid.count(); ++i)
             counts[classes[i]] += map.isHidden(i) ? 0 : 1;

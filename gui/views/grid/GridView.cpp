@@ -12,7 +12,7 @@ public:
         : View({.name = "grid",
                 .label = "Figure grid",
                 .page = Page::Overview,
-                .settings = {setting::columns, setting::rows, setting::sharedScale, setting::look, setting::scratch,
+                .settings = {setting::columns, setting::rows, setting::sharedScale, setting::look, setting::highNorm,
                              setting::colourMap, setting::opacity, setting::outline, setting::simple},
                 .mainControls = {setting::sharedScale, setting::opacity}})
     {

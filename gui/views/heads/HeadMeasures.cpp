@@ -15,13 +15,13 @@ std::vector<Measure> poolingMeasures(const ViewInput& input, const HeadMaps& hea
     std::vector<Measure> measures{
         {"Entropy", "of this query", {}, [](double v) { return QString::number(v, 'f', 1) + " bits"; }, "entropy"},
         {"On high-norm tokens", "of any layer", {}, probabilityText, "share on high-norm tokens"}};
-    const PatchSet scratch = analyses::selectedScratch(input);
+    const PatchSet highNorm = analyses::selectedHighNorm(input);
     for (const PatchMap& map : heads.maps) {
         float entropy = 0;
         for (const float share : map.values)
             entropy -= share > 0 ? share * std::log2(share) : 0;
         measures[0].values.push_back(entropy);
-        measures[1].values.push_back(map.sumOver(scratch));
+        measures[1].values.push_back(map.sumOver(highNorm));
     }
     return measures;
 }

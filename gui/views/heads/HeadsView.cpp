@@ -30,10 +30,10 @@ double keyHeight(const ViewInput& input)
     return input.spec.simple ? 0 : 22;
 }
 
-/// Kept free in every layer if any has scratch patches, so that nothing moves when the layer changes.
-double scratchNoteHeight(const ViewInput& input)
+/// Kept free in every layer if any has high-norm patches, so that nothing moves when the layer changes.
+double highNormNoteHeight(const ViewInput& input)
 {
-    if (std::ranges::count(analyses::scratch(input, 0, input.run->shape().layers - 1), true) == 0)
+    if (std::ranges::count(analyses::highNorm(input, 0, input.run->shape().layers - 1), true) == 0)
         return 0;
     return input.spec.simple ? 18 : 36;
 }
@@ -54,7 +54,7 @@ class LayerSheet {
 public:
     explicit LayerSheet(const Pane& pane)
         : m_pane(pane), m_figure(pane.figure), m_input(pane.input), m_selected(m_input.at.headId().head),
-          m_heads(m_input, m_input.at.layer, m_input.at.layer), m_scratch(analyses::selectedScratch(m_input)),
+          m_heads(m_input, m_input.at.layer, m_input.at.layer), m_highNorm(analyses::selectedHighNorm(m_input)),
           m_aspect(PhotoFrame::aspect(m_input.geometry(), PhotoFrame::Extent::Seen)),
           m_measures(measuresOf(m_input, m_heads))
     {
@@ -62,7 +62,7 @@ public:
 
     void draw(const QRectF& area)
     {
-        const double legend = (m_pane.hasColourBar ? 10 + flatBarHeight : 0) + scratchNoteHeight(m_input) + 8;
+        const double legend = (m_pane.hasColourBar ? 10 + flatBarHeight : 0) + highNormNoteHeight(m_input) + 8;
         if (area.width() < 1.25 * area.height()) {
             const double room =
                 std::max(0.3 * area.height(), area.height() - legend - tilesHeight(m_input, area.width()));
@@ -99,8 +99,8 @@ private:
     {
         const PhotoFrame frame{rect, m_input.geometry(), PhotoFrame::Extent::Seen};
         drawMap(m_pane, frame, m_heads.maps[head], m_heads.scales[head], radius);
-        if (!m_input.at.hidesScratch && m_input.spec.opacity > 0)
-            drawRings(m_figure, frame, m_scratch);
+        if (!m_input.at.hidesHighNorm && m_input.spec.opacity > 0)
+            drawRings(m_figure, frame, m_highNorm);
         if (m_input.at.patch)
             drawMarker(m_figure, frame.patchRect(*m_input.at.patch), mark::query);
         return frame;
@@ -122,7 +122,7 @@ private:
         };
         if (m_input.at.isPool) // No patch is a query there.
             m_figure.group().hotspots.push_back(
-                {rect, patchReadOut(m_input, frame, m_heads.maps[m_selected], m_scratch)});
+                {rect, patchReadOut(m_input, frame, m_heads.maps[m_selected], m_highNorm)});
         else
             m_figure.group().hotspots.push_back({rect, preview, pinPatch(frame)});
 
@@ -132,10 +132,10 @@ private:
                         attentionLabel(m_input), shareText);
             y += flatBarHeight;
         }
-        if (scratchNoteHeight(m_input) == 0)
+        if (highNormNoteHeight(m_input) == 0)
             return;
-        const auto count = std::ranges::count(m_scratch, true);
-        const QString sign = m_input.at.hidesScratch ? "× " : "○ ";
+        const auto count = std::ranges::count(m_highNorm, true);
+        const QString sign = m_input.at.hidesHighNorm ? "× " : "○ ";
         const QPointF middle(column.center().x(), y + 9);
         if (m_input.spec.simple) {
             if (count > 0)
@@ -147,10 +147,10 @@ private:
             m_figure.text(middle, "No high-norm tokens in this layer", m_pane.muted(), Align::Centre, column.width());
             return;
         }
-        m_figure.text(middle, sign + highNormText(count) + (m_input.at.hidesScratch ? ", hidden" : ""), m_pane.plain(),
+        m_figure.text(middle, sign + highNormText(count) + (m_input.at.hidesHighNorm ? ", hidden" : ""), m_pane.plain(),
                       Align::Centre, column.width());
         m_figure.text(middle + QPointF(0, 18),
-                      "These attention sinks take " + shareText(m_heads.maps[m_selected].sumOver(m_scratch)) +
+                      "These attention sinks take " + shareText(m_heads.maps[m_selected].sumOver(m_highNorm)) +
                           " in this head",
                       m_pane.muted(), Align::Centre, column.width());
     }
@@ -258,7 +258,7 @@ private:
         if (m_pane.isLive) {
             const auto choose = [head](Scene& scene, QPointF) { scene.figure.head = head + 1; };
             m_figure.group().hotspots.push_back(
-                {picture, patchReadOut(m_input, frame, m_heads.maps[head], m_scratch), choose});
+                {picture, patchReadOut(m_input, frame, m_heads.maps[head], m_highNorm), choose});
             m_figure.group().hotspots.push_back({card, nullptr, choose});
         }
     }
@@ -268,7 +268,7 @@ private:
     const ViewInput& m_input;
     int m_selected;
     HeadMaps m_heads;
-    PatchSet m_scratch;
+    PatchSet m_highNorm;
     double m_aspect;
     std::vector<Measure> m_measures;
 };
@@ -319,7 +319,7 @@ public:
     double heightFor(const ViewInput& input, double width) const override
     {
         const double aspect = std::max(1.2, PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Seen));
-        return std::max(width, std::ceil(width / aspect) + 18 + flatBarHeight + scratchNoteHeight(input) +
+        return std::max(width, std::ceil(width / aspect) + 18 + flatBarHeight + highNormNoteHeight(input) +
                                    tilesHeight(input, width));
     }
 

@@ -7,7 +7,7 @@
 namespace vitrine {
 namespace {
 
-constexpr QRgb scratchGrey = 0xFF404040;
+constexpr QRgb highNormGrey = 0xFF404040;
 
 } // namespace
 
@@ -16,22 +16,22 @@ std::function<Hover(QPointF)> drawFeatureCells(const Pane& pane, const PhotoFram
 {
     tiles::drawCells(pane, frame, [&](int patch) {
         const auto level = [&](int channel) { return qRound(255 * features->channels[channel][patch]); };
-        return features->scratch[patch] ? scratchGrey : qRgb(level(0), level(1), level(2));
+        return features->highNorm[patch] ? highNormGrey : qRgb(level(0), level(1), level(2));
     });
-    drawCrosses(pane.figure, frame, features->scratch);
+    drawCrosses(pane.figure, frame, features->highNorm);
     return tiles::readOut(pane.input, frame, [=](Hover& hover, int patch) {
         QStringList scores;
         for (const std::vector<float>& component : features->scores)
             scores
                 << QString::number(component[patch], 'f', std::abs(component[patch]) < 10 ? 1 : 0).replace('-', u'−');
-        const bool isScratch = features->scratch[patch];
-        hover.value = isScratch ? "High-norm token" : scores.join(", ");
-        hover.note = QString(isScratch ? "left out of the fit after layer %1" : "components 1 to 3 after layer %1")
+        const bool isHighNorm = features->highNorm[patch];
+        hover.value = isHighNorm ? "High-norm token" : scores.join(", ");
+        hover.note = QString(isHighNorm ? "left out of the fit after layer %1" : "components 1 to 3 after layer %1")
                          .arg(layer + 1);
     });
 }
 
-void drawFeatureLegend(const Pane& pane, const QRectF& area, const FeatureColours& features, qint64 scratchCount,
+void drawFeatureLegend(const Pane& pane, const QRectF& area, const FeatureColours& features, qint64 highNormCount,
                        int columns)
 {
     Figure& figure = pane.figure;
@@ -50,8 +50,8 @@ void drawFeatureLegend(const Pane& pane, const QRectF& area, const FeatureColour
                      .arg(i + 1)
                      .arg(features.shares[i] > 0 ? shareText(features.shares[i]) + (roomy ? " of the variance" : "")
                                                  : "none"));
-    if (scratchCount > 0)
-        drawLine(3, scratchGrey, highNormText(scratchCount) + (roomy ? " (×), left out" : " (×)"));
+    if (highNormCount > 0)
+        drawLine(3, highNormGrey, highNormText(highNormCount) + (roomy ? " (×), left out" : " (×)"));
 }
 
 QString featureSourceText(const ViewInput& input)

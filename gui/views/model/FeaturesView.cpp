@@ -52,7 +52,7 @@ public:
         const QRectF legend = tiles::drawLayers(
             pane, area, [&](const PhotoFrame& frame, int layer, bool) { return drawFeatureTile(pane, frame, layer); });
         if (pane.hasColourBar)
-            drawFeatureLegend(pane, legend, *chosen, std::ranges::count(chosen->scratch, true));
+            drawFeatureLegend(pane, legend, *chosen, std::ranges::count(chosen->highNorm, true));
         pane.figure.startGroup();
     }
 

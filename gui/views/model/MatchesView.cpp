@@ -52,8 +52,8 @@ std::vector<Match> mutualMatchesOf(const ViewInput& first, const ViewInput& seco
 {
     std::vector<Match> pairs = matchesOf(first, second)->mutual();
     const int after = first.at.layer + 1;
-    const PatchSet ofFirst = analyses::scratch(first, after, after);
-    const PatchSet ofSecond = analyses::scratch(second, after, after);
+    const PatchSet ofFirst = analyses::highNorm(first, after, after);
+    const PatchSet ofSecond = analyses::highNorm(second, after, after);
     std::erase_if(pairs, [&](const Match& pair) { return ofFirst[pair.first] || ofSecond[pair.second]; });
     return pairs;
 }
@@ -237,7 +237,7 @@ public:
                 .mainControls = {setting::mutual, setting::opacity},
                 .axis = layerAxis(),
                 .pairsPhotos = true,
-                .comesFirst = [](const ModelShape& shape) { return shape.family.starts_with("DINO"); }})
+                .comesFirst = [](const ModelShape& shape) { return shape.isSelfDistilled; }})
     {
     }
 
@@ -247,7 +247,7 @@ public:
         Selection at = View::defaults(access, run, spec);
         if (spec.query.kind != Query::Kind::Auto)
             return at;
-        at.hidesScratch = true;
+        at.hidesHighNorm = true;
         at.token = run->geometry.token(centralPeak(
             suitsLastLayer(run->shape()) ? analyses::attention({access, run, spec, at}, at.layer, std::nullopt)
                                          : rolloutOf(access, run, at.token, {.lastLayer = at.layer})));

@@ -11,13 +11,13 @@
 namespace vitrine {
 namespace {
 
-/// Each token's norm, and the scratch patches, at each depth: 0 is the first layer's input.
+/// Each token's norm, and the high-norm patches, at each depth: 0 is the first layer's input.
 struct NormHistory {
     InputGeometry geometry;
     std::vector<std::vector<float>> norms;
-    std::vector<PatchSet> scratch;
+    std::vector<PatchSet> highNorm;
 
-    std::size_t bytes() const { return totalBytes(norms, scratch); }
+    std::size_t bytes() const { return totalBytes(norms, highNorm); }
 
     QPolygonF lineOf(int token) const
     {
@@ -27,7 +27,7 @@ struct NormHistory {
         return points;
     }
 
-    int scratchCount(int depth) const { return int(std::ranges::count(scratch[depth], true)); }
+    int highNormCount(int depth) const { return int(std::ranges::count(highNorm[depth], true)); }
 
     Hover describe(Hover hover, const Chart& chart, const Theme& colours, int depth, int token) const
     {
@@ -52,7 +52,7 @@ std::shared_ptr<const NormHistory> normHistoryOf(const ViewInput& input)
     return input.access.require(cacheKey("norms", input.run->key), [run = input.run](CacheAccess& waiting) {
         NormHistory history{run->geometry, tokenNorms(*run->trace)};
         for (int depth = 0; depth <= run->shape().layers; ++depth)
-            history.scratch.push_back(scratchOf(waiting, *run, depth, depth));
+            history.highNorm.push_back(highNormPatchesOf(waiting, *run, depth, depth));
         return history;
     });
 }
@@ -90,10 +90,10 @@ Chart drawNormLines(const Pane& pane, const QRectF& card, const std::shared_ptr<
     figure.box(chart.slot(chosen), 4, withAlpha(colours.accent, 0.12));
 
     const QColor faint = withAlpha(colours.muted, std::clamp(3.5 / std::sqrt(geometry.tokenCount()), 0.05, 0.6));
-    for (const bool isScratch : {false, true})
+    for (const bool isHighNorm : {false, true})
         for (int patch = 0; patch < geometry.grid().count(); ++patch)
-            if (history->scratch[chosen][patch] == isScratch)
-                chart.line(figure, history->lineOf(prefix + patch), isScratch ? withAlpha(colours.error, 0.8) : faint,
+            if (history->highNorm[chosen][patch] == isHighNorm)
+                chart.line(figure, history->lineOf(prefix + patch), isHighNorm ? withAlpha(colours.error, 0.8) : faint,
                            1);
     for (int token = 0; token < prefix; ++token)
         chart.line(figure, history->lineOf(token), colours.accent, 2);
@@ -107,7 +107,7 @@ Chart drawNormLines(const Pane& pane, const QRectF& card, const std::shared_ptr<
         figure.line(key - QPointF(width + 18, 0), key - QPointF(width + 5, 0), colour, 2);
         key.rx() -= width + 30;
     };
-    if (history->scratchCount(chosen) > 0)
+    if (history->highNormCount(chosen) > 0)
         addKey("high-norm", colours.error);
     if (prefix > 0)
         addKey(prefixName(geometry.prefix).mid(4), colours.accent);
@@ -127,19 +127,19 @@ Chart drawNormLines(const Pane& pane, const QRectF& card, const std::shared_ptr<
     return chart;
 }
 
-void drawScratchCounts(const Pane& pane, const QRectF& card, const NormHistory& history)
+void drawHighNormCounts(const Pane& pane, const QRectF& card, const NormHistory& history)
 {
     const int layers = pane.input.run->shape().layers;
     int most = 0;
     for (int depth = 1; depth <= layers; ++depth)
-        most = std::max(most, history.scratchCount(depth));
+        most = std::max(most, history.highNormCount(depth));
     if (most == 0)
         return;
     const Chart chart =
         Chart::draw(pane, drawCard(pane, card, 12), Axis::counting(1, layers),
                     {.to = double(most), .title = "High-norm tokens after each layer", .ticks = {0, double(most)}});
     for (int depth = 1; depth <= layers; ++depth) {
-        const int count = history.scratchCount(depth);
+        const int count = history.highNormCount(depth);
         if (count > 0)
             chart.bar(pane.figure, depth, count,
                       withAlpha(pane.colours.error, depth == pane.input.at.layer + 1 ? 1 : 0.45));
@@ -188,9 +188,9 @@ public:
         const PhotoFrame frame = tiles::frame(
             input, fitted(tiles::aspect(input), side.adjusted(0, 0, 0, hasCounts ? -150 : -24), Qt::AlignTop));
         drawInput(pane, frame, input.run->spec.experiments);
-        drawOutline(pane.figure, frame, history->scratch[depth], Theme::of(true).error);
-        drawCrosses(pane.figure, frame, history->scratch[depth]);
-        const int count = history->scratchCount(depth);
+        drawOutline(pane.figure, frame, history->highNorm[depth], Theme::of(true).error);
+        drawCrosses(pane.figure, frame, history->highNorm[depth]);
+        const int count = history->highNormCount(depth);
         pane.figure.text({side.center().x(), frame.rect.bottom() + 16},
                          (count == 0 ? "No high-norm tokens" : highNormText(count) + " (×)") +
                              QString(" after layer %1").arg(depth),
@@ -200,7 +200,7 @@ public:
         };
         pane.figure.group().hotspots.push_back({frame.rect, tiles::readOut(input, frame, describe)});
         if (hasCounts)
-            drawScratchCounts(pane, {QPointF(side.left(), frame.rect.bottom() + 36), side.bottomRight()}, *history);
+            drawHighNormCounts(pane, {QPointF(side.left(), frame.rect.bottom() + 36), side.bottomRight()}, *history);
         pane.figure.startGroup();
     }
 

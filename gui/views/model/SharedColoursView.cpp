@@ -68,7 +68,7 @@ public:
         const QRectF space = area.adjusted(0, 0, 0, pane.hasColourBar ? -sharedLegendHeight : 0);
         pane.figure.startGroup(space);
         const std::vector<QRectF> rects = arrangePhotoSet(pane, space, aspects);
-        qint64 scratchCount = 0;
+        qint64 highNormCount = 0;
         for (std::size_t i = 0; i < rects.size(); ++i) {
             const ViewInput input{own.access, shared.runs[i], own.spec, own.at, shared.runs[i]->spec};
             const QRectF& rect = rects[i];
@@ -82,7 +82,7 @@ public:
             drawInput(tile, photo, input.run->spec.experiments);
             pane.figure.group().hotspots.push_back(
                 {cells.rect, drawFeatureCells(tile, cells, {shared.colours, &colours}, own.at.layer)});
-            scratchCount += std::ranges::count(colours.scratch, true);
+            highNormCount += std::ranges::count(colours.highNorm, true);
         }
         pane.figure.startGroup();
         const double width = std::min(area.width(), 560.0);
@@ -90,7 +90,7 @@ public:
             drawFeatureLegend(
                 pane,
                 {std::round(area.center().x() - width / 2), rects.back().bottom() + photoNameHeight + 8, width, 0},
-                shared.colours->front(), scratchCount, 2);
+                shared.colours->front(), highNormCount, 2);
     }
 
     double heightFor(const ViewInput& input, double width) const override

@@ -23,7 +23,7 @@ public:
                        const FigureSpec& spec) const override
     {
         Selection at = View::defaults(access, run, spec);
-        at.hidesScratch = true;
+        at.hidesHighNorm = true;
         return at;
     }
 

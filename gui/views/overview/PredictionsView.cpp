@@ -17,7 +17,7 @@ public:
     Caption caption(const ViewInput& input) const override
     {
         const Run& run = *input.run;
-        const QString model = (run.model->untaught ? run.model->untaught : run.model)->title;
+        const QString model = (run.model->checkpoint ? run.model->checkpoint : run.model)->title;
         const int classes = run.shape().classes;
         if (classes == 0)
             return {"Predictions", "none from " + model,

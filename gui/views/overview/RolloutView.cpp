@@ -21,7 +21,7 @@ public:
                        const FigureSpec& spec) const override
     {
         Selection at = View::defaults(access, run, spec);
-        at.hidesScratch = run->shape().poolsByAttention(); // They would be all that there is to see.
+        at.hidesHighNorm = run->shape().poolsByAttention(); // They would be all that there is to see.
         return at;
     }
 
@@ -54,8 +54,8 @@ public:
         const Selection& at = input.at;
         PatchMap values = rolloutOf(input.access, input.run, at.token,
                                     {at.firstLayer, at.layer, input.spec.fusion, input.spec.discard});
-        if (at.hidesScratch)
-            values.hidden = analyses::scratch(input, at.firstLayer, at.layer);
+        if (at.hidesHighNorm)
+            values.hidden = analyses::highNorm(input, at.firstLayer, at.layer);
         const bool stays = at.token >= 0 && !at.patch;
         return {values, Look::Heat, "Share of the rollout",
                 (stays ? "stays on " : "goes to ") + prefixName(input.geometry().prefix)};

@@ -16,7 +16,7 @@ public:
     {
         const Run& run = *input.run;
         const tour::Script script(info().name, run, input.at);
-        return {script["title"], (run.model->untaught ? run.model->untaught : run.model)->title, script["shows"],
+        return {script["title"], (run.model->checkpoint ? run.model->checkpoint : run.model)->title, script["shows"],
                 "The bars are each token's first numbers."};
     }
 

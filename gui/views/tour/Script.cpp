@@ -60,7 +60,7 @@ std::map<QString, bool> conditionsOf(const Run& run, const Selection& at)
             {"attends", shape.poolsByAttention()},
             {"words", run.model->words != nullptr},
             {"projects", readout.wordSpace && readout.wordSpace->projection},
-            {"causal", shape.family == "CLIP"},
+            {"causal", shape.readsTextCausally},
             {"grey", shape.channels == 1},
             {"patchNorms", model.embedding.patchNorm.has_value()},
             {"hiddenLayer", readout.hidden.has_value()}};

@@ -138,7 +138,7 @@ void fillPooledReadOut(Step& step, const ViewInput& input)
 
     const int layers = input.run->shape().layers;
     PatchMap gathered = poolingMap(input.trace(), Fusion::Mean);
-    gathered.hidden = analyses::scratch(input, 0, layers - 1);
+    gathered.hidden = analyses::highNorm(input, 0, layers - 1);
     step.result = numbersOf(input.trace().output().features);
     step.columns = {mapColumn(gathered, colourScale(gathered, Look::Heat, ColourMap::Inferno), "weight", {-1}),
                     vectorColumn(numbersOf(steps.attended), worked), vectorColumn(step.result, worked)};

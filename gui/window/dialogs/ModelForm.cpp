@@ -81,15 +81,15 @@ void ModelForm::load(const RunSpec& spec, const std::function<void(const Loaded&
     m_problem->hide();
     m_apply->setEnabled(false);
     m_runner.start([=, &cache = m_session.cache()](const Progress& progress) {
-        RunSpec untaught = spec;
-        untaught.classes.clear();
-        untaught.experiments = {};
+        RunSpec checkpoint = spec;
+        checkpoint.classes.clear();
+        checkpoint.experiments = {};
         if (!spec.classes.isEmpty()) // These labels rename the taught classes, not the model's own.
-            untaught.labels.clear();
+            checkpoint.labels.clear();
         CacheAccess access(cache, {progress.stop});
-        const auto model = tryGetModel(access, untaught);
-        checkRunSettings(model->shape, untaught);
-        const auto labels = labelsOf(access, *model, untaught.labels);
+        const auto model = tryGetModel(access, checkpoint);
+        checkRunSettings(model->shape, checkpoint);
+        const auto labels = labelsOf(access, *model, checkpoint.labels);
         return [then, loaded = Loaded{spec, model, labels, access.warnings()}] { then(loaded); };
     });
 }

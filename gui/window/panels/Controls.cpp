@@ -35,7 +35,7 @@ Control firstLayerControl(const Session& session, const ControlSpec& spec, const
     return {spec.label, Kind::Segments, spec.options, [&session] { return int(session.scene().figure.firstLayer > 1); },
             [=](Scene& scene, int focused) {
                 scene.figure.firstLayer = focused ? focus : 0;
-                scene.figure.scratch = focused ? Scratch::Hide : Scratch::Auto;
+                scene.figure.highNorm = focused ? HighNorm::Hide : HighNorm::Auto;
                 if (focused && scene.figure.layer < focus)
                     scene.figure.layer = 0;
             }};
@@ -148,10 +148,10 @@ std::optional<Control> controlFor(const Session& session, const Setting& setting
     case ControlSpec::Kind::Token: return queryControl(session, run, isMain && view.info().showsSingleHeads);
     case ControlSpec::Kind::Method: return methodControl(session, run, view.info().comparesTwo);
     case ControlSpec::Kind::Look: return lookControl(session, view);
-    case ControlSpec::Kind::Scratch:
+    case ControlSpec::Kind::HighNorm:
         return Control{spec.label, Kind::Segments, spec.options,
-                       [&session] { return int(session.rendered().at.hidesScratch); },
-                       [](Scene& scene, int hide) { scene.figure.scratch = hide ? Scratch::Hide : Scratch::Show; }};
+                       [&session] { return int(session.rendered().at.hidesHighNorm); },
+                       [](Scene& scene, int hide) { scene.figure.highNorm = hide ? HighNorm::Hide : HighNorm::Show; }};
     case ControlSpec::Kind::Photos:
         if (view.info().showsAllPhotos)
             break;

@@ -41,7 +41,7 @@ void FindHeadButton::fill(QMenu* menu)
                 figure.layer = id.layer + 1;
                 figure.head = id.head + 1;
                 figure.direction = Direction::LooksAt;
-                figure.scratch = isSink ? Scratch::Show : Scratch::Auto;
+                figure.highNorm = isSink ? HighNorm::Show : HighNorm::Auto;
                 if (isSink && rendered.run)
                     figure.query = queryFor(rendered.run->geometry, readOutToken(rendered.run->shape()));
                 else if (!rendered.at.patch)

@@ -64,7 +64,7 @@ QString promptsOnOneLine(const Session& session)
 /// SigLIP was trained to judge each word by itself.
 bool showsSigmoids(const Run& run)
 {
-    return run.shape().family.starts_with("SigLIP") && run.shape().scoring == Scoring::Softmax;
+    return run.shape().judgesWordsSingly && run.shape().scoring == Scoring::Softmax;
 }
 
 } // namespace
@@ -122,7 +122,7 @@ void WordsPanel::refresh()
         return;
     const bool isAside = !run->model->words && !run->spec.words.isEmpty() && !m_session.scene().compares();
     if (isAside && !m_wereAside)
-        emit m_session.notice(run->model->untaught
+        emit m_session.notice(run->model->checkpoint
                                   ? "Your taught classes take the place of your words"
                                   : run->model->title + " has no text encoder, so your words are not used");
     m_wereAside = isAside;

@@ -142,7 +142,7 @@ void GridBuilder::edit(const std::function<void(FigureSpec&)>& change)
         for (GridColumn& column : grid.figure.columns)
             column = withRun(column, grid.cell(grid.run.photo, column).run, scene.run);
         for (const Setting& each :
-             SettingList{setting::view, setting::columns, setting::rows, setting::sharedScale, setting::scratch})
+             SettingList{setting::view, setting::columns, setting::rows, setting::sharedScale, setting::highNorm})
             each.copy(grid, scene);
         scene.comparePhoto.clear();
         scene.compareModel.clear();

@@ -34,7 +34,7 @@ void fillFasterChoices(QMenu* menu, Session& session)
     menu->addSeparator();
     // Taught classes belong to their model.
     for (const CatalogEntry& entry : catalog())
-        if (!run->model->untaught && 2e6 * entry.megabytes < double(run->model->bytes()))
+        if (!run->model->checkpoint && 2e6 * entry.megabytes < double(run->model->bytes()))
             QObject::connect(menu->addAction("A smaller model: " + menuText(entry.title)), &QAction::triggered,
                              &session, [&] { session.setModel(entry.name); });
 }

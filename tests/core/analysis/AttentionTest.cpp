@@ -1,7 +1,7 @@
 #include "core/analysis/Attention.h"
 #include "core/analysis/HeadFinder.h"
 #include "core/analysis/HeadStatistics.h"
-#include "core/analysis/Scratch.h"
+#include "core/analysis/HighNorm.h"
 #include "tests/core/analysis/WideRun.h"
 
 using namespace vitrine;
@@ -79,11 +79,11 @@ private slots:
     void scratchPatchesAreThoseWithHugeTokens()
     {
         Model model = loadModel(modelFixture("vit"));
-        QCOMPARE(scratchPatches(Trace(model, fixtureInput(model)), 0, 0), PatchSet(16));
+        QCOMPARE(highNormPatches(Trace(model, fixtureInput(model)), 0, 0), PatchSet(16));
         model.embedding.patchPositions(6, 0) = 1e4;
         PatchSet planted(16);
         planted[6] = true;
-        QCOMPARE(scratchPatches(Trace(model, fixtureInput(model)), 0, 4), planted);
+        QCOMPARE(highNormPatches(Trace(model, fixtureInput(model)), 0, 4), planted);
     }
 
     void finderNamesAPlantedHead_data()

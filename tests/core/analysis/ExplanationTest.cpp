@@ -57,7 +57,10 @@ private slots:
         VERIFY_WITHIN(gapToPyTorch(logitsWithout(plain.model, plain.trace, missing), "mask"), 2e-4);
         VERIFY_WITHIN(gapToPyTorch(logitsSkipping(plain.model, plain.trace, 3), "skip-last"), 2e-4);
         const WideRun muted("vit", {.experiments = {.mutedHeads = {{0, 2}}}});
-        VERIFY_WITHIN(gapToPyTorch(logitsMuting(muted.model, muted.trace, {3, 1}), "mute"), 2e-4);
+        VERIFY_WITHIN(
+            gapToPyTorch(logitsMuting(muted.model, muted.trace, {3, 1}, joinedHeadsOf(muted.model, muted.trace, 3)),
+                         "mute"),
+            2e-4);
 
         // A curve's patches are places in what the model saw, so after a shuffle they are other patches of the photo.
         const Experiments rest{{}, 7, 1, true, {0}, {{1, 0}}};
@@ -82,7 +85,8 @@ private slots:
                 skipping.skippedLayers.push_back(layer);
                 muting.mutedHeads.push_back({layer, 1});
                 QCOMPARE(logitsSkipping(run.model, run.trace, layer), whole(skipping));
-                QCOMPARE(logitsMuting(run.model, run.trace, {layer, 1}), whole(muting));
+                QCOMPARE(logitsMuting(run.model, run.trace, {layer, 1}, joinedHeadsOf(run.model, run.trace, layer)),
+                         whole(muting));
             }
         }
     }

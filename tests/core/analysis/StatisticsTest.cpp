@@ -31,7 +31,7 @@ class StatisticsTest : public QObject {
         for (int layer = 0; layer < trace.layers(); ++layer) {
             const FeatureColours colours = featureColours(model, trace, layer);
             const Matrix scratch = expected.matrix("scratch", {layer});
-            QCOMPARE(colours.scratch, PatchSet(scratch.data(), scratch.data() + scratch.size()));
+            QCOMPARE(colours.highNorm, PatchSet(scratch.data(), scratch.data() + scratch.size()));
             VERIFY_WITHIN(largestGap(asRow(colours.shares), expected.matrix("shares", {layer})), 1e-4);
             for (int i = 0; i < 3; ++i) {
                 const Matrix scores = expected.matrix("scores", {layer, i});
@@ -79,7 +79,7 @@ private slots:
         Model model = loadModel(modelFixture("vit"));
         model.embedding.patchPositions.row(5) *= 3000;
         const Trace trace(model, fixtureInput(model));
-        QVERIFY(featureColours(model, trace, 3).scratch[5]);
+        QVERIFY(featureColours(model, trace, 3).highNorm[5]);
         compareTokens(model, trace, numPy("scratch"));
     }
 

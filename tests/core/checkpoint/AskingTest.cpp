@@ -45,14 +45,14 @@ private slots:
         const LoadOptions answers{.attentionHeads = asked.contains("heads") ? 2 : 0,
                                   .normalisation =
                                       asked.isEmpty() ? std::nullopt : std::optional(imageNetNormalisation)};
-        VERIFY_WITHIN(gapFromLibrary(loadModel(ownFixture(name), answers, {}), name), 2e-4);
+        VERIFY_WITHIN(gapFromLibrary(loadModel(ownFixture(name), answers), name), 2e-4);
     }
 
     void readsTheNamesOfClasses()
     {
         const std::vector<std::string> fruit{"apple", "pear", "plum"};
         for (const char* name : {"origins/noted.pth", "origins/pickled-transformers.pth"})
-            QCOMPARE(loadModel(ownFixture(name), headsAndNormalisation, {}).readout.labels, fruit);
+            QCOMPARE(loadModel(ownFixture(name), headsAndNormalisation).readout.labels, fruit);
     }
 
     void takesNoVagueOrContradictoryNote()
@@ -64,8 +64,7 @@ private slots:
     {
         const LoadOptions options{
             .attentionHeads = 2, .normalisation = Normalisation{{0.4F, 0.5F, 0.6F}, {0.2F, 0.3F, 0.4F}}, .crop = 0.8};
-        VERIFY_WITHIN(gapFromLibrary(loadModel(ownFixture("origins/vague.pth"), options, {}), "origins/noted.pth"),
-                      2e-4);
+        VERIFY_WITHIN(gapFromLibrary(loadModel(ownFixture("origins/vague.pth"), options), "origins/noted.pth"), 2e-4);
     }
 
     void readsOpenClipWithItsWords()
@@ -87,7 +86,7 @@ private slots:
         LoadOptions options = headsAndNormalisation;
         const auto gap = [&](const QString& file, int input) {
             options.headInput = HeadInput(input);
-            const Model model = loadModel(ownFixture(file), options, {});
+            const Model model = loadModel(ownFixture(file), options);
             return largestGap(forward(model, fixtureInput(model)).logits,
                               libraryAnswer(file, headInputNames.at(input)));
         };
@@ -106,7 +105,7 @@ private slots:
         QCOMPARE(askedAbout(ownFixture("bare/ema.ckpt")),
                  "weights=state_dict.net normalize=imagenet attention-heads=1");
         VERIFY_REFUSED(loadModel(ownFixture("bare/ema.ckpt")), "Give --weights, --normalize and --attention-heads.");
-        VERIFY_REFUSED(loadModel(ownFixture("bare/ema.ckpt"), {.weights = "best"}, {}),
+        VERIFY_REFUSED(loadModel(ownFixture("bare/ema.ckpt"), {.weights = "best"}),
                        "\"state_dict.ema\" and \"state_dict.net\"");
     }
 
@@ -176,7 +175,7 @@ private slots:
         copyOwnFolder(model, folder);
         folder.set(file, change);
         const auto findBase = [](const auto&, const auto&) { return ownFixture("folders/base"); };
-        VERIFY_REFUSED(loadModel(folder.path(), {.findBaseModel = findBase}, {}), key);
+        VERIFY_REFUSED(loadModel(folder.path(), {.findBaseModel = findBase}), key);
     }
 
     void passesOverKeysThatChangeNothing()

@@ -228,7 +228,7 @@ private slots:
             QSKIP("This file system has no sparse files of that size.");
         const LoadOptions answers{.attentionHeads = 16, .normalisation = halfNormalisation};
         QCOMPARE(describeModel(model.path(), answers).parameters.total(), parameters);
-        VERIFY_REFUSED(loadModel(model.path(), answers, {}), "Choose a smaller model");
+        VERIFY_REFUSED(loadModel(model.path(), answers), "Choose a smaller model");
     }
 };
 

@@ -58,7 +58,7 @@ private slots:
                       1e-4);
         VERIFY_WARNINGS(model, {});
 
-        const Model chosen = loadModel(ownFixture(name), {.scoring = Scoring::Raw}, {});
+        const Model chosen = loadModel(ownFixture(name), {.scoring = Scoring::Raw});
         QCOMPARE(chosen.shape.scoring, Scoring::Raw);
         VERIFY_WARNINGS(chosen, {});
         QCOMPARE(withHead(chosen, {{{Matrix::Zero(2, 8), Vector::Zero(2)}}}, {"a", "b"}).shape.scoring,
@@ -107,7 +107,7 @@ private slots:
         VERIFY_WARNINGS(loadModel(scratch.path()), {"preprocessor_config.json: The file gives an input of 224x224"});
         scratch.remove("preprocessor_config.json");
         QCOMPARE(askedAbout(scratch.path()), "normalize=half");
-        const Model model = loadModel(scratch.path(), {.normalisation = clipNormalisation}, {});
+        const Model model = loadModel(scratch.path(), {.normalisation = clipNormalisation});
         QVERIFY((Normalisation{model.recipe.mean, model.recipe.deviation}) == clipNormalisation);
         VERIFY_WARNINGS(model, {});
     }
@@ -121,10 +121,10 @@ private slots:
 
     void headsGivenByTheUserWin()
     {
-        const Model model = loadModel(modelFixture("vit"), {.attentionHeads = 4}, {});
+        const Model model = loadModel(modelFixture("vit"), {.attentionHeads = 4});
         QCOMPARE(model.shape.heads, 4);
         VERIFY_WARNINGS(model, {"though its files say 3"});
-        VERIFY_WARNINGS(loadModel(modelFixture("vit"), {.attentionHeads = 3}, {}), {});
+        VERIFY_WARNINGS(loadModel(modelFixture("vit"), {.attentionHeads = 3}), {});
 
         const ScratchModel scratch("timm-vit");
         scratch.set("config.json", R"({"architecture": "vit_base_patch16_224"})");

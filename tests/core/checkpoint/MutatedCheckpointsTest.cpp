@@ -50,7 +50,7 @@ private slots:
         for (int round = 0; round < rounds; ++round) {
             scratch.write(file, mutated(original, random));
             Model loaded;
-            if (const auto error = errorOf([&] { loaded = loadModel(scratch.path(file), answers, {}); })) {
+            if (const auto error = errorOf([&] { loaded = loadModel(scratch.path(file), answers); })) {
                 ++refused;
                 QVERIFY2(!error->subject().empty() && !error->remedy().empty(), error->what());
                 continue;

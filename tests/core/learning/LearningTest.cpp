@@ -2,6 +2,7 @@
 #include "core/checkpoint/Checkpoint.h"
 #include "core/kernels/Cpu.h"
 #include "core/learning/CrossValidation.h"
+#include "core/model/Fingerprint.h"
 #include "tests/core/checkpoint/Expected.h"
 
 #include <random>
@@ -180,27 +181,27 @@ private slots:
         QCOMPARE(taught.embedding.stem.get(), model.embedding.stem.get());
         for (const auto linear : {&Block::qkv, &Block::projection, &Block::widen, &Block::narrow})
             QCOMPARE(&(taught.blocks[1].*linear).bias(), &(model.blocks[1].*linear).bias());
-        QCOMPARE(fingerprint(taught), fingerprint(model));
+        QCOMPARE(backboneFingerprint(taught), backboneFingerprint(model));
     }
 
     void theFingerprintFollowsTheWeightsAlone()
     {
         const Model model = loadModel(modelFixture("vit"));
-        std::set<std::string> seen{fingerprint(model)};
+        std::set<std::string> seen{backboneFingerprint(model)};
         for (const auto linear : {&Block::qkv, &Block::projection, &Block::widen, &Block::narrow}) {
             Model changed = model;
             Linear& layer = changed.blocks[2].*linear;
             Matrix weight = layer.weight();
             weight(5, 7) = std::nextafter(weight(5, 7), 9.0F);
             layer = Linear(weight, layer.bias());
-            QVERIFY(seen.insert(fingerprint(changed)).second);
+            QVERIFY(seen.insert(backboneFingerprint(changed)).second);
         }
         for (const std::string& target : cpuTargets()) {
             const std::string usual = cpuTarget();
             setCpuTarget(target);
-            const std::string packedOtherwise = fingerprint(loadModel(modelFixture("vit")));
+            const std::string packedOtherwise = backboneFingerprint(loadModel(modelFixture("vit")));
             setCpuTarget(usual);
-            QCOMPARE(packedOtherwise, fingerprint(model));
+            QCOMPARE(packedOtherwise, backboneFingerprint(model));
         }
     }
 

@@ -80,7 +80,8 @@ private slots:
         const Trace trace(m_model, fixtureInput(m_model));
         QVERIFY(embed(m_model, fixtureInput(m_model)) == trace.hidden(0));
         for (int layer = 0; layer <= 4; ++layer)
-            QVERIFY(readOut(m_model, encode(m_model, trace.hidden(layer), layer, 4)).logits == trace.output().logits);
+            QVERIFY(readOut(m_model, encode(m_model, trace.hidden(layer), {}, layer, 4)).logits ==
+                    trace.output().logits);
     }
 
     void manyTokensMatchPlainOnAnyThreadCount()
@@ -106,7 +107,7 @@ private slots:
             const Matrix whole = encode(m_model, batch, {.count = count}, 0, 4);
             const Matrix firsts = encode(m_model, batch, {.count = count, .firstTokenOnly = true}, 0, 4);
             for (int i = 0; i < count; ++i) {
-                const Matrix alone = encode(m_model, batch.middleRows(i * tokens, tokens), 0, 4);
+                const Matrix alone = encode(m_model, batch.middleRows(i * tokens, tokens), {}, 0, 4);
                 QVERIFY(whole.middleRows(i * tokens, tokens) == alone);
                 QVERIFY(firsts.row(i * tokens) == alone.row(0));
             }
@@ -119,7 +120,7 @@ private slots:
         const Matrix tokens = embed(m_model, fixtureInput(m_model));
         const Matrix causal = encode(m_model, tokens, {.causal = true}, 0, 1);
         for (Eigen::Index last = 0; last < tokens.rows(); ++last) {
-            const plain::Doubles expected = plain::exact(encode(m_model, tokens.topRows(last + 1), 0, 1).row(last));
+            const plain::Doubles expected = plain::exact(encode(m_model, tokens.topRows(last + 1), {}, 0, 1).row(last));
             VERIFY_NEAR(causal.row(last), expected, 1e-5);
         }
     }

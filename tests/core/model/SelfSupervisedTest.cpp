@@ -44,17 +44,21 @@ private slots:
         const Trace trace(model, input);
         VERIFY_WITHIN(largestGap(blockValues(model, trace, 1).output, trace.hidden(2)), 0);
         const Trace muted(model, input, {.experiments = {.mutedHeads = {{0, 1}}}});
-        VERIFY_WITHIN(largestGap(Vector::Map(logitsMuting(model, trace, {0, 1}).data(), 10), muted.output().logits),
-                      1e-5);
+        VERIFY_WITHIN(
+            largestGap(Vector::Map(logitsMuting(model, trace, {0, 1}, joinedHeadsOf(model, trace, 0)).data(), 10),
+                       muted.output().logits),
+            1e-5);
     }
 
     void encodeWithoutAGridTakesTheModelsOwn()
     {
         const Model model = loadModel(modelFixture("dinov3"));
         const Expected expected = Expected::forModel("dinov3");
-        VERIFY_WITHIN(largestGap(encode(model, expected.matrix("hidden", {0}), 0, 2), expected.matrix("hidden", {2})),
+        VERIFY_WITHIN(largestGap(encode(model, expected.matrix("hidden", {0}), {.grid = Grid{4, 4}}, 0, 2),
+                                 expected.matrix("hidden", {2})),
                       2e-4);
-        QVERIFY_THROWS_EXCEPTION(Error, encode(model, expected.matrix("wide.hidden", {0}), 0, 2));
+        QVERIFY_THROWS_EXCEPTION(Error, encode(model, expected.matrix("hidden", {0}), {}, 0, 2));
+        QVERIFY_THROWS_EXCEPTION(Error, encode(model, expected.matrix("wide.hidden", {0}), {.grid = Grid{4, 4}}, 0, 2));
 
         const Matrix batch = expected.matrix("wide.hidden", {0}).replicate(2, 1);
         VERIFY_WITHIN(largestGap(encode(model, batch, {.count = 2, .grid = Grid{3, 5}}, 0, 2),

@@ -1,4 +1,5 @@
 #include "core/text/Tokenizer.h"
+#include "core/checkpoint/families/Family.h"
 #include "tests/support/Runner.h"
 
 #include <QDir>
@@ -15,9 +16,16 @@ using namespace vitrine::test;
 class TokenizerTest : public QObject {
     Q_OBJECT
 
+    static std::unique_ptr<Tokenizer> tokenizerIn(const std::string& folder, const std::string& family)
+    {
+        ModelShape shape{.family = family};
+        giveFamilyTraits(shape);
+        return loadTokenizer(folder, shape.tokenizer);
+    }
+
     static std::unique_ptr<Tokenizer> tiny(const QString& name, const std::string& family)
     {
-        return loadTokenizer(fixture("tokenizers/" + name).toStdString(), family);
+        return tokenizerIn(fixture("tokenizers/" + name).toStdString(), family);
     }
 
     static void addTokenizers()
@@ -46,9 +54,8 @@ private slots:
 
         QStringList differing;
         for (const QJsonValue entry : expected["tokenizers"].toArray()) {
-            const auto tokenizer =
-                loadTokenizer(QFileInfo(file).dir().filePath(entry["folder"].toString()).toStdString(),
-                              entry["family"].toString().toStdString());
+            const auto tokenizer = tokenizerIn(QFileInfo(file).dir().filePath(entry["folder"].toString()).toStdString(),
+                                               entry["family"].toString().toStdString());
             for (int i = 0; i < texts.size(); ++i) {
                 const QJsonArray theirs = entry["ids"][i].toArray();
                 QJsonArray ours;
@@ -113,11 +120,11 @@ private slots:
             for (const QString& each : original.entryList(QDir::Files))
                 if (each != spoiled)
                     QFile::copy(original.filePath(each), folder.filePath(each));
-            VERIFY_REFUSED(loadTokenizer(folder.path().toStdString(), family.toStdString()), spoiled);
+            VERIFY_REFUSED(tokenizerIn(folder.path().toStdString(), family.toStdString()), spoiled);
 
             QFile file(folder.filePath(spoiled));
             QVERIFY(file.open(QIODevice::WriteOnly) && file.write("<html>Not found</html>") > 0 && file.flush());
-            VERIFY_REFUSED(loadTokenizer(folder.path().toStdString(), family.toStdString()), spoiled);
+            VERIFY_REFUSED(tokenizerIn(folder.path().toStdString(), family.toStdString()), spoiled);
         }
     }
 };

@@ -1,6 +1,7 @@
 #include "core/checkpoint/Checkpoint.h"
 #include "core/model/Trace.h"
 #include "tests/core/checkpoint/Expected.h"
+#include "tests/core/checkpoint/ScratchModel.h"
 
 #include <QDir>
 
@@ -121,11 +122,22 @@ private slots:
         QCOMPARE(loadModel(modelFixture("deit")).readout.labels, std::vector<std::string>(7));
     }
 
+    void bareWeightsHaveTheTraitsOfTheirFamily()
+    {
+        for (const QString name : {"timm-dinov2", "timm-deit3", "timm-vit", "dinov2", "dinov2-registers", "vit"}) {
+            const ScratchModel bare(name);
+            bare.remove("config.json");
+            const ModelShape shape = describeModel(bare.path(), {.attentionHeads = 1, .guessesAsBefore = true});
+            QVERIFY2(shape.isSelfDistilled == name.contains("dinov2"), qPrintable(name));
+            QCOMPARE(shape.hasLayerScale, describeModel(modelFixture(name)).hasLayerScale);
+        }
+    }
+
     void reportsProgressAndCanBeCancelled()
     {
         std::vector<double> shares;
         const auto record = [&](std::int64_t done, std::int64_t total) { shares.push_back(double(done) / total); };
-        loadModel(modelFixture("vit"), {{}, record});
+        loadModel(modelFixture("vit"), {}, {{}, record});
         QVERIFY(std::is_sorted(shares.begin(), shares.end()));
         QCOMPARE(shares.back(), 1.0);
 
@@ -133,7 +145,7 @@ private slots:
         const Progress cancelling{source.get_token(), [&](std::int64_t, std::int64_t) { source.request_stop(); }};
         bool cancelled = false;
         try {
-            loadModel(modelFixture("vit"), cancelling);
+            loadModel(modelFixture("vit"), {}, cancelling);
         } catch (const Cancelled&) {
             cancelled = true;
         }

@@ -1,6 +1,7 @@
 #include "core/checkpoint/Checkpoint.h"
 #include "core/checkpoint/formats/SafetensorsHeader.h"
 #include "core/learning/TaughtHead.h"
+#include "core/model/Fingerprint.h"
 #include "core/model/Forward.h"
 #include "core/model/TextEncoder.h"
 #include "tests/core/checkpoint/Expected.h"
@@ -57,7 +58,9 @@ private slots:
         QVERIFY(model.warnings.empty());
         const Expected expected = Expected::forModel("clip");
         VERIFY_WITHIN(
-            largestGap(encode(model, embed(model, fixtureInput(model)), 0, 2), expected.matrix("hidden", {2})), 2e-4);
+            largestGap(encode(model, embed(model, fixtureInput(model)), {.grid = fixtureInput(model).geometry.grid()}, 0, 2),
+                       expected.matrix("hidden", {2})),
+            2e-4);
         VERIFY_WITHIN(largestGap(firstText(folder, "clip"), expected.matrix("text_embeddings", {0})), 1e-5);
     }
 
@@ -68,12 +71,13 @@ private slots:
             folder.remove("config.json");
             LoadOptions answers{.attentionHeads = 2};
             if (name == "clip") {
-                VERIFY_REFUSED(loadModel(folder.path(), answers, {}), "Give --activation.");
+                VERIFY_REFUSED(loadModel(folder.path(), answers), "Give --activation.");
                 answers.activation = Activation::QuickGelu;
             }
-            const Model model = loadModel(folder.path(), answers, {});
+            const Model model = loadModel(folder.path(), answers);
             QVERIFY(model.warnings.empty());
-            VERIFY_WITHIN(largestGap(encode(model, embed(model, fixtureInput(model)), 0, 2),
+            VERIFY_WITHIN(largestGap(encode(model, embed(model, fixtureInput(model)),
+                                            {.grid = fixtureInput(model).geometry.grid()}, 0, 2),
                                      Expected::forModel(name).matrix("hidden", {2})),
                           2e-4);
         }
@@ -84,15 +88,15 @@ private slots:
 
     void anAdapterChangesOnlyItsOwnTower()
     {
-        const std::string image = fingerprint(loadModel(modelFixture("siglip")));
+        const std::string image = backboneFingerprint(loadModel(modelFixture("siglip")));
         const Matrix text = Expected::forModel("siglip").matrix("text_embeddings", {0});
         const ScratchModel folder("siglip");
         adapt(folder, "SiglipModel", loraOn("text_model", 12));
-        QCOMPARE(fingerprint(loadModel(folder.path())), image);
+        QCOMPARE(backboneFingerprint(loadModel(folder.path())), image);
         QVERIFY(largestGap(firstText(folder, "siglip"), text) > 1e-3);
 
         adapt(folder, "SiglipModel", loraOn("vision_model", 16));
-        QVERIFY(fingerprint(loadModel(folder.path())) != image);
+        QVERIFY(backboneFingerprint(loadModel(folder.path())) != image);
         VERIFY_WITHIN(largestGap(firstText(folder, "siglip"), text), 1e-5);
     }
 
@@ -111,9 +115,9 @@ private slots:
     void thePoolingHeadIsPartOfTheFingerprint()
     {
         Model model = loadModel(modelFixture("siglip"));
-        const std::string before = fingerprint(model);
+        const std::string before = backboneFingerprint(model);
         model.readout.attentionPool.value().query[0] += 1;
-        QVERIFY(fingerprint(model) != before);
+        QVERIFY(backboneFingerprint(model) != before);
     }
 };
 

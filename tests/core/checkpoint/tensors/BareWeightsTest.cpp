@@ -67,12 +67,12 @@ private slots:
         LoadOptions options = answersByCase[name];
         options.attentionHeads = knownSettings.attentionHeads;
         options.normalisation = knownSettings.normalisation;
-        const Model model = loadModel(ownFixture(name), options, {});
+        const Model model = loadModel(ownFixture(name), options);
         VERIFY_WITHIN(gapFromLibrary(model, name), 2e-4);
         VERIFY_WARNINGS(model, {"No config names the model's 3 outputs"});
 
         // In each of these cases, the library's answer is what Vitrine once guessed.
-        const Model guessed = loadModel(ownFixture(name), {.attentionHeads = 2, .guessesAsBefore = true}, {});
+        const Model guessed = loadModel(ownFixture(name), {.attentionHeads = 2, .guessesAsBefore = true});
         VERIFY_WITHIN(gapFromLibrary(guessed, name), 2e-4);
         VERIFY_WARNINGS(guessed, {"keeps those guesses", "No config names"});
     }
@@ -95,7 +95,7 @@ private slots:
     {
         QFETCH(QString, name);
         QFETCH(QStringList, warnings);
-        const Model model = loadModel(ownFixture(name), knownSettings, {});
+        const Model model = loadModel(ownFixture(name), knownSettings);
         QVERIFY(model.shape.classes == 0 && !model.readout.head);
         const Trace trace(model, fixtureInput(model));
         for (int head = 0; head < 2; ++head)
@@ -109,8 +109,8 @@ private slots:
         QCOMPARE(askedAbout(ownFixture("bare/timm.safetensors")), "normalize=imagenet attention-heads=1");
         const QString single = "vit-pytorch/one-head.safetensors";
         QCOMPARE(askedAbout(ownFixture(single)), "normalize=imagenet");
-        VERIFY_WITHIN(
-            gapFromLibrary(loadModel(ownFixture(single), {.normalisation = imageNetNormalisation}, {}), single), 2e-4);
+        VERIFY_WITHIN(gapFromLibrary(loadModel(ownFixture(single), {.normalisation = imageNetNormalisation}), single),
+                      2e-4);
     }
 
     void suggestsHeadsOf64Channels()
@@ -125,15 +125,15 @@ private slots:
         const ScratchModel folder;
         writeZeros(folder, tensors);
         QCOMPARE(askedAbout(folder.path()), "normalize=imagenet attention-heads=3");
-        VERIFY_WARNINGS(loadModel(folder.path(), knownSettings, {}), {"the names of ImageNet's 1,000 classes"});
+        VERIFY_WARNINGS(loadModel(folder.path(), knownSettings), {"the names of ImageNet's 1,000 classes"});
     }
 
     void takesAnOblongGridEitherWayRound()
     {
         LoadOptions options = knownSettings;
         options.trainedSize = {8, 12};
-        VERIFY_WITHIN(
-            gapFromLibrary(loadModel(ownFixture("bare/tall.safetensors"), options, {}), "bare/tall.safetensors"), 2e-4);
+        VERIFY_WITHIN(gapFromLibrary(loadModel(ownFixture("bare/tall.safetensors"), options), "bare/tall.safetensors"),
+                      2e-4);
         options.trainedSize = {16, 12};
         QCOMPARE(askedAbout(ownFixture("bare/tall.safetensors"), options), "input-size=12x8");
     }
@@ -162,7 +162,7 @@ private slots:
         const ScratchModel folder;
         copy_file(ownFixture("bare/distilled.pt"), folder.path("net.pt"));
         folder.write("config.json", config);
-        const Model model = loadModel(folder.path(), knownSettings, {});
+        const Model model = loadModel(folder.path(), knownSettings);
         VERIFY_WITHIN(gapFromLibrary(model, "bare/distilled.pt"), 2e-4);
         VERIFY_WARNINGS(model, {"config.json: ", "No config names"});
     }

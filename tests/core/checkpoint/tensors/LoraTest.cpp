@@ -67,7 +67,7 @@ private slots:
             asked = name + "@" + revision;
             return ownFixture("folders/base");
         }};
-        VERIFY_WITHIN(gapFromLibrary(loadModel(adapter.path(), options, {}), "folders/lora"), 2e-4);
+        VERIFY_WITHIN(gapFromLibrary(loadModel(adapter.path(), options), "folders/lora"), 2e-4);
         QCOMPARE(asked, "owner/model@main");
         adapter.set(adapterConfig, R"({"revision": "v2"})");
         const auto files = checkpointFiles(adapter.path(), options);
@@ -83,12 +83,11 @@ private slots:
         QVERIFY(!adapterBaseModel(adapter.path()));
         for (const char* file : {"", "model.safetensors"}) {
             QCOMPARE(askedAbout(adapter.path(file)), "adapter=merged");
-            const Model model = loadModel(adapter.path(file), {.adapter = AdapterUse::Apply}, {});
+            const Model model = loadModel(adapter.path(file), {.adapter = AdapterUse::Apply});
             VERIFY_WITHIN(gapFromLibrary(model, "folders/lora"), 2e-4);
             VERIFY_WARNINGS(model, {});
             VERIFY_WITHIN(
-                gapFromLibrary(loadModel(adapter.path(file), {.adapter = AdapterUse::Merged}, {}), "folders/base"),
-                2e-4);
+                gapFromLibrary(loadModel(adapter.path(file), {.adapter = AdapterUse::Merged}), "folders/base"), 2e-4);
         }
     }
 

@@ -115,7 +115,8 @@ private slots:
         VERIFY_REFUSED(tryGetModel(access, spec), "taught on another model, A tiny ViT");
 
         TaughtClasses classes = readClasses(spec.classes);
-        classes.fingerprint = fingerprintOf(access, *tryGetBackbone(access, spec)); // Only the size is wrong now.
+        classes.fingerprint =
+            backboneFingerprintOf(access, *tryGetBackbone(access, spec)); // Only the size is wrong now.
         writeFile(spec.classes = m_folder.filePath("forged"), classesBytes(classes));
         VERIFY_REFUSED(tryGetModel(access, spec), "taught on another model");
     }

@@ -59,7 +59,7 @@ private slots:
         QVERIFY(!strip->isPlaying());
         user.click("Focused");
         QCOMPARE(user.rendered().caption.subtitle, "from the class token, through layers 2 to 4");
-        QVERIFY(user.rendered().at.hidesScratch);
+        QVERIFY(user.rendered().at.hidesHighNorm);
         QCOMPARE(user.rendered().run->trace, trace);
     }
 

@@ -8,6 +8,6 @@ class Trace;
 
 /// Patches whose token norm is over 5 times the median: background that the model uses as working space
 /// (Darcet et al. 2024). The union over Trace::hidden(first) ... Trace::hidden(last).
-PatchSet scratchPatches(const Trace& trace, int first, int last);
+PatchSet highNormPatches(const Trace& trace, int first, int last);
 
 } // namespace vitrine
