@@ -11,6 +11,7 @@
 #include "gui/io/SafeFile.h"
 #include "gui/io/Text.h"
 
+#include <QFileInfo>
 #include <QSettings>
 #include <QTemporaryDir>
 
@@ -85,7 +86,10 @@ int copyLesson(const Arguments& arguments)
     const QString output = planOutputs(arguments.operands(), arguments.output())[0].output;
     if (!arguments.given().empty() || arguments.has("on-slides"))
         arguments.refuse("A copy of a lesson takes none of the flags of a figure.");
-    requireWritable({{{}, output}}, arguments.has("replace"));
+    if (QFileInfo::exists(output) && !arguments.has("replace")) // A lesson may hold work, so it has no seal.
+        throw makeError(Error::Code::Usage, output, "This would replace a lesson.",
+                        "Choose another name, or give --replace.");
+    requireWritable({{{}, output}}, true);
     const Lesson lesson = readLesson(arguments.operands()[0]);
     if (!arguments.has(burnedInTextFlag))
         refuseBurnedInText(lesson);

@@ -176,6 +176,11 @@ private:
         QStringList lines = linesOfNames(text);
         if (const auto names = fromNumbered(lines))
             return *names;
+        // ImageNet's synonyms and other names with commas have a space after each.
+        static const QRegularExpression twoCells(R"(^[^",;\t]+[,;\t][\p{L}\d])");
+        if (lines.size() > 1 && std::ranges::all_of(lines, [](const QString& line) { return line.contains(twoCells); }))
+            throw error("The file has several columns, and does not say which holds the names.",
+                        "Give the right one the heading \"name\", or put each whole line in quotes.");
         if (lines.size() == 1 && m_classes != 1)
             lines = parseCsv(lines.front(), separatorOf(lines.front())).value(0);
         std::ranges::transform(lines, lines.begin(), bareName);

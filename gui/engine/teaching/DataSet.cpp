@@ -51,6 +51,23 @@ bool isSplitFolder(const QFileInfo& folder)
     return splitKindOf(folder.fileName()) != SplitKind::None;
 }
 
+/// Folders that hold the same subfolders, and no photos of their own, could be splits under any names.
+bool mirrorEachOther(const QFileInfoList& folders)
+{
+    const auto namesIn = [](const QFileInfo& folder) {
+        QStringList names;
+        for (const QFileInfo& each : showsAPhoto(folder.filePath()) ? QFileInfoList() : photoFolders(folder.filePath()))
+            names << each.fileName();
+        return names;
+    };
+    const QStringList first = folders.size() > 1 ? namesIn(folders[0]) : QStringList();
+    return first.size() > 1 &&
+           std::ranges::all_of(folders, [&](const QFileInfo& each) { return namesIn(each) == first; });
+}
+
+/// As the answer to --split, this makes such folders the classes.
+const QString noSplit = QStringLiteral("none");
+
 class DataSetReader {
 public:
     DataSetReader(const DataSetOptions& options, const Progress& progress, DataSet& read)
@@ -73,7 +90,8 @@ public:
                 return parts;
         // One class may be called "train", as among vehicles, but two such names are splits.
         const QFileInfoList folders = photoFolders(root);
-        if (std::ranges::count_if(folders, isSplitFolder) < 2)
+        const bool areNamedSplits = std::ranges::count_if(folders, isSplitFolder) >= 2;
+        if (m_options.split == noSplit || (!areNamedSplits && !mirrorEachOther(folders)))
             return {{{}, root}};
         std::vector<Part> parts;
         for (const QFileInfo& split : folders) {
@@ -81,7 +99,7 @@ public:
             const bool hasLabels =
                 !tablesIn(inside).isEmpty() || photoFolders(inside).size() > 1 ||
                 (photoFolders(inside).size() == 1 && splitKindOf(split.fileName()) == SplitKind::Training);
-            if (isSplitFolder(split) && hasLabels)
+            if ((isSplitFolder(split) || !areNamedSplits) && hasLabels)
                 parts.push_back({split.fileName(), inside});
         }
         if (parts.empty())
@@ -139,7 +157,7 @@ DataParts::const_iterator choosePart(const DataParts& parts, DataPurpose purpose
         names.push_back(part.name.toStdString());
         shown << part.name;
     }
-    if (!asked.isEmpty()) {
+    if (!asked.isEmpty() && asked != noSplit) {
         auto named = std::ranges::find(parts, asked, &DataSetReader::Part::name);
         if (named == parts.end() && splitKindOf(asked) != SplitKind::None)
             named = partOfKind(parts, splitKindOf(asked));
@@ -159,9 +177,13 @@ DataParts::const_iterator choosePart(const DataParts& parts, DataPurpose purpose
         if (count > 1)
             break;
     }
-    throw Error(
-        path.toStdString(),
-        {{"split", "The data set has several parts, and their names do not say which to use.", names.front(), names}});
+    std::string question = "The data set has several parts, and their names do not say which to use.";
+    if (std::ranges::all_of(shown, [](const QString& name) { return splitKindOf(name) == SplitKind::None; }) &&
+        !parts.front().folder.isEmpty()) {
+        question += " If these folders are the classes, answer none.";
+        names.push_back(noSplit.toStdString());
+    }
+    throw Error(path.toStdString(), {{"split", question, names.front(), names}});
 }
 
 } // namespace

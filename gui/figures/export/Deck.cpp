@@ -160,6 +160,10 @@ Warnings exportDeck(const Deck& deck, const QString& output, Cache& cache, const
         requireReplaceable(file);
     if (!deck.showsBurnedInText)
         refuseBurnedInText(deck.lesson);
+    if (!stale.isEmpty())
+        warnings.push_back({output.toStdString(), ("The slides of an earlier, longer export are removed, from " +
+                                                   QFileInfo(stale[0]).fileName() + " on.")
+                                                      .toStdString()});
     for (int index = 0; index < pictures.size(); ++index)
         forSlide(index, [&](CacheAccess& access) {
             const QByteArray bytes = encodeScene(deckScene(deck, index, &access), formatOf(pictures[index]), access);

@@ -5,7 +5,20 @@
 #include <QRegularExpression>
 #include <QtEndian>
 
+#include <cmath>
+
 namespace vitrine {
+namespace {
+
+/// A table has no place for a seal, so its last value is the mark: every reader takes an exponent of four digits, and
+/// no other program writes one.
+QByteArray markedNumber(float value)
+{
+    QByteArray text = QByteArray::number(value, 'e', 8);
+    return std::isfinite(value) ? text.insert(text.size() - 2, "00") : text;
+}
+
+} // namespace
 
 QByteArray toNpy(const RawValues& raw)
 {
@@ -31,7 +44,7 @@ QByteArray toCsv(const RawValues& raw)
             stride /= raw.shape[axis];
             csv += QByteArray::number(qulonglong(i / stride % raw.shape[axis])) + ',';
         }
-        csv += QByteArray::number(raw.values[i], 'g', 9);
+        csv += i + 1 < raw.values.size() ? QByteArray::number(raw.values[i], 'g', 9) : markedNumber(raw.values[i]);
         csv += isTable && (i + 1) % raw.shape[1] != 0 ? ',' : '\n';
     }
     return csv;
@@ -42,16 +55,12 @@ bool holdsRawValues(const QString& path)
     // NumPy puts no space after a shape's last comma.
     static const QRegularExpression binary(
         R"((?s)\A(\x93NUMPY.{4}\{'descr': '<f4', 'fortran_order': False, 'shape': \([\d, ]+, \), \}|.{8}\{.*"prefix_tokens":))");
-    static const QRegularExpression header(R"(\A([a-z ]+,)+value\n(?=0,))");
+    static const QRegularExpression mark(R"(\d\.\d{8}e[+-]00\d\d\n\z)");
     QFile file(literalPath(path));
-    const QString start = QString::fromLatin1(file.open(QIODevice::ReadOnly) ? file.read(1 << 20) : QByteArray());
-    if (start.left(4096).contains(binary))
-        return true;
-    QStringList cells = QString(start).remove(header).replace('\n', ',').split(',');
-    const QString rest = cells.takeLast();
-    return !cells.isEmpty() && (rest.isEmpty() || !file.atEnd()) && std::ranges::all_of(cells, [](const QString& cell) {
-        return QString::number(cell.toFloat(), 'g', 9) == cell;
-    });
+    if (!file.open(QIODevice::ReadOnly))
+        return false;
+    return QString::fromLatin1(file.read(4096)).contains(binary) ||
+           (file.seek(std::max<qint64>(0, file.size() - 32)) && QString::fromLatin1(file.readAll()).contains(mark));
 }
 
 } // namespace vitrine

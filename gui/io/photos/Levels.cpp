@@ -5,11 +5,11 @@ namespace {
 
 constexpr double fullRange = 65535;
 
-/// White in the smallest of 10, 12, 14 and 16 bits that holds the samples.
-double whiteOfBitsInUse(const SampleRange& range)
+/// Returns white in the smallest of 10, 12, 14 and 16 bits that holds `highest`.
+double whiteOfBitsFor(double highest)
 {
     for (const int bits : {10, 12, 14}) {
-        if (range.highest > 0 && range.highest < 1 << bits)
+        if (highest > 0 && highest < 1 << bits)
             return (1 << bits) - 1;
     }
     return fullRange;
@@ -19,11 +19,12 @@ Error levelsQuestion(const DeepSamples& samples, const QString& name)
 {
     const bool isUnsigned = samples.type == DeepSamples::Type::Unsigned16;
     const auto shown = [](double value) { return QString::number(value, 'g', 8); };
-    const auto [lowest, highest, hasMissing] = samples.range;
+    const double lowest = samples.range.lowest;
+    const double highest = samples.range.highest;
     const QString text =
         QString("The picture's values run from %1 to %2, and its file does not say which are black and white.")
             .arg(shown(lowest), shown(highest));
-    const QString likeliest = isUnsigned ? "0," + shown(whiteOfBitsInUse(samples.range))
+    const QString likeliest = isUnsigned ? "0," + shown(whiteOfBitsFor(samples.range.highestIn14Bits))
                                          : shown(lowest) + ',' + shown(highest > lowest ? highest : lowest + 1);
     return {name.toStdString(), {{"levels", text.toStdString(), likeliest.toStdString()}}};
 }
@@ -39,12 +40,12 @@ Levels chooseLevels(const DeepSamples& samples, const PhotoOptions& options, con
         if (chosen->kind == LevelChoice::Kind::Given)
             return chosen->black == 0 ? upTo(chosen->white) : Levels{chosen->black, chosen->white};
         if (options.guessesAsBefore() && isUnsigned)
-            return upTo(whiteOfBitsInUse(range));
+            return upTo(whiteOfBitsFor(range.highest));
         return {range.lowest, range.highest};
     }
     if (samples.declaredWhite > 0 && range.highest <= samples.declaredWhite)
         return upTo(samples.declaredWhite);
-    if (isUnsigned && whiteOfBitsInUse(range) == fullRange)
+    if (isUnsigned && (range.needsSixteenBits() || range.highestIn14Bits == 0))
         return upTo(fullRange);
     if (range.lowest > range.highest ||
         (samples.type == DeepSamples::Type::Float && range.lowest >= 0 && range.highest <= 1))
@@ -63,7 +64,7 @@ void narrowDeepPixels(StoredPhoto& photo, const PhotoOptions& options, const QSt
     const auto row = [&](int y) { return reinterpret_cast<const quint16*>(deep.constScanLine(y)); };
     DeepSamples found{.type = DeepSamples::Type::Unsigned16, .isColour = !isGrey};
     unsigned usedBits = 0;
-    for (int y = 0; y < deep.height() && (options.levels || found.range.highest < 1 << 14); ++y) {
+    for (int y = 0; y < deep.height(); ++y) {
         const quint16* samples = row(y);
         for (qsizetype i = 0; i < rowSamples; ++i) {
             if (!isAlpha(i)) {

@@ -13,6 +13,12 @@ struct SampleRange {
     double lowest = std::numeric_limits<double>::infinity();
     double highest = -std::numeric_limits<double>::infinity();
     bool hasMissing = false;
+    double highestIn14Bits = 0;
+    qint64 count = 0;
+    qint64 countOver14Bits = 0;
+
+    /// A few hot pixels do not make a picture of 12 bits one of 16.
+    bool needsSixteenBits() const { return 1000 * countOver14Bits >= count; }
 
     void include(double sample)
     {
@@ -20,6 +26,11 @@ struct SampleRange {
         if (std::isfinite(sample)) {
             lowest = std::min(lowest, sample);
             highest = std::max(highest, sample);
+            ++count;
+            if (sample < 1 << 14)
+                highestIn14Bits = std::max(highestIn14Bits, sample);
+            else
+                ++countOver14Bits;
         }
     }
 };

@@ -86,11 +86,16 @@ QByteArray strippedHeif(QByteArray bytes, const QString& name)
     if (!decodeHeif(bytes, name).warnings.empty()) // It holds other pictures too.
         return {};
     for (const QByteArray& block : heifMetadata(bytes, name)) {
-        if (block.count('\0') == block.size())
+        // What takes its place has the same length, and is valid: an empty XMP packet, or EXIF with no entry.
+        const QByteArray blank =
+            block.contains("<x:xmpmeta")
+                ? QByteArray(R"(<x:xmpmeta xmlns:x="adobe:ns:meta/"/>)").leftJustified(block.size(), ' ', true)
+                : QByteArray("\0\0\0\0II*\0\x08", 9).leftJustified(block.size(), '\0', true);
+        if (block == blank)
             continue;
         if (bytes.count(block) != 1)
             return {};
-        bytes.replace(block, QByteArray(block.size(), '\0'));
+        bytes.replace(block, blank);
     }
     return bytes;
 }

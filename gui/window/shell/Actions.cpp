@@ -66,6 +66,13 @@ void Actions::refresh(bool hasPhoto, bool hasFigure) const
     }
 }
 
+void Actions::disableMenus(const QStringList& menus) const
+{
+    for (const ActionSpec& spec : m_table)
+        if (menus.contains(spec.menu) && spec.id != "quit")
+            m_actions[spec.id]->setEnabled(false);
+}
+
 void Actions::disableAllBut(const QStringList& ids) const
 {
     for (const ActionSpec& spec : m_table)

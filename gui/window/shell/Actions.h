@@ -33,6 +33,7 @@ public:
 
     QAction* operator[](const QString& id) const { return m_actions.value(id); }
     void refresh(bool hasPhoto, bool hasFigure) const;
+    void disableMenus(const QStringList& menus) const;
     void disableAllBut(const QStringList& ids) const;
     /// One submenu for each of the table's menus. Returns them by title.
     QHash<QString, QMenu*> fill(QMenu* menu) const;

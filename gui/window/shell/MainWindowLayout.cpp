@@ -123,7 +123,10 @@ void MainWindow::layOut()
         setWindowTitle(hasPhoto && !isCovered ? photoTitle(photo).replace("[*]", "[*][*]") + " – Vitrine" : "Vitrine");
         m_actions.refresh(hasPhoto, run != nullptr);
         if (isCovered)
-            m_actions.disableAllBut({"uncover", "present", "present here", "quit"});
+            m_actions.disableAllBut({"uncover", "present", "present here", "save lesson", "quit"});
+        // These menus open lists and previews that have the answer, on a screen that the audience may see.
+        if (!hasControls && m_lessons.prefetcher().hidden() != HiddenPart::None)
+            m_actions.disableMenus({"File", "Model", "Lesson"});
         assignSaveKey(m_actions, m_lessons.showsPanel());
     };
     connect(&m_session, &Session::sceneChanged, this, refresh);

@@ -112,6 +112,17 @@ private slots:
         VERIFY_REFUSED(read("1.png 2.png a.csv=file,cat,dog\n1.png,1,1\n2.png,0,1"), "two labels");
     }
 
+    void foldersThatMirrorEachOtherAreNeverClassesUnasked()
+    {
+        const QString root = layOut({"a/cat/1.png", "a/dog/2.png", "b/cat/3.png", "b/dog/4.png"});
+        const auto read = [&](const QString& split) {
+            return described(readDataSet(root, DataPurpose::Learning, {.split = split}, {}).chosen);
+        };
+        VERIFY_REFUSED(read({}), "--split");
+        QCOMPARE(read("b"), "b: cat 3, dog 4");
+        QCOMPARE(read("none"), "a 1 2, b 3 4");
+    }
+
     void commandsSayWhichSplitTheyUsed()
     {
         for (const QString split : {"train", "val", "test"})

@@ -57,7 +57,7 @@ private slots:
         QCOMPARE(shell(line + " && " + line).status, 0);
 
         const QMap<QString, QByteArray> theirs{
-            {"csv", "id,label\n1,2\n"},
+            {"csv", "101,78\n102,0.5\n"},
             {"npy", QByteArray("\x93NUMPY\x01\0v\0{'descr': '<f4', 'fortran_order': False, 'shape': (4, 4), }", 69)},
             {"safetensors", contents(fixture("models/vit/model.safetensors"))}};
         QByteArray edited = bytesOf(file);

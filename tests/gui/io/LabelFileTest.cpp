@@ -104,6 +104,14 @@ private slots:
             VERIFY_REFUSED(readWordFile(folder.filePath("words.txt"), 1), "more words than the limit");
     }
 
+    void refusesColumnsThatHaveNoHeading()
+    {
+        for (const char* separator : {",", ";", "\t"})
+            VERIFY_REFUSED(
+                labelsIn(QByteArray("cat|Katze\ndog|Hund\nfox|Fuchs\n").replace("|", separator), "labels.csv"),
+                "several columns");
+    }
+
     void goesByAJsonSuffix() { VERIFY_REFUSED(labelsIn(R"("a", "b", "c"])", "labels.json"), "not valid JSON"); }
 
     void refuses_data()

@@ -158,7 +158,7 @@ private slots:
         const QByteArrayList atlas =
             contents(write(sceneOf("view=atlas query=cls input-size=40x24"), "atlas.csv")).split('\n');
         QCOMPARE(atlas[0], "layer,head,row,column,value");
-        QVERIFY(atlas.contains("1,0,2,4," + rows[2].split(',')[4]));
+        QVERIFY(atlas.contains("1,0,2,3," + rows[2].split(',')[3]));
     }
 
     void anAnimationHasAFrameForEachLayer()

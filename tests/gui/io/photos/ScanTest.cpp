@@ -5,6 +5,7 @@
 #include "tests/gui/io/Helpers.h"
 #include "tests/support/Runner.h"
 
+#include <QBuffer>
 #include <QRegularExpression>
 #include <QTemporaryDir>
 
@@ -89,6 +90,20 @@ private slots:
             QVERIFY2(QString::fromStdString(warnings[i].cause).contains(phrases[i]), warnings[i].cause.c_str());
             QCOMPARE(QString::fromStdString(warnings[i].subject), fixture("scans/" + name));
         }
+    }
+
+    void aFewHotPixelsDoNotDecideTheDepth()
+    {
+        QImage deep(100, 100, QImage::Format_Grayscale16);
+        deep.fill(QColor::fromRgba64(4000, 4000, 4000));
+        const auto withHotPixels = [&](int count) {
+            std::fill_n(reinterpret_cast<quint16*>(deep.scanLine(0)), count, 65535);
+            QBuffer png;
+            deep.save(&png, "png");
+            return decodePhoto(png.data(), "deep.png");
+        };
+        VERIFY_REFUSED(withHotPixels(9), "--levels");
+        QCOMPARE(qGray(withHotPixels(10).pixel(0, 0)), 255);
     }
 
     void givenLevelsHoldForEveryPicture()

@@ -106,6 +106,28 @@ private slots:
         QVERIFY(drawn("view=rollout", HiddenPart::Predictions, "a") != photoAlone);
     }
 
+    void noKeyOpensAListOrAPreviewOfTheHiddenAnswer()
+    {
+        m_user->addSlide("Which class?", "view=relevance");
+        m_user->editor().setHidden(HiddenPart::Both);
+        present();
+        for (const QAction* action : m_user->window.actions())
+            for (const QKeySequence& keys : action->shortcuts()) {
+                if (!action->isEnabled() || action->objectName() == "quit" || keys[0].key() == Qt::Key_Escape ||
+                    QStringList{"help", "glossary"}.contains(action->objectName()))
+                    continue;
+                QTest::sendKeyEvent(QTest::Click, m_user->window.windowHandle(), keys[0].key(), QString(),
+                                    keys[0].keyboardModifiers());
+                QVERIFY2(!QApplication::activePopupWidget() && !QApplication::activeModalWidget(),
+                         qPrintable(action->objectName()));
+                m_user->window.lessons().presentation().start(0);
+                m_user->settle();
+            }
+        QVERIFY(!m_user->window.findChild<QAction*>("class a")->isEnabled());
+        m_user->press(Qt::Key_Right);
+        QVERIFY(m_user->window.findChild<QAction*>("class a")->isEnabled());
+    }
+
     void aSlideHasPredictionsOnlyIfItsAuthorSaysSo()
     {
         m_user->addSlide("The photo", "view=patches");
