@@ -2,10 +2,10 @@ set(RESOURCES ${PROJECT_SOURCE_DIR}/resources)
 
 vitrine_optimise(2)
 
-# Each depends only on those before it.
+# Each library depends only on those before it. Small folders share one, since every library parses Qt and Eigen anew.
 add_subdirectory(io)
 add_subdirectory(engine)
-add_subdirectory(figures)
+add_subdirectory(export)
 add_subdirectory(commands)
 add_subdirectory(window)
 

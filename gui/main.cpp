@@ -5,7 +5,7 @@
 #include "gui/commands/Interruption.h"
 #include "gui/engine/jobs/JobRunner.h"
 #include "gui/io/MemoryCap.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 #include "gui/views/View.h"
 #include "gui/window/shell/MainWindow.h"
 

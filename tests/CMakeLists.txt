@@ -32,7 +32,7 @@ vitrine_add_tests(core_tests FOLDERS core LIBRARIES vitrine_core LABEL core)
 if(NOT VITRINE_APP)
     return()
 endif()
-vitrine_add_tests(engine_tests FOLDERS gui/engine/jobs gui/engine/models gui/engine/scene
+vitrine_add_tests(engine_tests FOLDERS gui/engine/jobs gui/engine/models gui/scene
     LIBRARIES vitrine_engine LABEL core)
 add_dependencies(core_suites core_tests engine_tests)
 
@@ -43,7 +43,7 @@ endif()
 
 find_package(Libzip MODULE REQUIRED)
 vitrine_add_tests(gui_tests
-    FOLDERS gui/commands gui/engine/lessons gui/engine/teaching gui/figures gui/io gui/views gui/window system
+    FOLDERS gui/commands gui/engine/lessons gui/engine/teaching gui/export gui/io gui/views gui/window system
     LIBRARIES vitrine_window Qt6::Network Libzip::zip)
 target_compile_definitions(gui_tests PRIVATE
     VITRINE_PROGRAM="$<TARGET_FILE:vitrine>" VITRINE_SAMPLES="${PROJECT_SOURCE_DIR}/resources/samples")

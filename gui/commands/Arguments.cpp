@@ -1,11 +1,11 @@
 #include "gui/commands/Arguments.h"
 
 #include "gui/engine/Photo.h"
-#include "gui/engine/scene/WordText.h"
 #include "gui/engine/teaching/ClassesFile.h"
-#include "gui/io/Text.h"
 #include "gui/io/photos/PhotoReader.h"
 #include "gui/io/video/VideoFile.h"
+#include "gui/scene/Text.h"
+#include "gui/scene/WordText.h"
 
 namespace vitrine {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/Warning.h"
-#include "gui/engine/scene/Setting.h"
+#include "gui/scene/Setting.h"
 
 #include <QCommandLineParser>
 

@@ -2,7 +2,7 @@
 
 #include "gui/commands/Console.h"
 #include "gui/engine/Photo.h"
-#include "gui/figures/export/CommandText.h"
+#include "gui/export/CommandText.h"
 #include "gui/io/photos/PhotoReader.h"
 
 #include <iostream>

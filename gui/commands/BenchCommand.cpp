@@ -7,7 +7,7 @@
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
 #include "gui/engine/models/Run.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 #include "gui/views/Selection.h"
 
 namespace vitrine {

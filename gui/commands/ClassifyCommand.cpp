@@ -3,8 +3,8 @@
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
 #include "gui/commands/VideoOptions.h"
+#include "gui/draw/Type.h"
 #include "gui/engine/models/Run.h"
-#include "gui/figures/drawing/Type.h"
 
 #include <QJsonArray>
 

@@ -1,7 +1,7 @@
 #include "gui/commands/DataSetOptions.h"
 
 #include "gui/commands/Console.h"
-#include "gui/figures/drawing/Type.h"
+#include "gui/draw/Type.h"
 
 namespace vitrine {
 

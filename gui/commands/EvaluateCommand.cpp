@@ -4,8 +4,8 @@
 #include "gui/commands/DataSetOptions.h"
 #include "gui/commands/Evaluation.h"
 #include "gui/engine/models/Run.h"
-#include "gui/engine/scene/SettingText.h"
-#include "gui/engine/scene/WordText.h"
+#include "gui/scene/SettingText.h"
+#include "gui/scene/WordText.h"
 
 namespace vitrine {
 namespace {

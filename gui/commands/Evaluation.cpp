@@ -1,8 +1,8 @@
 #include "gui/commands/Evaluation.h"
 
 #include "gui/commands/Console.h"
-#include "gui/figures/drawing/Type.h"
-#include "gui/io/Text.h"
+#include "gui/draw/Type.h"
+#include "gui/scene/Text.h"
 
 #include <QJsonArray>
 

@@ -6,10 +6,10 @@
 #include "gui/engine/SettingsFile.h"
 #include "gui/engine/lessons/LessonFile.h"
 #include "gui/engine/models/Catalog.h"
-#include "gui/figures/export/Deck.h"
-#include "gui/figures/export/Export.h"
+#include "gui/export/Deck.h"
+#include "gui/export/Export.h"
 #include "gui/io/SafeFile.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 
 #include <QFileInfo>
 #include <QSettings>

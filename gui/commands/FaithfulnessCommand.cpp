@@ -2,8 +2,8 @@
 #include "gui/commands/Console.h"
 #include "gui/engine/models/Explanations.h"
 #include "gui/engine/models/RunVotes.h"
-#include "gui/figures/layout/ResolvedScene.h"
 #include "gui/views/Analyses.h"
+#include "gui/views/layout/ResolvedScene.h"
 
 namespace vitrine {
 namespace {

@@ -1,10 +1,10 @@
 #include "core/checkpoint/Checkpoint.h"
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
+#include "gui/draw/Type.h"
 #include "gui/engine/models/Catalog.h"
-#include "gui/figures/drawing/Type.h"
-#include "gui/io/Text.h"
 #include "gui/io/hub/Hub.h"
+#include "gui/scene/Text.h"
 
 #include <QJsonArray>
 

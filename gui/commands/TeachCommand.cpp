@@ -1,11 +1,11 @@
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
 #include "gui/commands/DataSetOptions.h"
+#include "gui/draw/Type.h"
 #include "gui/engine/teaching/Teacher.h"
-#include "gui/figures/drawing/Type.h"
-#include "gui/figures/export/Export.h"
+#include "gui/export/Export.h"
 #include "gui/io/SafeFile.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 
 #include <QElapsedTimer>
 #include <QFileInfo>

@@ -4,9 +4,9 @@
 #include "gui/commands/Console.h"
 #include "gui/engine/models/Run.h"
 #include "gui/engine/models/Words.h"
-#include "gui/figures/export/Export.h"
+#include "gui/export/Export.h"
 #include "gui/io/SafeFile.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 
 #include <QFileInfo>
 

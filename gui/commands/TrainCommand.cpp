@@ -3,13 +3,13 @@
 #include "gui/commands/Console.h"
 #include "gui/commands/DataSetOptions.h"
 #include "gui/commands/Interruption.h"
-#include "gui/engine/scene/SettingText.h"
+#include "gui/draw/Type.h"
 #include "gui/engine/teaching/PlacePictures.h"
 #include "gui/engine/teaching/Teacher.h"
 #include "gui/engine/training/TrainingRun.h"
-#include "gui/figures/drawing/Type.h"
 #include "gui/io/SafeFile.h"
-#include "gui/io/Text.h"
+#include "gui/scene/SettingText.h"
+#include "gui/scene/Text.h"
 
 #include <QJsonArray>
 

@@ -1,7 +1,7 @@
 find_package(Libzip MODULE REQUIRED)
 
 vitrine_optimise(1)
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ../scene/*.cpp *.cpp)
 add_library(vitrine_engine STATIC ${sources})
 set_target_properties(vitrine_engine PROPERTIES AUTOMOC ON)
 target_link_libraries(vitrine_engine PUBLIC vitrine_io PRIVATE Libzip::zip)

@@ -1,7 +1,7 @@
 #include "gui/engine/KeptFiles.h"
 
 #include "gui/io/SafeFile.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 
 #include <QCryptographicHash>
 #include <QDateTime>

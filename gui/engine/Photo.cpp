@@ -1,12 +1,12 @@
 #include "gui/engine/Photo.h"
 
 #include "core/image/Resample.h"
-#include "gui/engine/scene/Setting.h"
 #include "gui/engine/video/VideoFrames.h"
 #include "gui/io/MemoryCap.h"
 #include "gui/io/SafeFile.h"
-#include "gui/io/Text.h"
 #include "gui/io/photos/PhotoReader.h"
+#include "gui/scene/Setting.h"
+#include "gui/scene/Text.h"
 
 #include <QFileInfo>
 

@@ -2,7 +2,7 @@
 
 #include "core/base/Error.h"
 #include "gui/engine/jobs/CacheAccess.h"
-#include "gui/io/photos/PhotoOptions.h"
+#include "gui/scene/PhotoOptions.h"
 
 #include <QImage>
 

@@ -1,7 +1,7 @@
 #include "gui/io/MemoryCap.h"
 
 #include "core/base/Memory.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 
 #include <QThread>
 

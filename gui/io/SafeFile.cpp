@@ -1,6 +1,6 @@
 #include "gui/io/SafeFile.h"
 
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 
 #include <QDir>
 #include <QFileInfo>

@@ -1,7 +1,7 @@
 #include "gui/io/Table.h"
 
 #include "gui/io/SafeFile.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 
 #include <QRegularExpression>
 #include <QStringDecoder>

@@ -1,9 +1,9 @@
 #include "gui/views/Analyses.h"
 
 #include "core/model/Trace.h"
+#include "gui/draw/InputImage.h"
 #include "gui/engine/models/Explanations.h"
 #include "gui/engine/models/RunVotes.h"
-#include "gui/figures/drawing/InputImage.h"
 
 namespace vitrine::analyses {
 

@@ -1,8 +1,8 @@
 #include "gui/views/MapView.h"
 
+#include "gui/draw/Marks.h"
 #include "gui/engine/video/Smoothing.h"
-#include "gui/figures/drawing/Marks.h"
-#include "gui/figures/drawing/Pointer.h"
+#include "gui/views/parts/Pointer.h"
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/figures/drawing/ColourBar.h"
+#include "gui/views/parts/ColourBar.h"
 
 namespace vitrine {
 

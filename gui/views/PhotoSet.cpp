@@ -1,6 +1,6 @@
 #include "gui/views/PhotoSet.h"
 
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 
 #include <cmath>
 

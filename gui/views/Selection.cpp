@@ -1,9 +1,9 @@
 #include "gui/views/Selection.h"
 
 #include "core/analysis/PatchMap.h"
+#include "gui/draw/PhotoFrame.h"
 #include "gui/engine/models/ClassNames.h"
-#include "gui/figures/drawing/PhotoFrame.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 
 namespace vitrine {
 namespace {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/analysis/PatchMap.h"
-#include "gui/engine/scene/Setting.h"
-#include "gui/figures/drawing/Figure.h"
-#include "gui/figures/drawing/Theme.h"
+#include "gui/draw/Figure.h"
+#include "gui/draw/Theme.h"
+#include "gui/scene/Setting.h"
 #include "gui/views/Pages.h"
 #include "gui/views/PlaybackAxis.h"
 

@@ -1,4 +1,4 @@
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 #include "gui/views/View.h"
 #include "gui/views/grid/GridView.h"
 #include "gui/views/tour/Step.h"

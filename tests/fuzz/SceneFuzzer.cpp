@@ -1,4 +1,4 @@
-#include "gui/engine/scene/SceneJson.h"
+#include "gui/scene/SceneJson.h"
 #include "tests/fuzz/Fuzzing.h"
 
 #include <QJsonDocument>

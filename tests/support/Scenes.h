@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/engine/scene/Setting.h"
+#include "gui/scene/Setting.h"
 #include "tests/support/Runner.h"
 
 #include <QImage>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/figures/layout/ResolvedScene.h"
+#include "gui/views/layout/ResolvedScene.h"
 #include "tests/support/Scenes.h"
 
 namespace vitrine::test {

@@ -1,6 +1,6 @@
 #include "gui/engine/lessons/LessonFile.h"
 #include "gui/engine/lessons/Manifest.h"
-#include "gui/figures/export/StoredScene.h"
+#include "gui/export/StoredScene.h"
 #include "gui/io/SafeFile.h"
 #include "gui/io/Zip.h"
 #include "gui/io/photos/PhotoReader.h"

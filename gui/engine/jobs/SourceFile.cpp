@@ -2,7 +2,7 @@
 
 #include "gui/engine/jobs/CacheAccess.h"
 #include "gui/io/SafeFile.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 
 #include <QDateTime>
 #include <QFileInfo>

@@ -4,10 +4,10 @@
 #include "gui/engine/Photo.h"
 #include "gui/engine/lessons/SlideModels.h"
 #include "gui/engine/models/Catalog.h"
-#include "gui/engine/scene/Setting.h"
 #include "gui/engine/video/VideoFrames.h"
-#include "gui/io/Text.h"
 #include "gui/io/photos/SharedPhoto.h"
+#include "gui/scene/Setting.h"
+#include "gui/scene/Text.h"
 
 #include <QDir>
 #include <QRegularExpression>

@@ -2,8 +2,8 @@
 
 #include "gui/engine/lessons/Manifest.h"
 #include "gui/io/SafeFile.h"
-#include "gui/io/Text.h"
 #include "gui/io/Zip.h"
+#include "gui/scene/Text.h"
 
 #include <QDir>
 #include <QFileInfo>

@@ -3,9 +3,9 @@
 #include "gui/engine/Photo.h"
 #include "gui/engine/lessons/SlideModels.h"
 #include "gui/engine/models/Catalog.h"
-#include "gui/engine/scene/SceneJson.h"
-#include "gui/io/Text.h"
 #include "gui/io/hub/Hub.h"
+#include "gui/scene/SceneJson.h"
+#include "gui/scene/Text.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

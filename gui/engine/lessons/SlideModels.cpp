@@ -3,7 +3,7 @@
 #include "gui/engine/models/Catalog.h"
 #include "gui/engine/models/LoadedModel.h"
 #include "gui/engine/models/ModelSearch.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 
 #include <QDir>
 

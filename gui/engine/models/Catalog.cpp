@@ -2,8 +2,8 @@
 
 #include "core/checkpoint/Checkpoint.h"
 #include "gui/io/SafeFile.h"
-#include "gui/io/Text.h"
 #include "gui/io/hub/Hub.h"
+#include "gui/scene/Text.h"
 
 #include <QDir>
 #include <QJsonArray>

@@ -1,7 +1,7 @@
 #include "gui/engine/models/ClassNames.h"
 
 #include "core/analysis/PatchMap.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 
 #include <QHash>
 #include <QRegularExpression>

@@ -2,7 +2,7 @@
 
 #include "core/analysis/HeadFinder.h"
 #include "gui/engine/jobs/CacheAccess.h"
-#include "gui/engine/scene/Scene.h"
+#include "gui/scene/Scene.h"
 
 namespace vitrine {
 

@@ -5,10 +5,10 @@
 #include "core/model/Model.h"
 #include "gui/engine/models/Catalog.h"
 #include "gui/engine/models/Words.h"
-#include "gui/engine/scene/Setting.h"
 #include "gui/engine/teaching/ClassesFile.h"
 #include "gui/engine/training/TrainedModel.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Setting.h"
+#include "gui/scene/Text.h"
 
 namespace vitrine {
 namespace {

@@ -4,7 +4,7 @@
 #include "core/model/ModelShape.h"
 #include "gui/engine/jobs/CacheAccess.h"
 #include "gui/engine/models/Labels.h"
-#include "gui/engine/scene/Scene.h"
+#include "gui/scene/Scene.h"
 
 #include <QColor>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/engine/jobs/CacheAccess.h"
-#include "gui/engine/scene/Scene.h"
+#include "gui/scene/Scene.h"
 
 namespace vitrine {
 

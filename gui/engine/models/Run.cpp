@@ -2,8 +2,8 @@
 
 #include "core/model/Cost.h"
 #include "core/model/Trace.h"
-#include "gui/engine/scene/Setting.h"
 #include "gui/engine/video/Smoothing.h"
+#include "gui/scene/Setting.h"
 
 #include <cmath>
 

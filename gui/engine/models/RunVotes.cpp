@@ -1,7 +1,7 @@
 #include "gui/engine/models/RunVotes.h"
 
 #include "core/model/Model.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 
 namespace vitrine {
 

@@ -2,7 +2,7 @@
 
 #include "core/checkpoint/Checkpoint.h"
 #include "core/model/TextEncoder.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 
 namespace vitrine {
 namespace {

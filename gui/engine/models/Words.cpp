@@ -3,9 +3,9 @@
 #include "core/checkpoint/Checkpoint.h"
 #include "core/model/TextEncoder.h"
 #include "gui/engine/models/Catalog.h"
-#include "gui/engine/scene/WordText.h"
 #include "gui/io/LabelFile.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
+#include "gui/scene/WordText.h"
 
 #include <QCryptographicHash>
 

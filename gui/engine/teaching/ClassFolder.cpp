@@ -1,8 +1,8 @@
 #include "gui/engine/teaching/ClassFolder.h"
 
 #include "gui/io/SafeFile.h"
-#include "gui/io/Text.h"
 #include "gui/io/photos/PhotoReader.h"
+#include "gui/scene/Text.h"
 
 #include <QDirIterator>
 

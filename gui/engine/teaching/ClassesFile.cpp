@@ -1,10 +1,10 @@
 #include "gui/engine/teaching/ClassesFile.h"
 
 #include "gui/engine/models/Catalog.h"
-#include "gui/engine/scene/Setting.h"
 #include "gui/io/SafeFile.h"
-#include "gui/io/Text.h"
 #include "gui/io/hub/Hub.h"
+#include "gui/scene/Setting.h"
+#include "gui/scene/Text.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/learning/TaughtHead.h"
-#include "gui/engine/scene/Scene.h"
+#include "gui/scene/Scene.h"
 
 #include <QMap>
 #include <QStringList>

@@ -1,6 +1,6 @@
 #include "gui/engine/teaching/PlacePictures.h"
 
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 
 #include <QDir>
 #include <QImage>

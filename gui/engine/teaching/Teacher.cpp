@@ -6,9 +6,9 @@
 #include "core/model/Fingerprint.h"
 #include "core/model/Forward.h"
 #include "gui/engine/models/Catalog.h"
-#include "gui/engine/scene/Setting.h"
-#include "gui/io/Text.h"
 #include "gui/io/photos/PhotoReader.h"
+#include "gui/scene/Setting.h"
+#include "gui/scene/Text.h"
 
 #include <QSet>
 

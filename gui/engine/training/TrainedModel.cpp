@@ -1,7 +1,7 @@
 #include "gui/engine/training/TrainedModel.h"
 
-#include "gui/engine/scene/Scene.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Scene.h"
+#include "gui/scene/Text.h"
 
 namespace vitrine {
 

@@ -6,7 +6,7 @@
 #include "gui/engine/training/OwnFolders.h"
 #include "gui/engine/training/TrainingRun.h"
 #include "gui/io/SafeFile.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 
 #include <QDir>
 #include <QJsonArray>

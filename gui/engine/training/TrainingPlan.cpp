@@ -7,7 +7,7 @@
 #include "core/training/Trainer.h"
 #include "gui/engine/models/Catalog.h"
 #include "gui/engine/teaching/Teacher.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 
 #include <cmath>
 

@@ -2,8 +2,8 @@
 
 #include "core/model/ModelShape.h"
 #include "core/training/TrainingOptions.h"
-#include "gui/engine/scene/Scene.h"
 #include "gui/engine/teaching/ClassFolder.h"
+#include "gui/scene/Scene.h"
 
 #include <optional>
 

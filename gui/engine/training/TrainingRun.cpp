@@ -6,11 +6,11 @@
 #include "core/training/NewModel.h"
 #include "gui/engine/models/Catalog.h"
 #include "gui/engine/models/LoadedModel.h"
-#include "gui/engine/scene/Setting.h"
 #include "gui/engine/training/TrainingFolder.h"
 #include "gui/engine/training/TrainingSet.h"
 #include "gui/io/SafeFile.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Setting.h"
+#include "gui/scene/Text.h"
 
 #include <QCryptographicHash>
 #include <QDir>

@@ -1,8 +1,8 @@
 #include "gui/engine/training/TrainingSet.h"
 
 #include "gui/engine/Photo.h"
-#include "gui/io/Text.h"
 #include "gui/io/photos/PhotoReader.h"
+#include "gui/scene/Text.h"
 
 #include <QRandomGenerator>
 #include <QSet>

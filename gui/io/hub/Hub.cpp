@@ -1,9 +1,9 @@
 #include "gui/io/hub/Hub.h"
 
 #include "core/checkpoint/Config.h"
-#include "gui/io/Text.h"
 #include "gui/io/hub/HubSnapshot.h"
 #include "gui/io/hub/HubTransfer.h"
+#include "gui/scene/Text.h"
 
 #include <algorithm>
 #include <filesystem>

@@ -1,8 +1,8 @@
 #include "gui/io/hub/HubCache.h"
 
 #include "gui/io/SafeFile.h"
-#include "gui/io/Text.h"
 #include "gui/io/hub/HubSettings.h"
+#include "gui/scene/Text.h"
 
 #include <QDir>
 

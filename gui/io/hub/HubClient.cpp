@@ -1,6 +1,6 @@
 #include "gui/io/hub/HubClient.h"
 
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 
 #include <QRegularExpression>
 

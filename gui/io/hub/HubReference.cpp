@@ -1,8 +1,8 @@
 #include "gui/io/hub/HubReference.h"
 
-#include "gui/io/Text.h"
 #include "gui/io/hub/Hub.h"
 #include "gui/io/hub/HubSettings.h"
+#include "gui/scene/Text.h"
 
 #include <QRegularExpression>
 

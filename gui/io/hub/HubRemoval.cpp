@@ -1,7 +1,7 @@
-#include "gui/io/Text.h"
 #include "gui/io/hub/Hub.h"
 #include "gui/io/hub/HubCache.h"
 #include "gui/io/hub/HubSettings.h"
+#include "gui/scene/Text.h"
 
 #include <QDir>
 #include <QDirIterator>

@@ -2,9 +2,9 @@
 
 #include "core/checkpoint/Config.h"
 #include "gui/io/SafeFile.h"
-#include "gui/io/Text.h"
 #include "gui/io/hub/Hub.h"
 #include "gui/io/hub/HubCache.h"
+#include "gui/scene/Text.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>

@@ -1,9 +1,9 @@
 #include "core/image/Resample.h"
 #include "gui/io/Module.h"
-#include "gui/io/Text.h"
 #include "gui/io/dicom/DicomModule.h"
 #include "gui/io/photos/Levels.h"
 #include "gui/io/photos/PhotoReader.h"
+#include "gui/scene/Text.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
-#include "gui/io/Text.h"
 #include "gui/io/photos/HeifGainMap.h"
 #include "gui/io/photos/StoredPhoto.h"
+#include "gui/scene/Text.h"
 
 #include <QColorSpace>
 #include <QtEndian>

@@ -1,9 +1,9 @@
 #include "gui/io/photos/PhotoReader.h"
 
 #include "gui/io/SafeFile.h"
-#include "gui/io/Text.h"
 #include "gui/io/photos/SharedPhoto.h"
 #include "gui/io/photos/StoredPhoto.h"
+#include "gui/scene/Text.h"
 
 #include <QColorSpace>
 #include <QCryptographicHash>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/Warning.h"
-#include "gui/io/photos/PhotoOptions.h"
+#include "gui/scene/PhotoOptions.h"
 
 #include <QFileInfo>
 #include <QImage>

@@ -1,8 +1,8 @@
 #include "gui/io/photos/SharedPhoto.h"
 
-#include "gui/io/Text.h"
 #include "gui/io/photos/PngChunks.h"
 #include "gui/io/photos/StoredPhoto.h"
+#include "gui/scene/Text.h"
 
 #include <QBuffer>
 

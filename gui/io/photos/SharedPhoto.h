@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/io/photos/PhotoOptions.h"
+#include "gui/scene/PhotoOptions.h"
 
 #include <QString>
 

@@ -1,8 +1,8 @@
 #include "gui/io/photos/StoredPhoto.h"
 
 #include "core/base/Parallel.h"
-#include "gui/io/Text.h"
 #include "gui/io/photos/PhotoReader.h"
+#include "gui/scene/Text.h"
 
 #include <lcms2.h>
 #include <libexif/exif-data.h>

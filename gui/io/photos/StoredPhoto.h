@@ -3,7 +3,7 @@
 #include "core/base/Error.h"
 #include "core/base/Warning.h"
 #include "gui/io/ToneMap.h"
-#include "gui/io/photos/PhotoOptions.h"
+#include "gui/scene/PhotoOptions.h"
 
 #include <QImage>
 

@@ -1,10 +1,10 @@
 // Qt decodes ordinary TIFF pictures. It knows nothing of signed, float or packed samples, of bands or of channel
 // stacks.
 
-#include "gui/io/Text.h"
 #include "gui/io/photos/Levels.h"
 #include "gui/io/photos/OmeMetadata.h"
 #include "gui/io/photos/TiffFile.h"
+#include "gui/scene/Text.h"
 
 #include <QRegularExpression>
 #include <QtEndian>

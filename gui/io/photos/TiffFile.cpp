@@ -1,8 +1,8 @@
 #include "gui/io/photos/TiffFile.h"
 
 #include "core/base/Memory.h"
-#include "gui/io/Text.h"
 #include "gui/io/photos/StoredPhoto.h"
+#include "gui/scene/Text.h"
 
 #include <QFloat16>
 #include <QtEndian>

@@ -1,7 +1,7 @@
 #include "gui/io/photos/WebPhoto.h"
 
 #include "gui/io/Http.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 
 namespace vitrine {
 namespace {

@@ -1,9 +1,9 @@
 // Each frame stores only the pixels that changed, in a palette made for them alone. What stands still is never
 // drawn again, so it cannot flicker.
 
-#include "gui/io/Text.h"
 #include "gui/io/video/Animation.h"
 #include "gui/io/video/Palette.h"
+#include "gui/scene/Text.h"
 
 #include <gif_lib.h>
 

@@ -1,6 +1,6 @@
 #include "gui/io/SafeFile.h"
-#include "gui/io/Text.h"
 #include "gui/io/video/Animation.h"
+#include "gui/scene/Text.h"
 
 #include <QBuffer>
 #include <QDataStream>

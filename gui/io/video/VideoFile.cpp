@@ -1,9 +1,9 @@
 #include "gui/io/video/VideoFile.h"
 
 #include "gui/io/SafeFile.h"
-#include "gui/io/Text.h"
 #include "gui/io/photos/StoredPhoto.h"
 #include "gui/io/video/Videoio.h"
+#include "gui/scene/Text.h"
 
 #include <QFileInfo>
 

@@ -3,7 +3,7 @@
 #include "core/base/Progress.h"
 #include "gui/io/MemoryCap.h"
 #include "gui/io/Module.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 
 namespace vitrine {
 

@@ -1,10 +1,10 @@
 #include "core/analysis/Lens.h"
-#include "gui/figures/drawing/AlteredPhoto.h"
-#include "gui/figures/drawing/Chart.h"
-#include "gui/figures/drawing/Marks.h"
-#include "gui/figures/drawing/Pointer.h"
+#include "gui/draw/Chart.h"
+#include "gui/draw/Marks.h"
 #include "gui/views/Analyses.h"
 #include "gui/views/MapView.h"
+#include "gui/views/parts/AlteredPhoto.h"
+#include "gui/views/parts/Pointer.h"
 
 #include <cmath>
 

@@ -3,11 +3,11 @@
 #include "core/model/Decoder.h"
 #include "core/model/Reconstruction.h"
 #include "core/model/Trace.h"
-#include "gui/figures/drawing/AlteredPhoto.h"
-#include "gui/figures/drawing/InputImage.h"
-#include "gui/figures/drawing/MapPicture.h"
-#include "gui/figures/drawing/Marks.h"
-#include "gui/io/Text.h"
+#include "gui/draw/InputImage.h"
+#include "gui/draw/Marks.h"
+#include "gui/scene/Text.h"
+#include "gui/views/parts/AlteredPhoto.h"
+#include "gui/views/parts/MapPicture.h"
 
 #include <algorithm>
 #include <array>

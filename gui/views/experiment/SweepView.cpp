@@ -1,6 +1,6 @@
+#include "gui/draw/Chart.h"
+#include "gui/draw/Marks.h"
 #include "gui/engine/models/Explanations.h"
-#include "gui/figures/drawing/Chart.h"
-#include "gui/figures/drawing/Marks.h"
 #include "gui/views/MapView.h"
 
 namespace vitrine {

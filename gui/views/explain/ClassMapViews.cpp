@@ -1,6 +1,6 @@
-#include "gui/figures/drawing/Pointer.h"
 #include "gui/views/Analyses.h"
 #include "gui/views/MapView.h"
+#include "gui/views/parts/Pointer.h"
 
 namespace vitrine {
 namespace {

@@ -1,9 +1,9 @@
+#include "gui/draw/Chart.h"
+#include "gui/draw/Marks.h"
 #include "gui/engine/models/Explanations.h"
-#include "gui/figures/drawing/Chart.h"
-#include "gui/figures/drawing/Marks.h"
-#include "gui/figures/drawing/Pointer.h"
 #include "gui/views/Analyses.h"
 #include "gui/views/MapView.h"
+#include "gui/views/parts/Pointer.h"
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "core/analysis/Lens.h"
-#include "gui/figures/drawing/Chart.h"
-#include "gui/figures/drawing/Pointer.h"
+#include "gui/draw/Chart.h"
+#include "gui/views/parts/Pointer.h"
 
 #include <cmath>
 

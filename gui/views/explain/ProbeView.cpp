@@ -1,9 +1,9 @@
 #include "core/analysis/Lens.h"
 #include "gui/engine/models/WordMaps.h"
-#include "gui/figures/drawing/MapPicture.h"
-#include "gui/figures/drawing/Pointer.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 #include "gui/views/Analyses.h"
+#include "gui/views/parts/MapPicture.h"
+#include "gui/views/parts/Pointer.h"
 
 #include <cmath>
 

@@ -1,8 +1,8 @@
-#include "gui/figures/drawing/Card.h"
-#include "gui/figures/drawing/ColourBar.h"
-#include "gui/figures/drawing/Pointer.h"
+#include "gui/draw/Card.h"
 #include "gui/views/HeadWords.h"
 #include "gui/views/explain/VoteParts.h"
+#include "gui/views/parts/ColourBar.h"
+#include "gui/views/parts/Pointer.h"
 
 #include <cmath>
 

@@ -1,8 +1,8 @@
 #include "gui/views/grid/GridCells.h"
 
-#include "gui/figures/drawing/AlteredPhoto.h"
-#include "gui/figures/layout/ResolvedScene.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
+#include "gui/views/layout/ResolvedScene.h"
+#include "gui/views/parts/AlteredPhoto.h"
 
 namespace vitrine {
 namespace {

@@ -1,6 +1,6 @@
 #include "gui/views/grid/GridView.h"
 
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 #include "gui/views/grid/GridLayout.h"
 
 namespace vitrine {

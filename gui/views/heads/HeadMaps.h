@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/figures/drawing/MapPicture.h"
+#include "gui/views/parts/MapPicture.h"
 
 namespace vitrine {
 

@@ -1,10 +1,10 @@
+#include "gui/draw/Marks.h"
 #include "gui/engine/models/RunVotes.h"
-#include "gui/figures/drawing/Marks.h"
-#include "gui/figures/drawing/Pointer.h"
 #include "gui/views/Analyses.h"
 #include "gui/views/HeadWords.h"
 #include "gui/views/MapView.h"
 #include "gui/views/heads/HeadMeasures.h"
+#include "gui/views/parts/Pointer.h"
 
 #include <cmath>
 

@@ -1,5 +1,5 @@
 #include "core/model/Cost.h"
-#include "gui/figures/drawing/Chart.h"
+#include "gui/draw/Chart.h"
 
 #include <cmath>
 #include <limits>

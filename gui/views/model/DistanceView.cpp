@@ -1,4 +1,4 @@
-#include "gui/figures/drawing/Chart.h"
+#include "gui/draw/Chart.h"
 #include "gui/views/model/Distances.h"
 
 #include <QLineF>

@@ -1,6 +1,6 @@
 #include "gui/views/model/FeatureTiles.h"
 
-#include "gui/figures/drawing/Marks.h"
+#include "gui/draw/Marks.h"
 #include "gui/views/MapView.h"
 #include "gui/views/model/Tiles.h"
 

@@ -1,5 +1,5 @@
 #include "core/analysis/ModelStatistics.h"
-#include "gui/figures/drawing/Chart.h"
+#include "gui/draw/Chart.h"
 #include "gui/views/model/Tiles.h"
 
 #include <cmath>

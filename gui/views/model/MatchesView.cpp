@@ -1,11 +1,11 @@
 #include "core/analysis/Matches.h"
+#include "gui/draw/Chart.h"
+#include "gui/draw/Marks.h"
 #include "gui/engine/models/Explanations.h"
-#include "gui/figures/drawing/Chart.h"
-#include "gui/figures/drawing/Marks.h"
-#include "gui/figures/drawing/Pointer.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 #include "gui/views/Analyses.h"
 #include "gui/views/model/Tiles.h"
+#include "gui/views/parts/Pointer.h"
 
 #include <cmath>
 

@@ -1,10 +1,10 @@
 #include "core/analysis/TokenStatistics.h"
+#include "gui/draw/Chart.h"
+#include "gui/draw/Marks.h"
 #include "gui/engine/models/Explanations.h"
-#include "gui/figures/drawing/Chart.h"
-#include "gui/figures/drawing/Marks.h"
-#include "gui/figures/drawing/Pointer.h"
 #include "gui/views/MapView.h"
 #include "gui/views/model/Tiles.h"
+#include "gui/views/parts/Pointer.h"
 
 #include <cmath>
 

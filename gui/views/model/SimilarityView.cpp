@@ -1,7 +1,7 @@
 #include "core/analysis/Attention.h"
 #include "core/analysis/TokenStatistics.h"
+#include "gui/draw/Marks.h"
 #include "gui/engine/models/Explanations.h"
-#include "gui/figures/drawing/Marks.h"
 #include "gui/views/model/Tiles.h"
 
 namespace vitrine {

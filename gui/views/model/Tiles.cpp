@@ -1,8 +1,8 @@
 #include "gui/views/model/Tiles.h"
 
-#include "gui/figures/drawing/Marks.h"
-#include "gui/figures/drawing/Pointer.h"
+#include "gui/draw/Marks.h"
 #include "gui/views/Analyses.h"
+#include "gui/views/parts/Pointer.h"
 
 #include <cmath>
 

@@ -2,7 +2,7 @@
 
 #include "core/analysis/Attention.h"
 #include "core/analysis/ModelStatistics.h"
-#include "gui/figures/drawing/Chart.h"
+#include "gui/draw/Chart.h"
 #include "gui/views/model/Tiles.h"
 
 #include <cmath>

@@ -1,5 +1,5 @@
 #include "gui/engine/training/TrainedModel.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 #include "gui/views/model/TrainingFigure.h"
 
 namespace vitrine {

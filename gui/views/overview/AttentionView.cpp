@@ -1,7 +1,7 @@
-#include "gui/figures/drawing/Pointer.h"
 #include "gui/views/Analyses.h"
 #include "gui/views/HeadWords.h"
 #include "gui/views/MapView.h"
+#include "gui/views/parts/Pointer.h"
 
 namespace vitrine {
 namespace {

@@ -1,7 +1,7 @@
-#include "gui/figures/drawing/Marks.h"
-#include "gui/figures/drawing/Pointer.h"
+#include "gui/draw/Marks.h"
 #include "gui/views/Analyses.h"
 #include "gui/views/MapView.h"
+#include "gui/views/parts/Pointer.h"
 
 #include "core/model/Trace.h"
 

@@ -1,6 +1,6 @@
-#include "gui/figures/drawing/Card.h"
-#include "gui/figures/drawing/MapPicture.h"
-#include "gui/figures/drawing/Predictions.h"
+#include "gui/draw/Card.h"
+#include "gui/views/parts/MapPicture.h"
+#include "gui/views/parts/Predictions.h"
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "gui/views/text/Latex.h"
 
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 
 #include <QHash>
 #include <QRegularExpression>

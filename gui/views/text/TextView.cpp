@@ -1,5 +1,5 @@
-#include "gui/figures/drawing/MapPicture.h"
-#include "gui/figures/drawing/Math.h"
+#include "gui/draw/Math.h"
+#include "gui/views/parts/MapPicture.h"
 #include "gui/views/text/Latex.h"
 
 namespace vitrine {

@@ -2,7 +2,7 @@
 
 #include "core/analysis/ModelStatistics.h"
 #include "core/model/Rotary.h"
-#include "gui/figures/drawing/Marks.h"
+#include "gui/draw/Marks.h"
 #include "gui/views/tour/Sequence.h"
 #include "gui/views/tour/Working.h"
 

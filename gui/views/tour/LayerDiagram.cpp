@@ -1,4 +1,4 @@
-#include "gui/figures/drawing/Card.h"
+#include "gui/draw/Card.h"
 #include "gui/views/tour/Diagram.h"
 
 #include <cmath>

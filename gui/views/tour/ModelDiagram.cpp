@@ -1,4 +1,4 @@
-#include "gui/figures/drawing/Marks.h"
+#include "gui/draw/Marks.h"
 #include "gui/views/tour/Diagram.h"
 #include "gui/views/tour/Working.h"
 

@@ -1,7 +1,7 @@
 // Steps 7 and 8: the paper's equation 4, and the head.
 
 #include "gui/engine/models/Explanations.h"
-#include "gui/figures/drawing/Predictions.h"
+#include "gui/views/parts/Predictions.h"
 #include "gui/views/tour/Working.h"
 
 namespace vitrine::tour {

@@ -1,9 +1,9 @@
 #include "gui/views/tour/Pictures.h"
 
-#include "gui/figures/drawing/Marks.h"
-#include "gui/figures/drawing/Math.h"
-#include "gui/figures/drawing/Pointer.h"
+#include "gui/draw/Marks.h"
+#include "gui/draw/Math.h"
 #include "gui/views/Analyses.h"
+#include "gui/views/parts/Pointer.h"
 
 #include <cmath>
 #include <numeric>

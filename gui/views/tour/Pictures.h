@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/figures/drawing/Chart.h"
+#include "gui/draw/Chart.h"
 #include "gui/views/tour/Step.h"
 
 // The kinds of picture that the steps share.

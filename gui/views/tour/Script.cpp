@@ -1,8 +1,8 @@
 #include "gui/views/tour/Script.h"
 
 #include "core/model/Trace.h"
+#include "gui/draw/Type.h"
 #include "gui/engine/models/Words.h"
-#include "gui/figures/drawing/Type.h"
 #include "gui/io/SafeFile.h"
 
 #include <QJsonArray>

@@ -1,8 +1,8 @@
 #include "gui/views/tour/Sequence.h"
 
-#include "gui/figures/drawing/Marks.h"
-#include "gui/figures/drawing/Pointer.h"
+#include "gui/draw/Marks.h"
 #include "gui/views/Analyses.h"
+#include "gui/views/parts/Pointer.h"
 #include "gui/views/tour/Pictures.h"
 
 #include <QEasingCurve>

@@ -1,4 +1,4 @@
-#include "gui/figures/drawing/Math.h"
+#include "gui/draw/Math.h"
 #include "gui/views/tour/Step.h"
 
 #include <cmath>

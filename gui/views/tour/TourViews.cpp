@@ -1,6 +1,6 @@
 #include "gui/engine/models/Explanations.h"
 #include "gui/engine/models/Words.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 #include "gui/views/Analyses.h"
 #include "gui/views/HeadWords.h"
 #include "gui/views/tour/Step.h"

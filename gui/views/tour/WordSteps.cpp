@@ -1,8 +1,8 @@
 // Steps 7 and 8 in CLIP and SigLIP: the pooling head, the text encoder and the cosine.
 
 #include "core/model/Trace.h"
+#include "gui/draw/Card.h"
 #include "gui/engine/models/Words.h"
-#include "gui/figures/drawing/Card.h"
 #include "gui/views/Analyses.h"
 #include "gui/views/tour/Working.h"
 

@@ -1,6 +1,6 @@
 #include "gui/views/tour/WorkedTable.h"
 
-#include "gui/figures/drawing/Math.h"
+#include "gui/draw/Math.h"
 #include "gui/views/tour/Pictures.h"
 
 #include <QLocale>

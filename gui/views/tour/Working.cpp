@@ -1,6 +1,6 @@
 #include "gui/views/tour/Working.h"
 
-#include "gui/figures/drawing/Pointer.h"
+#include "gui/views/parts/Pointer.h"
 
 namespace vitrine::tour {
 

@@ -1,10 +1,10 @@
 #include "gui/window/dialogs/ExportDialog.h"
 
-#include "gui/engine/scene/Setting.h"
-#include "gui/figures/drawing/Painter.h"
-#include "gui/figures/export/PowerPoint.h"
-#include "gui/figures/layout/SheetLayout.h"
+#include "gui/draw/Painter.h"
+#include "gui/export/PowerPoint.h"
+#include "gui/export/SheetLayout.h"
 #include "gui/io/photos/PhotoReader.h"
+#include "gui/scene/Setting.h"
 #include "gui/window/dialogs/ExportPreview.h"
 #include "gui/window/widgets/Question.h"
 

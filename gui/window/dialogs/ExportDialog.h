@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/engine/jobs/JobRunner.h"
-#include "gui/figures/export/Export.h"
+#include "gui/export/Export.h"
 #include "gui/window/state/Sharing.h"
 #include "gui/window/widgets/Widgets.h"
 

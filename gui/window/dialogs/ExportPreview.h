@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/figures/drawing/PhotoFrame.h"
+#include "gui/draw/PhotoFrame.h"
 #include "gui/window/widgets/Style.h"
 
 #include <QPainter>

@@ -1,7 +1,7 @@
 #include "gui/window/dialogs/GridDialog.h"
 
 #include "gui/engine/models/Catalog.h"
-#include "gui/engine/scene/SettingText.h"
+#include "gui/scene/SettingText.h"
 #include "gui/views/grid/GridCells.h"
 #include "gui/window/widgets/Widgets.h"
 

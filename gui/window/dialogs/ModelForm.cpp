@@ -3,7 +3,7 @@
 #include "core/model/Model.h"
 #include "gui/engine/KeptFiles.h"
 #include "gui/engine/models/Catalog.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 #include "gui/window/dialogs/AnswerForm.h"
 #include "gui/window/panels/PanelParts.h"
 

@@ -1,8 +1,8 @@
 #include "gui/window/dialogs/ModelPicker.h"
 
 #include "gui/engine/models/Catalog.h"
-#include "gui/io/Text.h"
 #include "gui/io/hub/Hub.h"
+#include "gui/scene/Text.h"
 
 #include <QFileInfo>
 #include <QLineEdit>

@@ -1,7 +1,7 @@
 #include "gui/window/dialogs/TextSlideDialog.h"
 
 #include "gui/engine/lessons/Lesson.h"
-#include "gui/figures/export/Export.h"
+#include "gui/export/Export.h"
 #include "gui/window/dialogs/ExportPreview.h"
 #include "gui/window/widgets/Question.h"
 

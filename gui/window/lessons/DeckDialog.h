@@ -1,8 +1,8 @@
 #pragma once
 
 #include "gui/engine/jobs/JobRunner.h"
-#include "gui/figures/export/Deck.h"
-#include "gui/figures/export/Export.h"
+#include "gui/export/Deck.h"
+#include "gui/export/Export.h"
 #include "gui/window/state/Session.h"
 #include "gui/window/widgets/Widgets.h"
 

@@ -2,7 +2,7 @@
 
 #include "gui/engine/jobs/SourceFile.h"
 #include "gui/engine/lessons/LessonFile.h"
-#include "gui/figures/export/Deck.h"
+#include "gui/export/Deck.h"
 #include "gui/io/SafeFile.h"
 
 #include <QFileInfo>

@@ -1,6 +1,6 @@
 #include "gui/window/lessons/LessonPanel.h"
 
-#include "gui/figures/drawing/Type.h"
+#include "gui/draw/Type.h"
 #include "gui/window/lessons/SlideList.h"
 #include "gui/window/widgets/Widgets.h"
 

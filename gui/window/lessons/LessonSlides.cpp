@@ -2,7 +2,7 @@
 
 #include "gui/engine/lessons/Manifest.h"
 #include "gui/engine/lessons/SlideModels.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 #include "gui/window/dialogs/TextSlideDialog.h"
 #include "gui/window/lessons/Lessons.h"
 #include "gui/window/widgets/Question.h"

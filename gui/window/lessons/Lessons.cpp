@@ -1,9 +1,9 @@
 #include "gui/window/lessons/Lessons.h"
 
 #include "gui/engine/lessons/LessonFile.h"
-#include "gui/figures/export/Outputs.h"
+#include "gui/export/Outputs.h"
 #include "gui/io/SafeFile.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 #include "gui/window/widgets/Question.h"
 #include "gui/window/widgets/Widgets.h"
 

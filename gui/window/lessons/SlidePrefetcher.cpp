@@ -1,7 +1,7 @@
 #include "gui/window/lessons/SlidePrefetcher.h"
 
 #include "gui/engine/KeptFiles.h"
-#include "gui/figures/export/Export.h"
+#include "gui/export/Export.h"
 #include "gui/window/state/FileOpener.h"
 
 namespace vitrine {

@@ -1,8 +1,8 @@
 #include "gui/window/panels/Controls.h"
 
 #include "gui/engine/models/RunVotes.h"
-#include "gui/figures/drawing/Pointer.h"
-#include "gui/figures/export/CommandText.h"
+#include "gui/export/CommandText.h"
+#include "gui/views/parts/Pointer.h"
 #include "gui/window/widgets/Widgets.h"
 
 #include <QSlider>

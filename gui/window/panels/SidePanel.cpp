@@ -1,6 +1,6 @@
 #include "gui/window/panels/SidePanel.h"
 
-#include "gui/figures/drawing/Predictions.h"
+#include "gui/views/parts/Predictions.h"
 #include "gui/window/dialogs/ClassSearch.h"
 #include "gui/window/panels/Controls.h"
 #include "gui/window/panels/ExperimentPanel.h"

@@ -1,4 +1,4 @@
-#include "gui/figures/drawing/Painter.h"
+#include "gui/draw/Painter.h"
 #include "gui/views/tour/Diagram.h"
 #include "gui/views/tour/Step.h"
 #include "gui/window/panels/TourControls.h"

@@ -1,6 +1,6 @@
 #include "gui/window/presenting/PresenterBar.h"
 
-#include "gui/figures/drawing/Type.h"
+#include "gui/draw/Type.h"
 #include "gui/window/widgets/Widgets.h"
 
 #include <QTime>

@@ -1,6 +1,6 @@
 #include "gui/window/presenting/SlideInk.h"
 
-#include "gui/figures/drawing/Theme.h"
+#include "gui/draw/Theme.h"
 
 #include <QPainter>
 #include <QPainterPath>

@@ -1,6 +1,6 @@
 #include "gui/window/shell/Canvas.h"
 
-#include "gui/figures/drawing/KeyPointer.h"
+#include "gui/draw/KeyPointer.h"
 #include "gui/window/dialogs/ClassSearch.h"
 #include "gui/window/widgets/Style.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/figures/drawing/Pointer.h"
+#include "gui/views/parts/Pointer.h"
 #include "gui/window/presenting/SlideInk.h"
 #include "gui/window/state/ExperimentEditor.h"
 #include "gui/window/state/RenderLoop.h"

@@ -1,7 +1,7 @@
 // What a Canvas paints: for itself, for the audience's screen, and as the presenter's smaller copy of that.
 
-#include "gui/figures/drawing/Marks.h"
-#include "gui/figures/drawing/Painter.h"
+#include "gui/draw/Marks.h"
+#include "gui/draw/Painter.h"
 #include "gui/window/shell/Canvas.h"
 #include "gui/window/widgets/Style.h"
 

@@ -1,6 +1,6 @@
 #include "gui/window/shell/PlaybackStrip.h"
 
-#include "gui/figures/drawing/Painter.h"
+#include "gui/draw/Painter.h"
 #include "gui/window/widgets/Style.h"
 
 #include <QMouseEvent>

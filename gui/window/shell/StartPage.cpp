@@ -1,7 +1,7 @@
 #include "gui/window/shell/StartPage.h"
 
+#include "gui/draw/Painter.h"
 #include "gui/engine/lessons/LessonFile.h"
-#include "gui/figures/drawing/Painter.h"
 #include "gui/io/SafeFile.h"
 #include "gui/window/widgets/Style.h"
 #include "gui/window/widgets/Widgets.h"

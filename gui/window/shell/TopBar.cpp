@@ -2,8 +2,8 @@
 
 #include "core/model/Cost.h"
 #include "gui/engine/models/Catalog.h"
-#include "gui/engine/scene/Setting.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Setting.h"
+#include "gui/scene/Text.h"
 #include "gui/window/widgets/Style.h"
 #include "gui/window/widgets/Widgets.h"
 

@@ -1,6 +1,6 @@
 #include "gui/window/state/GridBuilder.h"
 
-#include "gui/engine/scene/SettingText.h"
+#include "gui/scene/SettingText.h"
 
 namespace vitrine {
 namespace {

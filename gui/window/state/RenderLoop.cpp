@@ -1,7 +1,7 @@
 #include "gui/window/state/RenderLoop.h"
 
 #include "gui/engine/models/Catalog.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 
 namespace vitrine {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "gui/engine/models/Catalog.h"
 #include "gui/engine/models/ModelSearch.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 #include "gui/views/View.h"
 
 #include <QDir>

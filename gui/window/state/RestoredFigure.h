@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/Error.h"
-#include "gui/figures/export/StoredScene.h"
+#include "gui/export/StoredScene.h"
 
 namespace vitrine {
 

@@ -2,7 +2,7 @@
 
 #include "gui/engine/models/Catalog.h"
 #include "gui/engine/models/Words.h"
-#include "gui/figures/export/CommandText.h"
+#include "gui/export/CommandText.h"
 #include "gui/io/video/VideoFile.h"
 #include "gui/views/tour/Step.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/Error.h"
-#include "gui/figures/layout/RenderedFigure.h"
+#include "gui/views/layout/RenderedFigure.h"
 
 #include <QJsonObject>
 #include <QObject>

@@ -2,7 +2,7 @@
 
 #include "gui/engine/SettingsFile.h"
 #include "gui/engine/models/Catalog.h"
-#include "gui/engine/scene/SceneJson.h"
+#include "gui/scene/SceneJson.h"
 #include "gui/window/state/Session.h"
 
 #include <QFileInfo>

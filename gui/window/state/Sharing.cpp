@@ -1,7 +1,7 @@
 #include "gui/window/state/Sharing.h"
 
-#include "gui/figures/export/CommandText.h"
-#include "gui/figures/export/Export.h"
+#include "gui/export/CommandText.h"
+#include "gui/export/Export.h"
 #include "gui/io/SafeFile.h"
 #include "gui/io/Seal.h"
 #include "gui/window/widgets/Question.h"

@@ -1,8 +1,8 @@
 #include "gui/window/state/WordEdits.h"
 
 #include "gui/engine/models/Words.h"
-#include "gui/engine/scene/WordText.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
+#include "gui/scene/WordText.h"
 
 #include <QRegularExpression>
 

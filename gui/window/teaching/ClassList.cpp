@@ -1,9 +1,9 @@
 #include "gui/window/teaching/ClassList.h"
 
+#include "gui/draw/Type.h"
 #include "gui/engine/Photo.h"
 #include "gui/engine/teaching/ClassesFile.h"
 #include "gui/engine/teaching/DataSet.h"
-#include "gui/figures/drawing/Type.h"
 #include "gui/io/photos/PhotoReader.h"
 #include "gui/window/state/Dropped.h"
 #include "gui/window/teaching/Thumbnails.h"

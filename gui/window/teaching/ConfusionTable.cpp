@@ -1,7 +1,7 @@
 #include "gui/window/teaching/ConfusionTable.h"
 
+#include "gui/draw/Type.h"
 #include "gui/engine/teaching/Teacher.h"
-#include "gui/figures/drawing/Type.h"
 #include "gui/window/widgets/Style.h"
 #include "gui/window/widgets/Widgets.h"
 

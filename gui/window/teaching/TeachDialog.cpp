@@ -1,9 +1,9 @@
 #include "gui/window/teaching/TeachDialog.h"
 
+#include "gui/draw/Type.h"
 #include "gui/engine/models/Catalog.h"
 #include "gui/engine/teaching/Teacher.h"
-#include "gui/figures/drawing/Type.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 #include "gui/window/dialogs/AnswerForm.h"
 #include "gui/window/state/Dropped.h"
 #include "gui/window/teaching/ClassList.h"

@@ -1,8 +1,8 @@
 // The levels of a TeachDialog that train a whole model.
 
+#include "gui/draw/Type.h"
 #include "gui/engine/models/Catalog.h"
 #include "gui/engine/teaching/PlacePictures.h"
-#include "gui/figures/drawing/Type.h"
 #include "gui/window/teaching/ClassList.h"
 #include "gui/window/teaching/TeachDialog.h"
 #include "gui/window/training/Training.h"

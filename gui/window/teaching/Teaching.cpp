@@ -2,7 +2,7 @@
 
 #include "gui/engine/models/Catalog.h"
 #include "gui/engine/teaching/ClassesFile.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 #include "gui/window/teaching/TeachDialog.h"
 
 #include <QFileDialog>

@@ -2,7 +2,7 @@
 
 #include "gui/engine/models/ModelSearch.h"
 #include "gui/engine/training/TrainedModel.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 #include "gui/window/training/TrainingWindow.h"
 
 #include <QDir>

@@ -1,10 +1,10 @@
 #include "gui/window/training/TrainingForm.h"
 
+#include "gui/draw/Type.h"
 #include "gui/engine/models/Catalog.h"
-#include "gui/engine/scene/Setting.h"
 #include "gui/engine/training/TrainingRun.h"
-#include "gui/figures/drawing/Type.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Setting.h"
+#include "gui/scene/Text.h"
 
 #include <QFileDialog>
 #include <QLineEdit>

@@ -1,8 +1,8 @@
 #include "gui/window/video/CameraPane.h"
 
+#include "gui/draw/Painter.h"
+#include "gui/draw/SvgWriter.h"
 #include "gui/engine/KeptFiles.h"
-#include "gui/figures/drawing/Painter.h"
-#include "gui/figures/export/SvgWriter.h"
 #include "gui/window/teaching/ClassList.h"
 #include "gui/window/video/CameraChoice.h"
 #include "gui/window/video/LivePlayer.h"

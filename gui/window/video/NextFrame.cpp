@@ -1,8 +1,8 @@
 #include "gui/window/video/NextFrame.h"
 
 #include "gui/engine/video/Smoothing.h"
-#include "gui/figures/layout/ResolvedScene.h"
 #include "gui/views/MapView.h"
+#include "gui/views/layout/ResolvedScene.h"
 
 namespace vitrine {
 namespace {

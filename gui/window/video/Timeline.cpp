@@ -1,7 +1,7 @@
 #include "gui/window/video/Timeline.h"
 
-#include "gui/figures/drawing/Chart.h"
-#include "gui/figures/drawing/Painter.h"
+#include "gui/draw/Chart.h"
+#include "gui/draw/Painter.h"
 #include "gui/window/widgets/Style.h"
 
 #include <QMouseEvent>

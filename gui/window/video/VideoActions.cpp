@@ -1,6 +1,6 @@
 #include "gui/window/video/VideoActions.h"
 
-#include "gui/figures/export/Clip.h"
+#include "gui/export/Clip.h"
 #include "gui/window/state/Sharing.h"
 #include "gui/window/video/CameraChoice.h"
 #include "gui/window/widgets/Widgets.h"

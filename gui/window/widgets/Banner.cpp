@@ -1,6 +1,6 @@
 #include "gui/window/widgets/Banner.h"
 
-#include "gui/figures/drawing/Type.h"
+#include "gui/draw/Type.h"
 #include "gui/window/widgets/Style.h"
 
 namespace vitrine {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/figures/drawing/Theme.h"
+#include "gui/draw/Theme.h"
 
 #include <QIcon>
 

@@ -1,6 +1,6 @@
 #include "gui/engine/models/Explanations.h"
-#include "gui/figures/export/CommandText.h"
-#include "gui/figures/export/Export.h"
+#include "gui/export/CommandText.h"
+#include "gui/export/Export.h"
 #include "gui/io/SafeFile.h"
 #include "gui/views/View.h"
 #include "tests/core/checkpoint/Expected.h"

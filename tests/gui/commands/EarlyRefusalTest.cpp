@@ -1,6 +1,6 @@
 #include "gui/engine/lessons/LessonFile.h"
-#include "gui/figures/layout/ResolvedScene.h"
 #include "gui/io/SafeFile.h"
+#include "gui/views/layout/ResolvedScene.h"
 #include "tests/gui/commands/CommandShell.h"
 #include "tests/support/Scenes.h"
 

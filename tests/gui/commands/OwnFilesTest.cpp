@@ -1,5 +1,5 @@
 #include "gui/engine/models/Run.h"
-#include "gui/engine/scene/SceneJson.h"
+#include "gui/scene/SceneJson.h"
 #include "tests/core/checkpoint/Expected.h"
 #include "tests/gui/commands/CommandShell.h"
 #include "tests/gui/io/hub/FakeHub.h"

@@ -1,7 +1,7 @@
-#include "gui/figures/export/Export.h"
-#include "gui/figures/layout/SheetLayout.h"
+#include "gui/export/Export.h"
+#include "gui/export/SheetLayout.h"
 #include "gui/views/PhotoSet.h"
-#include "tests/gui/figures/layout/Inspection.h"
+#include "tests/gui/views/layout/Inspection.h"
 #include "tests/gui/window/Driver.h"
 #include "tests/support/Views.h"
 

@@ -1,5 +1,5 @@
-#include "gui/figures/layout/RenderedFigure.h"
-#include "gui/figures/layout/SheetLayout.h"
+#include "gui/export/SheetLayout.h"
+#include "gui/views/layout/RenderedFigure.h"
 #include "tests/core/checkpoint/Expected.h"
 #include "tests/support/Scenes.h"
 #include "tests/support/Views.h"

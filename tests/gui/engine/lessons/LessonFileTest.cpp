@@ -1,10 +1,10 @@
 #include "gui/engine/lessons/LessonFile.h"
 #include "gui/engine/KeptFiles.h"
 #include "gui/engine/lessons/Manifest.h"
-#include "gui/figures/export/CommandText.h"
-#include "gui/figures/export/Deck.h"
+#include "gui/export/CommandText.h"
+#include "gui/export/Deck.h"
 #include "gui/io/SafeFile.h"
-#include "gui/io/Text.h"
+#include "gui/scene/Text.h"
 #include "gui/views/View.h"
 #include "tests/support/Weights.h"
 

@@ -1,7 +1,7 @@
 #include "gui/engine/teaching/ClassesFile.h"
 #include "core/model/Trace.h"
 #include "gui/engine/models/ClassNames.h"
-#include "gui/figures/export/Export.h"
+#include "gui/export/Export.h"
 #include "gui/io/SafeFile.h"
 #include "gui/views/View.h"
 #include "tests/core/checkpoint/Expected.h"

@@ -1,7 +1,7 @@
-#include "gui/engine/scene/Setting.h"
-#include "gui/figures/export/SvgWriter.h"
+#include "gui/draw/SvgWriter.h"
 #include "gui/io/photos/PhotoReader.h"
 #include "gui/io/photos/SharedPhoto.h"
+#include "gui/scene/Setting.h"
 #include "tests/gui/io/Helpers.h"
 #include "tests/support/Runner.h"
 

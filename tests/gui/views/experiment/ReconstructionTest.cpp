@@ -1,4 +1,4 @@
-#include "gui/figures/layout/ResolvedScene.h"
+#include "gui/views/layout/ResolvedScene.h"
 #include "tests/core/checkpoint/Expected.h"
 #include "tests/gui/window/Driver.h"
 #include "tests/support/Views.h"

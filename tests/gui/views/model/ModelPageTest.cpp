@@ -1,6 +1,6 @@
-#include "gui/figures/drawing/Chart.h"
-#include "gui/figures/layout/RenderedFigure.h"
-#include "gui/figures/layout/ResolvedScene.h"
+#include "gui/draw/Chart.h"
+#include "gui/views/layout/RenderedFigure.h"
+#include "gui/views/layout/ResolvedScene.h"
 #include "tests/support/Views.h"
 
 #include <cmath>

@@ -1,5 +1,5 @@
-#include "gui/figures/drawing/Math.h"
-#include "gui/figures/layout/SheetLayout.h"
+#include "gui/draw/Math.h"
+#include "gui/export/SheetLayout.h"
 #include "gui/views/text/Latex.h"
 #include "tests/support/Scenes.h"
 

@@ -1,9 +1,9 @@
 #include "gui/window/dialogs/GridDialog.h"
 
 #include "gui/engine/lessons/Lesson.h"
-#include "gui/figures/export/CommandText.h"
-#include "gui/figures/export/Export.h"
-#include "tests/gui/figures/layout/Inspection.h"
+#include "gui/export/CommandText.h"
+#include "gui/export/Export.h"
+#include "tests/gui/views/layout/Inspection.h"
 #include "tests/gui/window/Driver.h"
 
 #include <QLineEdit>

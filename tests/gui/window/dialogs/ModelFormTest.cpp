@@ -2,7 +2,7 @@
 
 #include "core/model/Model.h"
 #include "gui/engine/lessons/LessonFile.h"
-#include "gui/figures/export/Export.h"
+#include "gui/export/Export.h"
 #include "gui/io/SafeFile.h"
 #include "gui/window/dialogs/AnswerForm.h"
 #include "tests/core/checkpoint/Expected.h"

@@ -1,5 +1,5 @@
+#include "gui/draw/Type.h"
 #include "gui/engine/models/Explanations.h"
-#include "gui/figures/drawing/Type.h"
 #include "tests/gui/window/Driver.h"
 #include "tests/support/Views.h"
 

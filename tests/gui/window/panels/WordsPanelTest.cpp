@@ -2,8 +2,8 @@
 #include "core/model/Trace.h"
 #include "gui/engine/models/WordMaps.h"
 #include "gui/engine/models/Words.h"
-#include "gui/engine/scene/SceneJson.h"
-#include "gui/figures/layout/ResolvedScene.h"
+#include "gui/scene/SceneJson.h"
+#include "gui/views/layout/ResolvedScene.h"
 #include "gui/window/panels/WordRow.h"
 #include "tests/gui/window/Driver.h"
 

@@ -1,5 +1,5 @@
-#include "gui/figures/export/Export.h"
-#include "gui/figures/export/StoredScene.h"
+#include "gui/export/Export.h"
+#include "gui/export/StoredScene.h"
 #include "gui/io/SafeFile.h"
 #include "tests/gui/window/Driver.h"
 #include "tests/support/Files.h"

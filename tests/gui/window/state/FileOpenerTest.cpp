@@ -1,4 +1,4 @@
-#include "gui/figures/export/Export.h"
+#include "gui/export/Export.h"
 #include "gui/io/SafeFile.h"
 #include "gui/io/hub/Hub.h"
 #include "gui/window/dialogs/ExportDialog.h"

@@ -1,5 +1,5 @@
 #include "gui/engine/video/Smoothing.h"
-#include "gui/figures/export/Export.h"
+#include "gui/export/Export.h"
 #include "gui/io/SafeFile.h"
 #include "gui/io/video/Animation.h"
 #include "gui/window/video/Timeline.h"

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "gui/draw/Figure.h"
+
+namespace vitrine {
+
+/// For pointing with keys: the next patch, tile or place on a chart in that direction from `from`, or `from` itself at
+/// the edge. Without a `from`, the middle of the first thing that can be pointed at.
+std::optional<QPointF> nextTarget(const Figure& figure, std::optional<QPointF> from, QPoint direction);
+
+} // namespace vitrine

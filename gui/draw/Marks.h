@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/analysis/PatchMap.h"
+#include "gui/draw/Figure.h"
+
+// What is drawn on top of a photo.
+namespace vitrine {
+
+void drawGrid(Figure& figure, const PhotoFrame& frame);
+/// For high-norm patches that are hidden.
+void drawCrosses(Figure& figure, const PhotoFrame& frame, const PatchSet& patches);
+/// For those that are not.
+void drawRings(Figure& figure, const PhotoFrame& frame, const PatchSet& patches);
+void drawOutline(Figure& figure, const PhotoFrame& frame, const PatchSet& patches, const QColor& colour);
+/// A box with a dark keyline, which shows on any photo.
+void drawMarker(Figure& figure, const QRectF& rect, const QColor& colour);
+
+} // namespace vitrine

@@ -1,0 +1,87 @@
+#include "gui/export/CommandText.h"
+
+#include "gui/views/View.h"
+
+#include <QRegularExpression>
+
+namespace vitrine {
+namespace {
+
+bool showsTwo(const Scene& scene, const View& view)
+{
+    return scene.compares() || (view.accepts(setting::classNames) && scene.figure.classCount() > 1);
+}
+
+} // namespace
+
+bool matters(const Setting& each, const Scene& scene, const View& view)
+{
+    if (each.group == Setting::Group::Sheet)
+        return !scene.sheet.bare || each == setting::bare || each == setting::width;
+    if (each == setting::fusion && view.accepts(setting::head) && scene.figure.head != 0)
+        return false;
+    if (each == setting::sharedScale && view.isOneMap())
+        return showsTwo(scene, view);
+    if (each == setting::compareSettings)
+        return !scene.figure.isGrid() && !scene.compareModel.isEmpty();
+    if (each == setting::compareModel || each == setting::comparePhoto)
+        return !scene.figure.isGrid();
+    return !view.ignores(each);
+}
+
+Scene essential(Scene scene, const View& view)
+{
+    if (view.info().followsOne && scene.figure.classIndices.size() > 1)
+        scene.figure.classIndices.resize(1);
+    if (view.info().sweeps)
+        scene.run = view.baseRun(scene.run);
+    if (scene.figure.isGrid()) {
+        scene.figure.rows = scene.rowPhotos();
+        scene.run.photo = scene.figure.rows.takeFirst();
+    }
+    if (showsTwo(scene, view) || !view.isOneMap())
+        scene.sheet.bare = false;
+    Scene result;
+    result.run.photo = scene.run.photo;
+    for (const Setting& each : settings())
+        if (!each.isDefault(scene) && matters(each, scene, view))
+            each.copy(scene, result);
+    result.figure.view = scene.figure.isGrid() ? QString() : view.info().name;
+    if (!view.spansLayers())
+        result.figure.firstLayer = 0;
+    if (result.figure.layer == FigureSpec::poolLayer && !view.showsPooling())
+        result.figure.layer = FigureSpec::lastLayer;
+    return result;
+}
+
+QStringList exportArguments(const Scene& scene, const QString& output)
+{
+    const auto asOperand = [](const QString& path) { return path.startsWith('-') ? "./" + path : path; };
+    QStringList words{"export", asOperand(scene.run.photo)};
+    for (const Setting& each : settings()) {
+        if (each.isDefault(scene))
+            continue;
+        for (const QString& value : each.isRepeatable ? each.get(scene).split('\n') : QStringList{each.get(scene)}) {
+            words << "--" + each.flag;
+            if (!each.isSwitch())
+                words << value;
+        }
+    }
+    return words << "-o" << asOperand(output);
+}
+
+QString commandLine(const Scene& scene, const QString& output)
+{
+    return commandLine(exportArguments(scene, output));
+}
+
+QString commandLine(QStringList words)
+{
+    static const QRegularExpression harmless(R"(\A[A-Za-z0-9_@%+:,./=-]+\z)");
+    for (QString& word : words)
+        if (!word.contains(harmless))
+            word = '\'' + word.replace("'", R"('\'')") + '\'';
+    return "vitrine " + words.join(' ');
+}
+
+} // namespace vitrine

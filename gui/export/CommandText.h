@@ -1,0 +1,23 @@
+#pragma once
+
+#include "gui/scene/Setting.h"
+
+namespace vitrine {
+
+class View;
+
+/// Whether the setting changes what this view draws in this Scene.
+bool matters(const Setting& each, const Scene& scene, const View& view);
+
+/// The Scene with its view named, unless it is a grid, and every setting that does not matter at its default.
+Scene essential(Scene scene, const View& view);
+
+/// The arguments of the `vitrine` command that exports an essential Scene.
+QStringList exportArguments(const Scene& scene, const QString& output);
+
+/// The same as one line, quoted for a POSIX shell.
+QString commandLine(const Scene& scene, const QString& output);
+/// Likewise for any arguments.
+QString commandLine(QStringList words);
+
+} // namespace vitrine

@@ -1,0 +1,73 @@
+#include "gui/export/PowerPoint.h"
+
+#include "gui/draw/Painter.h"
+#include "gui/draw/SvgWriter.h"
+#include "gui/export/Frames.h"
+#include "gui/export/SheetLayout.h"
+
+namespace vitrine {
+namespace {
+
+/// Its title is text of the slide, and no part of the figure.
+PowerPointSlide powerPointSlide(Scene scene, const QString& notes, bool isAnimated, CacheAccess& access)
+{
+    scene.figure.holdsSnapshot = true; // It goes layer by layer.
+    const ResolvedScene resolved(scene, access, OutOfRange::Refuse);
+    Caption caption = resolved.caption();
+    const QString title = scene.sheet.title.isEmpty() ? caption.title : scene.sheet.title;
+    const bool hasTitle = std::exchange(scene.sheet.hasTitle, false) && !scene.sheet.bare;
+    const double shorterBy = hasTitle ? powerPointHeading : 0;
+    const Figure figure = composeSheet(resolved, scene.sheet, shorterBy);
+    if (isAnimated) // The subtitle would name one layer.
+        caption.subtitle = "layer by layer";
+
+    PowerPointSlide slide{.title = hasTitle ? title : QString(), .subtitle = caption.subtitle, .notes = notes};
+    QStringList sentences{caption.title, caption.subtitle};
+    sentences.removeAll(QString());
+    slide.description = sentences.join(", ") + ". " + (caption.shows.isEmpty() ? figure.words() : caption.shows);
+    slide.size = figure.size;
+    if (isAnimated) {
+        slide.picture = encodeFrames(scene, resolved, Format::Gif, access, shorterBy);
+        slide.pictureType = "gif";
+    } else {
+        slide.picture = encodeImage(toImage(figure), "png");
+        slide.pictureType = "png";
+        slide.svg = toSvg(figure, title, {});
+    }
+    return slide;
+}
+
+} // namespace
+
+bool stepsThroughLayers(const View& view)
+{
+    return view.info().axis == layerAxis() || view.info().axis == layerAndPoolAxis() ||
+           view.info().axis == layerRangeAxis();
+}
+
+void PowerPoint::addSlide(const Scene& scene, const QString& notes, CacheAccess& access)
+{
+    m_sheet = scene.sheet;
+    const ResolvedScene resolved(scene, access, OutOfRange::Refuse);
+    const LayerSteps steps = stepsThroughLayers(*resolved.view) ? scene.sheet.steps : LayerSteps::Off;
+    if (steps != LayerSteps::Slides) {
+        m_slides.push_back(powerPointSlide(scene, notes, steps == LayerSteps::Animation, access));
+        return;
+    }
+    const ViewInput& input = resolved.inputs[0];
+    const PlaybackAxis::Frames frames = resolved.view->info().axis->frames(input.at, *input.run);
+    for (int index = 0; index < frames.count; ++index) {
+        access.progress().throwIfCancelled();
+        Scene step = scene;
+        frames.set(step, index);
+        m_slides.push_back(powerPointSlide(step, notes, false, access));
+    }
+}
+
+QByteArray PowerPoint::bytes() const
+{
+    return toPowerPoint(m_title, m_slides, m_sheet.paper == Paper::Classic ? 4.0 / 3 : 16.0 / 9,
+                        m_sheet.background == Background::Dark);
+}
+
+} // namespace vitrine

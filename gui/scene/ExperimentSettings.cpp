@@ -1,0 +1,115 @@
+#include "core/model/Cost.h"
+#include "gui/scene/SettingDeclaration.h"
+
+#include <set>
+
+namespace vitrine {
+namespace {
+
+using Seed = decltype(Experiments::shuffleSeed);
+
+/// One range for each unbroken stretch of a row.
+QString formatMask(const std::vector<Patch>& masked)
+{
+    std::set<std::pair<int, int>> cells;
+    for (const Patch patch : masked)
+        cells.emplace(patch.row + 1, patch.column + 1);
+    QStringList ranges;
+    for (const auto& [row, column] : cells) {
+        if (cells.contains({row, column - 1}))
+            continue;
+        int last = column;
+        while (cells.contains({row, last + 1}))
+            ++last;
+        ranges << QString("%1,%2").arg(row).arg(column) +
+                      (last > column ? QString(":%1,%2").arg(row).arg(last) : QString());
+    }
+    return ranges.join('\n');
+}
+
+std::vector<Patch> parseMask(const QString& flag, const QString& text)
+{
+    std::set<std::pair<int, int>> cells;
+    int visited = 0; // Ranges may overlap, but not without end.
+    for (const QString& range : valuesOf(text)) {
+        const QStringList parts = captures(R"((\d{1,5}),(\d{1,5})(?::(\d{1,5}),(\d{1,5}))?)", range);
+        if (parts.isEmpty())
+            refuseValue(flag, range, "ROW,COL or ROW,COL:ROW,COL, counted from 1");
+        const auto [top, bottom] = std::minmax({parts[1].toInt(), parts.value(3, parts[1]).toInt()});
+        const auto [left, right] = std::minmax({parts[2].toInt(), parts.value(4, parts[2]).toInt()});
+        for (int row = top; row <= bottom; ++row)
+            for (int column = left; column <= right; ++column)
+                if (cells.emplace(row - 1, column - 1); cells.size() > maximumTokens || ++visited > 10 * maximumTokens)
+                    refuseValue(flag, range, QString("patches of the grid, which has at most %1").arg(maximumTokens));
+    }
+    std::vector<Patch> masked;
+    masked.reserve(cells.size());
+    for (const auto& [row, column] : cells)
+        masked.push_back({row, column});
+    return masked;
+}
+
+TextForm<Seed> seedText()
+{
+    const auto parse = [](const QString& flag, const QString& text) {
+        bool ok = false;
+        const Seed seed = text.toUInt(&ok);
+        if (!ok)
+            refuseValue(flag, text, "a seed from 0 to 4294967295");
+        return seed;
+    };
+    return {"SEED", [](const Seed& seed) { return seed ? QString::number(*seed) : QString(); }, parse};
+}
+
+TextForm<int> layerIndexText()
+{
+    const auto parse = [](const QString& flag, const QString& text) {
+        if (captures(R"(\d{1,6})", text).isEmpty())
+            refuseValue(flag, text, "a layer counted from 1");
+        return text.toInt() - 1;
+    };
+    return {"L", [](int layer) { return QString::number(layer + 1); }, parse};
+}
+
+TextForm<HeadId> headIdText()
+{
+    const auto parse = [](const QString& flag, const QString& text) {
+        const QStringList parts = captures(R"((\d{1,6}) *, *(\d{1,6}))", text);
+        if (parts.isEmpty())
+            refuseValue(flag, text, "LAYER,HEAD, counted from 1");
+        return HeadId{parts[1].toInt() - 1, parts[2].toInt() - 1};
+    };
+    return {"L,H", [](HeadId id) { return QString("%1,%2").arg(id.layer + 1).arg(id.head + 1); }, parse};
+}
+
+} // namespace
+
+const std::vector<Setting>& experimentSettings()
+{
+    constexpr auto group = Setting::Group::Experiment;
+    constexpr auto scope = Setting::ResetWithModel;
+    using Heads = std::vector<HeadId>;
+    static const std::vector<Setting> table{
+        makeSetting<std::vector<Patch>>(group,
+                                        {"mask",
+                                         {"R,C[:R,C]", formatMask, parseMask, true},
+                                         "Blank a patch, or a range with both corners. Repeatable.",
+                                         scope},
+                                        VITRINE_MEMBER(run.experiments.masked)),
+        makeSetting<Seed>(group, {"shuffle", seedText(), "Shuffle the patches.", scope},
+                          VITRINE_MEMBER(run.experiments.shuffleSeed)),
+        makeSetting<int>(group, {"shuffle-block", wholeNumberText(1, 128), "Shuffle squares of N x N patches.", scope},
+                         VITRINE_MEMBER(run.experiments.shuffleBlock)),
+        makeSetting<bool>(
+            group, {"no-positions", switchTo(true), "Add no position embeddings, or leave out rotary ones.", scope},
+            VITRINE_MEMBER(run.experiments.noPositions)),
+        makeSetting<std::vector<int>>(
+            group, {"skip-layer", listOf<std::vector<int>>(layerIndexText(), 1000), "Skip a layer. Repeatable.", scope},
+            VITRINE_MEMBER(run.experiments.skippedLayers)),
+        makeSetting<Heads>(group, {"mute-head", listOf<Heads>(headIdText()), "Mute a head. Repeatable.", scope},
+                           VITRINE_MEMBER(run.experiments.mutedHeads)),
+    };
+    return table;
+}
+
+} // namespace vitrine

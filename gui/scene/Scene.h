@@ -1,0 +1,148 @@
+#pragma once
+
+#include "core/analysis/ColourMap.h"
+#include "core/analysis/Fusion.h"
+#include "core/checkpoint/LoadOptions.h"
+#include "core/image/Recipe.h"
+#include "core/model/Experiments.h"
+#include "core/model/Scoring.h"
+#include "gui/scene/PhotoOptions.h"
+
+#include <QPointF>
+#include <QStringList>
+
+#include <map>
+#include <optional>
+#include <vector>
+
+namespace vitrine {
+
+struct InputSize {
+    Size size;              ///< 0 x 0 for the model's own.
+    bool keepShape = false; ///< As many patches as `size` has, in the photo's proportions.
+
+    bool operator==(const InputSize&) const = default;
+};
+
+struct Query {
+    enum class Kind { Auto, ClassToken, Distillation, Register, Mean, Patch, Place };
+
+    Kind kind = Kind::Auto;
+    int registerIndex = 0;
+    Patch patch;
+    QPointF place; ///< Shares of the photo's width and height, which mean the same to every model.
+
+    static Query at(QPointF place) { return {.kind = Kind::Place, .place = place}; }
+    bool isPinned() const { return kind == Kind::Patch || kind == Kind::Place; }
+    bool operator==(const Query&) const = default;
+};
+
+enum class Look { Auto, Heat, Spotlight, Raw };
+enum class HighNorm { Auto, Show, Hide };
+enum class Method { Relevance, GradCam, Rollout, Votes };
+enum class Paper { Slide, Classic, Column, Photo, TwoColumn };
+enum class Background { Light, Dark, Transparent };
+enum class LayerSteps { Off, Slides, Animation };
+
+inline constexpr int maximumColumns = 8;
+inline constexpr int maximumRows = 12;
+inline constexpr int lastSnapshot = 1'000'000'000; ///< The finished model, whatever its step.
+
+/// One column of a grid.
+struct GridColumn {
+    QString view;                        ///< "input", or a view that is one map.
+    std::map<QString, QString> settings; ///< Its own, as text by flag. The others are the Scene's.
+    QString heading;                     ///< Empty for one that names what it shows.
+
+    bool isInput() const { return view == "input"; }
+    bool operator==(const GridColumn&) const = default;
+};
+
+// In the structs below, each declaration of a setting becomes a member.
+#define VITRINE_SETTING(type, name, initial, ...) type name = initial; // NOLINT(bugprone-macro-parentheses)
+
+/// All that decides one run of a model.
+struct RunSpec {
+    QString photo; ///< A path, or "sample:NAME".
+#include "gui/scene/RunSettings.inc"
+
+    Experiments experiments;
+    QString joinedPhoto; ///< Stands at the photo's right, in one input; or empty.
+
+    bool isExperiment() const
+    {
+        return experiments != Experiments() || !joinedPhoto.isEmpty();
+    }
+    PhotoOptions photoOptions() const
+    {
+        return {levels, bands, frame};
+    }
+    /// For a photo of a data set or a batch.
+    PhotoOptions optionsForMany() const
+    {
+        return {levels, bands, frame, true};
+    }
+    /// Whether a patch, layer or head is sure to mean the same in both.
+    bool hasGridOf(const RunSpec& other) const;
+    bool operator==(const RunSpec&) const = default;
+};
+
+/// What to show of a run. Layers and heads count from 1 here, and 0 leaves the choice to the view.
+struct FigureSpec {
+    static constexpr int lastLayer = -1;
+    static constexpr int poolLayer = -2; ///< The pooling head, which follows the last layer.
+
+    QString view; ///< Empty for the one that suits the model.
+    int firstLayer = 0;
+    int layer = 0;
+#include "gui/scene/FigureSettings.inc"
+
+    int classCount() const
+    {
+        return int(classNames.size() + classIndices.size());
+    }
+    bool isGrid() const
+    {
+        return view.isEmpty() && !columns.empty();
+    }
+    bool operator==(const FigureSpec&) const = default;
+};
+
+/// The page that an exported figure stands on.
+struct Sheet {
+#include "gui/scene/SheetSettings.inc"
+
+    bool operator==(const Sheet&) const = default;
+};
+
+#undef VITRINE_SETTING
+
+/// One figure, completely. The command line, the window's state and an export's metadata are all Scenes.
+struct Scene {
+    RunSpec run;
+    QString comparePhoto; ///< With either of these, a second run stands beside the first.
+    QString compareModel;
+    QStringList compareSettings; ///< What the second model's files do not say, each as FLAG=VALUE.
+    FigureSpec figure;
+    Sheet sheet;
+
+    bool compares() const { return !comparePhoto.isEmpty() || !compareModel.isEmpty(); }
+    /// One; two for a comparison; or those of a grid's cells, each once.
+    std::vector<RunSpec> runs() const;
+    /// A grid's photos, from the top.
+    QStringList rowPhotos() const;
+    /// What a grid shows of that photo in that column, as a Scene of its own.
+    Scene cell(const QString& photo, const GridColumn& column) const;
+    /// Gives a setting to each of its runs that has this model. Throws Error::Code::Usage for a value that is not
+    /// valid.
+    void setForModel(const QString& model, const QString& flag, const QString& text);
+    /// Every model that it names, its own first.
+    std::vector<QString*> models();
+    /// Every photo that it names, its own first; and those with its files of labels and classes.
+    std::vector<QString*> photos();
+    std::vector<QString*> files();
+    QStringList fileNames() const;
+    bool operator==(const Scene&) const = default;
+};
+
+} // namespace vitrine

@@ -1,0 +1,117 @@
+#include "gui/views/layout/RenderedFigure.h"
+
+#include "gui/draw/Painter.h"
+#include "gui/views/layout/HiddenSlide.h"
+#include "gui/views/layout/ResolvedScene.h"
+#include "gui/views/parts/MapPicture.h"
+#include "gui/views/parts/Predictions.h"
+
+#include <cmath>
+
+namespace vitrine {
+namespace {
+
+/// As large as leaves every view the room that it has on an exported slide. Eighths keep the picture's pixels exact.
+double magnificationOf(const Viewport& viewport)
+{
+    const double fit = std::min(viewport.size.width() / 1024.0, viewport.size.height() / 576.0);
+    return viewport.slide ? std::max(1.0, std::floor(8 * fit) / 8) : 1;
+}
+
+/// On one line, or on two smaller ones of the same height together, so that the figure stays in place.
+void drawCanvasHeading(Figure& figure, const Theme& colours, double room, const Caption& caption)
+{
+    if (headingWidth(caption, 20) <= room || caption.subtitle.isEmpty()) {
+        drawHeading(figure, colours, {24, 17}, room, {caption.title, caption.subtitle}, 20);
+        return;
+    }
+    figure.text({24, 20}, caption.title, {17, colours.text, QFont::DemiBold}, Align::Left, room);
+    figure.text({24, 41}, caption.subtitle, {13, colours.muted}, Align::Left, room);
+}
+
+/// `drawBody(figure, colours, area)` fills the space under the heading.
+template <typename DrawBody>
+RenderedFigure paintCanvas(const Viewport& viewport, const Caption& caption, bool fillsCanvas, DrawBody drawBody)
+{
+    const Theme& colours = Theme::of(viewport.dark);
+    const double magnification = magnificationOf(viewport);
+    const QSizeF size = QSizeF(viewport.size) / magnification;
+    RenderedFigure rendered{.figure = {size, viewport.size * viewport.pixelRatio, colours.stage, viewport.zoom},
+                            .magnification = magnification,
+                            .isSlide = viewport.slide.has_value()};
+    const double room = size.width() - 48 - viewport.toolsWidth / magnification;
+    double top = fillsCanvas ? 12 : 58;
+    if (viewport.slide) {
+        Caption heading = caption;
+        if (!viewport.slide->title.isEmpty())
+            heading.title = viewport.slide->title;
+        top = std::round(22 + drawHeading(rendered.figure, colours, {24, 10}, room, heading, 24));
+    } else if (!fillsCanvas) {
+        drawCanvasHeading(rendered.figure, colours, room, caption);
+    }
+    drawBody(rendered.figure, colours,
+             QRectF(QPointF(24, top),
+                    QPointF(std::floor(size.width()) - 24, std::floor(size.height()) - (fillsCanvas ? 14 : 16))));
+    // Allocating a frame costs more than painting it, so a few images are reused in turn.
+    thread_local std::array<QImage, 3> frames;
+    std::rotate(frames.begin(), frames.begin() + 1, frames.end());
+    frames[0] = toImage(rendered.figure, std::move(frames[0]));
+    frames[0].setDevicePixelRatio(viewport.pixelRatio * magnification);
+    rendered.image = frames[0];
+    rendered.caption = caption;
+    return rendered;
+}
+
+} // namespace
+
+RenderedFigure renderFigure(const Scene& scene, CacheAccess& access, const Viewport& viewport)
+{
+    const ResolvedScene resolved(scene, access, OutOfRange::Clamp);
+    const bool hides = viewport.slide && viewport.slide->hidden != HiddenPart::None;
+    const Caption caption = resolved.caption();
+    RenderedFigure rendered = paintCanvas(
+        viewport, hides ? hiddenCaption(scene, caption) : caption, resolved.view->page().fillsCanvas,
+        [&](Figure& figure, const Theme& colours, const QRectF& area) {
+            if (hides) {
+                drawHiddenSlide(figure, colours, area, scene, resolved, viewport.slide->hidden,
+                                viewport.slide->hasPredictions);
+                return;
+            }
+            const bool hasColumn =
+                viewport.slide && viewport.slide->hasPredictions && resolved.suitsPredictionsColumn();
+            resolved.draw(figure, colours,
+                          hasColumn ? drawPredictionsColumn(figure, colours, area, *resolved.inputs[0].run, 5) : area,
+                          true, true);
+        });
+    rendered.caption = caption;
+    rendered.run = resolved.inputs[0].run;
+    rendered.view = resolved.view;
+    rendered.obstacle = resolved.obstacle;
+    rendered.at = resolved.inputs[0].at;
+    for (const RunSpec& run : scene.runs()) {
+        rendered.models << run.model;
+        if (const auto photo = tryGetPhoto(access, run.photo, run.photoOptions()))
+            rendered.thumbnails[run.photo] = photo->thumbnail;
+    }
+    rendered.sources = access.sources();
+    return rendered;
+}
+
+std::optional<RenderedFigure> renderPhoto(const RunSpec& run, const QString& status, CacheAccess& access,
+                                          const Viewport& viewport)
+{
+    const QString& path = run.photo;
+    const auto photo = tryGetPhoto(access, path, run.photoOptions());
+    if (!photo)
+        return std::nullopt;
+    const QString title = viewport.slide ? QString() : photoTitle(path); // A file's name may be the answer.
+    RenderedFigure rendered =
+        paintCanvas(viewport, {title, status}, false, [&](Figure& figure, const Theme&, const QRectF& area) {
+            drawPhoto(figure, access, *photo, fitted(double(photo->pixels.width()) / photo->pixels.height(), area));
+        });
+    rendered.thumbnails[path] = photo->thumbnail;
+    rendered.sources = access.sources();
+    return rendered;
+}
+
+} // namespace vitrine

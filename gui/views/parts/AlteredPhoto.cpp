@@ -1,0 +1,59 @@
+#include "gui/views/parts/AlteredPhoto.h"
+
+#include "gui/draw/PhotoFrame.h"
+#include "gui/draw/Type.h"
+#include "gui/io/MemoryCap.h"
+
+#include <QPainter>
+
+namespace vitrine {
+
+QImage alteredPhoto(const QImage& photo, const InputGeometry& geometry, const Experiments& experiments,
+                    const QColor& blank, const std::vector<bool>& missing)
+{
+    const Grid grid = geometry.grid();
+    const PhotoFrame frame{photo.rect(), geometry};
+    const auto cell = [&](Patch patch) {
+        return QRect(frame.patchRect(patch).topLeft().toPoint(),
+                     frame.patchRect({patch.row + 1, patch.column + 1}).topLeft().toPoint() - QPoint(1, 1));
+    };
+    checkExperiments(experiments, grid);
+    std::vector<bool> masked(grid.count());
+    for (const Patch patch : experiments.masked)
+        masked[grid.index(patch)] = true;
+
+    QImage result = allocated(photo.copy());
+    QPainter painter(&result);
+    const std::vector<int> sources = shuffledPatches(grid, experiments);
+    for (int place = 0; place < grid.count(); ++place) {
+        if (masked[sources[place]] || (!missing.empty() && missing[place]))
+            painter.fillRect(cell(grid.patch(place)), blank);
+        else if (sources[place] != place)
+            painter.drawImage(cell(grid.patch(place)), photo, cell(grid.patch(sources[place])));
+    }
+    return result;
+}
+
+QStringList experimentPhrases(const RunSpec& spec)
+{
+    const Experiments& experiments = spec.experiments;
+    QStringList phrases;
+    if (!spec.joinedPhoto.isEmpty())
+        phrases << "two photos joined";
+    if (!experiments.masked.empty())
+        phrases << countText(qint64(experiments.masked.size()), "patch", "patches") + " masked";
+    if (const int side = experiments.shuffleBlock; experiments.shuffleSeed)
+        phrases << (side > 1 ? QString("%1 × %1 blocks ").arg(side) : QString()) +
+                       QString("shuffled with seed %1").arg(*experiments.shuffleSeed);
+    if (experiments.noPositions)
+        phrases << "no positions";
+    if (const auto& layers = experiments.skippedLayers; !layers.empty())
+        phrases << (layers.size() == 1 ? QString("layer %1 skipped").arg(layers[0] + 1)
+                                       : QString("%1 layers skipped").arg(layers.size()));
+    if (const auto& heads = experiments.mutedHeads; !heads.empty())
+        phrases << (heads.size() == 1 ? QString("layer %1 head %2 muted").arg(heads[0].layer + 1).arg(heads[0].head + 1)
+                                      : QString("%1 heads muted").arg(heads.size()));
+    return phrases;
+}
+
+} // namespace vitrine

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "gui/views/parts/MapPicture.h"
+
+namespace vitrine {
+
+using ValueFormat = std::function<QString(double)>;
+
+inline ValueFormat valueFormat(const PatchMap& map)
+{
+    return map.kind == PatchMap::Kind::Share ? shareText : map.kind == PatchMap::Kind::Signed ? signedText : scoreText;
+}
+
+inline constexpr double flatBarHeight = 32;
+
+/// The bar at the top of `area`, and under it the two ends' values with `label` between them.
+void drawFlatBar(const Pane& pane, const QRectF& area, const ColourScale& scale, const QString& label,
+                 const ValueFormat& format);
+
+/// `label` at the top of `area`, and under it the bar with its ticks on the right.
+void drawUprightBar(const Pane& pane, const QRectF& area, const ColourScale& scale, const QString& label,
+                    const ValueFormat& format);
+
+/// Round values from `low` to `high`, about `count` of them.
+std::vector<double> roundTicks(double low, double high, int count);
+
+} // namespace vitrine
