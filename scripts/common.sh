@@ -63,19 +63,19 @@ has_packages() {
 }
 
 # Usage: try_packages DEPENDENCY...
-# Fails, with the reason in `obstacle`, where apt is missing, out of this user's reach or too old.
+# Fails, with the reason in `why_no_apt`, where apt is missing, out of this user's reach or too old.
 try_packages() {
-    obstacle="This system has no apt"
+    why_no_apt="This system has no apt"
     [[ -f /etc/debian_version ]] && command -v apt-get >/dev/null || return 1
     if has_packages "$@"; then
         return 0
     fi
     echo "Installing the Debian packages that Vitrine needs."
-    obstacle="apt needs root"
+    why_no_apt="apt needs root"
     as_root true 2>/dev/null || return 1
     # One unreachable source should not stop an installation that does not need it.
     as_root apt-get -qq update || true
-    obstacle="apt offers no Qt 6.4 and Highway 1.0 here"
+    why_no_apt="apt offers no Qt 6.4 and Highway 1.0 here"
     apt-get --simulate satisfy "${recent_packages[@]}" &>/dev/null || return 1
     as_root env DEBIAN_FRONTEND=noninteractive \
         apt-get -qy -o DPkg::Lock::Timeout=300 --no-install-recommends --no-remove satisfy "$@" || exit
@@ -84,7 +84,7 @@ try_packages() {
 # Usage: install_packages DEPENDENCY...
 install_packages() {
     if command -v apt-get >/dev/null; then # Elsewhere, the tool that is missing is named as it is started.
-        try_packages "$@" || fail "$obstacle, and this script needs Debian's packages."
+        try_packages "$@" || fail "$why_no_apt, and this script needs Debian's packages."
     fi
 }
 
@@ -121,7 +121,7 @@ install_dependencies() {
     elif [[ -f $build_folder/environment/environment.yml ]]; then
         use_environment "This build began with environment.yml"
     elif ! try_packages "${build_packages[@]}" "$@" && ! is_configured; then
-        use_environment "$obstacle"
+        use_environment "$why_no_apt"
     fi
 }
 

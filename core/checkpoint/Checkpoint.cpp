@@ -22,7 +22,7 @@ void askOrWarn(const CheckpointSource& source, Warnings& warnings)
         throw Error(asked);
     warnings.push_back({asked.subject(),
                         asked.cause() + " This was stored when Vitrine guessed, and keeps those guesses.",
-                        asked.remedy(), Warning::Topic::FormerGuesses});
+                        asked.remedy(), Warning::Code::FormerGuesses});
 }
 
 /// A checkpoint whose tensor names and shapes make a model.
@@ -73,7 +73,7 @@ private:
             warnings.push_back({pathText(m_source.file),
                                 "The adapter has its own classifier but no class names. The base model has as many "
                                 "classes, and its names were used.",
-                                giveLabels, Warning::Topic::Labels});
+                                giveLabels, Warning::Code::Labels});
         }
     }
 

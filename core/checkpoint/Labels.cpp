@@ -82,7 +82,7 @@ std::vector<std::string> readLabels(const CheckpointSource& source, int classes,
                                    " classes, so none of its names is used.";
     if (classes == 1000)
         cause += " They are shown with the names of ImageNet's 1,000 classes.";
-    warnings.push_back({pathText(source.file), cause, giveLabels, Warning::Topic::Labels});
+    warnings.push_back({pathText(source.file), cause, giveLabels, Warning::Code::Labels});
     return labels;
 }
 

@@ -127,7 +127,7 @@ void adoptSettings(const CheckpointPaths& paths, const FoundConfig& found, Opene
     if (!source.config && !file.empty()) {
         source.findings.warnings.push_back(
             {pathText(file), fault + "The file does not describe the weights beside it, and was not used.",
-             "Move it away, or replace it with the one that was saved with them."});
+             "Move it away, or replace it with the one that was saved with them.", Warning::Code::ConfigUnused});
     }
     if (!source.options.guessesAsBefore)
         requireKnownKeysOf(source);
@@ -163,7 +163,7 @@ OpenedCheckpoint openCheckpoint(const std::filesystem::path& path, const LoadOpt
         source.findings.warnings.push_back(
             {pathText(source.file),
              "Neither the adapter nor its base model has the classifier, so the model predicts nothing.",
-             "Train it with modules_to_save=[\"classifier\"]."});
+             "Train it with modules_to_save=[\"classifier\"].", Warning::Code::NoHead});
         source.head.leftOutLayers = true;
     }
     return opened;

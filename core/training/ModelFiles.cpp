@@ -149,7 +149,7 @@ ModelFormat formatOf(const std::filesystem::path& path, const LoadOptions& optio
     Warnings warnings;
     describeModel(path, options, &warnings);
     const auto contradictsIt = [&](const Warning& warning) {
-        return warning.subject == pathText(source.config.file()) && warning.topic == Warning::Topic::Other;
+        return warning.code == Warning::Code::ConfigUnused || warning.code == Warning::Code::ConfigOverruled;
     };
     if (source.config && std::ranges::none_of(warnings, contradictsIt))
         return {source.layout == Layout::Timm ? Library::Timm : Library::Transformers, source.config.written()};

@@ -100,7 +100,7 @@ interface Live {
 interface LiveView {
     title: string;
     firstLayer: number;
-    hidesScratch: boolean;
+    hidesHighNorm: boolean;
     fusion: Fusion;
     discard: number;
     sharesScale: boolean;
@@ -109,7 +109,7 @@ interface LiveView {
 
 interface Words {
     /** "{}" in a subtitle stands for the query's name. */
-    layers: { heads: { subtitle: string; obstacle?: string }[]; scratch: number[]; hiddenText: string }[];
+    layers: { heads: { subtitle: string; whyUnavailable?: string }[]; highNorm: number[]; hiddenText: string }[];
     /** For the mean, for each token before the patches, and for any patch, whose `name` is empty. */
     queries: (Sentences & { name: string; label: string; elsewhere: string; look: Look })[];
 }

@@ -44,7 +44,7 @@ class Sheet {
         /** @type {Float32Array | undefined} The large map's, one a patch. */
         this.values = undefined;
         /** @type {number[]} */
-        this.scratch = [];
+        this.highNorm = [];
         this.brightest = 0;
         /** @type {number | undefined} The patch that is read out, or -1 outside the crop. */
         this.pointed = undefined;
@@ -94,8 +94,8 @@ class Sheet {
      */
     draw({ view, layer, head, token, opacity }, words, maps) {
         const { run, prefix, slide } = this;
-        const { hidesScratch, sharesScale } = slide.views[view];
-        const { scratch, hiddenText, heads } = words.layers[layer];
+        const { hidesHighNorm, sharesScale } = slide.views[view];
+        const { highNorm, hiddenText, heads } = words.layers[layer];
         const { look, label, elsewhere } = words.queries[Math.min(token, prefix) + 1];
         const hasTiles = view === "heads";
         if (element("maps").classList.contains("with-tiles") !== hasTiles || !this.values) {
@@ -106,14 +106,14 @@ class Sheet {
         const isReady = typeof maps !== "string";
         const nothing = new Float32Array(run.tokens.length);
         const large = isReady ? maps.large : nothing;
-        const crosses = hidesScratch ? scratch : [];
-        const marks = { query: token - prefix, crosses, rings: hasTiles && !hidesScratch ? scratch : [] };
+        const crosses = hidesHighNorm ? highNorm : [];
+        const marks = { query: token - prefix, crosses, rings: hasTiles && !hidesHighNorm ? highNorm : [] };
         const shown = shownValues(large.subarray(prefix), crosses);
         const headMaps = isReady ? maps.heads : this.tiles.map(() => nothing);
         const tiles = headMaps.map((map) => shownValues(map.subarray(prefix), crosses));
         const isShared = hasTiles && sharesScale;
         const scale = colourScale(isShared ? new Float32Array(tiles.flatMap((tile) => [...tile])) : shown, look);
-        const notice = heads[hasTiles ? head : 0].obstacle || (isReady ? "" : maps);
+        const notice = heads[hasTiles ? head : 0].whyUnavailable || (isReady ? "" : maps);
         this.large.draw({ ...marks, shown, scale, opacity: notice ? 0 : opacity });
         tiles.forEach((values, index) => {
             const { button, picture, peak } = this.tiles[index];
@@ -150,7 +150,7 @@ class Sheet {
         }
 
         this.values = notice ? undefined : values;
-        this.scratch = scratch;
+        this.highNorm = highNorm;
         this.brightest = shown.indexOf(Math.max(...shown));
         this.pointAt(this.pointed);
     }
@@ -168,7 +168,7 @@ class Sheet {
             place = pointed === undefined ? `Brightest: ${name}` : capitalised(name);
             value = shareText(this.values[patch]);
             const times = (this.values[patch] * this.run.tokens.length).toFixed(1);
-            note = this.scratch.includes(patch) ? "a high-norm token" : `${times} × an even share`;
+            note = this.highNorm.includes(patch) ? "a high-norm token" : `${times} × an even share`;
         }
         setTexts({ "read-place": place, "read-value": value, "read-note": note });
     }

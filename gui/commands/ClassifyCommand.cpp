@@ -114,7 +114,7 @@ int classify(const Arguments& arguments)
             next.wait();
         const Photo photo = std::exchange(next, decode(i + 1)).get();
         printWarnings(photo.warnings);
-        ModelInput input = modelInput(*model, photo.pixels, spec.inputSize);
+        ModelInput input = modelInput(*model->model, photo.pixels, spec.inputSize);
         ExperimentHooks experiments(spec.experiments);
         const QJsonArray ranked =
             rankedClasses(predict(*model->model, std::move(input), {&experiments}).logits, scoring, *labels, top);

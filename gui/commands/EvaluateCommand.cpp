@@ -46,7 +46,7 @@ int evaluate(const Arguments& arguments)
         Warnings warnings;
         const Vector logits =
             predict(*model->model,
-                    modelInput(*model, loadPhoto(photos[i], &warnings, spec.optionsForMany()), spec.inputSize))
+                    modelInput(*model->model, loadPhoto(photos[i], &warnings, spec.optionsForMany()), spec.inputSize))
                 .logits;
         printWarnings(warnings);
         evaluation->add(subfolderOf[i], {logits.begin(), logits.end()});

@@ -19,7 +19,7 @@ namespace {
 /// A flag that changes nothing is probably a mistake.
 void refuseIdleFlags(const Arguments& arguments, const Scene& scene, const View& view, bool stepsThroughAxis)
 {
-    const QString name = view.info().name;
+    const QString name = view.name();
     for (const Setting& each : arguments.given()) {
         if (matters(each, scene, view))
             continue;
@@ -132,11 +132,14 @@ int exportFigures(const Arguments& arguments)
     Cache cache(0);
     CacheAccess models(cache);
     scene.run.photo = photos[0]; // For a model that is given no words, it suggests some.
-    const auto first = prepareModel(models, scene.run);
-    requireWordsUsed(scene, *first);
-    view.requireSuits(*first);
-    QStringList prepared{scene.run.model};
-    for (const RunSpec& second : scene.runs()) {
+    QStringList prepared;
+    if (scene.kind() != SceneKind::Text) {
+        const auto first = prepareModel(models, scene.run);
+        requireWordsUsed(scene, *first);
+        view.requireSuits(*first);
+        prepared << scene.run.model;
+    }
+    for (const RunSpec& second : scene.neededRuns()) {
         if (prepared.contains(second.model))
             continue;
         prepared << second.model;
@@ -160,7 +163,7 @@ const Command& exportCommand()
     static const Command command = [] {
         QStringList names;
         for (const View* view : views())
-            names << view->info().name;
+            names << view->name();
         return Command{
             "export",
             "IMAGE... --view VIEW -o OUT | IMAGE... --column COLUMN... -o OUT | LESSON -o OUT",

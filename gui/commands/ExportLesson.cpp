@@ -5,7 +5,7 @@
 #include "gui/commands/Interruption.h"
 #include "gui/engine/SettingsFile.h"
 #include "gui/engine/lessons/LessonFile.h"
-#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/export/Deck.h"
 #include "gui/export/Export.h"
 #include "gui/io/SafeFile.h"
@@ -68,7 +68,7 @@ void ensureLessonModels(const Deck& deck)
 {
     QStringList wanted;
     for (int index = 0; index < int(deck.lesson.slides.size()); ++index)
-        for (const RunSpec& run : deckScene(deck, index).runs()) {
+        for (const RunSpec& run : deckScene(deck, index).neededRuns()) {
             const auto missing = missingDownload(run.model);
             if (missing && std::ranges::count(catalog(), modelSource(*missing).repo, &CatalogEntry::repo) == 0)
                 throw makeError(Error::Code::ModelMissing, *missing,

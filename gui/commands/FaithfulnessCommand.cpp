@@ -53,7 +53,7 @@ int measureFaithfulness(const Arguments& arguments)
     const QStringList photos = arguments.photos();
     Scene scene = arguments.scene();
     const std::vector<Method> chosen = scene.figure.methods;
-    scene.figure = {.view = "deletion", .inserts = arguments.has("insert")};
+    scene.figure = {.view = deletionView().name(), .inserts = arguments.has("insert")};
     Cache cache(0);
     CacheAccess models(cache);
     const std::vector<PatchOrder> orders = ordersFor(*prepareClassifier(models, scene.run), chosen);

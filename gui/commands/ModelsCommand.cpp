@@ -2,7 +2,7 @@
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
 #include "gui/draw/Type.h"
-#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/io/hub/Hub.h"
 #include "gui/scene/Text.h"
 

@@ -1,6 +1,6 @@
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
-#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/engine/models/Run.h"
 #include "gui/engine/models/Words.h"
 

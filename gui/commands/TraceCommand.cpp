@@ -37,7 +37,7 @@ std::string traceHeader(const Run& run)
                                        {"prefix_tokens", prefix.join(',').toStdString()}});
 }
 
-void requireRoomFor(const Run& run, const QString& output)
+void requireRoomFor(const PlannedRun& run, const QString& output)
 {
     const ModelShape& shape = run.shape();
     const qint64 tokens = run.geometry.tokenCount();

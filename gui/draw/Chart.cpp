@@ -19,27 +19,28 @@ std::vector<double> logTicks(double low, double high, int room)
     return ticks.size() < 2 && decades < 1 ? roundTicks(low, high, std::min(room, 4)) : ticks;
 }
 
-void drawBottomLabels(const Pane& pane, const Chart& chart, const QRectF& area, bool titleBetween)
+void drawBottomLabels(const Surface& surface, const Chart& chart, const QRectF& area, bool titleBetween)
 {
     const Axis& axis = chart.x;
     const double y = chart.rect.bottom() + 15;
     if (titleBetween) {
-        const double from =
-            chart.rect.left() + pane.figure.text({chart.rect.left(), y}, axis.format(axis.from), pane.muted()) + 6;
-        const double to = chart.rect.right() - 6 -
-                          pane.figure.text({chart.rect.right(), y}, axis.format(axis.to), pane.muted(), Align::Right);
-        pane.figure.text({(from + to) / 2, y}, axis.title, pane.muted(), Align::Centre, to - from);
+        const double from = chart.rect.left() +
+                            surface.figure.text({chart.rect.left(), y}, axis.format(axis.from), surface.muted()) + 6;
+        const double to =
+            chart.rect.right() - 6 -
+            surface.figure.text({chart.rect.right(), y}, axis.format(axis.to), surface.muted(), Align::Right);
+        surface.figure.text({(from + to) / 2, y}, axis.title, surface.muted(), Align::Centre, to - from);
         return;
     }
     if (axis.format)
         for (const double tick : axis.ticksFor(chart.rect.width(), axis.scale == Axis::Scale::Count ? 21 : 64)) {
             const QString label = axis.format(tick);
             const double x =
-                std::min(chart.at(tick, chart.y.from).x(), area.right() - textWidth(label, pane.muted()) / 2);
-            pane.figure.text({x, y}, label, pane.muted(), Align::Centre);
+                std::min(chart.at(tick, chart.y.from).x(), area.right() - textWidth(label, surface.muted()) / 2);
+            surface.figure.text({x, y}, label, surface.muted(), Align::Centre);
         }
-    pane.figure.text({chart.rect.center().x(), area.bottom() - 7}, axis.title, pane.muted(), Align::Centre,
-                     chart.rect.width());
+    surface.figure.text({chart.rect.center().x(), area.bottom() - 7}, axis.title, surface.muted(), Align::Centre,
+                        chart.rect.width());
 }
 
 } // namespace
@@ -107,7 +108,7 @@ std::vector<double> Axis::ticksFor(double length, double pitch) const
     return wholes;
 }
 
-Chart Chart::draw(const Pane& pane, const QRectF& area, const Axis& x, const Axis& y)
+Chart Chart::draw(const Surface& surface, const QRectF& area, const Axis& x, const Axis& y)
 {
     const bool titleBetween = x.format && x.ticks == std::vector{x.from, x.to};
     const double below = (x.format ? 24 : 6) + (x.title.isEmpty() || titleBetween ? 0 : 18);
@@ -116,17 +117,17 @@ Chart Chart::draw(const Pane& pane, const QRectF& area, const Axis& x, const Axi
     double widest = -8;
     if (y.format)
         for (const double tick : levels)
-            widest = std::max(widest, textWidth(y.format(tick), pane.muted()));
+            widest = std::max(widest, textWidth(y.format(tick), surface.muted()));
     chart.rect.setLeft(area.left() + std::ceil(widest) + 8);
 
     for (const double tick : levels) {
         const double height = std::round(chart.at(x.from, tick).y()) + 0.5;
-        pane.figure.line({chart.rect.left(), height}, {chart.rect.right(), height}, pane.colours.line);
+        surface.figure.line({chart.rect.left(), height}, {chart.rect.right(), height}, surface.colours.line);
         if (y.format)
-            pane.figure.text({chart.rect.left() - 8, height}, y.format(tick), pane.muted(), Align::Right);
+            surface.figure.text({chart.rect.left() - 8, height}, y.format(tick), surface.muted(), Align::Right);
     }
-    pane.figure.text({area.left(), area.top() + 8}, y.title, pane.muted(), Align::Left, area.width());
-    drawBottomLabels(pane, chart, area, titleBetween);
+    surface.figure.text({area.left(), area.top() + 8}, y.title, surface.muted(), Align::Left, area.width());
+    drawBottomLabels(surface, chart, area, titleBetween);
     return chart;
 }
 

@@ -45,7 +45,7 @@ struct Chart {
     Axis y;
 
     /// Lays a plot out in `area`, and draws its level lines, labels and titles around it.
-    static Chart draw(const Pane& pane, const QRectF& area, const Axis& x, const Axis& y);
+    static Chart draw(const Surface& surface, const QRectF& area, const Axis& x, const Axis& y);
 
     QPointF at(double across, double up) const;
     QPointF valuesAt(QPointF point) const;

@@ -1,6 +1,6 @@
 #include "gui/draw/InputImage.h"
 
-#include "gui/io/MemoryCap.h"
+#include "gui/draw/Allocated.h"
 
 #include <algorithm>
 

@@ -1,5 +1,6 @@
 #include "gui/draw/Painter.h"
 
+#include "gui/draw/Allocated.h"
 #include "gui/draw/RasterPicture.h"
 #include "gui/io/MemoryCap.h"
 

@@ -1,6 +1,6 @@
 #include "gui/draw/RasterPicture.h"
 
-#include "gui/io/MemoryCap.h"
+#include "gui/draw/Allocated.h"
 
 #include <QCache>
 #include <QPainter>

@@ -1,8 +1,8 @@
 #include "gui/engine/Photo.h"
 
 #include "core/image/Resample.h"
+#include "gui/draw/Allocated.h"
 #include "gui/engine/video/VideoFrames.h"
-#include "gui/io/MemoryCap.h"
 #include "gui/io/SafeFile.h"
 #include "gui/io/photos/PhotoReader.h"
 #include "gui/scene/Setting.h"
@@ -151,6 +151,14 @@ std::shared_ptr<const Photo> tryGetPhoto(CacheAccess& access, const QString& pat
     auto photo = hasFrames(path) ? tryGetFrame(access, path, options.frame) : access.tryGet(key, read);
     if (photo)
         access.warn(photo->warnings);
+    return photo;
+}
+
+std::shared_ptr<const Photo> tryGetAnsweredPhoto(CacheAccess& access, const QString& path, const PhotoOptions& options)
+{
+    auto photo = tryGetPhoto(access, path, options);
+    if (photo && !photo->unanswered.empty())
+        throw Error(path.toStdString(), photo->unanswered);
     return photo;
 }
 

@@ -69,4 +69,7 @@ QImage joinPhotos(const QImage& left, const QImage& right);
 /// Null if deferred. The options' frame makes no difference to a file of one picture.
 std::shared_ptr<const Photo> tryGetPhoto(CacheAccess& access, const QString& path, const PhotoOptions& options = {});
 
+/// Does the same, but throws the questions that have to be answered before the picture is used.
+std::shared_ptr<const Photo> tryGetAnsweredPhoto(CacheAccess& access, const QString& path, const PhotoOptions& options);
+
 } // namespace vitrine

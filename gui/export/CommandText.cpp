@@ -46,7 +46,7 @@ Scene essential(Scene scene, const View& view)
     for (const Setting& each : settings())
         if (!each.isDefault(scene) && matters(each, scene, view))
             each.copy(scene, result);
-    result.figure.view = scene.figure.isGrid() ? QString() : view.info().name;
+    result.figure.view = scene.figure.isGrid() ? QString() : view.name();
     if (!view.spansLayers())
         result.figure.firstLayer = 0;
     if (result.figure.layer == FigureSpec::poolLayer && !view.showsPooling())

@@ -78,7 +78,9 @@ bool precedesItsQuestion(const Lesson& lesson, int index)
 
 Scene deckScene(const Deck& deck, int index, CacheAccess* access)
 {
-    const Slide& slide = deck.lesson.slides[index];
+    Slide slide = deck.lesson.slides[index];
+    if (slide.scene.kind() == SceneKind::Text)
+        slide.scene = withoutModel(slide.scene);
     Scene scene = placeSlide(slide, deck.surroundings, access);
     scene.sheet = deck.sheet;
     scene.sheet.title = slide.title;
@@ -213,8 +215,7 @@ void checkViews(const Lesson& lesson, const QString& source)
 {
     for (const Slide& slide : lesson.slides) {
         const QString& name = slide.scene.figure.view;
-        if (!name.isEmpty() &&
-            std::ranges::none_of(views(), [&](const View* view) { return view->info().name == name; }))
+        if (!name.isEmpty() && std::ranges::none_of(views(), [&](const View* view) { return view->name() == name; }))
             throw makeError(Error::Code::Read, source, QString("Its view “%1” is not understood.").arg(name.left(80)),
                             "It is damaged, or needs a newer Vitrine.");
     }

@@ -65,13 +65,13 @@ void checkFormat(const Scene& scene, const View& view, Format format)
         refuse("A grid is a still picture, with no raw values or animation.",
                "Export each column by itself, with --view.");
     if (isAnimation(format) && !axisOf(scene, view))
-        refuse(QString("The %1 view has no layers to step through.").arg(view.info().name),
+        refuse(QString("The %1 view has no layers to step through.").arg(view.name()),
                "Choose a still format or another view; or, for a model that you trained, give --snapshot last.");
     if (scene.sheet.steps != LayerSteps::Off && format != Format::Pptx)
         throw makeError(Error::Code::Usage, "--layer-by-layer", "Only PowerPoint goes layer by layer.",
                         "Name a .pptx; or a .gif or .mp4, without the flag.");
     if (scene.sheet.steps != LayerSteps::Off && !stepsThroughLayers(view))
-        refuse(QString("The %1 view has no layers to step through.").arg(view.info().name), "Export it as one slide.");
+        refuse(QString("The %1 view has no layers to step through.").arg(view.name()), "Export it as one slide.");
     if (scene.sheet.bare && format == Format::Html)
         throw makeError(Error::Code::Usage, "--bare", "A web page is never the overlay alone.", "Leave the flag out.");
     const bool hasTwoSides = view.info().pairsPhotos ? !scene.compareModel.isEmpty() : scene.compares();
@@ -134,7 +134,7 @@ void refuseBurnedInText(const Scene& scene, CacheAccess& access)
     Scene copy = scene;
     for (const QString* path : showsNoPhoto(scene) ? std::vector<QString*>() : copy.photos())
         if (!hasFrames(*path) && std::ranges::count(tryGetPhoto(access, *path, scene.run.photoOptions())->warnings,
-                                                    Warning::Topic::BurnedInText, &Warning::topic) > 0)
+                                                    Warning::Code::BurnedInText, &Warning::code) > 0)
             throw burnedInTextQuestion(*path);
 }
 

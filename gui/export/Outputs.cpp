@@ -2,8 +2,8 @@
 
 #include "core/checkpoint/Checkpoint.h"
 #include "gui/engine/Photo.h"
-#include "gui/engine/models/Catalog.h"
 #include "gui/engine/models/LoadedModel.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/engine/training/TrainingHistory.h"
 #include "gui/export/RawFiles.h"
 #include "gui/export/StoredScene.h"

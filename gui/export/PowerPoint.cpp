@@ -21,8 +21,8 @@ PowerPointSlide powerPointSlide(Scene scene, const QString& notes, bool isAnimat
     if (isAnimated) // The subtitle would name one layer.
         caption.subtitle = "layer by layer";
 
-    PowerPointSlide slide{.title = hasTitle ? title : QString(), .subtitle = caption.subtitle, .notes = notes};
-    QStringList sentences{caption.title, caption.subtitle};
+    PowerPointSlide slide{.title = hasTitle ? title : QString(), .subtitle = caption.subtitle.text(), .notes = notes};
+    QStringList sentences{caption.title, slide.subtitle};
     sentences.removeAll(QString());
     slide.description = sentences.join(", ") + ". " + (caption.shows.isEmpty() ? figure.words() : caption.shows);
     slide.size = figure.size;

@@ -63,7 +63,7 @@ Figure composeBare(const ResolvedScene& resolved, const Sheet& sheet)
     Figure figure{QSizeF(photo.width, photo.height) * scale, {}, Qt::white};
     setPixels(figure, {photo.width, photo.height}, sheet.width);
     figure.inches = figure.size.width() / pixelsPerInch;
-    view->drawBare({figure, Theme::of(false), resolved.inputs[0]}, {QPointF(), figure.size});
+    view->drawBare({{figure, Theme::of(false)}, resolved.inputs[0]}, {QPointF(), figure.size});
     return figure;
 }
 
@@ -74,9 +74,10 @@ Figure composeSheet(const ResolvedScene& resolved, const Sheet& sheet, double sh
     if (sheet.bare)
         return composeBare(resolved, sheet);
 
-    const Run& run = *resolved.inputs[0].run;
+    const ViewInput& first = resolved.inputs[0];
+    const QImage& photo = (resolved.kind == SceneKind::Text ? first.picture : first.run->photo)->pixels;
     const Theme& colours = Theme::of(sheet.background == Background::Dark);
-    const PaperSize paper = paperSize(sheet.paper, run.geometry.photo);
+    const PaperSize paper = paperSize(sheet.paper, {photo.width(), photo.height()});
     const bool narrow = paper.logical.width() < 700;
     const bool isSmall = narrow || paper.logical.height() == 0; // of its words
     const double margin = paper.logical.height() == 0 ? 8 : 28;
@@ -102,8 +103,9 @@ Figure composeSheet(const ResolvedScene& resolved, const Sheet& sheet, double sh
 
     // A comparison and a grid name each answer by its picture. Views with many tiles get a line instead of a column.
     const bool isOneRun = resolved.inputs.size() == 1 && !resolved.isGrid();
-    const auto predictions =
-        run.predictions(sheet.hasPredictions && isOneRun && resolved.view->hasPredictionsBeside() ? sheet.top : 0);
+    const auto predictions = sheet.hasPredictions && isOneRun && resolved.view->hasPredictionsBeside()
+                                 ? first.run->predictions(sheet.top)
+                                 : std::vector<Prediction>();
     const bool inColumn = !narrow && resolved.suitsPredictionsColumn();
     const double lineSpace = predictions.empty() || inColumn ? 0 : 28;
 
@@ -117,9 +119,10 @@ Figure composeSheet(const ResolvedScene& resolved, const Sheet& sheet, double sh
     QRectF body(margin, top, width, bottom - lineSpace - top);
 
     if (inColumn && !predictions.empty()) {
-        body = drawPredictionsColumn(figure, colours, body, run, sheet.top);
+        body = drawPredictionsColumn(figure, colours, body, *first.run, sheet.top);
     } else if (!predictions.empty()) {
-        drawPredictionsLine(figure, {margin, bottom - 8}, width, run, predictions, {captionStyle.size, colours.text});
+        drawPredictionsLine(figure, {margin, bottom - 8}, width, *first.run, predictions,
+                            {captionStyle.size, colours.text});
     }
     resolved.draw(figure, colours, body, sheet.hasColourBar, false, sheet.hasPredictions);
     return figure;

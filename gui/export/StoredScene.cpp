@@ -134,7 +134,10 @@ QString storeScene(const Scene& scene, const QString& shown, CacheAccess& drawn)
 {
     Scene stored = scene;
     QJsonObject json;
-    storeModels(stored, shown, drawn, json);
+    if (scene.kind() == SceneKind::Text) // It was drawn without a model.
+        stored = withoutModel(scene);
+    else
+        storeModels(stored, shown, drawn, json);
     storeFiles(stored, shown, drawn, json);
     if (!stored.sheet.hasCaption || stored.sheet.bare)
         stored.sheet.caption.clear();

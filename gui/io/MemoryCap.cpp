@@ -1,6 +1,7 @@
 #include "gui/io/MemoryCap.h"
 
 #include "core/base/Memory.h"
+#include "gui/draw/Allocated.h"
 #include "gui/scene/Text.h"
 
 #include <QThread>

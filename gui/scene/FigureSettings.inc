@@ -3,7 +3,8 @@
 //     VITRINE_SETTING(type, name, default, the members of a Declaration)
 //
 // One entry gives the member `name` of FigureSpec, the handle `setting::name`, the flag with its help, the stored form,
-// the control and the scope. Flags are stored in lessons and figures, so they never change.
+// the control and the scope. Lessons and figures store the flags, and leave out what is at its default. So
+// neither a flag nor a default may ever change.
 
 /// From 1; or 0, which leaves the choice to the view.
 VITRINE_SETTING(int, head, 0,

@@ -31,6 +31,13 @@ bool RunSpec::hasGridOf(const RunSpec& other) const
            (!inputSize.keepShape || (photo == other.photo && joinedPhoto == other.joinedPhoto));
 }
 
+SceneKind Scene::kind() const
+{
+    if (figure.view == FigureSpec::textSlide)
+        return SceneKind::Text;
+    return figure.isGrid() || compares() ? SceneKind::Cells : SceneKind::View;
+}
+
 std::vector<RunSpec> Scene::runs() const
 {
     if (figure.isGrid()) {
@@ -132,6 +139,14 @@ QStringList Scene::fileNames() const
     for (const QString* path : copy.files())
         names << *path;
     return names;
+}
+
+Scene withoutModel(Scene scene)
+{
+    resetSettings(Setting::ResetWithModel, scene);
+    for (const Setting& each : SettingList{setting::model, setting::compareModel, setting::compareSettings})
+        each.copy({}, scene);
+    return scene;
 }
 
 } // namespace vitrine

@@ -50,15 +50,18 @@ inline constexpr int lastSnapshot = 1'000'000'000; ///< The finished model, what
 
 /// One column of a grid.
 struct GridColumn {
-    QString view;                        ///< "input", or a view that is one map.
+    static constexpr auto input = "input";
+
+    QString view;                        ///< `input`, or a view that is one map.
     std::map<QString, QString> settings; ///< Its own, as text by flag. The others are the Scene's.
     QString heading;                     ///< Empty for one that names what it shows.
 
-    bool isInput() const { return view == "input"; }
+    bool isInput() const { return view == input; }
     bool operator==(const GridColumn&) const = default;
 };
 
-// In the structs below, each declaration of a setting becomes a member.
+// In the structs below, each declaration of a setting becomes a member. A stored Scene leaves out every setting that is
+// at its default, so each default is part of the stored format, and may never change.
 #define VITRINE_SETTING(type, name, initial, ...) type name = initial; // NOLINT(bugprone-macro-parentheses)
 
 /// All that decides one run of a model.
@@ -92,7 +95,9 @@ struct FigureSpec {
     static constexpr int lastLayer = -1;
     static constexpr int poolLayer = -2; ///< The pooling head, which follows the last layer.
 
-    QString view; ///< Empty for the one that suits the model.
+    static constexpr auto textSlide = "text"; ///< As a `view`, this makes the Scene a text slide.
+
+    QString view; ///< Empty for a grid, and for the view that suits the model.
     int firstLayer = 0;
     int layer = 0;
 #include "gui/scene/FigureSettings.inc"
@@ -117,6 +122,12 @@ struct Sheet {
 
 #undef VITRINE_SETTING
 
+enum class SceneKind {
+    View,  ///< One view of one run.
+    Cells, ///< A comparison or a grid, each of whose cells is a view of a run.
+    Text   ///< Lines, an equation and a picture, which need no model.
+};
+
 /// One figure, completely. The command line, the window's state and an export's metadata are all Scenes.
 struct Scene {
     RunSpec run;
@@ -126,9 +137,12 @@ struct Scene {
     FigureSpec figure;
     Sheet sheet;
 
+    SceneKind kind() const;
     bool compares() const { return !comparePhoto.isEmpty() || !compareModel.isEmpty(); }
     /// One; two for a comparison; or those of a grid's cells, each once.
     std::vector<RunSpec> runs() const;
+    /// Returns the runs that drawing it takes, which for a text slide is none.
+    std::vector<RunSpec> neededRuns() const { return kind() == SceneKind::Text ? std::vector<RunSpec>() : runs(); }
     /// A grid's photos, from the top.
     QStringList rowPhotos() const;
     /// What a grid shows of that photo in that column, as a Scene of its own.
@@ -144,5 +158,8 @@ struct Scene {
     QStringList fileNames() const;
     bool operator==(const Scene&) const = default;
 };
+
+/// Returns the Scene with the default model, and with nothing that describes another.
+Scene withoutModel(Scene scene);
 
 } // namespace vitrine

@@ -1,7 +1,7 @@
 #include "gui/scene/SceneJson.h"
 
 #include "gui/engine/Photo.h"
-#include "gui/engine/models/Catalog.h"
+#include "gui/scene/Catalog.h"
 #include "gui/scene/Setting.h"
 #include "gui/scene/Text.h"
 

@@ -9,7 +9,7 @@ namespace vitrine {
 namespace {
 
 /// `chosen` counts from 1, the result from 0.
-int checkedIndex(int chosen, int count, const QString& noun, const Run& run, OutOfRange policy)
+int checkedIndex(int chosen, int count, const QString& noun, const PlannedRun& run, OutOfRange policy)
 {
     if (chosen > count && policy == OutOfRange::Refuse)
         throw makeError(Error::Code::Usage, "--" + noun, QString("%1 has no such %2.").arg(run.model->title, noun),
@@ -35,7 +35,7 @@ std::optional<int> tokenOf(const Query& query, const InputGeometry& geometry)
     return std::nullopt;
 }
 
-std::vector<int> chosenClasses(const FigureSpec& spec, const Run& run, OutOfRange policy)
+std::vector<int> chosenClasses(const FigureSpec& spec, const PlannedRun& run, OutOfRange policy)
 {
     const int count = run.shape().classes;
     const bool refuses = policy == OutOfRange::Refuse;
@@ -59,13 +59,10 @@ std::vector<int> chosenClasses(const FigureSpec& spec, const Run& run, OutOfRang
             throw makeError(Error::Code::Usage, "--class-index", run.model->title + " has no such class.",
                             QString("Choose from 0 to %1.").arg(count - 1));
     }
-    for (const Prediction& likely : run.predictions(2))
-        if (classes.size() < 2 && std::ranges::count(classes, likely.index) == 0)
-            classes.push_back(likely.index);
     return classes;
 }
 
-[[noreturn]] void refuseQuery(const Run& run)
+[[noreturn]] void refuseQuery(const PlannedRun& run)
 {
     const PrefixTokens& prefix = run.geometry.prefix;
     QStringList valid;
@@ -83,7 +80,7 @@ std::vector<int> chosenClasses(const FigureSpec& spec, const Run& run, OutOfRang
                         .arg(run.geometry.grid().columns));
 }
 
-void requirePoolFits(const FigureSpec& spec, const Run& run)
+void requirePoolFits(const FigureSpec& spec, const PlannedRun& run)
 {
     if (!run.shape().poolsByAttention())
         throw makeError(Error::Code::Usage, "--layer", run.model->title + " has no pooling head, as SigLIP has.",
@@ -94,9 +91,7 @@ void requirePoolFits(const FigureSpec& spec, const Run& run)
                         "Leave out --query and --direction.");
 }
 
-} // namespace
-
-Selection applyChoices(Selection defaults, const FigureSpec& spec, const Run& run, OutOfRange policy)
+Selection withChoices(Selection defaults, const FigureSpec& spec, const PlannedRun& run, OutOfRange policy)
 {
     Selection at = std::move(defaults);
     const ModelShape& shape = run.shape();
@@ -134,6 +129,22 @@ Selection applyChoices(Selection defaults, const FigureSpec& spec, const Run& ru
     if (spec.highNorm != HighNorm::Auto)
         at.hidesHighNorm = spec.highNorm == HighNorm::Hide;
     return at;
+}
+
+} // namespace
+
+Selection applyChoices(Selection defaults, const FigureSpec& spec, const Run& run, OutOfRange policy)
+{
+    Selection at = withChoices(std::move(defaults), spec, run, policy);
+    for (const Prediction& likely : run.predictions(2))
+        if (at.classes.size() < 2 && std::ranges::count(at.classes, likely.index) == 0)
+            at.classes.push_back(likely.index);
+    return at;
+}
+
+void checkChoices(const FigureSpec& spec, const PlannedRun& run)
+{
+    withChoices({.layer = run.shape().layers - 1}, spec, run, OutOfRange::Refuse);
 }
 
 FigureSpec settled(FigureSpec spec, const Run& run)

@@ -24,6 +24,8 @@ enum class OutOfRange { Refuse, Clamp };
 
 /// `defaults` with the choices that `spec` makes.
 Selection applyChoices(Selection defaults, const FigureSpec& spec, const Run& run, OutOfRange policy);
+/// Throws Error::Code::Usage for a layer, head, query or class that the model lacks. It needs no forward pass.
+void checkChoices(const FigureSpec& spec, const PlannedRun& run);
 
 /// `spec` as a command would need it for this run: within the model's ranges, and with a place as its row and column.
 FigureSpec settled(FigureSpec spec, const Run& run);

@@ -65,7 +65,7 @@ const PlaybackAxis* trainingAxis()
 
 bool movesThroughTraining(const Scene& scene)
 {
-    return scene.run.snapshot && !scene.figure.holdsSnapshot;
+    return scene.run.snapshot && !scene.figure.holdsSnapshot && scene.kind() != SceneKind::Text;
 }
 
 } // namespace vitrine

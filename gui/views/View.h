@@ -2,9 +2,11 @@
 
 #include "core/analysis/PatchMap.h"
 #include "gui/draw/Figure.h"
+#include "gui/draw/Surface.h"
 #include "gui/draw/Theme.h"
 #include "gui/scene/Setting.h"
 #include "gui/views/Pages.h"
+#include "gui/views/Phrases.h"
 #include "gui/views/PlaybackAxis.h"
 
 namespace vitrine {
@@ -15,15 +17,17 @@ struct ViewInput {
     std::shared_ptr<const Run> run;
     FigureSpec spec;
     Selection at;
-    RunSpec asked;            ///< What the Scene asks for, where the view starts from another run.
-    QString pairedPhoto = {}; ///< The Scene's second photo, in a view that pairs photos; or empty.
+    RunSpec asked;                             ///< What the Scene asks for, where the view starts from another run.
+    QString pairedPhoto = {};                  ///< The Scene's second photo, in a view that pairs photos; or empty.
+    std::shared_ptr<const Photo> picture = {}; ///< A text slide has this, and no run.
 
     QString label(int classIndex) const { return isolated(run->labels->brief[classIndex]); }
     QString scoreText(double score) const { return classScoreText(score, run->shape().scoring); }
-    /// for “tabby”, 41.2%
-    QString forClassText() const
+    /// Returns, for example: for “tabby”, 41.2%
+    Phrases forClassPhrases() const
     {
-        return QString("for “%1”, %2").arg(label(at.classes[0]), scoreText(run->listedScore(at.classes[0])));
+        return {Phrase{"for “" + label(at.classes[0]) + "”", Phrase::Role::Class},
+                Phrase{scoreText(run->listedScore(at.classes[0])), Phrase::Role::Score}};
     }
     /// What a score is called.
     QString scoreName() const { return run->isRaw() ? "output" : "probability"; }
@@ -31,24 +35,16 @@ struct ViewInput {
     const InputGeometry& geometry() const { return run->geometry; }
 };
 
-/// Where it draws.
-struct Pane {
-    Figure& figure;
-    const Theme& colours;
+/// A Surface on which a view draws one input.
+struct Pane : Surface {
     const ViewInput& input;
-    bool hasColourBar = true;
-    bool isLive = false; ///< In the window, where it can be pointed at.
 
-    /// Device pixels for each logical one.
-    double density() const { return figure.pixels.width() / figure.size.width() * figure.zoom.scale; }
-    TextStyle plain(int size = 13, QFont::Weight weight = QFont::Normal) const { return {size, colours.text, weight}; }
-    TextStyle strong(int size = 13) const { return {size, colours.text, QFont::DemiBold}; }
-    TextStyle muted(int size = 13) const { return {size, colours.muted}; }
+    Pane with(const ViewInput& other) const { return {Surface(*this), other}; }
 };
 
 struct Caption {
     QString title;
-    QString subtitle;
+    Phrases subtitle;
     QString shows;             ///< One sentence on what it shows.
     QString caveat;            ///< One on what it does not prove.
     bool isTitleSlide = false; ///< Its title is then set large.
@@ -85,6 +81,13 @@ public:
         bool usesGradients = false;        ///< Its run should keep what the backward pass needs.
         bool pairsPhotos = false;          ///< It draws both photos of a comparison itself.
         bool showsAllPhotos = false;       ///< The window gives it every open photo.
+        bool listsClasses = false;         ///< Its figure is the classes' scores.
+        bool showsVotes = false;           ///< Its map is red for a class and blue against it.
+        bool showsInput = false;           ///< A grid takes the input as its column for this view.
+        bool showsAllLayers = false;       ///< It has no place for one chosen head, which the Heads view then shows.
+        /// A web page computes it anew for any query, as this kind of map.
+        enum class OnWebPage { Still, Rollout, Attention, Heads } onWebPage = OnWebPage::Still;
+        QString columnTitle; ///< Heads its column in a grid, where the label would not do.
         /// Whether it is what such a model is best known for. Its section then comes first in the side panel.
         bool (*comesFirst)(const ModelShape&) = nullptr;
     };
@@ -93,6 +96,7 @@ public:
     virtual ~View() = default;
 
     const Info& info() const { return m_info; }
+    const QString& name() const { return m_info.name; }
     const PageInfo& page() const { return pageInfo(m_info.page); }
     bool accepts(const Setting& setting) const { return contains(m_info.settings, setting); }
     /// Whether the setting is one of a figure's that make no difference to it.
@@ -115,7 +119,7 @@ public:
     virtual Selection defaults(CacheAccess& access, const std::shared_ptr<const Run>& run,
                                const FigureSpec& spec) const;
     /// Why it would be wrong to draw this input; or nothing.
-    virtual QString obstacle(const ViewInput& /*input*/) const { return {}; }
+    virtual QString whyUnavailable(const ViewInput& /*input*/) const { return {}; }
     virtual Caption caption(const ViewInput& input) const = 0;
     virtual void draw(const Pane& pane, const QRectF& area) const = 0;
     /// The height that it needs in a narrow column.
@@ -126,11 +130,29 @@ private:
     Info m_info;
 };
 
+// Other code leads the user to these views. Each is defined in its own file.
+const View& architectureView();
+const View& attentionView();
+const View& deletionView();
+const View& experimentView();
+const View& gradCamView();
+const View& headsView();
+const View& positionGridView();
+const View& relevanceView();
+const View& rolloutView();
+const View& trainingView();
+const View& voteMapView();
+const View& wordMapView();
+/// Returns the view that shows a method's map.
+const View& viewOf(Method method);
+
 const std::vector<const View*>& views();
 /// Those that the page offers.
 std::vector<const View*> viewsOn(Page page);
 /// Throws Error::Code::Usage, with the names that exist.
 const View& viewNamed(const QString& name);
+/// Returns the view that `spec` names, and null for a grid or where the model is left to choose.
+const View* namedView(const FigureSpec& spec);
 /// The one that `spec` names, or else the one that suits the model.
 const View& viewFor(const FigureSpec& spec, const ModelShape& shape);
 

@@ -20,23 +20,23 @@ const std::vector<const View*>& views()
         // A page offers its views in this order.
         // clang-format off
         std::vector<const View*> all{
-            VIEW(rolloutView),
-            VIEW(attentionView),
+            &rolloutView(),
+            &attentionView(),
             VIEW(patchesView),
             VIEW(predictionsView),
-            VIEW(headsView),
+            &headsView(),
             VIEW(atlasView),
             VIEW(matrixView),
             VIEW(headPhotosView),
-            VIEW(wordMapView),
-            VIEW(deletionView),
-            VIEW(relevanceView),
-            VIEW(gradCamView),
+            &wordMapView(),
+            &deletionView(),
+            &relevanceView(),
+            &gradCamView(),
             VIEW(votesView),
-            VIEW(voteMapView),
+            &voteMapView(),
             VIEW(lensView),
             VIEW(probeView),
-            VIEW(experimentView),
+            &experimentView(),
             VIEW(reconstructionView),
             VIEW(layerSweepView),
             VIEW(headSweepView),
@@ -44,14 +44,14 @@ const std::vector<const View*>& views()
             VIEW(filtersView),
             VIEW(positionSimilarityView),
             VIEW(distanceView),
-            VIEW(positionGridView),
-            VIEW(trainingView),
+            &positionGridView(),
+            &trainingView(),
             VIEW(featuresView),
             VIEW(tokenSimilarityView),
             VIEW(tokenNormsView),
             VIEW(matchesView),
             VIEW(sharedColoursView),
-            VIEW(architectureView),
+            &architectureView(),
             VIEW(textView),
         };
         // clang-format on
@@ -102,9 +102,19 @@ const View& viewFor(const FigureSpec& spec, const ModelShape& shape)
 {
     if (spec.isGrid())
         return gridView();
-    if (!spec.view.isEmpty())
-        return viewNamed(spec.view);
-    return viewNamed(suitsLastLayer(shape) ? "attention" : "rollout");
+    if (const View* named = namedView(spec))
+        return *named;
+    return suitsLastLayer(shape) ? attentionView() : rolloutView();
+}
+
+const View* namedView(const FigureSpec& spec)
+{
+    return spec.view.isEmpty() ? nullptr : &viewNamed(spec.view);
+}
+
+const View& viewOf(Method method)
+{
+    return *std::array{&relevanceView(), &gradCamView(), &rolloutView(), &voteMapView()}.at(int(method));
 }
 
 bool namesClass(const View& view, const FigureSpec& spec)
@@ -114,7 +124,9 @@ bool namesClass(const View& view, const FigureSpec& spec)
 
 const View& openingView(Page page, bool hasWords)
 {
-    return *viewsOn(page).at(page == Page::Explain && !hasWords ? 1 : 0); // Its first is the word map.
+    if (page == Page::Explain)
+        return hasWords ? wordMapView() : deletionView();
+    return *viewsOn(page).front();
 }
 
 bool suitsLastLayer(const ModelShape& shape)

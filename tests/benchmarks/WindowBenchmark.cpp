@@ -81,7 +81,7 @@ int main(int argc, char** argv)
     };
     const auto layer = [](FigureSpec& spec, int run) { spec.layer = run + 1; };
     if (const auto run = window.session().rendered().run; run->model->words) {
-        const ModelInput input = modelInput(*run->model, photo, {});
+        const ModelInput input = modelInput(*run->model->model, photo, {});
         const double pass = medianOf(11, [&](int) { (void)forward(*run->model->model, input); });
         change([](FigureSpec& spec) { spec = {.view = "word-map"}; });
         const double time = medianOf(11, [&](int index) {

@@ -105,7 +105,7 @@ void Disagreements::report(const Config& config, Model& model) const
     if (!m_list.empty()) {
         model.warnings.push_back({pathText(config.file()),
                                   "The config does not match the weights, which were followed: " + m_list + ".",
-                                  "Check that it belongs to this model."});
+                                  "Check that it belongs to this model.", Warning::Code::ConfigOverruled});
     }
 }
 
@@ -126,7 +126,7 @@ void chooseHeads(const CheckpointSource& source, int statedHeads, Model& model)
             model.warnings.push_back({pathText(source.file),
                                       "The model runs with " + headsText(shape.heads) +
                                           " as asked, though its files say " + std::to_string(known) + ".",
-                                      "Leave out --attention-heads to follow them."});
+                                      "Leave out --attention-heads to follow them.", Warning::Code::HeadsOverruled});
         }
         return;
     }
@@ -230,7 +230,7 @@ void overruleInputSize(const std::filesystem::path& file, Size stated, Model& mo
     model.warnings.push_back({pathText(file),
                               "The file gives an input of " + pixelsText(stated) + ", but the weights are for " +
                                   pixelsText(model.recipe.inputSize) + ", which was used.",
-                              "Choose another by --input-size.", Warning::Topic::InputSize});
+                              "Choose another by --input-size.", Warning::Code::InputSize});
 }
 
 void chooseBareRecipe(const CheckpointSource& source, Model& model)
@@ -314,7 +314,7 @@ void warnOfMissingHead(const CheckpointSource& source, Model& model)
         model.warnings.push_back(
             {pathText(source.file),
              "The config is of a classifier, but the weights have no head, so the model predicts nothing.",
-             "Save the model together with its head."});
+             "Save the model together with its head.", Warning::Code::NoHead});
     }
 }
 

@@ -108,7 +108,7 @@ const ModelCopy& chooseCopy(const std::vector<ModelCopy>& copies, const StoredTe
         return copies.front();
     if (const ModelCopy* teacher = dinosTeacher(copies, tensors)) {
         findings.warnings.push_back({pathText(file), "The student was left out, since DINO's model is its teacher.",
-                                     "To see the student, give --weights student."});
+                                     "To see the student, give --weights student.", Warning::Code::StudentLeftOut});
         return *teacher;
     }
     findings.ask({"weights",

@@ -230,7 +230,8 @@ private:
                                   (losesHead ? " The model shows attention, and predicts nothing." : ""),
                               losesHead ? "For predictions, teach it classes, or save it with exactly one linear layer "
                                           "after the backbone, and no unused head."
-                                        : ""});
+                                        : "",
+                              Warning::Code::TensorsLeftOut});
     }
 
     Backbone& m_backbone;

@@ -3,7 +3,7 @@
 #include "gui/engine/KeptFiles.h"
 #include "gui/engine/Photo.h"
 #include "gui/engine/lessons/SlideModels.h"
-#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/engine/video/VideoFrames.h"
 #include "gui/io/photos/SharedPhoto.h"
 #include "gui/scene/Setting.h"
@@ -56,7 +56,7 @@ QMap<QString, QByteArray> Lesson::files() const
 
 bool showsNoPhoto(const Scene& scene)
 {
-    return scene.figure.view == "text" && !scene.figure.hasPicture;
+    return scene.kind() == SceneKind::Text && !scene.figure.hasPicture;
 }
 
 Slide captureSlide(const Scene& scene, const SourceFiles& shown, CacheAccess* access)

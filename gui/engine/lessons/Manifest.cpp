@@ -2,7 +2,7 @@
 
 #include "gui/engine/Photo.h"
 #include "gui/engine/lessons/SlideModels.h"
-#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/io/hub/Hub.h"
 #include "gui/scene/SceneJson.h"
 #include "gui/scene/Text.h"

@@ -1,8 +1,8 @@
 #include "gui/engine/lessons/SlideModels.h"
 
-#include "gui/engine/models/Catalog.h"
 #include "gui/engine/models/LoadedModel.h"
 #include "gui/engine/models/ModelSearch.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/scene/Text.h"
 
 #include <QDir>

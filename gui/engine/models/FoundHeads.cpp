@@ -27,8 +27,9 @@ std::vector<NamedHead> findHeads(CacheAccess& access, const RunSpec& spec)
         HeadFinder finder;
         for (std::size_t i = 0; i < samples().size(); ++i) {
             access.progress().report(std::int64_t(i), std::int64_t(samples().size()));
-            const Trace trace(*loaded->model, modelInput(*loaded, tryGetPhoto(access, samples()[i].path())->pixels, {}),
-                              {}, cancelOnly);
+            const Trace trace(*loaded->model,
+                              modelInput(*loaded->model, tryGetPhoto(access, samples()[i].path())->pixels, {}), {},
+                              cancelOnly);
             finder.add(trace, loaded->model->recipe, cancelOnly);
         }
         std::vector<NamedHead> heads = headKinds();

@@ -3,7 +3,7 @@
 #include "core/checkpoint/Checkpoint.h"
 #include "core/model/Fingerprint.h"
 #include "core/model/Model.h"
-#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/engine/models/Words.h"
 #include "gui/engine/teaching/ClassesFile.h"
 #include "gui/engine/training/TrainedModel.h"
@@ -144,9 +144,9 @@ Warnings standingWarnings(Warnings warnings, const RunSpec& spec, bool usesHead)
 {
     usesHead &= spec.classes.isEmpty();
     std::erase_if(warnings, [&](const Warning& warning) {
-        switch (warning.topic) {
-        case Warning::Topic::Labels: return !usesHead || !spec.labels.isEmpty();
-        case Warning::Topic::InputSize: return spec.inputSize.size != Size();
+        switch (warning.code) {
+        case Warning::Code::Labels: return !usesHead || !spec.labels.isEmpty();
+        case Warning::Code::InputSize: return spec.inputSize.size != Size();
         default: return false;
         }
     });

@@ -10,9 +10,9 @@
 namespace vitrine {
 namespace {
 
-InputGeometry geometryOf(const LoadedModel& model, Size photo, Size input)
+InputGeometry geometryOf(const Model& model, Size photo, Size input)
 {
-    return planInput(photo, model.model->recipe, input, model.shape.patchSize, model.shape.prefix);
+    return planInput(photo, model.recipe, input, model.shape.patchSize, model.shape.prefix);
 }
 
 } // namespace
@@ -32,17 +32,14 @@ void checkRunSettings(const ModelShape& shape, const RunSpec& spec)
     checkInputSize(shape, chosenInputSize(shape, spec.inputSize, {1, 1}));
 }
 
-std::shared_ptr<const Run> tryPlanRun(CacheAccess& access, const RunSpec& spec)
+std::optional<PlannedRun> tryPlanRun(CacheAccess& access, const RunSpec& spec)
 {
-    auto photo = tryGetPhoto(access, spec.photo, spec.photoOptions());
-    const auto right = spec.joinedPhoto.isEmpty() ? photo : tryGetPhoto(access, spec.joinedPhoto, spec.photoOptions());
+    auto photo = tryGetAnsweredPhoto(access, spec.photo, spec.photoOptions());
+    const auto right =
+        spec.joinedPhoto.isEmpty() ? photo : tryGetAnsweredPhoto(access, spec.joinedPhoto, spec.photoOptions());
     const auto model = tryGetModel(access, spec);
     if (!photo || !right || !model)
         return {};
-    if (!photo->unanswered.empty())
-        throw Error(spec.photo.toStdString(), photo->unanswered);
-    if (!right->unanswered.empty())
-        throw Error(spec.joinedPhoto.toStdString(), right->unanswered);
     if (!spec.joinedPhoto.isEmpty()) {
         const QString joined = cacheKey("joined", photo->key, right->key);
         photo = access.compute(joined, [&](CacheAccess&) {
@@ -57,12 +54,12 @@ std::shared_ptr<const Run> tryPlanRun(CacheAccess& access, const RunSpec& spec)
     const InputGeometry geometry = *access.compute(key, [&](CacheAccess&) {
         if (!access.cache().find<Trace>(key)) // A run that has been made needs no more memory.
             checkInputSize(model->shape, sized.inputSize.size);
-        const InputGeometry planned = geometryOf(*model, photoSize, sized.inputSize.size);
+        const InputGeometry planned = geometryOf(*model->model, photoSize, sized.inputSize.size);
         checkExperiments(spec.experiments, model->shape);
         checkExperiments(spec.experiments, planned.grid());
         return planned;
     });
-    return std::make_shared<const Run>(Run{key, key + model->readOutKey, spec, model, photo, labels, {}, geometry});
+    return PlannedRun{key, key + model->readOutKey, spec, model, photo, labels, geometry};
 }
 
 std::shared_ptr<const Run> tryGetRun(CacheAccess& access, const RunSpec& spec, bool expectsGradients)
@@ -70,10 +67,10 @@ std::shared_ptr<const Run> tryGetRun(CacheAccess& access, const RunSpec& spec, b
     const auto planned = tryPlanRun(access, spec);
     if (!planned)
         return {};
-    Run run = *planned;
+    Run run{*planned};
     run.trace = access.tryGet(run.key, [planned, expectsGradients](CacheAccess& waiting) {
         const LoadedModel& model = planned->model->checkpoint ? *planned->model->checkpoint : *planned->model;
-        return Trace(*model.model, modelInput(model, planned->photo->pixels, planned->spec.inputSize),
+        return Trace(*model.model, modelInput(*model.model, planned->photo->pixels, planned->spec.inputSize),
                      {.experiments = planned->spec.experiments, .keepForBackward = expectsGradients},
                      waiting.progress());
     });
@@ -100,13 +97,12 @@ Size chosenInputSize(const ModelShape& shape, const InputSize& choice, Size phot
     return {int(std::lround(columns)) * shape.patchSize, int(std::lround(patches / columns)) * shape.patchSize};
 }
 
-ModelInput modelInput(const LoadedModel& model, const QImage& pixels, const InputSize& choice)
+ModelInput modelInput(const Model& model, const QImage& pixels, const InputSize& choice)
 {
     const Size photo{pixels.width(), pixels.height()};
     const Size size = chosenInputSize(model.shape, choice, photo);
     checkInputSize(model.shape, size);
-    return preprocess({pixels.constBits(), photo, pixels.bytesPerLine()}, model.model->recipe,
-                      geometryOf(model, photo, size));
+    return preprocess({pixels.constBits(), photo, pixels.bytesPerLine()}, model.recipe, geometryOf(model, photo, size));
 }
 
 } // namespace vitrine

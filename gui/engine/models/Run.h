@@ -9,21 +9,36 @@ namespace vitrine {
 struct ModelInput;
 class Trace;
 
-/// One photo through one model. Its parts are cached one by one, so new labels or classes leave the Trace alone.
-struct Run {
-    QString key;        ///< Of the Trace: for analyses that do not depend on the head.
-    QString readOutKey; ///< For those that do.
+/// A photo as a model is given it, which is all that a map needs to be drawn over it.
+struct InputPicture {
+    QString key;
+    std::shared_ptr<const Photo> photo;
+    InputGeometry geometry;
+    Experiments experiments;
+    QColor blank; ///< The colour of a masked patch.
+};
+
+/// All that is known of a run before its forward pass.
+struct PlannedRun {
+    QString key;        ///< Stands for the Trace, and keys the analyses that do not depend on the head.
+    QString readOutKey; ///< Keys the analyses that do.
     RunSpec spec;
     std::shared_ptr<const LoadedModel> model;
     std::shared_ptr<const Photo> photo;
     std::shared_ptr<const Labels> labels;
-    std::shared_ptr<const Trace> trace; ///< Its output's logits are those of the checkpoint's own head.
     InputGeometry geometry;
+
+    const ModelShape& shape() const { return model->shape; }
+    InputPicture picture() const { return {key, photo, geometry, spec.experiments, model->blank}; }
+};
+
+/// One photo through one model. Its parts are cached one by one, so new labels or classes leave the Trace alone.
+struct Run : PlannedRun {
+    std::shared_ptr<const Trace> trace; ///< Its output's logits are those of the checkpoint's own head.
     std::vector<float> logits;
     std::vector<float> scores;        ///< Probabilities, unless the model's scoring is raw.
     std::vector<Prediction> smoothed; ///< The leading classes while a picture moves; otherwise none.
 
-    const ModelShape& shape() const { return model->shape; }
     /// Whether its scores are quantities, such as an age, and not probabilities.
     bool isRaw() const { return shape().scoring == Scoring::Raw; }
     std::vector<int> classOrder() const { return vitrine::classOrder(logits, shape().scoring); }
@@ -41,9 +56,9 @@ struct Run {
     }
 };
 
-// These return null if deferred.
-/// A run up to the forward pass, with no trace, logits or scores. Throws for a size or an experiment that does not fit.
-std::shared_ptr<const Run> tryPlanRun(CacheAccess& access, const RunSpec& spec);
+// These return nothing if deferred.
+/// Throws for a size or an experiment that does not fit.
+std::optional<PlannedRun> tryPlanRun(CacheAccess& access, const RunSpec& spec);
 /// `expectsGradients` changes no result: a Trace that is made now keeps more, which halves the time of each gradient.
 std::shared_ptr<const Run> tryGetRun(CacheAccess& access, const RunSpec& spec, bool expectsGradients = false);
 
@@ -57,6 +72,6 @@ QString traceSettingsKey(const LoadedModel& model, const RunSpec& spec);
 Size chosenInputSize(const ModelShape& shape, const InputSize& choice, Size photo);
 
 /// Throws if the size is not valid for this model.
-ModelInput modelInput(const LoadedModel& model, const QImage& pixels, const InputSize& choice);
+ModelInput modelInput(const Model& model, const QImage& pixels, const InputSize& choice);
 
 } // namespace vitrine

@@ -2,7 +2,7 @@
 
 #include "core/checkpoint/Checkpoint.h"
 #include "core/model/TextEncoder.h"
-#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/io/LabelFile.h"
 #include "gui/scene/Text.h"
 #include "gui/scene/WordText.h"

@@ -1,6 +1,6 @@
 #include "gui/engine/teaching/ClassesFile.h"
 
-#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/io/SafeFile.h"
 #include "gui/io/hub/Hub.h"
 #include "gui/scene/Setting.h"

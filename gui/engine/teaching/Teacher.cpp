@@ -5,7 +5,7 @@
 #include "core/model/Cost.h"
 #include "core/model/Fingerprint.h"
 #include "core/model/Forward.h"
-#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/io/photos/PhotoReader.h"
 #include "gui/scene/Setting.h"
 #include "gui/scene/Text.h"
@@ -28,7 +28,7 @@ SeenPhoto seePhoto(CacheAccess& access, const LoadedModel& model, const RunSpec&
     Warnings warnings;
     const QImage pixels = loadPhoto(photo, &warnings, spec.optionsForMany());
     const Vector features =
-        predict(*model.model, modelInput(model, pixels, spec.inputSize), {}, {access.progress().stop}).features;
+        predict(*model.model, modelInput(*model.model, pixels, spec.inputSize), {}, {access.progress().stop}).features;
     access.warn(warnings);
     if (!features.allFinite())
         throw makeError(Error::Code::Model, model.title, "The model's features are not finite numbers.",

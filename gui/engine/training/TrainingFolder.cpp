@@ -1,8 +1,8 @@
 #include "gui/engine/training/TrainingFolder.h"
 
 #include "core/training/Parameters.h"
-#include "gui/engine/models/Catalog.h"
 #include "gui/engine/models/LoadedModel.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/engine/training/OwnFolders.h"
 #include "gui/engine/training/TrainingRun.h"
 #include "gui/io/SafeFile.h"

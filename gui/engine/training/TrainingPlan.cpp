@@ -5,7 +5,7 @@
 #include "core/training/ModelFiles.h"
 #include "core/training/NewModel.h"
 #include "core/training/Trainer.h"
-#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/engine/teaching/Teacher.h"
 #include "gui/scene/Text.h"
 

@@ -1,7 +1,7 @@
 #include "gui/export/web/Attachments.h"
 
+#include "gui/draw/Allocated.h"
 #include "gui/draw/SvgWriter.h"
-#include "gui/io/MemoryCap.h"
 
 #include <QCryptographicHash>
 

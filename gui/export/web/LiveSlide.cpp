@@ -21,7 +21,7 @@ public:
         : m_sheet(scene.sheet), m_resolved(inView(scene, caption), access, OutOfRange::Clamp),
           m_map(dynamic_cast<const MapView&>(viewNamed(map))), m_hasHeads(hasHeads)
     {
-        m_resolved.obstacle.clear();
+        m_resolved.whyUnavailable.clear();
     }
 
     QJsonObject store()
@@ -70,9 +70,9 @@ private:
             QJsonArray heads;
             for (int head = 0; head < (m_hasHeads ? input().run->shape().heads : 1); ++head) {
                 at.head = m_hasHeads ? std::optional(head) : std::nullopt;
-                QJsonObject cell{{"subtitle", m_resolved.caption().subtitle.replace(nameOfQuery(), "{}")}};
-                if (const QString obstacle = m_map.obstacle(input()); !obstacle.isEmpty())
-                    cell["obstacle"] = obstacle;
+                QJsonObject cell{{"subtitle", m_resolved.caption().subtitle.text().replace(nameOfQuery(), "{}")}};
+                if (const QString whyUnavailable = m_map.whyUnavailable(input()); !whyUnavailable.isEmpty())
+                    cell["whyUnavailable"] = whyUnavailable;
                 heads << cell;
             }
             const PatchSet flags =
@@ -82,7 +82,7 @@ private:
                 if (flags[patch])
                     highNorm << patch;
             layers << QJsonObject{{"heads", heads},
-                                  {"scratch", highNorm},
+                                  {"highNorm", highNorm},
                                   {"hiddenText", "on " + highNormText(highNorm.size()) + ", hidden\u00A0(×)"}};
         }
         return layers;
@@ -149,35 +149,39 @@ QJsonObject storePredictions(const Run& run, const Sheet& sheet)
 
 bool isLiveOnPage(const Scene& scene)
 {
-    return !scene.compares() && !scene.figure.isGrid() && scene.figure.layer != FigureSpec::poolLayer &&
-           !(scene.figure.view == "heads" && scene.figure.sortsByVote) && !movesThroughTraining(scene) &&
-           QStringList{"", "rollout", "attention", "heads"}.contains(scene.figure.view);
+    const View* view = namedView(scene.figure); // Every view that a model opens on is live.
+    return scene.kind() == SceneKind::View && scene.figure.layer != FigureSpec::poolLayer &&
+           !movesThroughTraining(scene) &&
+           (!view || (view->info().onWebPage != View::Info::OnWebPage::Still &&
+                      !(view->accepts(setting::sortsByVote) && scene.figure.sortsByVote)));
 }
 
 QJsonObject storeLiveSlide(const Scene& scene, const ResolvedScene& resolved)
 {
     const ViewInput& input = resolved.inputs[0];
-    const QString own = resolved.view->info().name;
-    const bool isRollout = own == "rollout";
+    using OnWebPage = View::Info::OnWebPage;
+    const OnWebPage own = resolved.view->info().onWebPage;
+    const bool isRollout = own == OnWebPage::Rollout;
 
     Scene other = scene;
-    other.figure.view = isRollout ? "heads" : "rollout";
+    other.figure.view = (isRollout ? headsView() : rolloutView()).name();
     other.figure.firstLayer = other.figure.layer = 0;
     const Selection otherStart = ResolvedScene(other, input.access, OutOfRange::Clamp).inputs[0].at;
 
-    const auto words = [&](const QString& caption, const QString& map, bool hasHeads) {
-        return LiveWords(scene, input.access, caption, map, hasHeads).store();
+    const auto words = [&](const View& caption, const View& map, bool hasHeads) {
+        return LiveWords(scene, input.access, caption.name(), map.name(), hasHeads).store();
     };
-    return {{"view", isRollout       ? own
+    return {{"view", isRollout       ? "rollout"
                      : input.at.head ? "heads"
                                      : "attention"},
             {"direction", flagValue("direction", input.spec)},
             {"rolloutStart", storePlace(isRollout ? input.at : otherStart)},
             {"attentionStart", storePlace(isRollout ? otherStart : input.at)},
             {"readOutToken", readOutToken(input.run->shape())},
-            {"views", QJsonObject{{"rollout", words("rollout", "rollout", false)},
-                                  {"attention", words("attention", "attention", false)},
-                                  {"heads", words(own == "heads" ? own : "attention", "attention", true)}}},
+            {"views", QJsonObject{{"rollout", words(rolloutView(), rolloutView(), false)},
+                                  {"attention", words(attentionView(), attentionView(), false)},
+                                  {"heads", words(own == OnWebPage::Heads ? headsView() : attentionView(),
+                                                  attentionView(), true)}}},
             {"colours", storeColours(input.spec.colourMap)},
             {"spotlightColours", storeColours(ColourMap::Grey)},
             {"opacity", input.spec.opacity},

@@ -46,7 +46,7 @@ QJsonObject storeFrame(const ResolvedScene& resolved, const Sheet& sheet, const 
     QJsonObject frame = storeSentences(caption, sheet);
     frame["label"] = label;
     frame["title"] = caption.title;
-    frame["subtitle"] = caption.subtitle;
+    frame["subtitle"] = caption.subtitle.text();
     frame["wide"] = storeDrawings(resolved, sheet, Paper::Slide, attachments);
     frame["narrow"] = storeDrawings(resolved, sheet, Paper::Column, attachments);
     return frame;
@@ -69,7 +69,7 @@ QJsonObject storeQuestion(const Scene& scene, const ResolvedScene& resolved, Hid
     };
     const Caption caption = hiddenCaption(scene, resolved.caption());
     const QJsonObject frame{
-        {"label", ""},  {"title", caption.title},        {"subtitle", caption.subtitle},  {"shows", ""},
+        {"label", ""},  {"title", caption.title},        {"subtitle", caption.subtitle.text()}, {"shows", ""},
         {"caveat", ""}, {"wide", drawings({1024, 540})}, {"narrow", drawings({560, 380})}};
     return {{"axis", ""}, {"start", 0}, {"frames", QJsonArray{frame}}};
 }

@@ -1,8 +1,8 @@
 #include "gui/export/web/StoredRun.h"
 
 #include "core/model/Trace.h"
+#include "gui/draw/Allocated.h"
 #include "gui/draw/PhotoFrame.h"
-#include "gui/io/MemoryCap.h"
 #include "gui/scene/Setting.h"
 #include "gui/views/Selection.h"
 #include "gui/views/parts/AlteredPhoto.h"

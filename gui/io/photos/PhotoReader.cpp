@@ -146,7 +146,7 @@ QImage decodePhoto(const QByteArray& bytes, const QString& name, Warnings* warni
     QImage photo = toDisplayRgb(std::move(stored), name, options);
     if (warnings) {
         for (const Warning& warning : found)
-            warnings->push_back({name.toStdString(), warning.cause, warning.remedy, warning.topic});
+            warnings->push_back({name.toStdString(), warning.cause, warning.remedy, warning.code});
     }
     return photo;
 }

@@ -102,7 +102,7 @@ QByteArray strippedHeif(QByteArray bytes, const QString& name)
 
 bool hasBurnedInText(const StoredPhoto& photo)
 {
-    return std::ranges::count(photo.warnings, Warning::Topic::BurnedInText, &Warning::topic) > 0;
+    return std::ranges::count(photo.warnings, Warning::Code::BurnedInText, &Warning::code) > 0;
 }
 
 QByteArray pngOfPixels(const QByteArray& bytes, const QString& name, const PhotoOptions& options)

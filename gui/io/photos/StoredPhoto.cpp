@@ -156,10 +156,8 @@ void StoredPhoto::warn(const QString& cause, const QString& remedy)
 
 void StoredPhoto::warnOfBurnedInText()
 {
-    warnings.push_back({{},
-                        "The file says that text in the picture itself identifies the patient.",
-                        {},
-                        Warning::Topic::BurnedInText});
+    warnings.push_back(
+        {{}, "The file says that text in the picture itself identifies the patient.", {}, Warning::Code::BurnedInText});
 }
 
 void StoredPhoto::warnOfSkipped(qint64 pictures, const QString& kind)

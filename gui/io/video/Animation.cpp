@@ -1,7 +1,7 @@
 #include "gui/io/video/Animation.h"
 
 #include "core/base/Error.h"
-#include "gui/io/MemoryCap.h"
+#include "gui/draw/Allocated.h"
 
 #include <QPainter>
 

@@ -1,7 +1,7 @@
 #include "gui/io/video/Videoio.h"
 
 #include "core/base/Progress.h"
-#include "gui/io/MemoryCap.h"
+#include "gui/draw/Allocated.h"
 #include "gui/io/Module.h"
 #include "gui/scene/Text.h"
 

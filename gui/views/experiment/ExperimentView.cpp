@@ -107,7 +107,7 @@ void drawSide(const Pane& pane, const QString& title, const Experiments& experim
         figure.text(output.rect.center(), "Running…", pane.muted(14), Align::Centre);
         return;
     }
-    const Pane mapped{figure, pane.colours, *result, pane.hasColourBar, pane.isLive};
+    const Pane mapped = pane.with(*result);
     if (!shared)
         shared = colourScale(*map, input.spec, Look::Heat);
     ColourScale scale = *shared;
@@ -254,12 +254,12 @@ public:
         return at;
     }
 
-    QString obstacle(const ViewInput& input) const override { return analyses::whyMethodFails(input); }
+    QString whyUnavailable(const ViewInput& input) const override { return analyses::whyMethodFails(input); }
 
     Caption caption(const ViewInput& input) const override
     {
         const QStringList phrases = experimentPhrases(input.asked);
-        return {"Experiment", phrases.isEmpty() ? "nothing is changed yet" : phrases.join(", "),
+        return {"Experiment", phrases.isEmpty() ? Phrases("nothing is changed yet") : phrases,
                 whatToNotice(input.asked, input.run->shape()),
                 "The model never met such changes in training, and one photo is one case."};
     }
@@ -284,8 +284,8 @@ public:
         pane.figure.startGroup(area);
         std::optional<ColourScale> scale;
         drawSide(pane, "Before", {}, &before, {sides.left(), sides.top(), width, sides.height()}, isRow, scale);
-        drawSide({pane.figure, pane.colours, after, pane.hasColourBar, pane.isLive}, "After", before.asked.experiments,
-                 run ? &after : nullptr, {sides.right() - width, sides.top(), width, sides.height()}, isRow, scale);
+        drawSide(pane.with(after), "After", before.asked.experiments, run ? &after : nullptr,
+                 {sides.right() - width, sides.top(), width, sides.height()}, isRow, scale);
         drawMoves(pane, run.get(), card);
         pane.figure.startGroup();
     }

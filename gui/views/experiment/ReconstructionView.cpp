@@ -133,7 +133,7 @@ public:
         QStringList phrases = experimentPhrases(input.asked);
         if (const double share = hiddenShareOf(input.asked, input.spec); share > 0)
             phrases.prepend(QString("%1% hidden with seed %2").arg(100 * share).arg(input.spec.hiddenSeed));
-        return {"Reconstruction", phrases.isEmpty() ? "nothing is hidden yet" : phrases.join(", "),
+        return {"Reconstruction", phrases.isEmpty() ? Phrases("nothing is hidden yet") : phrases,
                 "The encoder never gets the grey patches. A small decoder predicts their pixels from the others: "
                 "this task, with no labels, is all that the model was trained on.",
                 input.run->model->model->decoder->predictsStandardised

@@ -32,7 +32,7 @@ void addSweepHotspot(const Pane& pane, const QRectF& rect, const QString& name, 
                       .note = "was " + input.scoreText(input.run->scores[input.at.classes[0]]) + ". Click to try it."};
     pane.figure.group().hotspots.push_back({rect, [hover](QPointF) { return Hover(hover); },
                                             [change](Scene& scene, QPointF) {
-                                                scene.figure.view = "experiment";
+                                                scene.figure.view = experimentView().name();
                                                 scene.run.experiments.skippedLayers = change.skippedLayers;
                                                 scene.run.experiments.mutedHeads = change.mutedHeads;
                                             }});
@@ -126,7 +126,7 @@ public:
     {
         const int target = input.at.classes[0];
         return {m_heads ? "Muting each head" : "Skipping each layer",
-                QString("“%1”, from %2").arg(input.label(target), input.scoreText(input.run->scores[target])),
+                {"“" + input.label(target) + "”", "from " + input.scoreText(input.run->scores[target])},
                 m_heads ? "Each cell is the class's " + input.scoreName() +
                               " with one head muted: a row for each layer, a column for "
                               "each head."

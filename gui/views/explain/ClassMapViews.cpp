@@ -30,9 +30,9 @@ public:
     Caption caption(const ViewInput& input) const override
     {
         const bool isRelevance = m_method == Method::Relevance;
-        QString subtitle = input.spec.classCount() > 1 ? "for two classes" : input.forClassText();
+        Phrases subtitle = input.spec.classCount() > 1 ? "for two classes" : input.forClassPhrases();
         if (input.at.token != readOutToken(input.run->shape()))
-            subtitle += ", from " + tokenName(input.geometry(), input.at.token);
+            subtitle = {subtitle, "from " + tokenName(input.geometry(), input.at.token)};
         return {isRelevance ? "Class relevance" : "Grad-CAM", subtitle,
                 isRelevance ? "Bright patches send attention that raises this class's score."
                             : "Bright patches hold features, late in the model, that raise this class's score.",

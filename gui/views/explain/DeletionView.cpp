@@ -266,23 +266,23 @@ public:
         return at;
     }
 
-    QString obstacle(const ViewInput& input) const override { return analyses::whyMethodFails(input); }
+    QString whyUnavailable(const ViewInput& input) const override { return analyses::whyMethodFails(input); }
 
     Caption caption(const ViewInput& input) const override
     {
         const std::vector<Method>& methods = input.spec.methods;
         const Method method = methods.empty() ? Method::Relevance : methods[0];
-        return {
-            methods.size() > 1
-                ? "Two methods"
-                : QStringList{"Class relevance", "Grad-CAM", "Attention rollout", "Vote map"}[int(method)],
-            (methods.size() < 2 && method != Method::Rollout && input.at.classes.size() > 1 ? "two classes, " : "") +
-                QString(input.spec.inserts ? "insertion test" : "deletion test"),
-            input.spec.inserts ? "If a map is right, inserting its highest patches should raise class A's score sooner "
-                                 "than random ones do."
-                               : "If a map is right, deleting its highest patches should lower class A's score sooner "
-                                 "than deleting at random.",
-            "Grey patches are unlike any photo, so a steep curve supports a map but does not prove it."};
+        return {methods.size() > 1
+                    ? "Two methods"
+                    : QStringList{"Class relevance", "Grad-CAM", "Attention rollout", "Vote map"}[int(method)],
+                {methods.size() < 2 && method != Method::Rollout && input.at.classes.size() > 1 ? "two classes" : "",
+                 input.spec.inserts ? "insertion test" : "deletion test"},
+                input.spec.inserts
+                    ? "If a map is right, inserting its highest patches should raise class A's score sooner "
+                      "than random ones do."
+                    : "If a map is right, deleting its highest patches should lower class A's score sooner "
+                      "than deleting at random.",
+                "Grey patches are unlike any photo, so a steep curve supports a map but does not prove it."};
     }
 
     void draw(const Pane& pane, const QRectF& area) const override

@@ -68,7 +68,8 @@ public:
     Caption caption(const ViewInput& input) const override
     {
         if (input.run->model->words)
-            return {"Patch probe", QString("each patch's best word after layer %1, smoothed").arg(input.at.layer + 1),
+            return {"Patch probe",
+                    {QString("each patch's best word after layer %1").arg(input.at.layer + 1), "smoothed"},
                     "Each patch takes the word whose map is highest there, and the five commonest are coloured.",
                     "Every patch must take one of these words, so this is a probe, not a segmentation."};
         return {"Patch probe", QString("each patch's label after layer %1").arg(input.at.layer + 1),

@@ -47,22 +47,22 @@ public:
                                 setting::look, setting::opacity, setting::grid, setting::simple},
                    .mainControls = {setting::head, setting::opacity},
                    .axis = allOrOneLayerAxis(),
-                   .unsuitable = lacksVotes})
+                   .unsuitable = lacksVotes,
+                   .showsVotes = true})
     {
     }
 
-    QString obstacle(const ViewInput& input) const override
+    QString whyUnavailable(const ViewInput& input) const override
     {
         return sumsAllLayers(input.spec) ? QString() : silence(input, !input.at.head);
     }
 
     Caption caption(const ViewInput& input) const override
     {
-        const QString classes = input.spec.classCount() > 1 ? "for two classes" : input.forClassText();
+        const Phrases classes = input.spec.classCount() > 1 ? "for two classes" : input.forClassPhrases();
         const QString heads = input.at.head ? QString("head %1").arg(*input.at.head + 1) : "all heads";
         return {"Vote map",
-                classes + (sumsAllLayers(input.spec) ? "" : QString(", layer %1").arg(input.at.layer + 1)) + ", " +
-                    heads,
+                {classes, sumsAllLayers(input.spec) ? "" : QString("layer %1").arg(input.at.layer + 1), heads},
                 "Attention took votes for this class from the red patches, and votes against it from the blue ones.",
                 "These are direct effects only, and a late token need not hold its own patch's pixels."};
     }

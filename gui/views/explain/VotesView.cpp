@@ -25,7 +25,8 @@ public:
                 .mainControls = {setting::rootScale, setting::opacity},
                 .axis = layerAxis(),
                 .unsuitable = lacksVotes,
-                .showsSingleHeads = true})
+                .showsSingleHeads = true,
+                .showsVotes = true})
     {
     }
 
@@ -56,7 +57,7 @@ public:
                     "Each cell is what one head or MLP added to class A's lead over class B: red for A, and blue for "
                     "B. The parts sum to that lead exactly.",
                     directEffectsCaveat};
-        return {"Votes", input.forClassText(),
+        return {"Votes", input.forClassPhrases(),
                 QString("Each cell is what one head or MLP added to the class's %1: red for it, and blue against. The "
                         "parts sum to the %1 exactly.")
                     .arg(input.run->isRaw() ? "output" : "logit"),

@@ -74,7 +74,7 @@ void drawHeadActions(const Pane& pane, const QRectF& row)
     const double width = std::floor((row.width() - 8) / 2);
     drawButton({row.topLeft(), QSizeF(width, row.height())}, "Open in Heads",
                [query = queryFor(input.geometry(), input.at.token)](Scene& scene) {
-                   scene.figure.view = "heads";
+                   scene.figure.view = headsView().name();
                    scene.figure.query = query;
                    scene.figure.direction = Direction::LooksAt;
                });

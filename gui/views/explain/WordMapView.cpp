@@ -21,8 +21,9 @@ public:
 
     Caption caption(const ViewInput& input) const override
     {
-        const QString subject = input.spec.classCount() > 1 ? "for two words" : input.forClassText();
-        return {"Word map", subject + (isSmoothed(input) ? ", smoothed" : ""),
+        const Phrases subject = input.spec.classCount() > 1 ? "for two words" : input.forClassPhrases();
+        return {"Word map",
+                {subject, isSmoothed(input) ? "smoothed" : ""},
                 "Bright patches are most like the word, when the model reads each patch by itself.",
                 "Some patch is always brightest, even if the thing is not in the photo."};
     }

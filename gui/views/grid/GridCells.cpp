@@ -13,14 +13,13 @@ GridCells::Cell resolveCell(const Scene& scene, bool isInput, CacheAccess& acces
         const auto run = tryGetRun(access, scene.run);
         if (!run)
             return {};
-        return {.input = ViewInput{access, run, scene.figure, {}, scene.run},
-                .subtitle = experimentPhrases(scene.run).join(", ")};
+        return {.input = ViewInput{access, run, scene.figure, {}, scene.run}, .subtitle = experimentPhrases(scene.run)};
     }
     try {
         const ResolvedScene resolved(scene, access, OutOfRange::Clamp);
         const ViewInput& input = resolved.inputs[0];
-        if (!resolved.obstacle.isEmpty())
-            return {.input = input, .obstacle = resolved.obstacle};
+        if (!resolved.whyUnavailable.isEmpty())
+            return {.input = input, .whyUnavailable = resolved.whyUnavailable};
         const MapView::Map map = dynamic_cast<const MapView&>(*resolved.view).map(input);
         return {.input = input,
                 .map = map,
@@ -77,10 +76,10 @@ void checkColumn(const Scene& scene, const GridColumn& column)
     const auto refuse = [](const QString& cause, const QString& remedy) {
         throw makeError(Error::Code::Usage, "--column", cause, remedy);
     };
-    QStringList names{"input"};
+    QStringList names{GridColumn::input};
     for (const View* view : views())
         if (view->isOneMap())
-            names << view->info().name;
+            names << view->name();
     if (!names.contains(column.view))
         refuse(QString("“%1” is not a view of one map.").arg(column.view), "Choose one of " + names.join(", ") + '.');
     for (const auto& [flag, text] : column.settings)
@@ -114,18 +113,17 @@ QString GridCells::detail(int column, bool hasPredictions) const
         return {};
     const ViewInput& input = *first.input;
     const Run& run = *input.run;
-    QStringList subtitles;
+    Phrases shared = first.subtitle;
     for (const auto& row : rows)
         if (row[column].input)
-            subtitles << row[column].subtitle;
-    QStringList phrases = commonPhrases(subtitles);
+            shared = shared.sharedWith(row[column].subtitle);
+    // A score stands under each map, and so does a class that the column did not choose.
+    QStringList phrases;
+    for (const Phrase& phrase : shared.list())
+        if (phrase.role == Phrase::Role::Plain || (phrase.role == Phrase::Role::Class && input.spec.classCount() > 0))
+            phrases << (phrase.brief.isEmpty() ? phrase.text : phrase.brief);
     phrases.removeAll("from " + tokenName(run.geometry, readOutToken(run.shape())));
-    phrases.replaceInStrings("through layer", "layer");
-    if (first.explainsClass) // Its score stands under each map, and so does a class that the column did not choose.
-        phrases.removeIf([&](const QString& phrase) {
-            return (phrase.contains(u'“') && input.spec.classCount() == 0) ||
-                   phrase == input.scoreText(run.scores[input.at.classes[0]]);
-        });
+
     const bool modelsDiffer = std::ranges::any_of(
         rows[0], [&](const Cell& other) { return other.input && other.input->run->spec.model != run.spec.model; });
     if (!columns[column].isInput() && modelsDiffer)
@@ -144,7 +142,8 @@ QString columnTitle(const GridColumn& column)
 {
     if (column.isInput())
         return "Input";
-    return column.view == "attention" ? "Attention" : viewNamed(column.view).info().label;
+    const View::Info& info = viewNamed(column.view).info();
+    return info.columnTitle.isEmpty() ? info.label : info.columnTitle;
 }
 
 void checkGrid(const Scene& scene)

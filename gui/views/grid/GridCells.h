@@ -11,10 +11,10 @@ inline constexpr int maximumGridRuns = 36;
 struct GridCells {
     struct Cell {
         std::optional<ViewInput> input;  ///< Nothing until its run and its map are ready.
-        std::optional<MapView::Map> map; ///< Nothing for the input, and with an obstacle.
+        std::optional<MapView::Map> map; ///< Nothing for the input, and where the view is unavailable.
         ColourScale scale;
-        QString subtitle;
-        QString obstacle;
+        Phrases subtitle;
+        QString whyUnavailable;
         bool explainsClass = false;
     };
     /// A colour scale, with what its bar says.

@@ -13,8 +13,8 @@ constexpr double tallestGrid = 860; ///< 7.5 inches on paper.
 
 bool hasNote(const GridCells::Cell& cell, bool hasPredictions)
 {
-    return cell.explainsClass ||
-           (cell.input && !cell.map && cell.obstacle.isEmpty() && hasPredictions && !cell.input->run->scores.empty());
+    return cell.explainsClass || (cell.input && !cell.map && cell.whyUnavailable.isEmpty() && hasPredictions &&
+                                  !cell.input->run->scores.empty());
 }
 
 /// The block of each row, such that the tallest of at most that many blocks is as low as it can be.
@@ -152,17 +152,17 @@ private:
     void drawCell(const Pane& outer, const GridCells::Cell& cell, int column, const QRectF& rect) const
     {
         Figure& figure = outer.figure;
-        if (!cell.input || !cell.obstacle.isEmpty()) {
+        if (!cell.input || !cell.whyUnavailable.isEmpty()) {
             figure.box(rect, 6, outer.colours.field);
             if (rect.width() > 48 && rect.height() > 16 + gridLine)
                 figure.lines(rect.topLeft() + QPointF(8, 8),
-                             wrapped(cell.input ? cell.obstacle : "Running…", outer.muted(), rect.width() - 16,
+                             wrapped(cell.input ? cell.whyUnavailable : "Running…", outer.muted(), rect.width() - 16,
                                      int((rect.height() - 16) / gridLine)),
                              outer.muted());
             return;
         }
         const ViewInput& input = *cell.input;
-        const Pane pane{figure, outer.colours, input, outer.hasColourBar, outer.isLive};
+        const Pane pane = outer.with(input);
         const PhotoFrame frame{rect, input.geometry()};
         if (cell.map) {
             const auto readOut = drawMapPicture(pane, frame, cell.map->values, cell.scale);

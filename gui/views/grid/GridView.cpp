@@ -30,9 +30,11 @@ public:
             models << run.model;
         models.removeDuplicates();
         const qsizetype photos = gridScene(input).rowPhotos().size();
-        const bool hasVotes = std::ranges::count(input.spec.columns, "vote-map", &GridColumn::view) > 0;
+        const bool hasVotes = std::ranges::any_of(input.spec.columns, [](const GridColumn& column) {
+            return !column.isInput() && viewNamed(column.view).info().showsVotes;
+        });
         return {names.isEmpty() ? "Input" : names.join(", "),
-                countText(photos, "photo", "photos") + (models.size() == 1 ? ", " + input.run->model->title : ""),
+                {countText(photos, "photo", "photos"), models.size() == 1 ? input.run->model->title : ""},
                 QString("Each row is one photo, and bright patches have the highest values. ") +
                     (hasVotes ? "Votes are red for the class, and blue against it. " : "") +
                     (input.spec.sharedScale ? "Maps of one kind share a colour scale."

@@ -18,7 +18,8 @@ public:
                 .page = Page::Heads,
                 .settings = mapSettings({setting::query, setting::direction, setting::sharedScale}),
                 .mainControls = {setting::query, setting::direction, setting::opacity},
-                .showsSingleHeads = true})
+                .showsSingleHeads = true,
+                .showsAllLayers = true})
     {
     }
 
@@ -32,7 +33,8 @@ public:
     {
         const ModelShape& shape = input.run->shape();
         return {
-            "Attention atlas", QString("all %1 heads, %2").arg(shape.layers * shape.heads).arg(queryPhrase(input)),
+            "Attention atlas",
+            {QString("all %1 heads").arg(shape.layers * shape.heads), queryPhrase(input)},
             QString("Each tile is one head, %1: %2.")
                 .arg(input.spec.sharedScale ? "on one shared scale" : "scaled to its own peak", readingClause(input)),
             attentionCaveat};
@@ -170,7 +172,7 @@ private:
                               .marks = [rect](Figure& overlay) { drawMarker(overlay, rect, mark::hover); }};
             figure.group().hotspots.push_back({rect, [hover](QPointF) { return Hover(hover); },
                                                [id](Scene& scene, QPointF) {
-                                                   scene.figure.view = "heads";
+                                                   scene.figure.view = headsView().name();
                                                    scene.figure.layer = id.layer + 1;
                                                    scene.figure.head = id.head + 1;
                                                }});

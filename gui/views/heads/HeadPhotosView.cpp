@@ -64,7 +64,7 @@ void drawHeadButtons(const Pane& pane, const QRectF& row)
 void drawHeadOnPhoto(const Pane& outer, const HeadOnPhoto& photo, const QRectF& rect)
 {
     const ViewInput& input = photo.input;
-    const Pane pane{outer.figure, outer.colours, input, outer.hasColourBar, outer.isLive};
+    const Pane pane = outer.with(input);
     const PhotoFrame frame{rect, input.geometry(), PhotoFrame::Extent::Seen};
     drawMap(pane, frame, photo.map, photo.scale, 6);
     if (input.at.patch)
@@ -100,18 +100,16 @@ public:
         return analyses::headDefaults(access, run, spec);
     }
 
-    QString obstacle(const ViewInput& input) const override { return silence(input, false); }
+    QString whyUnavailable(const ViewInput& input) const override { return silence(input, false); }
 
     Caption caption(const ViewInput& input) const override
     {
         const bool eachHasOwn = input.at.patch && !input.spec.query.isPinned();
         return {
             "One head on " + photoSetText(input),
-            QString("layer %1, head %2, %3")
-                .arg(input.at.layer + 1)
-                .arg(input.at.headId().head + 1)
-                .arg(eachHasOwn ? (looksAt(input) ? "from" : "towards") + QString(" a patch on each subject")
-                                : queryPhrase(input)),
+            {QString("layer %1").arg(input.at.layer + 1), QString("head %1").arg(input.at.headId().head + 1),
+             eachHasOwn ? (looksAt(input) ? "from" : "towards") + QString(" a patch on each subject")
+                        : queryPhrase(input)},
             QString("Each tile is the same head on one photo, %1: %2.")
                 .arg(input.spec.sharedScale ? "on one shared scale" : "scaled to its own peak", readingClause(input)),
             "A few photos can refute a guess about a head, but cannot prove one."};

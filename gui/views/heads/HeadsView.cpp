@@ -284,7 +284,8 @@ public:
                                          setting::classIndices}),
                 .mainControls = {setting::query, setting::direction, setting::opacity},
                 .axis = layerAndPoolAxis(),
-                .showsSingleHeads = true})
+                .showsSingleHeads = true,
+                .onWebPage = Info::OnWebPage::Heads})
     {
     }
 
@@ -294,14 +295,13 @@ public:
         return analyses::headDefaults(access, run, spec);
     }
 
-    QString obstacle(const ViewInput& input) const override { return silence(input, true); }
+    QString whyUnavailable(const ViewInput& input) const override { return silence(input, true); }
 
     Caption caption(const ViewInput& input) const override
     {
         return {
             "Attention heads",
-            QString("%1, %2%3")
-                .arg(layerPhrase(input), queryPhrase(input), sortsByVote(input) ? ", largest vote first" : ""),
+            {layerPhrase(input), queryPhrase(input), sortsByVote(input) ? "largest vote first" : ""},
             QString("Each tile is one head, %1: %2.")
                 .arg(input.spec.sharedScale ? "on one shared scale" : "scaled to its own peak", readingClause(input)),
             attentionCaveat};

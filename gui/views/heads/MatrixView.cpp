@@ -76,13 +76,14 @@ public:
         return analyses::headDefaults(access, run, spec);
     }
 
-    QString obstacle(const ViewInput& input) const override { return silence(input, false); }
+    QString whyUnavailable(const ViewInput& input) const override { return silence(input, false); }
 
     Caption caption(const ViewInput& input) const override
     {
         const HeadId id = input.at.headId();
         return {"Attention matrix",
-                QString("layer %1, head %2, every token against every token").arg(id.layer + 1).arg(id.head + 1),
+                {QString("layer %1").arg(id.layer + 1), QString("head %1").arg(id.head + 1),
+                 "every token against every token"},
                 QString("Each row is one query's attention and sums to 1. The photo shows the marked %1, reshaped "
                         "to the patch grid.")
                     .arg(looksAt(input) ? "row" : "column"),

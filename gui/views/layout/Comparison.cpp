@@ -110,7 +110,7 @@ public:
         const double top = std::round(corner.y() + std::max(0.0, m_space.height() - height()) / 2);
         const double y = top + sideHeadingHeight(hasTwoLines()) + m_margin.height();
         for (const int side : {0, 1}) {
-            const Pane pane{first.figure, first.colours, m_resolved.inputs[side], first.hasColourBar, first.isLive};
+            const Pane pane = first.with(m_resolved.inputs[side]);
             const double column = columnWidth(side);
             const QRectF rect(std::round(x + (column - pictureWidth(side)) / 2), y, pictureWidth(side), m_picture);
             drawSideHeading(pane, m_headings[side], {x, top, column, 0}, hasTwoLines());
@@ -175,7 +175,7 @@ void drawComparison(const Pane& pane, const ResolvedScene& resolved, const QRect
         half.setHeight(std::floor((area.height() - sideGap) / 2));
     }
     for (const int side : {0, 1}) {
-        const Pane own{pane.figure, pane.colours, resolved.inputs[side], pane.hasColourBar, pane.isLive};
+        const Pane own = pane.with(resolved.inputs[side]);
         drawSideHeading(own, headingOfSide(resolved, side, hasPredictions), half, false);
         resolved.view->draw(own, half.adjusted(0, sideHeadingHeight(false), 0, 0));
         half.moveBottomRight(whole.bottomRight());

@@ -50,7 +50,7 @@ void drawHiddenInputs(Figure& figure, const Theme& colours, const QRectF& area, 
                       const ResolvedScene& resolved)
 {
     const ViewInput& first = resolved.inputs[0];
-    std::vector<std::shared_ptr<const Run>> runs;
+    std::vector<std::optional<PlannedRun>> runs;
     for (const RunSpec& spec : scene.runs()) {
         if (std::ranges::any_of(runs, [&](const auto& run) { return run->spec.photo == spec.photo; }))
             continue;
@@ -64,15 +64,14 @@ void drawHiddenInputs(Figure& figure, const Theme& colours, const QRectF& area, 
     const int columns = (count + rows - 1) / rows;
     const QSizeF pitch((area.width() + gap) / columns, (area.height() + gap) / rows);
     for (int i = 0; i < count; ++i) {
-        const ViewInput input{first.access, runs[i], {}, {}};
+        const InputGeometry& geometry = runs[i]->geometry;
         const int row = i / columns;
         const QRectF cell(area.topLeft() + QPointF(pitch.width() * (i % columns), pitch.height() * row),
                           pitch - QSizeF(gap, gap));
-        const PhotoFrame frame{fitted(PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Photo), cell),
-                               input.geometry()};
+        const PhotoFrame frame{fitted(PhotoFrame::aspect(geometry, PhotoFrame::Extent::Photo), cell), geometry};
         figure.startGroup(cell);
-        drawInput({figure, colours, input}, frame, runs[i]->spec.experiments);
-        if (!resolved.view->accepts(setting::query) || input.geometry().grid() != first.geometry().grid())
+        drawInput({{figure, colours}, first.access, runs[i]->picture(), first.spec}, frame, runs[i]->spec.experiments);
+        if (!resolved.view->accepts(setting::query) || geometry.grid() != first.geometry().grid())
             continue;
         if (first.at.patch && i == 0) // The question may be where this patch looks.
             drawMarker(figure, frame.patchRect(*first.at.patch), mark::query);
@@ -85,13 +84,13 @@ void drawHiddenInputs(Figure& figure, const Theme& colours, const QRectF& area, 
 
 Caption hiddenCaption(const Scene& scene, const Caption& caption)
 {
-    return {caption.title, experimentPhrases(scene.run).join(", ")};
+    return {caption.title, experimentPhrases(scene.run)};
 }
 
 void drawHiddenSlide(Figure& figure, const Theme& colours, const QRectF& area, const Scene& scene,
                      const ResolvedScene& resolved, HiddenPart hidden, bool hasPredictions)
 {
-    if (resolved.view->accepts(setting::lines)) // Of a text slide, the title alone is left.
+    if (scene.kind() == SceneKind::Text) // Only its title is left.
         return;
     const Run& run = *resolved.inputs[0].run;
     const bool showsView = hidden == HiddenPart::Predictions && namesNoClass(resolved);

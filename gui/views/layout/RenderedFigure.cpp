@@ -26,7 +26,7 @@ void drawCanvasHeading(Figure& figure, const Theme& colours, double room, const 
         return;
     }
     figure.text({24, 20}, caption.title, {17, colours.text, QFont::DemiBold}, Align::Left, room);
-    figure.text({24, 41}, caption.subtitle, {13, colours.muted}, Align::Left, room);
+    figure.text({24, 41}, caption.subtitle.text(), {13, colours.muted}, Align::Left, room);
 }
 
 /// `drawBody(figure, colours, area)` fills the space under the heading.
@@ -84,9 +84,12 @@ RenderedFigure renderFigure(const Scene& scene, CacheAccess& access, const Viewp
                           true, true);
         });
     rendered.caption = caption;
-    rendered.run = resolved.inputs[0].run;
+    // A text slide has no run of its own, but the panels beside it show that of its photo.
+    rendered.run = resolved.kind == SceneKind::Text ? tryGetRun(access, scene.run) : resolved.inputs[0].run;
+    if (!rendered.run)
+        throw Pending();
     rendered.view = resolved.view;
-    rendered.obstacle = resolved.obstacle;
+    rendered.whyUnavailable = resolved.whyUnavailable;
     rendered.at = resolved.inputs[0].at;
     for (const RunSpec& run : scene.runs()) {
         rendered.models << run.model;

@@ -32,7 +32,7 @@ struct RenderedFigure {
     const View* view = nullptr;
     Selection at;
     Caption caption;
-    QString obstacle;                  ///< Why the view could not be drawn, if it could not.
+    QString whyUnavailable;            ///< Why the view could not be drawn, if it could not.
     double magnification = 1;          ///< The viewport's logical pixels for each of the figure's.
     SourceFiles sources;               ///< The files that it was drawn from.
     QHash<QString, QImage> thumbnails; ///< Of its photos, by path.

@@ -9,8 +9,6 @@
 #include "gui/views/layout/Comparison.h"
 #include "gui/views/parts/AlteredPhoto.h"
 
-#include <QRegularExpression>
-
 #include <cmath>
 
 namespace vitrine {
@@ -68,7 +66,7 @@ void refuseBeforeRunning(const Scene& scene, CacheAccess& access)
     if (scene.figure.layer == FigureSpec::poolLayer && view.accepts(setting::layer) && !takesPool)
         throw makeError(Error::Code::Usage, "--layer",
                         "Only SigLIP's heads, attention and rollout have a pooling head.", "Choose a layer.");
-    applyChoices({.layer = planned->shape().layers - 1}, relevantTo(view, scene.figure), *planned, OutOfRange::Refuse);
+    checkChoices(relevantTo(view, scene.figure), *planned);
 }
 
 /// Whatever can be refused without a forward pass is, in every cell, before the first one is run.
@@ -87,29 +85,30 @@ void refuseCells(const Scene& scene, CacheAccess& access)
             }
 }
 
+/// Returns the view's caption, with an aside for each way in which its run is not the plain one.
 Caption captionOf(const View& view, const ViewInput& input)
 {
     Caption caption = view.caption(input);
-    const bool isAboutClasses = view.info().page == Page::Explain || view.info().name == "predictions" ||
+    Phrases& subtitle = caption.subtitle;
+    const Run& run = *input.run;
+    const bool isAboutClasses = view.info().page == Page::Explain || view.info().listsClasses ||
                                 (view.info().page != Page::Heads && namesClass(view, input.spec));
-    const bool scoresWords = input.run->model->words && isAboutClasses;
-    if (const QString& prompt = input.run->spec.prompt; scoresWords && prompt != RunSpec().prompt)
-        caption.subtitle += prompt == "{}"          ? "; no prompt"
-                            : prompt.contains('\n') ? QString("; the mean of %1 prompts").arg(prompt.count('\n') + 1)
-                                                    : "; prompt “" + isolated(prompt) + "”";
-    if (const auto& trained = input.run->model->trained; input.run->spec.snapshot)
-        caption.subtitle +=
-            QString("; step %1 of %2").arg(countText(trained->snapshot().step), countText(trained->history.steps()));
-    if (const QStringList phrases = experimentPhrases(input.run->spec); !phrases.isEmpty())
-        caption.subtitle += "; " + phrases.join(", ");
-    if (const Size size = input.geometry().input; size != input.run->shape().inputSize && !view.info().statesInputSize)
-        caption.subtitle += QString("; input %1 × %2").arg(size.width).arg(size.height);
-    if (const bool hasScores = !input.run->smoothed.empty(); input.access.smoothing() && (hasScores || view.isOneMap()))
-        caption.subtitle += !hasScores        ? "; scale smoothed"
-                            : view.isOneMap() ? "; scale and predictions smoothed"
-                                              : "; predictions smoothed";
+    if (const QString& prompt = run.spec.prompt; run.model->words && isAboutClasses && prompt != RunSpec().prompt)
+        subtitle.addAside(prompt == "{}"          ? "no prompt"
+                          : prompt.contains('\n') ? QString("the mean of %1 prompts").arg(prompt.count('\n') + 1)
+                                                  : "prompt “" + isolated(prompt) + "”");
+    if (const auto& trained = run.model->trained; run.spec.snapshot)
+        subtitle.addAside(
+            QString("step %1 of %2").arg(countText(trained->snapshot().step), countText(trained->history.steps())));
+    subtitle.addAside(experimentPhrases(run.spec));
+    if (const Size size = run.geometry.input; size != run.shape().inputSize && !view.info().statesInputSize)
+        subtitle.addAside(QString("input %1 × %2").arg(size.width).arg(size.height));
+    if (const bool hasScores = !run.smoothed.empty(); input.access.smoothing() && (hasScores || view.isOneMap()))
+        subtitle.addAside(!hasScores        ? "scale smoothed"
+                          : view.isOneMap() ? "scale and predictions smoothed"
+                                            : "predictions smoothed");
     else if (isVideo(input.run->spec.photo) && !input.access.smoothing())
-        caption.subtitle += QString("; frame %1").arg(std::max(1, input.run->spec.frame));
+        subtitle.addAside(QString("frame %1").arg(std::max(1, input.run->spec.frame)));
     return caption;
 }
 
@@ -120,26 +119,49 @@ int subtitleSize(int titleSize)
 
 } // namespace
 
-ResolvedScene::ResolvedScene(const Scene& scene, CacheAccess& access, OutOfRange policy)
+ResolvedScene::ResolvedScene(const Scene& scene, CacheAccess& access, OutOfRange policy) : kind(scene.kind())
 {
-    if (scene.figure.isGrid()) {
-        checkGrid(scene);
-        if (policy == OutOfRange::Refuse)
-            refuseCells(scene, access);
-        const auto run = tryGetRun(access, scene.run);
-        if (!run)
-            throw Pending();
-        view = &gridView();
-        const FigureSpec spec = relevantTo(*view, scene.figure);
-        inputs.push_back(
-            {access, run, spec, applyChoices(view->defaults(access, run, spec), spec, *run, policy), scene.run});
-        return;
-    }
+    if (kind == SceneKind::Text)
+        resolveText(scene, access, policy);
+    else if (scene.figure.isGrid())
+        resolveGrid(scene, access, policy);
+    else
+        resolveSides(scene, access, policy);
+}
+
+void ResolvedScene::resolveText(const Scene& scene, CacheAccess& access, OutOfRange policy)
+{
+    view = namedView(scene.figure);
+    const auto picture = tryGetAnsweredPhoto(access, scene.run.photo, scene.run.photoOptions());
+    if (!picture)
+        throw Pending();
+    inputs.push_back({.access = access, .spec = relevantTo(*view, scene.figure), .picture = picture});
+    whyUnavailable = view->whyUnavailable(inputs[0]);
+    if (!whyUnavailable.isEmpty() && policy == OutOfRange::Refuse)
+        throw makeError(Error::Code::Usage, {}, whyUnavailable, "Change the slide's text.");
+}
+
+void ResolvedScene::resolveGrid(const Scene& scene, CacheAccess& access, OutOfRange policy)
+{
+    checkGrid(scene);
+    if (policy == OutOfRange::Refuse)
+        refuseCells(scene, access);
+    const auto run = tryGetRun(access, scene.run);
+    if (!run)
+        throw Pending();
+    view = &gridView();
+    const FigureSpec spec = relevantTo(*view, scene.figure);
+    inputs.push_back(
+        {access, run, spec, applyChoices(view->defaults(access, run, spec), spec, *run, policy), scene.run});
+}
+
+void ResolvedScene::resolveSides(const Scene& scene, CacheAccess& access, OutOfRange policy)
+{
     if (policy == OutOfRange::Refuse)
         refuseBeforeRunning(scene, access);
     std::vector<std::shared_ptr<const Run>> runs;
     Scene compared = scene;
-    const View* named = scene.figure.view.isEmpty() ? nullptr : &viewNamed(scene.figure.view);
+    const View* named = namedView(scene.figure);
     const QString pairedPhoto =
         named && named->info().pairsPhotos ? std::exchange(compared.comparePhoto, {}) : QString();
     const std::vector<RunSpec> asked = compared.runs();
@@ -157,17 +179,17 @@ ResolvedScene::ResolvedScene(const Scene& scene, CacheAccess& access, OutOfRange
         inputs.push_back({access, run, spec, at, asked[inputs.size()], pairedPhoto});
         try {
             view->requireSuits(*run->model);
-            if (const QString cause = view->obstacle(inputs.back()); !cause.isEmpty())
+            if (const QString cause = view->whyUnavailable(inputs.back()); !cause.isEmpty())
                 throw makeError(Error::Code::Usage, {}, cause,
                                 run->spec.isExperiment() ? "Choose another, or undo the experiment."
                                                          : "Choose another.");
         } catch (const Error& error) {
             if (policy == OutOfRange::Refuse)
                 throw;
-            obstacle = inputs.size() == 1
-                           ? error.what()
-                           : Error(error.code(), error.subject(), error.cause(), "End the comparison to see this view.")
-                                 .what();
+            whyUnavailable = inputs.size() == 1 ? error.what()
+                                                : Error(error.code(), error.subject(), error.cause(),
+                                                        "End the comparison to see this view.")
+                                                      .what();
         }
     }
     if (inputs.size() == 1 && inputs[0].spec.classCount() > 1 && inputs[0].at.classes.size() > 1 && view->isOneMap()) {
@@ -178,26 +200,24 @@ ResolvedScene::ResolvedScene(const Scene& scene, CacheAccess& access, OutOfRange
 
 Caption ResolvedScene::caption() const
 {
-    if (!obstacle.isEmpty())
-        return {view->info().label, "not available", obstacle};
-    if (isGrid()) // Its columns' headings name their experiments and sizes.
+    if (!whyUnavailable.isEmpty())
+        return {view->info().label, "not available", whyUnavailable};
+    if (kind == SceneKind::Text || isGrid()) // A grid's columns name their own experiments and sizes.
         return view->caption(inputs[0]);
     Caption caption = captionOf(*view, inputs[0]);
     if (inputs.size() == 1)
         return caption;
-    if (const QString other = captionOf(*view, inputs[1]).subtitle; other != caption.subtitle)
-        caption.subtitle = commonPhrases({caption.subtitle, other}).join(", ");
-    if (view->isOneMap() && inputs[0].spec.sharedScale)
-        caption.subtitle += caption.subtitle.isEmpty() ? "on one scale" : ", on one scale";
+    caption.subtitle = {caption.subtitle.sharedWith(captionOf(*view, inputs[1]).subtitle),
+                        view->isOneMap() && inputs[0].spec.sharedScale ? "on one scale" : ""};
     return caption;
 }
 
 void ResolvedScene::draw(Figure& figure, const Theme& colours, const QRectF& area, bool hasColourBar, bool isLive,
                          bool hasPredictions) const
 {
-    const Pane pane{figure, colours, inputs[0], hasColourBar, isLive};
-    if (!obstacle.isEmpty())
-        drawNotice(pane, area, obstacle);
+    const Pane pane{{figure, colours, hasColourBar, isLive}, inputs[0]};
+    if (!whyUnavailable.isEmpty())
+        drawNotice(pane, area, whyUnavailable);
     else if (isGrid())
         drawGridCells(pane, GridCells(inputs[0]), area, hasPredictions);
     else if (inputs.size() == 1)
@@ -213,12 +233,12 @@ bool ResolvedScene::isGrid() const
 
 bool ResolvedScene::suitsPredictionsColumn() const
 {
-    return inputs.size() == 1 && inputs[0].run->shape().classes > 0 && view->isOnePicture();
+    return inputs.size() == 1 && view->isOnePicture() && inputs[0].run->shape().classes > 0;
 }
 
 double ResolvedScene::heightFor(double width, bool hasColourBar, bool hasPredictions) const
 {
-    if (!obstacle.isEmpty())
+    if (!whyUnavailable.isEmpty())
         return 160;
     if (isGrid())
         return gridHeight(GridCells(inputs[0]), width, hasColourBar, hasPredictions);
@@ -229,20 +249,10 @@ double ResolvedScene::heightFor(double width, bool hasColourBar, bool hasPredict
                               : comparisonHeight(*this, width, hasColourBar, hasPredictions);
 }
 
-QStringList commonPhrases(const QStringList& subtitles)
-{
-    // Not within a label, and not between a patch's row and its column.
-    static const QRegularExpression separator("[,;] (?![^“]*”|column )");
-    QStringList phrases = subtitles.value(0).split(separator, Qt::SkipEmptyParts);
-    for (const QString& other : subtitles)
-        phrases.removeIf([own = other.split(separator)](const QString& phrase) { return !own.contains(phrase); });
-    return phrases;
-}
-
 double headingWidth(const Caption& caption, int size)
 {
     return textWidth(caption.title, {size, {}, QFont::DemiBold}) + 14 +
-           textWidth(caption.subtitle, {subtitleSize(size)});
+           textWidth(caption.subtitle.text(), {subtitleSize(size)});
 }
 
 double drawHeading(Figure& figure, const Theme& colours, QPointF topLeft, double width, const Caption& caption,
@@ -256,12 +266,13 @@ double drawHeading(Figure& figure, const Theme& colours, QPointF topLeft, double
     const TextStyle subtitle{subtitleSize(size), colours.muted};
     if (headingWidth(caption, size) > width) {
         const double height = figure.lines(topLeft, wrapped(caption.title, title, width, 2), title);
-        return height +
-               figure.lines(topLeft + QPointF(0, height), wrapped(caption.subtitle, subtitle, width, 2), subtitle);
+        return height + figure.lines(topLeft + QPointF(0, height), wrapped(caption.subtitle.text(), subtitle, width, 2),
+                                     subtitle);
     }
     const double middle = topLeft.y() + lineHeight(title) / 2;
     const double indent = figure.text({topLeft.x(), middle}, caption.title, title) + 14;
-    figure.text({topLeft.x() + indent, middle + 0.36 * (title.size - subtitle.size)}, caption.subtitle, subtitle);
+    figure.text({topLeft.x() + indent, middle + 0.36 * (title.size - subtitle.size)}, caption.subtitle.text(),
+                subtitle);
     return lineHeight(title);
 }
 

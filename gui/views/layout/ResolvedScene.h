@@ -6,9 +6,10 @@ namespace vitrine {
 
 /// A Scene's view, with a ViewInput for each of its runs. Throws Pending if a run is deferred.
 struct ResolvedScene {
+    SceneKind kind;
     const View* view = nullptr;
     std::vector<ViewInput> inputs; ///< Two for a comparison, or for two classes of a view that is one map.
-    QString obstacle;              ///< Shown in place of the view. A command throws it instead.
+    QString whyUnavailable;        ///< Shown in place of the view. A command throws it instead.
 
     ResolvedScene(const Scene& scene, CacheAccess& access, OutOfRange policy);
 
@@ -22,10 +23,12 @@ struct ResolvedScene {
     bool isGrid() const;
     /// One picture of one run, which has classes.
     bool suitsPredictionsColumn() const;
-};
 
-/// The phrases, between commas and semicolons, that all of these subtitles have.
-QStringList commonPhrases(const QStringList& subtitles);
+private:
+    void resolveText(const Scene& scene, CacheAccess& access, OutOfRange policy);
+    void resolveGrid(const Scene& scene, CacheAccess& access, OutOfRange policy);
+    void resolveSides(const Scene& scene, CacheAccess& access, OutOfRange policy);
+};
 
 /// Returns the height that it took: the subtitle moves under the title where `width` is short.
 double drawHeading(Figure& figure, const Theme& colours, QPointF topLeft, double width, const Caption& caption,

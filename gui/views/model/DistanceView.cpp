@@ -34,7 +34,7 @@ void addHeadDotHotspot(const Pane& pane, const QRectF& rect, const std::vector<H
     };
     pane.figure.group().hotspots.push_back({rect, hover, [nearest](Scene& scene, QPointF point) {
                                                 const HeadId id = nearest(point).id;
-                                                scene.figure.view = "heads";
+                                                scene.figure.view = headsView().name();
                                                 scene.figure.layer = id.layer + 1;
                                                 scene.figure.head = id.head + 1;
                                             }});
@@ -56,13 +56,13 @@ public:
     {
         const auto others = otherPhotosOf(input).size();
         const PrefixTokens& prefix = input.geometry().prefix;
-        return {
-            "Attention distance",
-            others == 0 ? "each head, on this photo" : "each head, the mean over " + countText(others + 1) + " photos",
-            "Each dot is one head: how far from a patch its attention lands, on average, in pixels of the input.",
-            prefix.count() > 0 ? "Attention to " + prefixName(prefix) +
-                                     " counts as no distance, so a low dot does not prove that a head looks nearby."
-                               : "A mean hides the spread, so a head may look both nearer and farther than its dot."};
+        return {"Attention distance",
+                {"each head", others == 0 ? "on this photo" : "the mean over " + countText(others + 1) + " photos"},
+                "Each dot is one head: how far from a patch its attention lands, on average, in pixels of the input.",
+                prefix.count() > 0
+                    ? "Attention to " + prefixName(prefix) +
+                          " counts as no distance, so a low dot does not prove that a head looks nearby."
+                    : "A mean hides the spread, so a head may look both nearer and farther than its dot."};
     }
 
     void draw(const Pane& pane, const QRectF& area) const override

@@ -58,9 +58,10 @@ Distances distancesOf(const ViewInput& input)
             waiting.progress().report(i + 1, count + 1);
             const Progress quiet{waiting.progress().stop}; // The progress line counts photos, not layers.
             Warnings warnings;
-            const Trace trace(*model->model,
-                              modelInput(*model, loadPhoto(path, &warnings, {spec.levels, spec.bands}), spec.inputSize),
-                              {.experiments = spec.experiments}, quiet);
+            const Trace trace(
+                *model->model,
+                modelInput(*model->model, loadPhoto(path, &warnings, {spec.levels, spec.bands}), spec.inputSize),
+                {.experiments = spec.experiments}, quiet);
             Distances distances = measureDistances(trace, quiet);
             distances.warnings = warnings;
             return distances;

@@ -54,10 +54,10 @@ void drawFeatureLegend(const Pane& pane, const QRectF& area, const FeatureColour
         drawLine(3, highNormGrey, highNormText(highNormCount) + (roomy ? " (×), left out" : " (×)"));
 }
 
-QString featureSourceText(const ViewInput& input)
+Phrases featureSource(const ViewInput& input, const QString& subject)
 {
-    return QString("after layer %1").arg(input.at.layer + 1) +
-           (normalisesFeatures(*input.run->model->model) ? ", through the final LayerNorm" : "");
+    return {subject + QString("after layer %1").arg(input.at.layer + 1),
+            normalisesFeatures(*input.run->model->model) ? "through the final LayerNorm" : ""};
 }
 
 } // namespace vitrine

@@ -19,7 +19,7 @@ std::function<Hover(QPointF)> drawFeatureCells(const Pane& pane, const PhotoFram
 void drawFeatureLegend(const Pane& pane, const QRectF& area, const FeatureColours& features, qint64 highNormCount,
                        int columns = 1);
 
-/// "after layer 12, through the final LayerNorm"
-QString featureSourceText(const ViewInput& input);
+/// Returns `subject` with "after layer 12", and whether the tokens went through the final LayerNorm.
+Phrases featureSource(const ViewInput& input, const QString& subject);
 
 } // namespace vitrine

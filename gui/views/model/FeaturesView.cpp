@@ -37,7 +37,7 @@ public:
 
     Caption caption(const ViewInput& input) const override
     {
-        return {"Feature colours", "the patch tokens " + featureSourceText(input),
+        return {"Feature colours", featureSource(input, "the patch tokens "),
                 "The patch tokens' first three principal components are red, green and blue, so similar tokens "
                 "get similar colours.",
                 "Each layer and photo has its own three, so a colour means nothing outside its picture."};

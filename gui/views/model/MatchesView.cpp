@@ -100,8 +100,7 @@ std::array<QRectF, 2> placePair(double first, double second, const QRectF& area)
 class PhotoPair {
 public:
     PhotoPair(const Pane& pane, const ViewInput& second, const QRectF& area)
-        : m_panes{pane, Pane{pane.figure, pane.colours, second, pane.hasColourBar, pane.isLive}}, m_figure(pane.figure),
-          m_first(pane.input), m_second(second)
+        : m_panes{pane, pane.with(second)}, m_figure(pane.figure), m_first(pane.input), m_second(second)
     {
         const auto rects = placePair(tiles::aspect(m_first), tiles::aspect(second),
                                      area.adjusted(0, 0, 0, pane.hasColourBar ? -pairFoot : 0));
@@ -262,7 +261,8 @@ public:
             return {"Mutual matches", layer,
                     "Each line joins two patches whose tokens are each other's best match, high-norm tokens aside.",
                     caveat};
-        return {"Matches", "of " + tokenName(input.geometry(), input.at.token) + ", " + layer,
+        return {"Matches",
+                {"of " + tokenName(input.geometry(), input.at.token), layer},
                 "The second photo is bright where its tokens are like the chosen one of the first, and its best match "
                 "is outlined.",
                 caveat};

@@ -165,7 +165,7 @@ public:
     Caption caption(const ViewInput& input) const override
     {
         return {"Token norms",
-                QString("layer by layer, and any high-norm tokens after layer %1").arg(input.at.layer + 1),
+                {"layer by layer", QString("and any high-norm tokens after layer %1").arg(input.at.layer + 1)},
                 "Each line is one token's L2 norm, on a log scale. Patches above 5 times the median are high-norm "
                 "tokens, or attention sinks; a model with registers keeps them out of the photo.",
                 "A high norm does not prove that its patch matters to the model."};

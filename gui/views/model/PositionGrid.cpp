@@ -75,7 +75,7 @@ public:
     void draw(const Pane& pane, const QRectF& area) const override
     {
         pane.figure.startGroup(area);
-        drawPositionGrid(pane, area, *positionGridOf(pane.input));
+        drawPositionGrid(pane, area, *positionGridOf(pane.input), pane.input.geometry());
         pane.figure.startGroup();
     }
 
@@ -121,7 +121,8 @@ std::shared_ptr<const PositionGrid> positionGridOf(const ViewInput& input)
                                 });
 }
 
-void drawPositionGrid(const Pane& pane, const QRectF& area, const PositionGrid& positions)
+void drawPositionGrid(const Surface& pane, const QRectF& area, const PositionGrid& positions,
+                      const InputGeometry& geometry)
 {
     const QImage image = positionGridImage(positions);
     const QRectF rect = fitted(std::clamp(double(image.width()) / image.height(), 0.25, 4.0),
@@ -134,7 +135,7 @@ void drawPositionGrid(const Pane& pane, const QRectF& area, const PositionGrid& 
     }
     if (!pane.isLive)
         return;
-    const auto readOut = [rect, positions, size = image.size(), geometry = pane.input.geometry()](QPointF point) {
+    const auto readOut = [rect, positions, size = image.size(), geometry](QPointF point) {
         const Grid grid = geometry.grid();
         const QSizeF cell(rect.width() / size.width(), rect.height() / size.height());
         const int x = std::clamp(int((point.x() - rect.left()) / cell.width()), 0, size.width() - 1);

@@ -20,6 +20,7 @@ struct PositionGrid {
 std::shared_ptr<const PositionGrid> positionGridOf(const ViewInput& input);
 
 /// As large as fits at the top of `area`, with its colour bar.
-void drawPositionGrid(const Pane& pane, const QRectF& area, const PositionGrid& positions);
+void drawPositionGrid(const Surface& pane, const QRectF& area, const PositionGrid& positions,
+                      const InputGeometry& geometry);
 
 } // namespace vitrine

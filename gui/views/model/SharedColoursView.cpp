@@ -48,7 +48,8 @@ public:
 
     Caption caption(const ViewInput& input) const override
     {
-        return {"Shared feature colours", photoSetText(input) + ", " + featureSourceText(input),
+        return {"Shared feature colours",
+                {photoSetText(input), featureSource(input, {})},
                 "Three principal components, fitted to the patch tokens of all these photos together, are red, green "
                 "and blue: so like parts get like colours in every photo.",
                 "Three numbers hold little of a token, and among unlike photos they mostly tell the photos apart."};
@@ -77,7 +78,7 @@ public:
             const PhotoFrame photo = tiles::frame(input, {rect.topLeft(), half});
             const PhotoFrame cells =
                 tiles::frame(input, {rect.bottomRight() - QPointF(half.width(), half.height()), half});
-            const Pane tile{pane.figure, pane.colours, input, pane.hasColourBar, pane.isLive};
+            const Pane tile = pane.with(input);
             const FeatureColours& colours = (*shared.colours)[i];
             drawInput(tile, photo, input.run->spec.experiments);
             pane.figure.group().hotspots.push_back(

@@ -47,8 +47,9 @@ public:
     {
         return {
             "Token similarity",
-            QString("to %1, after layer %2").arg(tokenName(input.geometry(), input.at.token)).arg(input.at.layer + 1) +
-                (normalisesFeatures(*input.run->model->model) ? " and the final LayerNorm" : ""),
+            {"to " + tokenName(input.geometry(), input.at.token),
+             QString("after layer %1").arg(input.at.layer + 1) +
+                 (normalisesFeatures(*input.run->model->model) ? " and the final LayerNorm" : "")},
             "Each cell is a cosine similarity, after the mean patch token is subtracted: red tokens point the same way "
             "as the chosen one, and blue ones the opposite way.",
             "Tokens that are alike need not belong to one object, or attend to each other."};

@@ -2,6 +2,8 @@
 
 #include "core/analysis/Attention.h"
 #include "core/analysis/ModelStatistics.h"
+#include "core/model/Model.h"
+#include "core/model/Trace.h"
 #include "gui/draw/Chart.h"
 #include "gui/views/model/Tiles.h"
 
@@ -15,7 +17,7 @@ constexpr int mostTrainingTiles = 16;
 constexpr double trainingGap = 12;
 
 /// A card with a heading and, where there is room, a value. Returns the space under them.
-QRectF drawTrainingCard(const Pane& pane, const QRectF& rect, const QString& heading, const QString& value = {})
+QRectF drawTrainingCard(const Surface& pane, const QRectF& rect, const QString& heading, const QString& value = {})
 {
     const QRectF inside = drawCard(pane, rect, 12);
     const double y = inside.top() + 7;
@@ -32,7 +34,7 @@ Axis trainingStepAxis(const TrainingHistory& history)
 }
 
 /// The first `reached` points stand out, and the last of them has a dot.
-void drawTrainingCurve(const Pane& pane, const Chart& chart, const QPolygonF& points, qsizetype reached)
+void drawTrainingCurve(const Surface& pane, const Chart& chart, const QPolygonF& points, qsizetype reached)
 {
     if (reached < points.size())
         chart.line(pane.figure, points, withAlpha(pane.colours.edge, 0.5), 1.5);
@@ -47,12 +49,12 @@ qsizetype pointsUpTo(const QPolygonF& points, int step)
     return std::ranges::count_if(points, [&](QPointF point) { return point.x() <= step; });
 }
 
-void drawTrainingLoss(const Pane& pane, const QRectF& rect, const TrainingHistory& history, int step)
+void drawTrainingLoss(const Surface& pane, const QRectF& rect, const TrainingHistory& history, int step, int classes)
 {
     // One batch's loss is noisy, so a long run's point is the mean of several.
     const int span = std::max(1, history.plannedSteps / 100);
     QPolygonF points;
-    double highest = std::log(std::max(2, pane.input.run->shape().classes)); // The loss of a blind guess.
+    double highest = std::log(std::max(2, classes)); // The loss of a blind guess.
     for (int first = 0; first < history.steps(); first += span) {
         const int end = std::min(first + span, history.steps());
         points << QPointF(end, std::accumulate(history.losses.begin() + first, history.losses.begin() + end, 0.0) /
@@ -66,7 +68,7 @@ void drawTrainingLoss(const Pane& pane, const QRectF& rect, const TrainingHistor
                       reached);
 }
 
-void drawTrainingAccuracy(const Pane& pane, const QRectF& rect, const TrainingHistory& history, int step)
+void drawTrainingAccuracy(const Surface& pane, const QRectF& rect, const TrainingHistory& history, int step)
 {
     QPolygonF points;
     for (const TrainingPoint& point : history.points)
@@ -83,7 +85,7 @@ void drawTrainingAccuracy(const Pane& pane, const QRectF& rect, const TrainingHi
     drawTrainingCurve(pane, Chart::draw(pane, area, trainingStepAxis(history), Axis::probability()), points, reached);
 }
 
-void drawTrainingFilters(const Pane& pane, const QRectF& rect, const std::vector<QImage>& filters)
+void drawTrainingFilters(const Surface& pane, const QRectF& rect, const std::vector<QImage>& filters)
 {
     const QRectF area = drawTrainingCard(pane, rect, "Patch filters", "principal components");
     if (filters.empty())
@@ -93,40 +95,41 @@ void drawTrainingFilters(const Pane& pane, const QRectF& rect, const std::vector
         pane.figure.add(Picture{places[i], 2, {{filters[i], places[i], Picture::Kind::Blocks}}});
 }
 
-void drawTrainingHeads(const Pane& pane, const QRectF& rect, const TrainingPictures& pictures)
+void drawTrainingHeads(const PhotoPane& pane, const QRectF& rect, const TrainingPictures& pictures)
 {
-    const ModelShape& shape = pane.input.run->shape();
+    const ModelShape& shape = pictures.shape;
+    const InputGeometry& geometry = pane.picture.geometry;
+    constexpr auto seen = PhotoFrame::Extent::Seen;
     const int layers = shape.layers - pictures.firstLayer;
     QRectF area = drawTrainingCard(
         pane, rect, "Heads", layers == 1 ? QString("layer %1").arg(shape.layers) : QString("a row for each layer"));
-    const double aspect = tiles::aspect(pane.input);
+    const double aspect = PhotoFrame::aspect(geometry, seen);
     const int count = int(pictures.heads.size());
     const QRectF photo = fitted(aspect, {area.topLeft(), QSizeF(0.2 * area.width(), area.height())}, Qt::AlignTop);
-    drawInput(pane, tiles::frame(pane.input, photo), pane.input.run->spec.experiments);
+    drawInput(pane, {photo, geometry, seen}, pane.picture.experiments);
     area.setLeft(photo.right() + 10);
     if (layers > 1) // In this shape, the tiles fit best with a layer in each row.
         area = fitted(aspect * shape.heads / layers, area, Qt::AlignTop);
     const std::vector<QRectF> places = tiles::arrange(count, aspect, area, 4);
     for (int i = 0; i < count; ++i)
-        drawMap(pane, tiles::frame(pane.input, places[i]), pictures.heads[i],
-                colourScale(pictures.heads[i], Look::Auto, pane.input.spec.colourMap), 2);
+        drawMap(pane, {places[i], geometry, seen}, pictures.heads[i],
+                colourScale(pictures.heads[i], Look::Auto, pane.spec.colourMap), 2);
 }
 
 } // namespace
 
-TrainingPictures::TrainingPictures(const Run& run, const Progress& progress)
-    : positions(*run.model->model, run.geometry, progress)
+TrainingPictures::TrainingPictures(const Model& model, const Trace& trace, InputPicture input, const Progress& progress)
+    : shape(model.shape), input(std::move(input)), positions(model, trace.geometry(), progress)
 {
-    const ModelShape& shape = run.shape();
-    for (const auto& direction : filterComponents(*run.model->model, mostTrainingTiles, progress).directions)
+    for (const auto& direction : filterComponents(model, mostTrainingTiles, progress).directions)
         filters.push_back(filterImage(direction, shape.patchSize));
     firstLayer = shape.layers - std::clamp(mostTrainingTiles / shape.heads, 1, shape.layers);
     for (int layer = firstLayer; layer < shape.layers; ++layer)
         for (int head = 0; head < shape.heads; ++head)
-            heads.push_back(headMap(*run.trace, {layer, head}, readOutToken(shape)));
+            heads.push_back(headMap(trace, {layer, head}, readOutToken(shape)));
 }
 
-void drawTraining(const Pane& pane, const QRectF& area, const TrainingHistory& history, int step,
+void drawTraining(const PhotoPane& pane, const QRectF& area, const TrainingHistory& history, int step,
                   const TrainingPictures& pictures)
 {
     // Its edges are in shares of the area, which is widened by one gap.
@@ -138,12 +141,13 @@ void drawTraining(const Pane& pane, const QRectF& area, const TrainingHistory& h
         return QRectF(at(left, top), at(right, bottom) - QPointF(trainingGap, trainingGap));
     };
     const bool isWide = area.width() > 1.25 * area.height();
-    drawTrainingLoss(pane, isWide ? part(0, 0, 0.26, 0.5) : part(0, 0, 0.45, 0.32), history, step);
+    drawTrainingLoss(pane, isWide ? part(0, 0, 0.26, 0.5) : part(0, 0, 0.45, 0.32), history, step,
+                     pictures.shape.classes);
     drawTrainingAccuracy(pane, isWide ? part(0, 0.5, 0.26, 1) : part(0.45, 0, 1, 0.32), history, step);
     drawPositionGrid(pane,
                      drawTrainingCard(pane, isWide ? part(0.26, 0, 0.66, 1) : part(0, 0.32, 0.5, 1),
                                       "Position similarity", "a tile for each patch"),
-                     pictures.positions);
+                     pictures.positions, pane.picture.geometry);
     drawTrainingFilters(pane, isWide ? part(0.66, 0, 1, 0.34) : part(0.5, 0.32, 1, 0.58), pictures.filters);
     drawTrainingHeads(pane, isWide ? part(0.66, 0.34, 1, 1) : part(0.5, 0.58, 1, 1), pictures);
 }

@@ -40,8 +40,9 @@ public:
     void draw(const Pane& pane, const QRectF& area) const override
     {
         const auto run = pane.input.run;
-        const auto pictures = pane.input.access.require(
-            run->key, [run](CacheAccess& waiting) { return TrainingPictures(*run, waiting.progress()); });
+        const auto pictures = pane.input.access.require(run->key, [run](CacheAccess& waiting) {
+            return TrainingPictures(*run->model->model, *run->trace, run->picture(), waiting.progress());
+        });
         const TrainedModel& trained = *run->model->trained;
         TrainingHistory history = trained.history;
         history.plannedSteps = history.steps(); // A run that was stopped still fills its charts.

@@ -15,7 +15,9 @@ public:
                    .settings = mapSettings(
                        {setting::layer, setting::head, setting::query, setting::fusion, setting::direction}),
                    .mainControls = {setting::head, setting::look, setting::opacity},
-                   .axis = layerAndPoolAxis()})
+                   .axis = layerAndPoolAxis(),
+                   .onWebPage = Info::OnWebPage::Attention,
+                   .columnTitle = "Attention"})
     {
     }
 
@@ -27,15 +29,17 @@ public:
         return at;
     }
 
-    QString obstacle(const ViewInput& input) const override { return silence(input, !input.at.head); }
+    QString whyUnavailable(const ViewInput& input) const override { return silence(input, !input.at.head); }
 
     Caption caption(const ViewInput& input) const override
     {
         const Selection& at = input.at;
         const QString heads = at.head ? QString("head %1").arg(*at.head + 1)
                                       : QStringList{"mean", "max", "min"}[int(input.spec.fusion)] + " of heads";
-        return {"Attention", QString("%1, %2, %3").arg(layerPhrase(input), heads, queryPhrase(input)),
-                "In this one layer, " + readingClause(input) + '.', attentionCaveat};
+        return {"Attention",
+                {layerPhrase(input), heads, queryPhrase(input)},
+                "In this one layer, " + readingClause(input) + '.',
+                attentionCaveat};
     }
 
     Map map(const ViewInput& input) const override

@@ -19,7 +19,8 @@ public:
                 .settings = {setting::query},
                 .mainControls = {setting::query},
                 .controlsHeading = "Query",
-                .statesInputSize = true})
+                .statesInputSize = true,
+                .showsInput = true})
     {
     }
 
@@ -30,10 +31,8 @@ public:
         const Grid grid = input.geometry().grid();
         const int side = input.geometry().patchSize;
         return {"Patches",
-                QString("the model's input, cut into %1 × %2 tiles of %3 pixels")
-                    .arg(grid.columns)
-                    .arg(grid.rows)
-                    .arg(side),
+                {"the model's input",
+                 QString("cut into %1 × %2 tiles of %3 pixels").arg(grid.columns).arg(grid.rows).arg(side)},
                 input.run->shape().hasStem
                     ? "The photo is resized, and a small CNN turns each tile and its surroundings into one token."
                     : "The photo is resized and cut into tiles, and each tile becomes one token, in reading order.",

@@ -10,7 +10,11 @@ namespace {
 class PredictionsView : public View {
 public:
     PredictionsView()
-        : View({.name = "predictions", .label = "Predictions", .page = Page::Overview, .hidesPagePredictions = true})
+        : View({.name = "predictions",
+                .label = "Predictions",
+                .page = Page::Overview,
+                .hidesPagePredictions = true,
+                .listsClasses = true})
     {
     }
 
@@ -27,10 +31,12 @@ public:
                     "Each output is a quantity that the model estimates from the photo.",
                     "It gives no measure of how far off it may be."};
         if (run.model->words && run.shape().scoring == Scoring::Softmax)
-            return {"Predictions", QString("from %1, among %2").arg(model, countText(classes, "word", "words")),
+            return {"Predictions",
+                    {"from " + model, "among " + countText(classes, "word", "words")},
                     "Softmax shares 100% among these words, by how like the photo each one is.",
                     "One of them wins even if none fits, and another word would change every share."};
-        return {"Predictions", QString("from %1, among %2").arg(model, countText(classes, "class", "classes")),
+        return {"Predictions",
+                {"from " + model, "among " + countText(classes, "class", "classes")},
                 run.shape().scoring == Scoring::Softmax
                     ? "Softmax shares a probability of 1 among the model's classes, and these get the most."
                     : "The sigmoid gives each class a probability of its own, and these get the highest.",

@@ -13,7 +13,8 @@ public:
                    .page = Page::Overview,
                    .settings = mapSettings({setting::layer, setting::query, setting::fusion, setting::discard}),
                    .mainControls = {setting::layer, setting::look, setting::opacity},
-                   .axis = layerRangeAxis()})
+                   .axis = layerRangeAxis(),
+                   .onWebPage = Info::OnWebPage::Rollout})
     {
     }
 
@@ -30,14 +31,12 @@ public:
         const Selection& at = input.at;
         const Run& run = *input.run;
         const QString query = tokenName(run.geometry, at.token);
-        QString subtitle = "from " + query + ", through ";
-        subtitle += at.firstLayer == at.layer ? QString("layer %1").arg(at.layer + 1)
-                                              : QString("layers %1 to %2").arg(at.firstLayer + 1).arg(at.layer + 1);
-        if (input.spec.fusion != Fusion::Mean)
-            subtitle += input.spec.fusion == Fusion::Max ? ", max of heads" : ", min of heads";
-        if (input.spec.discard > 0)
-            subtitle += QString(", %1% discarded").arg(100 * input.spec.discard);
-
+        const QString layers = at.firstLayer == at.layer
+                                   ? QString("layer %1").arg(at.layer + 1)
+                                   : QString("layers %1 to %2").arg(at.firstLayer + 1).arg(at.layer + 1);
+        const Phrases subtitle{"from " + query, Phrase{.text = "through " + layers, .brief = layers},
+                               QStringList{"", "max of heads", "min of heads"}[int(input.spec.fusion)],
+                               input.spec.discard > 0 ? QString("%1% discarded").arg(100 * input.spec.discard) : ""};
         const auto top = run.predictions(1);
         QString shows = "Bright patches pass the most attention to " + (at.patch ? "the outlined patch" : query);
         if (at.token == readOutToken(run.shape()) && !top.empty())

@@ -1,8 +1,8 @@
 #include "gui/views/parts/AlteredPhoto.h"
 
+#include "gui/draw/Allocated.h"
 #include "gui/draw/PhotoFrame.h"
 #include "gui/draw/Type.h"
-#include "gui/io/MemoryCap.h"
 
 #include <QPainter>
 

@@ -6,7 +6,7 @@
 namespace vitrine {
 namespace {
 
-void drawRamp(const Pane& pane, const QRectF& rect, ColourMap colours)
+void drawRamp(const Surface& pane, const QRectF& rect, ColourMap colours)
 {
     const bool upright = rect.height() > rect.width();
     QImage ramp(upright ? QSize(1, 256) : QSize(256, 1), QImage::Format_RGB32);
@@ -30,7 +30,7 @@ QString highText(const ColourScale& scale, const ValueFormat& format)
 
 } // namespace
 
-void drawFlatBar(const Pane& pane, const QRectF& area, const ColourScale& scale, const QString& label,
+void drawFlatBar(const Surface& pane, const QRectF& area, const ColourScale& scale, const QString& label,
                  const ValueFormat& format)
 {
     drawRamp(pane, {area.x(), area.y(), area.width(), 8}, scale.colours);
@@ -42,7 +42,7 @@ void drawFlatBar(const Pane& pane, const QRectF& area, const ColourScale& scale,
         pane.figure.text({(left + right) / 2, y}, label, pane.muted(), Align::Centre, right - left);
 }
 
-void drawUprightBar(const Pane& pane, const QRectF& area, const ColourScale& scale, const QString& label,
+void drawUprightBar(const Surface& pane, const QRectF& area, const ColourScale& scale, const QString& label,
                     const ValueFormat& format)
 {
     Figure& figure = pane.figure;

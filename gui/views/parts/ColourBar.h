@@ -14,11 +14,11 @@ inline ValueFormat valueFormat(const PatchMap& map)
 inline constexpr double flatBarHeight = 32;
 
 /// The bar at the top of `area`, and under it the two ends' values with `label` between them.
-void drawFlatBar(const Pane& pane, const QRectF& area, const ColourScale& scale, const QString& label,
+void drawFlatBar(const Surface& pane, const QRectF& area, const ColourScale& scale, const QString& label,
                  const ValueFormat& format);
 
 /// `label` at the top of `area`, and under it the bar with its ticks on the right.
-void drawUprightBar(const Pane& pane, const QRectF& area, const ColourScale& scale, const QString& label,
+void drawUprightBar(const Surface& pane, const QRectF& area, const ColourScale& scale, const QString& label,
                     const ValueFormat& format);
 
 /// Round values from `low` to `high`, about `count` of them.

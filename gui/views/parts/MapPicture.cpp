@@ -1,8 +1,8 @@
 #include "gui/views/parts/MapPicture.h"
 
+#include "gui/draw/Allocated.h"
 #include "gui/draw/MapStyle.h"
 #include "gui/draw/Marks.h"
-#include "gui/io/MemoryCap.h"
 #include "gui/views/parts/AlteredPhoto.h"
 
 #include <cmath>
@@ -22,34 +22,34 @@ QImage reducedPhoto(CacheAccess& access, const Photo& photo, double side)
     });
 }
 
-QImage photoFor(const Pane& pane, const PhotoFrame& frame, const Experiments& experiments, const PatchSet& missing = {})
+QImage photoFor(const PhotoPane& pane, const PhotoFrame& frame, const Experiments& experiments,
+                const PatchSet& missing = {})
 {
-    const ViewInput& input = pane.input;
     const QSizeF drawn = frame.photoRect().size() * pane.density();
-    QImage photo = reducedPhoto(input.access, *input.run->photo, std::max(drawn.width(), drawn.height()));
+    QImage photo = reducedPhoto(pane.access, *pane.picture.photo, std::max(drawn.width(), drawn.height()));
     if (experiments.masked.empty() && !experiments.shuffleSeed && missing.empty())
         return photo;
-    QString key = cacheKey("altered", photo.cacheKey(), input.run->key, experiments.shuffleSeed.value_or(0),
+    QString key = cacheKey("altered", photo.cacheKey(), pane.picture.key, experiments.shuffleSeed.value_or(0),
                            experiments.shuffleSeed ? experiments.shuffleBlock : 0);
     for (const Patch patch : experiments.masked)
         key += QString::number(frame.geometry.grid().index(patch)) + ' ';
     for (const bool isMissing : missing)
         key += isMissing ? 'x' : '.';
-    return *input.access.compute(key, [&](CacheAccess&) {
+    return *pane.access.compute(key, [&](CacheAccess&) {
         // A tiny photo has too few pixels for its patches' edges.
         const QImage large =
             photo.width() < 400 || photo.height() < 400
                 ? photo.scaled(photo.size().expandedTo({672, 672}), Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
                 : photo;
-        return alteredPhoto(allocated(large), frame.geometry, experiments, input.run->model->blank, missing);
+        return alteredPhoto(allocated(large), frame.geometry, experiments, pane.picture.blank, missing);
     });
 }
 
 /// `grey` and `dim` are shares of 256.
-QImage tonedPhoto(const Pane& pane, const QImage& photo, int grey, int dim)
+QImage tonedPhoto(const PhotoPane& pane, const QImage& photo, int grey, int dim)
 {
-    const double gamma = pane.input.spec.simple ? 1 - (1 - mapStyle::simpleGamma) * grey / 256 : 1;
-    return *pane.input.access.compute(cacheKey("toned", photo.cacheKey(), grey, dim, gamma), [&](CacheAccess&) {
+    const double gamma = pane.spec.simple ? 1 - (1 - mapStyle::simpleGamma) * grey / 256 : 1;
+    return *pane.access.compute(cacheKey("toned", photo.cacheKey(), grey, dim, gamma), [&](CacheAccess&) {
         std::array<int, 256> greys{};
         for (int luma = 0; luma < 256; ++luma)
             greys[luma] = grey * qRound(255 * std::pow(luma / 255.0, gamma));
@@ -84,15 +84,15 @@ QImage croppedPhoto(CacheAccess& access, const QImage& photo, const InputGeometr
 
 /// What the model never saw is dimmed. What it saw is a layer of its own, in the map's rectangle, so that the two
 /// share their edges however they are scaled and rounded.
-std::vector<Picture::Layer> photoLayers(const Pane& pane, const PhotoFrame& frame, int grey, int dim)
+std::vector<Picture::Layer> photoLayers(const PhotoPane& pane, const PhotoFrame& frame, int grey, int dim)
 {
-    const QImage photo = photoFor(pane, frame, pane.input.run->spec.experiments);
+    const QImage photo = photoFor(pane, frame, pane.picture.experiments);
     const QRectF seen = frame.seenRect();
     if (dim == 0 || seen.adjusted(-0.01, -0.01, 0.01, 0.01).contains(frame.rect))
         return {{tonedPhoto(pane, photo, grey, 0), frame.photoRect(), Picture::Kind::Photo}};
     return {{tonedPhoto(pane, photo, grey, dim), frame.photoRect(), Picture::Kind::Photo},
-            {tonedPhoto(pane, croppedPhoto(pane.input.access, photo, frame.geometry), grey, 0),
-             seen & frame.photoRect(), Picture::Kind::Photo}};
+            {tonedPhoto(pane, croppedPhoto(pane.access, photo, frame.geometry), grey, 0), seen & frame.photoRect(),
+             Picture::Kind::Photo}};
 }
 
 QImage colouredMap(const PatchMap& map, const ColourScale& scale, QSizeF drawn, bool fadesLow)
@@ -192,7 +192,7 @@ void drawPhoto(Figure& figure, CacheAccess& access, const Photo& photo, const QR
     figure.add(Picture{rect, 6, {{reducedPhoto(access, photo, side), rect, Picture::Kind::Photo}}});
 }
 
-void drawInput(const Pane& pane, const PhotoFrame& frame, const Experiments& experiments, const PatchSet& missing)
+void drawInput(const PhotoPane& pane, const PhotoFrame& frame, const Experiments& experiments, const PatchSet& missing)
 {
     pane.figure.add(Picture{frame.rect,
                             6 / pane.figure.zoom.scale,
@@ -214,7 +214,7 @@ QImage filterImage(const std::vector<float>& weights, int side)
     return image;
 }
 
-void sayIfAllZero(const Pane& pane, const QRectF& rect, const PatchMap& map)
+void sayIfAllZero(const Surface& pane, const QRectF& rect, const PatchMap& map)
 {
     if (std::ranges::count(map.values, 0.0F) == std::ssize(map.values))
         pane.figure.chip(rect.topLeft() + QPointF(6, 6),
@@ -222,9 +222,10 @@ void sayIfAllZero(const Pane& pane, const QRectF& rect, const PatchMap& map)
                          {13, mark::hover, QFont::Medium}, mark::keyline);
 }
 
-void drawMap(const Pane& pane, const PhotoFrame& frame, const PatchMap& map, const ColourScale& scale, double radius)
+void drawMap(const PhotoPane& pane, const PhotoFrame& frame, const PatchMap& map, const ColourScale& scale,
+             double radius)
 {
-    const FigureSpec& spec = pane.input.spec;
+    const FigureSpec& spec = pane.spec;
     const double strength = std::min(1.0, spec.opacity / mapStyle::fullyGreyAt);
     const bool fadesLow =
         spec.simple && !scale.isSpotlight && scale.categories.empty() && map.kind != PatchMap::Kind::Signed;

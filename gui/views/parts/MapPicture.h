@@ -4,6 +4,19 @@
 
 namespace vitrine {
 
+/// A Surface on which a model's input is drawn, in the looks of `spec`. Every view's Pane is one.
+struct PhotoPane : Surface {
+    CacheAccess& access;
+    InputPicture picture;
+    const FigureSpec& spec;
+
+    PhotoPane(const Surface& surface, CacheAccess& access, InputPicture picture, const FigureSpec& spec)
+        : Surface(surface), access(access), picture(std::move(picture)), spec(spec)
+    {
+    }
+    PhotoPane(const Pane& pane) : PhotoPane(pane, pane.input.access, pane.input.run->picture(), pane.input.spec) {}
+};
+
 /// How values become colours.
 struct ColourScale {
     float low = 0;
@@ -30,14 +43,16 @@ ColourScale sharedScale(ColourScale a, const ColourScale& b);
 void drawPhoto(Figure& figure, CacheAccess& access, const Photo& photo, const QRectF& rect);
 
 /// The run's photo in colour, under those experiments and without the places in `missing`.
-void drawInput(const Pane& pane, const PhotoFrame& frame, const Experiments& experiments, const PatchSet& missing = {});
+void drawInput(const PhotoPane& pane, const PhotoFrame& frame, const Experiments& experiments,
+               const PatchSet& missing = {});
 
 /// `weights` are [3, side, side]. Mid-grey is zero, and the largest reaches black or white.
 QImage filterImage(const std::vector<float>& weights, int side);
 
-void sayIfAllZero(const Pane& pane, const QRectF& rect, const PatchMap& map);
+void sayIfAllZero(const Surface& pane, const QRectF& rect, const PatchMap& map);
 
 /// The photo under the map, with the grid, outline and high-norm crosses that the FigureSpec asks for.
-void drawMap(const Pane& pane, const PhotoFrame& frame, const PatchMap& map, const ColourScale& scale, double radius);
+void drawMap(const PhotoPane& pane, const PhotoFrame& frame, const PatchMap& map, const ColourScale& scale,
+             double radius);
 
 } // namespace vitrine

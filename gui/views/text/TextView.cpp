@@ -57,17 +57,16 @@ struct TextBlock {
 class TextView : public View {
 public:
     TextView()
-        : View({.name = "text",
+        : View({.name = FigureSpec::textSlide,
                 .label = "Text slide",
                 .page = Page::Overview,
                 .settings = {setting::lines, setting::equation, setting::hasPicture},
-                .statesInputSize = true,
                 .isOffered = false,
                 .hidesPagePredictions = true})
     {
     }
 
-    QString obstacle(const ViewInput& input) const override
+    QString whyUnavailable(const ViewInput& input) const override
     {
         if (input.spec.lines.join("").size() > mostSlideCharacters)
             return QString("A text slide has at most %1 characters.").arg(mostSlideCharacters);
@@ -101,7 +100,7 @@ public:
                 space.setTop(area.top() + std::min(block.height(), 0.75 * area.height()) + 16);
                 room.setBottom(space.top() - 16);
             }
-            drawPhoto(pane.figure, pane.input.access, *pane.input.run->photo, fitted(aspectOf(pane.input), space));
+            drawPhoto(pane.figure, pane.input.access, *pane.input.picture, fitted(aspectOf(pane.input), space));
         }
         block.width = room.width();
         while (block.size > smallestSlideText && block.height() > room.height())
@@ -125,7 +124,7 @@ public:
 private:
     static double aspectOf(const ViewInput& input)
     {
-        return PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Photo);
+        return double(input.picture->pixels.width()) / input.picture->pixels.height();
     }
 };
 

@@ -44,7 +44,7 @@ public:
         return at;
     }
 
-    QString obstacle(const ViewInput& input) const override
+    QString whyUnavailable(const ViewInput& input) const override
     {
         if (accepts(setting::query) && !input.at.patch && m_stop.number < tour::firstTokenStep)
             return "This step follows a patch, since no other token has pixels.";
@@ -58,13 +58,10 @@ public:
     Caption caption(const ViewInput& input) const override
     {
         const tour::Script script(m_stop.name, *input.run, input.at);
-        QStringList where{tour::stopPlace(tour::stopIndex(m_stop.name), *input.run->model).toLower()};
-        if (accepts(setting::layer))
-            where << QString("layer %1").arg(input.at.layer + 1) +
-                         (accepts(setting::head) ? QString(", head %1").arg(input.at.headId().head + 1) : QString());
-        else if (accepts(setting::head))
-            where << QString("head %1").arg(input.at.headId().head + 1);
-        return {script["title"], where.join("; "), script["text"].simplified()};
+        Phrases where = tour::stopPlace(tour::stopIndex(m_stop.name), *input.run->model).toLower();
+        where.addAside({accepts(setting::layer) ? QString("layer %1").arg(input.at.layer + 1) : "",
+                        accepts(setting::head) ? QString("head %1").arg(input.at.headId().head + 1) : ""});
+        return {script["title"], where, script["text"].simplified()};
     }
 
     void draw(const Pane& pane, const QRectF& area) const override

@@ -1,7 +1,7 @@
 #include "gui/window/dialogs/AnswerForm.h"
 
 #include "gui/draw/Type.h"
-#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/ModelSource.h"
 
 #include <QFileInfo>
 #include <QLineEdit>

@@ -1,6 +1,6 @@
 #include "gui/window/dialogs/GridDialog.h"
 
-#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/scene/SettingText.h"
 #include "gui/views/grid/GridCells.h"
 #include "gui/window/widgets/Widgets.h"

@@ -2,7 +2,7 @@
 
 #include "core/model/Model.h"
 #include "gui/engine/KeptFiles.h"
-#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/scene/Text.h"
 #include "gui/window/dialogs/AnswerForm.h"
 #include "gui/window/panels/PanelParts.h"
@@ -104,17 +104,17 @@ void ModelForm::fail(const Error& error)
     emit m_session.asked(scene, error);
 }
 
-bool ModelForm::warns(Warning::Topic topic) const
+bool ModelForm::warns(Warning::Code code) const
 {
-    return std::ranges::count(m_loaded.warnings, topic, &Warning::topic) > 0;
+    return std::ranges::count(m_loaded.warnings, code, &Warning::code) > 0;
 }
 
 QWidget* ModelForm::makeField(const QString& label, QWidget* input, const QString& hint,
-                              std::optional<Warning::Topic> topic) const
+                              std::optional<Warning::Code> code) const
 {
     QStringList causes;
     for (const Warning& warning : m_loaded.warnings)
-        if (warning.topic == topic)
+        if (warning.code == code)
             causes << QString::fromStdString(warning.cause);
     QLabel* name = makeLabel(label, 14, QFont::Medium);
     name->setFixedHeight(32);
@@ -172,7 +172,7 @@ QWidget* ModelForm::makeNames()
 
 void ModelForm::fill(const Loaded& loaded)
 {
-    using Topic = Warning::Topic;
+    using Code = Warning::Code;
     m_loaded = loaded;
     const ModelShape& shape = loaded.model->shape;
     m_heads = shape.heads;
@@ -185,13 +185,12 @@ void ModelForm::fill(const Loaded& loaded)
     m_size->setAccessibleName("Input size");
     QList<QWidget*> rows;
     for (const Warning& warning : loaded.warnings)
-        if (warning.topic == Topic::Other || warning.topic == Topic::FormerGuesses)
+        if (!warning.isAboutSetting() || warning.code == Code::FormerGuesses)
             rows << makeParagraph(
-                QString::fromStdString(warning.cause + (warning.topic == Topic::Other ? ' ' + warning.remedy : "")),
-                13);
+                QString::fromStdString(warning.cause + (!warning.isAboutSetting() ? ' ' + warning.remedy : "")), 13);
     rows << makeField("Attention heads", makeHeads(), "Training code calls this num_heads.")
          << makeField("Input size", m_size,
-                      QString("N or WIDTHxHEIGHT in pixels, multiples of %1.").arg(shape.patchSize), Topic::InputSize)
+                      QString("N or WIDTHxHEIGHT in pixels, multiples of %1.").arg(shape.patchSize), Code::InputSize)
          << makeField("Normalisation",
                       makeNormalisationChoice(m_normalisation, [this](const QString& text) { m_normalisation = text; }),
                       "Choose the mean and deviation that it was trained with.");
@@ -205,7 +204,7 @@ void ModelForm::fill(const Loaded& loaded)
         rows << makeField("Class names", makeNames(),
                           "Give " + countText(shape.classes, "name", "names") +
                               ", one a line, in the order of training.",
-                          Topic::Labels);
+                          Code::Labels);
     }
 
     const std::unique_ptr<QLayoutItem> old(m_body->takeAt(0));
@@ -240,7 +239,7 @@ QString ModelForm::namesFile() const
 
 RunSpec ModelForm::corrected() const
 {
-    using Topic = Warning::Topic;
+    using Code = Warning::Code;
     Scene typed;
     const auto read = [&](const Setting& setting, const QString& text, const std::string& label) {
         try {
@@ -253,14 +252,14 @@ RunSpec ModelForm::corrected() const
     read(setting::normalisation, m_normalisation, "Normalisation");
 
     // A value becomes a setting if it was changed, or if it confirms a former guess.
-    const bool confirms = warns(Topic::FormerGuesses);
+    const bool confirms = warns(Code::FormerGuesses);
     const LoadedModel& model = *m_loaded.model;
     RunSpec spec = m_loaded.spec;
     if (m_heads != model.shape.heads || confirms)
         spec.attentionHeads = m_heads;
     const Size size = typed.run.inputSize.size;
     spec.inputSize.size =
-        size != model.shape.inputSize || size.width != size.height || warns(Topic::InputSize) ? size : Size();
+        size != model.shape.inputSize || size.width != size.height || warns(Code::InputSize) ? size : Size();
     spec.inputSize.keepShape |= typed.run.inputSize.keepShape;
     if (typed.run.normalisation != normalisationOf(model) || confirms)
         spec.normalisation = typed.run.normalisation;

@@ -33,10 +33,10 @@ private:
     void load(const RunSpec& spec, const std::function<void(const Loaded&)>& then);
     void fill(const Loaded& loaded);
     QWidget* makeField(const QString& label, QWidget* input, const QString& hint,
-                       std::optional<Warning::Topic> topic = {}) const;
+                       std::optional<Warning::Code> code = {}) const;
     QWidget* makeHeads();
     QWidget* makeNames();
-    bool warns(Warning::Topic topic) const;
+    bool warns(Warning::Code code) const;
     void fail(const Error& error);
     /// Throws for a field that is not valid.
     RunSpec corrected() const;

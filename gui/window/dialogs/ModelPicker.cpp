@@ -1,6 +1,6 @@
 #include "gui/window/dialogs/ModelPicker.h"
 
-#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/io/hub/Hub.h"
 #include "gui/scene/Text.h"
 

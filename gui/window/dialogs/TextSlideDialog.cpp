@@ -22,7 +22,7 @@ TextSlideDialog::TextSlideDialog(Session& session, const std::optional<Scene>& s
     setWindowTitle("Text slide");
     setAttribute(Qt::WA_DeleteOnClose);
     resize(std::min(1120, parent->width() - 40), 520);
-    m_scene.figure.view = "text";
+    m_scene.figure.view = FigureSpec::textSlide;
     m_scene.sheet = {};
 
     QWidget* form = makeForm();

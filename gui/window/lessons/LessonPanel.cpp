@@ -170,7 +170,7 @@ QWidget* makeLessonPanel(Lessons& lessons, const Actions& actions)
                                                                             : "Saved");
         list->setVisible(editor.count() > 0);
         words->setVisible(editor.count() > 0);
-        editText->setVisible(editor.slide() && editor.slide()->scene.figure.view == "text");
+        editText->setVisible(editor.slide() && editor.slide()->scene.kind() == SceneKind::Text);
         hint->setVisible(editor.count() == 0);
     };
     QObject::connect(&lessons, &Lessons::changed, panel, refresh);

@@ -53,9 +53,9 @@ bool Lessons::captureView(const SlideEdit& edit, const QString& notice)
     if (isCamera(scene.run.photo)) // Unless it is paused, the slide is the camera itself and holds no picture.
         scene.run.frame = m_session.shownScene().run.frame;
     const View* view = rendered.run ? &viewFor(scene.figure, rendered.run->shape()) : nullptr;
-    if (!view || (view == rendered.view && !rendered.obstacle.isEmpty())) {
+    if (!view || (view == rendered.view && !rendered.whyUnavailable.isEmpty())) {
         emit m_session.problem(makeError(Error::Code::Usage, "This view cannot be a slide",
-                                         view ? rendered.obstacle : "The model has not run."));
+                                         view ? rendered.whyUnavailable : "The model has not run."));
         return false;
     }
     const QString title = (view == rendered.view ? rendered.caption.title : view->info().label).left(maximumSlideTitle);
@@ -87,8 +87,8 @@ bool Lessons::updateSlide()
 
 bool Lessons::showsTextSlide() const
 {
-    return m_editor.slide() && m_editor.slide()->scene.figure.view == "text" && !m_prefetcher.isBusy() &&
-           m_session.scene().figure.view == "text";
+    return m_editor.slide() && m_editor.slide()->scene.kind() == SceneKind::Text && !m_prefetcher.isBusy() &&
+           m_session.scene().kind() == SceneKind::Text;
 }
 
 void Lessons::writeTextSlide(bool isNew)

@@ -37,7 +37,7 @@ void fillExamples(QMenu* menu, Session& session)
     const auto add = [&](const QString& title, const Experiments& experiments, const QString& joined = {}) {
         QObject::connect(menu->addAction(title), &QAction::triggered, &session, [=, &session] {
             session.edit([&](Scene& scene) {
-                scene.figure.view = "experiment";
+                scene.figure.view = experimentView().name();
                 scene.run.experiments = experiments;
                 scene.run.joinedPhoto = joined;
             });

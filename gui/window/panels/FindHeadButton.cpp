@@ -36,8 +36,8 @@ void FindHeadButton::fill(QMenu* menu)
             const RenderedFigure& rendered = m_session.rendered();
             m_session.edit([&](Scene& scene) {
                 FigureSpec& figure = scene.figure;
-                if (figure.view == "atlas")
-                    figure.view = "heads";
+                if (const View* view = namedView(figure); view && view->info().showsAllLayers)
+                    figure.view = headsView().name();
                 figure.layer = id.layer + 1;
                 figure.head = id.head + 1;
                 figure.direction = Direction::LooksAt;

@@ -143,7 +143,7 @@ void SidePanel::rebuildControls()
     const RenderedFigure& rendered = m_session.rendered();
     if (!rendered.run)
         return;
-    const QString key = cacheKey(rendered.view->info().name, rendered.run->model->readOutKey);
+    const QString key = cacheKey(rendered.view->name(), rendered.run->model->readOutKey);
     if (std::exchange(m_controlsFor, key) == key)
         return;
     while (const std::unique_ptr<QLayoutItem> item{m_controls->takeAt(0)}) {

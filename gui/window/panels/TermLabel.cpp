@@ -178,7 +178,7 @@ TermLabel* makeCaptionLabel(const Session& session)
                 {"A lesson's text slide. Double-click it in the list to edit it."}};
         return std::vector<TermLabel::Paragraph>{{rendered.caption.shows},
                                                  {rendered.caption.caveat, Muted},
-                                                 {rendered.view ? rendered.view->info().name : QString(), Source}};
+                                                 {rendered.view ? rendered.view->name() : QString(), Source}};
     });
 }
 

@@ -117,7 +117,7 @@ public:
         setObjectName("tourBar");
         setAccessibleName("The model's diagram");
         setFixedHeight(96);
-        connect(m_whole, &QAbstractButton::clicked, this, [&] { session.setView("architecture"); });
+        connect(m_whole, &QAbstractButton::clicked, this, [&] { session.setView(architectureView().name()); });
         for (const Station& station : stations()) {
             m_buttons.push_back(new StationButton(station, this));
             connect(m_buttons.back(), &QAbstractButton::clicked, this,
@@ -196,7 +196,7 @@ private:
         if (isHidden())
             return;
         using enum StationButton::State;
-        const int current = tour::stopIndex(rendered.view->info().name);
+        const int current = tour::stopIndex(rendered.view->name());
         m_whole->follow("Whole model", current < 0 ? Current : Done);
         const ModelShape& shape = rendered.run->shape();
         const LoadedModel& model = *rendered.run->model;

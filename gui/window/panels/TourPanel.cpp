@@ -10,7 +10,7 @@ namespace {
 
 int shownStop(const Session& session)
 {
-    return session.rendered().run ? tour::stopIndex(session.rendered().view->info().name) : -1;
+    return session.rendered().run ? tour::stopIndex(session.rendered().view->name()) : -1;
 }
 
 /// The page's views that suit the model, and the one on screen even if it does not.
@@ -28,13 +28,13 @@ std::vector<const View*> tourRoute(const Session& session)
 int placeOnTour(const Session& session, const QString& name)
 {
     const std::vector<const View*> route = tourRoute(session);
-    const auto found = std::ranges::find(route, name, [](const View* view) { return view->info().name; });
+    const auto found = std::ranges::find(route, name, [](const View* view) { return view->name(); });
     return found == route.end() ? -1 : int(found - route.begin());
 }
 
 int shownPlace(const Session& session)
 {
-    return session.rendered().run ? placeOnTour(session, session.rendered().view->info().name) : -1;
+    return session.rendered().run ? placeOnTour(session, session.rendered().view->name()) : -1;
 }
 
 bool canFollowClassToken(const Session& session)
@@ -46,7 +46,7 @@ bool canFollowClassToken(const Session& session)
 
 tour::Script scriptOf(const Session& session, int place)
 {
-    return {tourRoute(session)[place]->info().name, *session.rendered().run, session.rendered().at};
+    return {tourRoute(session)[place]->name(), *session.rendered().run, session.rendered().at};
 }
 
 std::vector<TermLabel::Paragraph> stopWords(const Session& session)
@@ -62,7 +62,7 @@ std::vector<TermLabel::Paragraph> stopWords(const Session& session)
     for (const QString& paragraph : script["text"].split('\n'))
         paragraphs.push_back({paragraph.trimmed(), Plain, termsDefinedIn(script.marked("text"))});
     paragraphs.push_back({script["try"], Hint, termsDefinedIn(script.marked("try"))});
-    paragraphs.push_back({session.rendered().view->info().name, Source});
+    paragraphs.push_back({session.rendered().view->name(), Source});
     return paragraphs;
 }
 
@@ -108,7 +108,7 @@ void stepTour(Session& session, int step)
     const std::vector<const View*> route = tourRoute(session);
     const int place = placeOnTour(session, session.scene().figure.view);
     if (const int next = place + step; place >= 0 && next >= 0 && next < int(route.size()))
-        session.setView(route[next]->info().name);
+        session.setView(route[next]->name());
 }
 
 void followClassToken(Session& session)

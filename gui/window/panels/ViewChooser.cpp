@@ -14,7 +14,7 @@ QWidget* makeViewChooser(Session& session, const std::vector<const View*>& offer
     QStringList labels;
     for (const View* view : offered)
         labels << view->info().label;
-    auto* segments = new Segments(labels, [=, &session](int index) { session.setView(offered[index]->info().name); });
+    auto* segments = new Segments(labels, [=, &session](int index) { session.setView(offered[index]->name()); });
     segments->hide();
     QObject::connect(&session, &Session::renderedChanged, segments, [=, &session] {
         const RenderedFigure& rendered = session.rendered();

@@ -131,7 +131,7 @@ void Canvas::describe()
                                   ? QStringList{m_hover.heading, m_hover.value, m_hover.note}
                                   : QStringList{caption.shows, caption.caveat, m_words};
     // Setting either makes a screen reader speak.
-    if (const QString name = "Figure: " + caption.title + ", " + caption.subtitle; name != accessibleName())
+    if (const QString name = "Figure: " + caption.title + ", " + caption.subtitle.text(); name != accessibleName())
         setAccessibleName(name);
     if (const QString description = parts.join(' '); description != accessibleDescription())
         setAccessibleDescription(description);

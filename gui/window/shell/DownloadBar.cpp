@@ -1,6 +1,6 @@
 #include "gui/window/shell/DownloadBar.h"
 
-#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/ModelSource.h"
 
 #include <QProgressBar>
 

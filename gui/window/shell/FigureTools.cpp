@@ -1,6 +1,6 @@
 #include "gui/window/shell/FigureTools.h"
 
-#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/window/dialogs/GridDialog.h"
 #include "gui/window/panels/ViewChooser.h"
 #include "gui/window/widgets/Widgets.h"

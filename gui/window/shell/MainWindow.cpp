@@ -1,6 +1,6 @@
 #include "gui/window/shell/MainWindow.h"
 
-#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/io/SafeFile.h"
 #include "gui/window/dialogs/AnswerForm.h"
 #include "gui/window/lessons/SlideList.h"

@@ -1,7 +1,7 @@
 #include "gui/window/shell/TopBar.h"
 
 #include "core/model/Cost.h"
-#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/scene/Setting.h"
 #include "gui/scene/Text.h"
 #include "gui/window/widgets/Style.h"

@@ -14,7 +14,7 @@ QString fileNameOf(const Warning& warning)
 /// What is said about a model holds for that model alone.
 std::string identityOf(const Warning& warning)
 {
-    return (warning.topic == Warning::Topic::Other ? "" : warning.subject) + warning.cause;
+    return (warning.code == Warning::Code::Other ? "" : warning.subject) + warning.cause;
 }
 
 } // namespace
@@ -28,8 +28,9 @@ WarningNotice::WarningNotice(Session& session, QAction* review) : m_session(sess
         refresh();
     });
     connect(&session, &Session::warned, this, [this](const Warnings& warnings) {
-        std::ranges::copy_if(warnings, std::back_inserter(m_ofOtherWork),
-                             [](const Warning& warning) { return warning.topic == Warning::Topic::Other; });
+        std::ranges::copy_if(warnings, std::back_inserter(m_ofOtherWork), [](const Warning& warning) {
+            return !warning.isAboutSetting() && warning.code != Warning::Code::BurnedInText;
+        });
         refresh();
     });
     connect(m_banner, &Banner::dismissed, this, [this] {
@@ -56,7 +57,7 @@ void WarningNotice::refresh()
     bool isReviewed = false;
     for (const Warning& warning : unread()) {
         // The remedy of a warning that the form answers names a flag.
-        const bool isForForm = warning.topic != Warning::Topic::Other && warning.topic != Warning::Topic::BurnedInText;
+        const bool isForForm = warning.isAboutSetting();
         lines << QString::fromStdString(
             Warning{fileNameOf(warning).toStdString(), warning.cause, isForForm ? "" : warning.remedy}.text());
         isReviewed |= isForForm;

@@ -4,7 +4,7 @@
 #include "gui/draw/SvgWriter.h"
 #include "gui/engine/KeptFiles.h"
 #include "gui/engine/lessons/LessonFile.h"
-#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/engine/teaching/ClassesFile.h"
 #include "gui/engine/teaching/DataSet.h"
 #include "gui/export/Deck.h"

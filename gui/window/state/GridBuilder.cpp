@@ -24,30 +24,29 @@ GridColumn withRun(GridColumn column, const RunSpec& wanted, const RunSpec& base
 std::vector<Scene> mapsOnScreen(const Session& session)
 {
     const RenderedFigure& rendered = session.rendered();
-    if (!rendered.run || !rendered.obstacle.isEmpty() || session.scene().figure.isGrid())
+    if (!rendered.run || !rendered.whyUnavailable.isEmpty() || session.scene().figure.isGrid())
         return {};
     Scene scene = session.exportableScene();
     FigureSpec& figure = scene.figure;
     const View& view = *rendered.view;
-    if (view.info().name == "patches") {
-        figure.view = "input";
-    } else if (view.info().name == "votes") {
-        figure.view = "vote-map";
+    if (view.info().showsInput) {
+        figure.view = GridColumn::input;
+    } else if (view.info().showsVotes && !view.isOneMap()) {
+        figure.view = voteMapView().name();
         figure.layer = rendered.at.layer + 1;
         figure.head = rendered.at.headId().head + 1;
     } else if (view.info().showsSingleHeads && view.accepts(setting::head)) {
-        figure.view = "attention";
+        figure.view = attentionView().name();
         figure.layer = rendered.at.layer + 1;
         figure.head = rendered.at.headId().head + 1;
         figure.query = queryFor(rendered.run->geometry, rendered.at.token);
     } else if (view.accepts(setting::methods)) {
-        const QString otherwise =
-            view.info().comparesTwo ? "relevance" : viewFor({}, rendered.run->shape()).info().name;
-        figure.view = figure.methods.empty() ? otherwise : valuesOf(setting::methods.get(scene))[0];
-        if (figure.view == "votes") { // The method is that of all heads.
-            figure.view = "vote-map";
+        const View& map = !figure.methods.empty()   ? viewOf(figure.methods[0])
+                          : view.info().comparesTwo ? relevanceView()
+                                                    : viewFor({}, rendered.run->shape());
+        figure.view = map.name();
+        if (map.info().showsVotes) // The method is that of all heads.
             figure.layer = figure.head = 0;
-        }
     } else if (!view.isOneMap()) {
         return {};
     }
@@ -111,7 +110,8 @@ void GridBuilder::addView()
         return;
     const std::vector<Scene> maps = mapsOnScreen(m_session);
     if (!exists())
-        start(maps[0].figure.view == "input" ? std::vector<GridColumn>() : std::vector<GridColumn>{{"input"}});
+        start(maps[0].figure.view == GridColumn::input ? std::vector<GridColumn>()
+                                                       : std::vector<GridColumn>{{GridColumn::input}});
     for (const Scene& map : maps)
         m_grid.figure.columns.push_back(withRun(columnOf(map), map.run, m_grid.run));
     show();

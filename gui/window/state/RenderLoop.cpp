@@ -1,6 +1,6 @@
 #include "gui/window/state/RenderLoop.h"
 
-#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/scene/Text.h"
 
 namespace vitrine {
@@ -9,7 +9,7 @@ namespace {
 struct Order {
     Scene scene;
     Viewport viewport;
-    QString obstacle;       ///< Why the model cannot run, if it cannot.
+    QString whyUnavailable; ///< Why the model cannot run, if it cannot.
     bool hasFigure = false; ///< There is one on screen, which may stay meanwhile.
     std::shared_ptr<Smoothing> smoothing;
 };
@@ -18,18 +18,19 @@ std::optional<RenderedFigure> compose(const Order& order, CacheAccess& access)
 {
     const RunSpec& run = order.scene.run;
     if (run.photo.isEmpty()) { // The model loads while the user picks a photo.
-        if (order.obstacle.isEmpty())
+        if (order.whyUnavailable.isEmpty())
             tryGetModel(access, run);
         return std::nullopt;
     }
     try {
-        if (order.obstacle.isEmpty())
+        if (order.whyUnavailable.isEmpty())
             return renderFigure(order.scene, access, order.viewport);
     } catch (const Pending&) {
         if (order.hasFigure)
             return std::nullopt;
     }
-    return renderPhoto(run, order.obstacle.isEmpty() ? "running the model…" : order.obstacle, access, order.viewport);
+    return renderPhoto(run, order.whyUnavailable.isEmpty() ? "running the model…" : order.whyUnavailable, access,
+                       order.viewport);
 }
 
 } // namespace
@@ -151,9 +152,9 @@ void RenderLoop::draw()
     order.viewport.slide = m_slide;
     order.viewport.size = order.viewport.size.expandedTo({320, 240});
     if (!m_session.missingModel().isEmpty())
-        order.obstacle = "its map follows once the model is downloaded";
+        order.whyUnavailable = "its map follows once the model is downloaded";
     else if (m_abandoned && m_abandoned != m_lastShown)
-        order.obstacle = "the model has not run";
+        order.whyUnavailable = "the model has not run";
 
     m_drawScene = m_session.scene();
     m_draw.start([this, order, scene = m_drawScene, &cache = m_session.cache()](const Progress& progress) {
@@ -173,7 +174,7 @@ void RenderLoop::draw()
                 m_lastSlide = order.viewport.slide.value_or(SlideDress{.hidden = HiddenPart::Both});
             }
             // A figure that was cancelled half way stays as it is, until the scene changes.
-            if (!m_abandoned || !order.obstacle.isEmpty())
+            if (!m_abandoned || !order.whyUnavailable.isEmpty())
                 startFirstOf(*access, scene);
             if (m_isStale)
                 draw();

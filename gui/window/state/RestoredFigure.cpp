@@ -1,7 +1,7 @@
 #include "gui/window/state/RestoredFigure.h"
 
-#include "gui/engine/models/Catalog.h"
 #include "gui/engine/models/ModelSearch.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/scene/Text.h"
 #include "gui/views/View.h"
 
@@ -24,14 +24,13 @@ RestoredFigure::RestoredFigure(StoredScene stored, QString path, const FigureSur
                                CacheAccess& access)
     : m_stored(std::move(stored)), m_path(std::move(path)), m_scene(m_stored.scene)
 {
-    if (!m_scene.figure.view.isEmpty())
-        viewNamed(m_scene.figure.view);
+    namedView(m_scene.figure); // This refuses a view that does not exist.
     const std::vector<RunSpec> runs = m_scene.runs();
     for (QString* model : m_scene.models()) {
         const auto run = std::ranges::find(runs, *model, &RunSpec::model);
         *model = findModel(run == runs.end() ? RunSpec{.model = *model} : *run, surroundings.models, access);
     }
-    if (m_scene.run.model.isEmpty())
+    if (m_scene.run.model.isEmpty() || m_scene.kind() == SceneKind::Text)
         m_scene.run.model = surroundings.openModel;
     for (const auto& [setting, file] : fileSettings(m_scene).toStdMap()) {
         const QString name = *file;

@@ -1,6 +1,6 @@
 #include "gui/window/state/Session.h"
 
-#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/engine/models/Words.h"
 #include "gui/export/CommandText.h"
 #include "gui/io/video/VideoFile.h"
@@ -153,7 +153,7 @@ void Session::edit(const std::function<void(Scene&)>& change)
 
 void Session::supplyPhotos(Scene& scene)
 {
-    const View* view = scene.figure.view.isEmpty() ? nullptr : &viewNamed(scene.figure.view);
+    const View* view = namedView(scene.figure);
     if (view && view->info().showsAllPhotos &&
         (scene.figure.view != m_scene.figure.view || scene.figure.otherPhotos.isEmpty()))
         scene.figure.otherPhotos = photoPaths();
@@ -226,10 +226,10 @@ void Session::followWords()
     const bool hasWords = m_rendered.run->model->words != nullptr;
     if (std::exchange(m_hadWords, hasWords) == hasWords)
         return;
-    const QString opening = openingView(Page::Explain, hasWords).info().name;
+    const QString opening = openingView(Page::Explain, hasWords).name();
     if (m_page != Page::Explain)
         m_pageFigures[Page::Explain].view = opening;
-    else if (!isOnSlide() && !hasWords && m_scene.figure.view == openingView(Page::Explain, true).info().name)
+    else if (!isOnSlide() && !hasWords && m_scene.figure.view == openingView(Page::Explain, true).name())
         setView(opening);
 }
 

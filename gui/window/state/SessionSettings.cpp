@@ -1,7 +1,7 @@
 // What a Session keeps from one start to the next.
 
 #include "gui/engine/SettingsFile.h"
-#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/scene/SceneJson.h"
 #include "gui/window/state/Session.h"
 
@@ -58,7 +58,7 @@ Session::Session()
         if (saved.figure.opacity == 0) // Every page would seem to have no map.
             setting::opacity.copy({}, saved);
         if (!page.modelChoosesView)
-            saved.figure.view = openingView(page.page, false).info().name;
+            saved.figure.view = openingView(page.page, false).name();
         m_pageFigures[page.page] = saved.figure;
         if (page.page == m_page)
             m_scene = saved;

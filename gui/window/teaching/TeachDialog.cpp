@@ -1,7 +1,7 @@
 #include "gui/window/teaching/TeachDialog.h"
 
 #include "gui/draw/Type.h"
-#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/engine/teaching/Teacher.h"
 #include "gui/scene/Text.h"
 #include "gui/window/dialogs/AnswerForm.h"

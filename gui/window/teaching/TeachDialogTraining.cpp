@@ -1,7 +1,7 @@
 // The levels of a TeachDialog that train a whole model.
 
 #include "gui/draw/Type.h"
-#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/engine/teaching/PlacePictures.h"
 #include "gui/window/teaching/ClassList.h"
 #include "gui/window/teaching/TeachDialog.h"

@@ -1,6 +1,6 @@
 #include "gui/window/teaching/Teaching.h"
 
-#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/engine/teaching/ClassesFile.h"
 #include "gui/scene/Text.h"
 #include "gui/window/teaching/TeachDialog.h"

@@ -62,7 +62,7 @@ void Training::showModel(const QString& model, const QString& photo, bool beside
         scene.compareModel.clear();
         scene.comparePhoto.clear();
         if (!besideItsBase)
-            scene.figure.view = "training";
+            scene.figure.view = trainingView().name();
     });
     m_snapshotBefore.reset();
     if (besideItsBase)
@@ -106,8 +106,8 @@ void Training::compareWithBase(const QString& model, const QString& base, const 
         scene.figure.rows.clear();
         scene.comparePhoto.clear();
         scene.compareModel = model;
-        if (!base.isEmpty() && scene.figure.view == "training") // The base model has no such view.
-            scene.figure.view = "all-positions";
+        if (!base.isEmpty() && namedView(scene.figure) == &trainingView()) // The base model has no such view.
+            scene.figure.view = positionGridView().name();
     });
 }
 

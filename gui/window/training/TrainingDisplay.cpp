@@ -38,10 +38,11 @@ void TrainingDisplay::draw()
     const Figure blank{QSizeF(size()) / magnification, size() * devicePixelRatio(), theme().stage};
     m_runner.start([=, this, colours = theme()](const Progress& progress) {
         CacheAccess access(m_session.cache(), {progress.stop});
-        const ViewInput input{access, state.run};
+        const FigureSpec looks;
         Figure figure = blank;
-        drawTraining({figure, colours, input}, QRectF(QPointF(), figure.size).adjusted(24, 16, -24, -16), state.history,
-                     state.history.steps(), *state.pictures);
+        drawTraining({{figure, colours}, access, state.pictures->input, looks},
+                     QRectF(QPointF(), figure.size).adjusted(24, 16, -24, -16), state.history, state.history.steps(),
+                     *state.pictures);
         return [this, image = toImage(figure), words = figure.words()] {
             m_image = image;
             setAccessibleDescription(words);

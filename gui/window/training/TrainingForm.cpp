@@ -1,7 +1,7 @@
 #include "gui/window/training/TrainingForm.h"
 
 #include "gui/draw/Type.h"
-#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/engine/training/TrainingRun.h"
 #include "gui/scene/Setting.h"
 #include "gui/scene/Text.h"

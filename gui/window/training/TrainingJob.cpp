@@ -26,18 +26,11 @@ void lookAtModel(TrainingState& state, const Model& model, const QString& path, 
 {
     Cache cache;
     CacheAccess access(cache, progress);
-    LoadedModel loaded{.shape = model.shape, .model = {std::shared_ptr<void>(), &model}};
-    Run run{.key = path, .spec = {path}, .model = std::make_shared<const LoadedModel>(loaded)};
-    run.photo = state.run ? state.run->photo : tryGetPhoto(access, path, options);
-    run.trace =
-        std::make_shared<const Trace>(model, modelInput(loaded, run.photo->pixels, {}), TraceOptions(), progress);
-    run.geometry = run.trace->geometry();
-    state.pictures = std::make_shared<const TrainingPictures>(run, progress);
-
-    loaded.model.reset();
-    run.model = std::make_shared<const LoadedModel>(loaded);
-    run.trace.reset();
-    state.run = std::make_shared<const Run>(run);
+    const auto photo = state.pictures ? state.pictures->input.photo : tryGetPhoto(access, path, options);
+    const Trace trace(model, modelInput(model, photo->pixels, {}), {}, progress);
+    state.photo = path;
+    state.pictures =
+        std::make_shared<const TrainingPictures>(model, trace, InputPicture{path, photo, trace.geometry()}, progress);
 }
 
 } // namespace

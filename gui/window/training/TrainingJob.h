@@ -10,7 +10,7 @@ namespace vitrine {
 struct TrainingState {
     TrainingHistory history;
     double secondsLeft = 0;
-    std::shared_ptr<const Run> run;                   ///< Of the photo whose heads are shown, without weights or trace.
+    QString photo;                                    ///< The one whose heads are shown.
     std::shared_ptr<const TrainingPictures> pictures; ///< They may be some steps behind the history.
 };
 

@@ -1,6 +1,6 @@
 #include "gui/window/training/TrainingWindow.h"
 
-#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/window/widgets/Question.h"
 
 #include <QCoreApplication>
@@ -145,9 +145,8 @@ void TrainingWindow::fail(const Error& error)
 
 void TrainingWindow::choose(bool besideItsBase)
 {
-    const auto run = m_job.state().run;
     hide();
-    emit modelChosen(m_saved, run ? run->spec.photo : QString(), besideItsBase);
+    emit modelChosen(m_saved, m_job.state().photo, besideItsBase);
 }
 
 void TrainingWindow::setPhase(Phase phase)

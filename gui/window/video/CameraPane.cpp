@@ -187,7 +187,7 @@ void CameraPane::showLiveIfUsed()
         return;
     showCamera(m_session);
     m_session.setPage(Page::Explain);
-    m_session.setView("relevance");
+    m_session.setView(relevanceView().name());
 }
 
 } // namespace vitrine

@@ -16,7 +16,7 @@ void runLiveFrame(const FrameOrder& order, LiveFrame& live)
     }
     const ResolvedScene resolved(live.appliedTo(order.scene), access, OutOfRange::Clamp);
     // A backward pass that waited for the drawing would share the cores with the next frame.
-    if (const auto* view = dynamic_cast<const MapView*>(resolved.view); view && resolved.obstacle.isEmpty())
+    if (const auto* view = dynamic_cast<const MapView*>(resolved.view); view && resolved.whyUnavailable.isEmpty())
         for (const ViewInput& input : resolved.inputs)
             view->map(input);
 }

@@ -1,6 +1,6 @@
 #include "gui/window/video/VideoBar.h"
 
-#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/window/shell/Canvas.h"
 #include "gui/window/video/Timeline.h"
 #include "gui/window/widgets/Style.h"

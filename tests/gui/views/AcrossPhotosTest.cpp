@@ -99,7 +99,7 @@ private slots:
         QVERIFY(scene.run.photo != first && scene.comparePhoto == first);
 
         user.point(user.centreOf({3, 1}));
-        QVERIFY(user.rendered().caption.subtitle.contains("row 4, column 2") && !scene.figure.query.isPinned());
+        QVERIFY(user.rendered().caption.subtitle.text().contains("row 4, column 2") && !scene.figure.query.isPinned());
         user.click(user.centreOf({0, 0}, 1));
         QVERIFY(scene.figure.query.isPinned());
 

@@ -26,7 +26,7 @@ private slots:
     {
         Cache cache;
         CacheAccess access(cache);
-        const auto run = tryPlanRun(access, sceneOf().run);
+        const auto run = tryGetRun(access, sceneOf().run);
         for (const View* view : views()) {
             const PlaybackAxis* axis = view->info().axis;
             QVERIFY2(axis || !view->accepts(setting::layer), qPrintable(view->info().name));

@@ -39,7 +39,8 @@ private slots:
             Run moving = *resolved.inputs[0].run;
             moving.smoothed = {{5, "five", 0.5F}, {3, "three", 0.25F}};
             resolved.inputs[0].run = std::make_shared<Run>(moving);
-            QVERIFY2(resolved.caption().subtitle.contains("25.0%"), qPrintable(resolved.caption().subtitle));
+            QVERIFY2(resolved.caption().subtitle.text().contains("25.0%"),
+                     qPrintable(resolved.caption().subtitle.text()));
         }
     }
 
@@ -142,7 +143,7 @@ private slots:
         QVERIFY((user.session().page() == Page::Heads && user.rendered().at.headId() == HeadId{1, 2}));
         QCOMPARE(user.rendered().at.token, 0);
         clickWords(user, "Vote");
-        QVERIFY(user.rendered().caption.subtitle.contains("largest vote first"));
+        QVERIFY(user.rendered().caption.subtitle.text().contains("largest vote first"));
     }
 };
 

@@ -1,6 +1,6 @@
 #include "gui/engine/jobs/JobRunner.h"
-#include "gui/engine/models/Catalog.h"
 #include "gui/engine/models/ClassNames.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/engine/models/Run.h"
 #include "tests/support/Scenes.h"
 

@@ -50,7 +50,7 @@ class ViewerTest : public QObject {
     {
         CacheAccess access(m_cache);
         const Caption caption = ResolvedScene(scene, access, OutOfRange::Refuse).caption();
-        return QStringList{caption.title, caption.subtitle, caption.shows, caption.caveat}.join('|');
+        return QStringList{caption.title, caption.subtitle.text(), caption.shows, caption.caveat}.join('|');
     }
 
     QString shownCaption()

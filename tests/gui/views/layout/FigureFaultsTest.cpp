@@ -79,7 +79,7 @@ private slots:
         for (const int width : {800, 900, 1400}) {
             const RenderedFigure rendered =
                 renderFigure(sceneOf("view=rollout"), access, {.size = {width, 600}, .toolsWidth = 460});
-            QVERIFY(rendered.figure.words().contains(rendered.caption.title + ' ' + rendered.caption.subtitle));
+            QVERIFY(rendered.figure.words().contains(rendered.caption.title + ' ' + rendered.caption.subtitle.text()));
         }
     }
 
@@ -93,7 +93,7 @@ private slots:
                                   " no-predictions view=" + view->info().name);
             scene.run.labels = labelsFile("Left, ");
             const Caption caption = ResolvedScene(scene, access, OutOfRange::Refuse).caption();
-            const QString words = caption.title + caption.subtitle + caption.shows + caption.caveat;
+            const QString words = caption.title + caption.subtitle.text() + caption.shows + caption.caveat;
             QVERIFY2(!words.contains("Left") && !words.contains('%'), qPrintable(words));
         }
     }

@@ -89,7 +89,7 @@ private slots:
         CacheAccess access(cache);
         const auto opening = [&](const QString& model) {
             const Caption caption = ResolvedScene(sceneOf({}, model), access, OutOfRange::Refuse).caption();
-            return caption.title + ": " + caption.subtitle;
+            return caption.title + ": " + caption.subtitle.text();
         };
         QCOMPARE(opening("vit"), "Attention rollout: from the class token, through layers 1 to 4");
         QCOMPARE(opening("dinov2"), "Attention: layer 2, mean of heads, from the class token");

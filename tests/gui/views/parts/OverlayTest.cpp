@@ -29,7 +29,7 @@ class OverlayTest : public QObject {
         PatchMap map{input.geometry().grid(), std::vector<float>(input.geometry().grid().count())};
         map.values[map.grid.index(hot)] = 1;
         Figure figure{black.size(), black.size(), Qt::black};
-        drawMap({figure, Theme::of(true), input}, {black.rect(), input.geometry()}, map,
+        drawMap(Pane{{figure, Theme::of(true)}, input}, {black.rect(), input.geometry()}, map,
                 colourScale(map, scene.figure.look, ColourMap::Grey), 0);
         return toImage(figure);
     }

@@ -63,11 +63,11 @@ private slots:
         type("a flag, cup");
         QCOMPARE(run().labels->full, (everyday + QStringList{"a flag", "cup"}));
         QCOMPARE(m_user->rendered().view->info().name, "word-map");
-        QVERIFY(m_user->rendered().caption.subtitle.contains("a flag"));
+        QVERIFY(m_user->rendered().caption.subtitle.text().contains("a flag"));
         QVERIFY(std::abs(run().logits[0] - first) < 1e-5);
 
         pressOn("food", Qt::Key_Delete);
-        QVERIFY(!run().labels->full.contains("food") && m_user->rendered().caption.subtitle.contains("a flag"));
+        QVERIFY(!run().labels->full.contains("food") && m_user->rendered().caption.subtitle.text().contains("a flag"));
         pressOn("cup", Qt::Key_F2);
         type("cup, large");
         QCOMPARE(run().labels->full.back(), "cup, large");
@@ -126,7 +126,7 @@ private slots:
         m_user->click("Heads");
         for (int layer = 0; layer <= run().shape().layers; ++layer)
             m_user->press(Qt::Key_Right);
-        QVERIFY(m_user->rendered().caption.subtitle.startsWith("pooling head"));
+        QVERIFY(m_user->rendered().caption.subtitle.text().startsWith("pooling head"));
 
         CacheAccess access(m_user->session().cache());
         const ResolvedScene resolved(m_user->session().exportableScene(), access, OutOfRange::Refuse);

@@ -47,7 +47,7 @@ private slots:
         m_user->addSlide("Next", "view=patches");
         m_user->window.lessons().goTo(0);
         m_user->settle();
-        QVERIFY(m_user->rendered().caption.subtitle.contains(answer()));
+        QVERIFY(m_user->rendered().caption.subtitle.text().contains(answer()));
 
         int leaks = 0;
         const auto watch = connect(&m_user->session(), &Session::renderedChanged, this,

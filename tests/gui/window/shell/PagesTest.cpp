@@ -58,7 +58,7 @@ private slots:
         user.press(Qt::Key_Space);
         QVERIFY(!strip->isPlaying());
         user.click("Focused");
-        QCOMPARE(user.rendered().caption.subtitle, "from the class token, through layers 2 to 4");
+        QCOMPARE(user.rendered().caption.subtitle.text(), "from the class token, through layers 2 to 4");
         QVERIFY(user.rendered().at.hidesHighNorm);
         QCOMPARE(user.rendered().run->trace, trace);
     }

@@ -73,7 +73,7 @@ private slots:
     {
         gather("From scratch", "10000");
         m_user->click("Train");
-        waitFor([&] { return step() > 1; });
+        waitFor([&] { return step() > 1 && m_user->named<QWidget>("Training so far"); });
         const auto* display = m_user->named<QWidget>("Training so far");
         waitFor([&] { return display->accessibleDescription().contains("Position similarity"); });
 

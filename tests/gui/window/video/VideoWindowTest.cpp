@@ -59,7 +59,7 @@ private slots:
         connect(&m_user->session(), &Session::renderedChanged, &watcher, [&] {
             if (const auto& run = m_user->rendered().run; run->spec.photo == m_video)
                 shown.push_back({run->spec.frame, run->photo->pixels, run->logits, run->trace,
-                                 m_user->rendered().caption.subtitle.contains("smoothed")});
+                                 m_user->rendered().caption.subtitle.text().contains("smoothed")});
         });
         m_user->drop({m_video});
         QTRY_COMPARE_WITH_TIMEOUT(m_user->session().scene().run.frame, 30, 60'000);

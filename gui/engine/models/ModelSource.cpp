@@ -1,4 +1,4 @@
-#include "gui/engine/models/Catalog.h"
+#include "gui/engine/models/ModelSource.h"
 
 #include "core/checkpoint/Checkpoint.h"
 #include "gui/io/SafeFile.h"
@@ -6,9 +6,6 @@
 #include "gui/scene/Text.h"
 
 #include <QDir>
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
 #include <QRegularExpression>
 
 namespace vitrine {
@@ -24,24 +21,6 @@ QString localTitle(const QFileInfo& local)
 }
 
 } // namespace
-
-const std::vector<CatalogEntry>& catalog()
-{
-    static const std::vector<CatalogEntry> entries = [] {
-        std::vector<CatalogEntry> result;
-        for (const QJsonValue entry : QJsonDocument::fromJson(readFile(":/catalog.json", 1 << 20))["models"].toArray())
-            result.push_back({entry["name"].toString(), entry["title"].toString(), entry["repo"].toString(),
-                              entry["megabytes"].toInt(), entry["licence"].toString(), entry["teaches"].toString()});
-        return result;
-    }();
-    return entries;
-}
-
-bool isInCatalog(const QString& name)
-{
-    return std::ranges::any_of(catalog(),
-                               [&](const CatalogEntry& entry) { return name == entry.name || name == entry.repo; });
-}
 
 std::optional<QString> ModelSource::find() const
 {

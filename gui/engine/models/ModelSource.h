@@ -2,6 +2,7 @@
 
 #include "core/base/Progress.h"
 #include "core/base/Warning.h"
+#include "gui/scene/Catalog.h"
 
 #include <QString>
 
@@ -10,19 +11,6 @@
 #include <vector>
 
 namespace vitrine {
-
-struct CatalogEntry {
-    QString name;
-    QString title;
-    QString repo;
-    int megabytes = 0;
-    QString licence;
-    QString teaches;
-};
-
-const std::vector<CatalogEntry>& catalog();
-/// By its short name or its hub id.
-bool isInCatalog(const QString& name);
 
 /// What a model's name stands for: an existing folder or weight file, else a catalog entry, else a model on the hub.
 struct ModelSource {
