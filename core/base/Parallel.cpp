@@ -12,6 +12,7 @@
 
 #ifdef __linux__
 #include <sched.h>
+#include <utility>
 #endif
 
 namespace vitrine {
@@ -149,7 +150,28 @@ std::atomic<int>& chosenThreads()
     return count;
 }
 
+thread_local Priority threadPriority = Priority::Normal;
+std::atomic<int> awaitedThreads = 0;
+
+Priority exchangePriority(Priority priority)
+{
+    awaitedThreads += int(priority == Priority::Awaited) - int(threadPriority == Priority::Awaited);
+    return std::exchange(threadPriority, priority);
+}
+
+bool givesWay()
+{
+    return threadPriority == Priority::Background && awaitedThreads > 0;
+}
+
 } // namespace
+
+PriorityScope::PriorityScope(Priority priority) : m_before(exchangePriority(priority)) {}
+
+PriorityScope::~PriorityScope()
+{
+    exchangePriority(m_before);
+}
 
 int threadCount()
 {
@@ -163,13 +185,13 @@ void setThreadCount(int count)
 
 int availableThreads()
 {
-    return sharedPool().isBusy() ? 1 : threadCount();
+    return sharedPool().isBusy() || givesWay() ? 1 : threadCount();
 }
 
 void detail::runParallel(int count, const void* body, void (*call)(const void*, int))
 {
     Loop loop{body, call};
-    if (count < 2 || !sharedPool().tryRun(loop, count, threadCount()))
+    if (count < 2 || givesWay() || !sharedPool().tryRun(loop, count, threadCount()))
         for (int index = 0; index < count; ++index)
             call(body, index);
     if (loop.error)

@@ -31,7 +31,7 @@ QStringList Arguments::photos() const
 {
     if (operands().isEmpty())
         refuse("No photo was named.");
-    if (std::ranges::any_of(operands(), isCamera))
+    if (std::ranges::any_of(sourcesOf(operands()), &Source::isCamera))
         refuse("Only the window turns the camera on.");
     return expandFolders(operands());
 }
@@ -66,7 +66,7 @@ Scene Arguments::scene(Scene base) const
                                            : value(each.flag));
     if (const Experiments& experiments = base.run.experiments; experiments.shuffleBlock > 1 && !experiments.shuffleSeed)
         refuse("--shuffle-block has no effect without --shuffle.");
-    if (has(setting::frame) && std::ranges::none_of(operands() + base.fileNames(), isVideo) &&
+    if (has(setting::frame) && std::ranges::none_of(sourcesOf(operands() + base.fileNames()), &Source::isVideo) &&
         std::ranges::none_of(operands(), [](const QString& path) { return framesInPhoto(path) > 1; }))
         refuse("Only a video, or a DICOM or TIFF file of several pictures, has a --frame.");
     return base;

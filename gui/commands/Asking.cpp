@@ -14,7 +14,7 @@ namespace {
 std::optional<Error> questionsAboutFirstPhoto(const Arguments& arguments)
 {
     try {
-        if (const QString first = expandFolders(arguments.operands().mid(0, 1)).value(0); !hasFrames(first))
+        if (const QString first = expandFolders(arguments.operands().mid(0, 1)).value(0); !Source{first}.moves())
             loadPhoto(first, nullptr, arguments.scene().run.photoOptions());
     } catch (const Error& error) {
         if (!error.questions().empty())

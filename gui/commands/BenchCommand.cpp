@@ -51,7 +51,7 @@ int bench(const Arguments& arguments)
         model.reset();
         model = tryGetModel(access, spec)->model;
     }
-    const ModelInput input = modelInput(*model, tryGetPhoto(access, samples()[0].path())->pixels, spec.inputSize);
+    const ModelInput input = modelInput(*model, tryGetPhoto(access, {samples()[0].path()})->pixels, spec.inputSize);
     const double forward = medianMilliseconds("Running", runs, [&] { const Trace trace(*model, input); });
     const double rate = forwardFlops(model->shape, input.geometry.input) / forward / 1e6;
 

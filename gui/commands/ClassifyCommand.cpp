@@ -8,8 +8,6 @@
 
 #include <QJsonArray>
 
-#include <future>
-
 namespace vitrine {
 namespace {
 
@@ -48,7 +46,7 @@ std::vector<ClassifiedPicture> picturesOf(const QStringList& paths, const FrameR
 {
     std::vector<ClassifiedPicture> pictures;
     for (const QString& path : paths) {
-        if (!isVideo(path)) {
+        if (!Source{path}.isVideo()) {
             pictures.push_back({path});
             continue;
         }
@@ -64,16 +62,12 @@ std::vector<ClassifiedPicture> picturesOf(const QStringList& paths, const FrameR
     return pictures;
 }
 
-Photo readPicture(const ClassifiedPicture& picture, const QImage& joined, const PhotoOptions& options)
+QImage readPicture(ClassifiedPicture& picture, const PhotoOptions& options, Warnings& warnings)
 {
     if (picture.error)
         throw Error(*picture.error);
-    Photo photo;
-    photo.pixels =
-        picture.video ? picture.video->read(picture.frame) : loadPhoto(picture.path, &photo.warnings, options);
-    if (!joined.isNull())
-        photo.pixels = joinPhotos(photo.pixels, joined);
-    return photo;
+    const auto video = std::exchange(picture.video, nullptr);
+    return video ? video->read(picture.frame) : loadPhoto(picture.path, &warnings, options);
 }
 
 int classify(const Arguments& arguments)
@@ -82,39 +76,40 @@ int classify(const Arguments& arguments)
     const RunSpec spec = arguments.scene().run;
     const int top = arguments.count("top", 5, 1'000'000);
 
-    Warnings warnings;
-    const QImage joined =
-        spec.joinedPhoto.isEmpty() ? QImage() : loadPhoto(spec.joinedPhoto, &warnings, spec.photoOptions());
-    printWarnings(warnings);
-
-    std::vector<ClassifiedPicture> pictures = picturesOf(photos, frameRangeOf(arguments));
-    // Each photo is decoded while the model loads, or while it reads the photo before.
-    const auto decode = [&](int index) {
-        if (index >= std::ssize(pictures))
-            return std::future<Photo>();
-        auto photo = std::async(std::launch::async, readPicture, pictures[index], joined,
-                                photos.size() > 1 ? spec.optionsForMany() : spec.photoOptions());
-        pictures[index].video.reset();
-        return photo;
-    };
-    std::future<Photo> next = decode(0);
-
     Cache cache;
     CacheAccess access(cache);
-    const auto model = prepareClassifier(access, spec);
-    const Scoring scoring = model->shape.scoring;
-    const auto labels = labelsOf(access, *model, spec.labels);
-    if (model->words && model->shape.classes == 1 && scoring == Scoring::Softmax)
-        printWarnings({{"--word", "A word alone always gets 100%.", "Give --word once for each of several."}});
+    const QImage joined =
+        spec.joinedPhoto.isEmpty()
+            ? QImage()
+            : tryGetAnsweredPhoto(access, spec.joinedPhoto.beside(spec.photo), spec.photoOptions())->pixels;
+    printWarnings(access.warnings());
+    std::vector<ClassifiedPicture> pictures = picturesOf(photos, frameRangeOf(arguments));
 
+    std::shared_ptr<const LoadedModel> model;
+    std::shared_ptr<const Labels> labels;
+    Scoring scoring{};
     QJsonArray results;
+    PhotoBatch batch{std::ssize(pictures)};
+    batch.read = [&](int i, Warnings& warnings) {
+        const QImage pixels =
+            readPicture(pictures[i], photos.size() > 1 ? spec.optionsForMany() : spec.photoOptions(), warnings);
+        return joined.isNull() ? pixels : joinPhotos(pixels, joined);
+    };
+    batch.prepare = [&] {
+        model = prepareClassifier(access, spec);
+        scoring = model->shape.scoring;
+        labels = labelsOf(access, *model, spec.labels);
+        if (model->words && model->shape.classes == 1 && scoring == Scoring::Softmax)
+            printWarnings({{"--word", "A word alone always gets 100%.", "Give --word once for each of several."}});
+    };
+    batch.failed = [&](int i, const Error& error) {
+        QJsonObject result = pictures[i].json();
+        result["error"] = QJsonObject{{"code", error.codeName()}, {"message", error.what()}};
+        results << result;
+    };
     ProgressLine progress("Classifying");
-    const auto classifyOne = [&](int i) {
-        if (pictures[i].frame > 0) // Frames that are read out of order are slow.
-            next.wait();
-        const Photo photo = std::exchange(next, decode(i + 1)).get();
-        printWarnings(photo.warnings);
-        ModelInput input = modelInput(*model->model, photo.pixels, spec.inputSize);
+    const int status = runBatch(progress, batch, [&](int i, const QImage& pixels) {
+        ModelInput input = modelInput(*model->model, pixels, spec.inputSize);
         ExperimentHooks experiments(spec.experiments);
         const QJsonArray ranked =
             rankedClasses(predict(*model->model, std::move(input), {&experiments}).logits, scoring, *labels, top);
@@ -129,11 +124,6 @@ int classify(const Arguments& arguments)
         for (const QJsonValue entry : ranked)
             printLine(classScoreText(entry["score"].toDouble(), scoring).rightJustified(8) + "  " +
                       printable(entry["label"].toString()));
-    };
-    const int status = runBatch(progress, int(pictures.size()), classifyOne, [&](int i, const Error& error) {
-        QJsonObject result = pictures[i].json();
-        result["error"] = QJsonObject{{"code", error.codeName()}, {"message", error.what()}};
-        results << result;
     });
     if (arguments.has("json"))
         printJson({{"model", spec.model}, {"scores", scoringName(scoring)}, {"results", results}});

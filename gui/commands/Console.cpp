@@ -113,27 +113,19 @@ Progress ProgressLine::progress()
     return {Interruption::token(), [this](qint64 done, qint64 total) { show(done, total); }};
 }
 
-int runBatch(ProgressLine& progress, int count, const std::function<void(int)>& work,
-             const std::function<void(int, const Error&)>& failed)
+int runBatch(ProgressLine& progress, PhotoBatch batch, const std::function<void(int, const QImage&)>& work)
 {
-    int status = 0;
-    for (int i = 0; i < count; ++i) {
-        try {
-            progress.show(i, count);
-            work(i);
-        } catch (...) {
-            const Error error = currentError();
-            if ((error.code() == Error::Code::Usage && i == 0) || !error.questions().empty())
-                throw;
-            progress.clear();
-            printError(error);
-            if (failed)
-                failed(i, error);
-            status = 1;
-        }
-    }
+    batch.progress = progress.progress();
+    batch.warned = printWarnings;
+    batch.failed = [&progress, failed = batch.failed](int index, const Error& error) {
+        progress.clear();
+        printError(error);
+        if (failed)
+            failed(index, error);
+    };
+    const int failures = forEachPhoto(batch, work);
     progress.clear();
-    return status;
+    return failures > 0 ? 1 : 0;
 }
 
 } // namespace vitrine

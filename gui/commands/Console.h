@@ -3,6 +3,7 @@
 #include "core/base/Error.h"
 #include "core/base/Progress.h"
 #include "core/base/Warning.h"
+#include "gui/engine/ForEachPhoto.h"
 
 #include <QElapsedTimer>
 #include <QJsonObject>
@@ -46,9 +47,7 @@ private:
     bool m_isShown = false;
 };
 
-/// Calls work(0) ... work(count - 1), and goes on past those that fail, whose errors it prints and hands to `failed`.
-/// A question, or wrong usage at the very first, is thrown instead. Returns the exit status.
-int runBatch(ProgressLine& progress, int count, const std::function<void(int)>& work,
-             const std::function<void(int, const Error&)>& failed = {});
+/// Runs forEachPhoto with a line of progress, and prints its warnings and errors. Returns the exit status.
+int runBatch(ProgressLine& progress, PhotoBatch batch, const std::function<void(int, const QImage&)>& work);
 
 } // namespace vitrine

@@ -42,13 +42,9 @@ int evaluate(const Arguments& arguments)
 
     int done = 0;
     ProgressLine progress("Evaluating");
-    const int status = runBatch(progress, int(photos.size()), [&](int i) {
-        Warnings warnings;
-        const Vector logits =
-            predict(*model->model,
-                    modelInput(*model->model, loadPhoto(photos[i], &warnings, spec.optionsForMany()), spec.inputSize))
-                .logits;
-        printWarnings(warnings);
+    const PhotoBatch batch{photos.size(), readerOf(photos, spec.optionsForMany())};
+    const int status = runBatch(progress, batch, [&](int i, const QImage& pixels) {
+        const Vector logits = predict(*model->model, modelInput(*model->model, pixels, spec.inputSize)).logits;
         evaluation->add(subfolderOf[i], {logits.begin(), logits.end()});
         ++done;
     });

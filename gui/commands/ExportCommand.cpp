@@ -63,13 +63,14 @@ const View& exportedView(const Scene& scene)
 std::optional<ClipOptions> clipOptionsOf(const Arguments& arguments, const QStringList& photos, Format format)
 {
     const ClipOptions options{frameRangeOf(arguments), !arguments.has("no-smoothing"), arguments.has("follow")};
-    if (!isAnimation(format) || arguments.has(setting::frame) || std::ranges::none_of(photos, isVideo)) {
+    if (!isAnimation(format) || arguments.has(setting::frame) ||
+        std::ranges::none_of(sourcesOf(photos), &Source::isVideo)) {
         for (const char* flag : {"frames", "every", "follow", "no-smoothing"})
             if (arguments.has(flag))
                 arguments.refuse(QString("--%1 needs a video, and a .gif or .mp4 of more than one --frame.").arg(flag));
         return std::nullopt;
     }
-    if (!std::ranges::all_of(photos, isVideo))
+    if (!std::ranges::all_of(sourcesOf(photos), &Source::isVideo))
         arguments.refuse("A video is animated by its frames and a photo by its layers, so export them separately.");
     if (options.follows && !arguments.scene().figure.query.isPinned())
         arguments.refuse("--follow needs a patch as its --query.");
@@ -110,12 +111,12 @@ int exportFigures(const Arguments& arguments)
     QStringList photos = arguments.photos();
     if (scene.figure.isGrid()) {
         if (!arguments.output().contains("{name}")) { // The photos are the rows of one figure.
-            scene.figure.rows = photos.mid(1) + scene.figure.rows;
+            scene.figure.rows = sourcesOf(photos.mid(1)) + scene.figure.rows;
             photos.resize(1);
-            if ((photos + scene.figure.rows).removeDuplicates() > 0)
+            if ((photos + valuesOf(setting::rows.get(scene))).removeDuplicates() > 0)
                 arguments.refuse("A photo is named twice among the grid's rows.");
         }
-        scene.run.photo = photos[0];
+        scene.run.photo.name = photos[0];
         checkGrid(scene);
     }
     const Format format = formatOf(arguments.output());
@@ -131,7 +132,7 @@ int exportFigures(const Arguments& arguments)
     // Nothing is kept from one photo to the next but the models, which `models` holds.
     Cache cache(0);
     CacheAccess models(cache);
-    scene.run.photo = photos[0]; // For a model that is given no words, it suggests some.
+    scene.run.photo.name = photos[0]; // For a model that is given no words, it suggests some.
     QStringList prepared;
     if (scene.kind() != SceneKind::Text) {
         const auto first = prepareModel(models, scene.run);
@@ -147,7 +148,7 @@ int exportFigures(const Arguments& arguments)
     }
 
     ProgressLine progress("Exporting");
-    return runBatch(progress, int(tasks.size()), [&](int i) {
+    return runBatch(progress, {std::ssize(tasks)}, [&](int i, const QImage&) {
         CacheAccess access(cache, tasks.size() == 1 ? progress.progress() : Progress());
         clip ? exportClip(scene, *clip, tasks[i], access) : exportScene(scene, tasks[i], access);
         printWarnings(access.warnings());

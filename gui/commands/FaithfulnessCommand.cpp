@@ -61,8 +61,8 @@ int measureFaithfulness(const Arguments& arguments)
     int done = 0;
     std::vector<double> sums(orders.size());
     ProgressLine progress("Testing maps");
-    const int status = runBatch(progress, int(photos.size()), [&](int i) {
-        scene.run.photo = photos[i];
+    const int status = runBatch(progress, {photos.size()}, [&](int i, const QImage&) {
+        scene.run.photo.name = photos[i];
         CacheAccess access(cache);
         std::ranges::transform(sums, areasOf(scene, orders, access), sums.begin(), std::plus());
         printWarnings(access.warnings());

@@ -63,7 +63,7 @@ int writeTrace(const Arguments& arguments)
     const ExportTask task = planOutputs(photos, arguments.output(), inputsOf({spec}))[0];
     if (!task.output.endsWith(".safetensors", Qt::CaseInsensitive))
         arguments.refuse("The output's name must end in .safetensors.");
-    spec.photo = task.photo;
+    spec.photo.name = task.photo;
     requireWritable({task}, arguments.has("replace"));
 
     Cache cache;

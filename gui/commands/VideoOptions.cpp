@@ -12,12 +12,13 @@ FrameRange frameRangeOf(const Arguments& arguments)
 {
     constexpr int mostFrames = 100'000'000;
     for (const char* flag : {"frames", "every"}) {
-        if (arguments.has(flag) && std::ranges::none_of(arguments.operands(), isVideo))
+        if (arguments.has(flag) &&
+            std::ranges::none_of(arguments.operands(), [](const QString& path) { return Source{path}.isVideo(); }))
             arguments.refuse(QString("Only a video has --%1.").arg(flag));
         if (arguments.has(flag) && arguments.has(setting::frame))
             arguments.refuse(QString("--%1 has no effect with --frame.").arg(flag));
     }
-    if (const int frame = arguments.scene().run.frame; frame > 0)
+    if (const int frame = arguments.scene().run.photo.frame; frame > 0)
         return {frame, frame};
     FrameRange range{.every = arguments.count("every", 1, mostFrames)};
     if (arguments.has("frames")) {

@@ -52,21 +52,16 @@ const std::vector<Sample>& samples()
     return table;
 }
 
-bool hasFrames(const QString& path)
-{
-    return isCamera(path) || isVideo(path);
-}
-
 QString photoFile(const QString& path)
 {
-    const Sample* sample = findSample(isCamera(path) ? "sample:camera" : path);
+    const Sample* sample = findSample(Source{path}.isCamera() ? "sample:camera" : path);
     return sample ? ":/samples/" + sample->file : path;
 }
 
 QString photoTitle(const QString& path)
 {
     const Sample* sample = findSample(path);
-    return sample ? sample->title : isCamera(path) ? "Camera" : QFileInfo(literalPath(path)).fileName();
+    return sample ? sample->title : Source{path}.isCamera() ? "Camera" : QFileInfo(literalPath(path)).fileName();
 }
 
 QString photoStem(const QString& path)
@@ -96,7 +91,7 @@ bool asksAboutBurnedInText(const Error& error)
 
 QImage loadPhoto(const QString& path, Warnings* warnings, const PhotoOptions& options)
 {
-    if (hasFrames(path))
+    if (Source{path}.moves())
         return loadDefaultFrame(path, warnings);
     if (path.startsWith("sample:") && !findSample(path) && !QFileInfo::exists(path)) {
         QStringList names;
@@ -122,20 +117,22 @@ QImage joinPhotos(const QImage& left, const QImage& right)
     return joined;
 }
 
-std::shared_ptr<const Photo> tryGetPhoto(CacheAccess& access, const QString& path, const PhotoOptions& options)
+std::shared_ptr<const Photo> tryGetPhoto(CacheAccess& access, const Source& source, const PhotoOptions& options)
 {
+    const QString path = source.name;
     const Scene chosen{{.levels = options.levels, .bands = options.bands}};
     // A still that stands beside a video is read once, and not for each frame.
-    const int frame = mayHaveFrames(path) ? options.frame : 0;
-    const QString key = cacheKey(path, setting::levels.get(chosen), setting::bands.get(chosen), frame);
-    const auto read = [=](CacheAccess&) {
+    const int frame = mayHaveFrames(path) ? source.frame : 0;
+    const QString key =
+        cacheKey(path, setting::levels.get(chosen), setting::bands.get(chosen), frame, frame > 0 && source.isInStep);
+    const auto read = [=, isInStep = source.isInStep](CacheAccess&) {
         Photo photo{.source = findSample(path) ? SourceFile() : SourceFile::withBytes(path)};
         const auto decode = [&](const PhotoOptions& used) {
             const QByteArray& bytes = photo.source.bytes;
             return bytes.isEmpty() ? loadPhoto(path, &photo.warnings, used)
                                    : decodePhoto(bytes, path, &photo.warnings, used);
         };
-        const PhotoOptions used{options.levels, options.bands, frame};
+        const PhotoOptions used{options.levels, options.bands, isInStep ? std::min(frame, framesInPhoto(path)) : frame};
         try {
             photo.pixels = decode(used);
         } catch (const Error& error) {
@@ -148,17 +145,17 @@ std::shared_ptr<const Photo> tryGetPhoto(CacheAccess& access, const QString& pat
         photo.thumbnail = thumbnailOf(photo.pixels);
         return photo;
     };
-    auto photo = hasFrames(path) ? tryGetFrame(access, path, options.frame) : access.tryGet(key, read);
+    auto photo = source.moves() ? tryGetFrame(access, source) : access.tryGet(key, read);
     if (photo)
         access.warn(photo->warnings);
     return photo;
 }
 
-std::shared_ptr<const Photo> tryGetAnsweredPhoto(CacheAccess& access, const QString& path, const PhotoOptions& options)
+std::shared_ptr<const Photo> tryGetAnsweredPhoto(CacheAccess& access, const Source& source, const PhotoOptions& options)
 {
-    auto photo = tryGetPhoto(access, path, options);
+    auto photo = tryGetPhoto(access, source, options);
     if (photo && !photo->unanswered.empty())
-        throw Error(path.toStdString(), photo->unanswered);
+        throw Error(source.name.toStdString(), photo->unanswered);
     return photo;
 }
 

@@ -3,6 +3,7 @@
 #include "core/base/Error.h"
 #include "gui/engine/jobs/CacheAccess.h"
 #include "gui/scene/PhotoOptions.h"
+#include "gui/scene/Source.h"
 
 #include <QImage>
 
@@ -19,17 +20,6 @@ struct Sample {
 };
 
 const std::vector<Sample>& samples();
-
-/// It too can stand wherever a photo's path can.
-inline const QString cameraPath = QStringLiteral("camera:");
-
-inline bool isCamera(const QString& path)
-{
-    return path == cameraPath;
-}
-
-/// A video or the camera.
-bool hasFrames(const QString& path);
 
 /// The file behind a photo's path. The camera's is the sample that stands in for it while it is off.
 QString photoFile(const QString& path);
@@ -54,6 +44,7 @@ struct Photo {
     Warnings warnings;
     /// What has to be answered before a model may see it. Until then its pixels are only a preview.
     Questions unanswered;
+    int frame = 0; ///< The frame of a video that this is.
 
     std::size_t bytes() const { return totalBytes(pixels, thumbnail, source.bytes); }
 };
@@ -66,10 +57,11 @@ QImage loadPhoto(const QString& path, Warnings* warnings = nullptr, const PhotoO
 /// Two squares side by side, each a whole photo squashed with Pillow's bilinear filter.
 QImage joinPhotos(const QImage& left, const QImage& right);
 
-/// Null if deferred. The options' frame makes no difference to a file of one picture.
-std::shared_ptr<const Photo> tryGetPhoto(CacheAccess& access, const QString& path, const PhotoOptions& options = {});
+/// Returns null if deferred. The frame is the Source's, and makes no difference to a file of one picture.
+std::shared_ptr<const Photo> tryGetPhoto(CacheAccess& access, const Source& source, const PhotoOptions& options = {});
 
 /// Does the same, but throws the questions that have to be answered before the picture is used.
-std::shared_ptr<const Photo> tryGetAnsweredPhoto(CacheAccess& access, const QString& path, const PhotoOptions& options);
+std::shared_ptr<const Photo> tryGetAnsweredPhoto(CacheAccess& access, const Source& source,
+                                                 const PhotoOptions& options);
 
 } // namespace vitrine

@@ -15,7 +15,7 @@ namespace {
 
 std::optional<QueryFollower> followerOfPin(Scene scene, int frame, CacheAccess& access)
 {
-    scene.run.frame = frame;
+    scene.run.photo.frame = frame;
     const ResolvedScene resolved(scene, access, OutOfRange::Refuse);
     const ViewInput& input = resolved.inputs[0];
     return input.at.patch ? std::optional(QueryFollower(input.trace(), *input.at.patch)) : std::nullopt;
@@ -49,11 +49,11 @@ void checkClip(const Scene& scene, const View& view, Format format)
 
 void exportClip(Scene scene, const ClipOptions& options, const ExportTask& task, CacheAccess& access)
 {
-    scene.run.photo = task.photo;
+    scene.run.photo.name = task.photo;
     if (!task.showsBurnedInText)
         refuseBurnedInText(scene, access);
     const Format format = formatOf(task.output);
-    const auto video = getVideo(access, scene.run.photo)->file;
+    const auto video = tryGetVideo(access, scene.run.photo.name)->file;
     access.warn(video->warnings());
     const std::vector<int> frames = options.frames.in(*video);
     const Progress quiet{access.progress().stop};
@@ -75,10 +75,10 @@ void exportClip(Scene scene, const ClipOptions& options, const ExportTask& task,
         if (options.smooths) {
             const Frame frame{video->read(frames[index], quiet), frames[index]};
             own->setSmoothing(std::make_shared<Smoothing>(animation.seconds[index], held->smoothing(), frame.pixels));
-            putFrame(*own, scene.run.photo, frame);
+            putFrame(*own, scene.run.photo.name, frame);
         }
         Scene step = scene;
-        step.run.frame = frames[index];
+        step.run.photo.frame = frames[index];
         if (follower) {
             const auto run = tryGetRun(*own, step.run);
             step.figure.query = Query::at(placeOf(run->geometry, follower->find(*run->trace)));

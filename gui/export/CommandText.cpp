@@ -37,12 +37,13 @@ Scene essential(Scene scene, const View& view)
         scene.run = view.baseRun(scene.run);
     if (scene.figure.isGrid()) {
         scene.figure.rows = scene.rowPhotos();
-        scene.run.photo = scene.figure.rows.takeFirst();
+        scene.run.photo = scene.figure.rows.takeFirst().beside(scene.run.photo);
+        scene.run.photo.isInStep = false;
     }
     if (showsTwo(scene, view) || !view.isOneMap())
         scene.sheet.bare = false;
     Scene result;
-    result.run.photo = scene.run.photo;
+    result.run.photo.name = scene.run.photo.name;
     for (const Setting& each : settings())
         if (!each.isDefault(scene) && matters(each, scene, view))
             each.copy(scene, result);
@@ -57,7 +58,7 @@ Scene essential(Scene scene, const View& view)
 QStringList exportArguments(const Scene& scene, const QString& output)
 {
     const auto asOperand = [](const QString& path) { return path.startsWith('-') ? "./" + path : path; };
-    QStringList words{"export", asOperand(scene.run.photo)};
+    QStringList words{"export", asOperand(scene.run.photo.name)};
     for (const Setting& each : settings()) {
         if (each.isDefault(scene))
             continue;

@@ -70,7 +70,8 @@ bool precedesItsQuestion(const Lesson& lesson, int index)
     return !slide.showsPredictions() &&
            std::any_of(lesson.slides.begin() + index, lesson.slides.end(), [&](const Slide& later) {
                return (later.hidden == HiddenPart::Predictions || later.hidden == HiddenPart::Both) &&
-                      later.scene.run.photo == slide.scene.run.photo && later.scene.run.model == slide.scene.run.model;
+                      later.scene.run.photo.name == slide.scene.run.photo.name &&
+                      later.scene.run.model == slide.scene.run.model;
            });
 }
 

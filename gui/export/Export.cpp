@@ -132,15 +132,16 @@ QByteArray encodeScene(const Scene& scene, Format format, CacheAccess& access)
 void refuseBurnedInText(const Scene& scene, CacheAccess& access)
 {
     Scene copy = scene;
-    for (const QString* path : showsNoPhoto(scene) ? std::vector<QString*>() : copy.photos())
-        if (!hasFrames(*path) && std::ranges::count(tryGetPhoto(access, *path, scene.run.photoOptions())->warnings,
-                                                    Warning::Code::BurnedInText, &Warning::code) > 0)
-            throw burnedInTextQuestion(*path);
+    for (const Source* photo : showsNoPhoto(scene) ? std::vector<Source*>() : copy.photos())
+        if (!photo->moves() &&
+            std::ranges::count(tryGetPhoto(access, photo->beside(scene.run.photo), scene.run.photoOptions())->warnings,
+                               Warning::Code::BurnedInText, &Warning::code) > 0)
+            throw burnedInTextQuestion(photo->name);
 }
 
 void exportScene(Scene scene, const ExportTask& task, CacheAccess& access)
 {
-    scene.run.photo = task.photo;
+    scene.run.photo.name = task.photo;
     if (!task.showsBurnedInText)
         refuseBurnedInText(scene, access);
     const Format format = formatOf(task.output);

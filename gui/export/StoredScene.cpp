@@ -45,7 +45,7 @@ FileIdentity identityOf(const QString& path, const CacheAccess& drawn)
         }
     }
     QFile file(literalPath(photoFile(path)));
-    const bool isOfEnds = isVideo(path) || file.size() > mostWholeDigestBytes;
+    const bool isOfEnds = Source{path}.isVideo() || file.size() > mostWholeDigestBytes;
     return {file.size(), digestOfFile(file, isOfEnds, drawn.progress()), isOfEnds};
 }
 
@@ -110,15 +110,15 @@ QString storedText(const QString& path)
 
 QMap<QString, QString*> fileSettings(Scene& scene)
 {
-    QMap<QString, QString*> files{{"photo", &scene.run.photo}};
+    QMap<QString, QString*> files{{"photo", &scene.run.photo.name}};
     if (!scene.comparePhoto.isEmpty())
-        files["compare-photo"] = &scene.comparePhoto;
+        files["compare-photo"] = &scene.comparePhoto.name;
     if (!scene.run.joinedPhoto.isEmpty())
-        files["join"] = &scene.run.joinedPhoto;
+        files["join"] = &scene.run.joinedPhoto.name;
     for (int i = 0; i < scene.figure.otherPhotos.size(); ++i)
-        files[QString("with-photo-%1").arg(i + 1)] = &scene.figure.otherPhotos[i];
+        files[QString("with-photo-%1").arg(i + 1)] = &scene.figure.otherPhotos[i].name;
     for (int i = 0; i < scene.figure.rows.size(); ++i)
-        files[QString("row-%1").arg(i + 1)] = &scene.figure.rows[i];
+        files[QString("row-%1").arg(i + 1)] = &scene.figure.rows[i].name;
     for (const auto& [flag, path] :
          {std::pair("labels", &scene.run.labels), std::pair("classes", &scene.run.classes)}) {
         if (!path->isEmpty())

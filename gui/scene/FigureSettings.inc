@@ -33,8 +33,8 @@ VITRINE_SETTING(double, discard, 0,
     .help = "The share of weakest links that rollout drops.",
     .control = {Kind::Percent, "Discard"})
 
-VITRINE_SETTING(QStringList, otherPhotos, QStringList(),
-    .flag = "with-photo", .text = listOf<QStringList>(plainText("IMAGE")),
+VITRINE_SETTING(Sources, otherPhotos, Sources(),
+    .flag = "with-photo", .text = listOf<Sources>(sourceText()),
     .help = "Another photo to average over, or to show with this one. Repeatable.",
     .control = {Kind::Photos, "Over", {"This photo", "All open"}})
 
@@ -160,8 +160,8 @@ VITRINE_SETTING(std::vector<GridColumn>, columns, std::vector<GridColumn>(),
     .scope = ResetWithModel | ResetWithView)
 
 /// The Scene's own photo comes first, unless it is one of these.
-VITRINE_SETTING(QStringList, rows, QStringList(),
-    .flag = "row", .text = listOf<QStringList>(plainText("IMAGE"), maximumRows),
+VITRINE_SETTING(Sources, rows, Sources(),
+    .flag = "row", .text = listOf<Sources>(sourceText(), maximumRows),
     .help = "Another photo, as a row of the grid. Repeatable.",
     .scope = ResetWithModel | ResetWithView)
 

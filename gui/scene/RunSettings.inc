@@ -90,8 +90,3 @@ VITRINE_SETTING(QStringList, words, QStringList(),
 VITRINE_SETTING(QString, prompt, QStringLiteral("This is a photo of {}."),
     .flag = "prompt", .text = promptText(),
     .help = "The sentence around each word, in place of {} (default: “This is a photo of {}.”). Several are averaged.")
-
-/// 0 for a photo, and for the camera while it is live.
-VITRINE_SETTING(int, frame, 0,
-    .flag = "frame", .text = wholeNumberText(1, 100'000'000),
-    .help = "One frame of a video, a DICOM file or a TIFF stack, from 1, as the photo.")

@@ -28,7 +28,7 @@ void addColumnValues(std::vector<QString*>& values, FigureSpec& figure, const Se
 bool RunSpec::hasGridOf(const RunSpec& other) const
 {
     return model == other.model && inputSize == other.inputSize &&
-           (!inputSize.keepShape || (photo == other.photo && joinedPhoto == other.joinedPhoto));
+           (!inputSize.keepShape || (photo.name == other.photo.name && joinedPhoto.name == other.joinedPhoto.name));
 }
 
 SceneKind Scene::kind() const
@@ -42,7 +42,7 @@ std::vector<RunSpec> Scene::runs() const
 {
     if (figure.isGrid()) {
         std::vector<RunSpec> all{run};
-        for (const QString& photo : rowPhotos())
+        for (const Source& photo : rowPhotos())
             for (const GridColumn& column : figure.columns)
                 if (const RunSpec each = cell(photo, column).run; std::ranges::count(all, each) == 0)
                     all.push_back(each);
@@ -57,16 +57,16 @@ std::vector<RunSpec> Scene::runs() const
     if (!compareModel.isEmpty()) // So a snapshot can stand beside its finished model.
         other.snapshot.reset();
     if (!comparePhoto.isEmpty())
-        other.photo = comparePhoto;
+        other.photo = comparePhoto.beside(run.photo);
     return {run, other};
 }
 
-QStringList Scene::rowPhotos() const
+Sources Scene::rowPhotos() const
 {
-    return figure.rows.contains(run.photo) ? figure.rows : QStringList{run.photo} + figure.rows;
+    return contains(figure.rows, run.photo.name) ? figure.rows : Sources{run.photo} + figure.rows;
 }
 
-Scene Scene::cell(const QString& photo, const GridColumn& column) const
+Scene Scene::cell(const Source& photo, const GridColumn& column) const
 {
     Scene scene{.run = run};
     for (const Setting& each : SettingList{setting::look, setting::highNorm, setting::colourMap, setting::opacity,
@@ -74,7 +74,7 @@ Scene Scene::cell(const QString& photo, const GridColumn& column) const
         each.copy(*this, scene);
     if (const auto model = column.settings.find(setting::model.flag); model != column.settings.end())
         scene.run = withModel(run, model->second);
-    scene.run.photo = photo;
+    scene.run.photo = photo.beside(run.photo);
     scene.figure.view = column.view;
     for (const auto& [flag, text] : column.settings) {
         if (text.isEmpty())
@@ -112,20 +112,28 @@ std::vector<QString*> Scene::models()
     return names;
 }
 
-std::vector<QString*> Scene::photos()
+std::vector<Source*> Scene::photos()
 {
-    std::vector<QString*> paths{&run.photo, &comparePhoto, &run.joinedPhoto};
-    for (QStringList* list : {&figure.otherPhotos, &figure.rows})
-        for (QString& path : *list)
-            paths.push_back(&path);
-    std::erase_if(paths, [](const QString* path) { return path->isEmpty(); });
-    return paths;
+    std::vector<Source*> sources{&run.photo, &comparePhoto, &run.joinedPhoto};
+    for (Sources* list : {&figure.otherPhotos, &figure.rows})
+        for (Source& source : *list)
+            sources.push_back(&source);
+    std::erase_if(sources, [](const Source* source) { return source->isEmpty(); });
+    return sources;
 }
 
 std::vector<QString*> Scene::files()
 {
-    std::vector<QString*> paths = photos();
-    paths.insert(paths.end(), {&run.labels, &run.classes});
+    std::vector<QString*> paths;
+    for (Source* source : photos())
+        paths.push_back(&source->name);
+    std::ranges::copy(classFiles(), std::back_inserter(paths));
+    return paths;
+}
+
+std::vector<QString*> Scene::classFiles()
+{
+    std::vector<QString*> paths{&run.labels, &run.classes};
     addColumnValues(paths, figure, setting::labels);
     addColumnValues(paths, figure, setting::classes);
     std::erase_if(paths, [](const QString* path) { return path->isEmpty(); });

@@ -7,6 +7,7 @@
 #include "core/model/Experiments.h"
 #include "core/model/Scoring.h"
 #include "gui/scene/PhotoOptions.h"
+#include "gui/scene/Source.h"
 
 #include <QPointF>
 #include <QStringList>
@@ -66,11 +67,11 @@ struct GridColumn {
 
 /// All that decides one run of a model.
 struct RunSpec {
-    QString photo; ///< A path, or "sample:NAME".
+    Source photo;
 #include "gui/scene/RunSettings.inc"
 
     Experiments experiments;
-    QString joinedPhoto; ///< Stands at the photo's right, in one input; or empty.
+    Source joinedPhoto; ///< Stands at the photo's right, in one input; or empty.
 
     bool isExperiment() const
     {
@@ -78,12 +79,12 @@ struct RunSpec {
     }
     PhotoOptions photoOptions() const
     {
-        return {levels, bands, frame};
+        return {levels, bands, photo.frame};
     }
     /// For a photo of a data set or a batch.
     PhotoOptions optionsForMany() const
     {
-        return {levels, bands, frame, true};
+        return {levels, bands, photo.frame, true};
     }
     /// Whether a patch, layer or head is sure to mean the same in both.
     bool hasGridOf(const RunSpec& other) const;
@@ -131,7 +132,7 @@ enum class SceneKind {
 /// One figure, completely. The command line, the window's state and an export's metadata are all Scenes.
 struct Scene {
     RunSpec run;
-    QString comparePhoto; ///< With either of these, a second run stands beside the first.
+    Source comparePhoto; ///< With either of these, a second run stands beside the first.
     QString compareModel;
     QStringList compareSettings; ///< What the second model's files do not say, each as FLAG=VALUE.
     FigureSpec figure;
@@ -144,16 +145,19 @@ struct Scene {
     /// Returns the runs that drawing it takes, which for a text slide is none.
     std::vector<RunSpec> neededRuns() const { return kind() == SceneKind::Text ? std::vector<RunSpec>() : runs(); }
     /// A grid's photos, from the top.
-    QStringList rowPhotos() const;
+    Sources rowPhotos() const;
     /// What a grid shows of that photo in that column, as a Scene of its own.
-    Scene cell(const QString& photo, const GridColumn& column) const;
+    Scene cell(const Source& photo, const GridColumn& column) const;
     /// Gives a setting to each of its runs that has this model. Throws Error::Code::Usage for a value that is not
     /// valid.
     void setForModel(const QString& model, const QString& flag, const QString& text);
     /// Every model that it names, its own first.
     std::vector<QString*> models();
-    /// Every photo that it names, its own first; and those with its files of labels and classes.
-    std::vector<QString*> photos();
+    /// Every photo that it names, its own first.
+    std::vector<Source*> photos();
+    /// Its files of labels and of taught classes.
+    std::vector<QString*> classFiles();
+    /// The names of its photos, and then its classFiles().
     std::vector<QString*> files();
     QStringList fileNames() const;
     bool operator==(const Scene&) const = default;

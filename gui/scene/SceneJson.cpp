@@ -1,6 +1,5 @@
 #include "gui/scene/SceneJson.h"
 
-#include "gui/engine/Photo.h"
 #include "gui/scene/Catalog.h"
 #include "gui/scene/Setting.h"
 #include "gui/scene/Text.h"
@@ -15,9 +14,9 @@ void keepFormerGuesses(Scene& scene)
 {
     scene.run.guessesAsBefore =
         !std::ranges::all_of(scene.models(), [](const QString* name) { return isInCatalog(*name); });
-    const auto mayBeDeep = [](const QString* path) {
-        const QString suffix = path->section('.', -1).toLower();
-        return photoFile(*path) == *path && !hasFrames(*path) && suffix != "jpg" && suffix != "jpeg";
+    const auto mayBeDeep = [](const Source* photo) {
+        const QString suffix = photo->name.section('.', -1).toLower();
+        return !photo->name.startsWith("sample:") && !photo->moves() && suffix != "jpg" && suffix != "jpeg";
     };
     if (std::ranges::any_of(scene.photos(), mayBeDeep))
         scene.run.levels = {LevelChoice::Kind::AsBefore};
@@ -31,7 +30,7 @@ QJsonObject toJson(const Scene& scene)
     for (const Setting& each : settings())
         if (!each.isDefault(scene))
             values[each.flag] = each.get(scene);
-    return {{"version", sceneVersion}, {"photo", scene.run.photo}, {"settings", values}};
+    return {{"version", sceneVersion}, {"photo", scene.run.photo.name}, {"settings", values}};
 }
 
 Scene sceneFromJson(const QJsonObject& json, const QString& source)
@@ -43,7 +42,7 @@ Scene sceneFromJson(const QJsonObject& json, const QString& source)
         throw makeError(Error::Code::Read, source, "It was made by a newer Vitrine.", "Update Vitrine to open it.");
 
     Scene scene;
-    scene.run.photo = json["photo"].toString();
+    scene.run.photo.name = json["photo"].toString();
     const QJsonObject values = json["settings"].toObject();
     for (auto entry = values.begin(); entry != values.end(); ++entry) {
         try {

@@ -55,13 +55,17 @@ const Setting compareSettings = makeSetting<QStringList>(
      "What the second model's files do not say, as in attention-heads=6. Repeatable.", ForEveryView},
     VITRINE_MEMBER(compareSettings));
 
-const Setting comparePhoto = makeSetting<QString>(
-    Group::Figure, {"compare-photo", plainText("IMAGE"), "Show a second photo beside the first.", ForEveryView},
+const Setting comparePhoto = makeSetting<Source>(
+    Group::Figure, {"compare-photo", sourceText(), "Show a second photo beside the first.", ForEveryView},
     VITRINE_MEMBER(comparePhoto));
 
-const Setting join = makeSetting<QString>(
-    Group::Experiment,
-    {"join", plainText("IMAGE"), "Put a second photo beside the first, in one input.", ResetWithModel},
+const Setting frame = makeSetting<int>(Group::Run,
+                                       {"frame", wholeNumberText(1, 100'000'000),
+                                        "One frame of a video, a DICOM file or a TIFF stack, from 1, as the photo."},
+                                       VITRINE_MEMBER(run.photo.frame));
+
+const Setting join = makeSetting<Source>(
+    Group::Experiment, {"join", sourceText(), "Put a second photo beside the first, in one input.", ResetWithModel},
     VITRINE_MEMBER(run.joinedPhoto));
 
 } // namespace setting
@@ -72,6 +76,7 @@ const SettingList& settings()
         SettingList all;
 #define VITRINE_SETTING(type, name, ...) all.emplace_back(setting::name);
 #include "gui/scene/RunSettings.inc"
+        all.emplace_back(setting::frame);
         all.insert(all.end(), experimentSettings().begin(), experimentSettings().end());
         all.insert(all.end(), {setting::join, setting::view, setting::layer});
 #include "gui/scene/FigureSettings.inc"

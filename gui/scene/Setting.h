@@ -77,6 +77,7 @@ namespace setting {
 #include "gui/scene/SheetSettings.inc"
 #undef VITRINE_SETTING
 // These are not one member each, or are members of the Scene itself.
+extern const Setting frame;
 extern const Setting join;
 extern const Setting view;
 extern const Setting layer;

@@ -302,6 +302,11 @@ TextForm<std::optional<int>> snapshotText()
         {"STEP", [](int step) { return step == lastSnapshot ? "last" : QString::number(step); }, parse});
 }
 
+TextForm<Source> sourceText()
+{
+    return {"IMAGE", toText, [](const QString&, const QString& text) { return sourceFromText(text); }};
+}
+
 TextForm<Query> queryText()
 {
     return {"QUERY", formatQuery, parseQuery};

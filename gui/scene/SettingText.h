@@ -48,6 +48,7 @@ TextForm<LayerRange> layerRangeText();
 TextForm<int> headText();
 TextForm<std::optional<int>> snapshotText();
 TextForm<Query> queryText();
+TextForm<Source> sourceText();
 TextForm<GridColumn> columnText();
 TextForm<std::optional<Normalisation>> normalisationText();
 TextForm<std::optional<LevelChoice>> levelsText();

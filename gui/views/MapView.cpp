@@ -93,8 +93,8 @@ ColourScale MapView::Map::scale(const ViewInput& input) const
     // What tells it from the other maps of its figure, and from what was shown before a setting changed.
     const Selection& at = input.at;
     const QString key =
-        cacheKey(input.run->spec.photo, traceSettingsKey(*input.run->model, input.run->spec), input.spec.view, label,
-                 int(input.spec.look), at.firstLayer, at.layer, at.head.value_or(-1), at.patch ? -1 : at.token,
+        cacheKey(input.run->spec.photo.name, traceSettingsKey(*input.run->model, input.run->spec), input.spec.view,
+                 label, int(input.spec.look), at.firstLayer, at.layer, at.head.value_or(-1), at.patch ? -1 : at.token,
                  at.hidesHighNorm, input.spec.classCount() > 0 && !at.classes.empty() ? at.classes[0] : -1);
     const std::vector<float> ends =
         input.access.smoothing()->average(key, {own.low, own.high}, Smoothing::scaleSeconds);

@@ -9,13 +9,14 @@ namespace {
 
 constexpr double photoSetGap = 10;
 
-QStringList allPhotosOf(const ViewInput& input)
+Sources allPhotosOf(const ViewInput& input)
 {
-    QStringList paths = input.spec.otherPhotos;
-    if (!paths.contains(input.asked.photo))
-        paths.prepend(input.asked.photo);
-    paths.removeDuplicates();
-    return paths;
+    const Source& own = input.asked.photo;
+    Sources all = contains(input.spec.otherPhotos, own.name) ? Sources() : Sources{own};
+    for (const Source& other : input.spec.otherPhotos)
+        if (!all.contains(other.beside(own)))
+            all << other.beside(own);
+    return all;
 }
 
 /// Row by row, all of one height, in rows that each take as many as fit in `width`. Each row is centred on 0.
@@ -40,14 +41,14 @@ std::vector<QRectF> flowPictures(const std::vector<double>& aspects, double heig
 
 std::vector<RunSpec> photoSetOf(const ViewInput& input)
 {
-    const QStringList paths = allPhotosOf(input);
-    const qsizetype first = std::max<qsizetype>(0, paths.indexOf(input.asked.photo) + 1 - maximumPhotosAtOnce);
+    const Sources photos = allPhotosOf(input);
+    const qsizetype first = std::max<qsizetype>(0, photos.indexOf(input.asked.photo) + 1 - maximumPhotosAtOnce);
     std::vector<RunSpec> runs;
-    for (const QString& path : paths.mid(first, maximumPhotosAtOnce)) {
+    for (const Source& photo : photos.mid(first, maximumPhotosAtOnce)) {
         RunSpec& run = runs.emplace_back(input.asked);
-        if (std::exchange(run.photo, path) != path) { // A mask and a joined photo belong to the run's own photo.
+        if (std::exchange(run.photo, photo) != photo) { // A mask and a joined photo belong to the run's own photo.
             run.experiments.masked.clear();
-            run.joinedPhoto.clear();
+            run.joinedPhoto = {};
         }
     }
     return runs;
@@ -85,13 +86,13 @@ std::vector<QRectF> arrangePhotoSet(const Pane& pane, const QRectF& area, const 
     for (std::size_t i = 0; i < rects.size(); ++i) {
         QRectF& rect = rects[i];
         rect.translate(std::round(area.center().x()), std::round(area.top() + spare / 2));
-        const QString path = runs[i].photo;
-        const bool isCurrent = pane.isLive && path == pane.input.asked.photo;
+        const QString path = runs[i].photo.name;
+        const bool isCurrent = pane.isLive && path == pane.input.asked.photo.name;
         const QRectF name(rect.bottomLeft(), QSizeF(rect.width(), photoNameHeight));
         pane.figure.text(name.center() + QPointF(0, 1), isolated(photoTitle(path)),
                          isCurrent ? pane.strong() : pane.muted(), Align::Centre, name.width());
         pane.figure.group().hotspots.push_back(
-            {name, nullptr, [path](Scene& scene, QPointF) { scene.run.photo = path; }});
+            {name, nullptr, [path](Scene& scene, QPointF) { scene.run.photo.name = path; }});
     }
     return rects;
 }

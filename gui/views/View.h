@@ -18,7 +18,7 @@ struct ViewInput {
     FigureSpec spec;
     Selection at;
     RunSpec asked;                             ///< What the Scene asks for, where the view starts from another run.
-    QString pairedPhoto = {};                  ///< The Scene's second photo, in a view that pairs photos; or empty.
+    Source pairedPhoto = {};                   ///< The Scene's second photo, in a view that pairs photos; or empty.
     std::shared_ptr<const Photo> picture = {}; ///< A text slide has this, and no run.
 
     QString label(int classIndex) const { return isolated(run->labels->brief[classIndex]); }

@@ -1,6 +1,6 @@
 vitrine_optimise(1)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(vitrine_window STATIC ${sources})
+add_library(vitrine_window STATIC ${sources} state/Messages.h state/Talk.h)
 set_target_properties(vitrine_window PROPERTIES AUTOMOC ON)
 target_link_libraries(vitrine_window PUBLIC vitrine_figures Qt6::Widgets PRIVATE Qt6::Svg)
 

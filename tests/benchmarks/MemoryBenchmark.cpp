@@ -46,7 +46,7 @@ int main(int argc, char** argv)
     report("Opening the models");
     window.start({arguments[0]}, [](const Scene& scene) { return scene; });
     settle();
-    for (int photo = 0; photo < int(window.session().photos().size()); ++photo) {
+    for (int photo = 0; photo < int(window.session().photos().count()); ++photo) {
         window.session().showPhoto(photo);
         settle();
     }

@@ -97,7 +97,7 @@ void reportPlayback(MainWindow& window, int maps)
             slowestControl = std::max(slowestControl, millisecondsOf(control));
             control.invalidate();
         }
-        if (std::exchange(frame, rendered.run->spec.frame) >= rendered.run->spec.frame)
+        if (std::exchange(frame, rendered.run->spec.photo.frame) >= rendered.run->spec.photo.frame)
             return;
         stretch.push_back({1000 * (player.video()->secondsAt(frame) - startSeconds), millisecondsOf(playing)});
         if (++shown == maps / 10)

@@ -40,7 +40,7 @@ int main(int argc, char** argv)
     const QStringList arguments = QApplication::arguments();
     window.start({arguments.value(2, "sample:chelsea")}, [&](Scene scene) {
         scene.run.model = arguments.value(1, scene.run.model);
-        scene.run.frame = arguments.size() > 2 ? 2 : 0; // A video then opens paused.
+        scene.run.photo.frame = arguments.size() > 2 ? 2 : 0; // A video then opens paused.
         if (arguments.size() > 4)
             setting::inputSize.set(scene, arguments[4]);
         return scene;

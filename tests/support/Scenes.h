@@ -13,7 +13,7 @@ inline Scene sceneOf(const QString& flags = {}, QString model = {})
 {
     if (model.isEmpty())
         model = flags.contains("view=reconstruction") ? "mae" : "vit";
-    Scene scene{{fixture("models/photo.png"), fixture("models/" + model)}};
+    Scene scene{{{fixture("models/photo.png")}, fixture("models/" + model)}};
     for (const QString& flag : flags.split(' ', Qt::SkipEmptyParts))
         settingForFlag(flag.section('=', 0, 0)).set(scene, flag.contains('=') ? flag.section('=', 1) : "true");
     return scene;

@@ -123,9 +123,9 @@ private slots:
         QVERIFY(QFile::copy(fixture("settings/version-1.conf"), old));
         for (int start = 0; start < 2; ++start) {
             const Session session;
-            QVERIFY(session.isDark());
-            QCOMPARE(session.recentFiles(), (QStringList{"/photos/a, b.jpg", "/photos/猫.png"}));
-            QCOMPARE(session.ownModels(), QStringList{"owner/model"});
+            QVERIFY(session.preferences().isDark());
+            QCOMPARE(session.preferences().recentFiles(), (QStringList{"/photos/a, b.jpg", "/photos/猫.png"}));
+            QCOMPARE(session.preferences().ownModels(), QStringList{"owner/model"});
             QCOMPARE(session.scene().run.model, "dinov2-s");
             QCOMPARE(session.scene().figure.opacity, 0.35);
             QCOMPARE(QSettings().value("geometry").toByteArray(), QByteArray("\x01\xd9\xd0\xcb\0\x03", 6));
@@ -142,7 +142,7 @@ private slots:
         const QByteArray released = contents(fixture("settings/version-2.json"));
         writeFile(QSettings().fileName(), released);
         const Session session;
-        QVERIFY(session.isDark());
+        QVERIFY(session.preferences().isDark());
         QCOMPARE(session.scene().run.model, "dinov2-s");
         QCOMPARE(session.scene().figure.opacity, 0.35);
         session.saveSettings();

@@ -80,7 +80,7 @@ private slots:
             QFile::copy(fixture(kind == "dcm" ? "scans/ct.explicit.dcm" : "private/tagged." + kind), photo(kind));
             QVERIFY2(contents(photo(kind)).contains("Secret"), qPrintable(kind));
             Scene scene = sceneOf("view=attention");
-            scene.run.photo = photo(kind);
+            scene.run.photo.name = photo(kind);
             scene.run.labels = inFolder("Secret ward/Secret names.txt");
             lesson.slides.push_back(captureSlide(scene));
             lesson.slides.back().notes = "Secret answer";
@@ -117,7 +117,7 @@ private slots:
     void aNameThatAFigureShowsIsKept()
     {
         shell("vitrine export $P --compare-photo '" + photo("jpg") + "' --model $M -o both.png");
-        QCOMPARE(readStoredScene(inFolder("both.png")).value().scene.comparePhoto, "Secret patient.jpg");
+        QCOMPARE(readStoredScene(inFolder("both.png")).value().scene.comparePhoto.name, "Secret patient.jpg");
         QVERIFY(!telling("both.png").isEmpty()); // The search sees into a PNG's compressed text.
     }
 
@@ -150,7 +150,7 @@ private slots:
     {
         const Lesson saved = parseLesson(encodeLesson(readLesson(inFolder("old.vitrine-lesson"))), {});
         for (int i = 0; i < m_kinds.size(); ++i) {
-            const QByteArray bytes = saved.slides[i].files[saved.slides[i].scene.run.photo];
+            const QByteArray bytes = saved.slides[i].files[saved.slides[i].scene.run.photo.name];
             QVERIFY2(decodePhoto(bytes, {}) == readPhoto(photo(m_kinds[i])), qPrintable(m_kinds[i]));
             if (QStringList{"jpg", "png", "heic"}.contains(m_kinds[i]))
                 QVERIFY(bytes.size() <= contents(photo(m_kinds[i])).size());
@@ -182,7 +182,7 @@ private slots:
     {
         const QString scan = fixture("scans/grey.burnedin.dcm");
         Scene scene = sceneOf();
-        scene.run.photo = scan;
+        scene.run.photo.name = scan;
         writeFile(inFolder("scan.vitrine-lesson"), encodeLesson({{captureSlide(scene)}}));
         for (const QString& line : QStringList{"export " + scan + " --model $M --bare -o out.png",
                                                "export $P --join " + scan + " --model $M -o out.svg",

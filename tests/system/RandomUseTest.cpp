@@ -92,7 +92,7 @@ class RandomUseTest : public QObject {
             return;
         window().findChild<QAction*>("export")->trigger();
         if (auto* dialog = qobject_cast<ExportDialog*>(QApplication::activeModalWidget()))
-            dialog->save({m_user->session().scene().run.photo},
+            dialog->save({m_user->session().scene().run.photo.name},
                          m_folder.filePath("figure." + anyOf(QStringList{"png", "svg", "pdf", "csv"})));
         QTest::qWait(int(m_random() % 3 == 0) * 150); // Otherwise it is cancelled half way.
     }
@@ -191,7 +191,7 @@ class RandomUseTest : public QObject {
         window().lessons().presentation().end();
         window().findChild<QAction*>("uncover")->trigger();
         m_user->settle();
-        if (hasFrames(session.scene().run.photo)) // It may be playing, or the camera may have yet to fail.
+        if (session.scene().run.photo.moves()) // It may be playing, or the camera may have yet to fail.
             return;
         window().findChild<PlaybackStrip*>()->setPlaying(false);
         m_user->settle();
@@ -203,14 +203,14 @@ class RandomUseTest : public QObject {
             return;
         }
         QCOMPARE(rendered.view->info().name, viewFor(scene.figure, rendered.run->shape()).info().name);
-        QCOMPARE(rendered.run->spec.photo, scene.run.photo);
+        QCOMPARE(rendered.run->spec.photo.name, scene.run.photo.name);
         QCOMPARE(rendered.run->spec.model, scene.run.model);
         if (std::exchange(m_cancelled, false)) // A cancelled figure may stay unfinished.
             return;
         Cache empty;
         CacheAccess access(empty);
-        const RenderedFigure fresh =
-            renderFigure(scene, access, {m_user->canvas().size(), 1, session.isDark(), rendered.figure.zoom});
+        const RenderedFigure fresh = renderFigure(
+            scene, access, {m_user->canvas().size(), 1, session.preferences().isDark(), rendered.figure.zoom});
         const QRect body = fresh.image.rect().adjusted(0, 52, 0, 0);
         QVERIFY2(rendered.image.copy(body) == fresh.image.copy(body),
                  qPrintable(rendered.figure.words() + "\nis not\n" + fresh.figure.words()));
@@ -248,7 +248,7 @@ private slots:
             QFile::copy(photos.filePath("0.jpg"), photos.filePath(QString("%1.jpg").arg(i)));
         const qint64 before = residentKilobytes();
         m_user->drop({photos.path()});
-        QCOMPARE(m_user->session().photos().size(), 201);
+        QCOMPARE(m_user->session().photos().count(), 201);
 
         std::vector<qint64> used;
         for (int i = 1; i <= 200; ++i) {

@@ -1,6 +1,7 @@
 #include "gui/engine/jobs/Cache.h"
 
 #include "core/base/Memory.h"
+#include "core/base/Parallel.h"
 
 #include <QScopeGuard>
 
@@ -10,17 +11,24 @@ namespace vitrine {
 
 Cache::Value Cache::findValue(const Key& key)
 {
-    std::list<Entry> dropped; // Memory is freed outside the lock.
-    const std::scoped_lock lock(m_mutex);
+    std::unique_lock lock(m_mutex);
     const auto found = std::ranges::find(m_entries, key, &Entry::key);
     if (found == m_entries.end())
         return {};
-    if (found->source && found->isIdle() && found->source->hasChanged()) {
-        dropped.splice(dropped.end(), m_entries, found);
-        return {};
-    }
     m_entries.splice(m_entries.begin(), m_entries, found);
-    return found->value;
+    const bool wasIdle = found->isIdle();
+    const Stored stored = *found;
+    lock.unlock();
+    return wasIdle && forgetIfChanged(stored) ? nullptr : stored.value;
+}
+
+bool Cache::forgetIfChanged(const Stored& stored)
+{
+    if (!stored.source || !stored.source->hasChanged())
+        return false;
+    const std::scoped_lock lock(m_mutex);
+    m_entries.remove_if([&](const Entry& entry) { return entry.value == stored.value; });
+    return true;
 }
 
 Cache::Value Cache::findOrMakeValue(const Key& key, const Progress& progress, const std::function<Stored()>& make)
@@ -28,6 +36,7 @@ Cache::Value Cache::findOrMakeValue(const Key& key, const Progress& progress, co
     if (Value known = findValue(key))
         return known;
     {
+        const PriorityScope waiting(Priority::Normal); // Background work that makes this value must not give way.
         std::unique_lock lock(m_mutex);
         if (!m_madeOne.wait(lock, progress.stop, [&] { return std::ranges::count(m_beingMade, key) == 0; }))
             throw Cancelled();
@@ -71,9 +80,14 @@ Cache::Stored Cache::makeRoomAnd(const std::function<Stored()>& make)
 
 void Cache::reload(const QString& name)
 {
-    const std::scoped_lock lock(m_mutex);
-    m_entries.remove_if(
-        [&](const Entry& entry) { return entry.source && entry.source->name == name && entry.source->hasChanged(); });
+    std::vector<Stored> named;
+    {
+        const std::scoped_lock lock(m_mutex);
+        std::ranges::copy_if(m_entries, std::back_inserter(named),
+                             [&](const Entry& entry) { return entry.source && entry.source->name == name; });
+    }
+    for (const Stored& stored : named)
+        forgetIfChanged(stored);
 }
 
 bool Cache::trimTo(std::size_t budget)

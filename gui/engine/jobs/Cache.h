@@ -71,6 +71,8 @@ private:
     };
 
     Value findValue(const Key& key);
+    /// Looks at the file without the lock. `stored` keeps the value alive, so it is not freed under the lock either.
+    bool forgetIfChanged(const Stored& stored);
     Value findOrMakeValue(const Key& key, const Progress& progress, const std::function<Stored()>& make);
     /// Tries once more, with nothing idle left, if memory is short.
     Stored makeRoomAnd(const std::function<Stored()>& make);

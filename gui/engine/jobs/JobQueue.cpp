@@ -19,6 +19,19 @@ void JobQueue::add(std::function<JobRunner::Job()> makeJob)
     next();
 }
 
+void JobQueue::addFirst(const std::vector<JobRunner::Job>& jobs)
+{
+    for (auto job = jobs.rbegin(); job != jobs.rend(); ++job)
+        m_waiting.emplace_front([job = *job] { return job; });
+    next();
+}
+
+void JobQueue::cancel()
+{
+    m_waiting.clear();
+    m_runner.cancel();
+}
+
 bool JobQueue::finish()
 {
     const int failuresBefore = m_failures;

@@ -12,6 +12,9 @@ public:
 
     /// `makeJob` is called on the owner's thread when its turn comes, so it sees what the earlier jobs did.
     void add(std::function<JobRunner::Job()> makeJob);
+    /// Puts these jobs ahead of those that are waiting.
+    void addFirst(const std::vector<JobRunner::Job>& jobs);
+    void cancel();
     bool isBusy() const { return m_runner.isBusy() || !m_waiting.empty(); }
     /// Waits for all of them, handling every event but the user's input. False if one failed meanwhile.
     bool finish();

@@ -15,18 +15,16 @@ Error currentError()
     }
 }
 
-JobRunner::JobRunner(QObject* parent) : QObject(parent)
+JobRunner::JobRunner(Priority priority, QObject* parent) : QObject(parent), m_priority(priority)
 {
-    m_thread.setMaxThreadCount(1);
-    m_thread.setExpiryTimeout(-1); // Qt keeps its font caches by thread.
-    connect(
-        this, &JobRunner::posted, this, [this] { runNext(m_forOwner); }, Qt::QueuedConnection);
+    connect(this, &JobRunner::posted, this, &JobRunner::runPosted, Qt::QueuedConnection);
 }
 
 JobRunner::~JobRunner()
 {
     cancel();
-    m_thread.waitForDone();
+    std::unique_lock lock(m_mutex);
+    m_ended.wait(lock, [this] { return !m_isScheduled; });
 }
 
 void JobRunner::start(Job job)
@@ -34,50 +32,62 @@ void JobRunner::start(Job job)
     cancel();
     m_stop = {};
     m_busy = true;
-    push(m_forWorker, [this, job = std::move(job), stop = m_stop.get_token()] {
-        const auto post = [&](std::function<void()> action) {
-            push(m_forOwner, [stop, action = std::move(action)] {
+    const std::scoped_lock lock(m_mutex);
+    m_next = [this, job = std::move(job), stop = m_stop.get_token()] {
+        const auto tell = [&](std::function<void()> action) {
+            post([stop, action = std::move(action)] {
                 if (!stop.stop_requested())
                     action();
             });
-            emit posted(QPrivateSignal());
         };
         std::function<void()> ending;
         try {
-            ending = job({stop, [&](qint64 done, qint64 total) { post([=, this] { emit progressed(done, total); }); }});
+            ending = job({stop, [&](qint64 done, qint64 total) { tell([=, this] { emit progressed(done, total); }); }});
         } catch (...) {
             ending = [this, error = currentError()] { emit failed(error); };
         }
-        post([this, ending = std::move(ending)] {
+        tell([this, ending = std::move(ending)] {
             m_busy = false;
             ending();
         });
-    });
-    m_thread.start([this] { runNext(m_forWorker); });
+    };
+    if (!std::exchange(m_isScheduled, true))
+        m_scheduler->run(m_priority, [this] { work(); });
 }
 
 void JobRunner::cancel()
 {
     m_stop.request_stop();
     m_busy = false;
-    Queue unstarted;
+    std::function<void()> unstarted; // What it holds is freed outside the lock.
     const std::scoped_lock lock(m_mutex);
-    unstarted.swap(m_forWorker);
+    unstarted.swap(m_next);
 }
 
-void JobRunner::push(Queue& queue, std::function<void()> action)
-{
-    const std::scoped_lock lock(m_mutex);
-    queue.push_back(std::move(action));
-}
-
-void JobRunner::runNext(Queue& queue)
+void JobRunner::work()
 {
     std::unique_lock lock(m_mutex);
-    if (queue.empty())
-        return;
-    const std::function<void()> action = std::move(queue.front());
-    queue.pop_front();
+    while (std::function<void()> next = std::exchange(m_next, nullptr)) {
+        lock.unlock();
+        std::exchange(next, nullptr)();
+        lock.lock();
+    }
+    m_isScheduled = false;
+    m_ended.notify_all();
+}
+
+void JobRunner::post(std::function<void()> action)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_posted.push_back(std::move(action));
+    emit posted(QPrivateSignal());
+}
+
+void JobRunner::runPosted()
+{
+    std::unique_lock lock(m_mutex);
+    const std::function<void()> action = std::move(m_posted.front());
+    m_posted.pop_front();
     lock.unlock();
     action();
 }

@@ -2,10 +2,11 @@
 
 #include "core/base/Error.h"
 #include "core/base/Progress.h"
+#include "gui/engine/jobs/Scheduler.h"
 
 #include <QObject>
-#include <QThreadPool>
 
+#include <condition_variable>
 #include <deque>
 #include <mutex>
 
@@ -14,7 +15,7 @@ namespace vitrine {
 /// What the exception being handled means to a user. Call it inside a catch block.
 Error currentError();
 
-/// Runs jobs on a thread of its own, one at a time. A new job cancels the one before, whose progress,
+/// Hands one part's jobs to the Scheduler, one at a time. A new job cancels the one before, whose progress,
 /// result and error are then dropped.
 class JobRunner : public QObject {
     Q_OBJECT
@@ -22,7 +23,7 @@ public:
     /// Runs on the worker thread, and returns a function to call afterwards on the owner's thread.
     using Job = std::function<std::function<void()>(const Progress&)>;
 
-    explicit JobRunner(QObject* parent = nullptr);
+    explicit JobRunner(Priority priority = Priority::Normal, QObject* parent = nullptr);
     ~JobRunner() override;
 
     void start(Job job);
@@ -35,16 +36,19 @@ signals:
     void posted(QPrivateSignal);
 
 private:
-    using Queue = std::deque<std::function<void()>>;
+    void work();
+    void post(std::function<void()> action);
+    void runPosted();
 
-    void push(Queue& queue, std::function<void()> action);
-    void runNext(Queue& queue);
-
-    // Work changes threads here, and Qt only does the waking: ThreadSanitizer cannot see into Qt's own queues.
+    Priority m_priority;
+    std::shared_ptr<Scheduler> m_scheduler = Scheduler::shared();
+    // This lock guards the next three members. Qt only does the waking, since ThreadSanitizer cannot see into its
+    // queues.
     std::mutex m_mutex;
-    Queue m_forWorker;
-    Queue m_forOwner;
-    QThreadPool m_thread;
+    std::function<void()> m_next;
+    bool m_isScheduled = false;
+    std::deque<std::function<void()>> m_posted;
+    std::condition_variable m_ended;
     std::stop_source m_stop;
     bool m_busy = false;
 };

@@ -5,6 +5,7 @@
 #include "gui/engine/lessons/SlideModels.h"
 #include "gui/engine/models/ModelSource.h"
 #include "gui/engine/video/VideoFrames.h"
+#include "gui/io/photos/PhotoReader.h"
 #include "gui/io/photos/SharedPhoto.h"
 #include "gui/scene/Setting.h"
 #include "gui/scene/Text.h"
@@ -64,7 +65,7 @@ Slide captureSlide(const Scene& scene, const SourceFiles& shown, CacheAccess* ac
     Slide slide{.scene = scene};
     slide.scene.sheet = {};
     if (showsNoPhoto(scene))
-        slide.scene.run.photo = samples()[0].path();
+        slide.scene.run.photo.name = samples()[0].path();
     renameModels(slide.scene, access, [&](const RunSpec& run, CacheAccess& reading) {
         if (std::ranges::any_of(
                 shown, [&](const SourceFile& source) { return source.name == run.model && source.hasChanged(); }))
@@ -74,25 +75,27 @@ Slide captureSlide(const Scene& scene, const SourceFiles& shown, CacheAccess* ac
                 "Reload the model, and add the slide again.");
         return slideModelName(run, reading);
     });
-    slide.scene.run.frame = 0;
-    for (QString* path : slide.scene.files()) {
-        // Of a video, or a camera that is paused, the slide holds the one frame. A live camera stays live.
-        if (isVideo(*path) || (isCamera(*path) && scene.run.frame > 0)) {
-            Cache cache;
-            CacheAccess own(cache);
-            const FrameFile file = frameFile(access ? *access : own, *path, scene.run.frame);
-            *path = slide.hold(file.name, file.png);
-            continue;
+    Cache cache;
+    CacheAccess own(cache);
+    // A slide holds one frame of a video, of a stack or of a camera that is paused. A live camera stays live.
+    for (Source* photo : slide.scene.photos()) {
+        const Source meant = photo->beside(scene.run.photo);
+        *photo = {meant.name};
+        if (meant.isVideo() || (meant.isCamera() && meant.frame > 0)) {
+            const FrameFile file = frameFile(access ? *access : own, meant);
+            photo->name = slide.hold(file.name, file.png);
+        } else if (photoFile(meant.name) == meant.name) {
+            const QByteArray bytes = bytesAsRead(shown, meant.name, maximumLessonBytes);
+            PhotoOptions options = scene.run.photoOptions();
+            options.frame = meant.isInStep ? std::min(meant.frame, framesInPhoto(meant.name)) : meant.frame;
+            // A stack is large, and a DICOM file has the patient's fields, so neither goes even into a draft.
+            photo->name = mayBeStack(bytes) ? slide.hold(photoTitle(meant.name) + ".png",
+                                                         photoToShare(bytes, meant.name, options).bytes)
+                                            : slide.hold(photoTitle(meant.name), bytes);
         }
-        if (photoFile(*path) != *path)
-            continue;
-        const QByteArray bytes = bytesAsRead(shown, *path, maximumLessonBytes);
-        // A stack is large, and a DICOM file has the patient's fields, so neither goes even into a draft.
-        if (mayBeStack(bytes))
-            *path = slide.hold(photoTitle(*path) + ".png", photoToShare(bytes, *path, scene.run.photoOptions()).bytes);
-        else
-            *path = slide.hold(photoTitle(*path), bytes);
     }
+    for (QString* path : slide.scene.classFiles())
+        *path = slide.hold(photoTitle(*path), bytesAsRead(shown, *path, maximumLessonBytes));
     return slide;
 }
 
@@ -103,21 +106,21 @@ Lesson withoutPrivateData(Lesson lesson)
         const QMap<QString, QByteArray> held = std::exchange(slide.files, {});
         Scene& scene = slide.scene;
         const bool showsNames = !scene.comparePhoto.isEmpty() || !scene.figure.otherPhotos.isEmpty();
-        const std::vector<QString*> photos = scene.photos();
-        const QString options = cacheKey(setting::levels.get(scene), setting::bands.get(scene), scene.run.frame);
+        const std::vector<QString*> classFiles = scene.classFiles();
+        const QString options = cacheKey(setting::levels.get(scene), setting::bands.get(scene), scene.run.photo.frame);
         for (QString* key : scene.files()) {
             if (!held.contains(*key))
                 continue;
             const QString name = key->section('/', -1);
             // A lesson that another program wrote may hold a whole video.
-            if (std::ranges::count(photos, key) == 0 || isVideo(name)) {
+            if (std::ranges::count(classFiles, key) > 0 || Source{name}.isVideo()) {
                 *key = slide.hold(neutralName("File " + digestOf(held[*key]).left(4), name), held[*key]);
                 continue;
             }
             SharedPhoto& shared = known[{*key, options}];
             if (shared.bytes.isEmpty())
                 shared = photoToShare(held[*key], name, scene.run.photoOptions());
-            const bool isShown = showsNames && key != &scene.run.joinedPhoto;
+            const bool isShown = showsNames && key != &scene.run.joinedPhoto.name;
             *key = slide.hold(isShown ? name : "Photo " + digestOf(shared.bytes).left(4) + '.' + shared.suffix,
                               shared.bytes);
         }

@@ -28,7 +28,7 @@ std::vector<NamedHead> findHeads(CacheAccess& access, const RunSpec& spec)
         for (std::size_t i = 0; i < samples().size(); ++i) {
             access.progress().report(std::int64_t(i), std::int64_t(samples().size()));
             const Trace trace(*loaded->model,
-                              modelInput(*loaded->model, tryGetPhoto(access, samples()[i].path())->pixels, {}), {},
+                              modelInput(*loaded->model, tryGetPhoto(access, {samples()[i].path()})->pixels, {}), {},
                               cancelOnly);
             finder.add(trace, loaded->model->recipe, cancelOnly);
         }

@@ -52,15 +52,28 @@ Model loadAsking(const QString& path, const RunSpec& spec, bool usesHead, const 
     }
 }
 
-std::shared_ptr<const LoadedModel> tryLoad(CacheAccess& access, const RunSpec& spec, bool usesHead)
+/// The copy shares the weights, and its runs share their Traces.
+LoadedModel withScoring(LoadedModel loaded, Scoring scoring)
 {
+    Model model = *loaded.model;
+    loaded.shape.scoring = model.shape.scoring = scoring;
+    loaded.model = std::make_shared<const Model>(std::move(model));
+    loaded.readOutKey += cacheKey(int(scoring));
+    loaded.aboutHead.clear();
+    return loaded;
+}
+
+std::shared_ptr<const LoadedModel> tryLoad(CacheAccess& access, RunSpec spec, bool usesHead)
+{
+    // The scores are set after loading, unless they also answer one of the former guesses.
+    const std::optional<Scoring> scoring = spec.guessesAsBefore ? std::nullopt : std::exchange(spec.scoring, {});
     const Scene scene{spec};
     const Size oblong = loadOptionsOf(spec).trainedSize.value_or(Size());
     QString named =
         cacheKey(spec.model, setting::scoring.get(scene), setting::snapshot.get(scene), oblong.width, oblong.height);
     for (const Setting& each : checkpointSettings())
         named += cacheKey(each.get(scene));
-    const bool needsScores = usesHead && spec.classes.isEmpty();
+    const bool needsScores = usesHead && spec.classes.isEmpty() && !scoring;
     auto loaded = access.tryGet(cacheKey("model", named), [=, name = spec.model](CacheAccess& waiting) {
         const SourceFile files(name, [name] { return modelStamp(name); });
         ModelSource source = modelSource(name);
@@ -80,6 +93,9 @@ std::shared_ptr<const LoadedModel> tryLoad(CacheAccess& access, const RunSpec& s
     });
     if (loaded && needsScores && !loaded->aboutHead.empty())
         throw Error(spec.model.toStdString(), loaded->aboutHead);
+    if (loaded && scoring)
+        loaded = access.compute(cacheKey("scored", loaded->key, int(*scoring)),
+                                [&](CacheAccess&) { return withScoring(*loaded, *scoring); });
     if (loaded)
         access.warn(standingWarnings(loaded->model->warnings, spec, usesHead));
     return loaded;
@@ -170,7 +186,7 @@ std::shared_ptr<const LoadedModel> tryGetModel(CacheAccess& access, const RunSpe
         return {};
     if (spec.classes.isEmpty())
         return checkpoint->shape.takesWords() ? tryGetWithWords(access, checkpoint, spec) : checkpoint;
-    auto model = access.tryGet(cacheKey("taught", checkpoint->key, spec.classes),
+    auto model = access.tryGet(cacheKey("taught", checkpoint->readOutKey, spec.classes),
                                [=](CacheAccess& waiting) { return withTaughtClasses(waiting, checkpoint, spec); });
     if (model)
         warnOfAnotherSize(access, *model, spec);

@@ -35,8 +35,9 @@ void checkRunSettings(const ModelShape& shape, const RunSpec& spec)
 std::optional<PlannedRun> tryPlanRun(CacheAccess& access, const RunSpec& spec)
 {
     auto photo = tryGetAnsweredPhoto(access, spec.photo, spec.photoOptions());
-    const auto right =
-        spec.joinedPhoto.isEmpty() ? photo : tryGetAnsweredPhoto(access, spec.joinedPhoto, spec.photoOptions());
+    const auto right = spec.joinedPhoto.isEmpty()
+                           ? photo
+                           : tryGetAnsweredPhoto(access, spec.joinedPhoto.beside(spec.photo), spec.photoOptions());
     const auto model = tryGetModel(access, spec);
     if (!photo || !right || !model)
         return {};
@@ -82,8 +83,9 @@ std::shared_ptr<const Run> tryGetRun(CacheAccess& access, const RunSpec& spec, b
     });
     run.scores = scoresOf(run.logits, run.shape().scoring);
     if (const auto& smoothing = access.smoothing(); smoothing && !run.isRaw())
-        run.smoothed = smoothing->predictions(
-            cacheKey(spec.photo, traceSettingsKey(*run.model, spec), run.model->readOutKey), run.scores, *run.labels);
+        run.smoothed =
+            smoothing->predictions(cacheKey(spec.photo.name, traceSettingsKey(*run.model, spec), run.model->readOutKey),
+                                   run.scores, *run.labels);
     return std::make_shared<const Run>(std::move(run));
 }
 

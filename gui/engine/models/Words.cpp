@@ -167,8 +167,8 @@ tryGetWithWords(CacheAccess& access, const std::shared_ptr<const LoadedModel>& c
     const bool suggests = spec.words.isEmpty() && spec.labels.isEmpty();
     if (suggests && spec.photo.isEmpty())
         return checkpoint;
-    const Words words{suggests ? suggestedWords(spec.photo) : spec.words, suggests};
-    const QString key = cacheKey(checkpoint->key, digestOfWords(spec.prompt, words.list), suggests, spec.labels);
+    const Words words{suggests ? suggestedWords(spec.photo.name) : spec.words, suggests};
+    const QString key = cacheKey(checkpoint->readOutKey, digestOfWords(spec.prompt, words.list), suggests, spec.labels);
     const auto worded = access.tryGet(key, [=](CacheAccess& waiting) {
         try {
             return withEncodedWords(waiting, checkpoint, spec, words);
@@ -217,7 +217,7 @@ Scene withSettledWords(Scene scene, const LoadedModel& model)
     }
     const bool hasOnePhoto = scene.comparePhoto.isEmpty() && scene.figure.rows.isEmpty();
     if (model.words && scene.run.words.isEmpty() && scene.run.labels.isEmpty() && hasOnePhoto)
-        scene.run.words = suggestedWords(scene.run.photo);
+        scene.run.words = suggestedWords(scene.run.photo.name);
     return scene;
 }
 

@@ -5,6 +5,7 @@
 #include "core/model/Cost.h"
 #include "core/model/Fingerprint.h"
 #include "core/model/Forward.h"
+#include "gui/engine/ForEachPhoto.h"
 #include "gui/engine/models/ModelSource.h"
 #include "gui/io/photos/PhotoReader.h"
 #include "gui/scene/Setting.h"
@@ -23,29 +24,49 @@ QString portableName(const QString& model)
     return entry == catalog().end() ? repo : entry->name;
 }
 
-SeenPhoto seePhoto(CacheAccess& access, const LoadedModel& model, const RunSpec& spec, const QString& photo)
+/// Shows `use` the features of each photo that can be read, with the index of its class.
+void seePhotos(CacheAccess& access, const LoadedModel& model, const RunSpec& spec,
+               const std::vector<PhotoClass>& classes, const std::function<void(const Error&)>& failed,
+               FeatureMemo* memo, const std::function<void(const QString& photo, int label, const SeenPhoto&)>& use)
 {
-    Warnings warnings;
-    const QImage pixels = loadPhoto(photo, &warnings, spec.optionsForMany());
-    const Vector features =
-        predict(*model.model, modelInput(*model.model, pixels, spec.inputSize), {}, {access.progress().stop}).features;
-    access.warn(warnings);
-    if (!features.allFinite())
-        throw makeError(Error::Code::Model, model.title, "The model's features are not finite numbers.",
-                        "Check its weights.");
-    return {features, digestOfPixels(pixels)};
-}
-
-/// A photo that cannot be read is handed to `failed`. What concerns all photos is thrown on.
-void unlessUnreadable(const std::function<void()>& work, const std::function<void(const Error&)>& failed)
-{
-    try {
-        work();
-    } catch (const Error& error) {
-        if (error.code() == Error::Code::Model || !error.questions().empty())
-            throw;
-        failed(error);
+    const QString settings =
+        cacheKey(model.key, setting::inputSize.get({spec}), setting::levels.get({spec}), setting::bands.get({spec}));
+    QStringList photos;
+    QList<int> labels;
+    for (int label = 0; label < std::ssize(classes); ++label) {
+        photos += classes[label].photos;
+        labels.resize(photos.size(), label);
     }
+    const FeatureMemo known = memo ? *memo : FeatureMemo(); // The reading thread looks at this copy.
+    QStringList keys;
+    for (const QString& photo : photos)
+        keys << (memo ? settings + fileStamp(photo) : QString());
+
+    PhotoBatch batch{.count = photos.size(), .progress = access.progress()};
+    batch.read = [&](int index, Warnings& warnings) {
+        return known.contains(keys.at(index)) ? QImage()
+                                              : loadPhoto(photos.at(index), &warnings, spec.optionsForMany());
+    };
+    batch.warned = [&](const Warnings& warnings) { access.warn(warnings); };
+    batch.failed = [&](int, const Error& error) {
+        if (error.code() == Error::Code::Model)
+            throw Error(error);
+        failed(error);
+    };
+    forEachPhoto(batch, [&](int index, const QImage& pixels) {
+        const SeenPhoto one = pixels.isNull()
+                                  ? known.value(keys.at(index))
+                                  : SeenPhoto{predict(*model.model, modelInput(*model.model, pixels, spec.inputSize),
+                                                      {}, {access.progress().stop})
+                                                  .features,
+                                              digestOfPixels(pixels)};
+        if (!one.features.allFinite())
+            throw makeError(Error::Code::Model, model.title, "The model's features are not finite numbers.",
+                            "Check its weights.");
+        if (memo)
+            memo->insert(keys.at(index), one);
+        use(photos.at(index), labels[index], one);
+    });
 }
 
 } // namespace
@@ -92,41 +113,24 @@ SeenClasses seeClasses(CacheAccess& access, const RunSpec& spec, const std::vect
     // The examples, a fold's copy of them, and the memo.
     requireMemory(3 * sizeof(float) * total * width, "Teaching these classes", "Use fewer photos.");
 
-    const QString settings =
-        cacheKey(model->key, setting::inputSize.get({spec}), setting::levels.get({spec}), setting::bands.get({spec}));
-    const auto lookAt = [&](const QString& photo) {
-        const QString key = settings + fileStamp(photo);
-        const SeenPhoto one = memo && memo->contains(key) ? memo->value(key) : seePhoto(access, *model, spec, photo);
-        if (memo)
-            memo->insert(key, one);
-        return one;
-    };
-
     SeenClasses seen{{backboneFingerprintOf(quiet, *model), model->title.isEmpty() ? "a local model" : model->title,
                       portableName(spec.model)},
                      {},
                      {Matrix(total, width), {}, int(classes.size())}};
     seen.classes.stem = QString::fromStdString(stemFingerprint(*model->model));
     seen.classes.settings = taughtSettingsOf(spec);
-    qsizetype done = 0;
-    for (const auto& [name, photos] : classes) {
-        const qsizetype before = seen.photos.size();
-        for (const QString& photo : photos) {
-            access.progress().report(done++, total);
-            const auto add = [&] {
-                const SeenPhoto one = lookAt(photo);
-                const int index = int(seen.photos.size());
-                seen.examples.features.row(index) = one.features;
-                seen.examples.labels.push_back(int(seen.classes.labels.size()));
-                seen.examples.originals.push_back(seen.byDigest[one.digest] = seen.byDigest.value(one.digest, index));
-                seen.photos << photo;
-            };
-            unlessUnreadable(add, failed);
-        }
-        if (seen.photos.size() == before)
-            throw makeError(Error::Code::Photo, {}, QString("No photo of the class “%1” could be read.").arg(name),
+    seePhotos(access, *model, spec, classes, failed, memo, [&](const QString& photo, int label, const SeenPhoto& one) {
+        const int index = int(seen.photos.size());
+        seen.examples.features.row(index) = one.features;
+        seen.examples.labels.push_back(label);
+        seen.examples.originals.push_back(seen.byDigest[one.digest] = seen.byDigest.value(one.digest, index));
+        seen.photos << photo;
+    });
+    for (const PhotoClass& each : classes) {
+        if (!std::ranges::binary_search(seen.examples.labels, int(seen.classes.labels.size())))
+            throw makeError(Error::Code::Photo, {}, QString("No photo of the class “%1” could be read.").arg(each.name),
                             "Add some that can, or remove the class.");
-        seen.classes.labels << name;
+        seen.classes.labels << each.name;
     }
     seen.examples.features.conservativeResize(seen.photos.size(), width);
     return seen;
@@ -148,21 +152,13 @@ Validation validateClasses(CacheAccess& access, const RunSpec& spec, const Taugh
     const auto model = tryGetBackbone(access, spec);
     const Readout readout = withHead(Readout(), taught.head);
     Validation result;
-    qsizetype done = 0;
-    for (const PhotoClass& each : photos) {
-        for (const QString& photo : each.photos) {
-            access.progress().report(done++, photoTotal(photos));
-            const auto test = [&] {
-                const SeenPhoto one = seePhoto(access, *model, spec, photo);
-                Eigen::Index guess = 0;
-                readout.classify(one.features).row(0).maxCoeff(&guess);
-                const bool isCopy = learnt.contains(one.digest);
-                ++(isCopy ? result.copies : result.tested);
-                result.right += int(!isCopy && taught.labels[guess] == each.name);
-            };
-            unlessUnreadable(test, failed);
-        }
-    }
+    seePhotos(access, *model, spec, photos, failed, nullptr, [&](const QString&, int label, const SeenPhoto& one) {
+        Eigen::Index guess = 0;
+        readout.classify(one.features).row(0).maxCoeff(&guess);
+        const bool isCopy = learnt.contains(one.digest);
+        ++(isCopy ? result.copies : result.tested);
+        result.right += int(!isCopy && taught.labels[guess] == photos[label].name);
+    });
     return result;
 }
 

@@ -1,5 +1,6 @@
 #include "gui/engine/training/TrainingSet.h"
 
+#include "gui/engine/ForEachPhoto.h"
 #include "gui/engine/Photo.h"
 #include "gui/io/photos/PhotoReader.h"
 #include "gui/scene/Text.h"
@@ -60,26 +61,18 @@ TrainingSet::TrainingSet(const TrainingEstimate& estimate, const Model& model, c
 void TrainingSet::readAll(const TrainingListener& listener)
 {
     const qint64 mostKept = mostKeptPhotoBytes / (qint64(3) * m_shape.inputSize.width * m_shape.inputSize.height);
-    for (int index = 0; index < std::ssize(m_examples); ++index) {
-        listener.reading.report(index, std::ssize(m_examples));
+    PhotoBatch batch{.count = std::ssize(m_examples), .progress = listener.reading, .warned = listener.warned};
+    batch.read = [&](int index, Warnings& warnings) { return pixelsOf(m_examples[index].path, &warnings); };
+    if (listener.photoFailed)
+        batch.failed = [&](int, const Error& error) { listener.photoFailed(error); };
+    forEachPhoto(batch, [&](int index, const QImage& pixels) {
         Example& example = m_examples[index];
-        Warnings warnings;
-        try {
-            const QImage pixels = pixelsOf(example.path, &warnings);
-            TrainingPhoto photo = prepared(pixels);
-            example.digest = digestOfPixels(pixels).left(9).toBase64();
-            example.isReadable = true;
-            if (index < mostKept)
-                example.kept = std::move(photo);
-        } catch (const Error& error) {
-            if (!error.questions().empty())
-                throw;
-            if (listener.photoFailed)
-                listener.photoFailed(error);
-        }
-        if (listener.warned && !warnings.empty())
-            listener.warned(warnings);
-    }
+        TrainingPhoto photo = prepared(pixels);
+        example.digest = digestOfPixels(pixels).left(9).toBase64();
+        example.isReadable = true;
+        if (index < mostKept)
+            example.kept = std::move(photo);
+    });
 }
 
 std::vector<int> TrainingSet::shuffledClass(int label) const

@@ -18,25 +18,32 @@ Warning firstFrameWarning(const QString& path)
 
 Photo photoOfFrame(CacheAccess& access, const QString& path, const Frame& frame)
 {
-    const auto video = isVideo(path) ? getVideo(access, path) : nullptr;
+    const auto video = Source{path}.isVideo() ? tryGetVideo(access, path) : nullptr;
     const SourceFile source = video ? video->source : SourceFile();
-    return {cacheKey(frameKey(path, frame.number), source.stamp), frame.pixels, thumbnailOf(frame.pixels), source,
-            video ? video->file->warnings() : Warnings()};
+    return {cacheKey(frameKey(path, frame.number), source.stamp),
+            frame.pixels,
+            thumbnailOf(frame.pixels),
+            source,
+            video ? video->file->warnings() : Warnings(),
+            {},
+            frame.number};
 }
 
 } // namespace
 
-std::shared_ptr<const OpenVideo> getVideo(CacheAccess& access, const QString& path)
+std::shared_ptr<const OpenVideo> tryGetVideo(CacheAccess& access, const QString& path)
 {
-    return access.compute(path, [&](CacheAccess&) {
+    return access.tryGet(path, [path](CacheAccess& waiting) {
         const SourceFile source = SourceFile::at(path);
-        return OpenVideo{std::make_shared<VideoFile>(path, access.progress()), source};
+        return OpenVideo{std::make_shared<VideoFile>(path, waiting.progress()), source};
     });
 }
 
-std::shared_ptr<const Photo> tryGetFrame(CacheAccess& access, const QString& path, int frame)
+std::shared_ptr<const Photo> tryGetFrame(CacheAccess& access, const Source& source)
 {
-    if (isCamera(path)) // Only putFrame() can make one of its pictures.
+    const auto path = source.name;
+    const int frame = source.frame;
+    if (source.isCamera()) // Only putFrame() can make one of its pictures.
         return access.tryGet(frameKey(path, frame), [=](CacheAccess&) {
             Warnings warnings;
             const QImage pixels = loadDefaultFrame(path, &warnings);
@@ -44,9 +51,16 @@ std::shared_ptr<const Photo> tryGetFrame(CacheAccess& access, const QString& pat
         });
     if (frame == 0)
         access.warn({firstFrameWarning(path)});
-    const int number = std::max(frame, 1);
+    int number = std::max(frame, 1);
+    if (source.isInStep) {
+        const auto video = tryGetVideo(access, path);
+        if (!video)
+            return {};
+        number = std::min(number, video->file->frameCount());
+    }
     return access.tryGet(frameKey(path, number), [=](CacheAccess& waiting) {
-        return photoOfFrame(waiting, path, {getVideo(waiting, path)->file->read(number, waiting.progress()), number});
+        return photoOfFrame(waiting, path,
+                            {tryGetVideo(waiting, path)->file->read(number, waiting.progress()), number});
     });
 }
 
@@ -62,7 +76,7 @@ QImage loadDefaultFrame(const QString& path, Warnings* warnings)
         if (warnings)
             warnings->insert(warnings->end(), found.begin(), found.end());
     };
-    if (isCamera(path)) {
+    if (Source{path}.isCamera()) {
         warn({{"The camera", "It is off, so a sample photo stands in for it.",
                "To show a picture of your own, pause the camera and keep that frame."}});
         return loadPhoto(photoFile(path));
@@ -73,13 +87,14 @@ QImage loadDefaultFrame(const QString& path, Warnings* warnings)
     return video.read(1);
 }
 
-FrameFile frameFile(CacheAccess& access, const QString& path, int frame)
+FrameFile frameFile(CacheAccess& access, const Source& source)
 {
+    const auto photo = tryGetFrame(access, source);
     QBuffer png;
-    if (!tryGetFrame(access, path, frame)->pixels.save(&png, "png"))
+    if (!photo->pixels.save(&png, "png"))
         throw std::bad_alloc();
-    return {isCamera(path) ? "From the camera.png"
-                           : QString("%1, frame %2.png").arg(photoStem(path), QString::number(std::max(frame, 1))),
+    return {source.isCamera() ? "From the camera.png"
+                              : QString("%1, frame %2.png").arg(photoStem(source.name), QString::number(photo->frame)),
             png.data()};
 }
 

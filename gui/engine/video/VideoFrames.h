@@ -15,11 +15,11 @@ struct OpenVideo {
     std::size_t bytes() const { return std::size_t(32) << 20; }
 };
 
-/// `access` must wait.
-std::shared_ptr<const OpenVideo> getVideo(CacheAccess& access, const QString& path);
+/// Returns null if deferred.
+std::shared_ptr<const OpenVideo> tryGetVideo(CacheAccess& access, const QString& path);
 
 /// What tryGetPhoto does for a video or the camera.
-std::shared_ptr<const Photo> tryGetFrame(CacheAccess& access, const QString& path, int frame);
+std::shared_ptr<const Photo> tryGetFrame(CacheAccess& access, const Source& source);
 /// Makes a frame that has been decoded the one that tryGetFrame finds, for as long as someone holds it.
 std::shared_ptr<const Photo> putFrame(CacheAccess& access, const QString& path, const Frame& frame);
 
@@ -33,7 +33,7 @@ struct FrameFile {
 };
 
 /// `access` must wait.
-FrameFile frameFile(CacheAccess& access, const QString& path, int frame);
+FrameFile frameFile(CacheAccess& access, const Source& source);
 
 struct FrameRange {
     int first = 1;

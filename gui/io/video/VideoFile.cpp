@@ -27,16 +27,6 @@ void checkVideoSignature(const QString& path)
 
 } // namespace
 
-QStringList videoSuffixes()
-{
-    return {"avi", "m4v", "mkv", "mov", "mp4", "webm"};
-}
-
-bool isVideo(const QString& path)
-{
-    return path.contains('.') && videoSuffixes().contains(path.section('.', -1), Qt::CaseInsensitive);
-}
-
 VideoFile::VideoFile(const QString& path, const Progress& progress) : m_path(path)
 {
     checkVideoSignature(path);

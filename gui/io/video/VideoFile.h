@@ -2,6 +2,7 @@
 
 #include "core/base/Progress.h"
 #include "core/base/Warning.h"
+#include "gui/scene/Source.h"
 
 #include <QImage>
 #include <QStringList>
@@ -16,10 +17,6 @@ class File;
 }
 
 /// Lower case, without the dot.
-QStringList videoSuffixes();
-/// By its suffix alone.
-bool isVideo(const QString& path);
-
 /// An open video, for any thread. Frames count from 1, and are quickest to read in order.
 /// Throws Error::Code::Photo or Error::Code::Limit; and Error::Code::Usage for a frame that it does not have.
 class VideoFile {

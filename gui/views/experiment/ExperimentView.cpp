@@ -241,7 +241,7 @@ public:
     RunSpec baseRun(RunSpec spec) const override
     {
         spec.experiments = {};
-        spec.joinedPhoto.clear();
+        spec.joinedPhoto = {};
         return spec;
     }
 

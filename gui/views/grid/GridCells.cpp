@@ -98,7 +98,7 @@ void checkColumn(const Scene& scene, const GridColumn& column)
 GridCells::GridCells(const ViewInput& input) : columns(input.spec.columns)
 {
     const Scene scene = gridScene(input);
-    for (const QString& photo : scene.rowPhotos()) {
+    for (const Source& photo : scene.rowPhotos()) {
         rows.emplace_back();
         for (const GridColumn& column : columns)
             rows.back().push_back(resolveCell(scene.cell(photo, column), column.isInput(), input.access));

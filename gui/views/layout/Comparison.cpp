@@ -37,7 +37,9 @@ SideHeading headingOfSide(const ResolvedScene& resolved, int side, bool hasPredi
     if (run.model != other.model)
         names << run.model->title;
     if (run.photo != other.photo)
-        names << isolated(photoTitle(run.spec.photo));
+        names << isolated(photoTitle(run.spec.photo.name));
+    if (run.photo->frame > 0 && other.photo->frame > 0 && run.photo->frame != other.photo->frame)
+        names << QString("frame %1").arg(run.photo->frame);
     if (run.shape().layers != other.shape().layers && resolved.view->accepts(setting::layer))
         names << QString("layer %1 of %2").arg(input.at.layer + 1).arg(run.shape().layers);
 

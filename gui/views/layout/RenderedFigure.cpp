@@ -7,6 +7,7 @@
 #include "gui/views/parts/Predictions.h"
 
 #include <cmath>
+#include <mutex>
 
 namespace vitrine {
 namespace {
@@ -27,6 +28,22 @@ void drawCanvasHeading(Figure& figure, const Theme& colours, double room, const 
     }
     figure.text({24, 20}, caption.title, {17, colours.text, QFont::DemiBold}, Align::Left, room);
     figure.text({24, 41}, caption.subtitle.text(), {13, colours.muted}, Align::Left, room);
+}
+
+/// Allocating a frame costs more than painting it, so a few images are reused in turn, by whichever thread draws.
+QImage paintFrame(const Figure& figure, double pixelRatio)
+{
+    static std::mutex mutex;
+    static std::array<QImage, 3> frames;
+    static std::size_t turn = 0;
+    std::unique_lock lock(mutex);
+    QImage& kept = frames[turn++ % frames.size()];
+    QImage frame = std::exchange(kept, {});
+    lock.unlock();
+    frame = toImage(figure, std::move(frame));
+    frame.setDevicePixelRatio(pixelRatio);
+    lock.lock();
+    return kept = frame;
 }
 
 /// `drawBody(figure, colours, area)` fills the space under the heading.
@@ -52,12 +69,7 @@ RenderedFigure paintCanvas(const Viewport& viewport, const Caption& caption, boo
     drawBody(rendered.figure, colours,
              QRectF(QPointF(24, top),
                     QPointF(std::floor(size.width()) - 24, std::floor(size.height()) - (fillsCanvas ? 14 : 16))));
-    // Allocating a frame costs more than painting it, so a few images are reused in turn.
-    thread_local std::array<QImage, 3> frames;
-    std::rotate(frames.begin(), frames.begin() + 1, frames.end());
-    frames[0] = toImage(rendered.figure, std::move(frames[0]));
-    frames[0].setDevicePixelRatio(viewport.pixelRatio * magnification);
-    rendered.image = frames[0];
+    rendered.image = paintFrame(rendered.figure, viewport.pixelRatio * magnification);
     rendered.caption = caption;
     return rendered;
 }
@@ -94,7 +106,7 @@ RenderedFigure renderFigure(const Scene& scene, CacheAccess& access, const Viewp
     for (const RunSpec& run : scene.runs()) {
         rendered.models << run.model;
         if (const auto photo = tryGetPhoto(access, run.photo, run.photoOptions()))
-            rendered.thumbnails[run.photo] = photo->thumbnail;
+            rendered.thumbnails[run.photo.name] = photo->thumbnail;
     }
     rendered.sources = access.sources();
     return rendered;
@@ -103,8 +115,8 @@ RenderedFigure renderFigure(const Scene& scene, CacheAccess& access, const Viewp
 std::optional<RenderedFigure> renderPhoto(const RunSpec& run, const QString& status, CacheAccess& access,
                                           const Viewport& viewport)
 {
-    const QString& path = run.photo;
-    const auto photo = tryGetPhoto(access, path, run.photoOptions());
+    const QString& path = run.photo.name;
+    const auto photo = tryGetPhoto(access, run.photo, run.photoOptions());
     if (!photo)
         return std::nullopt;
     const QString title = viewport.slide ? QString() : photoTitle(path); // A file's name may be the answer.

@@ -73,7 +73,7 @@ void refuseBeforeRunning(const Scene& scene, CacheAccess& access)
 void refuseCells(const Scene& scene, CacheAccess& access)
 {
     for (const bool runs : {false, true})
-        for (const QString& photo : scene.rowPhotos())
+        for (const Source& photo : scene.rowPhotos())
             for (const GridColumn& column : scene.figure.columns) {
                 const Scene cell = scene.cell(photo, column);
                 if (column.isInput())
@@ -107,8 +107,10 @@ Caption captionOf(const View& view, const ViewInput& input)
         subtitle.addAside(!hasScores        ? "scale smoothed"
                           : view.isOneMap() ? "scale and predictions smoothed"
                                             : "predictions smoothed");
-    else if (isVideo(input.run->spec.photo) && !input.access.smoothing())
-        subtitle.addAside(QString("frame %1").arg(std::max(1, input.run->spec.frame)));
+    else if (input.run->spec.photo.isVideo() && !input.access.smoothing())
+        subtitle.addAside(
+            QString("frame %1")
+                .arg(std::max(run.photo->frame, run.spec.joinedPhoto.isEmpty() ? 1 : run.spec.photo.frame)));
     return caption;
 }
 
@@ -162,8 +164,9 @@ void ResolvedScene::resolveSides(const Scene& scene, CacheAccess& access, OutOfR
     std::vector<std::shared_ptr<const Run>> runs;
     Scene compared = scene;
     const View* named = namedView(scene.figure);
-    const QString pairedPhoto =
-        named && named->info().pairsPhotos ? std::exchange(compared.comparePhoto, {}) : QString();
+    const Source pairedPhoto = named && named->info().pairsPhotos
+                                   ? std::exchange(compared.comparePhoto, {}).beside(scene.run.photo)
+                                   : Source();
     const std::vector<RunSpec> asked = compared.runs();
     runs.reserve(asked.size());
     for (const RunSpec& spec : asked)

@@ -32,8 +32,8 @@ void addToMean(Distances& mean, const Distances& one)
 
 QStringList otherPhotosOf(const ViewInput& input)
 {
-    QStringList paths = input.spec.otherPhotos;
-    paths.removeAll(input.asked.photo);
+    QStringList paths = namesOf(input.spec.otherPhotos);
+    paths.removeAll(input.asked.photo.name);
     paths.removeDuplicates();
     return paths;
 }
@@ -48,7 +48,7 @@ Distances distancesOf(const ViewInput& input)
     // A mask and a joined photo belong to the run's own photo.
     RunSpec spec = input.asked;
     spec.experiments.masked.clear();
-    spec.joinedPhoto.clear();
+    spec.joinedPhoto = {};
     const auto model = input.run->model;
     const QString settings = traceSettingsKey(*model, spec);
 

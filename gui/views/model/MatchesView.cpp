@@ -171,8 +171,8 @@ private:
         const double y = rect.top() - pairHeading / 2;
         const double taken =
             m_figure.text({rect.right(), y}, rect.width() > 200 ? note : QString(), pane.muted(14), Align::Right);
-        m_figure.text({rect.left(), y}, isolated(photoTitle(pane.input.run->spec.photo)), pane.strong(14), Align::Left,
-                      rect.width() - taken - 10);
+        m_figure.text({rect.left(), y}, isolated(photoTitle(pane.input.run->spec.photo.name)), pane.strong(14),
+                      Align::Left, rect.width() - taken - 10);
     }
 
     /// Pointing at a patch of that side joins it to its best match, and a click pins the first photo's end.

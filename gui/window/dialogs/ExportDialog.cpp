@@ -1,6 +1,7 @@
 #include "gui/window/dialogs/ExportDialog.h"
 
 #include "gui/draw/Painter.h"
+#include "gui/engine/ForEachPhoto.h"
 #include "gui/export/PowerPoint.h"
 #include "gui/export/SheetLayout.h"
 #include "gui/io/photos/PhotoReader.h"
@@ -11,7 +12,6 @@
 #include <QCheckBox>
 #include <QFileDialog>
 #include <QLineEdit>
-#include <QMessageBox>
 #include <QProgressBar>
 #include <QSettings>
 #include <QValidator>
@@ -60,7 +60,7 @@ ExportDialog::ExportDialog(Session& session, Sharing& sharing, QWidget* parent)
         m_progress->setValue(int(done));
         showStatus(QString("Writing: %1 of %2").arg(done).arg(total), false);
     });
-    connect(&session, &Session::notice, this, [this](const QString& text) { showStatus(text, false); });
+    connect(&session.messages(), &Messages::notice, this, [this](const QString& text) { showStatus(text, false); });
     // Copying and dragging the figure use the Sheet too, and they make no slides.
     connect(this, &QDialog::finished, this,
             [&session] { session.edit([](Scene& scene) { scene.sheet.steps = LayerSteps::Off; }); });
@@ -226,11 +226,11 @@ void ExportDialog::askWhere()
         dialog.setAcceptMode(QFileDialog::AcceptSave);
         dialog.setDefaultSuffix(suffix);
         if (dialog.exec() == QDialog::Accepted)
-            save({scene.run.photo}, dialog.selectedFiles()[0]);
+            save({scene.run.photo.name}, dialog.selectedFiles()[0]);
         return;
     }
 
-    QStringList photos = m_session.photoPaths();
+    QStringList photos = m_session.photos().paths();
     if (m_scope == Scope::Folder)
         photos = {QFileDialog::getExistingDirectory(this, "The folder of photos")};
     const QString folder = photos[0].isEmpty()
@@ -240,9 +240,8 @@ void ExportDialog::askWhere()
         return;
     const QString ending = '-' + scene.figure.view + suffix;
     if (QDir(folder).entryList({'*' + ending}, QDir::Files).isEmpty() ||
-        QMessageBox::question(this, "Export",
-                              "That folder holds figures of this view. Replace those of the same name?") ==
-            QMessageBox::Yes)
+        askUser(this, "Replace figures of the same name?", "That folder holds figures of this view.",
+                {"Keep them", "Replace"}) == 1)
         save(photos, folder + "/{name}" + ending);
 }
 
@@ -257,26 +256,28 @@ void ExportDialog::save(const QStringList& photos, const QString& pattern, bool 
             requireWritable(tasks, !pattern.contains("{name}")); // The dialog that chose one name has asked about it.
             QStringList failures;
             Warnings warnings;
-            for (std::size_t i = 0; i < tasks.size(); ++i) {
-                progress.report(qint64(i), qint64(tasks.size()));
-                try {
+            const PhotoBatch batch{.count = std::ssize(tasks),
+                                   .progress = progress,
+                                   .failed = [&](int, const Error& error) { failures << error.what(); }};
+            try {
+                forEachPhoto(batch, [&](int i, const QImage&) {
                     CacheAccess access(m_session.cache(), tasks.size() == 1 ? progress : Progress{progress.stop});
                     tasks[i].showsBurnedInText = showsBurnedInText;
                     exportScene(scene, tasks[i], access);
                     warnings.insert(warnings.end(), access.warnings().begin(), access.warnings().end());
-                } catch (const Error& error) {
-                    if (asksAboutBurnedInText(error))
-                        return [=, this] {
-                            setSaving(false);
-                            if (consentsToBurnedInText(this, error))
-                                save(photos, pattern, true);
-                        };
-                    failures << error.what();
-                }
+                });
+            } catch (const Error& error) {
+                if (!asksAboutBurnedInText(error))
+                    throw;
+                return [=, this] {
+                    setSaving(false);
+                    if (consentsToBurnedInText(this, error))
+                        save(photos, pattern, true);
+                };
             }
             return [=, this] {
-                if (photos != QStringList{scene.run.photo}) // Those of the figure on screen are shown already.
-                    emit m_session.warned(warnings);
+                if (photos != QStringList{scene.run.photo.name}) // Those of the figure on screen are shown already.
+                    m_session.messages().warn(warnings);
                 setSaving(false);
                 const auto written = qint64(tasks.size()) - failures.size();
                 if (!failures.isEmpty()) {
@@ -287,7 +288,7 @@ void ExportDialog::save(const QStringList& photos, const QString& pattern, bool 
                     return;
                 }
                 accept();
-                emit m_session.notice(
+                m_session.messages().notify(
                     "Saved " +
                     (written == 1 ? tasks[0].output : countText(written) + " figures in " + QFileInfo(pattern).path()));
             };

@@ -45,8 +45,8 @@ private:
     QLabel* m_problem = makeParagraph({}, 13, "error");
     QProgressBar* m_progress;
     QPushButton* m_save = makeButton("Save…", "main");
-    JobRunner m_previewRunner;
-    JobRunner m_saveRunner;
+    JobRunner m_previewRunner{Priority::Awaited};
+    JobRunner m_saveRunner{Priority::Awaited};
 };
 
 } // namespace vitrine

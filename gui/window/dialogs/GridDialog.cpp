@@ -68,7 +68,7 @@ GridDialog::GridDialog(Session& session, GridBuilder& builder, QWidget* parent)
         shares->setChecked(m_builder.grid().figure.sharedScale);
     };
     connect(&builder, &GridBuilder::changed, this, follow, Qt::QueuedConnection);
-    connect(&session, &Session::photosChanged, this, follow, Qt::QueuedConnection);
+    connect(&session.photos(), &PhotoList::changed, this, follow, Qt::QueuedConnection);
     follow();
     // Over the side panel, where it hides the least of the grid.
     move(parent->mapToGlobal(QPoint(parent->width() - sizeHint().width() - 8, 140)));
@@ -118,8 +118,8 @@ void GridDialog::followColumns()
 
 void GridDialog::followPhotos()
 {
-    const QStringList rows = m_builder.grid().rowPhotos();
-    QStringList paths = m_session.photoPaths() + rows;
+    const QStringList rows = namesOf(m_builder.grid().rowPhotos());
+    QStringList paths = m_session.photos().paths() + rows;
     paths.removeDuplicates();
     if (std::exchange(m_paths, paths) != paths) {
         constexpr int rowHeight = 26;
@@ -146,8 +146,8 @@ void GridDialog::choosePhoto(const QString& path, bool isChosen)
 {
     m_builder.edit([&](FigureSpec& figure) {
         QStringList rows = m_paths;
-        rows.removeIf([&](const QString& each) { return each == path ? !isChosen : !figure.rows.contains(each); });
-        figure.rows = rows;
+        rows.removeIf([&](const QString& each) { return each == path ? !isChosen : !contains(figure.rows, each); });
+        figure.rows = sourcesOf(rows);
     });
 }
 

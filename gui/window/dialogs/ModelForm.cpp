@@ -101,7 +101,7 @@ void ModelForm::fail(const Error& error)
     Scene scene = m_session.scene();
     copySettings(Setting::KeptWithModel, {m_tried}, scene);
     reject();
-    emit m_session.asked(scene, error);
+    m_session.messages().ask(scene, error);
 }
 
 bool ModelForm::warns(Warning::Code code) const

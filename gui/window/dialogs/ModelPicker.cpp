@@ -3,10 +3,10 @@
 #include "gui/engine/models/ModelSource.h"
 #include "gui/io/hub/Hub.h"
 #include "gui/scene/Text.h"
+#include "gui/window/widgets/Question.h"
 
 #include <QFileInfo>
 #include <QLineEdit>
-#include <QMessageBox>
 #include <QScrollArea>
 #include <QScrollBar>
 
@@ -33,7 +33,7 @@ ModelPicker::ModelPicker(Session& session, DownloadBar& downloads, const Actions
             Warnings warnings;
             const QString name =
                 QFileInfo::exists(typed) ? typed : hub::parseReference(typed, &warnings).value_or(typed);
-            emit m_session.warned(warnings);
+            m_session.messages().warn(warnings);
             choose(name);
         }
     };
@@ -61,7 +61,7 @@ ModelPicker::ModelPicker(Session& session, DownloadBar& downloads, const Actions
     fillList();
 
     connect(&downloads, &DownloadBar::changed, this, &ModelPicker::fillList, Qt::QueuedConnection);
-    connect(&session, &Session::problem, this, [this](const Error& error) {
+    connect(&session.messages(), &Messages::problem, this, [this](const Error& error) {
         m_problem->setText(error.what());
         m_problem->show();
     });
@@ -70,7 +70,7 @@ ModelPicker::ModelPicker(Session& session, DownloadBar& downloads, const Actions
 void ModelPicker::fillList()
 {
     QList<QWidget*> rows;
-    QStringList own = m_session.ownModels();
+    QStringList own = m_session.preferences().ownModels();
     if (const QString coming = m_downloads.downloading();
         !coming.isEmpty() && std::ranges::count(catalog(), coming, &CatalogEntry::name) == 0)
         own.prepend(coming);
@@ -152,23 +152,20 @@ void ModelPicker::choose(const QString& name)
 
 void ModelPicker::confirmRemoval(const QString& repo)
 {
-    auto* question = new QMessageBox(
-        QMessageBox::NoIcon, "Remove a model",
-        QString("Remove %1 (%2)?\n\nPython tools share this cache, and would have to download it again too.")
-            .arg(repo, sizeText(hub::cachedBytes(repo))),
-        QMessageBox::Cancel, this);
-    question->setTextFormat(Qt::PlainText);
-    question->setAttribute(Qt::WA_DeleteOnClose);
-    connect(question->addButton("Remove", QMessageBox::DestructiveRole), &QPushButton::clicked, this, [=, this] {
+    const auto remove = [=, this](int answer) {
+        if (answer != 1)
+            return;
         try {
-            emit m_session.notice("Freed " + sizeText(hub::removeModel(repo)));
+            m_session.messages().notify("Freed " + sizeText(hub::removeModel(repo)));
         } catch (const Error& error) {
-            emit m_session.problem(error);
+            m_session.messages().report(error);
         }
         m_session.modelsChanged();
         fillList();
-    });
-    question->open();
+    };
+    openQuestion(this, QString("Remove %1 (%2)?").arg(repo, sizeText(hub::cachedBytes(repo))),
+                 "Python tools share this cache, and would have to download it again too.", {"Keep it", "Remove"},
+                 remove);
 }
 
 } // namespace vitrine

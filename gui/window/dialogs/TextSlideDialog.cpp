@@ -14,7 +14,7 @@ namespace vitrine {
 TextSlideDialog::TextSlideDialog(Session& session, const std::optional<Scene>& slide, const QString& title,
                                  QWidget* parent)
     : QDialog(parent), m_session(session),
-      m_scene(slide.value_or(Scene{.run = session.runOf(session.scene().run.model)})), m_title(title),
+      m_scene(slide.value_or(Scene{.run = session.answers().runOf(session.scene().run.model)})), m_title(title),
       m_lines(m_scene.figure.lines.join('\n')), m_preview(new ExportPreview),
       m_confirm(makeButton(slide ? "Change the slide" : "Add the slide", "main"))
 {
@@ -43,13 +43,13 @@ TextSlideDialog::TextSlideDialog(Session& session, const std::optional<Scene>& s
     connect(&m_runner, &JobRunner::failed, this, [this](const Error& error) {
         m_problem->setText(error.code() == Error::Code::Usage ? error.cause().c_str() : error.what());
     });
-    choosePicture(m_scene.figure.hasPicture ? m_scene.run.photo : QString());
+    choosePicture(m_scene.figure.hasPicture ? m_scene.run.photo.name : QString());
     m_entriesAtStart = entries();
 }
 
 QStringList TextSlideDialog::entries() const
 {
-    return {m_title, m_lines, m_scene.figure.equation, m_scene.figure.hasPicture ? m_scene.run.photo : QString()};
+    return {m_title, m_lines, m_scene.figure.equation, m_scene.figure.hasPicture ? m_scene.run.photo.name : QString()};
 }
 
 void TextSlideDialog::reject()
@@ -81,8 +81,8 @@ QWidget* TextSlideDialog::makeForm()
     });
     m_picture = new DropButton("drop", [this](QMenu* menu) {
         addChoice(menu, "None", !m_scene.figure.hasPicture, [this] { choosePicture({}); });
-        for (const QString& photo : m_session.photoPaths())
-            addChoice(menu, menuText(photoTitle(photo)), m_scene.figure.hasPicture && photo == m_scene.run.photo,
+        for (const QString& photo : m_session.photos().paths())
+            addChoice(menu, menuText(photoTitle(photo)), m_scene.figure.hasPicture && photo == m_scene.run.photo.name,
                       [=, this] { choosePicture(photo); });
         addChoice(menu, "Choose a file…", false, [this] {
             if (const QString file = QFileDialog::getOpenFileName(this, "The slide's picture"); !file.isEmpty())
@@ -108,7 +108,7 @@ QWidget* TextSlideDialog::makeForm()
 void TextSlideDialog::choosePicture(const QString& photo)
 {
     m_scene.figure.hasPicture = !photo.isEmpty();
-    m_scene.run.photo = photo.isEmpty() ? samples()[0].path() : photo; // Every Scene has one.
+    m_scene.run.photo.name = photo.isEmpty() ? samples()[0].path() : photo; // Every Scene has one.
     m_picture->setLabel(photo.isEmpty() ? "None" : photoTitle(photo));
     refresh();
 }
@@ -117,7 +117,7 @@ void TextSlideDialog::refresh()
 {
     m_confirm->setEnabled(false);
     m_runner.start([this, scene = m_scene, title = m_title, lines = m_lines, &cache = m_session.cache(),
-                    isDark = m_session.isDark()](const Progress& progress) {
+                    isDark = m_session.preferences().isDark()](const Progress& progress) {
         if (title.size() > maximumSlideTitle)
             throw Error(Error::Code::Usage, {},
                         "A title has at most " + std::to_string(maximumSlideTitle) + " characters.");

@@ -38,7 +38,7 @@ private:
     DropButton* m_picture = nullptr;
     QLabel* m_problem = makeParagraph({}, 13, "error");
     QPushButton* m_confirm;
-    JobRunner m_runner;
+    JobRunner m_runner{Priority::Awaited};
 };
 
 } // namespace vitrine

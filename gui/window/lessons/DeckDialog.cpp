@@ -2,7 +2,6 @@
 #include "gui/window/widgets/Question.h"
 
 #include <QFileDialog>
-#include <QMessageBox>
 #include <QProgressBar>
 #include <QSettings>
 
@@ -120,7 +119,7 @@ void DeckDialog::askWhere()
     const QString folder = QFileDialog::getExistingDirectory(this, "Where to save the pictures", last.path());
     if (!folder.isEmpty() &&
         (QDir(folder).entryList({"slide-*.png"}, QDir::Files).isEmpty() ||
-         QMessageBox::question(this, "Export", "That folder holds slides. Replace all of them?") == QMessageBox::Yes))
+         askUser(this, "Replace all the slides in that folder?", "They are lost then.", {"Keep them", "Replace"}) == 1))
         save(folder + '/');
 }
 
@@ -139,9 +138,9 @@ void DeckDialog::save(const QString& output)
     m_runner.start([=, this, &cache = m_session.cache()](const Progress& progress) {
         const Warnings warnings = exportDeck(deck, output, cache, progress);
         return [=, this] {
-            emit m_session.warned(warnings);
+            m_session.messages().warn(warnings);
             accept();
-            emit m_session.notice("Saved " + output);
+            m_session.messages().notify("Saved " + output);
         };
     });
 }

@@ -9,47 +9,12 @@
 
 namespace vitrine {
 
-class LessonEditor::Change : public QUndoCommand {
-public:
-    Change(LessonEditor& editor, Lesson after, int current, bool continuesTyping)
-        : m_editor(editor), m_before{editor.m_lesson, editor.m_current}, m_after{std::move(after), current},
-          m_continuesTyping(continuesTyping)
-    {
-    }
-
-    void undo() override { show(m_before, true); }
-    void redo() override { show(m_after, std::exchange(m_wasDone, true)); }
-    int id() const override { return 0; }
-
-    bool mergeWith(const QUndoCommand* other) override
-    {
-        const auto& next = *static_cast<const Change*>(other);
-        if (next.m_continuesTyping)
-            m_after = next.m_after;
-        return next.m_continuesTyping;
-    }
-
-private:
-    struct State {
-        Lesson lesson;
-        int current;
-    };
-
-    void show(const State& state, bool isFromHistory)
-    {
-        const Scene before = m_editor.slide() ? m_editor.slide()->scene : Scene();
-        m_editor.apply(state.lesson, state.current);
-        m_editor.m_replacedCurrent = isFromHistory && m_editor.slide() && m_editor.slide()->scene != before;
-    }
-
-    LessonEditor& m_editor;
-    State m_before;
-    State m_after;
-    bool m_continuesTyping;
-    bool m_wasDone = false;
-};
-
 LessonEditor::LessonEditor()
+    : m_history([this](const State& state, bool isReplay) {
+          const Scene before = slide() ? slide()->scene : Scene();
+          apply(state.lesson, state.current);
+          m_replacedCurrent = isReplay && slide() && slide()->scene != before;
+      })
 {
     m_history.setUndoLimit(200);
     connect(&m_history, &QUndoStack::indexChanged, this, [this] {
@@ -123,7 +88,7 @@ void LessonEditor::setText(QString Slide::*member, const QString& text)
 void LessonEditor::record(Lesson lesson, int current, bool continuesTyping)
 {
     if (lesson != m_lesson)
-        m_history.push(new Change(*this, std::move(lesson), current, continuesTyping));
+        m_history.record({m_lesson, m_current}, {std::move(lesson), current}, continuesTyping);
 }
 
 void LessonEditor::apply(const Lesson& lesson, int current)

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "gui/window/lessons/Draft.h"
-
-#include <QUndoStack>
+#include "gui/window/state/History.h"
 
 namespace vitrine {
 
@@ -57,14 +56,17 @@ signals:
     void failed(const vitrine::Error& error);
 
 private:
-    class Change;
+    struct State {
+        Lesson lesson;
+        int current;
+    };
 
     void begin(const Lesson& lesson, std::unique_ptr<Draft> draft);
     void record(Lesson lesson, int current, bool continuesTyping = false);
     void apply(const Lesson& lesson, int current);
 
     Lesson m_lesson;
-    QUndoStack m_history;
+    History<State> m_history;
     bool m_replacedCurrent = false; ///< By the step that is being undone or redone.
     int m_current = -1;
     QString Slide::*m_typingIn = nullptr;

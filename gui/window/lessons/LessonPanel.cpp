@@ -11,10 +11,10 @@
 namespace vitrine {
 namespace {
 
-QWidget* makeSlideWords(LessonEditor& editor)
+QWidget* makeSlideWords(LessonEditor& editor, Messages& messages)
 {
-    const auto tell = [&editor](const QString& text) {
-        emit editor.failed({Error::Code::Limit, {}, text.toStdString()});
+    const auto tell = [&messages](const QString& text) {
+        messages.report({Error::Code::Limit, {}, text.toStdString()});
     };
     auto* title = new QLineEdit;
     title->setAccessibleName("Slide title");
@@ -121,7 +121,7 @@ QWidget* makeChangeNotice(Lessons& lessons, const Actions& actions)
 
 } // namespace
 
-QWidget* makeLessonPanel(Lessons& lessons, const Actions& actions)
+QWidget* makeLessonPanel(Lessons& lessons, Messages& messages, const Actions& actions)
 {
     LessonEditor& editor = lessons.editor();
     auto* name = new DropButton("drop", [&actions](QMenu* menu) {
@@ -145,8 +145,8 @@ QWidget* makeLessonPanel(Lessons& lessons, const Actions& actions)
         tools << makeActionButton(actions[id], "tool");
     tools << stretch << makeActionButton(actions["undo slide"], "tool")
           << makeActionButton(actions["redo slide"], "tool");
-    QWidget* words =
-        holding(makeColumn({makeSlideWords(editor), makeHiddenChooser(editor), makePredictionsChoice(editor)}, 6));
+    QWidget* words = holding(
+        makeColumn({makeSlideWords(editor, messages), makeHiddenChooser(editor), makePredictionsChoice(editor)}, 6));
     QPushButton* editText = makeActionButton(actions["edit text slide"], "", "Edit the text…");
     QObject::connect(list, &QListWidget::doubleClicked, actions["edit text slide"], &QAction::trigger);
     QPushButton* save = makeActionButton(actions["save lesson"], "", "Save");

@@ -5,7 +5,7 @@
 namespace vitrine {
 
 /// At the window's left: the slides, their tools, and the current one's title and notes.
-QWidget* makeLessonPanel(Lessons& lessons, const Actions& actions);
+QWidget* makeLessonPanel(Lessons& lessons, Messages& messages, const Actions& actions);
 
 /// Takes the place of everything else in the window, while Lessons::isCovered().
 QWidget* makeCurtain(const Actions& actions);

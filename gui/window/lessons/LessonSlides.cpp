@@ -50,12 +50,12 @@ bool Lessons::captureView(const SlideEdit& edit, const QString& notice)
 {
     const RenderedFigure& rendered = m_session.rendered();
     Scene scene = rendered.run ? m_session.exportableScene() : Scene();
-    if (isCamera(scene.run.photo)) // Unless it is paused, the slide is the camera itself and holds no picture.
-        scene.run.frame = m_session.shownScene().run.frame;
+    if (scene.run.photo.isCamera()) // Unless it is paused, the slide is the camera itself and holds no picture.
+        scene.run.photo.frame = m_session.shownScene().run.photo.frame;
     const View* view = rendered.run ? &viewFor(scene.figure, rendered.run->shape()) : nullptr;
     if (!view || (view == rendered.view && !rendered.whyUnavailable.isEmpty())) {
-        emit m_session.problem(makeError(Error::Code::Usage, "This view cannot be a slide",
-                                         view ? rendered.whyUnavailable : "The model has not run."));
+        m_session.messages().report(makeError(Error::Code::Usage, "This view cannot be a slide",
+                                              view ? rendered.whyUnavailable : "The model has not run."));
         return false;
     }
     const QString title = (view == rendered.view ? rendered.caption.title : view->info().label).left(maximumSlideTitle);
@@ -65,7 +65,7 @@ bool Lessons::captureView(const SlideEdit& edit, const QString& notice)
     };
     capture(scene, rendered.sources, withTitle, [=, this, shown = m_session.shownScene()] {
         m_prefetcher.setShown(shown);
-        emit m_session.notice(notice.arg(m_editor.current() + 1));
+        m_session.messages().notify(notice.arg(m_editor.current() + 1));
     });
     return true;
 }

@@ -16,7 +16,7 @@ Lessons::Lessons(Session& session, RenderLoop& renderLoop, const Actions& action
     : m_session(session), m_window(window), m_prefetcher(session, renderLoop, m_editor),
       m_presentation(session, m_editor, m_prefetcher, actions, window)
 {
-    connect(&m_editor, &LessonEditor::failed, &session, &Session::problem);
+    connect(&m_editor, &LessonEditor::failed, &session.messages(), &Messages::report);
     connect(&m_editor, &LessonEditor::changed, this, &Lessons::changed);
     connect(&m_editor, &LessonEditor::currentReplaced, this, [this] {
         if (showsPanel())
@@ -39,7 +39,7 @@ Lessons::Lessons(Session& session, RenderLoop& renderLoop, const Actions& action
                                           }) ||
                       m_prefetcher.hidden() != HiddenPart::None;
     });
-    connect(&m_jobs, &JobQueue::failed, &session, &Session::problem);
+    connect(&m_jobs, &JobQueue::failed, &session.messages(), &Messages::report);
     connect(&m_jobs, &JobQueue::changed, this, [this] {
         if (!m_jobs.isBusy())
             m_isSaving = m_isCapturing = false;
@@ -60,7 +60,7 @@ bool Lessons::attempt(const std::function<void()>& work)
         work();
         return true;
     } catch (const std::exception&) {
-        emit m_session.problem(currentError());
+        m_session.messages().report(currentError());
         return false;
     }
 }
@@ -167,7 +167,7 @@ void Lessons::saveForStudents()
         return [=, this, lesson = withoutNotes(m_editor.lesson()), own = m_editor.file()](const Progress&) {
             planOutputs({own}, path); // The copy must not take the place of the lesson that has the notes.
             writeFile(path, encodeLesson(lesson));
-            return [=, this] { emit m_session.notice("Saved " + path + ", without notes"); };
+            return [=, this] { m_session.messages().notify("Saved " + path + ", without notes"); };
         };
     });
 }
@@ -181,8 +181,8 @@ bool Lessons::saveTo(const QString& path)
         return [=, this, job = m_editor.saveJob(path)](const Progress& progress) {
             return [=, this, noteSaved = job(progress)] {
                 noteSaved();
-                m_session.noteRecent(path);
-                emit m_session.notice("Saved " + path);
+                m_session.preferences().noteRecent(path);
+                m_session.messages().notify("Saved " + path);
             };
         };
     });
@@ -191,7 +191,7 @@ bool Lessons::saveTo(const QString& path)
 
 QString Lessons::lastFolder() const
 {
-    for (const QString& path : QStringList{m_editor.file()} + m_session.recentFiles())
+    for (const QString& path : QStringList{m_editor.file()} + m_session.preferences().recentFiles())
         if (path.endsWith(lessonSuffix))
             return QFileInfo(path).path();
     return QDir::homePath();

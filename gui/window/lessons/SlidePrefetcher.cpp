@@ -8,9 +8,9 @@ namespace vitrine {
 
 SlideSurroundings surroundingsOf(const Session& session)
 {
-    SlideSurroundings surroundings{keptFolder(), session.ownModels()};
+    SlideSurroundings surroundings{keptFolder(), session.preferences().ownModels()};
     surroundings.models.prepend(session.scene().run.model);
-    surroundings.photos += session.photoPaths();
+    surroundings.photos += session.photos().paths();
     return surroundings;
 }
 
@@ -21,24 +21,18 @@ SlidePrefetcher::SlidePrefetcher(Session& session, RenderLoop& renderLoop, Lesso
         m_lacksModel = error.code() == Error::Code::Model;
         m_dress.hidden = HiddenPart::None; // There is nothing to reveal. The slide on screen stays as it is.
         emit changed();
-        emit m_session.problem({error.code(), "Slide " + std::to_string(m_editor.current() + 1), error.what()});
+        m_session.messages().report({error.code(), "Slide " + std::to_string(m_editor.current() + 1), error.what()});
     });
     connect(&session, &Session::reloaded, this, [this] {
         m_ahead.cancel();
         m_thumbnails.clear();
         m_prepared.clear();
     });
-    connect(&session, &Session::themeChanged, this, [this] {
+    connect(&session.preferences(), &Preferences::themeChanged, this, [this] {
         m_ahead.cancel();
         m_prepared.clear();
     });
     connect(&session, &Session::sceneChanged, this, &SlidePrefetcher::changed);
-    connect(&renderLoop, &RenderLoop::abandoned, this, [this](const Scene& scene) {
-        if (scene != m_shown)
-            return;
-        m_dress.hidden = HiddenPart::None;
-        setShown(std::nullopt); // What comes back is another slide, not a change to this one.
-    });
     // Queued, so that the RenderLoop has decided what it needs.
     connect(&session, &Session::renderedChanged, this, &SlidePrefetcher::workAhead, Qt::QueuedConnection);
     connect(&renderLoop, &RenderLoop::progressed, this, &SlidePrefetcher::workAhead, Qt::QueuedConnection);
@@ -52,18 +46,18 @@ void SlidePrefetcher::show(int index)
     m_shown.reset();
     m_lacksModel = false;
     const Slide& wanted = m_editor.lesson().slides[index];
-    m_dress = {wanted.title, m_isPresenting ? wanted.hidden : HiddenPart::None, wanted.showsPredictions()};
+    m_dress = {wanted.title, m_session.talk().isOn() ? wanted.hidden : HiddenPart::None, wanted.showsPredictions()};
     m_editor.select(index);
-    m_loading.start([this, slide = *m_editor.slide(), openNow = m_session.scene().run.photo,
+    m_loading.start([this, slide = *m_editor.slide(), openNow = m_session.scene().run.photo.name,
                      surroundings = surroundingsOf(m_session), &cache = m_session.cache()](const Progress& progress) {
         CacheAccess access(cache, progress);
         Scene scene = placeSlide(slide, surroundings, &access);
-        if (showsNoPhoto(scene) && !openNow.isEmpty() && !hasFrames(openNow))
-            scene.run.photo = openNow;
+        if (showsNoPhoto(scene) && !openNow.isEmpty() && !Source{openNow}.moves())
+            scene.run.photo.name = openNow;
         const Warnings warnings = access.warnings();
         std::vector<OpenPhoto> photos;
         for (const QString& path :
-             QStringList{scene.run.photo, scene.comparePhoto} + scene.figure.otherPhotos + scene.figure.rows)
+             namesOf(Sources{scene.run.photo, scene.comparePhoto} + scene.figure.otherPhotos + scene.figure.rows))
             if (!path.isEmpty() && !surroundings.photos.contains(path))
                 photos.push_back(openPhoto(access, path));
         return [=, this]() mutable {
@@ -72,12 +66,12 @@ void SlidePrefetcher::show(int index)
             scene.sheet = m_session.scene().sheet;
             scene.figure.simple = m_isSimple.value_or(scene.figure.simple);
             m_shown = scene;
-            if (m_isPresenting)
-                m_renderLoop.setSlide(m_dress);
+            if (m_session.talk().isOn())
+                m_session.talk().setDress(m_dress);
             m_session.showSlide(scene);
 
             m_renderLoop.draw();
-            emit m_session.warned(warnings);
+            m_session.messages().warn(warnings);
             emit shown();
             emit changed();
         };
@@ -108,13 +102,19 @@ void SlidePrefetcher::setShown(const std::optional<Scene>& scene)
     emit changed();
 }
 
+void SlidePrefetcher::noteAbandoned(const Scene& scene)
+{
+    if (scene != m_shown)
+        return;
+    m_dress.hidden = HiddenPart::None;
+    setShown(std::nullopt); // What comes back is another slide, not a change to this one.
+}
+
 void SlidePrefetcher::setPresenting(bool presenting)
 {
-    m_isPresenting = presenting;
     m_isSimple.reset();
     m_prepared.clear();
-    m_session.setPresenting(presenting);
-    m_renderLoop.setSlide(std::nullopt); // Nothing is drawn for an audience but the slide that show() brings.
+    m_session.talk().setOn(presenting);
     m_renderLoop.draw();
 }
 
@@ -123,7 +123,7 @@ void SlidePrefetcher::setHidden(HiddenPart hidden)
     m_dress.hidden = hidden;
     m_dress.hasPredictions |= hidden == HiddenPart::Both; // Their empty bars promise them.
     if (!isBusy()) {                                      // Otherwise the slide on screen is still the one before.
-        m_renderLoop.setSlide(m_shown ? m_dress : SlideDress{.hidden = hidden});
+        m_session.talk().setDress(m_shown ? m_dress : SlideDress{.hidden = hidden});
         m_renderLoop.draw();
     }
     emit changed();
@@ -167,12 +167,12 @@ QImage SlidePrefetcher::thumbnail(const Slide& slide) const
 
 void SlidePrefetcher::workAhead()
 {
-    if (const QStringList models = QStringList{m_session.missingModel()} + m_session.ownModels();
+    if (const QStringList models = QStringList{m_session.missingModel()} + m_session.preferences().ownModels();
         std::exchange(m_models, models) != models) {
         std::erase_if(m_thumbnails, [](const Thumbnail& each) { return each.image.isNull(); });
         std::erase_if(m_prepared, [](const Prepared& each) { return each.preview.isNull(); });
     }
-    if (m_renderLoop.isWorking() || !(m_isPresenting || m_wantsThumbnails)) {
+    if (m_renderLoop.isWorking() || !(m_session.talk().isOn() || m_wantsThumbnails)) {
         m_ahead.cancel();
         return;
     }
@@ -181,8 +181,8 @@ void SlidePrefetcher::workAhead()
 
     const std::vector<Slide>& slides = m_editor.lesson().slides;
     const int next = m_editor.current() + 1;
-    for (int i = next - int(m_dress.hidden != HiddenPart::None); m_isPresenting && i <= next && i < m_editor.count();
-         ++i) {
+    for (int i = next - int(m_dress.hidden != HiddenPart::None);
+         m_session.talk().isOn() && i <= next && i < m_editor.count(); ++i) {
         if (prepared(i))
             continue;
         if (!m_ahead.isBusy() || m_preparing != slides[i].scene)
@@ -199,7 +199,7 @@ void SlidePrefetcher::workAhead()
 void SlidePrefetcher::prepare(const Slide& slide, bool isNext)
 {
     m_preparing = slide.scene;
-    m_ahead.start([=, this, surroundings = surroundingsOf(m_session), dark = m_session.isDark(),
+    m_ahead.start([=, this, surroundings = surroundingsOf(m_session), dark = m_session.preferences().isDark(),
                    &cache = m_session.cache()](const Progress& progress) {
         const auto access = std::make_shared<CacheAccess>(cache, Progress{progress.stop});
         QImage image;

@@ -23,6 +23,8 @@ public:
     bool showsSlideAsMade() const { return m_shown && change() == Change::None; }
     /// The Scene that the current slide stands for on screen; or nothing if the screen shows something else.
     void setShown(const std::optional<Scene>& scene);
+    /// The window has gone back from that Scene, which may be the current slide.
+    void noteAbandoned(const Scene& scene);
     /// Whether the current slide could not be shown for want of its model.
     bool lacksModel() const { return m_lacksModel; }
     bool isBusy() const { return m_loading.isBusy(); }
@@ -68,7 +70,6 @@ private:
     Session& m_session;
     RenderLoop& m_renderLoop;
     LessonEditor& m_editor;
-    bool m_isPresenting = false;
     bool m_wantsThumbnails = false;
     bool m_lacksModel = false;
     SlideDress m_dress; ///< Of the current slide.
@@ -78,8 +79,8 @@ private:
     QStringList m_models;             ///< A slide that failed is tried again once these change.
     std::vector<Prepared> m_prepared; ///< The current slide and the next.
     Scene m_preparing;
-    JobRunner m_loading;
-    JobRunner m_ahead;
+    JobRunner m_loading{Priority::Awaited};
+    JobRunner m_ahead{Priority::Background};
 };
 
 } // namespace vitrine

@@ -158,7 +158,7 @@ std::optional<Control> controlFor(const Session& session, const Setting& setting
         return Control{spec.label, Kind::Segments, spec.options,
                        [&session] { return int(!session.scene().figure.otherPhotos.isEmpty()); },
                        [&session](Scene& scene, int all) {
-                           scene.figure.otherPhotos = all ? session.photoPaths() : QStringList();
+                           scene.figure.otherPhotos = all ? sourcesOf(session.photos().paths()) : Sources();
                        }};
     }
     return std::nullopt;

@@ -39,7 +39,7 @@ void fillExamples(QMenu* menu, Session& session)
             session.edit([&](Scene& scene) {
                 scene.figure.view = experimentView().name();
                 scene.run.experiments = experiments;
-                scene.run.joinedPhoto = joined;
+                scene.run.joinedPhoto = {joined};
             });
         });
     };
@@ -52,12 +52,12 @@ void fillExamples(QMenu* menu, Session& session)
     add("Skip the first layer", {.skippedLayers = {0}});
     add("Skip a middle layer", {.skippedLayers = {middle}});
     add("Mute one head", {.mutedHeads = {{middle, 0}}});
-    const auto other =
-        std::ranges::find_if(session.photos(), [&](const OpenPhoto& photo) { return photo.path != run.spec.photo; });
+    const auto other = std::ranges::find_if(session.photos().all(),
+                                            [&](const OpenPhoto& photo) { return photo.path != run.spec.photo.name; });
     add("Join a second photo", {},
-        other != session.photos().end()     ? other->path
-        : run.spec.photo == "sample:camera" ? "sample:coffee"
-                                            : "sample:camera");
+        other != session.photos().all().end()    ? other->path
+        : run.spec.photo.name == "sample:camera" ? "sample:coffee"
+                                                 : "sample:camera");
 }
 
 /// A row whose menu ticks entries on and off, and whose button says what is ticked.
@@ -114,19 +114,19 @@ QWidget* makeMuteRow(Session& session)
 QWidget* makeJoinRow(Session& session)
 {
     const auto text = [](const RunSpec& run) {
-        return run.joinedPhoto.isEmpty() ? "No photo" : photoTitle(run.joinedPhoto);
+        return run.joinedPhoto.isEmpty() ? "No photo" : photoTitle(run.joinedPhoto.name);
     };
     return makeTickRow(session, "Join", text, [&session](QMenu* menu) {
         QStringList paths{QString()};
-        paths += session.photoPaths();
+        paths += session.photos().paths();
         for (const Sample& sample : samples())
             paths << sample.path();
         paths.removeDuplicates();
-        paths.removeAll(session.scene().run.photo);
+        paths.removeAll(session.scene().run.photo.name);
         for (const QString& path : paths)
             addChoice(menu, path.isEmpty() ? "No photo" : menuText(photoTitle(path)),
-                      path == session.scene().run.joinedPhoto,
-                      [=, &session] { session.edit([&](Scene& scene) { scene.run.joinedPhoto = path; }); });
+                      path == session.scene().run.joinedPhoto.name,
+                      [=, &session] { session.edit([&](Scene& scene) { scene.run.joinedPhoto = {path}; }); });
     });
 }
 

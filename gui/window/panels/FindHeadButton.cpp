@@ -11,7 +11,7 @@ FindHeadButton::FindHeadButton(Session& session)
             [this](qint64 done, qint64 total) { label(QString("scoring, photo %1 of %2…").arg(done + 1).arg(total)); });
     connect(&m_runner, &JobRunner::failed, this, [this](const Error& error) {
         m_modelKey.clear();
-        emit m_session.problem(error);
+        m_session.messages().report(error);
     });
 }
 

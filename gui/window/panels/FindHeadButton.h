@@ -19,7 +19,7 @@ private:
     Session& m_session;
     QString m_modelKey;
     std::vector<NamedHead> m_heads;
-    JobRunner m_runner;
+    JobRunner m_runner{Priority::Awaited};
 };
 
 } // namespace vitrine

@@ -122,9 +122,9 @@ void WordsPanel::refresh()
         return;
     const bool isAside = !run->model->words && !run->spec.words.isEmpty() && !m_session.scene().compares();
     if (isAside && !m_wereAside)
-        emit m_session.notice(run->model->checkpoint
-                                  ? "Your taught classes take the place of your words"
-                                  : run->model->title + " has no text encoder, so your words are not used");
+        m_session.messages().notify(run->model->checkpoint
+                                        ? "Your taught classes take the place of your words"
+                                        : run->model->title + " has no text encoder, so your words are not used");
     m_wereAside = isAside;
     if (!run->model->words)
         return;

@@ -51,7 +51,7 @@ void Presentation::start(int slide)
         m_awake = std::make_unique<ScreenAwake>();
         connect(m_awake.get(), &ScreenAwake::refused, this, [this] {
             if (!std::exchange(m_toldOfBlanking, true))
-                emit m_session.notice("The desktop did not agree to keep the screen awake, so it may blank.");
+                m_session.messages().notify("The desktop did not agree to keep the screen awake, so it may blank.");
         });
         qApp->installEventFilter(this);
         m_canvas->setPresenting(true);
@@ -84,7 +84,7 @@ void Presentation::step(int slides)
     else if (slides == 1 && m_prefetcher.hidden() != HiddenPart::None)
         m_prefetcher.setHidden(HiddenPart::None);
     else if (m_editor.current() + slides == m_editor.count())
-        emit m_session.notice("That was the last slide. Esc ends the lesson.");
+        m_session.messages().notify("That was the last slide. Esc ends the lesson.");
     else
         m_prefetcher.show(m_editor.current() + slides);
 }
@@ -104,7 +104,7 @@ void Presentation::setTyped(const QString& digits)
     if (std::exchange(m_typed, digits) == digits)
         return;
     if (!hasPresenterView() && !digits.isEmpty())
-        emit m_session.notice(status());
+        m_session.messages().notify(status());
     emit controlsChanged();
 }
 
@@ -115,7 +115,7 @@ void Presentation::jumpToTyped()
     if (number >= 1 && number <= m_editor.count())
         m_prefetcher.show(number - 1);
     else
-        emit m_session.notice(QString("There is no slide %1. The last is %2.").arg(number).arg(m_editor.count()));
+        m_session.messages().notify(QString("There is no slide %1. The last is %2.").arg(number).arg(m_editor.count()));
 }
 
 void Presentation::toggleHidden()
@@ -133,7 +133,8 @@ void Presentation::toggleNotes()
     else if (hasPresenterView())
         m_screens->setRehearsing(false);
     else
-        emit m_session.notice("There is one screen, so the notes stay hidden. To rehearse with them, press Shift+S.");
+        m_session.messages().notify(
+            "There is one screen, so the notes stay hidden. To rehearse with them, press Shift+S.");
 }
 
 void Presentation::typeWords()
@@ -144,7 +145,7 @@ void Presentation::typeWords()
             return field->setFocus();
         }
     }
-    emit m_session.notice("This slide takes no words.");
+    m_session.messages().notify("This slide takes no words.");
 }
 
 void Presentation::withTwoScreens(void (TalkScreens::*change)())
@@ -152,7 +153,7 @@ void Presentation::withTwoScreens(void (TalkScreens::*change)())
     if (m_screens->hasTwo())
         (*m_screens.*change)();
     else
-        emit m_session.notice("There is one screen, or one mirrors the other.");
+        m_session.messages().notify("There is one screen, or one mirrors the other.");
 }
 
 void Presentation::setBlack(bool black)

@@ -21,7 +21,7 @@ QWidget* makeSlideWordField(Session& session)
             addWords(session, field->text());
             field->clear();
         } catch (const Error& error) {
-            emit session.notice(error.what());
+            session.messages().notify(error.what());
         }
     });
     return holding(makeRow({field}, 0, {0, 0, 8, 0}));

@@ -40,7 +40,7 @@ std::vector<ActionSpec> MainWindow::actionTable()
 {
     using Needs = ActionSpec::Needs;
     const auto lastFolder = [this] {
-        return QFileInfo(m_session.recentFiles().value(0, QDir::homePath() + '/')).path();
+        return QFileInfo(m_session.preferences().recentFiles().value(0, QDir::homePath() + '/')).path();
     };
     const auto open = [this](const QStringList& paths) {
         if (!paths.value(0).isEmpty())
@@ -151,8 +151,8 @@ std::vector<ActionSpec> MainWindow::actionTable()
         {"next layer", "Go", "Next layer", "Right", {}, Needs::Figure, [this] { m_session.stepAlongAxis(1); }},
         {"play", "Go", "Play or pause", "Space", "play-fill", Needs::Photo,
          [this] {
-             hasFrames(m_session.scene().run.photo) ? m_player.setPlaying(!m_player.isPlaying())
-                                                    : m_playback->setPlaying(!m_playback->isPlaying());
+             m_session.scene().run.photo.moves() ? m_player.setPlaying(!m_player.isPlaying())
+                                                 : m_playback->setPlaying(!m_playback->isPlaying());
          }},
         {"previous head", "Go", "Previous head", "Up", {}, Needs::Figure, [this] { m_session.stepHead(-1); }},
         {"next head", "Go", "Next head", "Down", {}, Needs::Figure, [this] { m_session.stepHead(1); }},
@@ -216,7 +216,7 @@ std::vector<ActionSpec> MainWindow::actionTable()
              Needs::Nothing,
              [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); }},
             {"theme", "View", "Light or dark", "Ctrl+D", "moon", Needs::Nothing,
-             [this] { m_session.setDark(!m_session.isDark()); }},
+             [this] { m_session.preferences().setDark(!m_session.preferences().isDark()); }},
         });
     const auto lessonActions = m_lessons.actionTable([=](const QString& path) { open({path}); });
     table.insert(table.end(), lessonActions.begin(), lessonActions.end());

@@ -30,7 +30,7 @@ QWidget* makeBottomStrip(Session& session, FileOpener& opener, const Actions& ac
         name->setText(layers->name());
         experiment->setVisible(page.panel != PageInfo::Panel::Experiments && session.scene().run.isExperiment());
         play->setEnabled(layers->isEnabled());
-        play->setVisible(!hasFrames(session.scene().run.photo)); // The video's own bar has it then.
+        play->setVisible(!session.scene().run.photo.moves()); // The video's own bar has it then.
     });
     QPushButton* add = makeButton({}, "square", "plus-lg");
     add->setAccessibleName("Add a photo");

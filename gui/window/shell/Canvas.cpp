@@ -33,7 +33,7 @@ Canvas::Canvas(Session& session, RenderLoop& renderLoop, ExperimentEditor& edito
             m_mayPreview = false;
         if (scene.figure.view != last.figure.view && std::exchange(m_pointsByKey, false))
             m_pointer.reset();
-        if (scene.figure.view != last.figure.view || scene.run.photo != last.run.photo)
+        if (scene.figure.view != last.figure.view || scene.run.photo.name != last.run.photo.name)
             fit();
         last = scene;
     });

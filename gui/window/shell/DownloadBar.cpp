@@ -30,7 +30,7 @@ DownloadBar::DownloadBar(Session& session, QAction* openLocalModel) : m_session(
     connect(&m_runner, &JobRunner::progressed, this, &DownloadBar::showProgress);
     connect(&m_runner, &JobRunner::failed, this, [this](const Error& error) {
         emit changed();
-        emit m_session.problem(error);
+        m_session.messages().report(error);
     });
     refresh();
 }
@@ -46,7 +46,7 @@ void DownloadBar::download(const QString& name)
         Warnings warnings;
         downloadMissing(name, progress, warnings);
         return [=, this] {
-            emit m_session.warned(warnings);
+            m_session.messages().warn(warnings);
             if (name != m_session.scene().compareModel)
                 m_session.setModel(name);
             m_session.modelsChanged();

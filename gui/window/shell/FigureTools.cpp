@@ -17,7 +17,7 @@ void fillComparisons(QMenu* menu, Session& session)
                 edited.figure.columns.clear();
                 edited.figure.rows.clear();
                 edited.compareModel = model;
-                edited.comparePhoto = photo;
+                edited.comparePhoto = {photo};
                 if (!model.isEmpty()) // A size that suits one model's patches need not suit another's.
                     edited.run.inputSize.size = {};
             });
@@ -25,7 +25,7 @@ void fillComparisons(QMenu* menu, Session& session)
     };
     addChoice(menu, "No comparison", !scene.compares() && !scene.figure.isGrid(), compare({}, {}));
     menu->addSeparator();
-    QStringList models = session.ownModels();
+    QStringList models = session.preferences().ownModels();
     for (const CatalogEntry& entry : catalog())
         if (modelSource(entry.name).find())
             models << entry.name;
@@ -36,11 +36,11 @@ void fillComparisons(QMenu* menu, Session& session)
     if (models.isEmpty())
         menu->addAction("Download a second model to compare two")->setEnabled(false);
     menu->addSeparator();
-    for (const OpenPhoto& photo : session.photos())
-        if (photo.path != scene.run.photo)
-            addChoice(menu, "Beside " + menuText(photoTitle(photo.path)), photo.path == scene.comparePhoto,
+    for (const OpenPhoto& photo : session.photos().all())
+        if (photo.path != scene.run.photo.name)
+            addChoice(menu, "Beside " + menuText(photoTitle(photo.path)), photo.path == scene.comparePhoto.name,
                       compare({}, photo.path));
-    if (session.photos().size() < 2)
+    if (session.photos().count() < 2)
         menu->addAction("Open a second photo to compare two")->setEnabled(false);
 }
 

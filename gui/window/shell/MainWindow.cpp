@@ -24,17 +24,18 @@ namespace vitrine {
 
 MainWindow::MainWindow()
 {
-    applyTheme(m_session.isDark());
-    connect(&m_session, &Session::themeChanged, this, [this] { applyTheme(m_session.isDark()); });
+    applyTheme(m_session.preferences().isDark());
+    connect(&m_session.preferences(), &Preferences::themeChanged, this,
+            [this] { applyTheme(m_session.preferences().isDark()); });
     setWindowIcon(QIcon(":/vitrine.svg"));
     setAcceptDrops(true);
     m_actions.create(this, actionTable());
 
     layOut();
 
-    connect(&m_session, &Session::problem, this, &MainWindow::showProblem);
-    connect(&m_session, &Session::asked, this, &MainWindow::ask);
-    connect(&m_session, &Session::notice, new Toast(this), &Toast::showMessage);
+    connect(&m_session.messages(), &Messages::problem, this, &MainWindow::showProblem);
+    connect(&m_session.messages(), &Messages::asked, this, &MainWindow::ask);
+    connect(&m_session.messages(), &Messages::notice, new Toast(this), &Toast::showMessage);
     connect(&m_opener, &FileOpener::started, m_banner, &QWidget::hide);
     connect(&m_player, &LivePlayer::started, m_banner, &QWidget::hide);
     connect(m_downloads, &DownloadBar::changed, m_banner, &QWidget::hide);
@@ -44,6 +45,7 @@ MainWindow::MainWindow()
                 .arg(name),
             m_actions["open"]);
     });
+    connect(&m_recovery, &Recovery::abandoned, &m_lessons.prefetcher(), &SlidePrefetcher::noteAbandoned);
     connect(&m_opener, &FileOpener::lessonRead, &m_lessons, &Lessons::open);
     connect(&m_lessons.prefetcher(), &SlidePrefetcher::shown, this, [this] {
         m_banner->hide();
@@ -123,7 +125,7 @@ void MainWindow::ask(const Scene& scene, const Error& error)
     const auto use = [=, this](const Answers& answers) {
         Scene asked = scene;
         if (asked.run.photo.isEmpty()) // A photo may have been opened since.
-            asked.run.photo = m_session.scene().run.photo;
+            asked.run.photo.name = m_session.scene().run.photo.name;
         m_session.answer(asked, subject, answers);
         m_banner->hide();
     };
@@ -141,7 +143,7 @@ void MainWindow::askAboutPhoto()
         return Question{each.flag.toStdString(), text,
                         each.isDefault(m_session.scene()) ? "" : each.get(m_session.scene()).toStdString()};
     };
-    const QString photo = m_session.scene().run.photo;
+    const QString photo = m_session.scene().run.photo.name;
     const Error asked(
         photo.toStdString(),
         {question(setting::levels, "This is for pictures of over 8 bits. Leave it empty to follow the file."),
@@ -166,7 +168,7 @@ void MainWindow::escape()
         m_sharing.cancel();
     } else if (m_renderLoop.isWorking() || m_opener.isBusy()) {
         m_opener.cancel();
-        m_renderLoop.cancel();
+        m_recovery.cancel();
     } else if (m_banner->isVisible()) {
         m_opener.cancel();
         m_banner->hide();
@@ -204,7 +206,7 @@ void MainWindow::undoOrRedo(bool forwards)
     if (!(forwards ? m_undo.canRedo() : m_undo.canUndo()))
         return;
     if (isLessons)
-        emit m_session.notice(forwards ? "Redid a change to the lesson" : "Undid a change to the lesson");
+        m_session.messages().notify(forwards ? "Redid a change to the lesson" : "Undid a change to the lesson");
     forwards ? m_undo.redo() : m_undo.undo();
 }
 

@@ -6,6 +6,7 @@
 #include "gui/window/state/FileOpener.h"
 #include "gui/window/state/FileWatcher.h"
 #include "gui/window/state/IdlePrefetcher.h"
+#include "gui/window/state/Recovery.h"
 #include "gui/window/state/RenderLoop.h"
 #include "gui/window/state/Sharing.h"
 #include "gui/window/teaching/Teaching.h"
@@ -73,6 +74,7 @@ private:
     QUndoGroup m_undo; ///< Its active stack is that of the lesson or the experiment, whichever changed last.
     Session m_session;
     RenderLoop m_renderLoop{m_session};
+    Recovery m_recovery{m_session, m_renderLoop};
     IdlePrefetcher m_idlePrefetcher{m_session, m_renderLoop};
     ExperimentEditor m_experiments{m_session};
     FileWatcher m_watcher{m_session};

@@ -70,7 +70,7 @@ void MainWindow::layOut()
 
     // These are built when they are first shown.
     const std::map<QWidget*, std::function<QWidget*()>> makers{
-        {slides, [this] { return makeLessonPanel(m_lessons, m_actions); }},
+        {slides, [this] { return makeLessonPanel(m_lessons, m_session.messages(), m_actions); }},
         {wordField, [this] { return makeSlideWordField(m_session); }},
         {curtain, [this] { return makeCurtain(m_actions); }},
         {videoBar, [this] { return makeVideoBar(m_session, m_player, m_actions); }},
@@ -84,7 +84,7 @@ void MainWindow::layOut()
          }}};
 
     const auto refresh = [=, this, &presentation] {
-        const QString photo = m_session.scene().run.photo;
+        const QString photo = m_session.scene().run.photo.name;
         const bool hasPhoto = !photo.isEmpty();
         const bool presents = presentation.isOn();
         const bool hasPresenterView = presentation.hasPresenterView();
@@ -102,7 +102,7 @@ void MainWindow::layOut()
             {m_canvas, hasPhoto || presents},
             {side, hasPhoto && hasControls},
             {strip, hasPhoto && hasControls},
-            {videoBar, hasFrames(photo) && hasControls},
+            {videoBar, Source{photo}.moves() && hasControls},
             {figureTools, !presents},
             {slideTools, presents && !hasPresenterView && !m_canvas->isBlack()},
             {presenterBar, hasPresenterView},

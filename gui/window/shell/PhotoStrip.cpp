@@ -17,14 +17,20 @@ PhotoStrip::PhotoStrip(Session& session) : m_session(session)
     setAccessibleName("Open photos");
     setMouseTracking(true);
     setCursor(Qt::PointingHandCursor);
-    connect(&session, &Session::photosChanged, this, [this] {
-        const int whole = int(m_session.photos().size()) * thumbnailPitch;
+    const auto follow = [this] {
+        const int whole = m_session.photos().count() * thumbnailPitch;
         setMinimumSize(std::min(whole, thumbnailPitch * 8 / 3), 56);
         setMaximumSize(whole, 56);
         if (std::exchange(m_followed, m_session.currentPhoto()) != m_session.currentPhoto())
             scrollToCurrent();
         else
             scrollTo(m_offset);
+    };
+    connect(&session.photos(), &PhotoList::changed, this, follow);
+    connect(&session, &Session::sceneChanged, this, [this, follow, last = QStringList()]() mutable {
+        const QStringList marked{m_session.scene().run.photo.name, m_session.scene().comparePhoto.name};
+        if (std::exchange(last, marked) != marked)
+            follow();
     });
 }
 
@@ -36,7 +42,7 @@ void PhotoStrip::scrollToCurrent()
 
 void PhotoStrip::scrollTo(int offset)
 {
-    m_offset = std::clamp(offset, 0, std::max(0, int(m_session.photos().size()) * thumbnailPitch - width()));
+    m_offset = std::clamp(offset, 0, std::max(0, m_session.photos().count() * thumbnailPitch - width()));
     update();
 }
 
@@ -53,7 +59,7 @@ QRectF PhotoStrip::closeRect(int index) const
 int PhotoStrip::indexAt(QPointF point) const
 {
     const int index = int(point.x() + m_offset) / thumbnailPitch;
-    return point.x() >= 0 && index < int(m_session.photos().size()) ? index : -1;
+    return point.x() >= 0 && index < m_session.photos().count() ? index : -1;
 }
 
 bool PhotoStrip::event(QEvent* event)
@@ -62,8 +68,8 @@ bool PhotoStrip::event(QEvent* event)
         m_hovered = event->type() == QEvent::Leave ? -1 : indexAt(static_cast<QMouseEvent*>(event)->position());
         if (m_hovered >= 0)
             setToolTip(tipText(QString("%1  (%2 of %3)")
-                                   .arg(photoTitle(m_session.photos()[m_hovered].path), QString::number(m_hovered + 1),
-                                        QString::number(m_session.photos().size()))));
+                                   .arg(photoTitle(m_session.photos().all()[m_hovered].path),
+                                        QString::number(m_hovered + 1), QString::number(m_session.photos().count()))));
         update();
     }
     return QWidget::event(event);
@@ -71,12 +77,12 @@ bool PhotoStrip::event(QEvent* event)
 
 void PhotoStrip::paintEvent(QPaintEvent*)
 {
-    const std::vector<OpenPhoto>& photos = m_session.photos();
+    const std::vector<OpenPhoto>& photos = m_session.photos().all();
     Figure figure;
     for (int i = m_offset / thumbnailPitch; i < int(photos.size()) && thumbnailRect(i).left() < width(); ++i) {
         const QRectF rect = thumbnailRect(i);
         figure.add(Picture{rect, 5, {{photos[i].thumbnail, rect, Picture::Kind::Photo}}});
-        if (hasFrames(photos[i].path)) {
+        if (Source{photos[i].path}.moves()) {
             const QPointF centre = rect.bottomLeft() + QPointF(10, -10);
             QPainterPath triangle(centre + QPointF(-2.5, -4));
             triangle.lineTo(centre + QPointF(4.5, 0));
@@ -84,7 +90,7 @@ void PhotoStrip::paintEvent(QPaintEvent*)
             figure.box({centre - QPointF(8, 8), QSizeF(16, 16)}, 8, QColor(0, 0, 0, 170));
             figure.add(Shape{triangle, QColor(Qt::white)});
         }
-        if (i == m_session.currentPhoto() || photos[i].path == m_session.scene().comparePhoto)
+        if (i == m_session.currentPhoto() || photos[i].path == m_session.scene().comparePhoto.name)
             figure.box(rect.adjusted(-4, -4, 4, 4), 8, {},
                        i == m_session.currentPhoto() ? theme().accent : theme().edge, 2);
         if (i == m_hovered) {

@@ -120,7 +120,7 @@ protected:
 
 void fillRecent(QMenu* menu, const Session& session, FileOpener& opener)
 {
-    for (const QString& path : session.recentFiles())
+    for (const QString& path : session.preferences().recentFiles())
         QObject::connect(menu->addAction(menuText(
                              menu->fontMetrics().elidedText(QDir::toNativeSeparators(path), Qt::ElideMiddle, 480))),
                          &QAction::triggered, &opener, [path, &opener] { opener.open({path}); });
@@ -152,8 +152,8 @@ QWidget* makeStartPage(Session& session, FileOpener& opener, const Actions& acti
          stretch}));
     for (QWidget* child : zone->findChildren<QWidget*>(Qt::FindDirectChildrenOnly))
         zone->layout()->setAlignment(child, Qt::AlignHCenter);
-    const auto refresh = [=, &session] { recent->setVisible(!session.recentFiles().isEmpty()); };
-    QObject::connect(&session, &Session::photosChanged, recent, refresh);
+    const auto refresh = [=, &session] { recent->setVisible(!session.preferences().recentFiles().isEmpty()); };
+    QObject::connect(&session.photos(), &PhotoList::changed, recent, refresh);
     refresh();
 
     QList<QWidget*> cards;

@@ -21,7 +21,7 @@ void askForInputSize(Session& session, QWidget* parent)
         if (!text.isEmpty())
             session.edit([&](Scene& scene) { setting::inputSize.set(scene, text); });
     } catch (const Error& error) {
-        emit session.problem({error.code(), "Input size", error.cause(), error.remedy()});
+        session.messages().report({error.code(), "Input size", error.cause(), error.remedy()});
     }
 }
 
@@ -145,10 +145,10 @@ QFrame* makeTopBar(Session& session, const Actions& actions, QMenu* mainMenu)
             size->setLabel(input.width == input.height ? QString("%1 px").arg(input.width)
                                                        : QString("%1×%2").arg(input.width).arg(input.height));
     };
-    const auto retheme = [=, &session] { light->setIcon(icon(session.isDark() ? "sun" : "moon")); };
+    const auto retheme = [=, &session] { light->setIcon(icon(session.preferences().isDark() ? "sun" : "moon")); };
     QObject::connect(&session, &Session::sceneChanged, bar, refresh);
     QObject::connect(&session, &Session::renderedChanged, bar, refresh);
-    QObject::connect(&session, &Session::themeChanged, bar, retheme);
+    QObject::connect(&session.preferences(), &Preferences::themeChanged, bar, retheme);
     refresh();
     retheme();
     return bar;

@@ -23,11 +23,11 @@ WarningNotice::WarningNotice(Session& session, QAction* review) : m_session(sess
 {
     m_banner->setObjectName("warnings");
     setLayout(makeColumn({m_banner}, 0));
-    connect(&session, &Session::figureWarnings, this, [this](const Warnings& warnings) {
+    connect(&session.messages(), &Messages::figureWarnings, this, [this](const Warnings& warnings) {
         m_ofFigure = warnings;
         refresh();
     });
-    connect(&session, &Session::warned, this, [this](const Warnings& warnings) {
+    connect(&session.messages(), &Messages::warned, this, [this](const Warnings& warnings) {
         std::ranges::copy_if(warnings, std::back_inserter(m_ofOtherWork), [](const Warning& warning) {
             return !warning.isAboutSetting() && warning.code != Warning::Code::BurnedInText;
         });
@@ -46,7 +46,8 @@ Warnings WarningNotice::unread() const
     Warnings result;
     for (const Warnings* list : {&m_ofFigure, &m_ofOtherWork})
         for (const Warning& warning : *list)
-            if (!m_session.isAnswered(warning) && seen.insert(identityOf(warning)).second)
+            if (!m_session.answers().isAnswered(m_session.scene().run.model, warning) &&
+                seen.insert(identityOf(warning)).second)
                 result.push_back(warning);
     return result;
 }

@@ -2,32 +2,6 @@
 
 namespace vitrine {
 
-class ExperimentEditor::Change : public QUndoCommand {
-public:
-    Change(ExperimentEditor& editor, State after, bool continuesStroke)
-        : m_editor(editor), m_before(editor.m_state), m_after(std::move(after)), m_continuesStroke(continuesStroke)
-    {
-    }
-
-    void undo() override { m_editor.apply(m_before); }
-    void redo() override { m_editor.apply(m_after); }
-    int id() const override { return 0; }
-
-    bool mergeWith(const QUndoCommand* other) override
-    {
-        const auto& next = *static_cast<const Change*>(other);
-        if (next.m_continuesStroke)
-            m_after = next.m_after;
-        return next.m_continuesStroke;
-    }
-
-private:
-    ExperimentEditor& m_editor;
-    State m_before;
-    State m_after;
-    bool m_continuesStroke;
-};
-
 ExperimentEditor::ExperimentEditor(Session& session) : m_session(session)
 {
     connect(&session, &Session::sceneChanged, this, &ExperimentEditor::follow);
@@ -55,7 +29,7 @@ void ExperimentEditor::follow()
 void ExperimentEditor::record(const State& state, bool continuesStroke)
 {
     if (state != m_state)
-        m_history.push(new Change(*this, state, continuesStroke));
+        m_history.record(m_state, state, continuesStroke);
 }
 
 void ExperimentEditor::apply(const State& state)
@@ -72,7 +46,7 @@ void ExperimentEditor::reset()
 {
     m_session.edit([](Scene& scene) {
         scene.run.experiments = {};
-        scene.run.joinedPhoto.clear();
+        scene.run.joinedPhoto = {};
     });
 }
 

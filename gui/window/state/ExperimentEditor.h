@@ -1,8 +1,7 @@
 #pragma once
 
+#include "gui/window/state/History.h"
 #include "gui/window/state/Session.h"
-
-#include <QUndoStack>
 
 namespace vitrine {
 
@@ -35,12 +34,11 @@ signals:
 private:
     struct State {
         Experiments experiments;
-        QString joinedPhoto;
+        Source joinedPhoto;
         bool keepsPainted = false;
 
         bool operator==(const State&) const = default;
     };
-    class Change;
 
     /// Makes a step of what changed in the scene by other means.
     void follow();
@@ -51,7 +49,7 @@ private:
     Session& m_session;
     RunSpec m_followed;
     State m_state;
-    QUndoStack m_history;
+    History<State> m_history{[this](const State& state, bool) { apply(state); }};
     bool m_isInStroke = false;
     int m_brush = 1;
 };

@@ -44,19 +44,19 @@ QString keepPasted(const QByteArray& bytes, const QString& stem)
 OpenPhoto openPhoto(CacheAccess& access, const QString& path)
 {
     access.cache().reload(path);
-    return {path, tryGetPhoto(access, path, {.frame = isVideo(path) ? 1 : 0})->thumbnail};
+    return {path, tryGetPhoto(access, {path, int(Source{path}.isVideo())})->thumbnail};
 }
 
 FileOpener::FileOpener(Session& session) : m_session(session)
 {
-    connect(&m_runner, &JobRunner::failed, this, [this](const Error& error) {
+    connect(&m_jobs, &JobQueue::failed, this, [this](const Error& error) {
         // A new message replaces the last, so it also names the files that failed before.
         const QString earlier = m_failed.isEmpty() ? QString() : " Also not opened: " + listText(m_failed) + '.';
         m_failed << photoTitle(QString::fromStdString(error.subject()));
-        emit m_session.problem({error.code(), error.subject(), error.cause(), error.remedy() + earlier.toStdString()});
-        next();
+        m_session.messages().report(
+            {error.code(), error.subject(), error.cause(), error.remedy() + earlier.toStdString()});
     });
-    enqueue([spared = session.recentFiles() + session.scene().fileNames()](const Progress&) {
+    enqueue([spared = session.preferences().recentFiles() + session.scene().fileNames()](const Progress&) {
         pruneKeptFiles(keptFolder(), spared);
         return [] {};
     });
@@ -79,7 +79,7 @@ void FileOpener::open(const QMimeData& data)
     const QImage pixels = bytes.isEmpty() ? data.imageData().value<QImage>() : QImage();
     const QUrl url = webAddress(data);
     if (bytes.isEmpty() && pixels.isNull() && url.isEmpty()) {
-        emit m_session.problem(
+        m_session.messages().report(
             {Error::Code::Photo, {}, "There is no photo in that.", "Copy or drag a picture, a file or a link to one."});
         return;
     }
@@ -107,9 +107,9 @@ void FileOpener::open(const QStringList& paths)
 JobRunner::Job FileOpener::pathJob(const QString& path)
 {
     const RunSpec& now = m_session.scene().run;
-    FigureSurroundings known{m_session.recentFiles() + QStringList{now.labels, now.classes},
-                             QStringList{now.model} + m_session.ownModels(), now.model};
-    for (const OpenPhoto& photo : m_session.photos())
+    FigureSurroundings known{m_session.preferences().recentFiles() + QStringList{now.labels, now.classes},
+                             QStringList{now.model} + m_session.preferences().ownModels(), now.model};
+    for (const OpenPhoto& photo : m_session.photos().all())
         known.files.prepend(photo.path);
     return [=, this](const Progress& progress) -> std::function<void()> {
         if (isModel(path))
@@ -119,7 +119,7 @@ JobRunner::Job FileOpener::pathJob(const QString& path)
             checkViews(lesson, path);
             return [=, this] {
                 if (!shippedLessons().contains(path))
-                    m_session.noteRecent(path);
+                    m_session.preferences().noteRecent(path);
                 emit lessonRead(lesson, path);
             };
         }
@@ -137,18 +137,19 @@ JobRunner::Job FileOpener::pathJob(const QString& path)
         const bool holdsClasses = !first && looksLikeDataSet(path);
         return [=, this] {
             if (photoFile(path) == path)
-                m_session.noteRecent(path);
+                m_session.preferences().noteRecent(path);
             if (first)
                 return first();
             if (holdsWeights)
-                emit m_session.warned(
+                m_session.messages().warn(
                     {{path.toStdString(), "The folder holds a model's weights as well. Only its photos were opened.",
                       "Drop the weight file itself to use the model."}});
             if (holdsClasses)
                 emit classFolderFound(path);
-            for (auto photo = photos.rbegin(); photo != photos.rend(); ++photo)
-                m_queue.emplace_front(
-                    [this, file = *photo](const Progress& later) { return readPhotoAt(file, later); });
+            std::vector<JobRunner::Job> readings;
+            for (const QString& file : photos)
+                readings.emplace_back([=, this](const Progress& later) { return readPhotoAt(file, later); });
+            m_jobs.addFirst(readings);
         };
     };
 }
@@ -161,11 +162,11 @@ std::function<void()> FileOpener::readPhotoAt(const QString& path, const Progres
         if (!std::exchange(m_showsNext, false))
             return;
         if (std::optional<Scene> restored = std::exchange(m_waitingScene, std::nullopt)) {
-            restored->run.photo = path;
+            restored->run.photo.name = path;
             m_session.setScene(*restored);
         } else {
-            m_session.edit([&](Scene& scene) { scene.run.photo = path; });
-            if (isVideo(path))
+            m_session.edit([&](Scene& scene) { scene.run.photo.name = path; });
+            if (Source{path}.isVideo())
                 emit videoOpened();
         }
     };
@@ -176,16 +177,16 @@ std::function<void()> FileOpener::readFigure(RestoredFigure figure, const Progre
     const Scene& found = figure.scene();
     CacheAccess access(m_session.cache(), progress);
     std::vector<OpenPhoto> others;
-    for (const QString& path : QStringList{found.comparePhoto} + found.figure.otherPhotos + found.figure.rows)
+    for (const QString& path : namesOf(Sources{found.comparePhoto} + found.figure.otherPhotos + found.figure.rows))
         if (!path.isEmpty())
             others.push_back(openPhoto(access, path));
-    const auto addPhoto = found.run.photo.isEmpty() ? nullptr : readPhotoAt(found.run.photo, progress);
+    const auto addPhoto = found.run.photo.isEmpty() ? nullptr : readPhotoAt(found.run.photo.name, progress);
 
     return [=, this, figure = std::move(figure)] {
         if (const std::optional<Error> problem = figure.problem())
-            emit m_session.problem(*problem);
+            m_session.messages().report(*problem);
         if (const QString model = figure.scene().run.model; model != m_session.scene().run.model)
-            emit m_session.warned(
+            m_session.messages().warn(
                 {{figure.path().toStdString(),
                   ("This is a figure that Vitrine exported, so its view was restored, with its own model, " +
                    modelTitle(model) + '.')
@@ -201,28 +202,12 @@ std::function<void()> FileOpener::readFigure(RestoredFigure figure, const Progre
 
 void FileOpener::enqueue(JobRunner::Job job)
 {
-    m_queue.push_back(std::move(job));
-    if (!m_runner.isBusy())
-        next();
-}
-
-void FileOpener::next()
-{
-    if (m_queue.empty() || m_runner.isBusy())
-        return;
-    m_runner.start([this, job = m_queue.front()](const Progress& progress) {
-        return [this, then = job(progress)] {
-            then();
-            next();
-        };
-    });
-    m_queue.pop_front();
+    m_jobs.add([job = std::move(job)] { return job; });
 }
 
 void FileOpener::cancel()
 {
-    m_queue.clear();
-    m_runner.cancel();
+    m_jobs.cancel();
     m_waitingScene.reset();
 }
 

@@ -1,10 +1,8 @@
 #pragma once
 
-#include "gui/engine/jobs/JobRunner.h"
+#include "gui/engine/jobs/JobQueue.h"
 #include "gui/engine/lessons/Lesson.h"
 #include "gui/window/state/Session.h"
-
-#include <deque>
 
 class QMimeData;
 
@@ -26,7 +24,7 @@ public:
     void open(const QStringList& paths);
     static bool canOpen(const QMimeData& data);
     void open(const QMimeData& data);
-    bool isBusy() const { return m_runner.isBusy(); }
+    bool isBusy() const { return m_jobs.isBusy(); }
     void cancel();
 
 signals:
@@ -44,17 +42,15 @@ signals:
 
 private:
     void enqueue(JobRunner::Job job);
-    void next();
     JobRunner::Job pathJob(const QString& path);
     std::function<void()> readPhotoAt(const QString& path, const Progress& progress);
     std::function<void()> readFigure(RestoredFigure figure, const Progress& progress);
 
     Session& m_session;
-    std::deque<JobRunner::Job> m_queue;
     QStringList m_failed; ///< The files of this batch that could not be opened.
     std::optional<Scene> m_waitingScene;
     bool m_showsNext = false; ///< The first photo of a batch that can be read is shown.
-    JobRunner m_runner;
+    JobQueue m_jobs;
 };
 
 } // namespace vitrine

@@ -32,10 +32,7 @@ void FileWatcher::reload()
 {
     m_runner.cancel();
     m_lastStamps.clear();
-    for (const SourceFile& source : SourceFiles(m_session.rendered().sources))
-        m_session.cache().reload(source.name);
-    m_session.modelsChanged();
-    emit m_session.reloaded();
+    m_session.reload();
     setChanged({});
 }
 

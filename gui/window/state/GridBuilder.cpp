@@ -85,11 +85,11 @@ GridBuilder::GridBuilder(Session& session, QObject* parent) : QObject(parent), m
 
 void GridBuilder::start(const std::vector<GridColumn>& columns)
 {
-    const QStringList open = m_session.photoPaths();
+    const QStringList open = m_session.photos().paths();
     m_grid = {.run = m_session.scene().run, .figure = {.columns = columns}};
-    m_grid.figure.rows = open.mid(std::max(0, m_session.currentPhoto() + 1 - maximumRows), maximumRows);
+    m_grid.figure.rows = sourcesOf(open.mid(std::max(0, m_session.currentPhoto() + 1 - maximumRows), maximumRows));
     if (open.size() > maximumRows)
-        emit m_session.notice(QString("A grid holds %1 of the %2 open photos").arg(maximumRows).arg(open.size()));
+        m_session.messages().notify(QString("A grid holds %1 of the %2 open photos").arg(maximumRows).arg(open.size()));
 }
 
 void GridBuilder::showInputAndRollout()
@@ -128,7 +128,7 @@ void GridBuilder::edit(const std::function<void(FigureSpec&)>& change)
     grid.figure.rows = grid.rowPhotos();
     if (!m_session.scene().figure.isGrid()) // Photos may have been closed since it was shown.
         grid.figure.rows.removeIf(
-            [open = m_session.photoPaths()](const QString& path) { return !open.contains(path); });
+            [open = m_session.photos().paths()](const Source& row) { return !open.contains(row.name); });
     change(grid.figure);
     if (grid.figure.columns.empty()) {
         end();
@@ -136,15 +136,15 @@ void GridBuilder::edit(const std::function<void(FigureSpec&)>& change)
     }
     m_session.setPage(Page::Overview);
     m_session.edit([&](Scene& scene) {
-        if (!grid.figure.rows.contains(scene.run.photo))
-            scene.run.photo = grid.figure.rows.value(0, scene.run.photo);
+        if (!contains(grid.figure.rows, scene.run.photo.name))
+            scene.run.photo.name = grid.figure.rows.value(0, scene.run.photo).name;
         // The window may have moved on to another model or experiment. Each column keeps its own.
         for (GridColumn& column : grid.figure.columns)
             column = withRun(column, grid.cell(grid.run.photo, column).run, scene.run);
         for (const Setting& each :
              SettingList{setting::view, setting::columns, setting::rows, setting::sharedScale, setting::highNorm})
             each.copy(grid, scene);
-        scene.comparePhoto.clear();
+        scene.comparePhoto = {};
         scene.compareModel.clear();
     });
 }

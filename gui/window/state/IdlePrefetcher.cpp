@@ -41,7 +41,7 @@ IdlePrefetcher::IdlePrefetcher(Session& session, const RenderLoop& renderLoop)
 void IdlePrefetcher::start()
 {
     const std::shared_ptr<const Run> run = m_session.rendered().run;
-    if (!run || m_work.isBusy() || !m_renderLoop.isSettled() || m_session.isPresenting() || run->logits.empty() ||
+    if (!run || m_work.isBusy() || !m_renderLoop.isSettled() || m_session.talk().isOn() || run->logits.empty() ||
         run->model->words || !isWorthGuessing(*run))
         return;
     // A failure is not reported: if the user does ask, it happens again.

@@ -23,7 +23,7 @@ private:
     const RenderLoop& m_renderLoop;
     QString m_doneKey; ///< The readOutKey of the last run that needs no more.
     QTimer m_delay;
-    JobRunner m_work;
+    JobRunner m_work{Priority::Background};
 };
 
 } // namespace vitrine

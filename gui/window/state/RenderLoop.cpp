@@ -1,8 +1,5 @@
 #include "gui/window/state/RenderLoop.h"
 
-#include "gui/engine/models/ModelSource.h"
-#include "gui/scene/Text.h"
-
 namespace vitrine {
 namespace {
 
@@ -37,7 +34,7 @@ std::optional<RenderedFigure> compose(const Order& order, CacheAccess& access)
 
 Scene LiveFrame::appliedTo(Scene scene) const
 {
-    scene.run.frame = frame;
+    scene.run.photo.frame = frame;
     if (scene.figure.query == pin)
         scene.figure.query = followed;
     return scene;
@@ -46,7 +43,7 @@ Scene LiveFrame::appliedTo(Scene scene) const
 RenderLoop::RenderLoop(Session& session) : m_session(session)
 {
     connect(&session, &Session::sceneChanged, this, &RenderLoop::draw);
-    connect(&session, &Session::themeChanged, this, &RenderLoop::draw);
+    connect(&session.preferences(), &Preferences::themeChanged, this, &RenderLoop::draw);
     connect(&m_work, &JobRunner::progressed, this,
             [this](qint64 done, qint64 total) { emit progressed(double(done) / double(std::max<qint64>(1, total))); });
     connect(&m_draw, &JobRunner::failed, this, [this](const Error& error) { fail(m_drawScene, error); });
@@ -55,41 +52,10 @@ RenderLoop::RenderLoop(Session& session) : m_session(session)
 
 void RenderLoop::fail(const Scene& scene, const Error& error)
 {
-    if (scene != m_session.scene()) { // If the newer scene has the same fault, it fails in its turn.
+    if (scene == m_session.scene())
+        emit failed(error);
+    else // If the newer scene has the same fault, it fails in its turn.
         draw();
-        return;
-    }
-    if (!error.questions().empty()) {
-        if (const std::optional<Scene> answered = m_session.withKeptAnswers(scene, error))
-            return m_session.goBackTo(*answered);
-        const Scene unanswered = scene; // Going back changes what `scene` refers to.
-        goBack();
-        emit m_session.asked(unanswered, error);
-        return;
-    }
-    // A setting that was kept for a model may not fit new weights under that name. The model then opens without it.
-    const RunSpec run = scene.run;
-    const bool isOpening = !m_lastShown || m_lastShown->run.model != run.model || m_lastShown == scene;
-    if (isOpening && !run.labels.isEmpty() && error.subject() == run.labels.toStdString()) {
-        m_session.edit([](Scene& edited) { edited.run.labels.clear(); });
-        emit m_session.problem(makeError(error.code(), modelTitle(run.model),
-                                         "Its class names, from “" + photoTitle(run.labels) + "”, are not used. " +
-                                             QString::fromStdString(error.cause()),
-                                         "Name the classes again in the model's settings."));
-        return;
-    }
-    if (isOpening && run.attentionHeads > 0 && error.code() == Error::Code::Usage)
-        forgetAnswers();
-    else
-        goBack();
-    emit m_session.problem(error);
-}
-
-void RenderLoop::forgetAnswers()
-{
-    if (m_lastShown && m_lastShown->run.model == m_session.scene().run.model)
-        m_lastShown.reset();
-    m_session.forgetAnswers();
 }
 
 void RenderLoop::setViewport(const Viewport& viewport)
@@ -98,35 +64,13 @@ void RenderLoop::setViewport(const Viewport& viewport)
     draw();
 }
 
-void RenderLoop::cancel()
+bool RenderLoop::abandon(bool keepsFigure)
 {
-    if (m_work.isBusy() && m_lastShown == m_session.scene())
-        emit m_session.notice("Stopped. It goes on from here when you come back to this view");
     m_draw.cancel();
-    goBack();
-}
-
-void RenderLoop::goBack()
-{
     m_work.cancel();
     emit progressed(1);
-    const Scene scene = m_session.scene();
-    if (m_abandoned == scene) // This Scene has failed twice, so even its photo cannot be drawn.
-        return;
-    m_abandoned = scene;
-    if (m_lastShown && m_lastShown != scene &&
-        std::ranges::count(m_session.photos(), m_lastShown->run.photo, &OpenPhoto::path) > 0) {
-        if (m_slide)
-            m_slide = m_lastSlide;
-        emit abandoned(scene);
-        m_session.goBackTo(*std::exchange(m_lastShown, std::nullopt));
-    } else if (!m_session.rendered().run &&
-               scene.run.inputSize !=
-                   InputSize()) { // The size's button needs a result, so the user could not undo this.
-        m_session.edit([](Scene& edited) { edited.run.inputSize = {}; });
-    } else {
-        draw();
-    }
+    m_keepsFigure = keepsFigure;
+    return std::exchange(m_abandoned, m_session.scene()) != m_session.scene();
 }
 
 void RenderLoop::draw()
@@ -140,20 +84,20 @@ void RenderLoop::draw()
 
     Order order{m_session.liveScene(), m_viewport, {}, m_session.rendered().run != nullptr};
     const RunSpec& run = m_session.scene().run;
-    const bool isLive = m_live && m_live->photo == run.photo && m_live->startFrame == run.frame;
+    const bool isLive = m_live && m_live->photo == run.photo.name && m_live->startFrame == run.photo.frame;
     if (isLive) {
         order.scene = m_live->appliedTo(order.scene);
         order.smoothing = m_live->access ? m_live->access->smoothing() : nullptr;
-    } else if (isCamera(run.photo) && run.frame == 0) {
+    } else if (run.photo.isCamera() && run.photo.frame == 0) {
         m_work.cancel();
         return;
     }
-    order.viewport.dark = m_session.isDark();
-    order.viewport.slide = m_slide;
+    order.viewport.dark = m_session.preferences().isDark();
+    order.viewport.slide = m_session.talk().dress();
     order.viewport.size = order.viewport.size.expandedTo({320, 240});
     if (!m_session.missingModel().isEmpty())
         order.whyUnavailable = "its map follows once the model is downloaded";
-    else if (m_abandoned && m_abandoned != m_lastShown)
+    else if (m_abandoned && !m_keepsFigure)
         order.whyUnavailable = "the model has not run";
 
     m_drawScene = m_session.scene();
@@ -161,29 +105,26 @@ void RenderLoop::draw()
         const auto access = std::make_shared<CacheAccess>(cache, Progress{progress.stop}, CacheAccess::Mode::Defer);
         access->setSmoothing(order.smoothing);
         return [=, this, &cache, rendered = compose(order, *access)] {
-            if (rendered && rendered->run && m_session.hasOutdatedAnswers(*rendered->run))
-                return forgetAnswers();
+            if (rendered && rendered->run && m_veto && m_veto(*rendered->run))
+                return;
             if (!m_isStale)
                 m_held.clear();
             else if (m_held.size() > 8)
                 m_held.erase(m_held.begin());
             m_held.push_back(access);
-            if (rendered && rendered->run) {
-                m_lastShown = scene;
-                // What was on screen before a talk is not for its audience.
-                m_lastSlide = order.viewport.slide.value_or(SlideDress{.hidden = HiddenPart::Both});
-            }
+            if (rendered && rendered->run)
+                emit drew(scene, order.viewport.slide);
             // A figure that was cancelled half way stays as it is, until the scene changes.
             if (!m_abandoned || !order.whyUnavailable.isEmpty())
                 startFirstOf(*access, scene);
             if (m_isStale)
                 draw();
-            if (rendered && !m_session.photos().empty())
+            if (rendered && !m_session.photos().all().empty())
                 m_session.setRendered(*rendered, scene);
             if (rendered || access->pendingJobs().empty())
-                emit m_session.figureWarnings(access->warnings());
+                m_session.messages().setFigureWarnings(access->warnings());
             if (order.smoothing && (access->pendingJobs().empty() || m_abandoned))
-                emit liveFrameShown(order.scene.run.frame);
+                emit liveFrameShown(order.scene.run.photo.frame);
             if (isSettled()) // What the last figure used may be idle now.
                 m_trim.start([&cache](const Progress&) {
                     cache.trim();

@@ -97,8 +97,8 @@ QString RestoredFigure::findByName(const QString& name, QStringList paths) const
 
 void RestoredFigure::dropWhatIsLost()
 {
-    m_scene.figure.otherPhotos.removeAll(QString());
-    m_scene.figure.rows.removeAll(QString());
+    remove(m_scene.figure.otherPhotos, {});
+    remove(m_scene.figure.rows, {});
     std::erase_if(m_scene.figure.columns, [](const GridColumn& column) {
         return std::ranges::any_of(column.settings, [](const auto& entry) { return entry.second.isEmpty(); });
     });
@@ -113,7 +113,7 @@ void RestoredFigure::dropWhatIsLost()
 QString RestoredFigure::photoInWords() const
 {
     const qint64 bytes = m_stored.files.value("photo").bytes;
-    return inWords(m_stored.scene.run.photo, "a photo of " + sizeText(bytes));
+    return inWords(m_stored.scene.run.photo.name, "a photo of " + sizeText(bytes));
 }
 
 std::optional<Error> RestoredFigure::problem() const

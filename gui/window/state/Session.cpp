@@ -20,7 +20,7 @@ void enter(Scene& scene, const Query& lastPin)
     if (const PlaybackAxis* axis = view.info().axis)
         axis->rewind(scene);
     if (view.page().fillsCanvas) {
-        scene.comparePhoto.clear();
+        scene.comparePhoto = {};
         scene.compareModel.clear();
     }
     if (const int stop = tour::stopIndex(scene.figure.view);
@@ -41,8 +41,8 @@ FigureSpec withSettings(const FigureSpec& figure, Setting::Scope scope, const Sc
 
 bool isSameView(const Scene& a, const Scene& b)
 {
-    return a.figure.view == b.figure.view && a.figure.isGrid() == b.figure.isGrid() && a.run.photo == b.run.photo &&
-           a.run.frame == b.run.frame && a.run.model == b.run.model;
+    return a.figure.view == b.figure.view && a.figure.isGrid() == b.figure.isGrid() &&
+           a.run.photo.name == b.run.photo.name && a.run.photo.frame == b.run.photo.frame && a.run.model == b.run.model;
 }
 
 Scene Session::liveScene() const
@@ -67,8 +67,8 @@ Scene Session::shownScene() const
 Scene Session::exportableScene() const
 {
     Scene scene = withSettledWords(shownScene(), *m_rendered.run->model);
-    if (const RunSpec& shown = m_rendered.run->spec; shown.photo == scene.run.photo) // It may be playing.
-        scene.run.frame = shown.frame;
+    if (const RunSpec& shown = m_rendered.run->spec; shown.photo.name == scene.run.photo.name) // It may be playing.
+        scene.run.photo.frame = shown.photo.frame;
     scene.figure = settled(scene.figure, *m_rendered.run);
     return essential(scene, viewFor(scene.figure, m_rendered.run->shape()));
 }
@@ -78,9 +78,7 @@ void Session::setScene(const Scene& scene)
     if (scene == m_scene)
         return;
     const Scene before = std::exchange(m_scene, scene);
-    if (const auto open = std::ranges::find(m_photos, scene.run.photo, &OpenPhoto::path); open != m_photos.end())
-        open->frame = std::max(1, scene.run.frame);
-
+    m_photos.noteFrame(scene.run.photo);
     const FigureSpec& figure = m_scene.figure;
     m_page = figure.view.isEmpty() ? Page::Overview : viewNamed(figure.view).info().page;
 
@@ -101,8 +99,6 @@ void Session::setScene(const Scene& scene)
     if (before.figure.view != figure.view || before.figure.query != figure.query)
         m_preview.reset();
     emit sceneChanged();
-    if (before.run.photo != m_scene.run.photo || before.comparePhoto != m_scene.comparePhoto)
-        emit photosChanged();
 }
 
 void Session::showSlide(const Scene& scene)
@@ -118,37 +114,37 @@ void Session::goBackTo(const Scene& scene)
     isOnSlide() ? showSlide(scene) : setScene(scene);
 }
 
-void Session::setPresenting(bool presenting)
-{
-    m_runBeforeSlides = preferredRun();
-    m_isPresenting = presenting;
-}
-
 void Session::edit(const std::function<void(Scene&)>& change)
 {
     Scene scene = m_scene;
     change(scene);
-    if (scene.run.photo != m_scene.run.photo) { // A video opens where it was left, unless a flag has named a frame.
-        const auto open = std::ranges::find(m_photos, scene.run.photo, &OpenPhoto::path);
-        const int left = open == m_photos.end() ? 1 : open->frame;
-        const int first = isVideo(scene.run.photo) ? 1 : 0;
-        scene.run.frame = m_scene.run.photo.isEmpty() ? std::max(first, scene.run.frame) : first * left;
-        // Pictures from elsewhere may have other levels. Those of flags and of taught classes stay.
-        if (!m_scene.run.photo.isEmpty() && scene.run.classes.isEmpty()) {
-            const RunSpec given = m_photoAnswers.value(QFileInfo(scene.run.photo).path());
-            const bool isBeside = QFileInfo(scene.run.photo).path() == QFileInfo(m_scene.run.photo).path();
-            if (!isBeside || scene.run.photoOptions().guessesAsBefore()) {
-                scene.run.levels = given.levels;
-                scene.run.bands = given.bands;
-            }
-        }
-    }
-    if (scene.compareModel != m_scene.compareModel)
+    if (scene.run.photo.name != m_scene.run.photo.name)
+        adaptToNewPhoto(scene.run);
+    if (scene.compareModel != m_scene.compareModel && scene.compareSettings == m_scene.compareSettings)
         scene.compareSettings.clear();
-    if (!scene.run.hasGridOf(m_scene.run) && scene.run.experiments == m_scene.run.experiments)
-        scene.run.experiments.masked.clear();
+    if (std::vector<Patch>& masked = scene.run.experiments.masked;
+        !masked.empty() && masked == m_scene.run.experiments.masked && !scene.run.hasGridOf(m_scene.run)) {
+        masked.clear();
+        m_messages.notify("The mask was for another grid of patches, and has been dropped");
+    }
     supplyPhotos(scene);
     setScene(scene);
+}
+
+void Session::adaptToNewPhoto(RunSpec& run) const
+{
+    const RunSpec& before = m_scene.run;
+    // The frame, levels and bands that flags gave before there was a photo are for the first one.
+    if (run.photo.frame == 0 || (run.photo.frame == before.photo.frame && !before.photo.isEmpty()))
+        run.photo.frame = m_photos.frameFor(run.photo.name);
+    const bool isBeside = QFileInfo(run.photo.name).path() == QFileInfo(before.photo.name).path();
+    // Pictures from elsewhere may have other levels, unless taught classes have brought theirs.
+    if (!before.photo.isEmpty() && run.classes.isEmpty() && run.levels == before.levels && run.bands == before.bands &&
+        (!isBeside || run.photoOptions().guessesAsBefore())) {
+        const PhotoOptions given = m_answers.optionsBeside(run.photo.name);
+        run.levels = given.levels;
+        run.bands = given.bands;
+    }
 }
 
 void Session::supplyPhotos(Scene& scene)
@@ -156,20 +152,20 @@ void Session::supplyPhotos(Scene& scene)
     const View* view = namedView(scene.figure);
     if (view && view->info().showsAllPhotos &&
         (scene.figure.view != m_scene.figure.view || scene.figure.otherPhotos.isEmpty()))
-        scene.figure.otherPhotos = photoPaths();
+        scene.figure.otherPhotos = sourcesOf(m_photos.paths());
     if (!view || !view->info().pairsPhotos) {
-        if (std::exchange(m_suppliedPair, false) && scene.comparePhoto == m_scene.comparePhoto)
-            scene.comparePhoto.clear();
-    } else if (scene.comparePhoto.isEmpty() || scene.comparePhoto == scene.run.photo) {
-        QStringList others = photoPaths();
-        others.removeAll(scene.run.photo);
+        if (std::exchange(m_suppliedPair, false) && scene.comparePhoto.name == m_scene.comparePhoto.name)
+            scene.comparePhoto = {};
+    } else if (scene.comparePhoto.isEmpty() || scene.comparePhoto.name == scene.run.photo.name) {
+        QStringList others = m_photos.paths();
+        others.removeAll(scene.run.photo.name);
         m_suppliedPair |= scene.comparePhoto.isEmpty();
-        scene.comparePhoto = others.contains(m_scene.run.photo) ? m_scene.run.photo
-                             : others.contains(m_lastPair)      ? m_lastPair
-                                                                : others.value(0);
+        scene.comparePhoto.name = others.contains(m_scene.run.photo.name) ? m_scene.run.photo.name
+                                  : others.contains(m_lastPair)           ? m_lastPair
+                                                                          : others.value(0);
     }
     if (view && view->info().pairsPhotos)
-        m_lastPair = scene.comparePhoto;
+        m_lastPair = scene.comparePhoto.name;
 }
 
 void Session::setPage(Page page)
@@ -208,11 +204,8 @@ void Session::setRendered(RenderedFigure rendered, const Scene& scene)
 {
     m_renderedScene = scene;
     m_rendered = std::move(rendered);
-    noteOwnModels();
-    for (OpenPhoto& photo : m_photos) // A photo that changed while it was out of sight has been read anew.
-        if (const QImage shown = m_rendered.thumbnails.value(photo.path, photo.thumbnail);
-            std::exchange(photo.thumbnail, shown).cacheKey() != shown.cacheKey())
-            emit photosChanged();
+    m_preferences.noteModels(m_rendered.models);
+    m_photos.updateThumbnails(m_rendered.thumbnails);
     if (m_rendered.run && m_rendered.run->spec.labels == m_scene.run.labels && std::exchange(m_keepsIfShown, false))
         keepModelSettings(m_rendered.run->shape());
     emit renderedChanged();
@@ -233,31 +226,16 @@ void Session::followWords()
         setView(opening);
 }
 
-int Session::currentPhoto() const
-{
-    const auto found = std::ranges::find(m_photos, m_scene.run.photo, &OpenPhoto::path);
-    return found == m_photos.end() ? -1 : int(found - m_photos.begin());
-}
-
 void Session::addPhoto(const OpenPhoto& photo)
 {
-    if (const auto open = std::ranges::find(m_photos, photo.path, &OpenPhoto::path); open != m_photos.end())
-        *open = photo;
-    else
-        appendPhoto(photo);
-    emit photosChanged();
-    if (photo.path == m_scene.run.photo) // The file may have changed.
-        emit sceneChanged();
-}
-
-void Session::appendPhoto(const OpenPhoto& photo)
-{
-    const QStringList before = photoPaths();
-    m_photos.push_back(photo);
-    editFigures([&](FigureSpec& figure) { // One that is over all open photos stays so.
-        if (figure.otherPhotos == before && !before.isEmpty())
-            figure.otherPhotos << photo.path;
+    const QStringList before = m_photos.paths();
+    m_photos.put(photo);
+    editFigures([&](FigureSpec& figure) { // A figure over all open photos stays so.
+        if (namesOf(figure.otherPhotos) == before && !before.isEmpty() && !before.contains(photo.path))
+            figure.otherPhotos << Source{photo.path};
     });
+    if (photo.path == m_scene.run.photo.name) // The file may have changed.
+        emit sceneChanged();
 }
 
 void Session::editFigures(const std::function<void(FigureSpec&)>& change)
@@ -268,39 +246,31 @@ void Session::editFigures(const std::function<void(FigureSpec&)>& change)
     edit([&](Scene& scene) { change(scene.figure); });
 }
 
-QStringList Session::photoPaths() const
-{
-    QStringList paths;
-    for (const OpenPhoto& photo : m_photos)
-        paths << photo.path;
-    return paths;
-}
-
 void Session::showPhoto(int index)
 {
-    if (index >= 0 && index < int(m_photos.size()))
-        edit([&](Scene& scene) { scene.run.photo = m_photos[index].path; });
+    if (index >= 0 && index < m_photos.count())
+        edit([&](Scene& scene) { scene.run.photo.name = m_photos.all()[index].path; });
 }
 
 void Session::closePhoto(int index)
 {
-    if (index < 0 || index >= int(m_photos.size()))
+    if (index < 0 || index >= m_photos.count())
         return;
-    const QString path = m_photos[index].path;
-    m_photos.erase(m_photos.begin() + index);
+    const QString path = m_photos.all()[index].path;
+    m_photos.remove(index);
     editFigures([&](FigureSpec& figure) {
-        figure.otherPhotos.removeAll(path);
-        figure.rows.removeAll(path);
+        remove(figure.otherPhotos, path);
+        remove(figure.rows, path);
     });
     edit([&](Scene& scene) {
-        if (scene.run.photo == path)
-            scene.run.photo = m_photos.empty() ? QString() : m_photos[std::min(index, int(m_photos.size()) - 1)].path;
-        if (scene.comparePhoto == path || scene.comparePhoto == scene.run.photo)
-            scene.comparePhoto.clear();
+        if (scene.run.photo.name == path)
+            scene.run.photo.name =
+                m_photos.count() == 0 ? QString() : m_photos.all()[std::min(index, m_photos.count() - 1)].path;
+        if (scene.comparePhoto.name == path || scene.comparePhoto.name == scene.run.photo.name)
+            scene.comparePhoto = {};
     });
-    if (m_photos.empty())
+    if (m_photos.count() == 0)
         setRendered({}, {});
-    emit photosChanged();
 }
 
 void Session::setModel(const QString& name)
@@ -322,8 +292,8 @@ void Session::setModel(const QString& name)
         resetSettings(Setting::ResetWithModel, scene);
         scene.run.model = name;
         scene.run.inputSize.size = {};
-        if (m_modelSettings.contains(name))
-            copySettings(Setting::KeptWithModel, {runOf(name)}, scene);
+        if (m_answers.has(name))
+            copySettings(Setting::KeptWithModel, {m_answers.runOf(name)}, scene);
         scene.figure = m_pageFigures[m_page];
         if (scene.compareModel == name)
             scene.compareModel.clear();
@@ -348,10 +318,12 @@ void Session::findMissingModel()
     }
 }
 
-void Session::setDark(bool dark)
+void Session::reload()
 {
-    m_dark = dark;
-    emit themeChanged();
+    for (const SourceFile& source : m_rendered.sources)
+        m_cache.reload(source.name);
+    modelsChanged();
+    emit reloaded();
 }
 
 } // namespace vitrine

@@ -2,24 +2,23 @@
 
 #include "core/base/Error.h"
 #include "gui/views/layout/RenderedFigure.h"
+#include "gui/window/state/KeptAnswers.h"
+#include "gui/window/state/Messages.h"
+#include "gui/window/state/PhotoList.h"
+#include "gui/window/state/Preferences.h"
+#include "gui/window/state/Talk.h"
 
-#include <QJsonObject>
 #include <QObject>
 
 #include <map>
 
 namespace vitrine {
 
-struct OpenPhoto {
-    QString path;
-    QImage thumbnail;
-    int frame = 1; ///< Of a video: the last that was chosen.
-};
-
 /// Whether two Scenes have the same view of the same photo through the same model, whatever their other settings.
 bool isSameView(const Scene& a, const Scene& b);
 
-/// The state that the window's parts share. They read it, ask it for changes and follow its signals.
+/// The window's document: the Scene, each page's figure, and what is on screen. It also holds the other state that the
+/// window's parts share, each piece of which has its own signals.
 class Session : public QObject {
     Q_OBJECT
 public:
@@ -28,6 +27,12 @@ public:
     void saveSettings() const;
 
     Cache& cache() { return m_cache; }
+    Messages& messages() { return m_messages; }
+    Preferences& preferences() { return m_preferences; }
+    const Preferences& preferences() const { return m_preferences; }
+    KeptAnswers& answers() { return m_answers; }
+    const PhotoList& photos() const { return m_photos; }
+    Talk& talk() { return m_talk; }
 
     const Scene& scene() const { return m_scene; }
     /// The scene with its temporary changes: a previewed query, or the photo alone.
@@ -42,10 +47,8 @@ public:
     void showSlide(const Scene& scene);
     /// Back to an earlier scene, which may have been a slide's.
     void goBackTo(const Scene& scene);
-    /// Nothing that is chosen during a talk is a preference.
-    void setPresenting(bool presenting);
-    bool isPresenting() const { return m_isPresenting; }
-    /// A change of the grid drops the mask.
+    /// Whatever `change` sets stays as it set it. Of the rest, what belonged to the former photo, second model or grid
+    /// of patches is dropped, and a view of several photos is given the open ones.
     void edit(const std::function<void(Scene&)>& change);
 
     Page page() const { return m_page; }
@@ -75,86 +78,63 @@ public:
     /// Makes it class A (0) or B (1), and goes to the Explain page unless the view is about classes.
     void chooseClass(int slot, int classIndex);
 
-    const std::vector<OpenPhoto>& photos() const { return m_photos; }
-    QStringList photoPaths() const;
-    int currentPhoto() const;
+    int currentPhoto() const { return m_photos.indexOf(m_scene.run.photo.name); }
     void addPhoto(const OpenPhoto& photo);
     void showPhoto(int index);
     void closePhoto(int index);
 
-    const QStringList& recentFiles() const { return m_recentFiles; }
-    /// Saves the list at once, with what other windows have added to it.
-    void noteRecent(const QString& path);
-    /// Models that were used and are not in the catalog.
-    const QStringList& ownModels() const { return m_ownModels; }
     /// With the settings that were kept for it.
     void setModel(const QString& name);
-    /// That model, with those settings and no photo.
-    RunSpec runOf(const QString& model) const;
     /// Keeps the scene's settings of scope KeptWithModel for its model, from now on and from one start to the next.
     /// The `answered` warnings about that model are not shown again.
     void keepModelSettings(const ModelShape& shape, const Warnings& answered = {});
     /// The same once the scene has been drawn, so that what fails is not kept.
     void keepModelSettingsIfShown() { m_keepsIfShown = true; }
-    /// Shows `scene` with these values by flag, for the model or the photo `subject`, and remembers them. Throws
-    /// Error::Code::Usage for one that is not valid.
-    void answer(Scene scene, const QString& subject, const QMap<QString, QString>& answers);
-    /// `scene` with what was remembered for the questions of `asked`, if that is all of them.
-    std::optional<Scene> withKeptAnswers(Scene scene, const Error& asked) const;
-    /// Whether its number of heads was kept for other weights of the same name. It would run, and give wrong results.
-    bool hasOutdatedAnswers(const Run& run);
-    /// Drops what was kept for the scene's model, but the names of its classes. The model then asks again.
+    /// Shows `scene` with these answers: see KeptAnswers::answer.
+    void answer(const Scene& scene, const QString& subject, const QMap<QString, QString>& answers);
+    /// Takes the kept answers off the scene's model, which then asks again.
     void forgetAnswers();
-    bool isAnswered(const Warning& warning) const;
     /// A model of the scene that, or whose base model, has yet to be downloaded; or nothing.
     const QString& missingModel() const { return m_missingModel; }
     /// After a download, a removal or a reload.
     void modelsChanged();
 
-    bool isDark() const { return m_dark; }
-    void setDark(bool dark);
+    /// Reads the files of the figure on screen again, where they have changed.
+    void reload();
 
 signals:
     void sceneChanged();
     void renderedChanged();
-    void photosChanged();
-    void themeChanged();
-    /// Files that had changed on disk were read again.
     void reloaded();
-    void problem(const vitrine::Error& error);
-    /// `scene` cannot be shown until the questions of `error` are answered.
-    void asked(const vitrine::Scene& scene, const vitrine::Error& error);
-    void notice(const QString& text);
-    /// The warnings for the figure on screen, or for the model while there is no photo. They replace the last.
-    void figureWarnings(const vitrine::Warnings& warnings);
-    /// The warnings of other work, such as a download or an export.
-    void warned(const vitrine::Warnings& warnings);
 
 private:
-    bool isOnSlide() const { return m_isPresenting || (m_slide && isSameView(m_scene, *m_slide)); }
+    bool isOnSlide() const { return m_talk.isOn() || (m_slide && isSameView(m_scene, *m_slide)); }
     /// Hands the scene's shared settings to the other pages, and the user's own choices to the preferences.
     void shareSettings(const Scene& before);
     /// The scene's run or, where that is a slide's, the last that the user chose.
     RunSpec preferredRun() const;
-    void keepEntryOf(const QString& model, const QJsonObject& entry);
-    void noteOwnModels();
     void findMissingModel();
     /// The Explain page opens on the word map for as long as the model has words.
     void followWords();
     /// Gives a view of several photos the open ones, in a scene that is about to replace the current one.
     void supplyPhotos(Scene& scene);
-    void appendPhoto(const OpenPhoto& photo);
+    void adaptToNewPhoto(RunSpec& run) const;
     /// The current page's, and those that the other pages keep.
     void editFigures(const std::function<void(FigureSpec&)>& change);
 
     Cache m_cache;
+    Messages m_messages;
+    Preferences m_preferences; ///< It opens the file that the answers are read from, so it comes first.
+    KeptAnswers m_answers;
+    PhotoList m_photos;
+    Talk m_talk;
+
     Scene m_scene;
     Page m_page = Page::Overview;
     std::map<Page, FigureSpec> m_pageFigures;
     std::map<Page, FigureSpec> m_preferredFigures; ///< What is saved of each page.
     RunSpec m_runBeforeSlides;
     std::optional<Scene> m_slide; ///< The last that was shown.
-    bool m_isPresenting = false;
     Query m_lastPin;
     std::optional<QPointF> m_preview;
     bool m_photoOnly = false;
@@ -162,15 +142,9 @@ private:
     QString m_lastPair;          ///< The second photo that such a view showed last.
     RenderedFigure m_rendered;
     Scene m_renderedScene;
-    std::vector<OpenPhoto> m_photos;
-    QStringList m_recentFiles;
-    QStringList m_ownModels;
-    QJsonObject m_modelSettings; ///< By model: its "scene", its "width", and the causes of its "answered" warnings.
-    QHash<QString, RunSpec> m_photoAnswers; ///< The levels and bands that were given, by folder of photos.
     bool m_keepsIfShown = false;
     bool m_hadWords = false;
     QString m_missingModel;
-    bool m_dark = false;
 };
 
 } // namespace vitrine

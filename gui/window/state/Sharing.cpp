@@ -28,14 +28,14 @@ QMimeData* pictureData(const QByteArray& png, const QImage& image)
 
 QString figureStem(const Scene& scene)
 {
-    return photoStem(scene.run.photo) + '-' + (scene.figure.isGrid() ? "grid" : scene.figure.view);
+    return photoStem(scene.run.photo.name) + '-' + (scene.figure.isGrid() ? "grid" : scene.figure.view);
 }
 
 Sharing::Sharing(Session& session) : m_session(session)
 {
     connect(&m_runner, &JobRunner::failed, this, [this](const Error& error) {
         if (!asksAboutBurnedInText(error))
-            emit m_session.problem(error);
+            m_session.messages().report(error);
         else if (consentsToBurnedInText(QApplication::activeWindow(), error))
             render(m_use, true);
     });
@@ -66,7 +66,7 @@ void Sharing::copyFigure()
 {
     render([this](const QByteArray& png, const QImage& image) {
         QGuiApplication::clipboard()->setMimeData(pictureData(png, image));
-        emit m_session.notice("Copied the figure");
+        m_session.messages().notify("Copied the figure");
     });
 }
 
@@ -74,7 +74,7 @@ void Sharing::copyCommand(const QString& suffix)
 {
     const Scene scene = m_session.exportableScene();
     QGuiApplication::clipboard()->setText(commandLine(scene, figureStem(scene) + '.' + suffix));
-    emit m_session.notice("Copied the command");
+    m_session.messages().notify("Copied the command");
 }
 
 void Sharing::dragFigure(QWidget* source)
@@ -87,7 +87,7 @@ void Sharing::dragFigure(QWidget* source)
         try {
             writeFile(path, sealed(png));
         } catch (const Error& error) {
-            emit m_session.problem(error);
+            m_session.messages().report(error);
             return;
         }
         auto* drag = new QDrag(source);

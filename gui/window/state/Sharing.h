@@ -26,7 +26,7 @@ private:
     Session& m_session;
     Use m_use; ///< The last, for when the user has had to be asked.
     QTemporaryDir m_dragged;
-    JobRunner m_runner;
+    JobRunner m_runner{Priority::Awaited};
 };
 
 /// "chelsea-rollout"

@@ -13,7 +13,7 @@ QStringList wordsIn(const Session& session)
 {
     const RunSpec& run = session.scene().run;
     if (run.labels.isEmpty())
-        return run.words.isEmpty() ? suggestedWords(run.photo) : run.words;
+        return run.words.isEmpty() ? suggestedWords(run.photo.name) : run.words;
     QStringList listed = session.rendered().run->labels->full;
     listed.removeDuplicates();
     return listed;

@@ -48,7 +48,7 @@ public:
 
         connect(name, &QLineEdit::textChanged, this, [this] {
             describe();
-            emit m_list.changed();
+            m_list.noteChange();
         });
         connect(name, &QLineEdit::inputRejected, &m_list, &ClassList::nameCut);
         connect(m_add, &QPushButton::clicked, this, [this] {
@@ -95,7 +95,7 @@ protected:
         setTargeted(false);
         const QStringList paths = localFiles(*event->mimeData());
         if (paths.size() == 1 && looksLikeDataSet(paths[0]) && m_photos.isEmpty() && name->text().isEmpty()) {
-            emit m_list.folderDropped(paths[0]);
+            m_list.noteFolder(paths[0]);
             return;
         }
         if (paths.size() == 1 && QFileInfo(paths[0]).isDir() && name->text().isEmpty())
@@ -147,9 +147,9 @@ private:
         menu->clear();
         for (const QString& path : m_photos.mid(std::max<qsizetype>(0, m_photos.size() - most)))
             connect(menu->addAction(menuText(photoTitle(path))), &QAction::triggered, this, [=, this] {
-                m_list.m_removals.push_back({{this, -1, m_photos}});
+                m_list.m_history.record({{this, -1, m_photos}}, {});
                 removePhoto(path);
-                emit m_list.changed();
+                m_list.noteChange();
             });
     }
 
@@ -158,9 +158,9 @@ private:
         const FoundPhotos found = findPhotos(paths);
         addPhotos(found.photos);
         if (!found.photos.isEmpty())
-            emit m_list.changed();
+            m_list.noteChange();
         if (found.skipped > 0)
-            emit m_list.skipped(found.skipped);
+            m_list.noteSkipped(found.skipped);
     }
 
     void setTargeted(bool isTargeted)
@@ -244,15 +244,11 @@ void ClassList::putAside(const QList<ClassCard*>& chosen)
         card->hide();
     }
     if (!step.empty())
-        m_removals.push_back(step);
+        m_history.record(step, {});
 }
 
-void ClassList::undoRemoval()
+void ClassList::bringBack(const std::vector<Removed>& step)
 {
-    if (!canUndo())
-        return;
-    const std::vector<Removed> step = std::move(m_removals.back());
-    m_removals.pop_back();
     for (const auto& [card, index, photos] : step)
         if (card)
             card->restorePhotos(photos);
@@ -263,7 +259,6 @@ void ClassList::undoRemoval()
             m_column->insertWidget(std::min(index, m_column->count() - 1), card);
             card->show();
         }
-    emit changed();
 }
 
 void ClassList::merge(const std::vector<PhotoClass>& classes)
@@ -288,7 +283,7 @@ void ClassList::removePhotos(const QStringList& paths)
             step.push_back({card, -1, before});
     }
     if (!step.empty())
-        m_removals.push_back(step);
+        m_history.record(step, {});
     emit changed();
 }
 

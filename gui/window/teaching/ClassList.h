@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/engine/teaching/ClassFolder.h"
+#include "gui/window/state/History.h"
 #include "gui/window/widgets/Widgets.h"
 
 #include <QPointer>
@@ -30,8 +31,12 @@ public:
     /// Back to two empty classes.
     void reset();
     /// Brings back the classes or photos that were last taken out.
-    void undoRemoval();
-    bool canUndo() const { return !m_removals.empty(); }
+    void undoRemoval()
+    {
+        m_history.undo();
+        emit changed();
+    }
+    bool canUndo() const { return m_history.canUndo(); }
 
 signals:
     void changed();
@@ -50,16 +55,26 @@ private:
         QStringList photos; ///< All that it had.
     };
 
+    // A card tells the list what happened to it through these.
+    void noteChange() { emit changed(); }
+    void noteFolder(const QString& path) { emit folderDropped(path); }
+    void noteSkipped(qsizetype files) { emit skipped(files); }
+
     QList<ClassCard*> cards() const;
     ClassCard* addCard(const QString& name);
     void removeCard(ClassCard* card);
     /// As one step that can be undone.
     void putAside(const QList<ClassCard*>& chosen);
     void removeBlankCards();
+    void bringBack(const std::vector<Removed>& step);
 
     Thumbnails& m_thumbnails;
     QWidget* m_tabsAfter;
-    std::vector<std::vector<Removed>> m_removals;
+    /// A step holds only what was taken out, so undoing it spares what has been typed or added since.
+    History<std::vector<Removed>> m_history{[this](const std::vector<Removed>& step, bool isReplay) {
+        if (isReplay)
+            bringBack(step);
+    }};
     QVBoxLayout* m_column = makeColumn({stretch}, 8, {0, 0, 4, 0});
 };
 

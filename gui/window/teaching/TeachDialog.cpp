@@ -179,7 +179,7 @@ void TeachDialog::teach()
             },
             &m_features));
         return [=, this, warnings = access.warnings()] {
-            emit m_session.warned(warnings);
+            m_session.messages().warn(warnings);
             work("Fitting and testing the head…", [=, this](const Progress& fitting) {
                 const auto result = std::make_shared<TeachingResult>(learnClasses(std::move(*seen), units, fitting));
                 return [=, this] {

@@ -65,7 +65,7 @@ void TeachDialog::use(const QString& photo)
         if (photo.isEmpty())
             return;
         m_session.addPhoto({photo}); // Its thumbnail comes with its figure.
-        m_session.edit([&](Scene& scene) { scene.run.photo = photo; });
+        m_session.edit([&](Scene& scene) { scene.run.photo.name = photo; });
     };
     hasUnsavedResult() ? save(newClassesPath(), show) : show();
 }
@@ -93,7 +93,7 @@ bool TeachDialog::mayQuit()
     while (isBusy())
         QCoreApplication::processEvents(QEventLoop::ExcludeUserInputEvents | QEventLoop::WaitForMoreEvents);
     if (hasUnsavedResult())
-        emit m_session.problem({Error::Code::Write, "The classes were not saved", m_status->text().toStdString()});
+        m_session.messages().report({Error::Code::Write, "The classes were not saved", m_status->text().toStdString()});
     return !hasUnsavedResult();
 }
 
@@ -105,9 +105,9 @@ void TeachDialog::keepForNextStart()
         const QString path = newClassesPath();
         writeFile(path, classesBytes(m_result->classes));
         m_savedPath = path;
-        m_session.noteRecent(path);
+        m_session.preferences().noteRecent(path);
     } catch (const Error& error) {
-        emit m_session.problem(error);
+        m_session.messages().report(error);
     }
 }
 

@@ -14,7 +14,7 @@ RunSpec TeachDialog::taughtRun() const
 {
     RunSpec run = m_session.scene().run;
     run.snapshot.reset();
-    run.frame = 0;
+    run.photo.frame = 0;
     return run;
 }
 

@@ -4,9 +4,9 @@
 #include "gui/engine/teaching/ClassesFile.h"
 #include "gui/scene/Text.h"
 #include "gui/window/teaching/TeachDialog.h"
+#include "gui/window/widgets/Question.h"
 
 #include <QFileDialog>
-#include <QMessageBox>
 
 namespace vitrine {
 namespace {
@@ -37,7 +37,7 @@ QString modelTaughtOn(CacheAccess& access, const TaughtClasses& classes, const Q
 
 Teaching::Teaching(Session& session, QWidget* window) : m_session(session), m_window(window)
 {
-    connect(&m_runner, &JobRunner::failed, &session, &Session::problem);
+    connect(&m_runner, &JobRunner::failed, &session.messages(), &Messages::report);
 }
 
 TeachDialog& Teaching::openDialog()
@@ -68,8 +68,8 @@ void Teaching::openClasses(const QString& path)
 {
     std::vector<RunSpec> candidates{m_session.scene().run};
     candidates[0].snapshot.reset();
-    for (const QString& model : m_session.ownModels())
-        candidates.push_back(m_session.runOf(model));
+    for (const QString& model : m_session.preferences().ownModels())
+        candidates.push_back(m_session.answers().runOf(model));
     m_runner.start([=, this](const Progress& progress) mutable {
         const TaughtClasses classes = readClasses(path);
         if (!classes.modelName.isEmpty())
@@ -91,17 +91,14 @@ void Teaching::teachFrom(const QString& path)
 
 void Teaching::offerFolder(const QString& path)
 {
-    auto* question = new QMessageBox(
-        QMessageBox::NoIcon, "Teach your own classes",
-        QString("“%1” looks like a set of labelled photos.\nTeach the model its classes?").arg(QDir(path).dirName()),
-        QMessageBox::NoButton, m_window);
-    question->setTextFormat(Qt::PlainText);
-    question->setAttribute(Qt::WA_DeleteOnClose);
-    question->addButton("Just look at the photos", QMessageBox::RejectRole);
-    connect(
-        question->addButton("Teach classes…", QMessageBox::AcceptRole), &QPushButton::clicked, this,
-        [=, this] { teachFrom(path); }, Qt::QueuedConnection);
-    question->open();
+    const auto teach = [=, this](int answer) {
+        if (answer == 0) // The dialog opens once the question has closed.
+            QMetaObject::invokeMethod(
+                this, [=, this] { teachFrom(path); }, Qt::QueuedConnection);
+    };
+    openQuestion(m_window, "Teach the model these classes?",
+                 QString("“%1” looks like a set of labelled photos.").arg(QDir(path).dirName()), {"Teach classes…"},
+                 teach, "Just look at the photos");
 }
 
 void useClasses(Session& session, const QString& model, const QString& path, const TaughtSettings& settings)
@@ -113,11 +110,11 @@ void useClasses(Session& session, const QString& model, const QString& path, con
         scene.run = asTaught(scene.run, settings);
         scene.run.classes = path;
         scene.run.snapshot.reset();
-        scene.run.labels = path.isEmpty() ? session.runOf(model).labels : QString();
+        scene.run.labels = path.isEmpty() ? session.answers().runOf(model).labels : QString();
         scene.figure.classNames.clear();
         scene.figure.classIndices.clear();
     });
-    emit session.notice(
+    session.messages().notify(
         modelTitle(model) +
         (path.isEmpty() ? " is back to its own classes"
                         : " now predicts the classes of “" + QFileInfo(path).completeBaseName() + "”") +

@@ -26,7 +26,7 @@ private:
 
     QCache<QString, QImage> m_images{500};
     QStringList m_wanted;
-    JobRunner m_runner;
+    JobRunner m_runner{Priority::Background};
 };
 
 } // namespace vitrine

@@ -11,7 +11,7 @@ namespace vitrine {
 
 Training::Training(Session& session, QWidget* window) : m_session(session), m_window(window)
 {
-    connect(&m_search, &JobRunner::failed, &session, &Session::problem);
+    connect(&m_search, &JobRunner::failed, &session.messages(), &Messages::report);
 }
 
 bool Training::isTraining() const
@@ -37,7 +37,7 @@ bool Training::mayQuit()
 void Training::showRun()
 {
     if (!m_run) {
-        emit m_session.notice("No model is training. Start one under “Teach your own classes”");
+        m_session.messages().notify("No model is training. Start one under “Teach your own classes”");
         return;
     }
     m_run->show();
@@ -47,7 +47,8 @@ void Training::showRun()
 void Training::showModel(const QString& model, const QString& photo, bool besideItsBase)
 {
     // A fine-tuned model is compared on the photo that is open. A small one knows only pictures like its own.
-    const bool keepsPhoto = photo.isEmpty() || (besideItsBase && !m_base.isEmpty() && !m_session.photos().empty());
+    const bool keepsPhoto =
+        photo.isEmpty() || (besideItsBase && !m_base.isEmpty() && !m_session.photos().all().empty());
     if (!besideItsBase)
         m_session.setPage(Page::Model);
     else if (!pageInfo(m_session.page()).hasPredictions)
@@ -56,11 +57,11 @@ void Training::showModel(const QString& model, const QString& photo, bool beside
     if (!keepsPhoto)
         m_session.addPhoto({photo}); // Its thumbnail comes with its figure.
     m_session.edit([&](Scene& scene) {
-        scene.run.photo = keepsPhoto ? scene.run.photo : photo;
+        scene.run.photo.name = keepsPhoto ? scene.run.photo.name : photo;
         scene.run.inputSize = {};
         scene.run.snapshot = lastSnapshot;
         scene.compareModel.clear();
-        scene.comparePhoto.clear();
+        scene.comparePhoto = {};
         if (!besideItsBase)
             scene.figure.view = trainingView().name();
     });
@@ -104,7 +105,7 @@ void Training::compareWithBase(const QString& model, const QString& base, const 
         scene.run.inputSize = base.isEmpty() ? InputSize() : trainedAt; // So that only the weights differ.
         scene.figure.columns.clear();
         scene.figure.rows.clear();
-        scene.comparePhoto.clear();
+        scene.comparePhoto = {};
         scene.compareModel = model;
         if (!base.isEmpty() && namedView(scene.figure) == &trainingView()) // The base model has no such view.
             scene.figure.view = positionGridView().name();
@@ -118,7 +119,7 @@ void Training::compareWithOwnBase(const TrainingHistory& history)
     const QString name = history.baseModel;
     if (history.baseFingerprint.isEmpty())
         return compareWithBase(model, name, trainedAt);
-    const QStringList paths = QStringList{QFileInfo(model).dir().filePath(name)} + m_session.ownModels();
+    const QStringList paths = QStringList{QFileInfo(model).dir().filePath(name)} + m_session.preferences().ownModels();
     m_search.start([=, this, fingerprint = history.baseFingerprint,
                     &cache = m_session.cache()](const Progress& progress) {
         CacheAccess access(cache, progress);

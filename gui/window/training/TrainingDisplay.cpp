@@ -14,8 +14,8 @@ TrainingDisplay::TrainingDisplay(Session& session, const TrainingJob& job) : m_s
     m_delay.setSingleShot(true);
     connect(&m_delay, &QTimer::timeout, this, &TrainingDisplay::draw);
     connect(&job, &TrainingJob::stepped, this, &TrainingDisplay::drawSoon);
-    connect(&session, &Session::themeChanged, this, &TrainingDisplay::drawSoon);
-    connect(&m_runner, &JobRunner::failed, &session, &Session::problem);
+    connect(&session.preferences(), &Preferences::themeChanged, this, &TrainingDisplay::drawSoon);
+    connect(&m_runner, &JobRunner::failed, &session.messages(), &Messages::report);
 }
 
 void TrainingDisplay::drawSoon()

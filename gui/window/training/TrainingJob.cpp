@@ -26,7 +26,7 @@ void lookAtModel(TrainingState& state, const Model& model, const QString& path, 
 {
     Cache cache;
     CacheAccess access(cache, progress);
-    const auto photo = state.pictures ? state.pictures->input.photo : tryGetPhoto(access, path, options);
+    const auto photo = state.pictures ? state.pictures->input.photo : tryGetPhoto(access, {path}, options);
     const Trace trace(model, modelInput(model, photo->pixels, {}), {}, progress);
     state.photo = path;
     state.pictures =

@@ -51,7 +51,7 @@ private:
     mutable std::mutex m_mutex; ///< For the next two.
     TrainingState m_state;
     QStringList m_unreadable;
-    JobRunner m_runner;
+    JobRunner m_runner{Priority::Background};
 };
 
 } // namespace vitrine

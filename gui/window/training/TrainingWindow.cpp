@@ -125,12 +125,12 @@ void TrainingWindow::finish(const TrainingResult& result, const Warnings& warnin
     setPhase(Phase::Finished);
     m_open->setFocus();
 
-    m_session.noteRecent(folder);
-    emit m_session.warned(warnings);
+    m_session.preferences().noteRecent(folder);
+    m_session.messages().warn(warnings);
     if (!isVisible() && result.divergence)
-        emit m_session.problem(*result.divergence);
+        m_session.messages().report(*result.divergence);
     else if (!isVisible())
-        emit m_session.notice("Training has finished. See Model › Show the training run");
+        m_session.messages().notify("Training has finished. See Model › Show the training run");
 }
 
 void TrainingWindow::fail(const Error& error)
@@ -140,7 +140,7 @@ void TrainingWindow::fail(const Error& error)
     setPhase(Phase::Failed);
     m_retry->setFocus();
     if (!isVisible())
-        emit m_session.problem(error);
+        m_session.messages().report(error);
 }
 
 void TrainingWindow::choose(bool besideItsBase)

@@ -11,12 +11,9 @@ namespace vitrine {
 
 void showCamera(Session& session)
 {
-    if (!session.photoPaths().contains(cameraPath))
-        session.addPhoto({cameraPath}); // Its thumbnail comes with its figure.
-    session.edit([](Scene& scene) {
-        scene.run.photo = cameraPath;
-        scene.run.frame = 0;
-    });
+    if (!session.photos().paths().contains(Source::camera().name))
+        session.addPhoto({Source::camera().name}); // Its thumbnail comes with its figure.
+    session.edit([](Scene& scene) { scene.run.photo = Source::camera(); });
 }
 
 LivePlayer::LivePlayer(Session& session, RenderLoop& renderLoop, const FileOpener& opener, QWidget* window)
@@ -29,7 +26,7 @@ LivePlayer::LivePlayer(Session& session, RenderLoop& renderLoop, const FileOpene
     connect(&session, &Session::renderedChanged, this, &LivePlayer::seekIfSettled, Qt::QueuedConnection);
     connect(&opener, &FileOpener::videoOpened, this, [this] {
         changeSource(); // It may be the same file, changed.
-        m_playsVideo = m_session.scene().run.frame == 1;
+        m_playsVideo = m_session.scene().run.photo.frame == 1;
         m_startFrame = 1;
     });
     connect(&renderLoop, &RenderLoop::liveFrameShown, this, [this](int frame) {
@@ -43,7 +40,7 @@ LivePlayer::LivePlayer(Session& session, RenderLoop& renderLoop, const FileOpene
     });
     connect(&m_next, &JobRunner::failed, this, &LivePlayer::fail);
     connect(&m_opening, &JobRunner::failed, this, &LivePlayer::fail);
-    connect(&m_keeping, &JobRunner::failed, &session, &Session::problem);
+    connect(&m_keeping, &JobRunner::failed, &session.messages(), &Messages::report);
 }
 
 LivePlayer::~LivePlayer()
@@ -74,10 +71,10 @@ void LivePlayer::setCovered(bool covered)
 
 void LivePlayer::openCamera()
 {
-    const QString before = m_session.scene().run.photo;
+    const QString before = m_session.scene().run.photo.name;
     emit started();
     showCamera(m_session);
-    if (!isCamera(before))
+    if (!Source{before}.isCamera())
         m_photoBeforeCamera = before;
     setPlaying(true);
 }
@@ -90,37 +87,39 @@ void LivePlayer::restartCamera()
 
 bool LivePlayer::isPlaying() const
 {
-    return isCamera(m_photo) ? m_session.scene().run.frame == 0 && !m_cameraFailed : m_playsVideo;
+    return m_source.isCamera() ? m_session.scene().run.photo.frame == 0 && !m_cameraFailed : m_playsVideo;
 }
 
 void LivePlayer::setPlaying(bool playing)
 {
-    if (playing == isPlaying() || !hasFrames(m_photo))
+    if (playing == isPlaying() || !m_source.moves())
         return;
     if (!playing) {
         if (shownFrame() > 0)
             freeze(shownFrame());
         return;
     }
-    const int from = isCamera(m_photo) ? 0 : video() && frame() == video()->frameCount() ? 1 : frame();
+    const int from = m_source.isCamera() ? 0 : video() && frame() == video()->frameCount() ? 1 : frame();
     m_sought = 0;
     m_startFrame = from;
-    m_playsVideo = isVideo(m_photo);
+    m_playsVideo = m_source.isVideo();
     m_cameraFailed = false;
     emit started();
-    m_session.edit([&](Scene& scene) { scene.run.frame = from; });
+    m_session.edit([&](Scene& scene) { scene.run.photo.frame = from; });
     followScene();
 }
 
 int LivePlayer::shownFrame() const
 {
     const auto& run = m_session.rendered().run;
-    return run && run->spec.photo == m_photo ? run->spec.frame : m_live ? m_live->frame : m_session.scene().run.frame;
+    return run && run->spec.photo.name == m_source.name ? run->spec.photo.frame
+           : m_live                                     ? m_live->frame
+                                                        : m_session.scene().run.photo.frame;
 }
 
 int LivePlayer::frame() const
 {
-    return m_sought > 0 ? m_sought : isPlaying() && m_live ? shownFrame() : m_session.scene().run.frame;
+    return m_sought > 0 ? m_sought : isPlaying() && m_live ? shownFrame() : m_session.scene().run.photo.frame;
 }
 
 void LivePlayer::seek(int frame)
@@ -136,7 +135,7 @@ void LivePlayer::seek(int frame)
 
 void LivePlayer::seekIfSettled()
 {
-    if (m_sought > 0 && (m_renderLoop.isSettled() || shownFrame() == m_session.scene().run.frame))
+    if (m_sought > 0 && (m_renderLoop.isSettled() || shownFrame() == m_session.scene().run.photo.frame))
         freeze(std::exchange(m_sought, 0));
 }
 
@@ -150,7 +149,7 @@ void LivePlayer::freeze(int frame)
         if (const RenderedFigure& shown = m_session.rendered();
             live && live->followed != live->pin && scene.figure.query == live->pin && shown.at.patch)
             scene.figure.query = m_followerPin = Query::at(placeOf(shown.run->geometry, *shown.at.patch));
-        scene.run.frame = frame;
+        scene.run.photo.frame = frame;
     });
     m_renderLoop.draw();
     emit changed();
@@ -159,20 +158,20 @@ void LivePlayer::freeze(int frame)
 void LivePlayer::followScene()
 {
     const RunSpec& run = m_session.scene().run;
-    if (run.photo != m_photo) {
+    if (run.photo.name != m_source.name) {
         changeSource();
-    } else if (run.frame != m_startFrame && (m_live || m_feed || m_playsVideo)) { // Someone else chose a frame.
+    } else if (run.photo.frame != m_startFrame && (m_live || m_feed || m_playsVideo)) { // Someone else chose a frame.
         stopFeed();
         m_playsVideo = false;
         m_live.reset();
         m_renderLoop.setLiveFrame(std::nullopt);
     }
-    if (!hasFrames(m_photo))
+    if (!m_source.moves())
         return;
     if (!isPlaying() || m_isHidden || m_isBlocked || m_isCovered) {
         stopFeed();
-    } else if (!m_feed && (isCamera(m_photo) || m_video)) {
-        m_startFrame = run.frame;
+    } else if (!m_feed && (m_source.isCamera() || m_video)) {
+        m_startFrame = run.photo.frame;
         m_feed =
             m_video ? std::make_shared<FrameFeed>(playVideo(m_video->file, std::max(1, frame()))) : startChosenCamera();
         computeNext();
@@ -185,7 +184,7 @@ void LivePlayer::followScene()
 void LivePlayer::changeSource()
 {
     stopFeed();
-    m_photo = m_session.scene().run.photo;
+    m_source = {m_session.scene().run.photo.name};
     m_playsVideo = m_cameraFailed = false;
     m_photoBeforeCamera.reset();
     m_sought = 0;
@@ -200,11 +199,11 @@ void LivePlayer::changeSource()
 void LivePlayer::openVideo()
 {
     m_opening.cancel();
-    if (!isVideo(m_photo))
+    if (!m_source.isVideo())
         return;
-    m_opening.start([this, path = m_photo, &cache = m_session.cache()](const Progress& progress) {
+    m_opening.start([this, path = m_source.name, &cache = m_session.cache()](const Progress& progress) {
         CacheAccess access(cache, progress);
-        return [this, video = getVideo(access, path)] {
+        return [this, video = tryGetVideo(access, path)] {
             if (std::exchange(m_video, video) != video)
                 stopFeed();
             followScene();
@@ -216,7 +215,7 @@ void LivePlayer::stopFeed()
 {
     m_next.cancel();
     if (const auto feed = std::exchange(m_feed, nullptr))
-        isCamera(m_photo) ? FrameFeed::closeLater(feed) : feed->close();
+        m_source.isCamera() ? FrameFeed::closeLater(feed) : feed->close();
     m_ready.reset();
     m_isLiveShown = true;
     m_shownTimes.clear();
@@ -261,18 +260,18 @@ void LivePlayer::showNext()
 void LivePlayer::fail(const Error& error)
 {
     if (const auto before = std::exchange(m_photoBeforeCamera, std::nullopt)) {
-        m_session.edit([&](Scene& scene) { scene.run.photo = *before; });
-        m_session.closePhoto(int(m_session.photoPaths().indexOf(cameraPath)));
-    } else if (shownFrame() > 0 && (isVideo(m_photo) || !m_recent.empty())) {
+        m_session.edit([&](Scene& scene) { scene.run.photo.name = *before; });
+        m_session.closePhoto(int(m_session.photos().paths().indexOf(Source::camera().name)));
+    } else if (shownFrame() > 0 && (m_source.isVideo() || !m_recent.empty())) {
         freeze(shownFrame());
     } else { // A slide's camera that gave no picture. Its view is shown on the photo that stands in.
         stopFeed();
         m_cameraFailed = true;
-        m_renderLoop.setLiveFrame(LiveFrame{m_photo});
+        m_renderLoop.setLiveFrame(LiveFrame{m_source.name});
         m_renderLoop.draw();
         emit changed();
     }
-    emit m_session.problem(error);
+    m_session.messages().report(error);
 }
 
 double LivePlayer::framesPerSecond() const
@@ -291,11 +290,11 @@ std::shared_ptr<const QueryFollower> LivePlayer::follower()
 {
     const Scene& scene = m_session.scene();
     const auto& run = m_session.rendered().run;
-    if (!m_follows || !scene.figure.query.isPinned() || !run || run->spec.photo != m_photo ||
+    if (!m_follows || !scene.figure.query.isPinned() || !run || run->spec.photo.name != m_source.name ||
         run->spec.model != scene.run.model)
         return m_follower = nullptr;
     // The object is the one under the pin in the frame that the user saw.
-    const QString key = cacheKey(m_photo, run->model->key);
+    const QString key = cacheKey(m_source.name, run->model->key);
     if (const Query& pin = scene.figure.query; !m_follower || m_followerKey != key || m_followerPin != pin) {
         const auto patch =
             pin.kind == Query::Kind::Place ? patchNear(run->geometry, pin.place) : m_session.rendered().at.patch;
@@ -310,14 +309,14 @@ void LivePlayer::keepFrame()
 {
     if (shownFrame() == 0)
         return;
-    m_keeping.start([this, path = m_photo, frame = shownFrame(), held = m_recent,
+    m_keeping.start([this, path = m_source.name, frame = shownFrame(), held = m_recent,
                      &cache = m_session.cache()](const Progress& progress) {
         CacheAccess access(cache, progress);
-        const FrameFile file = frameFile(access, path, frame);
+        const FrameFile file = frameFile(access, {path, frame});
         const QString kept = keepFile(keptFolder(), digestOf(file.png) + '/' + file.name, file.png);
         return [this, photo = openPhoto(access, kept)] {
             m_session.addPhoto(photo);
-            emit m_session.notice("Kept this frame among the open photos");
+            m_session.messages().notify("Kept this frame among the open photos");
         };
     });
 }

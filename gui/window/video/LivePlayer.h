@@ -27,7 +27,7 @@ public:
     void openCamera();
     /// After another one was chosen.
     void restartCamera();
-    bool isCameraOn() const { return m_feed && isCamera(m_photo); }
+    bool isCameraOn() const { return m_feed && m_source.isCamera(); }
     /// Whether something else stands in front of the figure.
     void setCovered(bool covered);
 
@@ -79,7 +79,7 @@ private:
     bool m_isBlocked = false;
     bool m_isCovered = false;
 
-    QString m_photo;
+    Source m_source; ///< Its frame is left at 0.
     std::shared_ptr<const OpenVideo> m_video;
     bool m_playsVideo = false;
     bool m_cameraFailed = false;
@@ -104,7 +104,7 @@ private:
 
     JobRunner m_opening;
     JobRunner m_keeping;
-    JobRunner m_next;
+    JobRunner m_next{Priority::Awaited};
 };
 
 } // namespace vitrine

@@ -50,8 +50,8 @@ std::optional<ComputedFrame> computeNextFrame(const FrameOrder& order, Cache& ca
     access->setSmoothing(std::make_shared<Smoothing>(
         frame->seconds, order.previous ? order.previous->smoothing() : nullptr, frame->pixels));
     ComputedFrame computed{
-        {scene.run.photo, scene.run.frame, frame->number, scene.figure.query, scene.figure.query, access},
-        putFrame(*access, scene.run.photo, *frame)};
+        {scene.run.photo.name, scene.run.photo.frame, frame->number, scene.figure.query, scene.figure.query, access},
+        putFrame(*access, scene.run.photo.name, *frame)};
     computed.hasFailed =
         order.runsModel && !(hasModels && runsWithoutError([&] { runLiveFrame(order, computed.live); }));
     return computed;

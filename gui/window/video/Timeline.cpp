@@ -28,14 +28,14 @@ void Timeline::record()
 {
     const auto& run = m_session.rendered().run;
     const VideoFile* video = m_player.video();
-    if (!run || !video || run->spec.photo != video->path())
+    if (!run || !video || run->spec.photo.name != video->path())
         return;
     const QString key = cacheKey(video->path(), run->photo->source.stamp, traceSettingsKey(*run->model, run->spec),
                                  run->model->readOutKey, run->spec.labels, run->labels->brief.value(0));
     if (std::exchange(m_key, key) != key)
         m_scores.clear();
     if (!run->isRaw() && !run->scores.empty())
-        m_scores[qRound(timelineSlots * video->secondsAt(run->spec.frame) / video->seconds())] =
+        m_scores[qRound(timelineSlots * video->secondsAt(run->spec.photo.frame) / video->seconds())] =
             topPredictions(run->logits, run->shape().scoring, *run->labels, 20);
 
     std::map<int, float> sums;
@@ -100,7 +100,7 @@ void Timeline::paintEvent(QPaintEvent*)
     const QRectF area = track();
     figure.box(area, 5, theme().field);
     if (const VideoFile* video = m_player.video()) {
-        const bool isDark = m_session.isDark();
+        const bool isDark = m_session.preferences().isDark();
         const std::array colours{theme().accent, QColor(isDark ? 0xF5B041 : 0xB8620A),
                                  QColor(isDark ? 0xE79BD0 : 0xA3417F)};
         const bool hasScores = m_key.startsWith(cacheKey(video->path()));

@@ -51,10 +51,10 @@ void saveClip(Session& session, const LivePlayer& player, const QString& path, Q
     QPushButton* cancel = makeButton("Cancel");
     dialog->setLayout(makeColumn({status, bar, holding(makeRow({stretch, cancel}))}, 12, {24, 20, 24, 16}));
 
-    auto* runner = new JobRunner(dialog);
+    auto* runner = new JobRunner(Priority::Awaited, dialog);
     QObject::connect(cancel, &QPushButton::clicked, dialog, &QDialog::reject);
     QObject::connect(dialog, &QDialog::finished, runner, &JobRunner::cancel);
-    QObject::connect(runner, &JobRunner::failed, &session, &Session::problem);
+    QObject::connect(runner, &JobRunner::failed, &session.messages(), &Messages::report);
     QObject::connect(runner, &JobRunner::failed, dialog, &QDialog::reject);
     QObject::connect(runner, &JobRunner::progressed, dialog, [=](qint64 done, qint64 total) {
         bar->setRange(0, int(total));
@@ -63,16 +63,16 @@ void saveClip(Session& session, const LivePlayer& player, const QString& path, Q
     });
     Scene scene = session.exportableScene();
     scene.sheet.steps = LayerSteps::Off;
-    const ClipOptions options{.follows = player.follows(), .pinnedFrame = scene.run.frame};
+    const ClipOptions options{.follows = player.follows(), .pinnedFrame = scene.run.photo.frame};
     runner->start([=, &session, view = session.rendered().view](const Progress& progress) {
-        const auto tasks = planOutputs({scene.run.photo}, path, inputsOf(scene));
+        const auto tasks = planOutputs({scene.run.photo.name}, path, inputsOf(scene));
         checkClip(scene, *view, formatOf(path));
         requireWritable(tasks, true); // The dialog that chose the name has asked about it.
         CacheAccess access(session.cache(), progress);
         exportClip(scene, options, tasks[0], access);
         return [=, &session] {
             dialog->accept();
-            emit session.notice("Saved " + path);
+            session.messages().notify("Saved " + path);
         };
     });
     dialog->open();
@@ -81,8 +81,8 @@ void saveClip(Session& session, const LivePlayer& player, const QString& path, Q
 std::vector<ActionSpec> videoActions(Session& session, LivePlayer& player, QWidget* window)
 {
     using Needs = ActionSpec::Needs;
-    const auto moves = [&session] { return hasFrames(session.scene().run.photo); };
-    const auto isFile = [&session] { return isVideo(session.scene().run.photo); };
+    const auto moves = [&session] { return session.scene().run.photo.moves(); };
+    const auto isFile = [&session] { return session.scene().run.photo.isVideo(); };
     const auto step = [&player](int frames) { return [&player, frames] { player.seek(player.frame() + frames); }; };
     return {
         {"camera", "Video", "Use the camera", "Ctrl+K", "camera-video", Needs::Nothing,

@@ -85,9 +85,9 @@ QWidget* makeVideoBar(Session& session, LivePlayer& player, const Actions& actio
     bar->setLayout(row);
     faster->hide();
 
-    const auto refresh = [=, &session, &player, shownIcon = QString()]() mutable {
+    auto refresh = [=, &session, &player, shownIcon = QString()]() mutable {
         const VideoFile* video = player.video();
-        const bool isFile = isVideo(session.scene().run.photo);
+        const bool isFile = session.scene().run.photo.isVideo();
         if (const QString name = player.isPlaying() ? "pause-fill" : "play-fill";
             std::exchange(shownIcon, name) != name)
             play->setIcon(icon(name, &Theme::text));
@@ -103,7 +103,7 @@ QWidget* makeVideoBar(Session& session, LivePlayer& player, const Actions& actio
                                (rate < lowFrameRate || session.scene().run.inputSize.size != Size()));
     };
     QObject::connect(&player, &LivePlayer::changed, bar, refresh);
-    emit player.changed();
+    refresh();
     return bar;
 }
 

@@ -7,22 +7,38 @@
 
 namespace vitrine {
 
-int askUser(QWidget* window, const QString& question, const QString& detail, const QStringList& answers)
+QDialog* openQuestion(QWidget* window, const QString& question, const QString& detail, const QStringList& answers,
+                      const std::function<void(int)>& answered, const QString& refusal)
 {
-    QMessageBox box(QMessageBox::NoIcon, "Vitrine", question + "\n\n" + detail, QMessageBox::NoButton, window);
-    box.setTextFormat(Qt::PlainText);
-    QList<QPushButton*> buttons;
+    auto* box =
+        new QMessageBox(QMessageBox::NoIcon, "Vitrine", question + "\n\n" + detail, QMessageBox::NoButton, window);
+    box->setTextFormat(Qt::PlainText);
+    QList<QAbstractButton*> buttons;
     for (const QString& answer : answers) {
         const bool isFirst = buttons.isEmpty();
-        buttons << makeButton(answer, isFirst ? "main" : "");
-        box.addButton(buttons.back(), isFirst ? QMessageBox::AcceptRole : QMessageBox::DestructiveRole);
+        QPushButton* button = makeButton(answer, isFirst ? "main" : "");
+        box->addButton(button, isFirst ? QMessageBox::AcceptRole : QMessageBox::DestructiveRole);
+        if (isFirst)
+            box->setDefaultButton(button);
+        buttons << button;
     }
-    QPushButton* cancel = makeButton("Cancel");
-    box.addButton(cancel, QMessageBox::RejectRole);
-    box.setDefaultButton(buttons[0]);
-    box.setEscapeButton(cancel);
-    box.exec();
-    return int(buttons.indexOf(static_cast<QPushButton*>(box.clickedButton())));
+    QPushButton* cancel = makeButton(refusal);
+    box->addButton(cancel, QMessageBox::RejectRole);
+    box->setEscapeButton(cancel);
+    QObject::connect(box, &QDialog::finished, box, [=] {
+        box->deleteLater();
+        answered(int(buttons.indexOf(box->clickedButton())));
+    });
+    box->setModal(true);
+    box->show();
+    return box;
+}
+
+int askUser(QWidget* window, const QString& question, const QString& detail, const QStringList& answers)
+{
+    int chosen = -1;
+    openQuestion(window, question, detail, answers, [&](int answer) { chosen = answer; })->exec();
+    return chosen;
 }
 
 bool consentsToBurnedInText(QWidget* window, const Error& asked)

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <future>
 #include <latch>
 #include <set>
 #include <thread>
@@ -91,6 +92,29 @@ private slots:
             const std::jthread first(caller), second(caller), third(caller);
         }
         QCOMPARE(complete.load(), 600);
+    }
+
+    void backgroundWorkLeavesThePoolToWhatIsAwaited()
+    {
+        const auto threadsOf = [](Priority priority) {
+            return std::async(std::launch::async,
+                              [=] {
+                                  const PriorityScope scope(priority);
+                                  std::atomic<int> elsewhere = 0;
+                                  parallelFor(64, [&, own = std::this_thread::get_id()](int) {
+                                      elsewhere += int(std::this_thread::get_id() != own);
+                                  });
+                                  return availableThreads() == 1 && elsewhere == 0 ? 1 : threadCount();
+                              })
+                .get();
+        };
+        QCOMPARE(threadsOf(Priority::Background), 4);
+        {
+            const PriorityScope awaited(Priority::Awaited);
+            QCOMPARE(threadsOf(Priority::Background), 1);
+            QCOMPARE(threadsOf(Priority::Normal), 4);
+        }
+        QCOMPARE(threadsOf(Priority::Background), 4);
     }
 
     void loopRethrowsAndRecovers()

@@ -18,6 +18,16 @@ class CommandsTest : public QObject, CommandShell {
     Q_OBJECT
 
 private slots:
+    void aTextSlideNeedsNoModel()
+    {
+        for (const QString suffix : {"png", "svg", "pdf", "pptx", "html"}) {
+            const Outcome outcome =
+                shell("vitrine export $P --model owner/absent --view text --line Hello --picture -o text." + suffix);
+            QVERIFY2(outcome.status == 0 && !contents(inFolder("text." + suffix)).contains("absent"),
+                     qPrintable(outcome.err));
+        }
+    }
+
     void classifyMatchesTransformersAndGoesOnAfterABadFile()
     {
         writeFile(inFolder("-page.jpg"), "<!DOCTYPE html><html></html>");

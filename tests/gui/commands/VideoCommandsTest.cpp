@@ -37,6 +37,24 @@ private slots:
         QVERIFY(framesByFfmpeg(inFolder("v.mp4"), {96, 64})[5].save(inFolder("6.png")));
     }
 
+    void eachClipOfAFigureHasItsOwnFrame()
+    {
+        makeVideo(inFolder("short.mp4"), 4, "-pix_fmt yuv420p -vf hflip");
+        const auto drawn = [&](const QString& flags) {
+            const Outcome outcome = shell("vitrine export v.mp4 --frame 9 --model $M --width 400 -o two.png " + flags);
+            return outcome.status == 0 ? QImage(inFolder("two.png")) : QImage();
+        };
+        for (const QString flags : {"--compare-photo", "--column rollout --row", "--view shared-colours --with-photo",
+                                    "--view matches --compare-photo", "--join"}) {
+            const QImage inStep = drawn(flags + " short.mp4");
+            QVERIFY2(!inStep.isNull() && inStep == drawn(flags + " 'short.mp4#frame=4'"), qPrintable(flags));
+            const QImage second = drawn(flags + " 'short.mp4#frame=2'");
+            QVERIFY2(!second.isNull() && second != inStep, qPrintable(flags));
+        }
+        QVERIFY(refuses("export v.mp4 --frame 9 --compare-photo 'short.mp4#frame=5' -o a.png", 2, "no frame 5"));
+        QCOMPARE(shell("vitrine export v.mp4 --compare-photo short.mp4 --model $M --width 200 -o both.gif").status, 0);
+    }
+
     void classifyGivesEachFrameAsItsPhoto()
     {
         const QJsonArray results = shell("vitrine classify v.mp4 6.png --model $M --json").json()["results"].toArray();

@@ -20,7 +20,7 @@ class ExportTest : public QObject {
     QString write(const Scene& scene, const QString& name)
     {
         CacheAccess access(m_cache);
-        exportScene(scene, {scene.run.photo, m_folder.filePath(name)}, access);
+        exportScene(scene, {scene.run.photo.name, m_folder.filePath(name)}, access);
         return m_folder.filePath(name);
     }
 
@@ -134,14 +134,14 @@ private slots:
             const QString path = write(scene, name);
             const StoredScene stored = readStoredScene(path).value_or(StoredScene());
             QVERIFY(stored.scene.figure == scene.figure && stored.scene.sheet == scene.sheet);
-            QCOMPARE(stored.scene.run.photo, "file-1.png");
+            QCOMPARE(stored.scene.run.photo.name, "file-1.png");
             QCOMPARE(stored.localModels, QStringList{"vit"});
-            QVERIFY(stored.files["photo"].matches(scene.run.photo, {}) &&
+            QVERIFY(stored.files["photo"].matches(scene.run.photo.name, {}) &&
                     !stored.files["photo"].matches("sample:camera", {}));
             QVERIFY(!(contents(path) + QImageReader(path).text(sceneChunk).toUtf8()).contains("fixtures"));
         }
         QCOMPARE(qAlpha(QImage(m_folder.filePath("stored.png")).pixel(0, 0)), 0);
-        QVERIFY(!readStoredScene(scene.run.photo));
+        QVERIFY(!readStoredScene(scene.run.photo.name));
     }
 
     void rawValuesAgreeAcrossFormats()
@@ -183,7 +183,7 @@ private slots:
         stop.request_stop();
         CacheAccess cancelled(m_cache, {stop.get_token()});
         QVERIFY_THROWS_EXCEPTION(Cancelled,
-                                 exportScene(sceneOf("view=patches"), {sceneOf().run.photo, path}, cancelled));
+                                 exportScene(sceneOf("view=patches"), {sceneOf().run.photo.name, path}, cancelled));
         QCOMPARE(contents(path), "precious");
     }
 

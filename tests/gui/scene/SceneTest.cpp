@@ -64,7 +64,7 @@ private slots:
             {"view": "heads", "layer": "4", "head": "8", "query": "6,7", "size": "4:3", "no-caption": "true"}})")
                                               .object(),
                                           {});
-        QCOMPARE(scene.run.photo, "cat.png");
+        QCOMPARE(scene.run.photo.name, "cat.png");
         QVERIFY(scene.figure ==
                 (FigureSpec{
                     .view = "heads", .layer = 4, .head = 8, .query = {.kind = Query::Kind::Patch, .patch = {5, 6}}}));

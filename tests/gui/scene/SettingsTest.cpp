@@ -1,5 +1,8 @@
+#include "tests/support/Files.h"
 #include "tests/support/Scenes.h"
 
+#include <QJsonDocument>
+#include <QJsonObject>
 #include <QSet>
 
 using namespace vitrine;
@@ -23,6 +26,17 @@ private slots:
     {
         for (const Setting& each : settings())
             QVERIFY2(settingForFlag(each.flag) == each && !each.help.isEmpty(), qPrintable(each.flag));
+    }
+
+    // A stored Scene leaves out what is at its default, so another default would change users' figures and lessons.
+    void everyReleasedDefaultStays()
+    {
+        const QJsonObject released = QJsonDocument::fromJson(contents(fixture("scenes/defaults.json"))).object();
+        QVERIFY(released.size() > 60);
+        for (const QString& flag : released.keys())
+            QCOMPARE(flag + '=' + settingForFlag(flag).get({}), flag + '=' + released[flag].toString());
+        for (const Setting& each : settings())
+            QVERIFY2(released.contains(each.flag), qPrintable("Add to scenes/defaults.json: " + each.flag));
     }
 
     void aScopeMovesItsSettingsAndNoOthers()

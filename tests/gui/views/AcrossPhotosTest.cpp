@@ -23,7 +23,7 @@ private slots:
     {
         const QString flags = " layer=2 head=3 query=2,3";
         Scene other = sceneOf("view=attention" + flags);
-        other.run.photo = "sample:coffee";
+        other.run.photo.name = "sample:coffee";
         std::vector<float> both = valuesOf(sceneOf("view=attention mask=1,1" + flags)).values;
         std::ranges::copy(valuesOf(other).values, std::back_inserter(both));
         const RawValues raw = valuesOf(sceneOf("view=head-photos mask=1,1 with-photo=sample:coffee" + flags));
@@ -69,7 +69,7 @@ private slots:
             for (const int count : {2, 7, int(paths.size())})
                 for (const Paper paper : {Paper::Slide, Paper::Column}) {
                     Scene scene = sceneOf(QString("view=") + view);
-                    scene.figure.otherPhotos = paths.mid(0, count);
+                    scene.figure.otherPhotos = sourcesOf(paths.mid(0, count));
                     scene.run.photo = scene.figure.otherPhotos.back();
                     CacheAccess access(m_cache);
                     const ResolvedScene resolved(scene, access, OutOfRange::Refuse);
@@ -91,12 +91,12 @@ private slots:
         startAfresh(driver);
         Driver& user = *driver;
         const Scene& scene = user.session().scene();
-        const QString first = scene.run.photo;
+        const QString first = scene.run.photo.name;
         user.click("Model");
         user.click("Matches");
         QVERIFY(user.rendered().figure.words().contains("Open a second photo"));
         user.drop({QString(VITRINE_SAMPLES) + "/coffee.png"});
-        QVERIFY(scene.run.photo != first && scene.comparePhoto == first);
+        QVERIFY(scene.run.photo.name != first && scene.comparePhoto.name == first);
 
         user.point(user.centreOf({3, 1}));
         QVERIFY(user.rendered().caption.subtitle.text().contains("row 4, column 2") && !scene.figure.query.isPinned());

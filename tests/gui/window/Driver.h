@@ -134,9 +134,9 @@ public:
     void addSlide(const QString& title, const QString& flags)
     {
         session().edit([&](Scene& scene) {
-            const QString photo = scene.run.photo;
+            const QString photo = scene.run.photo.name;
             scene = sceneOf(flags);
-            scene.run.photo = photo;
+            scene.run.photo.name = photo;
         });
         settle();
         press(Qt::Key_L, Qt::ControlModifier);

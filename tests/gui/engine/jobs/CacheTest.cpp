@@ -184,8 +184,8 @@ private slots:
         QFETCH(QString, named);
         QFETCH(QString, file);
         const QTemporaryDir folder;
-        const RunSpec spec{folder.filePath("photo.png"), copyModel("vit", folder.path()) + named};
-        QFile::copy(fixture("models/photo.png"), spec.photo);
+        const RunSpec spec{{folder.filePath("photo.png")}, copyModel("vit", folder.path()) + named};
+        QFile::copy(fixture("models/photo.png"), spec.photo.name);
         Cache cache;
         const std::vector<float> before = scoresIn(cache, spec);
 
@@ -197,6 +197,43 @@ private slots:
         Cache empty;
         QVERIFY(scoresIn(empty, spec) != before);
         QCOMPARE(scoresIn(cache, spec), scoresIn(empty, spec));
+    }
+
+    void anotherKindOfScoresReadsNoWeightsAndRunsNoBlock()
+    {
+        Cache cache;
+        CacheAccess access(cache);
+        const auto softmax = tryGetRun(access, sceneOf().run);
+        CacheAccess deferring(cache, {}, CacheAccess::Mode::Defer);
+        const auto sigmoid = tryGetRun(deferring, sceneOf("scores=sigmoid").run);
+        QVERIFY(sigmoid && sigmoid->trace == softmax->trace);
+        QVERIFY(std::abs(sigmoid->scores[3] - 1 / (1 + std::exp(-softmax->logits[3]))) < 1e-6);
+    }
+
+    void noFileIsLookedAtAndNoValueFreedUnderTheLock()
+    {
+        struct Watched {
+            SourceFile source;
+            std::shared_ptr<void> freed;
+            static std::size_t bytes() { return 1; }
+        };
+        Cache cache;
+        int uses = 0;
+        QString stamp = "old";
+        // Each of these would wait for ever if the lock were held.
+        const auto useCache = [&] { uses += int(!cache.find<int>("other")); };
+        const auto add = [&] {
+            CacheAccess(cache).compute("value", [&](CacheAccess&) {
+                return Watched{{"file", [&] { return useCache(), stamp; }}, {nullptr, [&](void*) { useCache(); }}};
+            });
+            stamp += "er";
+            uses = 0;
+        };
+        add();
+        QVERIFY(!cache.find<Watched>("value") && uses == 2);
+        add();
+        cache.reload("file");
+        QCOMPARE(uses, 2);
     }
 
     void labelsAndClassesRunNoForwardPass()

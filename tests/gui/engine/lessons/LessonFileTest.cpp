@@ -65,12 +65,12 @@ private slots:
         const QTemporaryDir folder;
         const SlideSurroundings here{folder.path(), {fixture("models/deit"), fixture("models/vit")}};
         Scene first = placeSlide(lesson.slides[0], here);
-        QVERIFY(first.run.photo.startsWith(folder.path()) && first.run.photo.endsWith("/Käfer 1.png"));
-        QCOMPARE(contents(first.run.photo), contents(fixture("models/photo.png")));
+        QVERIFY(first.run.photo.name.startsWith(folder.path()) && first.run.photo.name.endsWith("/Käfer 1.png"));
+        QCOMPARE(contents(first.run.photo.name), contents(fixture("models/photo.png")));
         const Scene second = placeSlide(lesson.slides[1], here);
-        QCOMPARE(second.comparePhoto, std::exchange(first.run.photo, fixture("models/photo.png")));
+        QCOMPARE(second.comparePhoto.name, std::exchange(first.run.photo.name, fixture("models/photo.png")));
         QVERIFY(first == sceneOf("view=attention layer=2 head=3 query=2,4 guess-as-before=true levels=as-before"));
-        QCOMPARE(second.run.photo, "sample:coffee");
+        QCOMPARE(second.run.photo.name, "sample:coffee");
         QCOMPARE(second.run.experiments.masked.size(), 4);
         const Scene third = placeSlide(lesson.slides[2], here);
         QCOMPARE(third.compareModel, "maker/model");
@@ -118,8 +118,8 @@ private slots:
     {
         QTemporaryDir originals;
         Scene scene = sceneOf("title=Mine width=300");
-        scene.comparePhoto = scene.run.joinedPhoto = scene.run.labels = scene.run.classes = "x";
-        scene.figure.otherPhotos = {"x", "x"};
+        scene.comparePhoto.name = scene.run.joinedPhoto.name = scene.run.labels = scene.run.classes = "x";
+        scene.figure.otherPhotos = {{"x"}, {"x"}};
         int number = 0;
         for (QString* path : scene.files()) { // All of one name.
             QDir(originals.path()).mkdir(QString::number(++number));
@@ -175,7 +175,7 @@ private slots:
                                                "files/a\nb", "files/" + QString(900, QChar(0x732B))}) {
             const QTemporaryDir folder;
             const Lesson lesson = parseLesson(zipOf({{"lesson.json", manifestOf(name)}, {name, "bytes"}}), "lesson");
-            const QString path = placeSlide(lesson.slides[0], {folder.path()}).run.photo;
+            const QString path = placeSlide(lesson.slides[0], {folder.path()}).run.photo.name;
             QCOMPARE(contents(path), "bytes");
             QCOMPARE(QFileInfo(QFileInfo(path).canonicalPath()).path(), QDir(folder.path()).canonicalPath());
             QVERIFY(parseLesson(encodeLesson(lesson), "again") == withoutPrivateData(lesson));

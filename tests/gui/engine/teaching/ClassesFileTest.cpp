@@ -170,7 +170,7 @@ private slots:
             Scene scene = sceneOf("view=" + view->info().name);
             scene.run.classes = classesFixture("mlp");
             CacheAccess access(m_cache);
-            const ExportTask task{scene.run.photo, m_folder.filePath("view.svg")};
+            const ExportTask task{scene.run.photo.name, m_folder.filePath("view.svg")};
             const auto error = errorOf([&] { exportScene(scene, task, access); });
             if (view->info().name.startsWith("vote")) {
                 QVERIFY(error && QString(error->what()).contains("is an MLP"));

@@ -67,9 +67,9 @@ private slots:
         for (const QString& path : {commented, turned})
             for (const char* flags : {"view=rollout", "view=patches", "view=relevance"}) {
                 scenes.push_back(sceneOf(flags));
-                scenes.back().run.photo = path;
+                scenes.back().run.photo.name = path;
             }
-        scenes.back().comparePhoto = commented;
+        scenes.back().comparePhoto.name = commented;
         const QByteArray html = webPageOf(scenes, m_cache);
         const QByteArrayList attachments = attachmentsOf(html);
         QVERIFY(attachments.join().contains("<svg") && attachments.join().contains("JFIF"));

@@ -139,7 +139,7 @@ private slots:
         for (const QSize size : {QSize(500, 333), QSize(47, 61), QSize(1501, 997)})
             for (const int width : {0, 317, 1203}) {
                 Scene scene = sceneOf("view=rollout bare look=raw colormap=grey opacity=0.6", "dinov2");
-                scene.run.photo = greyPhoto(size.width(), size.height());
+                scene.run.photo.name = greyPhoto(size.width(), size.height());
                 scene.sheet.width = width;
                 const QImage image = toImage(sheetOf(scene));
                 const int outside = qRed(image.pixel(0, 0));
@@ -228,7 +228,7 @@ private slots:
         // Where the map is lowest, its colour is black, and only the photo's grey of 200 shows.
         const auto lowestPatch = [&](const QString& flags) {
             Scene scene = sceneOf("view=attention head=1 look=raw bare " + flags);
-            scene.run.photo = greyPhoto(64, 64);
+            scene.run.photo.name = greyPhoto(64, 64);
             CacheAccess access(m_cache);
             const ResolvedScene resolved(scene, access, OutOfRange::Refuse);
             const int patch = ranking(resolved.view->values(resolved.inputs[0]).values).back();
@@ -252,7 +252,7 @@ private slots:
     {
         for (const QSize photo : {QSize(500, 333), QSize(333, 500)}) {
             Scene scene = sceneOf("view=deletion");
-            scene.run.photo = greyPhoto(photo.width(), photo.height());
+            scene.run.photo.name = greyPhoto(photo.width(), photo.height());
             const QRectF map = photoRects(stageOf(scene, {1380, 964})).at(0);
             QVERIFY(std::max(map.width(), map.height()) > 600);
 
@@ -272,7 +272,7 @@ private slots:
                 if (view == "probe" && photo.height() > photo.width()) // One upright picture cannot fill the width.
                     continue;
                 Scene scene = sceneOf("view=" + view);
-                scene.run.photo = greyPhoto(photo.width(), photo.height());
+                scene.run.photo.name = greyPhoto(photo.width(), photo.height());
                 const Figure figure = stageOf(scene, {802, 652});
                 const QImage image = toImage(figure);
                 for (const QPoint corner : {QPoint(24, 58), QPoint(401, 58), QPoint(24, 347), QPoint(401, 347)}) {

@@ -65,7 +65,7 @@ private slots:
         for (int row = 0; row < 3; ++row)
             for (int column = 0; column < alone.size(); ++column) {
                 Scene single = sceneOf(alone[column]);
-                single.run.photo = QStringList{scene.run.photo, "sample:camera", "sample:coffee"}[row];
+                single.run.photo.name = QStringList{scene.run.photo.name, "sample:camera", "sample:coffee"}[row];
                 const ResolvedScene resolved(single, access, OutOfRange::Refuse);
                 QCOMPARE(cells.rows[row][column].map.value_or(MapView::Map()).values.values,
                          resolved.view->values(resolved.inputs[0]).values);
@@ -126,7 +126,7 @@ private slots:
     void aGridIsStoredWithoutFoldersAndGivenAsACommand()
     {
         Scene scene = gridOf({"input", "attention," + m_other}, "head=2 compare-photo=sample:coffee");
-        scene.figure.rows = {"sample:camera", scene.run.photo};
+        scene.figure.rows = {{"sample:camera"}, scene.run.photo};
         scene = essential(scene, gridView());
         QCOMPARE(
             exportArguments(scene, "a.pdf"),
@@ -135,7 +135,7 @@ private slots:
 
         const QTemporaryDir folder;
         CacheAccess access(m_cache);
-        exportScene(scene, {scene.run.photo, folder.filePath("grid.svg")}, access);
+        exportScene(scene, {scene.run.photo.name, folder.filePath("grid.svg")}, access);
         QVERIFY(!contents(folder.filePath("grid.svg")).contains("fixtures"));
         const StoredScene stored = readStoredScene(folder.filePath("grid.svg")).value_or(StoredScene());
         QCOMPARE(setting::columns.get(stored.scene), "input\nattention,model=dinov2");
@@ -148,7 +148,7 @@ private slots:
         Scene scene = sceneOf();
         setting::columns.set(scene, "rollout,skip-layer=1\nrollout,skip-layer=2\nrollout,skip-layer=3");
         for (int row = 1; row < maximumRows; ++row)
-            scene.figure.rows << QString("%1.png").arg(row);
+            scene.figure.rows << Source{QString("%1.png").arg(row)};
         QVERIFY(!errorOf([&] { checkGrid(scene); }));
         scene.figure.columns.push_back({"rollout"});
         VERIFY_REFUSED(checkGrid(scene), "36 forward passes, not 48");
@@ -176,9 +176,9 @@ private slots:
         // None of these photos exists, so the limits are checked before any is read.
         Scene large = gridOf({"input", "input,shuffle=1", "input,shuffle=2", "input,shuffle=3"}, {});
         for (int row = 1; row < maximumRows; ++row)
-            large.figure.rows << QString("missing-%1.png").arg(row);
+            large.figure.rows << Source{QString("missing-%1.png").arg(row)};
         VERIFY_REFUSED(sheetOf(large), "at most 36 forward passes, not 48");
-        large.figure.rows << "one-more.png";
+        large.figure.rows << Source{"one-more.png"};
         VERIFY_REFUSED(sheetOf(large), "at most 12 rows");
     }
 };

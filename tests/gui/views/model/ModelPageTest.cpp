@@ -135,18 +135,18 @@ private slots:
     void distanceIsTheMeanOverDistinctPhotos()
     {
         Scene scene = sceneOf("view=distance");
-        const QStringList photos{scene.run.photo, "sample:camera", "sample:coffee"};
+        const QStringList photos{scene.run.photo.name, "sample:camera", "sample:coffee"};
         std::vector<float> mean(12);
         for (const QString& photo : photos) {
-            scene.run.photo = photo;
+            scene.run.photo.name = photo;
             std::ranges::transform(mean, valuesFor(scene).values, mean.begin(),
                                    [](float sum, float one) { return sum + one / 3; });
         }
-        scene.figure.otherPhotos = photos + photos;
+        scene.figure.otherPhotos = sourcesOf(photos + photos);
         const std::vector<float> together = valuesFor(scene).values;
         for (int i = 0; i < 12; ++i)
             QVERIFY(std::abs(together[i] - mean[i]) < 1e-4);
-        scene.figure.otherPhotos << "missing.png";
+        scene.figure.otherPhotos << Source{"missing.png"};
         VERIFY_REFUSED(valuesFor(scene), "missing.png");
     }
 
@@ -156,7 +156,7 @@ private slots:
         Scene scene = sceneOf("view=distance");
         CacheAccess waiting(cache);
         renderFigure(scene, waiting, {{980, 604}});
-        scene.figure.otherPhotos = QStringList{"sample:camera", "sample:coffee"};
+        scene.figure.otherPhotos = {{"sample:camera"}, {"sample:coffee"}};
         for (int done = 1; done <= 3; ++done) {
             CacheAccess deferring(cache, {}, CacheAccess::Mode::Defer);
             const QString words = wordsOf(renderFigure(scene, deferring, {{980, 604}}));
@@ -166,7 +166,7 @@ private slots:
                 deferring.pendingJobs()[0].run(waiting);
         }
         CacheAccess deferring(cache, {}, CacheAccess::Mode::Defer);
-        QVERIFY(!tryGetPhoto(deferring, "sample:camera"));
+        QVERIFY(!tryGetPhoto(deferring, {"sample:camera"}));
     }
 
     void aSmallTileChoosesItsLayer()

@@ -21,8 +21,8 @@ class OverlayTest : public QObject {
         QImage black(600, 400, QImage::Format_RGB32);
         black.fill(Qt::black);
         Scene scene = sceneOf(flags + " opacity=1 colormap=grey", model);
-        scene.run.photo = m_folder.filePath("black.png");
-        black.save(scene.run.photo);
+        scene.run.photo.name = m_folder.filePath("black.png");
+        black.save(scene.run.photo.name);
         CacheAccess access(m_cache);
         const ResolvedScene resolved(scene, access, OutOfRange::Refuse);
         const ViewInput& input = resolved.inputs[0];
@@ -83,8 +83,8 @@ private slots:
         QImage orange(64, 64, QImage::Format_RGB32);
         orange.fill(qRgb(200, 100, 0)); // 118.5 in Rec. 601
         Scene scene = sceneOf("view=rollout look=raw bare");
-        scene.run.photo = m_folder.filePath("orange.png");
-        orange.save(scene.run.photo);
+        scene.run.photo.name = m_folder.filePath("orange.png");
+        orange.save(scene.run.photo.name);
         CacheAccess access(m_cache);
         const QImage painted = renderScene(scene, access);
         QRgb brightest = 0;
@@ -101,7 +101,8 @@ private slots:
             for (const QString look : {"heat", "spotlight", "raw"}) {
                 const Scene scene = sceneOf("view=rollout bare opacity=0 look=" + look, model);
                 CacheAccess access(m_cache);
-                QCOMPARE(renderScene(scene, access), QImage(scene.run.photo).convertToFormat(QImage::Format_RGB32));
+                QCOMPARE(renderScene(scene, access),
+                         QImage(scene.run.photo.name).convertToFormat(QImage::Format_RGB32));
             }
     }
 
@@ -111,8 +112,8 @@ private slots:
         for (int i = 0; i < 16; ++i)
             tiles.setPixel(i % 4, i / 4, qRgb(16 * i, 255 - 16 * i, 0));
         Scene scene = sceneOf("view=rollout bare opacity=0 mask=1,2:2,2 shuffle=5");
-        scene.run.photo = m_folder.filePath("tiles.png");
-        tiles.scaled(400, 400).save(scene.run.photo);
+        scene.run.photo.name = m_folder.filePath("tiles.png");
+        tiles.scaled(400, 400).save(scene.run.photo.name);
         CacheAccess access(m_cache);
         const QImage shown = renderScene(scene, access);
         const QImage seen = analyses::inputImage(ResolvedScene(scene, access, OutOfRange::Refuse).inputs[0]);

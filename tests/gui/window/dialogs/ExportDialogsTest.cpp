@@ -56,7 +56,7 @@ private slots:
         const QPointer dialog = m_user->window.findChild<ExportDialog*>();
         choose(*dialog, "format", "PowerPoint");
         m_user->click("A slide each");
-        dialog->save({m_user->session().scene().run.photo}, m_folder.filePath("figure.pptx"));
+        dialog->save({m_user->session().scene().run.photo.name}, m_folder.filePath("figure.pptx"));
         QTRY_VERIFY(!dialog || !dialog->isVisible());
         QVERIFY(hasSlides("figure.pptx", layers()));
         QCOMPARE(m_user->session().scene().sheet.steps, LayerSteps::Off);

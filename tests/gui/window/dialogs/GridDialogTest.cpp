@@ -103,7 +103,7 @@ private slots:
 
         for (const char* photo : {"tall.png", "photo.png"}) { // The last photo stays.
             m_user->click(photo);
-            QCOMPARE(m_user->session().scene().rowPhotos(), QStringList{fixture("models/photo.png")});
+            QCOMPARE(namesOf(m_user->session().scene().rowPhotos()), QStringList{fixture("models/photo.png")});
         }
         m_user->click("Remove column 1");
         QCOMPARE(columns(), "input");
@@ -120,11 +120,11 @@ private slots:
         QVERIFY(slide.files.size() == 2 && !setting::columns.get(slide.scene).contains("fixtures"));
         QVERIFY(placeSlide(slide, {m_folder.path(),
                                    {scene.run.model, fixture("models/dinov2")},
-                                   m_user->session().photoPaths()}) == scene);
+                                   m_user->session().photos().paths()}) == scene);
 
         Cache cache;
         CacheAccess access(cache);
-        exportScene(scene, {scene.run.photo, m_folder.filePath("grid.png")}, access);
+        exportScene(scene, {scene.run.photo.name, m_folder.filePath("grid.png")}, access);
         m_user->drop({fixture("models/dinov2")});
         m_user->drop({m_folder.filePath("grid.png")});
         QVERIFY(m_user->session().scene().figure == scene.figure);

@@ -206,7 +206,7 @@ private slots:
         m_user->drop({fixture("scans/grey12.deep.png"), fixture("scans/grey10.deep.tif")});
         answer();
         m_user->press(Qt::Key_PageDown);
-        QVERIFY(!questions() && run().spec.photo.endsWith("grey10.deep.tif"));
+        QVERIFY(!questions() && run().spec.photo.name.endsWith("grey10.deep.tif"));
         QVERIFY(run().spec.levels == LevelChoice{.white = 4095});
     }
 
@@ -231,7 +231,7 @@ private slots:
         m_user->press(Qt::Key_L, Qt::ControlModifier);
         const Lesson& lesson = m_user->window.lessons().editor().lesson();
         QVERIFY(lesson.slides.size() == 1 && !encodeLesson(lesson).contains("Secret"));
-        QCOMPARE(loadPhoto(placeSlide(lesson.slides[0], {m_folder.path(), {fixture("models/vit")}}).run.photo),
+        QCOMPARE(loadPhoto(placeSlide(lesson.slides[0], {m_folder.path(), {fixture("models/vit")}}).run.photo.name),
                  loadPhoto(scan));
         CacheAccess access(m_user->session().cache());
         for (const Format format : {Format::Png, Format::Jpeg, Format::Svg, Format::Pdf})
@@ -248,7 +248,7 @@ private slots:
         m_user->drop({fixture("models/vit")});
         QFile::copy(fixture("models/photo.png"), folder.filePath("loss.png"));
         m_user->drop({folder.path()});
-        QCOMPARE(run().spec.photo, folder.filePath("loss.png"));
+        QCOMPARE(run().spec.photo.name, folder.filePath("loss.png"));
         QVERIFY2(notice().contains("weights as well"), qPrintable(notice()));
     }
 };

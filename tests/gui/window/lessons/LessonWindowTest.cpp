@@ -142,11 +142,11 @@ private slots:
 
     void aTextSlideWithoutAPictureOpensAndKeepsNoPhoto()
     {
-        const QStringList open = m_user->session().photoPaths();
+        const QStringList open = m_user->session().photos().paths();
         writeFile(file(), encodeLesson({{captureSlide(sceneOf("view=text line=Hello"))}}));
         m_user->drop({file()});
         QVERIFY(m_user->rendered().figure.words().contains("Hello") && editor().lesson().files().isEmpty());
-        QCOMPARE(m_user->session().photoPaths(), open);
+        QCOMPARE(m_user->session().photos().paths(), open);
     }
 
     void theFigureIsAlwaysTheCurrentSlides()
@@ -246,7 +246,7 @@ private slots:
         m_user->click(patch);
         QVERIFY((m_user->rendered().at.patch == Patch{2, 3}));
         m_user->drop({fixture("photos/jpeg6.turned.jpg")});
-        QVERIFY(m_user->rendered().run->spec.photo.endsWith("turned.jpg"));
+        QVERIFY(m_user->rendered().run->spec.photo.name.endsWith("turned.jpg"));
         m_user->press(Qt::Key_Escape);
         QCOMPARE(m_user->rendered().image.copy(body), slide);
 

@@ -210,9 +210,9 @@ private slots:
         m_user->drop({fixture("models/timm-vit")});
         restart();
         for (const QString& path : {photo, fixture("models/photo.png")})
-            QVERIFY(m_user->session().recentFiles().contains(path));
+            QVERIFY(m_user->session().preferences().recentFiles().contains(path));
         for (const char* model : {"models/vit", "models/deit", "models/timm-vit"})
-            QVERIFY(m_user->session().ownModels().contains(fixture(model)));
+            QVERIFY(m_user->session().preferences().ownModels().contains(fixture(model)));
     }
 
     void aSignalSavesTheSettings()
@@ -228,7 +228,7 @@ private slots:
         m_user = std::make_unique<Driver>(QString());
         QCOMPARE(m_user->session().scene().run.model, fixture("models/deit"));
         QVERIFY(m_user->session().scene().figure.colourMap == ColourMap::Viridis);
-        QCOMPARE(m_user->session().recentFiles(), QStringList{photo});
+        QCOMPARE(m_user->session().preferences().recentFiles(), QStringList{photo});
     }
 
     void aLogOutKeepsTheLastEdit()

@@ -158,7 +158,7 @@ private slots:
         m_user->drop({fixture("photos/grey.8bit.png")});
         QCOMPARE(figure().otherPhotos.size(), 2);
         m_user->press(Qt::Key_W, Qt::ControlModifier);
-        QCOMPARE(figure().otherPhotos, QStringList{fixture("models/photo.png")});
+        QCOMPARE(namesOf(figure().otherPhotos), QStringList{fixture("models/photo.png")});
     }
 };
 

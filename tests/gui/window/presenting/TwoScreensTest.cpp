@@ -207,7 +207,7 @@ private slots:
         QApplication::sendEvent(audience(), &enter);
         QApplication::sendEvent(audience(), &drop);
         m_user->settle();
-        QVERIFY(m_user->rendered().run->spec.photo.endsWith("turned.jpg"));
+        QVERIFY(m_user->rendered().run->spec.photo.name.endsWith("turned.jpg"));
 
         QCOMPARE(m_user->named<QWidget>("Next")->accessibleDescription(), "view=patches");
         QTRY_VERIFY(!m_user->window.lessons().prefetcher().preview().isNull());

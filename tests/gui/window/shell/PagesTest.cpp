@@ -175,8 +175,8 @@ private slots:
             QCOMPARE(user.banner(), "");
             Cache empty;
             CacheAccess access(empty);
-            const RenderedFigure fresh =
-                renderFigure(user.session().liveScene(), access, {user.canvas().size(), 1, user.session().isDark()});
+            const RenderedFigure fresh = renderFigure(user.session().liveScene(), access,
+                                                      {user.canvas().size(), 1, user.session().preferences().isDark()});
             const QRect body = fresh.image.rect().adjusted(0, 52, 0, 0);
             QCOMPARE(user.rendered().image.copy(body), fresh.image.copy(body));
         }

@@ -16,7 +16,7 @@ class ChangedFilesTest : public QObject {
     Q_OBJECT
 
     QString path(const QString& name) const { return m_folder->filePath(name); }
-    QImage thumbnail() { return m_user->session().photos().back().thumbnail; }
+    QImage thumbnail() { return m_user->session().photos().all().back().thumbnail; }
 
     bool offersReload() const
     {

@@ -42,7 +42,7 @@ private slots:
         QFileOpenEvent request(m_photo);
         QApplication::sendEvent(qApp, &request);
         user.settle();
-        QCOMPARE(user.session().photos().size(), 1);
+        QCOMPARE(user.session().photos().count(), 1);
     }
 
     void photosArriveInEveryForm()
@@ -79,7 +79,7 @@ private slots:
         Driver user;
         user.drop({folder.path()});
         QVERIFY2(user.banner().contains("<b>a.jpg") && user.banner().contains("PDF"), qPrintable(user.banner()));
-        QCOMPARE(user.session().photos().size(), 1);
+        QCOMPARE(user.session().photos().count(), 1);
 
         const Scene good = user.session().scene();
         const auto trace = user.rendered().run->trace;
@@ -154,9 +154,10 @@ private slots:
         const QTemporaryDir folder;
         Scene scene = sceneOf("view=rollout");
         scene.run.classes = folder.filePath("pets.vitrine-classes");
-        scene.figure.otherPhotos = {folder.filePath("kept.png"), folder.filePath("changed.png"), "sample:coffee"};
-        QFile::copy(m_photo, scene.figure.otherPhotos[0]);
-        QImage(m_photo).transformed(QTransform::fromScale(1, -1)).save(scene.figure.otherPhotos[1]);
+        scene.figure.otherPhotos =
+            sourcesOf({folder.filePath("kept.png"), folder.filePath("changed.png"), "sample:coffee"});
+        QFile::copy(m_photo, scene.figure.otherPhotos[0].name);
+        QImage(m_photo).transformed(QTransform::fromScale(1, -1)).save(scene.figure.otherPhotos[1].name);
         writeFile(scene.run.classes, "classes");
         QImage figure(8, 8, QImage::Format_RGB32);
         figure.fill(Qt::white);
@@ -165,15 +166,15 @@ private slots:
         figure.setText(sceneChunk, storeScene(scene, "changed.png", access));
         const QString path = folder.filePath("figure.png");
         figure.save(path);
-        figure.save(scene.figure.otherPhotos.takeAt(1));
+        figure.save(scene.figure.otherPhotos.takeAt(1).name);
 
-        QFile::rename(scene.figure.otherPhotos[0], folder.filePath("renamed"));
-        scene.figure.otherPhotos[0] = m_photo; // What is open comes first.
+        QFile::rename(scene.figure.otherPhotos[0].name, folder.filePath("renamed"));
+        scene.figure.otherPhotos[0].name = m_photo; // What is open comes first.
 
         const RestoredFigure restored(readStoredScene(path).value(), path, {{m_photo}, {scene.run.model}}, access);
         QVERIFY(restored.scene() == scene);
         VERIFY_REFUSED(throw restored.problem().value(), "with “changed.png”, which");
-        QCOMPARE(RestoredFigure(readStoredScene(path).value(), path, {}, access).scene().run.photo,
+        QCOMPARE(RestoredFigure(readStoredScene(path).value(), path, {}, access).scene().run.photo.name,
                  folder.filePath("renamed"));
 
         Driver user;
@@ -209,7 +210,7 @@ private slots:
         QFile::copy(m_photo, folder.filePath("photo.png"));
         Driver user;
         user.drop({path});
-        QCOMPARE(user.session().scene().run.photo, folder.filePath("photo.png"));
+        QCOMPARE(user.session().scene().run.photo.name, folder.filePath("photo.png"));
         QVERIFY(user.session().scene().figure == sceneOf("view=attention layer=2 head=3").figure &&
                 user.banner().isEmpty());
         QVERIFY(!errorOf([&] { requireReplaceable(path); }));
@@ -249,10 +250,10 @@ private slots:
             user.window.close();
         }
         Driver user("");
-        QVERIFY(user.session().isDark());
+        QVERIFY(user.session().preferences().isDark());
         QCOMPARE(user.session().scene().figure.look, Look::Spotlight);
         QCOMPARE(user.session().scene().run.model, fixture("models/vit"));
-        QCOMPARE(user.session().recentFiles(), QStringList{m_photo});
+        QCOMPARE(user.session().preferences().recentFiles(), QStringList{m_photo});
     }
 };
 

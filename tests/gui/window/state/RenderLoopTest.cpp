@@ -1,6 +1,8 @@
 #include "gui/window/state/IdlePrefetcher.h"
+#include "gui/window/state/Recovery.h"
 #include "tests/support/Scenes.h"
 
+#include <QSettings>
 #include <QSignalSpy>
 
 using namespace vitrine;
@@ -23,6 +25,7 @@ private slots:
         session.addPhoto({fixture("models/photo.png")});
         session.setScene(sceneOf());
         RenderLoop renderLoop(session);
+        Recovery recovery(session, renderLoop);
         Scene good = session.scene();
         good.figure.view = "attention";
         Scene bad = session.scene();
@@ -47,6 +50,35 @@ private slots:
         QCOMPARE(session.rendered().view->info().name, "attention");
     }
 
+    void anEditIsNeverSilentlyRewritten()
+    {
+        Session session;
+        session.setScene(sceneOf("view=rollout mask=1,1 levels=own"));
+        const Scene wanted = sceneOf("view=rollout mask=2,2 levels=0,9 frame=7 input-size=48 compare-model=b "
+                                     "compare-setting=attention-heads=6");
+        Scene elsewhere = wanted;
+        elsewhere.run.photo.name = "/elsewhere/clip.mp4";
+        const QSignalSpy notices(&session.messages(), &Messages::notice);
+        session.edit([&](Scene& scene) { scene = elsewhere; });
+        QVERIFY(session.scene() == elsewhere && notices.isEmpty());
+
+        session.edit([](Scene& scene) { scene.run.inputSize = {}; });
+        QVERIFY(session.scene().run.experiments.masked.empty() && notices.size() == 1);
+    }
+
+    void anAnsweredWarningIsKnownByItsCodeOrItsFormerWording()
+    {
+        const QString model = fixture("models/vit");
+        Session().answers().keep({.model = model}, {}, {{"", "One wording.", "", Warning::Code::NoHead}});
+        QVERIFY(KeptAnswers().isAnswered(model, {"", "Another wording.", "", Warning::Code::NoHead}));
+        QVERIFY(!KeptAnswers().isAnswered(model, {"", "One wording.", "", Warning::Code::Labels}));
+
+        QSettings().setValue("modelSettings",
+                             QVariantMap{{model, QVariantMap{{"answered", QStringList{"Old words."}}}}});
+        QVERIFY(KeptAnswers().isAnswered(model, {"", "Old words.", "", Warning::Code::Labels}));
+        QSettings().clear();
+    }
+
     void aFigureOfManyJobsShowsItsProgressAndGoesOnAfterAStop()
     {
         for (const QString view : {"sweep-heads", "sweep-layers", "deletion"}) {
@@ -54,15 +86,16 @@ private slots:
             session.addPhoto({fixture("models/photo.png")});
             session.setScene(sceneOf("view=relevance"));
             RenderLoop renderLoop(session);
+            Recovery recovery(session, renderLoop);
             renderLoop.draw();
             QTRY_VERIFY(session.rendered().run && renderLoop.isSettled());
 
-            const QSignalSpy notices(&session, &Session::notice);
+            const QSignalSpy notices(&session.messages(), &Messages::notice);
             double last = 0;
             connect(&renderLoop, &RenderLoop::progressed, this, [&](double share) { last = share; });
             const auto stopping = connect(&session, &Session::renderedChanged, this, [&] {
                 if (last >= 0.25 && last < 1 && renderLoop.isWorking())
-                    renderLoop.cancel();
+                    recovery.cancel();
             });
             session.setView(view);
             QTRY_VERIFY(notices.size() == 1 && renderLoop.isSettled());
@@ -85,6 +118,7 @@ private slots:
         session.addPhoto({fixture("models/photo.png")});
         session.setScene(sceneOf());
         RenderLoop renderLoop(session);
+        Recovery recovery(session, renderLoop);
         const IdlePrefetcher prefetcher(session, renderLoop);
         renderLoop.draw();
         QTRY_VERIFY(session.rendered().run && renderLoop.isSettled());

@@ -86,7 +86,7 @@ private slots:
         QTest::keyClick(photos, Qt::Key_Return);
         m_user->activate();
         QVERIFY(!dialog().isVisible());
-        QCOMPARE(m_user->rendered().run->spec.photo, misfiled);
+        QCOMPARE(m_user->rendered().run->spec.photo.name, misfiled);
         QCOMPARE(m_user->rendered().run->spec.classes, m_folder.filePath("set.vitrine-classes"));
         QVERIFY(m_user->predictions().contains("blue"));
 
@@ -178,7 +178,7 @@ private slots:
         m_user->window.keepForNextStart();
         m_user.reset();
         m_user = std::make_unique<Driver>();
-        QCOMPARE(readClasses(m_user->session().recentFiles().at(0)).labels, (QStringList{"blue", "red"}));
+        QCOMPARE(readClasses(m_user->session().preferences().recentFiles().at(0)).labels, (QStringList{"blue", "red"}));
     }
 
     void everyRemovalIsUndone()

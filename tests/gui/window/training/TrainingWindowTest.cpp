@@ -257,7 +257,7 @@ private slots:
         QVERIFY(m_user->window.isVisible() && run().isTraining());
         QVERIFY(m_user->answering("Stop and keep", [&] { m_user->window.close(); }));
         QVERIFY(!m_user->window.isVisible());
-        QVERIFY(m_user->session().recentFiles().contains(models().filePath("Small ViT")));
+        QVERIFY(m_user->session().preferences().recentFiles().contains(models().filePath("Small ViT")));
     }
 
     void trainingGoesOnIfALaterQuestionIsCancelled()

@@ -130,8 +130,8 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(!m_user->banner().isEmpty(), 60'000);
         m_user->settle();
         QVERIFY2(m_user->banner().contains(words), qPrintable(m_user->banner()));
-        QCOMPARE(m_user->session().photoPaths(), {fixture("models/photo.png")});
-        QCOMPARE(m_user->rendered().run->spec.photo, fixture("models/photo.png"));
+        QCOMPARE(m_user->session().photos().paths(), {fixture("models/photo.png")});
+        QCOMPARE(m_user->rendered().run->spec.photo.name, fixture("models/photo.png"));
         QVERIFY(!saysItIsOn());
     }
 
@@ -164,7 +164,7 @@ private slots:
         m_user->press(Qt::Key_L, Qt::ControlModifier);
         const Lesson saved = parseLesson(encodeLesson(m_user->editor().lesson()), {});
         QCOMPARE(saved.slides.size(), 2U);
-        QCOMPARE(saved.slides[1].scene.run.photo, cameraPath);
+        QCOMPARE(saved.slides[1].scene.run.photo.name, Source::camera().name);
         QVERIFY(saved.slides[1].files.isEmpty());
 
         m_user->press(Qt::Key_F5);
@@ -228,7 +228,7 @@ private slots:
         m_user->press(Qt::Key_Space);
         m_user->press(Qt::Key_L, Qt::ControlModifier);
         const Slide slide = parseLesson(encodeLesson(m_user->editor().lesson()), {}).slides.at(0);
-        QVERIFY(meanDifference(QImage::fromData(slide.files[slide.scene.run.photo]), plain(Qt::darkBlue)) < 2);
+        QVERIFY(meanDifference(QImage::fromData(slide.files[slide.scene.run.photo.name]), plain(Qt::darkBlue)) < 2);
         QVERIFY(slide.files.contains(slide.scene.run.classes));
     }
 };

@@ -18,7 +18,7 @@ class VideoWindowTest : public QObject {
     Q_OBJECT
 
     LivePlayer& player() { return m_user->window.player(); }
-    int shownFrame() { return m_user->rendered().run ? m_user->rendered().run->spec.frame : 0; }
+    int shownFrame() { return m_user->rendered().run ? m_user->rendered().run->spec.photo.frame : 0; }
 
     void openAt(int frame)
     {
@@ -57,12 +57,12 @@ private slots:
         std::vector<Shown> shown;
         const QObject watcher;
         connect(&m_user->session(), &Session::renderedChanged, &watcher, [&] {
-            if (const auto& run = m_user->rendered().run; run->spec.photo == m_video)
-                shown.push_back({run->spec.frame, run->photo->pixels, run->logits, run->trace,
+            if (const auto& run = m_user->rendered().run; run->spec.photo.name == m_video)
+                shown.push_back({run->spec.photo.frame, run->photo->pixels, run->logits, run->trace,
                                  m_user->rendered().caption.subtitle.text().contains("smoothed")});
         });
         m_user->drop({m_video});
-        QTRY_COMPARE_WITH_TIMEOUT(m_user->session().scene().run.frame, 30, 60'000);
+        QTRY_COMPARE_WITH_TIMEOUT(m_user->session().scene().run.photo.frame, 30, 60'000);
         m_user->settle();
         QVERIFY(!player().isPlaying());
         QVERIFY(std::ranges::is_sorted(shown, {}, &Shown::frame));
@@ -76,8 +76,8 @@ private slots:
             Cache cache;
             CacheAccess access(cache);
             RunSpec still = sceneOf().run;
-            still.photo = m_folder.filePath("still.png");
-            QVERIFY(each.pixels.save(still.photo));
+            still.photo = {m_folder.filePath("still.png")};
+            QVERIFY(each.pixels.save(still.photo.name));
             QCOMPARE(each.logits, tryGetRun(access, still)->logits);
         }
         QVERIFY(!m_user->named<Timeline>("Timeline")->accessibleDescription().isEmpty());
@@ -91,7 +91,7 @@ private slots:
         QTRY_COMPARE_WITH_TIMEOUT(m_user->rendered().view->info().page, Page::Heads, 60'000);
         QVERIFY(player().isPlaying());
         m_user->press(Qt::Key_Space);
-        const int paused = m_user->session().scene().run.frame;
+        const int paused = m_user->session().scene().run.photo.frame;
         QTest::qWait(150);
         QVERIFY(paused > 2 && !player().isPlaying());
         QCOMPARE(shownFrame(), paused);
@@ -102,7 +102,7 @@ private slots:
 
         m_user->press(Qt::Key_PageUp);
         QVERIFY(!player().isPlaying());
-        QCOMPARE(m_user->session().scene().run.frame, 0);
+        QCOMPARE(m_user->session().scene().run.photo.frame, 0);
     }
 
     void aVideoKeepsItsPlaceAndItsKeysWhileASlideIsVisited()
@@ -136,7 +136,7 @@ private slots:
         Cache cache;
         for (const View* view : views()) {
             Scene scene = sceneOf("frame=2 view=" + view->info().name);
-            scene.run.photo = m_video;
+            scene.run.photo.name = m_video;
             CacheAccess access(cache);
             access.setSmoothing(std::make_shared<Smoothing>(0, nullptr));
             const RenderedFigure figure = renderFigure(scene, access, {.size = {640, 400}});
@@ -168,14 +168,14 @@ private slots:
     {
         openAt(12);
         m_user->press(Qt::Key_K);
-        const QString kept = m_user->session().photoPaths().back();
+        const QString kept = m_user->session().photos().paths().back();
         QCOMPARE(photoTitle(kept), "clip, frame 12.png");
         QVERIFY(meanDifference(QImage(kept), m_frames[11]) < 0.5);
 
         m_user->press(Qt::Key_L, Qt::ControlModifier);
         const Slide slide = *m_user->editor().slide();
         QCOMPARE(slide.files.values(), {contents(kept)});
-        QCOMPARE(slide.scene.run.frame, 0);
+        QCOMPARE(slide.scene.run.photo.frame, 0);
     }
 
     void anExportedFigureReturnsToItsFrame()
