@@ -148,6 +148,7 @@ PatchMap rollout(const Trace& trace, int query, const RolloutOptions& options, c
         Matrix mixing = fuseMatrices(trace, heads, options.fusion); // [T, T]
         if (const int dropped = int(options.discard * double(row.size())); dropped > 0)
             zeroSmallest(mixing, dropped);
+        // The identity is the residual connection, by which each token also keeps itself (Abnar and Zuidema 2020).
         mixing.diagonal().array() += 1;
         row = row.cwiseQuotient(mixing.rowwise().sum().transpose()).eval() * mixing;
     }

@@ -31,6 +31,7 @@ struct HeadOutputKeeper : Hooks {
 
 PatchSet missingPatches(const std::vector<int>& order, int step, bool inserting)
 {
+    // A half rounds to the even count, as in NumPy, so that the curves agree with the reference's.
     const auto count = std::size_t(std::nearbyint(double(step * order.size()) / curveSteps));
     PatchSet missing(order.size(), inserting);
     for (std::size_t i = 0; i < count; ++i)
@@ -76,6 +77,8 @@ std::vector<float> logitsMuting(const Model& model, const Trace& trace, HeadId h
         return logitsSkipping(model, trace, head.layer, progress);
     const int d = model.shape.headWidth();
     Eigen::Map<Matrix> joined(joinedHeads.data(), trace.geometry().tokenCount(), model.shape.attentionWidth());
+    // A muted head changes nothing before the projection, so the block restarts there, with that head's d columns of
+    // [T, D] at zero.
     joined.middleCols(head.head * d, d).setZero();
     const bool needsOneToken = head.layer == trace.layers() - 1 && model.readout.readsFirstTokenOnly();
     const Eigen::Index rows = needsOneToken ? 1 : joined.rows();

@@ -7,7 +7,7 @@ enum class Fusion { Mean, Max, Min };
 
 enum class Direction {
     LooksAt,   ///< The query's row.
-    AttendedBy ///< Its column.
+    AttendedBy ///< The map is the query's column of the attention matrix.
 };
 
 /// In place of a query token: the mean over all patches. In a model that pools by attention, it is the pooling query:

@@ -28,7 +28,7 @@ public:
     std::optional<FoundHead> best(HeadKind kind) const;
 
 private:
-    std::vector<std::array<double, headKindCount>> m_sums; ///< By layer, then head.
+    std::vector<std::array<double, headKindCount>> m_sums; ///< The sums are ordered by layer, then head.
     int m_heads = 0;
     int m_photos = 0;
 };

@@ -21,6 +21,8 @@ std::vector<HeadStatistics> headStatistics(const Trace& trace, int layer)
     std::vector<HeadStatistics> result(trace.heads());
     parallelFor(trace.heads(), [&](int head) {
         trace.withAttention({layer, head}, [&](const ConstMatrixRef& weights) { // [T, T]
+            // The paper's figure 7: a query's distance is the sum over the patches of attention times pixels. Attention
+            // to the prefix tokens has no place in the image, and adds nothing.
             double distance = 0;
             for (int i = 0; i < grid.count(); ++i) {
                 const Patch query = grid.patch(i);
@@ -29,6 +31,7 @@ std::vector<HeadStatistics> headStatistics(const Trace& trace, int layer)
                                                             grid.rows, grid.columns))
                                 .sum();
             }
+            // A row's entropy is -Σ a log a. The floor keeps log 0 out, and changes no term.
             double nats = 0;
             for (const auto row : weights.rowwise())
                 nats -= (row.array() * row.array().max(1e-30F).log()).sum();

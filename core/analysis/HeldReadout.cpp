@@ -43,7 +43,7 @@ Matrix centredAndScaled(const std::optional<LayerNorm>& norm, const Matrix& rows
     return (rows.colwise() - rows.rowwise().mean()).array().rowwise() * norm->gain.array();
 }
 
-/// Its transpose.
+/// This applies the transpose of the held norm.
 Matrix scaledAndCentred(const std::optional<LayerNorm>& norm, const Matrix& rows)
 {
     if (!norm)

@@ -35,7 +35,7 @@ private:
     const Linear& m_head;
     Matrix m_weights;
     float m_pooledDivisor = 1;
-    const Linear* m_projection = nullptr; ///< Where the classes are words.
+    const Linear* m_projection = nullptr; ///< The projection is set only where the classes are words.
     float m_embeddingLength = 1;
     Vector m_biases;
 };

@@ -9,6 +9,7 @@ std::vector<std::vector<float>> logitLens(const Model& model, const Trace& trace
 {
     std::vector<std::vector<float>> layers;
     for (int layer = 1; layer <= trace.layers(); ++layer) {
+        // Every block adds to the same residual stream, so the last norm and the head can read it at any depth.
         const Vector logits = readOut(model, trace.hidden(layer)).logits;
         layers.emplace_back(logits.begin(), logits.end());
     }

@@ -27,6 +27,7 @@ Matrix unitPatchTokens(const Trace& trace, int layer)
 std::vector<Match> Matches::mutual() const
 {
     std::vector<Match> pairs = ofFirst;
+    // A pair is mutual if each patch is the other's best match, which weeds out patches that resemble everything.
     std::erase_if(pairs, [&](const Match& match) { return ofSecond[match.second].first != match.first; });
     std::ranges::stable_sort(pairs, std::greater(), &Match::cosine);
     return pairs;
@@ -43,6 +44,7 @@ PatchMap likeness(const Trace& first, const Trace& second, int layer, int query)
 Matches bestMatches(const Trace& first, const Trace& second, int layer, const Progress& progress)
 {
     const Matrix tokens = unitPatchTokens(first, layer);
+    // The second photo's tokens [N, D] are packed as a layer's weights, so that the cosines run on the tuned kernels.
     const Linear others(unitPatchTokens(second, layer), {});
     const int count = int(tokens.rows());
     constexpr Match none{.cosine = -2};

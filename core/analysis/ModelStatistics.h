@@ -14,7 +14,7 @@ struct Model;
 /// positions, it is the mean cosine of the differences between their angles.
 PatchMap positionSimilarity(const Model& model, const InputGeometry& geometry, int query);
 
-/// Of the D filters of the patch projection. Each is [3, P, P], unless a stem feeds the projection its own features.
+/// Returns the principal components of the D patch filters. Each is [3, P, P], unless a stem feeds the projection.
 Components filterComponents(const Model& model, int count, const Progress& progress = {});
 
 /// In input pixels: the mean attention distance of a head that gives every token the same weight.

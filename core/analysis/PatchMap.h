@@ -12,8 +12,8 @@ using PatchSet = std::vector<bool>;
 /// One value a patch, row by row.
 struct PatchMap {
     enum class Kind {
-        Share,     ///< Of a whole that is 1.
-        Score,     ///< In no unit.
+        Share,     ///< The values are shares of a whole that is 1.
+        Score,     ///< The values have no unit.
         Rectified, ///< A score whose negative values became 0.
         Signed     ///< A part of a sum, for it or against it.
     };

@@ -8,10 +8,10 @@
 namespace vitrine {
 namespace {
 
-/// Of one run or several.
+/// The patch tokens of one run or of several, less their common mean.
 struct CentredTokens {
     Matrix tokens;                  ///< Each run's [T, D] in turn, less the mean of the ordinary ones
-    std::vector<PatchSet> highNorm; ///< By run.
+    std::vector<PatchSet> highNorm; ///< Each run has one set.
     std::vector<int> ordinary;      ///< The rows of the other patches, which are at least half of all.
 };
 

@@ -18,15 +18,16 @@ std::vector<std::vector<float>> tokenNorms(const Trace& trace);
 bool normalisesFeatures(const Model& model);
 
 struct FeatureColours {
-    std::array<std::vector<float>, 3> scores;   ///< [3][N], along the components; zeros where there is no such one
-    std::array<std::vector<float>, 3> channels; ///< The same from 0 to 1, between the 2nd and the 98th percentile.
-    std::array<float, 3> shares{};              ///< Of the variance.
-    PatchSet highNorm;                          ///< Left out of the fit and of the percentiles.
+    std::array<std::vector<float>, 3> scores; ///< [3][N], along the components; zeros where there is no such one
+    std::array<std::vector<float>, 3>
+        channels; ///< Each channel is a score stretched from 0 to 1, between the 2nd and the 98th percentile.
+    std::array<float, 3> shares{}; ///< Each component explains this share of the variance.
+    PatchSet highNorm;             ///< Left out of the fit and of the percentiles.
 };
 
 /// The first three principal components of the patch tokens.
 FeatureColours featureColours(const Model& model, const Trace& trace, int layer, const Progress& progress = {});
-/// The same for several runs of one model, with one set of components and percentiles for them all.
+/// Colours several runs of one model, with one set of components and percentiles for them all.
 std::vector<FeatureColours> featureColours(const Model& model, const std::vector<const Trace*>& traces, int layer,
                                            const Progress& progress = {});
 

@@ -2,7 +2,7 @@
 
 namespace vitrine {
 
-/// In pixels.
+/// A Size counts pixels.
 struct Size {
     int width = 0;
     int height = 0;

@@ -15,7 +15,7 @@ namespace vitrine {
 /// What a classifier reads of the last layer's tokens.
 enum class HeadInput {
     ClassToken,
-    Mean,      ///< Of the patches.
+    Mean,      ///< The head reads the mean of the patches.
     Pooler,    ///< What the backbone itself returns, such as transformers' pooler_output.
     AllTokens, ///< The mean of every token, the class token included.
     Max,

@@ -13,7 +13,7 @@ struct Notes {
     int heads = 0;
     std::optional<TimmArchitecture> architecture; ///< Only one of the weights' width and depth.
     std::optional<Activation> activation;
-    std::string pooling; ///< As timm's global_pool names it.
+    std::string pooling; ///< The pooling is named as in timm's global_pool.
     std::optional<Normalisation> normalisation;
     std::optional<double> crop;
     std::optional<Filter> filter;

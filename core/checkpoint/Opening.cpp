@@ -66,7 +66,7 @@ void openWeights(const CheckpointPaths& paths, const FoundConfig& found, OpenedC
     try {
         opened.backbone = findBackbone(paths.weights, file.tensors, source.options, source.findings);
     } catch (const Error&) {
-        if (found.fault && found.config) // It names the architecture.
+        if (found.fault && found.config) // The config names the architecture.
             throw Error(*found.fault);
         throw;
     }

@@ -44,11 +44,11 @@ public:
     /// A tensor as a matrix with `columns` columns.
     Matrix matrix(const std::string& name, const Dimensions& shape, int columns);
     Vector vector(const std::string& name, int size);
-    /// From name.weight and name.bias.
+    /// Reads a LayerNorm from name.weight and name.bias.
     LayerNorm norm(const std::string& name, int width, float epsilon);
     /// From name.weight, whose first axis is the outputs, and name.bias. Several layers are stacked into one.
     Linear linear(const std::vector<std::string>& names, const Dimensions& shape, bool hasBias = true);
-    /// The same, where each layer's bias is a tensor of any name, or "" for a layer without.
+    /// Reads stacked layers whose biases are tensors of any name, or "" for a layer without.
     Linear linear(const std::vector<std::string>& names, const Dimensions& shape,
                   const std::vector<std::string>& biases);
     /// Reads one row of a table from the file each time that it is called. The table takes no memory.

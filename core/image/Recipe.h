@@ -19,7 +19,7 @@ enum class Fit {
 /// The two libraries round sizes and crop offsets differently, and one pixel changes the attention.
 enum class Library { Transformers, Timm };
 
-/// Of values from 0 to 1, for red, green and blue.
+/// A mean and a deviation for each of red, green and blue, on levels from 0 to 1.
 struct Normalisation {
     std::array<float, 3> mean{};
     std::array<float, 3> deviation{};
@@ -36,7 +36,7 @@ inline constexpr Normalisation noNormalisation{{0, 0, 0}, {1, 1, 1}};
 /// How a checkpoint turns a photo into its input: resize, centre crop, normalise.
 struct Recipe {
     Size inputSize;              ///< The tensor's size, unless another is asked for.
-    std::array<float, 3> mean{}; ///< Of values from 0 to 1.
+    std::array<float, 3> mean{}; ///< The mean and the deviation are for levels from 0 to 1.
     std::array<float, 3> deviation{};
     Filter filter = Filter::Bilinear;
     Fit fit = Fit::Squash;

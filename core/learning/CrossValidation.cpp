@@ -16,6 +16,7 @@ std::vector<int> stratifiedFolds(const std::vector<int>& labels, int classes, co
     std::vector<int> folds(labels.size(), -1);
     int dealt = 0;
     for (const auto& examples : members) {
+        // A class's only example has no fold: held out, it would leave nothing to learn that class from.
         if (examples.size() < 2)
             continue;
         // Dealing on from where the last class ended keeps the folds' sizes within one of each other.
@@ -25,6 +26,7 @@ std::vector<int> stratifiedFolds(const std::vector<int>& labels, int classes, co
         for (std::size_t i = 0; i < examples.size(); ++i)
             folds[examples[i]] = hand[i];
     }
+    // A copy joins its original's fold, or the head would be tested on a picture that it has learnt.
     for (std::size_t i = 0; i < originals.size(); ++i)
         folds[i] = folds[originals[i]];
     return folds;

@@ -39,6 +39,7 @@ Vector HeadLoss::start() const
     // The engine's numbers are the same on every platform; those of the standard distributions are not.
     std::mt19937 engine(1);
     for (const Span& layer : m_layers) {
+        // Glorot's bound keeps tanh away from saturation. Hidden units that all started at 0 would stay equal.
         const double bound = std::sqrt(6.0 / (layer.inputs + layer.outputs));
         for (Eigen::Index i = layer.first; i < layer.firstBias(); ++i)
             parameters[i] = float(bound * (double(engine()) / 0x1p31 - 1));
@@ -67,6 +68,7 @@ double HeadLoss::addBatch(const Vector& parameters, Eigen::Index first, Eigen::I
     for (Eigen::Index row = 0; row < count; ++row) {
         const int truth = m_examples.labels[first + row];
         Eigen::RowVectorXd shares = dLogits.row(row).cast<double>(); // [C]
+        // Taking off the largest logit changes no share, and keeps exp from overflowing.
         shares.array() -= shares.maxCoeff();
         sum -= shares[truth];
         shares = shares.array().exp();
@@ -79,6 +81,7 @@ double HeadLoss::addBatch(const Vector& parameters, Eigen::Index first, Eigen::I
     m_layers.back().addGradient(read, dLogits, gradient);
 
     if (isMlp) {
+        // The derivative of tanh is 1 - tanh², which the units already hold.
         Matrix dSums(count, units.cols()); // [n, N]
         multiply(dLogits, m_layers[1].weight(parameters), dSums);
         dSums.array() *= 1 - units.array().square();
@@ -99,6 +102,7 @@ double HeadLoss::operator()(const Vector& parameters, Vector& gradient) const
         sum += addBatch(parameters, first, std::min(batch, count - first), gradient);
     }
     for (const Span& layer : m_layers) {
+        // The penalty spares the biases, which only follow how common each class is.
         const auto weights = parameters.segment(layer.first, layer.firstBias() - layer.first);
         sum += m_penalty / 2 * weights.cast<double>().squaredNorm();
         gradient.segment(layer.first, weights.size()) += float(m_penalty) * weights;

@@ -18,12 +18,15 @@ Vector descentDirection(const std::deque<Secant>& secants, const Vector& gradien
 {
     if (secants.empty())
         return -gradient.normalized();
+    // This is L-BFGS's two-loop recursion (Nocedal and Wright, algorithm 7.4). H is [P, P], and is never formed.
     Vector direction = -gradient;
     std::vector<float> shares(secants.size());
     for (std::size_t i = secants.size(); i-- > 0;) {
         shares[i] = secants[i].step.dot(direction) / secants[i].curvature;
         direction -= shares[i] * secants[i].change;
     }
+    // The first guess at H is a multiple of the identity, scaled by the newest secant so that a whole step usually
+    // fits.
     direction *= secants.back().curvature / secants.back().change.squaredNorm();
     for (std::size_t i = 0; i < secants.size(); ++i)
         direction += (shares[i] - secants[i].change.dot(direction) / secants[i].curvature) * secants[i].step;

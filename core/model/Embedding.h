@@ -22,7 +22,7 @@ struct Embedding {
     Grid trainedGrid;
     bool antialiasPositions = false;        ///< How this family's library resizes patchPositions.
     std::optional<LayerNorm> norm;          ///< Before the first block, in models trained as CLIP.
-    std::optional<LayerNorm> patchNorm;     ///< Of each flattened patch, before E, in vit-pytorch.
+    std::optional<LayerNorm> patchNorm;     ///< vit-pytorch normalises each flattened patch before E.
     std::optional<LayerNorm> projectedNorm; ///< After E and before the positions, in vit-pytorch.
 
     /// [N, projection.inputs()]: each patch's pixels, or the stem's features, by channel, then row, then column.

@@ -15,8 +15,8 @@ Matrix embed(const Model& model, ModelInput input, const HookList& hooks = {}, c
 
 /// What the rows of tokens are, beyond their values.
 struct Sequences {
-    int count = 1;            ///< Of equal length T, one below the other. Hooks see them so too: [count · T, ...].
-    bool causal = false;      ///< A token attends only to itself and those before it, as in CLIP's text encoder.
+    int count = 1;       ///< The sequences are T long, one below the other. Hooks see them so too: [count · T, ...].
+    bool causal = false; ///< A token attends only to itself and those before it, as in CLIP's text encoder.
     std::optional<Grid> grid; ///< Where the patches lie, which rotary positions need.
     /// Only each sequence's first token is wanted, so the last block computes no other. From its attention to its MLP,
     /// hooks then see one row a sequence.

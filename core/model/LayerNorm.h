@@ -14,7 +14,7 @@ struct LayerNorm {
     void apply(const ConstMatrixRef& x, MatrixRef y) const;
     /// dx [T, D] += the gradient with respect to x, given the gradient dy [T, D] with respect to y.
     void addGradient(const ConstMatrixRef& x, const ConstMatrixRef& dy, MatrixRef dx) const;
-    /// Also adds the gradients of the gain and the bias to `dWeights`, unless that is null.
+    /// This form also adds the gradients of the gain and the bias to `dWeights`, unless that is null.
     void addGradient(const ConstMatrixRef& x, const ConstMatrixRef& dy, MatrixRef dx, LayerNorm* dWeights) const;
 };
 

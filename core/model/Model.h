@@ -36,7 +36,7 @@ struct Model {
     Readout readout;
     Warnings warnings;                      ///< What loading left out.
     float rotaryBase = 0;                   ///< θ, where shape.isRotary.
-    std::shared_ptr<const Decoder> decoder; ///< Where shape.hasDecoder.
+    std::shared_ptr<const Decoder> decoder; ///< The decoder is null unless shape.hasDecoder.
 };
 
 } // namespace vitrine

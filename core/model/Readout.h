@@ -18,7 +18,7 @@ enum class Pooling {
     Mean,
     Max,
     MeanAndMax, ///< [D]: half of each
-    Attention,  ///< By Readout::attentionPool.
+    Attention,  ///< Readout::attentionPool does the pooling.
 };
 
 /// Where CLIP and SigLIP compare an image with a text:  logit = scale · cos(image, text) + bias
@@ -35,10 +35,10 @@ struct WordSpace {
 
 /// Equation 4 and the head: everything after the last block.
 struct Readout {
-    std::optional<LayerNorm> tokenNorm; ///< Before pooling.
+    std::optional<LayerNorm> tokenNorm; ///< This norm comes before the pooling.
     Pooling pooling = Pooling::ClassToken;
     int firstPooledToken = 0;            ///< Mean and max start at this token.
-    std::optional<LayerNorm> pooledNorm; ///< After pooling.
+    std::optional<LayerNorm> pooledNorm; ///< This norm comes after the pooling.
     std::optional<Linear> hidden;        ///< features -> N, then tanh; only in an MLP head
     std::optional<Linear> head;          ///< features, or N, -> C; none in a model without classes
     std::vector<std::string> labels;     ///< [C]

@@ -28,7 +28,7 @@ public:
     int inputs() const { return m_kernel.inputs() / (m_side * m_side); }
     int outputs() const { return int(m_gain.size()); }
     FeatureMap apply(const FeatureMap& x) const;
-    /// Of the kernel as trained, the gain and the bias. CPUs may round the standardised kernel differently.
+    /// The digest is of the kernel as trained, the gain and the bias: CPUs round the standardised kernel differently.
     std::uint64_t digest() const { return m_digest; }
 
 private:
@@ -58,7 +58,7 @@ public:
     /// Input pixels from one feature to the next.
     int stride() const { return m_stride; }
     FeatureMap apply(const ModelInput& input, const Progress& progress = {}) const;
-    /// Of its convolutions' digests, in order.
+    /// Returns the digest of its convolutions' digests, in order.
     std::uint64_t digest() const;
 
 private:

@@ -22,7 +22,7 @@ struct TextEncoder {
     bool readsHighestToken = false; ///< In place of the end token, which differs only for a token that was added later.
 
     int length() const { return int(positions.rows()); }
-    /// Of the weights that are held in memory.
+    /// Returns the size of the weights that are held in memory.
     std::size_t bytes() const;
 };
 

@@ -198,7 +198,7 @@ private:
         return endsWord ? bytes + ' ' : bytes;
     }
 
-    std::vector<std::string> m_tokens; ///< By id.
+    std::vector<std::string> m_tokens; ///< A token's index is its id.
     std::unordered_map<std::string, int> m_ids;
     std::map<std::pair<int, int>, Merge> m_merges;
     std::array<int, 256> m_byteIds{};

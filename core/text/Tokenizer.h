@@ -18,7 +18,7 @@ struct TokenizedText {
     std::vector<int> ids; ///< [length]: the text between its markers, then padding
     /// One for each id before the padding. A space stands where words part, and "<0xE2>" for a part of a character.
     std::vector<std::string> pieces;
-    std::optional<std::string> kept; ///< Of a text that was too long: what is left, as the model reads it.
+    std::optional<std::string> kept; ///< If the text was too long, this is what the model reads of it.
     bool hasUnknown = false;         ///< The vocabulary lacks some of its characters.
 };
 

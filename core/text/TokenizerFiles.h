@@ -10,7 +10,7 @@ namespace vitrine {
 
 /// CLIP's, from tokenizer.json.
 std::unique_ptr<Tokenizer> readBytePairs(const std::filesystem::path& file);
-/// The same from vocab.json and merges.txt.
+/// Reads CLIP's tokenizer from vocab.json and merges.txt.
 std::unique_ptr<Tokenizer> readBytePairs(const std::filesystem::path& vocabulary, const std::filesystem::path& merges);
 
 /// What is done to a text before SentencePiece reads it.

@@ -44,7 +44,7 @@ std::string composed(std::string_view text)
 {
     UErrorCode status = U_ZERO_ERROR;
     const icu::Normalizer2* normalizer = icu::Normalizer2::getNFCInstance(status);
-    if (!normalizer) // Its table is compiled in.
+    if (!normalizer) // ICU has this table compiled in.
         throw std::bad_alloc();
     return fromIcu(normalizer->normalize(toIcu(text), status));
 }

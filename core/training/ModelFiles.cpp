@@ -84,8 +84,9 @@ SavedJson timmConfig(const Model& model, const SavedJson& base)
                                                          {Pooling::Mean, "avg"},
                                                          {Pooling::Max, "max"},
                                                          {Pooling::MeanAndMax, "avgmax"}};
-    static const std::array filters{"nearest", "lanczos", "bilinear", "bicubic", "box", "hamming"}; // By Filter.
-    static const std::array fits{"squash", "center", "border"};                                     // By Fit.
+    static const std::array filters{"nearest", "lanczos", "bilinear",
+                                    "bicubic", "box",     "hamming"}; // Filter indexes this.
+    static const std::array fits{"squash", "center", "border"};       // Fit indexes this.
     const ModelShape& shape = model.shape;
     const Recipe& recipe = model.recipe;
     const auto objectAt = [&](const char* key) {

@@ -14,7 +14,7 @@ struct ModelFormat {
     std::string config = "{}"; ///< The base model's config.json, of which all that is still true is kept.
 };
 
-/// That of the checkpoint at `path`. Throws Error::Code::Model unless it has a config of one of the two libraries.
+/// Returns the checkpoint's format. Throws Error::Code::Model unless it has a config of one of the two libraries.
 ModelFormat formatOf(const std::filesystem::path& path, const LoadOptions& options);
 
 struct ModelFile {

@@ -25,6 +25,8 @@ double rateShare(Schedule schedule, int step, int steps)
 {
     if (schedule == Schedule::Constant)
         return 1;
+    // The rate rises over the first tenth of the steps, while the gradients are still large, and then falls along half
+    // a cosine.
     const int warmUp = std::max(1, steps / 10);
     if (step < warmUp)
         return double(step + 1) / warmUp;
@@ -49,6 +51,7 @@ Optimizer::Optimizer(OptimizerKind kind, Model& model, Model& gradient) : m_kind
 
 double Optimizer::gradientNorm() const
 {
+    // Each slice has its own sum, and the sums are added in order, so the norm does not depend on the threads.
     std::vector<double> squares(m_slices.size());
     parallelFor(int(m_slices.size()),
                 [&](int i) { squares[i] = WeightValues(m_slices[i].gradient, m_slices[i].size).square().sum(); });

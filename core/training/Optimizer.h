@@ -25,7 +25,7 @@ public:
     void undo();
 
 private:
-    /// The same few thousand weights in each model.
+    /// A Slice points to the same few thousand weights in each model.
     struct Slice {
         Eigen::Index size;
         float* weights;

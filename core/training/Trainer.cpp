@@ -93,7 +93,7 @@ std::optional<double> Trainer::step(const Batch& batch, int step, double rate, c
         m_optimizer.undo();
         return std::nullopt;
     }
-    const double clipping = std::min(1.0, largestGradientNorm / (norm + 1e-6)); // As in PyTorch.
+    const double clipping = std::min(1.0, largestGradientNorm / (norm + 1e-6)); // PyTorch clips so too.
     m_optimizer.update(step, rate, float(clipping));
     return loss;
 }

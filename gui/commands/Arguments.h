@@ -11,9 +11,9 @@ class Arguments;
 
 struct Command {
     QString name;
-    QString operands; ///< As the help shows them.
+    QString operands; ///< The help shows this text for the operands.
     QString summary;
-    SettingList settings; ///< Those that it takes as flags.
+    SettingList settings; ///< The command takes these settings as flags.
     QList<QCommandLineOption> options;
     int (*run)(const Arguments&);
 };
@@ -28,7 +28,7 @@ public:
     QString value(const QString& flag) const { return m_parser.value(flag); }
     int count(const QString& flag, int otherwise, int highest) const;
     QStringList operands() const { return m_parser.positionalArguments(); }
-    /// At least one, with folders expanded.
+    /// Returns at least one photo, with folders expanded.
     QStringList photos() const;
     /// The only operand.
     QString folder() const;
@@ -39,7 +39,7 @@ public:
     /// `base` with those settings.
     Scene scene(Scene base = {}) const;
 
-    /// Of flags that take one value and were given several.
+    /// Warns of flags that take one value and were given several.
     Warnings warnings() const;
     QString help() const;
     [[noreturn]] void refuse(const QString& cause) const;

@@ -26,10 +26,10 @@ QJsonArray rankedClasses(const Vector& logits, Scoring scoring, const Labels& la
 /// A photo, or a frame of a video.
 struct ClassifiedPicture {
     QString path;
-    std::shared_ptr<VideoFile> video; ///< Until the frame has been read.
+    std::shared_ptr<VideoFile> video; ///< The video stays open until the frame has been read.
     int frame = 0;
     double seconds = 0;
-    std::optional<Error> error; ///< Of a video that could not be opened.
+    std::optional<Error> error; ///< This is set for a video that could not be opened.
 
     QJsonObject json() const
     {

@@ -37,7 +37,7 @@ inline QCommandLineOption burnedInTextOption()
     return {burnedInTextFlag, "Allow a DICOM picture whose own text identifies the patient."};
 }
 
-/// As --scores and JSON name it.
+/// Returns the name that --scores and JSON use.
 inline QString scoringName(Scoring scoring)
 {
     return setting::scoring.get({.run = {.scoring = scoring}});
@@ -49,7 +49,7 @@ QString ensureModel(const QString& name);
 /// Downloads and loads the spec's model, refuses the settings that do not fit it, and prints its warnings.
 std::shared_ptr<const LoadedModel> prepareModel(CacheAccess& access, const RunSpec& spec);
 
-/// The same, for commands that need it to have classes.
+/// Prepares the model for a command that needs it to have classes.
 std::shared_ptr<const LoadedModel> prepareClassifier(CacheAccess& access, const RunSpec& spec);
 
 } // namespace vitrine

@@ -23,7 +23,7 @@ namespace {
 struct WarningLog {
     QJsonArray all;
     std::set<std::string> texts;
-    std::map<std::string, int> repeats; ///< By cause.
+    std::map<std::string, int> repeats; ///< Warnings are counted by their cause.
 };
 
 WarningLog& warningLog()

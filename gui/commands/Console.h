@@ -14,7 +14,7 @@ namespace vitrine {
 void printLine(const QString& line = {});
 /// With "schema" added, and "warnings": all that were printed or counted.
 void printJson(QJsonObject object);
-/// On standard error.
+/// Prints the error on standard error.
 void printError(const Error& error);
 /// On standard error, unless it is empty.
 void printNote(const QString& note);
@@ -36,7 +36,7 @@ public:
     void show(qint64 done, qint64 total);
     /// Makes way for other output.
     void clear();
-    /// Its work stops on an Interruption.
+    /// Returns a Progress that shows on this line, and stops its work on an Interruption.
     Progress progress();
 
 private:

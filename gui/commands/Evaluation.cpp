@@ -31,7 +31,7 @@ struct Tally {
     }
 };
 
-/// Of a model with one output: 0 for the subfolder that has its label, and -1 for each of the others.
+/// For a model with one output, returns 0 for the subfolder that has its label, and -1 for each of the others.
 std::vector<int> positiveAndNegatives(const QStringList& subfolders, const Labels& labels, const Labels& own)
 {
     std::vector<int> truths;

@@ -44,7 +44,7 @@ std::vector<int> steppedSlides(const Arguments& arguments, const Deck& deck)
     return slides;
 }
 
-/// Those that the flags name, then those that the window has used.
+/// Returns the local models that the flags name, then those that the window has used.
 QStringList localModelsFor(const Arguments& arguments, const Lesson& lesson)
 {
     const bool needsOne = std::ranges::any_of(lesson.slides, [](const Slide& slide) {

@@ -27,7 +27,7 @@ Interruption::Interruption()
     ending.push_back(SIGHUP);
 #endif
     for (const int number : ending) {
-        if (std::signal(number, note) == SIG_IGN) // As under nohup.
+        if (std::signal(number, note) == SIG_IGN) // nohup ignores the signal, and it stays ignored.
             std::signal(number, SIG_IGN);
         else
             m_signals.push_back(number);

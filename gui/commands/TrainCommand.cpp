@@ -16,8 +16,8 @@
 namespace vitrine {
 namespace {
 
-const QStringList optimizerNames{"sgd", "adamw"};      // By OptimizerKind.
-const QStringList scheduleNames{"cosine", "constant"}; // By Schedule.
+const QStringList optimizerNames{"sgd", "adamw"};      // OptimizerKind indexes this.
+const QStringList scheduleNames{"cosine", "constant"}; // Schedule indexes this.
 
 double trainingNumber(const Arguments& arguments, const QString& flag, double otherwise,
                       const std::function<bool(double)>& isValid, const QString& range)

@@ -23,7 +23,7 @@ struct Axis {
     ValueFormat format = tickText; ///< Null for no labels.
     std::vector<double> ticks;     ///< Empty for as many round ones as there is room for.
 
-    /// From 0% to 100%.
+    /// Returns an axis from 0% to 100%.
     static Axis probability();
     /// That; or, for raw outputs, one that covers `scores`.
     static Axis ofScores(Scoring scoring, const std::vector<float>& scores);

@@ -16,7 +16,7 @@ namespace vitrine {
 struct Shape {
     QPainterPath path;
     QColor fill;   ///< Invalid for none.
-    QColor stroke; ///< Likewise.
+    QColor stroke; ///< An invalid colour draws no outline.
     double width = 1;
     bool dashed = false;
 };
@@ -25,7 +25,7 @@ enum class Align { Left, Centre, Right };
 
 /// One line.
 struct Text {
-    QPointF anchor; ///< On the baseline.
+    QPointF anchor; ///< The anchor lies on the baseline.
     QString text;
     TextStyle style;
     Align align = Align::Left;
@@ -58,7 +58,7 @@ struct Figure;
 /// What the pointer is over.
 struct Hover {
     std::optional<QPointF> place; ///< On the photo. Its patch is outlined in every frame.
-    bool previews = false;        ///< That place stands in for the query while the pointer stays.
+    bool previews = false;        ///< The place stands in for the query while the pointer stays.
     QRectF anchor;                ///< The read-out keeps clear of this.
     QImage thumbnail;
     QString heading;
@@ -122,7 +122,7 @@ struct Figure {
 };
 
 double lineHeight(const TextStyle& style);
-/// Of text whose capitals are centred on `middle`.
+/// Returns the baseline of text whose capitals are centred on `middle`.
 double baselineFor(double middle, const TextStyle& style);
 
 } // namespace vitrine

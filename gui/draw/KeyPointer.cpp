@@ -8,7 +8,7 @@ namespace {
 constexpr double chartStride = 16;
 constexpr double leastPatchToVisit = 7;
 
-/// Before any zoom.
+/// Returns the points that the keys can reach in a hotspot, before any zoom.
 std::vector<QPointF> targetsIn(const Group& group, const Hotspot& hotspot)
 {
     const QRectF& rect = hotspot.rect;

@@ -7,9 +7,9 @@
 namespace vitrine {
 
 void drawGrid(Figure& figure, const PhotoFrame& frame);
-/// For high-norm patches that are hidden.
+/// Crosses mark the high-norm patches that are hidden.
 void drawCrosses(Figure& figure, const PhotoFrame& frame, const PatchSet& patches);
-/// For those that are not.
+/// Rings mark the high-norm patches that are shown.
 void drawRings(Figure& figure, const PhotoFrame& frame, const PatchSet& patches);
 void drawOutline(Figure& figure, const PhotoFrame& frame, const PatchSet& patches, const QColor& colour);
 /// A box with a dark keyline, which shows on any photo.

@@ -8,7 +8,7 @@
 // braces group, √ takes a root and ~ is a space. Other spaces only part letters: "*z_0 = H W / √{D_h}".
 namespace vitrine {
 
-/// Of text with equations between dollar signs. It is never a user's text.
+/// Measures text with equations between dollar signs. That is never a user's text.
 double formulaWidth(const QString& text, const TextStyle& style);
 
 /// As Figure::text, except that it shrinks to fit `room`, as far as 12 pixels, before anything is elided.

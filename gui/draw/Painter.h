@@ -20,7 +20,7 @@ struct PdfPage {
     double inches = 0;
 };
 
-/// The same for `count` pages, which are asked for in order.
+/// Writes a PDF of `count` pages, which are asked for in order.
 QByteArray toPdf(int count, const std::function<PdfPage(int)>& page, const QString& title);
 
 /// The figure with each image at the size that a vector file should hold: photos no larger than they are drawn, and

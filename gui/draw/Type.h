@@ -11,7 +11,7 @@ class QPainter;
 namespace vitrine {
 
 struct TextStyle {
-    int size = 14; ///< In pixels.
+    int size = 14; ///< The size is in logical pixels.
     QColor colour;
     QFont::Weight weight = QFont::Normal;
 };

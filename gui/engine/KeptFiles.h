@@ -5,7 +5,7 @@
 // Pasted photos and a lesson's files are given a path, so that they can be read, reopened and named in a command.
 namespace vitrine {
 
-/// Where the window keeps them.
+/// Returns the folder in which the window keeps pasted photos and the files of slides.
 QString keptFolder();
 
 /// The start of their SHA-256, in hexadecimal.

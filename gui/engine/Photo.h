@@ -60,7 +60,7 @@ QImage joinPhotos(const QImage& left, const QImage& right);
 /// Returns null if deferred. The frame is the Source's, and makes no difference to a file of one picture.
 std::shared_ptr<const Photo> tryGetPhoto(CacheAccess& access, const Source& source, const PhotoOptions& options = {});
 
-/// Does the same, but throws the questions that have to be answered before the picture is used.
+/// Gets a photo for use, and so throws any questions about it that are still open.
 std::shared_ptr<const Photo> tryGetAnsweredPhoto(CacheAccess& access, const Source& source,
                                                  const PhotoOptions& options);
 

@@ -15,9 +15,9 @@ Scene essential(Scene scene, const View& view);
 /// The arguments of the `vitrine` command that exports an essential Scene.
 QStringList exportArguments(const Scene& scene, const QString& output);
 
-/// The same as one line, quoted for a POSIX shell.
+/// Returns the export command as one line, quoted for a POSIX shell.
 QString commandLine(const Scene& scene, const QString& output);
-/// Likewise for any arguments.
+/// Returns a command line with any arguments, quoted for a shell.
 QString commandLine(QStringList words);
 
 } // namespace vitrine

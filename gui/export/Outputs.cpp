@@ -17,7 +17,7 @@
 namespace vitrine {
 namespace {
 
-/// The same for every way of naming one file, whether or not it exists.
+/// Returns one name for every way of naming a file, whether or not it exists.
 QString identity(const QString& path)
 {
     const QFileInfo file(literalPath(path));

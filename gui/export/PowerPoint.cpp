@@ -11,7 +11,7 @@ namespace {
 /// Its title is text of the slide, and no part of the figure.
 PowerPointSlide powerPointSlide(Scene scene, const QString& notes, bool isAnimated, CacheAccess& access)
 {
-    scene.figure.holdsSnapshot = true; // It goes layer by layer.
+    scene.figure.holdsSnapshot = true; // PowerPoint steps through layers, and never through training.
     const ResolvedScene resolved(scene, access, OutOfRange::Refuse);
     Caption caption = resolved.caption();
     const QString title = scene.sheet.title.isEmpty() ? caption.title : scene.sheet.title;

@@ -12,7 +12,7 @@ namespace vitrine {
 namespace {
 namespace pptx {
 
-constexpr double slideHeight = 540; // In points, as every length here.
+constexpr double slideHeight = 540; // Every length in this file is in points.
 constexpr double sideMargin = 26;
 constexpr int titlePoints = 24;
 

@@ -12,7 +12,7 @@ struct PowerPointSlide {
     QString subtitle;
     QString notes;
     QString description; ///< The picture's alternative text.
-    QSizeF size;         ///< Only its proportions count.
+    QSizeF size;         ///< Only the picture's proportions count.
     QByteArray picture;
     QString pictureType; ///< "png" or "gif"
     QByteArray svg;      ///< If there is one, programs that can draw it show it in place of the picture.

@@ -17,7 +17,7 @@ constexpr double pixelsPerInch = 80;
 struct PaperSize {
     QSizeF logical; ///< A height of 0 follows the content.
     QSize pixels;
-    double inches = 0; ///< Its printed width.
+    double inches = 0; ///< The paper is printed this wide.
 };
 
 PaperSize paperSize(Paper paper, Size photo)

@@ -134,7 +134,7 @@ QString storeScene(const Scene& scene, const QString& shown, CacheAccess& drawn)
 {
     Scene stored = scene;
     QJsonObject json;
-    if (scene.kind() == SceneKind::Text) // It was drawn without a model.
+    if (scene.kind() == SceneKind::Text) // A text slide is drawn without a model.
         stored = withoutModel(scene);
     else
         storeModels(stored, shown, drawn, json);

@@ -18,7 +18,7 @@ QString literalPath(const QString& path);
 
 /// The one way to save: `path` gets all of the bytes, or stays as it was. Throws Error::Code::Write.
 void writeFile(const QString& path, QByteArrayView bytes);
-/// The same for a file too large to hold in memory. If `produce` throws, nothing is written.
+/// Writes a file that is too large to hold in memory. If `produce` throws, nothing is written.
 void writeFile(const QString& path, const std::function<void(const ByteSink&)>& produce);
 
 /// Throws Error::Code::Read, or Error::Code::Limit for a file of over `limit` bytes.

@@ -13,8 +13,8 @@
 namespace vitrine {
 
 struct HighRange {
-    bool isHlg = false;  ///< Otherwise PQ.
-    bool isWide = false; ///< Its primaries are BT.2020's.
+    bool isHlg = false;  ///< The transfer function is HLG, or else PQ.
+    bool isWide = false; ///< The primaries are BT.2020's.
 
     bool operator==(const HighRange&) const = default;
 };
@@ -34,7 +34,7 @@ public:
         for (int i = 0; i <= steps; ++i) {
             const double share = double(i) / steps;
             m_light[i] = float(range.isHlg ? hlgSceneLight(share) : pqLight(share) / referenceWhite);
-            m_hlgGain[i] = float(1000 / referenceWhite * std::pow(share, 0.2)); // On a display of 1,000 cd/m².
+            m_hlgGain[i] = float(1000 / referenceWhite * std::pow(share, 0.2)); // The display has 1,000 cd/m².
             m_levels[i] = std::uint8_t(std::lround(255 * std::pow(share, 1 / 2.4)));
         }
     }
@@ -68,7 +68,7 @@ private:
 
     static long indexOf(float share) { return long(std::clamp(share, 0.0F, 1.0F) * steps); }
 
-    /// In cd/m².
+    /// Returns the light of a PQ signal, in cd/m².
     static double pqLight(double signal)
     {
         const double root = std::pow(signal, 1 / 78.84375);

@@ -23,8 +23,8 @@ struct LevelChoice {
 /// What the user knows and a picture's file may not say.
 struct PhotoOptions {
     std::optional<LevelChoice> levels;
-    std::vector<int> bands;   ///< The one that is grey, or those that are red, green and blue, from 1.
-    int frame = 0;            ///< Of a video, a DICOM file or a TIFF stack, from 1; or 0 where none was chosen.
+    std::vector<int> bands; ///< The one that is grey, or those that are red, green and blue, from 1.
+    int frame = 0; ///< It counts from 1 in a video, a DICOM file or a TIFF stack, and is 0 where none was chosen.
     bool isOneOfMany = false; ///< Its result is set against those of other pictures, so they all need one scale.
 
     bool guessesAsBefore() const { return levels && levels->kind == LevelChoice::Kind::AsBefore; }

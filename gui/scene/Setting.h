@@ -40,11 +40,11 @@ struct Setting {
     /// These combine.
     enum Scope : unsigned {
         Saved = 1,          ///< From one start of the window to the next.
-        SharedByPages = 2,  ///< Otherwise each page has its own value.
+        SharedByPages = 2,  ///< Without this scope, each page has its own value.
         ResetWithModel = 4, ///< It returns to its default when another model is chosen.
         ResetWithView = 8,
         KeptWithModel = 16, ///< The window can remember it for one model, and restores it with that model.
-        ForEveryView = 32   ///< Otherwise a figure's setting counts only for the views that list it.
+        ForEveryView = 32   ///< Without this scope, a figure's setting counts only for the views that list it.
     };
 
     Group group;

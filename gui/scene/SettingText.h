@@ -16,7 +16,7 @@ struct TextForm {
     bool isRepeatable = false;
 };
 
-/// As FigureSpec's firstLayer and layer.
+/// A LayerRange holds FigureSpec's firstLayer and layer.
 struct LayerRange {
     int first = 0;
     int last = 0;

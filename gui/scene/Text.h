@@ -15,7 +15,7 @@ inline Error makeError(Error::Code code, const QString& subject, const QString& 
     return {code, subject.toStdString(), cause.toStdString(), remedy.toStdString()};
 }
 
-/// As in "346.3 MB".
+/// Returns a text such as "346.3 MB".
 inline QString sizeText(qint64 bytes)
 {
     return QLocale::c().formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat);

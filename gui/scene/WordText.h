@@ -8,7 +8,7 @@ namespace vitrine {
 
 inline constexpr int maximumWords = 100'000;
 inline constexpr int maximumPrompts = 100;
-/// Of a word and of a prompt, in characters.
+/// A word and a prompt each have at most this many characters.
 inline constexpr int maximumWordLength = 1000;
 
 /// Throws Error::Code::Usage for a word that is empty or repeated, and Error::Code::Limit past the limits.

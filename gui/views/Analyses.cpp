@@ -56,7 +56,7 @@ PatchSet highNorm(const ViewInput& input, int firstLayer, int lastLayer)
 
 PatchSet selectedHighNorm(const ViewInput& input)
 {
-    // Those of any layer draw the pooling's attention, though their norms are often ordinary again by then.
+    // High-norm tokens of any layer draw the pooling's attention, though their norms are often ordinary again by then.
     return highNorm(input, input.at.isPool ? 0 : input.at.layer, input.at.layer);
 }
 

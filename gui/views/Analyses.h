@@ -7,7 +7,7 @@
 /// The analyses that views share, cached with their run. Those that can be slow may throw Pending.
 namespace vitrine::analyses {
 
-/// Unless the user says otherwise.
+/// Whether a method's map hides high-norm patches, unless the user says otherwise.
 inline bool hidesHighNorm(Method method)
 {
     return method == Method::Relevance;
@@ -25,7 +25,7 @@ PatchMap attention(const ViewInput& input, int layer, std::optional<int> head);
 /// The union over the inputs of those layers' blocks.
 PatchSet highNorm(const ViewInput& input, int firstLayer, int lastLayer);
 
-/// Those of the selected layer, or of the pooling head.
+/// Returns the high-norm patches of the selected layer, or of the pooling head.
 PatchSet selectedHighNorm(const ViewInput& input);
 std::vector<HeadStatistics> statistics(const ViewInput& input, int layer);
 

@@ -51,7 +51,7 @@ void drawLegendBeside(const Pane& pane, const QRectF& area, const MapView::Map& 
                    map.scale(pane.input), map.label, valueFormat(map.values));
 }
 
-/// Otherwise the label takes a line of its own, under the bar.
+/// A label that does not fit takes a line of its own, under the bar.
 bool labelFitsBar(const MapView::Map& map, double width)
 {
     return textWidth(map.label, {13}) + 130 <= width;

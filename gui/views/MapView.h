@@ -12,14 +12,14 @@ public:
 
     struct Map {
         PatchMap values;
-        Look look = Look::Heat; ///< Where the FigureSpec leaves it open.
-        QString label;          ///< Of the colour bar.
+        Look look = Look::Heat; ///< The map has this look where the FigureSpec leaves it open.
+        QString label;          ///< The colour bar has this label.
         QString elsewhere;      ///< Follows the share on the tokens that are not patches.
         /// For a map that has no outliers: Heat then runs from this percentile to the maximum.
         std::optional<double> heatFrom = {};
 
         ColourScale scale(const FigureSpec& spec) const;
-        /// The same, smoothed over time while the picture moves.
+        /// Returns the map's scale, smoothed over time while the picture moves.
         ColourScale scale(const ViewInput& input) const;
     };
 

@@ -10,7 +10,7 @@ namespace vitrine {
 enum class Page { Overview, Heads, Explain, Experiment, Model, Tour };
 
 struct PageInfo {
-    /// Where its views are chosen.
+    /// A Chooser says where the page's views are chosen.
     enum class Chooser { BesideHeading, InSidePanel, InDiagram };
     /// What the side panel holds besides the view's controls; or, for the tour, in their place.
     enum class Panel { Plain, FindHead, FindClass, Experiments, Tour };
@@ -23,7 +23,7 @@ struct PageInfo {
     QString hint;                  ///< Takes the place of the playback strip.
     bool hasPredictions = false;   ///< In the side panel, and on an exported sheet.
     bool followsPin = true;        ///< A patch that is pinned on another page is the query here too.
-    bool modelChoosesView = false; ///< Otherwise it opens on its first view.
+    bool modelChoosesView = false; ///< Without this, the page opens on its first view.
     bool startsWithGrid = false;
     bool fillsCanvas = false; ///< With no heading, no tools and no comparison.
 };

@@ -77,7 +77,7 @@ std::vector<QRectF> arrangePhotoSet(const Pane& pane, const QRectF& area, const 
     double height = std::max(4.0, std::floor(std::min(area.height(), area.width() / std::ranges::max(aspects))));
     while (height > 4 && bottomAt(height, mostInRow) > area.height())
         --height;
-    while (mostInRow > 1 && bottomAt(height, mostInRow - 1) == bottomAt(height, mostInRow)) // Evens out the rows.
+    while (mostInRow > 1 && bottomAt(height, mostInRow - 1) == bottomAt(height, mostInRow)) // This evens out the rows.
         --mostInRow;
 
     std::vector<QRectF> rects = flowPictures(aspects, height, area.width(), mostInRow);

@@ -65,7 +65,7 @@ public:
     }
 };
 
-/// From 0% to 100%.
+/// This axis runs from 0% to 100% in tenths.
 class TenthsAxis : public PlaybackAxis {
 public:
     QStringList stops(const Run&) const override

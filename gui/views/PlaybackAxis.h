@@ -46,7 +46,7 @@ const PlaybackAxis* axisOf(const Scene& scene, const View& view);
 
 /// One layer at a time.
 const PlaybackAxis* layerAxis();
-/// The same, and then the pooling head of a model that has one.
+/// This axis goes through the layers, and then the pooling head of a model that has one.
 const PlaybackAxis* layerAndPoolAxis();
 /// The last of a range of layers.
 const PlaybackAxis* layerRangeAxis();

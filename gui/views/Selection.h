@@ -10,7 +10,7 @@ struct Selection {
     int layer = 0;
     std::optional<int> head;
     int token = 0;              ///< The query, or meanOfPatches.
-    std::optional<Patch> patch; ///< Where the query is one.
+    std::optional<Patch> patch; ///< This is set where the query is a patch.
     Patch key;                  ///< The tour's key B.
     bool hidesHighNorm = false;
     std::vector<int> classes; ///< A and B: those chosen, then the likeliest. Fewer only if the model has fewer.

@@ -47,7 +47,7 @@ struct Caption {
     Phrases subtitle;
     QString shows;             ///< One sentence on what it shows.
     QString caveat;            ///< One on what it does not prove.
-    bool isTitleSlide = false; ///< Its title is then set large.
+    bool isTitleSlide = false; ///< A title slide has a large title.
 };
 
 /// A view's numbers, unscaled and row-major.
@@ -65,9 +65,9 @@ public:
         QString label;
         Page page;
         QString section;          ///< Its heading, on a page whose views are chosen in the side panel.
-        SettingList settings;     ///< Those of a figure that make a difference to it.
-        SettingList mainControls; ///< Those that the side panel shows. The others' controls are under "More".
-        QString controlsHeading;  ///< In place of the page's.
+        SettingList settings;     ///< These settings of a figure make a difference to the view.
+        SettingList mainControls; ///< The side panel shows these. The others' controls are under "More".
+        QString controlsHeading;  ///< This heading takes the place of the page's.
         const PlaybackAxis* axis = nullptr;
         /// Why it does not suit a model, if it does not. The window then does not offer it.
         std::optional<Error> (*unsuitable)(const LoadedModel&) = nullptr;
@@ -75,13 +75,13 @@ public:
         bool comparesTwo = false;          ///< It sets two classes or two methods side by side by itself.
         bool followsOne = false;           ///< It takes one class and one method at most.
         bool sweeps = false;               ///< It chooses which layers and heads to silence.
-        bool statesInputSize = false;      ///< So its caption need not.
-        bool isOffered = true;             ///< Otherwise only a slide or --view leads to it.
+        bool statesInputSize = false;      ///< The figure states it, so the caption need not.
+        bool isOffered = true;             ///< Only a slide or --view leads to a view that is not offered.
         bool hidesPagePredictions = false; ///< They would be out of place beside it, or it draws them itself.
         bool usesGradients = false;        ///< Its run should keep what the backward pass needs.
         bool pairsPhotos = false;          ///< It draws both photos of a comparison itself.
         bool showsAllPhotos = false;       ///< The window gives it every open photo.
-        bool listsClasses = false;         ///< Its figure is the classes' scores.
+        bool listsClasses = false;         ///< The figure shows the classes' scores.
         bool showsVotes = false;           ///< Its map is red for a class and blue against it.
         bool showsInput = false;           ///< A grid takes the input as its column for this view.
         bool showsAllLayers = false;       ///< It has no place for one chosen head, which the Heads view then shows.
@@ -147,7 +147,7 @@ const View& wordMapView();
 const View& viewOf(Method method);
 
 const std::vector<const View*>& views();
-/// Those that the page offers.
+/// Returns the views that the page offers.
 std::vector<const View*> viewsOn(Page page);
 /// Throws Error::Code::Usage, with the names that exist.
 const View& viewNamed(const QString& name);

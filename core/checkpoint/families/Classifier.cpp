@@ -31,7 +31,7 @@ bool readsTwoVectors(const Weights& weights, const Model& model)
            weights.dimension("head.weight", 2, 1) == 2 * model.shape.width;
 }
 
-/// Those that fit the tensors, the likeliest first.
+/// Returns the inputs that fit the head's tensors, the likeliest first.
 std::vector<HeadInput> possibleInputs(const Weights& weights, const CheckpointSource& source, const Model& model)
 {
     using enum HeadInput;

@@ -96,7 +96,7 @@ struct BlockNames {
     bool otherBiases = true;
     std::string gate;                   ///< The first half of a gated MLP's `widen`, where it is a layer of its own.
     std::vector<std::string> qkvBiases; ///< In place of qkvBias: the tensors of q, k and v, with "" for one without.
-    std::optional<bool> projectionBias; ///< Where it is not as otherBiases.
+    std::optional<bool> projectionBias; ///< The projection follows otherBiases unless this is set.
 };
 
 /// Reads the blocks that model.shape describes.

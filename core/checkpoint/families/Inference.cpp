@@ -35,7 +35,7 @@ int usualHeads(int width)
     return width > 1024 && width < 2048 && width % 16 == 0 && width != 1536 ? 16 : headsOf64(width);
 }
 
-/// As --normalize takes it.
+/// Returns the normalisation as --normalize takes it.
 std::string normalisationText(const Normalisation& value)
 {
     if (value == imageNetNormalisation || value == halfNormalisation || value == clipNormalisation)

@@ -41,7 +41,7 @@ Channels readDeviation(const Config& value, Channels fallback)
 /// What an image processor class of transformers does where its file is silent.
 struct ProcessorDefaults {
     int side;
-    Fit fit; ///< Also what a `size` of one number means.
+    Fit fit; ///< The fit also decides what a `size` of one number means.
     bool crops;
     Filter filter;
     Channels mean;

@@ -13,7 +13,7 @@ Recipe transformersRecipe(const Config& settings, const std::string& modelType, 
 
 bool cropsCentre(const Config& settings, const std::string& modelType);
 
-/// From timm's `pretrained_cfg`.
+/// Reads the recipe from timm's `pretrained_cfg`.
 Recipe timmRecipe(const Config& settings, bool isDeit);
 
 } // namespace vitrine

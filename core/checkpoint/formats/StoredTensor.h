@@ -28,7 +28,7 @@ struct StoredTensor {
     /// Reads bytes, counted from the tensor's first element. Any thread may call it.
     std::function<void(std::uint64_t offset, std::size_t count, void* bytes)> readBytes;
     std::string name;             ///< As its file has it, for messages.
-    std::optional<float> epsilon; ///< Of the norm whose weight it is, where a pickled model records that.
+    std::optional<float> epsilon; ///< A pickled model may record the epsilon of the norm whose weight this is.
 
     std::int64_t count() const { return elementCount(shape).value_or(0); }
     /// Whether read() can convert this type.

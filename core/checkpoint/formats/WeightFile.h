@@ -7,8 +7,8 @@ namespace vitrine {
 
 /// What a file records of one layer or container beside its tensors, as a model that was pickled whole does.
 struct StoredModule {
-    std::string type;    ///< Its class, without the package.
-    int heads = 0;       ///< In an attention layer.
+    std::string type;    ///< The module's class is named without its package.
+    int heads = 0;       ///< Only an attention layer has heads.
     std::string pooling; ///< timm's global_pool, or vit-pytorch's pool.
 };
 

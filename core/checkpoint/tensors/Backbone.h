@@ -10,7 +10,7 @@ namespace vitrine {
 struct Backbone {
     std::filesystem::path file;
     BackbonePlace place;
-    StoredTensors tensors; ///< By standard name.
+    StoredTensors tensors; ///< The tensors have their standard names.
     StoredTensors extras;  ///< Heads, decoders, losses ..., by their whole name.
     std::int64_t width = 0;
 

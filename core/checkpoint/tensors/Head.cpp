@@ -237,7 +237,7 @@ private:
     Backbone& m_backbone;
     StoredTensors& m_extras;
     Warnings& m_warnings;
-    std::set<std::string> m_layers; ///< Those among the extras that could belong to a head.
+    std::set<std::string> m_layers; ///< These extra layers could belong to a head.
     std::string m_ownName;
 };
 

@@ -6,7 +6,8 @@ namespace vitrine {
 
 struct AdoptedHead {
     bool leftOutLayers = false;
-    std::string ownName; ///< Of a head that is not the library's, so that the file does not say what it reads.
+    std::string
+        ownName; ///< Only a head that is not the library's has a name here. The file then does not say what it reads.
 };
 
 /// Moves the classifier, if the extras have one that their shapes describe in full, into the backbone's tensors: as

@@ -17,7 +17,7 @@ constexpr const char* mergeInPeft = "Merge it with merge_and_unload(), and save 
 struct LoraLayer {
     std::optional<StoredTensor> a;
     std::optional<StoredTensor> b;
-    std::optional<StoredTensor> bias;    ///< Of B.
+    std::optional<StoredTensor> bias;    ///< The bias belongs to B.
     std::optional<StoredTensor> lengths; ///< DoRA's.
 };
 

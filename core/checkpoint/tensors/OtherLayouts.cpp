@@ -8,7 +8,7 @@
 namespace vitrine {
 namespace {
 
-/// The same values, with the axes in this order.
+/// Returns the tensor with its axes in this order.
 StoredTensor permuted(StoredTensor tensor, const std::vector<int>& order)
 {
     if (tensor.shape.size() != order.size())

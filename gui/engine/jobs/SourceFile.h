@@ -12,7 +12,7 @@ QString fileStamp(const QString& path);
 
 /// A file, or the files of a model, as they were when a value was read from them.
 struct SourceFile {
-    QString name; ///< As a Scene names it.
+    QString name; ///< This is the name that a Scene has for the file.
     QString stamp;
     /// Empty while the file is missing.
     std::function<QString()> currentStamp;

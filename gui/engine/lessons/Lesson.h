@@ -15,7 +15,7 @@ inline constexpr int maximumSlideNotes = 20'000;
 inline constexpr int maximumLessonFiles = 2000;
 inline constexpr qint64 maximumLessonBytes = 500'000'000;
 inline constexpr qint64 maximumManifestBytes = 8'000'000;
-/// Of all slides' settings together. Each value of a list counts, and each masked patch.
+/// This limit is for all slides' settings together. Each value of a list counts, and each masked patch.
 inline constexpr int maximumLessonValues = 100'000;
 
 /// Starts the name of a model that was a folder or file on the author's computer.
@@ -29,7 +29,7 @@ struct Slide {
     QString title;
     QString notes;
     Scene scene;                     ///< Each file is a sample or a key of `files`. It has no Sheet of its own.
-    QMap<QString, QByteArray> files; ///< By "files/DIGEST/NAME".
+    QMap<QString, QByteArray> files; ///< Each key is "files/DIGEST/NAME".
     HiddenPart hidden = HiddenPart::None;
     bool hasPredictions = false; ///< Beside its picture, when it is presented.
 

@@ -14,7 +14,7 @@ const QStringList& shippedLessons();
 
 /// By its extension or, if it was renamed, its first bytes.
 bool isLesson(const QString& path);
-/// For people: without folder or extension.
+/// Returns the lesson's name for people, without folder or extension.
 QString lessonTitle(const QString& path);
 
 /// Touches no file. Throws Error::Code::Read or Error::Code::Limit, naming `source`.

@@ -18,7 +18,7 @@ namespace {
 constexpr int lessonVersion = 2;
 constexpr auto lessonFormat = "vitrine-lesson";
 
-/// By HiddenPart.
+/// Returns the stored names, in the order of HiddenPart.
 QStringList hiddenPartNames()
 {
     return {"nothing", "predictions", "map", "both"};
@@ -99,7 +99,7 @@ QByteArray toManifest(const Lesson& lesson)
     for (const Slide& slide : lesson.slides) {
         QJsonObject scene = toJson(slide.scene);
         QJsonObject settings = scene["settings"].toObject();
-        settings["model"] = slide.scene.run.model; // Even the default.
+        settings["model"] = slide.scene.run.model; // A slide names even the default model.
         scene["settings"] = settings;
         QJsonObject json{{"title", slide.title}, {"notes", slide.notes}, {"scene", scene}};
         if (slide.hidden != HiddenPart::None)

@@ -8,7 +8,7 @@ namespace vitrine {
 
 struct NamedHead {
     HeadKind kind;
-    QString name; ///< In JSON.
+    QString name; ///< JSON uses this name.
     QString title;
     std::optional<FoundHead> found;
 

@@ -16,8 +16,8 @@ struct TrainedModel;
 struct Words;
 
 struct LoadedModel {
-    QString key;        ///< Of the weights before the head. It changes with their files and their options.
-    QString readOutKey; ///< The same with the head.
+    QString key; ///< This key stands for the weights before the head, and changes with their files and their options.
+    QString readOutKey; ///< This key stands for those weights and the head.
     QString title;
     ModelShape shape;
     std::shared_ptr<const Model> model;
@@ -44,7 +44,7 @@ struct LoadedModel {
 /// For work that never uses the head, nothing is asked about its scores.
 LoadOptions loadOptionsOf(const RunSpec& spec, bool usesHead = true);
 
-/// Those of a checkpoint's `warnings` that the spec leaves standing. Work that never uses the head is spared those
+/// Returns the checkpoint's warnings that the spec leaves standing. Work that never uses the head is spared those
 /// about it.
 Warnings standingWarnings(Warnings warnings, const RunSpec& spec, bool usesHead = true);
 
@@ -67,7 +67,7 @@ void requireTaughtOn(CacheAccess& access, const LoadedModel& model, const Taught
 
 /// An Error::Code::Model for a model that has none.
 std::optional<Error> lacksClasses(const LoadedModel& model);
-/// Throws that.
+/// Throws Error::Code::Model for a model that has no classes.
 void requireClasses(const LoadedModel& model);
 
 std::shared_ptr<const Labels> labelsOf(CacheAccess& access, const LoadedModel& model, const QString& file);

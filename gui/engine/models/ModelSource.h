@@ -22,7 +22,7 @@ struct ModelSource {
 
     /// Where its files are now; nothing if it has yet to be downloaded.
     std::optional<QString> find() const;
-    /// The same, or Error::Code::ModelMissing whose subject is `name`.
+    /// Returns where its files are, or throws Error::Code::ModelMissing whose subject is `name`.
     QString require(const QString& name) const;
 };
 
@@ -36,7 +36,7 @@ void downloadMissing(const QString& name, const Progress& progress, Warnings& wa
 /// The folder of an adapter's base model, or Error::Code::ModelMissing.
 std::filesystem::path findBaseModel(const std::string& repo, const std::string& revision);
 
-/// Never throws.
+/// Returns a model's title, and never throws.
 QString modelTitle(const QString& name);
 
 } // namespace vitrine

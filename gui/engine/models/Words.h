@@ -17,7 +17,7 @@ struct Words {
     std::shared_ptr<const LoadedModel> checkpoint;
 };
 
-/// Those that suit a sample, or a short everyday list for any other photo.
+/// Returns words that suit a sample, or a short everyday list for any other photo.
 QStringList suggestedWords(const QString& photo);
 
 /// `checkpoint`, which takes words, with the spec's as its classes: those typed, then those in its labels file. With

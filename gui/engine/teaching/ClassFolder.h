@@ -47,7 +47,7 @@ void requirePhotos(const std::vector<PhotoClass>& classes);
 /// A sentence for people; empty for 0.
 QString skippedText(qsizetype skipped);
 
-/// In any order.
+/// Whether the classes have exactly these names, in any order.
 bool hasClassNames(const std::vector<PhotoClass>& classes, const QStringList& names);
 
 } // namespace vitrine

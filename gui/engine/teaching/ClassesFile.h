@@ -19,13 +19,13 @@ using TaughtSettings = QMap<QString, QString>;
 
 /// What a .vitrine-classes file holds. docs/classes.md specifies it.
 struct TaughtClasses {
-    QString fingerprint; ///< Of the model's weights. With `stem`, it is all that ties the file to the model.
+    QString fingerprint; ///< The backbone's fingerprint and `stem` are all that ties the file to the model.
     QString modelTitle;
     QString modelName; ///< A catalog name or hub id; empty for a local model.
     QStringList labels;
     TaughtHead head;
     QString stem;            ///< The fingerprint of a hybrid's stem. The first files of classes have none.
-    TaughtSettings settings; ///< Likewise.
+    TaughtSettings settings; ///< The first files of classes have no settings either.
 };
 
 /// The input size, and those of the others that were given.

@@ -19,15 +19,15 @@ void checkTeachable(const std::vector<PhotoClass>& classes);
 
 struct SeenPhoto {
     Vector features;
-    QByteArray digest; ///< Of its pixels.
+    QByteArray digest; ///< The digest is of the photo's pixels.
 };
 
-/// By model, input size and photo.
+/// The memo is keyed by model, input size and photo.
 using FeatureMemo = QHash<QString, SeenPhoto>;
 
 /// Classes of photos, after the model has looked at each.
 struct SeenClasses {
-    TaughtClasses classes; ///< Without a head yet.
+    TaughtClasses classes; ///< The classes have no head yet.
     QStringList photos;    ///< One for each example.
     Examples examples;
     QHash<QByteArray, int> byDigest; ///< The first example of each picture.
@@ -55,9 +55,9 @@ void requireKnownClasses(const std::vector<PhotoClass>& validation, const std::v
 struct TeachingResult {
     TaughtClasses classes; ///< Fitted on every photo.
     QStringList photos;
-    std::vector<int> truths;   ///< For each photo.
+    std::vector<int> truths;   ///< Each photo has its true class here.
     std::vector<int> guesses;  ///< For each photo, cross-validated; -1 for the only photo of its class.
-    Eigen::MatrixXi confusion; ///< By true class, then guess.
+    Eigen::MatrixXi confusion; ///< A row is a true class, and a column a guess.
 
     int tested() const { return confusion.sum(); }
     int right() const { return confusion.trace(); }

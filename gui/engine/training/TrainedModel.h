@@ -11,7 +11,7 @@ namespace vitrine {
 struct TrainedModel {
     TrainingHistory history;
     std::vector<Snapshot> snapshots; ///< Never empty: the last is the finished model.
-    int chosen = 0;                  ///< Among them.
+    int chosen = 0;                  ///< This is the index of the snapshot in use.
 
     const Snapshot& snapshot() const { return snapshots[chosen]; }
 };

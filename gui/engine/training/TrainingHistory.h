@@ -26,9 +26,9 @@ struct TrainingHistory {
     int plannedSteps = 0;
     int trainingPhotos = 0;
     int heldOutPhotos = 0;
-    std::vector<float> losses; ///< Of each step that was taken.
+    std::vector<float> losses; ///< Each step that was taken has one loss.
     std::vector<TrainingPoint> points;
-    QString baseFingerprint; ///< Of a local base model.
+    QString baseFingerprint; ///< Only a local base model has a fingerprint here.
 
     int steps() const { return int(losses.size()); }
     /// The mean loss of the steps of an epoch, counted from 0, that has begun.

@@ -20,7 +20,7 @@ struct TrainingPlan {
     std::optional<SmallVit> fromScratch;
 
     int epochs = 0;
-    int steps = 0; ///< In place of epochs.
+    int steps = 0; ///< A number of steps takes the place of epochs.
     int batch = 0;
     double learningRate = 0;
     std::optional<OptimizerKind> optimizer;
@@ -35,7 +35,7 @@ struct TrainingPlan {
 /// A plan with its defaults filled in, and what it will take.
 struct TrainingEstimate {
     TrainingPlan plan; ///< No 0 is left: it has both its epochs and its steps.
-    ModelShape shape;  ///< Of the model that it makes.
+    ModelShape shape;  ///< The trained model will have this shape.
     int trainingPhotos = 0;
     int heldOutPhotos = 0;
     int stepsPerEpoch = 0;

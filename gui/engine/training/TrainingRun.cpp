@@ -274,7 +274,7 @@ private:
     TrainingFolder m_folder;
     TrainingEstimate m_estimate;
     const TrainingPlan& m_plan;
-    Model m_start; ///< Until the trainer takes it.
+    Model m_start; ///< The first model waits here until the trainer takes it.
     TrainingSet m_photos;
     Trainer m_trainer;
     bool m_resumed;

@@ -46,7 +46,7 @@ struct TrainingResult {
     int resumedAt = 0;       ///< The steps that an earlier run had taken.
     /// Set if the loss stopped being finite. The folder then has the last weights whose loss was.
     std::optional<Error> divergence;
-    std::vector<float> stepMilliseconds; ///< Of each step that this call took.
+    std::vector<float> stepMilliseconds; ///< Each step that this call took has its time here.
     QString output; ///< The plan's, unless the run diverged and an earlier model was there to be kept.
 };
 

@@ -19,7 +19,7 @@ public:
 
     /// Each photo's class, side and pixels, by which a resumed run knows it under any name.
     QJsonArray roster() const;
-    /// Those that could be read.
+    /// Counts the training photos that could be read.
     int trainingCount() const;
     Batch heldOut() const;
     /// Up to `most` of the training photos as they are, evenly spread.

@@ -38,7 +38,7 @@ private:
     Kept before(const QString& key);
 
     double m_seconds;
-    double m_elapsed; ///< Since the previous frame.
+    double m_elapsed; ///< This many seconds have passed since the previous frame.
     QImage m_sketch;  ///< The frame in a few pixels.
     std::mutex m_mutex;
     std::shared_ptr<Smoothing> m_previous; ///< It may still be drawn while this frame is computed.

@@ -9,7 +9,7 @@ namespace vitrine {
 class Attachments {
 public:
     int add(const QByteArray& bytes, const QByteArray& type = "application/octet-stream");
-    /// As a zlib stream.
+    /// Adds the bytes as a zlib stream.
     int addCompressed(const QByteArray& bytes);
     /// Its pixels and nothing else: a photo as JPEG, any other image as PNG.
     int addImage(const QImage& image, bool isPhoto);
@@ -19,8 +19,8 @@ public:
 
 private:
     QByteArray m_html;
-    QHash<QByteArray, int> m_indices; ///< By the digest of the bytes.
-    QHash<QByteArray, int> m_images;  ///< By the digest of the pixels.
+    QHash<QByteArray, int> m_indices; ///< The key is the digest of the bytes.
+    QHash<QByteArray, int> m_images;  ///< The key is the digest of the pixels.
 };
 
 } // namespace vitrine

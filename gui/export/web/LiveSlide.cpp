@@ -54,7 +54,7 @@ private:
 
     ViewInput& input() { return m_resolved.inputs[0]; }
 
-    /// As the view's subtitle has it.
+    /// Returns the query's name as the view's subtitle has it.
     QString nameOfQuery()
     {
         return m_map.spansLayers() ? tokenName(input().geometry(), input().at.token) : queryName(input());

@@ -9,7 +9,7 @@
 namespace vitrine {
 
 inline constexpr qint64 maximumPageBytes = 100'000'000;
-/// Of a live slide. A browser's work and memory grow with the square of this.
+/// A live slide has at most this many tokens. A browser's work and memory grow with their square.
 inline constexpr int maximumPageTokens = 1400;
 
 /// One HTML file that holds its slides, their data and the viewer in gui/browser.
@@ -30,7 +30,7 @@ private:
     Attachments m_attachments;
     QJsonArray m_fonts;
     QJsonArray m_slides;
-    qint64 m_slideBytes = 0; ///< Of m_slides, as text.
+    qint64 m_slideBytes = 0; ///< m_slides takes this many bytes as text.
     QJsonArray m_runs;
     QStringList m_runKeys; ///< One for each of m_runs.
     bool m_startsDark = false;

@@ -20,7 +20,7 @@ using Status = DicomPicture::Status;
 
 bool startDcmtk()
 {
-    // Its log quotes the file's fields.
+    // DCMTK's log would quote the file's fields.
     OFLog::configure(OFLogger::OFF_LOG_LEVEL);
     DcmRLEDecoderRegistration::registerCodecs();
     DJDecoderRegistration::registerCodecs();

@@ -13,12 +13,12 @@ namespace vitrine {
 
 /// What a frame of grey values says about its black and white.
 struct DicomGrey {
-    double lowest = 0; ///< Of the stored values that are no padding.
+    double lowest = 0; ///< The range leaves out the padding.
     double highest = 0;
     int bitsStored = 0;
     bool isFloat = false;
     bool isPlain = false;   ///< The values are unsigned, and mean what they say.
-    bool hasWindow = false; ///< Or a table in its place.
+    bool hasWindow = false; ///< The file has a window, or a table in its place.
 };
 
 struct DicomRequest {

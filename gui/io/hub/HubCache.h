@@ -27,7 +27,7 @@ public:
     QString blob(const RemoteFile& file) const { return folder() + "/blobs/" + file.hash; }
     QString partial(const RemoteFile& file) const { return blob(file) + ".incomplete"; }
 
-    /// That of the revision. Empty if none is recorded.
+    /// Returns the revision's commit, or nothing if none is recorded.
     QString commit() const;
     void setCommit(const QString& commit) const;
 

@@ -4,7 +4,7 @@
 
 namespace vitrine {
 
-/// The same HEIF file without references from or to a "tmap" item, which describes an HDR rendering of the photo.
+/// Returns the HEIF file without references from or to a "tmap" item, which describes an HDR rendering of the photo.
 /// iPhones write one since iOS 18, and libheif before 1.18 rejects the whole file for it.
 QByteArray withoutGainMapReferences(const QByteArray& file);
 

@@ -36,7 +36,7 @@ std::optional<OmeImage> readOmeImage(const QByteArray& description)
                      xml.attributes().value(QLatin1String("DimensionOrder")).toString().left(5),
                      number("SignificantBits")};
         else if (image && xml.name() == u"Channel" && xml.attributes().hasAttribute(QLatin1String("Color")))
-            image->colours.append(QRgb(number("Color")) >> 8); // It is written as signed RGBA.
+            image->colours.append(QRgb(number("Color")) >> 8); // A colour is written as signed RGBA.
         else if (image && xml.name() == u"TiffData" && xml.attributes().hasAttribute(QLatin1String("IFD")))
             image->listed << QList{number("FirstC"), number("FirstZ"), number("FirstT"), number("IFD")};
     }

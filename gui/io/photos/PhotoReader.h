@@ -16,16 +16,16 @@ constexpr qint64 maxPhotoBytes = 2'000'000'000;
 /// What was skipped is added to `warnings`. Throws Error::Code::Photo or Error::Code::Limit, or asks for what the
 /// options have to say. Safe on any thread.
 QImage readPhoto(const QString& path, Warnings* warnings = nullptr, const PhotoOptions& options = {});
-/// The same for a file's bytes. Errors call the photo `name`.
+/// Decodes a file's bytes as readPhoto does. Errors call the photo `name`.
 QImage decodePhoto(const QByteArray& bytes, const QString& name, Warnings* warnings = nullptr,
                    const PhotoOptions& options = {});
-/// The same for pixels that Qt has decoded, such as the clipboard's.
+/// Converts pixels that Qt has decoded, such as the clipboard's, as readPhoto does.
 QImage normalisePhoto(QImage image);
 
 /// How many pictures a DICOM file or a TIFF stack has. 1 for any other file, and for one that cannot be read.
 int framesInPhoto(const QString& path);
 
-/// The same for the same pixels, whatever file they came from.
+/// Equal pixels have one digest, whatever file they came from.
 QByteArray digestOfPixels(const QImage& pixels);
 
 /// Lower case, without the dot.

@@ -28,7 +28,8 @@ QByteArray jpegSegment(uchar marker, const QByteArray& data)
 QByteArray keptOfJpegSegment(uchar marker, const QByteArray& data)
 {
     constexpr uchar jfif = 0xe0, exif = 0xe1, profile = 0xe2, adobe = 0xee, comment = 0xfe;
-    if (marker == jfif && data.startsWith(QByteArrayView("JFIF\0", 5)) && data.size() >= 14) // Without its thumbnail.
+    if (marker == jfif && data.startsWith(QByteArrayView("JFIF\0", 5)) &&
+        data.size() >= 14) // The JFIF header is kept without its thumbnail.
         return jpegSegment(marker, data.left(12) + QByteArray(2, '\0'));
     if (marker == exif && data.startsWith("Exif"))
         return jpegSegment(marker, QByteArray("Exif\0\0", 6) + exifOfOrientation(exifOrientation(data)));
@@ -83,7 +84,7 @@ QByteArray strippedPng(const QByteArray& bytes)
 /// The blocks are blanked where they lie, so that no offset changes.
 QByteArray strippedHeif(QByteArray bytes, const QString& name)
 {
-    if (!decodeHeif(bytes, name).warnings.empty()) // It holds other pictures too.
+    if (!decodeHeif(bytes, name).warnings.empty()) // The file holds other pictures too.
         return {};
     for (const QByteArray& block : heifMetadata(bytes, name)) {
         // What takes its place has the same length, and is valid: an empty XMP packet, or EXIF with no entry.

@@ -9,7 +9,7 @@ namespace vitrine {
 /// What may be handed to others in place of a photo's file: it gives the same pixels, and holds nothing else.
 struct SharedPhoto {
     QByteArray bytes;
-    QString suffix; ///< Without the dot.
+    QString suffix; ///< The suffix has no dot.
 };
 
 /// JPEG, PNG, HEIC and AVIF keep their compressed pixels. Any other file becomes a PNG of what `options` choose from

@@ -18,11 +18,11 @@ struct StoredPhoto {
     int orientation = 1;
     /// The four bytes of each pixel are cyan, magenta, yellow and black, with 255 for no ink.
     bool isCmyk = false;
-    /// Without their subject.
+    /// These warnings have no subject yet.
     Warnings warnings;
     /// The bits of each sample that the file says are in use, or 0.
     int significantBits = 0;
-    /// Its pixels are PQ or HLG.
+    /// This is set where the pixels are PQ or HLG.
     std::optional<HighRange> highRange;
     /// How many pictures PhotoOptions::frame can choose among.
     int frames = 1;

@@ -9,7 +9,7 @@ struct CameraName {
     QString title;
 };
 
-/// Those that are plugged in. It turns none of them on.
+/// Returns the cameras that are plugged in, and turns none of them on.
 std::vector<CameraName> cameras();
 
 /// On from its first advance() until it is destroyed. An empty `device` stands for the first camera.

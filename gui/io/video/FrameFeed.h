@@ -28,7 +28,7 @@ public:
     virtual ~FrameSource() = default;
     /// Decodes the newest frame that is due. It may wait for one.
     virtual Step advance(const Progress& progress) = 0;
-    /// That frame.
+    /// Returns the frame that advance() decoded.
     virtual Frame current() = 0;
 };
 

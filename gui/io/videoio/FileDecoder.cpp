@@ -130,7 +130,7 @@ private:
     cv::Mat m_rgb;
     bool m_hasJumped = false;
     bool m_awaitsKey = false;
-    int m_index = -1; ///< Of the decoded frame.
+    int m_index = -1; ///< This is the index of the decoded frame.
 };
 
 } // namespace

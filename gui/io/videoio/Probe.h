@@ -16,7 +16,7 @@ struct KeyFrame {
 /// What the container says: the time of each frame, and how its pixels are meant.
 struct Probe : Facts {
     int stream = 0;
-    std::vector<std::int64_t> starts; ///< Of each frame, in the stream's own unit of time.
+    std::vector<std::int64_t> starts; ///< Each frame starts at this time, in the stream's own unit.
     std::vector<KeyFrame> keyFrames;
     /// The file has no times of showing, as in AVI, so its frames can only be counted from the first.
     bool isCounted = false;

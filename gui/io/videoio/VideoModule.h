@@ -14,13 +14,13 @@ struct Status {
     enum class Kind {
         Fine,
         Cancelled,
-        // Of a file.
+        // The next faults are a file's.
         NotVideo,
         CutOff,
         Damaged,
         NoPicture,
         UnknownCodec,
-        // Of a camera.
+        // The next faults are a camera's.
         NotStarted,
         Missing,
         Busy,
@@ -51,7 +51,7 @@ struct Facts {
     bool isCutOff = false; ///< It ends before it says that it does.
 };
 
-/// For one thread at a time.
+/// A File serves one thread at a time.
 class File {
 public:
     virtual ~File() = default;
@@ -65,7 +65,7 @@ public:
     virtual Status retrieve(DecodedFrame& picture) = 0;
 };
 
-/// For one thread at a time.
+/// A Camera serves one thread at a time.
 class Camera {
 public:
     virtual ~Camera() = default;

@@ -17,7 +17,7 @@ struct Trial {
     int classIndex = 0;
     PatchMap map;
     std::vector<int> order;
-    std::vector<float> curve; ///< As far as it is known.
+    std::vector<float> curve; ///< The curve goes as far as it is known.
 
     bool isComplete() const { return curve.size() == curveSteps + 1; }
 };

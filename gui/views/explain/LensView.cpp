@@ -15,7 +15,7 @@ std::shared_ptr<const LensLogits> lensOf(const ViewInput& input)
                                 [run = input.run](CacheAccess&) { return logitLens(*run->model->model, *run->trace); });
 }
 
-/// From 1.
+/// Returns the class's rank, counted from 1.
 int rankOf(const std::vector<float>& logits, int target)
 {
     return 1 + int(std::ranges::count_if(logits, [&](float logit) { return logit > logits[target]; }));

@@ -210,7 +210,7 @@ private:
     bool m_hasCrosses = false;
     QStringList m_details;
     std::vector<double> m_aspects;
-    std::vector<int> m_blockOf; ///< By row.
+    std::vector<int> m_blockOf; ///< Each row has the index of its block here.
     double m_width = 0;
 };
 

@@ -90,7 +90,7 @@ Caption hiddenCaption(const Scene& scene, const Caption& caption)
 void drawHiddenSlide(Figure& figure, const Theme& colours, const QRectF& area, const Scene& scene,
                      const ResolvedScene& resolved, HiddenPart hidden, bool hasPredictions)
 {
-    if (scene.kind() == SceneKind::Text) // Only its title is left.
+    if (scene.kind() == SceneKind::Text) // A hidden text slide shows only its title.
         return;
     const Run& run = *resolved.inputs[0].run;
     const bool showsView = hidden == HiddenPart::Predictions && namesNoClass(resolved);

@@ -35,9 +35,9 @@ struct RenderedFigure {
     QString whyUnavailable;            ///< Why the view could not be drawn, if it could not.
     double magnification = 1;          ///< The viewport's logical pixels for each of the figure's.
     SourceFiles sources;               ///< The files that it was drawn from.
-    QHash<QString, QImage> thumbnails; ///< Of its photos, by path.
-    QStringList models;                ///< Those that ran for it.
-    bool isSlide = false;              ///< It was drawn for an audience.
+    QHash<QString, QImage> thumbnails; ///< Each of the figure's photos has one, by path.
+    QStringList models;                ///< These models ran for the figure, the Scene's own first.
+    bool isSlide = false;              ///< The figure was drawn for an audience.
 };
 
 /// May throw Pending.

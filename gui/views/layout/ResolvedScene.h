@@ -13,7 +13,7 @@ struct ResolvedScene {
 
     ResolvedScene(const Scene& scene, CacheAccess& access, OutOfRange policy);
 
-    /// Of a comparison, it says only what holds for both sides.
+    /// A comparison's caption says only what holds for both sides.
     Caption caption() const;
     /// The view, once for each input.
     void draw(Figure& figure, const Theme& colours, const QRectF& area, bool hasColourBar, bool isLive,
@@ -33,7 +33,7 @@ private:
 /// Returns the height that it took: the subtitle moves under the title where `width` is short.
 double drawHeading(Figure& figure, const Theme& colours, QPointF topLeft, double width, const Caption& caption,
                    int size);
-/// On one line.
+/// Returns the width of the title and the subtitle on one line.
 double headingWidth(const Caption& caption, int size);
 
 } // namespace vitrine

@@ -9,8 +9,8 @@ namespace vitrine {
 struct Distances {
     std::vector<HeadStatistics> heads; ///< Layer by layer.
     float uniform = 0;                 ///< The distance of a head that attends to all tokens alike.
-    int photos = 1;                    ///< Those that are measured so far.
-    Warnings warnings;                 ///< From reading one photo.
+    int photos = 1;                    ///< This many photos are measured so far.
+    Warnings warnings;                 ///< Reading one photo gave these.
 
     std::size_t bytes() const { return bytesOf(heads); }
 };

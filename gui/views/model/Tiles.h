@@ -8,7 +8,7 @@ namespace vitrine::tiles {
 /// `count` equal tiles of that aspect, as large as fit, row by row from the top of `area`.
 std::vector<QRectF> arrange(int count, double aspect, const QRectF& area, double gap);
 
-/// Of the part of the photo that the model saw.
+/// Returns the aspect of the part of the photo that the model saw.
 double aspect(const ViewInput& input);
 PhotoFrame frame(const ViewInput& input, const QRectF& rect);
 
@@ -19,7 +19,7 @@ void label(const Pane& pane, const QRectF& rect, const QString& text, bool isCho
 std::function<Hover(QPointF)> readOut(const ViewInput& input, const PhotoFrame& frame,
                                       const std::function<void(Hover&, int)>& describe);
 
-/// From −1 to 1.
+/// Returns a scale from −1 to 1.
 ColourScale cosineScale();
 QString cosineText(double cosine);
 

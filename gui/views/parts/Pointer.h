@@ -15,7 +15,7 @@ std::function<void(Scene&, QPointF)> pinPatch(const PhotoFrame& frame);
 struct Hit {
     const Group* group = nullptr;
     const Hotspot* hotspot = nullptr;
-    QPointF point; ///< With the zoom undone.
+    QPointF point; ///< The point has the zoom undone.
 };
 
 Hit hitTest(const Figure& figure, QPointF point);

@@ -24,7 +24,7 @@ std::vector<GlossaryEntry> glossaryTable(const QString& heading)
 }
 
 struct Spellings {
-    QHash<QString, const GlossaryEntry*> terms; ///< In lower case.
+    QHash<QString, const GlossaryEntry*> terms; ///< The keys are in lower case.
     QRegularExpression pattern;
 
     Spellings()

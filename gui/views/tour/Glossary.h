@@ -10,7 +10,7 @@ namespace vitrine {
 struct GlossaryEntry {
     QString name;
     QStringList aliases; ///< A term's other spellings, or the views that follow a paper.
-    QString meaning;     ///< Or a paper's title.
+    QString meaning;     ///< For a paper, this is its title.
 };
 
 const std::vector<GlossaryEntry>& glossaryTerms();
@@ -26,7 +26,7 @@ struct TermUse {
 
 /// In order. The longest spelling wins, and what stands in “quotes” is a name, not a term.
 std::vector<TermUse> termsIn(const QString& text);
-/// Those that the tour's script writes as **term**.
+/// Returns the terms that the tour's script writes as **term**.
 std::vector<const GlossaryEntry*> termsDefinedIn(const QString& marked);
 
 } // namespace vitrine

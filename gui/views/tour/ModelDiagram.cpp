@@ -219,7 +219,7 @@ private:
     const double m_scale;
     std::vector<TokenPlace> m_places;
     double m_pitch = 0;
-    double m_side = 0; ///< Of a patch.
+    double m_side = 0; ///< A patch is drawn this large.
     QRectF m_notes;    ///< The column at the left.
     QRectF m_head, m_encoder, m_tokens, m_projection, m_patches;
 };

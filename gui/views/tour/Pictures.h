@@ -28,7 +28,7 @@ PhotoFrame frameIn(const Pane& pane, const QRectF& rect, double aspect = 0);
 struct Marked {
     int token = 0;
     std::vector<int> keys; ///< Three; with them, pointing at a patch makes it the second.
-    QChar symbol = u'k';   ///< On their badges.
+    QChar symbol = u'k';   ///< The badges show this symbol.
 };
 
 /// Draws the marks, and lets a click pin a patch.

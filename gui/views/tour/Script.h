@@ -22,7 +22,7 @@ public:
 
     /// The entry's sentences that hold for this model. A line break starts a paragraph.
     QString operator[](const QString& key) const { return marked(key).remove("**"); }
-    /// The same, with each term that it defines written as **term**.
+    /// Returns the text with each term that it defines written as **term**.
     QString marked(const QString& key) const { return resolve(m_step[key]); }
     QString ofColumn(int column, const QString& key) const { return resolve(m_step["columns"][column][key]); }
 

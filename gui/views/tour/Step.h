@@ -53,27 +53,27 @@ Step stepFor(const Stop& stop, const ViewInput& input);
 void drawStep(const Pane& pane, const QRectF& area, const Step& step);
 double stepHeight(const ViewInput& input, const Step& step, double width);
 
-// In InputSteps.cpp.
+// InputSteps.cpp defines these.
 void fillPatches(Step& step, const ViewInput& input);
 void fillEmbedding(Step& step, const ViewInput& input);
 void fillPosition(Step& step, const ViewInput& input);
-// In AttentionSteps.cpp.
+// AttentionSteps.cpp defines these.
 /// The second key, until the user chooses one.
 Patch bestNearbyKey(const Run& run, const Selection& at);
 void fillScores(Step& step, const ViewInput& input);
 void fillValues(Step& step, const ViewInput& input);
 void fillJoin(Step& step, const ViewInput& input);
-// In BlockSteps.cpp.
+// BlockSteps.cpp defines these.
 void fillAttentionNorm(Step& step, const ViewInput& input);
 void fillMlpNorm(Step& step, const ViewInput& input);
 void fillWiden(Step& step, const ViewInput& input);
 void fillNarrow(Step& step, const ViewInput& input);
 void fillLayers(Step& step, const ViewInput& input);
-// In OutputSteps.cpp.
+// OutputSteps.cpp defines these.
 void fillReadOut(Step& step, const ViewInput& input);
 void fillClasses(Step& step, const ViewInput& input);
 
-// In WordSteps.cpp.
+// WordSteps.cpp defines these.
 void fillPooling(Step& step, const ViewInput& input);
 /// The read-out of a model that pools by attention.
 void fillPooledReadOut(Step& step, const ViewInput& input);

@@ -50,7 +50,7 @@ public:
     }
 
     double above = 0;
-    double below = 44; ///< At least a colour bar.
+    double below = 44; ///< There is room for at least a colour bar.
 
 private:
     double pitch() const { return lineHeight(m_small) - 1; }

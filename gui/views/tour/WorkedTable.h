@@ -19,7 +19,7 @@ struct WorkedTable {
     struct Row {
         QString badge;
         QString label;
-        std::optional<int> token; ///< Its picture stands before the label.
+        std::optional<int> token; ///< This token's picture stands before the label.
         Numbers vector;           ///< Drawn small, after the label.
         std::vector<double> values;
     };
@@ -28,7 +28,7 @@ struct WorkedTable {
     std::vector<Term> terms;
     std::vector<Row> rows;
     QString note;    ///< A line break starts a paragraph.
-    QString closing; ///< At the note's right.
+    QString closing; ///< This text stands at the note's right.
 
     /// As they are shown, by row and term. A term has the same decimals in every row.
     std::vector<QStringList> cells() const;

@@ -276,7 +276,7 @@ void ExportDialog::save(const QStringList& photos, const QString& pattern, bool 
                 };
             }
             return [=, this] {
-                if (photos != QStringList{scene.run.photo.name}) // Those of the figure on screen are shown already.
+                if (photos != QStringList{scene.run.photo.name}) // The window already shows its own figure's warnings.
                     m_session.messages().warn(warnings);
                 setSaving(false);
                 const auto written = qint64(tasks.size()) - failures.size();

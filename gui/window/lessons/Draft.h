@@ -10,7 +10,7 @@ namespace vitrine {
 /// The file that a lesson was read from or saved to.
 struct LessonOrigin {
     QString path;  ///< Empty for a new lesson.
-    QString stamp; ///< Its fileStamp() at the time.
+    QString stamp; ///< The file had this fileStamp() when it was read.
 };
 
 /// Unsaved work on disk: a folder laid out as a lesson's zip is, so that an edit rewrites only the list of slides.

@@ -60,7 +60,7 @@ private:
     /// Makes a slide of `scene` in the background. `edit` puts it in the lesson, and returns its index.
     void capture(const Scene& scene, const SourceFiles& sources, const SlideEdit& edit,
                  const std::function<void()>& done);
-    /// The same for the view on screen. False, with a message, if that cannot be a slide.
+    /// Makes a slide of the view on screen. Returns false, with a message, if that cannot be a slide.
     bool captureView(const SlideEdit& edit, const QString& notice);
     bool addSlide();
     bool updateSlide();
@@ -92,9 +92,9 @@ private:
     std::unique_ptr<Draft> m_offered;
     bool m_showsPanel = false;
     bool m_isCovered = false;
-    QStringList m_agreedPhotos; ///< Those with burned-in text that may be saved.
-    bool m_isSaving = false;    ///< Among the jobs.
-    bool m_isCapturing = false; ///< Likewise.
+    QStringList m_agreedPhotos; ///< The user has agreed to save these photos with burned-in text.
+    bool m_isSaving = false;    ///< One of the jobs saves the lesson.
+    bool m_isCapturing = false; ///< One of the jobs makes a slide.
     JobQueue m_jobs;
 };
 

@@ -121,8 +121,8 @@ void SlidePrefetcher::setPresenting(bool presenting)
 void SlidePrefetcher::setHidden(HiddenPart hidden)
 {
     m_dress.hidden = hidden;
-    m_dress.hasPredictions |= hidden == HiddenPart::Both; // Their empty bars promise them.
-    if (!isBusy()) {                                      // Otherwise the slide on screen is still the one before.
+    m_dress.hasPredictions |= hidden == HiddenPart::Both; // Empty bars promise the predictions.
+    if (!isBusy()) {                                      // While a slide loads, the one before is still on screen.
         m_session.talk().setDress(m_shown ? m_dress : SlideDress{.hidden = hidden});
         m_renderLoop.draw();
     }

@@ -72,7 +72,7 @@ private:
     LessonEditor& m_editor;
     bool m_wantsThumbnails = false;
     bool m_lacksModel = false;
-    SlideDress m_dress; ///< Of the current slide.
+    SlideDress m_dress; ///< The current slide has this dress.
     std::optional<bool> m_isSimple;
     std::optional<Scene> m_shown;
     std::vector<Thumbnail> m_thumbnails;

@@ -18,7 +18,7 @@ public:
             Muted,
             Overline, ///< Small, over a title.
             Title,
-            Hint,  ///< On a card, after "Try it".
+            Hint,  ///< A hint stands on a card, after "Try it".
             Source ///< The text is a view's name, and stands for its paper.
         };
 

@@ -15,7 +15,7 @@ struct Station {
     QString view;
     QString number;
     QString label;
-    double left = 0; ///< In a diagram 1236 wide.
+    double left = 0; ///< The diagram is 1236 units wide.
     double width = 0;
 };
 

@@ -24,7 +24,7 @@ std::vector<const View*> tourRoute(const Session& session)
     return route;
 }
 
-/// On that route, or -1.
+/// Returns the view's place on the tour's route, or -1.
 int placeOnTour(const Session& session, const QString& name)
 {
     const std::vector<const View*> route = tourRoute(session);

@@ -16,7 +16,7 @@ public:
         QString word;
         QString score;
         std::optional<double> share; ///< The bar's length. None for raw scores.
-        QString sigmoid;             ///< In small type; or empty.
+        QString sigmoid;             ///< The word's own sigmoid is set in small type, or is empty.
         QString letter;              ///< "A", "B" or empty.
         bool leads = false;
 

@@ -26,7 +26,7 @@ QLineEdit* makeWordField(const QString& name)
     auto* field = new QLineEdit;
     field->setFont(typeface(14));
     field->setAccessibleName(name);
-    field->setMaxLength(std::numeric_limits<int>::max()); // Otherwise a long list that is pasted is cut in silence.
+    field->setMaxLength(std::numeric_limits<int>::max()); // Qt's own limit would cut a long pasted list in silence.
     return field;
 }
 
@@ -136,7 +136,7 @@ void WordsPanel::refresh()
     // A word that was just typed keeps its row, however unlikely it is.
     std::vector<int> order = run->classOrder();
     std::vector<float> scores = run->scores;
-    for (std::size_t place = 0; place < run->smoothed.size(); ++place) { // While the picture moves.
+    for (std::size_t place = 0; place < run->smoothed.size(); ++place) { // Scores are smoothed while the picture moves.
         const Prediction& steady = run->smoothed[place];
         std::iter_swap(order.begin() + std::ptrdiff_t(place), std::ranges::find(order, steady.index));
         scores[steady.index] = steady.score;

@@ -14,7 +14,7 @@ class WordRow;
 /// Takes the place of the predictions where a model's classes are words: the user types them here.
 class WordsPanel : public QWidget {
 public:
-    /// Of a longer list, it shows the likeliest.
+    /// A longer list shows only its likeliest words.
     static constexpr int mostRows = 20;
 
     explicit WordsPanel(Session& session);

@@ -21,12 +21,12 @@ public:
         QString keys; ///< Alternatives are separated by "; ".
         QString icon;
         std::function<void()> run;
-        std::function<bool()> isOn; ///< For a toggle.
+        std::function<bool()> isOn; ///< Only a toggle has this.
     };
 
     Presentation(Session& session, LessonEditor& editor, SlidePrefetcher& prefetcher, const Actions& actions,
                  QWidget* window);
-    /// Before anything else.
+    /// The canvas must be set before any other call.
     void setCanvas(Canvas& canvas);
 
     bool isOn() const { return m_isOn; }

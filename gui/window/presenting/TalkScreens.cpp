@@ -176,7 +176,7 @@ TalkScreens::Privacy TalkScreens::privacy() const
 void TalkScreens::swap()
 {
     const Privacy before = privacy();
-    if (before != Privacy::SameScreen) // Otherwise it is enough to put the windows back.
+    if (before != Privacy::SameScreen) // In any other case it is enough to put the windows back.
         m_presenterScreen.swap(m_audienceScreen);
     // A stray key must not put the notes before the audience. Where they were in doubt, the swap is the answer.
     m_isSure = before == Privacy::Unsure || before == Privacy::SameScreen;

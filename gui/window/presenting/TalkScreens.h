@@ -18,7 +18,7 @@ public:
     enum class Privacy {
         Private,
         Moving,     ///< The windows have yet to reach their screens.
-        Unsure,     ///< Its screen could be the projector.
+        Unsure,     ///< The presenter's screen could be the projector.
         Covered,    ///< The presenter has said so.
         SameScreen, ///< Something has moved it or the slides.
     };
@@ -35,7 +35,7 @@ public:
 
     // These three need two screens.
     void swap();
-    /// Of three or more.
+    /// Moves the slides on by one screen, where there are three or more.
     void moveSlidesToNextScreen();
     void setCovered(bool covered);
     /// The presenter view on the only screen.
@@ -61,13 +61,13 @@ private:
     QPointer<QScreen> m_presenterScreen;
     QPointer<QScreen> m_audienceScreen;
     bool m_isOn = false;
-    bool m_isSure = false; ///< That the presenter's screen is not the projector.
+    bool m_isSure = false; ///< The presenter's screen is known not to be the projector.
     bool m_isCovered = false;
     bool m_rehearses = false;
     bool m_hasMoved = false; ///< The main window has left the screen that it started on.
     Qt::WindowStates m_stateBefore;
     QSize m_sizeBefore;
-    double m_scale = 1; ///< Of the main window, when it was last painted.
+    double m_scale = 1; ///< The main window had this scale when it was last painted.
     QTimer m_arrival;   ///< Runs while the window system is given time to place the windows.
 };
 

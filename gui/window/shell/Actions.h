@@ -18,7 +18,7 @@ struct ActionSpec {
     QString icon;
     Needs needs = Nothing;
     std::function<void()> run;
-    std::function<bool()> isOn;       ///< For a toggle.
+    std::function<bool()> isOn;       ///< Only a toggle has this.
     std::function<bool()> isPossible; ///< What it needs besides.
 };
 

@@ -80,7 +80,7 @@ private:
     std::optional<QPointF> m_pointer;
     std::optional<QPointF> m_press;
     bool m_pointsByKey = false;
-    bool m_showsFocus = false; ///< It was reached with Tab.
+    bool m_showsFocus = false; ///< The canvas was reached with Tab.
     bool m_isDragging = false;
     bool m_isPainting = false;
     bool m_mayPreview = false; ///< Hovering previews a query only once the pointer has moved.

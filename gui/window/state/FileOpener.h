@@ -32,7 +32,7 @@ signals:
     /// An exported figure waits for this photo, and is restored with the next one that is opened.
     void photoWanted(const QString& name);
     void lessonRead(const vitrine::Lesson& lesson, const QString& path);
-    /// It is the Scene's photo now.
+    /// A video has become the Scene's photo.
     void videoOpened();
     void classesFound(const QString& path);
     /// A folder with one subfolder a class. Its photos are opened as well.

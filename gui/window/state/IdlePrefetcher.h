@@ -13,7 +13,7 @@ class IdlePrefetcher : public QObject {
 public:
     IdlePrefetcher(Session& session, const RenderLoop& renderLoop);
 
-    /// It is computing, or waiting to.
+    /// Whether the prefetcher is computing, or waiting to.
     bool isBusy() const { return m_delay.isActive() || m_work.isBusy(); }
 
 private:

@@ -16,7 +16,7 @@ public:
     void cancel();
 
 signals:
-    /// That Scene could not be drawn, or was cancelled.
+    /// The Scene could not be drawn, or was cancelled.
     void abandoned(const vitrine::Scene& scene);
 
 private:

@@ -40,9 +40,9 @@ public:
     bool abandon(bool keepsFigure);
 
 signals:
-    /// From 0 to 1 while working.
+    /// The share runs from 0 to 1 while work is under way.
     void progressed(double share);
-    /// That live frame is on screen, with nothing missing.
+    /// The live frame is on screen, with nothing missing.
     void liveFrameShown(int frame);
     /// A figure with a run is about to be shown.
     void drew(const vitrine::Scene& scene, const std::optional<vitrine::SlideDress>& dress);

@@ -21,7 +21,7 @@ public:
     /// What is not found is left out, even its own photo.
     const Scene& scene() const { return m_scene; }
     const QString& path() const { return m_path; }
-    /// Its own photo, in words.
+    /// Describes the figure's own photo for a message.
     QString photoInWords() const;
     /// About all that is missing but its own photo.
     std::optional<Error> problem() const;

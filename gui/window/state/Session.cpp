@@ -67,7 +67,8 @@ Scene Session::shownScene() const
 Scene Session::exportableScene() const
 {
     Scene scene = withSettledWords(shownScene(), *m_rendered.run->model);
-    if (const RunSpec& shown = m_rendered.run->spec; shown.photo.name == scene.run.photo.name) // It may be playing.
+    if (const RunSpec& shown = m_rendered.run->spec;
+        shown.photo.name == scene.run.photo.name) // A video may be playing.
         scene.run.photo.frame = shown.photo.frame;
     scene.figure = settled(scene.figure, *m_rendered.run);
     return essential(scene, viewFor(scene.figure, m_rendered.run->shape()));

@@ -43,7 +43,7 @@ public:
     Scene exportableScene() const;
     /// Moves to the page of the scene's view.
     void setScene(const Scene& scene);
-    /// The same for a slide. Its look and its model, and changes to them, are not saved as the user's preferences.
+    /// Shows a slide's Scene. Its look and its model, and changes to them, are not saved as the user's preferences.
     void showSlide(const Scene& scene);
     /// Back to an earlier scene, which may have been a slide's.
     void goBackTo(const Scene& scene);
@@ -66,12 +66,12 @@ public:
     void setRendered(RenderedFigure rendered, const Scene& scene);
     /// Whether the setting makes a difference to what is on screen.
     bool accepts(const Setting& setting) const;
-    /// That of the view on screen; or null.
+    /// Returns the axis of the view on screen, or null.
     const PlaybackAxis* axis() const;
     /// The scene's head where it names one, else the one on screen; from 1.
     int head() const;
     void stepAlongAxis(int step);
-    /// Or the temperature.
+    /// Steps to another head, or to another temperature in a view that has one.
     void stepHead(int step);
     void moveQuery(int down, int right);
     void moveKey(int down, int right);
@@ -88,7 +88,7 @@ public:
     /// Keeps the scene's settings of scope KeptWithModel for its model, from now on and from one start to the next.
     /// The `answered` warnings about that model are not shown again.
     void keepModelSettings(const ModelShape& shape, const Warnings& answered = {});
-    /// The same once the scene has been drawn, so that what fails is not kept.
+    /// Keeps the model's settings once the scene has been drawn, so that what fails is not kept.
     void keepModelSettingsIfShown() { m_keepsIfShown = true; }
     /// Shows `scene` with these answers: see KeptAnswers::answer.
     void answer(const Scene& scene, const QString& subject, const QMap<QString, QString>& answers);

@@ -292,7 +292,7 @@ void ClassList::addBlank()
     ClassCard* card = addCard({});
     card->show();
     card->name->setFocus();
-    QTimer::singleShot(0, card, [=, this] { ensureWidgetVisible(card); }); // Once it has been laid out.
+    QTimer::singleShot(0, card, [=, this] { ensureWidgetVisible(card); }); // The card has to be laid out first.
 }
 
 void ClassList::reset()

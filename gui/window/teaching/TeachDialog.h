@@ -29,7 +29,7 @@ public:
 
     /// The classes of one data set; or each folder as a class.
     void addFolders(const QStringList& paths, const DataSetOptions& options = {});
-    /// In the background.
+    /// Saves the classes in the background.
     void save(const QString& path, const std::function<void()>& then = {});
     /// Asks about classes that quitting would lose. False if the user would rather stay.
     bool mayQuit();
@@ -71,7 +71,7 @@ private:
     Session& m_session;
     Training& m_training;
     Thumbnails m_thumbnails;
-    FeatureMemo m_features;                         ///< Only the worker thread touches it.
+    FeatureMemo m_features;                         ///< Only the teaching job touches the memo.
     std::shared_ptr<const TeachingResult> m_result; ///< The last, which outlives a change that may be undone.
     std::vector<DataSet> m_dataSets; ///< All that were read, since a zip's photos last only as long as its DataSet.
     QStringList m_lastFolders;

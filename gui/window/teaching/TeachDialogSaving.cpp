@@ -64,7 +64,7 @@ void TeachDialog::use(const QString& photo)
         accept();
         if (photo.isEmpty())
             return;
-        m_session.addPhoto({photo}); // Its thumbnail comes with its figure.
+        m_session.addPhoto({photo}); // The photo's thumbnail comes with its figure.
         m_session.edit([&](Scene& scene) { scene.run.photo.name = photo; });
     };
     hasUnsavedResult() ? save(newClassesPath(), show) : show();

@@ -51,7 +51,7 @@ void TeachDialog::addPlacePictures()
             m_trainedFrom = m_classes->classes(); // Nothing of the user's is lost with them.
             m_form->setEpochs(placePicturesEpochs);
             setLevel(Level::FromScratch);
-            m_levels->setFocus(); // From Close, which Enter would press.
+            m_levels->setFocus(); // The focus leaves Close, which Enter would press.
         };
     });
 }

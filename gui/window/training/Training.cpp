@@ -55,7 +55,7 @@ void Training::showModel(const QString& model, const QString& photo, bool beside
         m_session.setPage(Page::Overview);
     m_session.setModel(model);
     if (!keepsPhoto)
-        m_session.addPhoto({photo}); // Its thumbnail comes with its figure.
+        m_session.addPhoto({photo}); // The photo's thumbnail comes with its figure.
     m_session.edit([&](Scene& scene) {
         scene.run.photo.name = keepsPhoto ? scene.run.photo.name : photo;
         scene.run.inputSize = {};
@@ -102,7 +102,7 @@ void Training::compareWithBase(const QString& model, const QString& base, const 
     m_session.edit([&](Scene& scene) {
         if (base.isEmpty())
             scene.run.snapshot = 0;
-        scene.run.inputSize = base.isEmpty() ? InputSize() : trainedAt; // So that only the weights differ.
+        scene.run.inputSize = base.isEmpty() ? InputSize() : trainedAt; // Only the weights may differ.
         scene.figure.columns.clear();
         scene.figure.rows.clear();
         scene.comparePhoto = {};

@@ -28,12 +28,12 @@ public:
 private:
     void showRun();
     void showModel(const QString& model, const QString& photo, bool besideItsBase);
-    /// That of the scene's model, once it is on screen; or null.
+    /// Returns the training run of the scene's model once that is on screen, or null.
     const TrainedModel* trainedOnScreen() const;
     void toggleAxis();
     /// `base` is empty for a model that was trained from scratch, whose first snapshot then stands in.
     void compareWithBase(const QString& model, const QString& base, const InputSize& trainedAt);
-    /// The same for the model on screen, whose base is looked for if it was a local one.
+    /// Compares the model on screen with its base, which is looked for if it was a local one.
     void compareWithOwnBase(const TrainingHistory& history);
     bool comparesWithBase() const;
     void toggleComparison();
@@ -41,10 +41,10 @@ private:
     Session& m_session;
     QWidget* m_window;
     QPointer<TrainingWindow> m_run; ///< The window owns it.
-    QString m_base;                 ///< Of that run.
+    QString m_base;                 ///< The last run started from this model.
     QString m_before;               ///< The two models that were last compared.
     QString m_after;
-    InputSize m_trainedAt;               ///< That run's.
+    InputSize m_trainedAt;               ///< The last run trained at this size.
     std::optional<int> m_snapshotBefore; ///< What was on screen before the comparison.
     JobRunner m_search;
 };

@@ -71,7 +71,8 @@ std::function<void()> TrainingJob::run(const Progress& progress, TrainingControl
             looking.start();
             lookAtModel(state, model, watchedPhoto(m_plan.classes, unreadable), {m_plan.base.levels, m_plan.base.bands},
                         {progress.stop});
-            nextLook.setRemainingTime(std::max<qint64>(200, 20 * looking.elapsed())); // At most 5% of the time.
+            nextLook.setRemainingTime(
+                std::max<qint64>(200, 20 * looking.elapsed())); // Looking takes at most 5% of the time.
         }
         {
             const std::scoped_lock lock(m_mutex);

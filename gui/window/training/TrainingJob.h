@@ -31,7 +31,7 @@ public:
 
     /// Its `pictures` are null until the photos have been read.
     TrainingState state() const;
-    /// Those that could not be read, and are left out.
+    /// Returns the photos that could not be read, and are left out.
     QStringList unreadablePhotos() const;
 
 signals:
@@ -48,7 +48,7 @@ private:
 
     TrainingPlan m_plan;
     std::shared_ptr<TrainingControl> m_control;
-    mutable std::mutex m_mutex; ///< For the next two.
+    mutable std::mutex m_mutex; ///< This lock guards the state and the unreadable photos.
     TrainingState m_state;
     QStringList m_unreadable;
     JobRunner m_runner{Priority::Background};

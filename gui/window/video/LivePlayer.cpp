@@ -12,7 +12,7 @@ namespace vitrine {
 void showCamera(Session& session)
 {
     if (!session.photos().paths().contains(Source::camera().name))
-        session.addPhoto({Source::camera().name}); // Its thumbnail comes with its figure.
+        session.addPhoto({Source::camera().name}); // The camera's thumbnail comes with its figure.
     session.edit([](Scene& scene) { scene.run.photo = Source::camera(); });
 }
 

@@ -25,7 +25,7 @@ public:
 
     /// If it cannot start, the window returns to the photo that it had.
     void openCamera();
-    /// After another one was chosen.
+    /// Starts the camera again, after another one was chosen.
     void restartCamera();
     bool isCameraOn() const { return m_feed && m_source.isCamera(); }
     /// Whether something else stands in front of the figure.
@@ -39,7 +39,7 @@ public:
     int frame() const;
     /// Null for the camera, and until the video has been opened.
     const VideoFile* video() const { return m_video ? m_video->file.get() : nullptr; }
-    /// Of the last few frames; 0 until there are two.
+    /// Returns the rate of the last few frames, or 0 until there are two.
     double framesPerSecond() const;
 
     bool follows() const { return m_follows; }
@@ -48,7 +48,7 @@ public:
 
     /// Adds the frame on screen to the open photos.
     void keepFrame();
-    /// With anything but playing.
+    /// Whether a video is being opened, a frame kept or a frame sought. Playing does not count.
     bool isBusy() const { return m_opening.isBusy() || m_keeping.isBusy() || m_sought > 0; }
 
 signals:
@@ -79,7 +79,7 @@ private:
     bool m_isBlocked = false;
     bool m_isCovered = false;
 
-    Source m_source; ///< Its frame is left at 0.
+    Source m_source; ///< The source's frame is left at 0.
     std::shared_ptr<const OpenVideo> m_video;
     bool m_playsVideo = false;
     bool m_cameraFailed = false;

@@ -12,7 +12,7 @@ struct FrameOrder {
     bool runsModel = true;
     std::shared_ptr<FrameFeed> feed;
     std::shared_ptr<CacheAccess> previous;         ///< The last frame's; or null.
-    std::shared_ptr<const QueryFollower> follower; ///< Of the scene's query; or null.
+    std::shared_ptr<const QueryFollower> follower; ///< The follower tracks the scene's query, or is null.
 };
 
 struct ComputedFrame {

@@ -42,7 +42,7 @@ void Timeline::record()
     for (const auto& [slot, predictions] : m_scores)
         for (const Prediction& prediction : predictions)
             sums[prediction.index] += prediction.score;
-    // Those that stay among the leaders keep their places, and so their colours.
+    // Classes that stay among the leaders keep their places, and so their colours.
     std::vector<std::pair<int, float>> best(std::min<std::size_t>(3, sums.size()));
     std::ranges::partial_sort_copy(sums, best, std::greater(), &std::pair<const int, float>::second,
                                    &std::pair<int, float>::second);

@@ -29,10 +29,10 @@ private:
 
     Session& m_session;
     LivePlayer& m_player;
-    QString m_key; ///< Of what the scores were computed with.
+    QString m_key; ///< The key stands for all that the scores were computed with.
     /// The likeliest classes of one frame in each thousandth of the video, unsmoothed.
     std::map<int, std::vector<Prediction>> m_scores;
-    std::vector<Prediction> m_leaders; ///< Those with the highest mean scores.
+    std::vector<Prediction> m_leaders; ///< These classes have the highest mean scores.
     bool m_wasPlaying = false;
 };
 

@@ -11,7 +11,7 @@
 // Small parts that the whole window is made of. window.qss gives each `kind` and `tone` its look.
 namespace vitrine {
 
-/// Always plain text.
+/// A label always shows plain text.
 QLabel* makeLabel(const QString& text, int size = 14, QFont::Weight weight = QFont::Normal, const char* tone = "");
 QLabel* makeParagraph(const QString& text, int size = 14, const char* tone = "");
 QLabel* makeBadge(const QString& iconName, int side);
