@@ -1,9 +1,7 @@
 #include "gui/commands/Arguments.h"
 
-#include "gui/engine/Photo.h"
 #include "gui/engine/teaching/ClassesFile.h"
 #include "gui/io/photos/PhotoReader.h"
-#include "gui/io/video/VideoFile.h"
 #include "gui/scene/Text.h"
 #include "gui/scene/WordText.h"
 

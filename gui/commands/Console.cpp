@@ -1,7 +1,6 @@
 #include "gui/commands/Console.h"
 
 #include "gui/commands/Interruption.h"
-#include "gui/engine/jobs/JobRunner.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

@@ -19,7 +19,7 @@ namespace {
 /// A flag that changes nothing is probably a mistake.
 void refuseIdleFlags(const Arguments& arguments, const Scene& scene, const View& view, bool stepsThroughAxis)
 {
-    const QString name = view.name();
+    const QString& name = view.name();
     for (const Setting& each : arguments.given()) {
         if (matters(each, scene, view))
             continue;

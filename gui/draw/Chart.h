@@ -1,9 +1,13 @@
 #pragma once
 
 #include "gui/draw/Card.h"
-#include "gui/views/parts/ColourBar.h"
 
 namespace vitrine {
+
+using ValueFormat = std::function<QString(double)>;
+
+/// Returns round values from `low` to `high`, about `count` of them.
+std::vector<double> roundTicks(double low, double high, int count);
 
 /// "1,000", "0.25", "−3"
 QString tickText(double value);

@@ -1,8 +1,8 @@
 #include "gui/draw/Painter.h"
 
 #include "gui/draw/Allocated.h"
+#include "gui/draw/MemoryCap.h"
 #include "gui/draw/RasterPicture.h"
-#include "gui/io/MemoryCap.h"
 
 #include <QBuffer>
 #include <QPaintEngine>

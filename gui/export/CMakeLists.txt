@@ -1,4 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ../draw/*.cpp ../views/*.cpp *.cpp)
+list(FILTER sources EXCLUDE REGEX "/MemoryCap.cpp$") # The decoders need it too, so vitrine_io has it.
 add_library(vitrine_figures STATIC ${sources})
 # Its pixel loops need the vectoriser.
 set_source_files_properties(../draw/RasterPicture.cpp PROPERTIES COMPILE_OPTIONS $<$<AND:$<CONFIG:Release>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O3>)

@@ -4,7 +4,6 @@
 #include "gui/engine/Photo.h"
 #include "gui/engine/models/LoadedModel.h"
 #include "gui/io/SafeFile.h"
-#include "gui/io/video/VideoFile.h"
 #include "gui/scene/SceneJson.h"
 
 #include <QBuffer>

@@ -9,7 +9,7 @@ pkg_check_modules(PHOTO_LIBRARIES REQUIRED IMPORTED_TARGET lcms2 libexif libheif
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/io/(dicom|videoio)/[^/]+$")
-add_library(vitrine_io STATIC ${sources})
+add_library(vitrine_io STATIC ${sources} ../draw/MemoryCap.cpp)
 target_include_directories(vitrine_io PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(vitrine_io
     PUBLIC vitrine_core Qt6::Gui

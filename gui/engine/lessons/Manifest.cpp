@@ -1,7 +1,6 @@
 #include "gui/engine/lessons/Manifest.h"
 
 #include "gui/engine/Photo.h"
-#include "gui/engine/lessons/SlideModels.h"
 #include "gui/engine/models/ModelSource.h"
 #include "gui/io/hub/Hub.h"
 #include "gui/scene/SceneJson.h"

@@ -27,7 +27,7 @@ QByteArray jpegSegment(uchar marker, const QByteArray& data)
 
 QByteArray keptOfJpegSegment(uchar marker, const QByteArray& data)
 {
-    constexpr uchar jfif = 0xe0, exif = 0xe1, profile = 0xe2, adobe = 0xee, comment = 0xfe;
+    constexpr uchar jfif = 0xe0, exif = 0xe1, profile = 0xe2, adobe = 0xee;
     if (marker == jfif && data.startsWith(QByteArrayView("JFIF\0", 5)) &&
         data.size() >= 14) // The JFIF header is kept without its thumbnail.
         return jpegSegment(marker, data.left(12) + QByteArray(2, '\0'));
@@ -35,7 +35,7 @@ QByteArray keptOfJpegSegment(uchar marker, const QByteArray& data)
         return jpegSegment(marker, QByteArray("Exif\0\0", 6) + exifOfOrientation(exifOrientation(data)));
     const bool decidesColours =
         (marker == profile && data.startsWith("ICC_PROFILE")) || (marker == adobe && data.startsWith("Adobe"));
-    return decidesColours || (marker < jfif && marker != comment) ? jpegSegment(marker, data) : QByteArray();
+    return decidesColours || marker < jfif ? jpegSegment(marker, data) : QByteArray();
 }
 
 /// It ends at the first picture's end, after which phones put further pictures and videos.

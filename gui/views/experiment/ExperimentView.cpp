@@ -4,6 +4,7 @@
 #include "gui/views/Analyses.h"
 #include "gui/views/MapView.h"
 #include "gui/views/parts/AlteredPhoto.h"
+#include "gui/views/parts/ColourBar.h"
 #include "gui/views/parts/Pointer.h"
 
 #include <cmath>

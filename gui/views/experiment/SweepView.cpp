@@ -2,6 +2,7 @@
 #include "gui/draw/Marks.h"
 #include "gui/engine/models/Explanations.h"
 #include "gui/views/MapView.h"
+#include "gui/views/parts/ColourBar.h"
 
 namespace vitrine {
 namespace {

@@ -3,6 +3,7 @@
 #include "gui/engine/models/Explanations.h"
 #include "gui/views/Analyses.h"
 #include "gui/views/MapView.h"
+#include "gui/views/parts/ColourBar.h"
 #include "gui/views/parts/Pointer.h"
 
 #include <cmath>

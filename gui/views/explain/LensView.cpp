@@ -1,5 +1,6 @@
 #include "core/analysis/Lens.h"
 #include "gui/draw/Chart.h"
+#include "gui/views/View.h"
 #include "gui/views/parts/Pointer.h"
 
 #include <cmath>

@@ -2,8 +2,8 @@
 
 #include "gui/draw/Chart.h"
 #include "gui/engine/training/TrainedModel.h"
-#include "gui/io/video/VideoFile.h"
 #include "gui/scene/Text.h"
+#include "gui/views/View.h"
 #include "gui/views/grid/GridLayout.h"
 #include "gui/views/grid/GridView.h"
 #include "gui/views/layout/Comparison.h"

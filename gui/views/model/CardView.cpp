@@ -1,5 +1,6 @@
 #include "core/model/Cost.h"
 #include "gui/draw/Chart.h"
+#include "gui/views/View.h"
 
 #include <cmath>
 #include <limits>

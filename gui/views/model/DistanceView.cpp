@@ -1,4 +1,5 @@
 #include "gui/draw/Chart.h"
+#include "gui/views/View.h"
 #include "gui/views/model/Distances.h"
 
 #include <QLineF>

@@ -1,5 +1,6 @@
 #include "core/analysis/ModelStatistics.h"
 #include "gui/draw/Chart.h"
+#include "gui/views/View.h"
 #include "gui/views/model/Tiles.h"
 
 #include <cmath>

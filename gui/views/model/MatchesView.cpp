@@ -5,6 +5,7 @@
 #include "gui/scene/Text.h"
 #include "gui/views/Analyses.h"
 #include "gui/views/model/Tiles.h"
+#include "gui/views/parts/ColourBar.h"
 #include "gui/views/parts/Pointer.h"
 
 #include <cmath>

@@ -4,6 +4,7 @@
 #include "gui/engine/models/Explanations.h"
 #include "gui/views/MapView.h"
 #include "gui/views/model/Tiles.h"
+#include "gui/views/parts/MapPicture.h"
 #include "gui/views/parts/Pointer.h"
 
 #include <cmath>

@@ -3,6 +3,7 @@
 #include "gui/draw/Marks.h"
 #include "gui/views/MapView.h"
 #include "gui/views/model/Tiles.h"
+#include "gui/views/parts/ColourBar.h"
 #include "gui/views/parts/Pointer.h"
 
 #include <cmath>

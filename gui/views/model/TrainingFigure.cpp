@@ -6,6 +6,7 @@
 #include "core/model/Trace.h"
 #include "gui/draw/Chart.h"
 #include "gui/views/model/Tiles.h"
+#include "gui/views/parts/MapPicture.h"
 
 #include <cmath>
 #include <numeric>

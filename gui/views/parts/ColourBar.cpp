@@ -67,17 +67,4 @@ void drawUprightBar(const Surface& pane, const QRectF& area, const ColourScale& 
     }
 }
 
-std::vector<double> roundTicks(double low, double high, int count)
-{
-    std::vector<double> ticks;
-    if (!(high - low > 1e-5 * std::abs(high)) || count < 1)
-        return ticks;
-    const double rough = (high - low) / count;
-    const double decade = std::pow(10, std::floor(std::log10(rough)));
-    const double step = decade * (rough > 5 * decade ? 10 : rough > 2 * decade ? 5 : rough > decade ? 2 : 1);
-    for (auto i = qint64(std::ceil(low / step)); double(i) * step <= high + 1e-9 * step; ++i)
-        ticks.push_back(double(i) * step);
-    return ticks;
-}
-
 } // namespace vitrine

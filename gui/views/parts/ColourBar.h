@@ -1,10 +1,9 @@
 #pragma once
 
+#include "gui/draw/Chart.h"
 #include "gui/views/parts/MapPicture.h"
 
 namespace vitrine {
-
-using ValueFormat = std::function<QString(double)>;
 
 inline ValueFormat valueFormat(const PatchMap& map)
 {
@@ -20,8 +19,5 @@ void drawFlatBar(const Surface& pane, const QRectF& area, const ColourScale& sca
 /// `label` at the top of `area`, and under it the bar with its ticks on the right.
 void drawUprightBar(const Surface& pane, const QRectF& area, const ColourScale& scale, const QString& label,
                     const ValueFormat& format);
-
-/// Round values from `low` to `high`, about `count` of them.
-std::vector<double> roundTicks(double low, double high, int count);
 
 } // namespace vitrine

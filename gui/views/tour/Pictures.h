@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/draw/Chart.h"
+#include "gui/views/parts/MapPicture.h"
 #include "gui/views/tour/Step.h"
 
 // The kinds of picture that the steps share.

@@ -11,7 +11,6 @@
 #include "gui/io/SafeFile.h"
 #include "gui/io/photos/PhotoReader.h"
 #include "gui/io/photos/WebPhoto.h"
-#include "gui/io/video/VideoFile.h"
 #include "gui/scene/Text.h"
 #include "gui/window/state/Dropped.h"
 #include "gui/window/state/RestoredFigure.h"

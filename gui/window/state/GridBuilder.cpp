@@ -1,7 +1,5 @@
 #include "gui/window/state/GridBuilder.h"
 
-#include "gui/scene/SettingText.h"
-
 namespace vitrine {
 namespace {
 

@@ -3,7 +3,6 @@
 #include "gui/engine/models/ModelSource.h"
 #include "gui/engine/models/Words.h"
 #include "gui/export/CommandText.h"
-#include "gui/io/video/VideoFile.h"
 #include "gui/views/tour/Step.h"
 
 #include <QFileInfo>

@@ -99,7 +99,7 @@ private slots:
         Cache cache;
         CacheAccess access(cache);
         const auto orderOf = [&](const QString& photo) {
-            return randomOrder(access, *tryGetRun(access, {.photo = photo, .model = fixture("models/vit")}));
+            return randomOrder(access, *tryGetRun(access, {.photo = {photo}, .model = fixture("models/vit")}));
         };
         shell("cp $P copy.png");
         QCOMPARE(orderOf(inFolder("copy.png")), orderOf(fixture("models/photo.png")));

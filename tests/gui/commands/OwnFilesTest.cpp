@@ -129,7 +129,7 @@ private slots:
         const QString model = fixture("checkpoints/bare/torchvision.pth");
         const Scene stored =
             sceneFromJson({{"version", 1}, {"photo", photo}, {"settings", QJsonObject{{"model", model}}}}, {});
-        const RunSpec stated{.photo = photo,
+        const RunSpec stated{.photo = {photo},
                              .model = model,
                              .attentionHeads = 1,
                              .normalisation = imageNetNormalisation,

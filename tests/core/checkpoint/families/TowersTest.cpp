@@ -57,10 +57,10 @@ private slots:
         const Model model = loadModel(folder.path());
         QVERIFY(model.warnings.empty());
         const Expected expected = Expected::forModel("clip");
-        VERIFY_WITHIN(
-            largestGap(encode(model, embed(model, fixtureInput(model)), {.grid = fixtureInput(model).geometry.grid()}, 0, 2),
-                       expected.matrix("hidden", {2})),
-            2e-4);
+        VERIFY_WITHIN(largestGap(encode(model, embed(model, fixtureInput(model)),
+                                        {.grid = fixtureInput(model).geometry.grid()}, 0, 2),
+                                 expected.matrix("hidden", {2})),
+                      2e-4);
         VERIFY_WITHIN(largestGap(firstText(folder, "clip"), expected.matrix("text_embeddings", {0})), 1e-5);
     }
 

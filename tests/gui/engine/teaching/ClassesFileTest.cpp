@@ -49,7 +49,7 @@ private slots:
             CacheAccess access(m_cache);
             const auto run = tryGetRun(
                 access,
-                {.photo = fixture("models/photo.png"), .model = m_folder.path(), .classes = classesFixture(head)});
+                {.photo = {fixture("models/photo.png")}, .model = m_folder.path(), .classes = classesFixture(head)});
             VERIFY_WITHIN(largestGap(Vector::Map(run->logits.data(), std::ssize(run->logits)),
                                      expected.matrix(head + std::string(".logits"))),
                           1e-4);
@@ -87,7 +87,7 @@ private slots:
     void versionTwoOpensWithItsAnswers()
     {
         const QString file = classesFixture("version-2");
-        const RunSpec taught = asTaught({.photo = fixture("scans/grey12.deep.png"),
+        const RunSpec taught = asTaught({.photo = {fixture("scans/grey12.deep.png")},
                                          .model = fixture("checkpoints/bare/torchvision.pth"),
                                          .classes = file},
                                         readClasses(file).settings);

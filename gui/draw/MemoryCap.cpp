@@ -1,4 +1,4 @@
-#include "gui/io/MemoryCap.h"
+#include "gui/draw/MemoryCap.h"
 
 #include "core/base/Memory.h"
 #include "gui/draw/Allocated.h"
