@@ -100,14 +100,17 @@ class LiveSlide {
         return true;
     }
 
-    /** @param {ViewName} view */
-    turnTo(view) {
+    /**
+     * @param {ViewName} view
+     * @param {number} [chosen] The query there.
+     */
+    turnTo(view, chosen) {
         const [from, to] = [this.state.view, view].map((name) => (name === "rollout" ? name : "attention"));
         const starts = { rollout: this.slide.rolloutStart, attention: this.slide.attentionStart };
         this.layers[from] = this.state.layer;
         // A query that the reader chose stays.
         const token = this.state.token === starts[from].token ? starts[to].token : this.state.token;
-        this.change({ view, layer: this.layers[to], token });
+        this.change({ view, layer: this.layers[to], token: chosen === undefined ? token : chosen });
     }
 
     connectControls() {
@@ -124,7 +127,13 @@ class LiveSlide {
         const { sheet, run } = this;
         const map = element("map");
         /** @param {number} patch */
-        const choose = (patch) => patch >= 0 && this.change({ token: this.attention.prefix + patch });
+        const choose = (patch) => {
+            if (patch < 0) return;
+            const token = this.attention.prefix + patch;
+            // Rollout is nearly the same from every patch, so the heads show what the choice does.
+            if (this.state.view === "rollout") this.turnTo("heads", token);
+            else this.change({ token });
+        };
         /** @type {PointerEvent | undefined} */
         let press;
         map.onpointermove = (event) => {

@@ -111,9 +111,9 @@ class Picture {
         this.grey.style.opacity = String(isSpotlight ? 0 : strength);
         this.seen.style.setProperty("--dimming", String(strength * page.style.unseenDimming));
         const { simpleGamma, simpleOpacityGain, simpleLowOpacity } = page.style;
-        const isSimple = slide.isSimple && !isSpotlight;
+        const isSimple = (slide.isSimple || this.isTile) && !isSpotlight;
         this.box.classList.toggle("lifted", isSimple);
-        for (const channel of isSimple && !this.isTile ? element("gamma").children : [])
+        for (const channel of isSimple ? element("gamma").children : [])
             channel.setAttribute("exponent", String(1 - (1 - simpleGamma) * strength));
         this.canvas.style.opacity = String(isSpotlight ? strength : opacity * (isSimple ? simpleOpacityGain : 1));
         this.canvas.className = isSmooth(scale.look) ? "" : "blocks";

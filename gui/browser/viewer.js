@@ -144,7 +144,9 @@ class Viewer {
 
     /** @param {Heading} heading */
     showHeading({ title, subtitle, shows, caveat }) {
-        setTexts({ title: page.slides[this.index].title || title, subtitle, shows, caveat });
+        const shown = page.slides[this.index].title || title;
+    // A subtitle continues its own title, so under another one that moves into it.
+    setTexts({ title: shown, subtitle: subtitle && shown !== title ? `${title}, ${subtitle}` : subtitle, shows, caveat });
         element("sentences").hidden = shows + caveat === "";
         document.body.classList.toggle("no-panel", element("sentences").hidden && element("notes").hidden);
     }

@@ -8,6 +8,7 @@
 #include "gui/export/Clip.h"
 #include "gui/export/CommandText.h"
 #include "gui/export/Export.h"
+#include "gui/scene/SettingText.h"
 #include "gui/scene/Text.h"
 #include "gui/views/View.h"
 #include "gui/views/grid/GridCells.h"

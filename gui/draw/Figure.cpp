@@ -1,5 +1,6 @@
 #include "gui/draw/Figure.h"
 
+#include <QUrl>
 #include <cmath>
 
 namespace vitrine {
@@ -61,6 +62,19 @@ double Figure::text(QPointF at, const QString& text, const TextStyle& style, Ali
         add(Text{{at.x(), scale == 1 ? baselineFor(at.y(), style) : baseline}, shown, style, align, scale});
     }
     return width * scale;
+}
+
+double Figure::link(QPointF at, const QString& label, const TextStyle& style, const QString& address)
+{
+    const QPointF anchor(at.x(), baselineFor(at.y(), style));
+    const QRectF rect(at.x(), at.y() - lineHeight(style) / 2, textWidth(printable(label), style), lineHeight(style));
+    add(Text{.anchor = anchor, .text = printable(label), .style = style, .link = printable(address)});
+    line(anchor + QPointF(0, 3), anchor + QPointF(rect.width(), 3), style.colour);
+    const Hover hover{.anchor = rect,
+                      .heading = elided(printable(address), {13}, 420),
+                      .value = QUrl(address).host(QUrl::FullyEncoded).right(40)};
+    group().hotspots.push_back({.rect = rect, .hover = [hover](QPointF) { return Hover(hover); }, .link = address});
+    return rect.width();
 }
 
 double Figure::lines(QPointF topLeft, const QStringList& lines, const TextStyle& style)

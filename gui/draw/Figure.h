@@ -30,6 +30,7 @@ struct Text {
     TextStyle style;
     Align align = Align::Left;
     double scale = 1;
+    QString link; ///< The address that the text leads to, or empty.
 };
 
 /// Images on top of each other, cut to one rounded rectangle.
@@ -74,6 +75,7 @@ struct Hotspot {
     std::function<void(Scene&, QPointF)> click;
     std::function<std::optional<Patch>(QPointF)> paints; ///< The photo's patch that a brush at that point touches.
     std::optional<int> choosesClass;                     ///< A click searches for class A (0) or B (1).
+    QString link;                                        ///< A click opens this address.
 };
 
 /// A magnification, and which part is in view.
@@ -84,12 +86,19 @@ struct Zoom {
     QTransform within(const QRectF& area) const;
 };
 
+/// The place and the size of a text slide's lines, for a format that sets them by itself.
+struct Prose {
+    QRectF rect;
+    int size = 0;
+};
+
 /// Things that are drawn in order, and what the pointer can do with them.
 struct Group {
     QRectF zoomArea; ///< Null if zooming leaves the group alone.
     std::vector<Item> items;
     std::vector<PhotoFrame> frames;
     std::vector<Hotspot> hotspots;
+    std::optional<Prose> prose; ///< The group holds a text slide's lines, and nothing else.
 };
 
 /// A finished layout, in logical pixels. The screen and every export draw this, and nothing else.
@@ -114,6 +123,8 @@ struct Figure {
     void line(QPointF from, QPointF to, const QColor& colour, double width = 1, bool dashed = false);
     /// `at` is level with the middle of a capital. Elides to `room`, and returns the width that the text took.
     double text(QPointF at, const QString& text, const TextStyle& style, Align align = Align::Left, double room = 1e6);
+    /// Draws underlined text that leads to `address`, and returns its width.
+    double link(QPointF at, const QString& label, const TextStyle& style, const QString& address);
     /// Returns the height that the lines took.
     double lines(QPointF topLeft, const QStringList& lines, const TextStyle& style);
     /// A label on a rounded plate, whose corner `at` is the one that `corner` names.

@@ -4,6 +4,8 @@
 #include <QRawFont>
 
 #include <cmath>
+#include <span>
+#include <vector>
 
 namespace vitrine {
 namespace {
@@ -16,11 +18,13 @@ constexpr double scriptSize = 0.72;
 struct Typeset {
     QPainterPath path;
     double width = 0;
+    bool isTall = false; ///< It holds a stacked fraction.
 
     void place(const Typeset& part, QPointF at, double scale = 1)
     {
         path.addPath(QTransform(scale, 0, 0, scale, at.x(), at.y()).map(part.path));
         width = std::max(width, at.x() + scale * part.width);
+        isTall |= part.isTall && scale == 1;
     }
     void append(const Typeset& part) { place(part, {width, 0}); }
 };
@@ -30,6 +34,46 @@ Typeset mathGlyph(char32_t code)
     thread_local const QRawFont font(QString(":/fonts/latinmodern-math.otf"), mathEm, QFont::PreferNoHinting);
     const QList<quint32> index = font.glyphIndexesForString(QString::fromUcs4(&code, 1));
     return {font.pathForGlyph(index[0]), font.advancesForGlyphIndexes(index, QRawFont::UseDesignMetrics)[0].x()};
+}
+
+/// Returns the glyph, drawn out to reach from `top` to `bottom`.
+Typeset stretched(const Typeset& glyph, double top, double bottom)
+{
+    const QRectF own = glyph.path.boundingRect();
+    const double scale = (bottom - top) / own.height();
+    return {QTransform(1, 0, 0, scale, 0, top - scale * own.top()).map(glyph.path), glyph.width, true};
+}
+
+Typeset stackedFraction(const Typeset& above, const Typeset& below)
+{
+    constexpr double scale = 0.85;
+    constexpr double axis = -0.25 * mathEm; // The bar is level with a minus sign.
+    constexpr double gap = 0.16 * mathEm;
+    const double width = scale * std::max(above.width, below.width) + 0.4 * mathEm;
+    Typeset result{{}, width, true};
+    result.place(
+        above,
+        {(width - scale * above.width) / 2, axis - gap - scale * std::max(0.0, above.path.boundingRect().bottom())},
+        scale);
+    result.place(below,
+                 {(width - scale * below.width) / 2,
+                  axis + gap - scale * std::min(-0.6 * mathEm, below.path.boundingRect().top())},
+                 scale);
+    result.path.addRect(0.1 * mathEm, axis - 0.02 * mathEm, width - 0.2 * mathEm, 0.04 * mathEm);
+    return result;
+}
+
+/// An accent over more than one letter is widened to span them all.
+Typeset accented(Typeset base, QChar accent)
+{
+    const QPainterPath mark = mathGlyph(accent.unicode()).path;
+    const QRectF own = mark.boundingRect();
+    const QRectF under = base.path.boundingRect();
+    const double scale = under.width() > mathEm && own.width() > 0.2 * mathEm ? under.width() / own.width() : 1;
+    const QPointF shift(under.center().x() + 0.04 * mathEm - scale * own.center().x(),
+                        under.top() - 0.08 * mathEm - own.bottom());
+    base.path.addPath(QTransform(scale, 0, 0, 1, shift.x(), shift.y()).map(mark));
+    return base;
 }
 
 bool isLatin(QChar c)
@@ -57,23 +101,43 @@ public:
     /// Up to the closing brace, or the end. Scripts are set without spaces.
     Typeset row(bool isScript)
     {
-        Typeset result;
+        std::vector<Typeset> parts;
+        std::vector<std::size_t> brackets; // The parts that open a bracket which is not yet closed.
+        const auto addSpace = [&](double space) { parts.push_back({{}, space}); };
         for (skipSpaces(); m_at < m_source.size() && !take(u'}'); skipSpaces()) {
             const QChar c = peek();
-            const double space = isScript || result.width == 0        ? 0
+            const double space = isScript || parts.empty()            ? 0
                                  : QStringView(u"=∈≈→").contains(c)   ? 0.28 * mathEm
                                  : QStringView(u"+−×·÷⊙").contains(c) ? 0.2 * mathEm
                                                                       : 0;
-            result.width += space;
-            result.append(scripted(atom(isScript)));
-            result.width += space;
+            addSpace(space);
+            Typeset base = atom(isScript);
+            if (c == '(' || c == '[') {
+                brackets.push_back(parts.size());
+            } else if ((c == ')' || c == ']') && !brackets.empty()) {
+                const Typeset inside = joined(std::span(parts).subspan(brackets.back() + 1));
+                if (const QRectF box = inside.path.boundingRect().adjusted(0, -8, 0, 8); inside.isTall)
+                    for (Typeset* bracket : {&parts[brackets.back()], &base})
+                        *bracket = stretched(*bracket, box.top(), box.bottom());
+                brackets.pop_back();
+            }
+            parts.push_back(scripted(base));
+            addSpace(space);
             if (!isScript && (c == ';' || (c == ',' && !peek().isDigit())))
-                result.width += 0.2 * mathEm;
+                addSpace(0.2 * mathEm);
         }
-        return result;
+        return joined(parts);
     }
 
 private:
+    static Typeset joined(std::span<const Typeset> parts)
+    {
+        Typeset result;
+        for (const Typeset& part : parts)
+            result.append(part);
+        return result;
+    }
+
     QChar peek() const { return m_at < m_source.size() ? m_source[m_at] : QChar(); }
 
     bool take(QChar c)
@@ -97,6 +161,12 @@ private:
             return {{}, 0.2 * mathEm};
         if (take(u'√'))
             return radical(scripted(atom(isScript)));
+        if (take(fractionSlash)) {
+            const Typeset above = atom(isScript);
+            return stackedFraction(above, atom(isScript));
+        }
+        if (const QChar accent = peek(); accent.isMark() && take(accent))
+            return accented(atom(isScript), accent);
         const bool bold = take(u'*');
         const QChar first = peek();
         ++m_at;
@@ -114,13 +184,16 @@ private:
     Typeset scripted(Typeset base)
     {
         const double x = base.width;
+        const QRectF box = base.path.boundingRect();
+        const double high = base.isTall ? box.top() + 0.35 * mathEm : -0.4 * mathEm;
+        const double low = base.isTall ? box.bottom() : 0.22 * mathEm;
         for (bool more = true; more;) {
             if (take(u'′'))
-                base.place(mathGlyph(U'′'), {x, 0});
+                base.place(mathGlyph(U'′'), {x, high + 0.4 * mathEm});
             else if (take(u'_'))
-                base.place(atom(true), {x, 0.22 * mathEm}, scriptSize);
+                base.place(atom(true), {x, low}, scriptSize);
             else if (take(u'^'))
-                base.place(atom(true), {x, -0.4 * mathEm}, scriptSize);
+                base.place(atom(true), {x, high}, scriptSize);
             else
                 more = false;
         }
@@ -130,8 +203,9 @@ private:
 
     static Typeset radical(const Typeset& inner)
     {
-        const Typeset sign = mathGlyph(U'√');
-        const double top = inner.path.boundingRect().top() - 0.16 * mathEm;
+        const QRectF box = inner.path.boundingRect();
+        const double top = box.top() - 0.16 * mathEm;
+        const Typeset sign = inner.isTall ? stretched(mathGlyph(U'√'), top, box.bottom() + 8) : mathGlyph(U'√');
         Typeset result;
         result.place(sign, {0, top - sign.path.boundingRect().top()});
         result.path.addRect(sign.width, top, inner.width, 0.04 * mathEm);
@@ -157,6 +231,14 @@ double mathScale(const TextStyle& style)
 }
 
 } // namespace
+
+QRectF equationBox(const QString& equation, const TextStyle& style)
+{
+    const Typeset& set = typeset(equation);
+    const QRectF ink = set.path.boundingRect();
+    const double scale = mathScale(style);
+    return {0, scale * ink.top(), scale * set.width, scale * ink.height()};
+}
 
 double formulaWidth(const QString& text, const TextStyle& style)
 {

@@ -9,6 +9,7 @@
 #include <QPainter>
 #include <QPdfWriter>
 
+#include <QTextLayout>
 #include <cmath>
 #include <map>
 
@@ -40,6 +41,15 @@ struct ItemPainter {
         painter.setPen(text.style.colour);
         if (painter.paintEngine()->type() == QPaintEngine::Raster) {
             drawShaped(painter, {-shift, 0}, text.text, text.style);
+        } else if (!text.link.isEmpty()) { // A PDF takes a link only from the format of laid-out text.
+            QTextCharFormat anchor;
+            anchor.setAnchorHref(text.link);
+            QTextLayout layout(text.text, typeface(text.style.size, text.style.weight));
+            layout.setFormats({{0, int(text.text.size()), anchor}});
+            layout.beginLayout();
+            const QTextLine line = layout.createLine();
+            layout.endLayout();
+            line.draw(&painter, {-shift, -line.ascent()});
         } else { // A PDF needs the characters as well as their glyphs.
             painter.setFont(typeface(text.style.size, text.style.weight));
             painter.drawText(QPointF(-shift, 0), text.text);

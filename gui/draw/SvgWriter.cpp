@@ -51,6 +51,12 @@ public:
 
     void operator()(const Text& text)
     {
+        if (!text.link.isEmpty()) {
+            m_xml.writeStartElement("a");
+            m_xml.writeAttribute("xlink:href", text.link);
+            m_xml.writeAttribute("target", "_blank");
+            m_xml.writeAttribute("rel", "noopener noreferrer");
+        }
         m_xml.writeStartElement("text");
         number("x", text.anchor.x());
         number("y", text.anchor.y());
@@ -61,6 +67,8 @@ public:
             m_xml.writeAttribute("text-anchor", text.align == Align::Centre ? "middle" : "end");
         m_xml.writeAttribute("xml:space", "preserve");
         m_xml.writeCharacters(text.text);
+        if (!text.link.isEmpty())
+            m_xml.writeEndElement();
         m_xml.writeEndElement();
     }
 

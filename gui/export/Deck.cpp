@@ -37,8 +37,14 @@ PdfPage deckPage(const Deck& deck, int index, CacheAccess& access)
     Scene scene = deckScene(deck, index, &access);
     scene.sheet.hasCaption &= !deck.hasNotes;
     Figure figure = composeSheet(ResolvedScene(scene, access, OutOfRange::Refuse), scene.sheet);
+    const Theme& colours = Theme::of(scene.sheet.background == Background::Dark);
+    if (scene.sheet.paper == Paper::Slide || scene.sheet.paper == Paper::Classic) {
+        figure.startGroup();
+        figure.text({figure.size.width() - 8, figure.size.height() - 10}, QString::number(index + 1),
+                    {12, colours.muted}, Align::Right);
+    }
     if (deck.hasNotes)
-        appendNotes(figure, Theme::of(scene.sheet.background == Background::Dark), deck.lesson.slides[index].notes);
+        appendNotes(figure, colours, deck.lesson.slides[index].notes);
     const double inches = figure.inches;
     return {std::move(figure), inches};
 }

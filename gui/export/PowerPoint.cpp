@@ -14,18 +14,29 @@ PowerPointSlide powerPointSlide(Scene scene, const QString& notes, bool isAnimat
     scene.figure.holdsSnapshot = true; // PowerPoint steps through layers, and never through training.
     const ResolvedScene resolved(scene, access, OutOfRange::Refuse);
     Caption caption = resolved.caption();
-    const QString title = scene.sheet.title.isEmpty() ? caption.title : scene.sheet.title;
-    const bool hasTitle = std::exchange(scene.sheet.hasTitle, false) && !scene.sheet.bare;
-    const double shorterBy = hasTitle ? powerPointHeading : 0;
-    const Figure figure = composeSheet(resolved, scene.sheet, shorterBy);
     if (isAnimated) // The subtitle would name one layer.
         caption.subtitle = "layer by layer";
+    const Caption heading = caption.retitled(scene.sheet.title);
+    const QString& title = heading.title;
+    const bool hasTitle = std::exchange(scene.sheet.hasTitle, false) && !scene.sheet.bare;
+    const double shorterBy = hasTitle ? powerPointHeading : 0;
+    Figure figure = composeSheet(resolved, scene.sheet, shorterBy);
 
-    PowerPointSlide slide{.title = hasTitle ? title : QString(), .subtitle = caption.subtitle.text(), .notes = notes};
-    QStringList sentences{caption.title, slide.subtitle};
+    PowerPointSlide slide{.title = hasTitle ? title : QString(), .subtitle = heading.subtitle.text(), .notes = notes};
+    QStringList sentences{caption.title, caption.subtitle.text()};
     sentences.removeAll(QString());
     slide.description = sentences.join(", ") + ". " + (caption.shows.isEmpty() ? figure.words() : caption.shows);
     slide.size = figure.size;
+    for (Group& group : figure.groups) {
+        if (!group.prose)
+            continue;
+        slide.lines = std::vector<MarkedLine>(scene.figure.lines.begin(), scene.figure.lines.end());
+        slide.textRect = group.prose->rect;
+        slide.textSize = group.prose->size;
+        group.items.clear();
+    }
+    if (std::ranges::all_of(figure.groups, [](const Group& group) { return group.items.empty(); }))
+        return slide;
     if (isAnimated) {
         slide.picture = encodeFrames(scene, resolved, Format::Gif, access, shorterBy);
         slide.pictureType = "gif";

@@ -2,10 +2,12 @@
 
 #include "gui/draw/Theme.h"
 #include "gui/draw/Type.h"
+#include "gui/export/PowerPointText.h"
 #include "gui/io/Zip.h"
 
 #include <QFileInfo>
 #include <QRectF>
+#include <QTransform>
 
 // Users' text goes into a template only by one arg() that fills all its places, or by +, so "%1" in it stays text.
 namespace vitrine {
@@ -30,7 +32,7 @@ class Package {
 public:
     struct Link {
         QString kind;
-        QString target; ///< From the package's root. The first link of a part is "rId1".
+        QString target; ///< From the package's root, but for a hyperlink. The first link of a part is "rId1".
     };
 
     /// `type` follows "application/vnd.openxmlformats-".
@@ -84,9 +86,10 @@ private:
         int id = 0;
         for (const auto& [kind, target] : links)
             xml += QString(R"(<Relationship Id="rId%1" Type="http://schemas.openxmlformats.org/%2/2006/)"
-                           R"(relationships/%3" Target="/%4"/>)")
+                           R"(relationships/%3" Target="%4/>)")
                        .arg(QString::number(++id), kind.startsWith("metadata") ? "package" : "officeDocument", kind,
-                            target);
+                            kind == "hyperlink" ? printable(target).toHtmlEscaped() + R"(" TargetMode="External")"
+                                                : '/' + target + '"');
         return xmlEntry(folder + "_rels/" + name + ".rels", xml + "</Relationships>");
     }
 
@@ -141,6 +144,16 @@ QString shapeTree(const QString& shapes)
            shapes + "</p:spTree>";
 }
 
+/// The slide's number is a field, which follows when slides are moved.
+QString numberPlaceholder(const QString& number, double width)
+{
+    return placeholder(6, "Slide number", R"(type="sldNum" idx="12")",
+                       R"(<a:p><a:pPr algn="r"/><a:fld id="{B6F15528-21DE-4FAA-801E-634DDDAF4B2B}" type="slidenum">)"
+                       R"(<a:rPr sz="1100"><a:solidFill><a:schemeClr val="tx2"/></a:solidFill></a:rPr><a:t>)" +
+                           number + "</a:t></a:fld></a:p>",
+                       {width - 48, slideHeight - 18, 40, 15});
+}
+
 QString themeXml(bool isDark)
 {
     const Theme& colours = Theme::of(isDark);
@@ -185,7 +198,8 @@ void addMasters(Package& package, double width, bool isDark)
     const double room = width - 2 * sideMargin;
     const QString background = R"(<p:bg><p:bgRef idx="1001"><a:schemeClr val="bg1"/></p:bgRef></p:bg>)";
     const QString heading = placeholder(2, "Title", titleHolder, paragraphs("Title"), {sideMargin, 12, room, 36}, "b") +
-                            placeholder(3, "Subtitle", textHolder, paragraphs("Subtitle"), {sideMargin, 50, room, 20});
+                            placeholder(3, "Subtitle", textHolder, paragraphs("Subtitle"), {sideMargin, 50, room, 20}) +
+                            numberPlaceholder("#", width);
     package.add(themeName, "officedocument.theme", themeXml(isDark));
     package.addPresentationPart(
         masterName, "slideMaster", "sldMaster",
@@ -218,13 +232,11 @@ int fittingPoints(const QString& text, int points, int smallest, double room)
     return needed <= room ? 0 : std::max(smallest, int(points * room / needed));
 }
 
-QString pictureXml(const PowerPointSlide& slide, const QRectF& area)
+QString pictureXml(const PowerPointSlide& slide, const QRectF& rect)
 {
     const QString svg = R"(<a:extLst><a:ext uri="{96DAC541-7B7A-43D3-8B79-37D633B846F1}"><asvg:svgBlip )"
                         R"(xmlns:asvg="http://schemas.microsoft.com/office/drawing/2016/SVG/main" r:embed="rId3"/>)"
                         "</a:ext></a:extLst>";
-    QRectF rect({}, slide.size.scaled(area.size(), Qt::KeepAspectRatio));
-    rect.moveCenter(area.center());
     return QString(R"(<p:pic><p:nvPicPr><p:cNvPr id="4" name="Figure" descr="%1"/><p:cNvPicPr>)"
                    R"(<a:picLocks noChangeAspect="1"/></p:cNvPicPr><p:nvPr/></p:nvPicPr><p:blipFill>)"
                    R"(<a:blip r:embed="rId2">%2</a:blip><a:stretch><a:fillRect/></a:stretch></p:blipFill>)"
@@ -233,7 +245,7 @@ QString pictureXml(const PowerPointSlide& slide, const QRectF& area)
 }
 
 /// Returns the slide's part.
-QString addSlide(Package& package, const PowerPointSlide& slide, int number, double width)
+QString addSlide(Package& package, const PowerPointSlide& slide, int number, bool showsNumber, double width)
 {
     QString name = QString("ppt/slides/slide%1.xml").arg(number);
     std::vector<Package::Link> links{{"slideLayout", layoutName}};
@@ -264,8 +276,23 @@ QString addSlide(Package& package, const PowerPointSlide& slide, int number, dou
             shapes += placeholder(3, "Subtitle", textHolder,
                                   paragraphs(printable(slide.subtitle), fittingPoints(slide.subtitle, 14, 9, room)));
     }
-    package.addPresentationPart(name, "slide", "sld",
-                                "<p:cSld>" + shapeTree(shapes + pictureXml(slide, area)) + "</p:cSld>", links);
+    QRectF rect({}, slide.size.scaled(area.size(), Qt::KeepAspectRatio));
+    rect.moveCenter(area.center());
+    if (!slide.picture.isEmpty())
+        shapes += pictureXml(slide, rect);
+    const double scale = rect.width() / slide.size.width();
+    QString text;
+    for (const MarkedLine& line : slide.lines)
+        text += paragraphXml(line, scale * slide.textSize, [&](const QString& address) {
+            links.push_back({"hyperlink", address});
+            return QString("rId%1").arg(links.size());
+        });
+    if (!text.isEmpty()) // A text slide has no subtitle, so its lines take that placeholder.
+        shapes += placeholder(5, "Text", textHolder, text,
+                              QTransform(scale, 0, 0, scale, rect.x(), rect.y()).mapRect(slide.textRect));
+    if (showsNumber)
+        shapes += numberPlaceholder(QString::number(number), width);
+    package.addPresentationPart(name, "slide", "sld", "<p:cSld>" + shapeTree(shapes) + "</p:cSld>", links);
     return name;
 }
 
@@ -282,7 +309,7 @@ QByteArray toPowerPoint(const QString& title, const std::vector<PowerPointSlide>
     QString list;
     int number = 0;
     for (const PowerPointSlide& slide : slides) {
-        links.push_back({"slide", pptx::addSlide(package, slide, ++number, width)});
+        links.push_back({"slide", pptx::addSlide(package, slide, ++number, slides.size() > 1, width)});
         list += QString(R"(<p:sldId id="%1" r:id="rId%2"/>)").arg(255 + number).arg(links.size());
     }
     links.push_back({"presProps", "ppt/presProps.xml"});

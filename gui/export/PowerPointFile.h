@@ -3,6 +3,8 @@
 #include <QSizeF>
 #include <QString>
 
+#include "gui/views/text/Markup.h"
+#include <QRectF>
 #include <vector>
 
 namespace vitrine {
@@ -13,9 +15,13 @@ struct PowerPointSlide {
     QString notes;
     QString description; ///< The picture's alternative text.
     QSizeF size;         ///< Only the picture's proportions count.
-    QByteArray picture;
+    QByteArray picture;  ///< Empty for a slide of text alone.
     QString pictureType; ///< "png" or "gif"
     QByteArray svg;      ///< If there is one, programs that can draw it show it in place of the picture.
+    /// A text slide's lines stay text. `textRect` and `textSize` are in the units of `size`.
+    std::vector<MarkedLine> lines;
+    QRectF textRect;
+    int textSize = 0;
 };
 
 /// The share of a slide's height that its title and subtitle take.

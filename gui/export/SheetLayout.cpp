@@ -89,15 +89,16 @@ Figure composeSheet(const ResolvedScene& resolved, const Sheet& sheet, double sh
     if (sheet.background != Background::Transparent)
         figure.background = sheet.background == Background::Dark ? colours.stage : colours.panel;
 
-    Caption caption = resolved.caption();
-    if (!sheet.title.isEmpty())
-        caption.title = sheet.title;
+    const Caption caption = resolved.caption().retitled(sheet.title);
     double top = isShortened ? 6 : margin;
     if (sheet.hasTitle)
         top += drawHeading(figure, colours, {margin, top - 6}, width, caption, isSmall ? 17 : 24) + (isSmall ? 2 : 8);
 
     const TextStyle captionStyle{isSmall ? 13 : 14, colours.muted};
-    const QString words = sheet.caption.isEmpty() ? caption.shows + ' ' + caption.caveat : sheet.caption;
+    const QString words = !sheet.caption.isEmpty() ? sheet.caption
+                          : !caption.brief.isEmpty() && paper.logical.height() > 0
+                              ? caption.brief
+                              : caption.shows + ' ' + caption.caveat;
     const QStringList lines = sheet.hasCaption ? wrapped(words, captionStyle, width, narrow ? 8 : 4) : QStringList();
     const double captionHeight = lines.isEmpty() ? 0 : 10 + double(lines.size()) * lineHeight(captionStyle);
 

@@ -14,7 +14,8 @@ const std::vector<CatalogEntry>& catalog()
         for (const QJsonValue entry :
              QJsonDocument::fromJson(QResource(":/catalog.json").uncompressedData())["models"].toArray())
             result.push_back({entry["name"].toString(), entry["title"].toString(), entry["repo"].toString(),
-                              entry["megabytes"].toInt(), entry["licence"].toString(), entry["teaches"].toString()});
+                              entry["megabytes"].toInt(), entry["licence"].toString(), entry["teaches"].toString(),
+                              entry["purpose"].toString()});
         return result;
     }();
     return entries;

@@ -13,6 +13,7 @@ struct CatalogEntry {
     int megabytes = 0;
     QString licence;
     QString teaches;
+    QString purpose; ///< The heading under which it is listed. Models of one purpose follow each other.
 };
 
 const std::vector<CatalogEntry>& catalog();

@@ -6,7 +6,6 @@ namespace vitrine {
 
 const std::vector<PageInfo>& pages()
 {
-    using Chooser = PageInfo::Chooser;
     using Panel = PageInfo::Panel;
     static const std::vector<PageInfo> table{
         {.page = Page::Overview,
@@ -32,8 +31,8 @@ const std::vector<PageInfo>& pages()
          .panel = Panel::Experiments,
          .hint = "Drag over a photo to paint on it, and hold Shift to take the paint off. Experiments combine, and the "
                  "other pages follow them."},
-        {.page = Page::Model, .title = "Model", .controlsHeading = "Figure", .chooser = Chooser::InSidePanel},
-        {.page = Page::Tour, .title = "Tour", .chooser = Chooser::InDiagram, .panel = Panel::Tour, .fillsCanvas = true},
+        {.page = Page::Model, .title = "Model", .controlsHeading = "Figure"},
+        {.page = Page::Tour, .title = "Tour", .panel = Panel::Tour, .fillsCanvas = true},
     };
     return table;
 }

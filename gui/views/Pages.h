@@ -10,15 +10,12 @@ namespace vitrine {
 enum class Page { Overview, Heads, Explain, Experiment, Model, Tour };
 
 struct PageInfo {
-    /// A Chooser says where the page's views are chosen.
-    enum class Chooser { BesideHeading, InSidePanel, InDiagram };
     /// What the side panel holds besides the view's controls; or, for the tour, in their place.
     enum class Panel { Plain, FindHead, FindClass, Experiments, Tour };
 
     Page page;
     QString title; ///< Saved settings are kept under it.
     QString controlsHeading;
-    Chooser chooser = Chooser::BesideHeading;
     Panel panel = Panel::Plain;
     QString hint;                  ///< Takes the place of the playback strip.
     bool hasPredictions = false;   ///< In the side panel, and on an exported sheet.

@@ -48,6 +48,11 @@ struct Caption {
     QString shows;             ///< One sentence on what it shows.
     QString caveat;            ///< One on what it does not prove.
     bool isTitleSlide = false; ///< A title slide has a large title.
+    QString brief;             ///< Takes the place of a long `shows` under a figure on a slide.
+
+    /// Returns the caption under the user's title, if there is one. A subtitle continues its own title, so that moves
+    /// into it.
+    Caption retitled(const QString& usersTitle) const;
 };
 
 /// A view's numbers, unscaled and row-major.
@@ -64,7 +69,6 @@ public:
         QString name; ///< For --view. Lessons and figures store it, so it never changes.
         QString label;
         Page page;
-        QString section;          ///< Its heading, on a page whose views are chosen in the side panel.
         SettingList settings;     ///< These settings of a figure make a difference to the view.
         SettingList mainControls; ///< The side panel shows these. The others' controls are under "More".
         QString controlsHeading;  ///< This heading takes the place of the page's.
@@ -76,7 +80,7 @@ public:
         bool followsOne = false;           ///< It takes one class and one method at most.
         bool sweeps = false;               ///< It chooses which layers and heads to silence.
         bool statesInputSize = false;      ///< The figure states it, so the caption need not.
-        bool isOffered = true;             ///< Only a slide or --view leads to a view that is not offered.
+        bool showsWeights = false;         ///< No experiment changes what it shows, so its caption names none.
         bool hidesPagePredictions = false; ///< They would be out of place beside it, or it draws them itself.
         bool usesGradients = false;        ///< Its run should keep what the backward pass needs.
         bool pairsPhotos = false;          ///< It draws both photos of a comparison itself.
@@ -88,8 +92,6 @@ public:
         /// A web page computes it anew for any query, as this kind of map.
         enum class OnWebPage { Still, Rollout, Attention, Heads } onWebPage = OnWebPage::Still;
         QString columnTitle; ///< Heads its column in a grid, where the label would not do.
-        /// Whether it is what such a model is best known for. Its section then comes first in the side panel.
-        bool (*comesFirst)(const ModelShape&) = nullptr;
     };
 
     explicit View(Info info) : m_info(std::move(info)) {}
@@ -147,8 +149,33 @@ const View& wordMapView();
 const View& viewOf(Method method);
 
 const std::vector<const View*>& views();
-/// Returns the views that the page offers.
 std::vector<const View*> viewsOn(Page page);
+
+/// One idea, which stands above the figure. Its variants are chosen by a control in the side panel.
+struct Tab {
+    struct Variant {
+        const View* view;
+        QString label;
+    };
+
+    QString label;
+    QString controlLabel;
+    std::vector<Variant> variants;
+
+    Tab(const View* only) : label(only->info().label), variants{{only, label}} {}
+    Tab(QString label, QString controlLabel, std::vector<Variant> variants)
+        : label(std::move(label)), controlLabel(std::move(controlLabel)), variants(std::move(variants))
+    {
+    }
+
+    Page page() const { return variants[0].view->info().page; }
+    /// Returns the first variant that suits the model, or null.
+    const View* viewFor(const LoadedModel& model) const;
+};
+
+const std::vector<Tab>& tabs();
+/// Returns null for a view that no tab leads to: the tour, a text slide or a grid.
+const Tab* tabOf(const View* view);
 /// Throws Error::Code::Usage, with the names that exist.
 const View& viewNamed(const QString& name);
 /// Returns the view that `spec` names, and null for a grid or where the model is left to choose.

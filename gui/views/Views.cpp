@@ -14,47 +14,50 @@ namespace vitrine {
     }()
 // NOLINTEND(bugprone-macro-parentheses)
 
+const std::vector<Tab>& tabs()
+{
+    // A page shows its tabs in this order, and has at most five.
+    // clang-format off
+    static const std::vector<Tab> table{
+        &rolloutView(),
+        &attentionView(),
+        VIEW(patchesView),
+        VIEW(predictionsView),
+
+        &headsView(),
+        VIEW(atlasView),
+        VIEW(matrixView),
+        VIEW(headPhotosView),
+
+        {"Map", "Method", {{&wordMapView(), "Word map"}, {&relevanceView(), "Relevance"},
+                           {&gradCamView(), "Grad-CAM"}, {&voteMapView(), "Vote map"}}},
+        &deletionView(),
+        VIEW(votesView),
+        {"Layers", "Read out", {{VIEW(lensView), "Lens"}, {VIEW(probeView), "Probe"}}},
+
+        &experimentView(),
+        VIEW(reconstructionView),
+        VIEW(layerSweepView),
+        VIEW(headSweepView),
+
+        {"Weights", "Show", {{VIEW(modelCardView), "Model card"}, {VIEW(filtersView), "Filters"},
+                             {&trainingView(), "Training"}}},
+        {"Positions", "Patches", {{VIEW(positionSimilarityView), "One"}, {&positionGridView(), "All"}}},
+        {"Depth", "Measure", {{VIEW(distanceView), "Distance"}, {VIEW(tokenNormsView), "Norms"}}},
+        {"Colours", "Photos", {{VIEW(featuresView), "This one"}, {VIEW(sharedColoursView), "All open"}}},
+        {"Similarity", "Photos", {{VIEW(tokenSimilarityView), "This one"}, {VIEW(matchesView), "Match two"}}},
+    };
+    // clang-format on
+    return table;
+}
+
 const std::vector<const View*>& views()
 {
     static const std::vector<const View*> table = [] {
-        // A page offers its views in this order.
-        // clang-format off
-        std::vector<const View*> all{
-            &rolloutView(),
-            &attentionView(),
-            VIEW(patchesView),
-            VIEW(predictionsView),
-            &headsView(),
-            VIEW(atlasView),
-            VIEW(matrixView),
-            VIEW(headPhotosView),
-            &wordMapView(),
-            &deletionView(),
-            &relevanceView(),
-            &gradCamView(),
-            VIEW(votesView),
-            &voteMapView(),
-            VIEW(lensView),
-            VIEW(probeView),
-            &experimentView(),
-            VIEW(reconstructionView),
-            VIEW(layerSweepView),
-            VIEW(headSweepView),
-            VIEW(modelCardView),
-            VIEW(filtersView),
-            VIEW(positionSimilarityView),
-            VIEW(distanceView),
-            &positionGridView(),
-            &trainingView(),
-            VIEW(featuresView),
-            VIEW(tokenSimilarityView),
-            VIEW(tokenNormsView),
-            VIEW(matchesView),
-            VIEW(sharedColoursView),
-            &architectureView(),
-            VIEW(textView),
-        };
-        // clang-format on
+        std::vector<const View*> all;
+        for (const Tab& tab : tabs())
+            std::ranges::transform(tab.variants, std::back_inserter(all), &Tab::Variant::view);
+        all.insert(all.end(), {&architectureView(), VIEW(textView)});
         std::ranges::copy(tour::stopViews(), std::back_inserter(all));
         return all;
     }();
@@ -66,8 +69,31 @@ const std::vector<const View*>& views()
 std::vector<const View*> viewsOn(Page page)
 {
     std::vector<const View*> chosen = views();
-    std::erase_if(chosen, [&](const View* view) { return view->info().page != page || !view->info().isOffered; });
+    std::erase_if(chosen, [&](const View* view) { return view->info().page != page; });
     return chosen;
+}
+
+const Tab* tabOf(const View* view)
+{
+    const auto found = std::ranges::find_if(
+        tabs(), [&](const Tab& tab) { return std::ranges::count(tab.variants, view, &Tab::Variant::view) > 0; });
+    return found == tabs().end() ? nullptr : &*found;
+}
+
+const View* Tab::viewFor(const LoadedModel& model) const
+{
+    const auto found = std::ranges::find_if(variants, [&](const Variant& each) { return each.view->suits(model); });
+    return found == variants.end() ? nullptr : found->view;
+}
+
+Caption Caption::retitled(const QString& usersTitle) const
+{
+    Caption caption = *this;
+    if (!usersTitle.isEmpty())
+        caption.title = usersTitle;
+    if (caption.title != title && !subtitle.isEmpty())
+        caption.subtitle = {title, subtitle};
+    return caption;
 }
 
 bool View::ignores(const Setting& setting) const
@@ -125,7 +151,7 @@ bool namesClass(const View& view, const FigureSpec& spec)
 const View& openingView(Page page, bool hasWords)
 {
     if (page == Page::Explain)
-        return hasWords ? wordMapView() : deletionView();
+        return hasWords ? wordMapView() : relevanceView();
     return *viewsOn(page).front();
 }
 

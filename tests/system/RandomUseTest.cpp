@@ -210,7 +210,9 @@ class RandomUseTest : public QObject {
         Cache empty;
         CacheAccess access(empty);
         const RenderedFigure fresh = renderFigure(
-            scene, access, {m_user->canvas().size(), 1, session.preferences().isDark(), rendered.figure.zoom});
+            scene, access,
+            {m_user->canvas().size(), 1, session.preferences().isDark(), rendered.figure.zoom,
+             window().findChild<QWidget*>("canvasTools")->width() + 12.0, std::nullopt, session.slideTitle()});
         const QRect body = fresh.image.rect().adjusted(0, 52, 0, 0);
         QVERIFY2(rendered.image.copy(body) == fresh.image.copy(body),
                  qPrintable(rendered.figure.words() + "\nis not\n" + fresh.figure.words()));

@@ -2,7 +2,7 @@
 
 #include "gui/engine/lessons/Lesson.h"
 
-// A lesson as one file: a zip, which docs/lessons.md specifies.
+// A lesson as one file: a zip, which docs/reference/formats.md specifies.
 namespace vitrine {
 
 inline const QString lessonSuffix = QStringLiteral(".vitrine-lesson");

@@ -17,7 +17,7 @@ constexpr int maxClassNameLength = 255;
 /// The settings that change a model's features, as text by flag.
 using TaughtSettings = QMap<QString, QString>;
 
-/// What a .vitrine-classes file holds. docs/classes.md specifies it.
+/// What a .vitrine-classes file holds. docs/reference/formats.md specifies it.
 struct TaughtClasses {
     QString fingerprint; ///< The backbone's fingerprint and `stem` are all that ties the file to the model.
     QString modelTitle;

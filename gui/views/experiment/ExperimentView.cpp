@@ -36,27 +36,23 @@ QString followedName(const ViewInput& input)
 QString whatToNotice(const RunSpec& spec, const ModelShape& shape)
 {
     const Experiments& experiments = spec.experiments;
-    if (experiments.noPositions && !experiments.shuffleSeed && shape.isRotary)
-        return "With its queries and keys no longer turned by their places, the model sees an unordered set of "
-               "patches. Now shuffle it, and see that nothing more changes.";
+    if (experiments.noPositions && experiments.shuffleSeed)
+        return "Every shuffle gives this same result, since attention alone does not know where a patch is.";
     if (experiments.noPositions)
-        return experiments.shuffleSeed
-                   ? "Try other seeds: nothing moves, since attention alone does not know where a patch is."
-                   : "Without position embeddings the model sees an unordered set of patches. Now shuffle it, and see "
-                     "that nothing more "
-                     "changes.";
+        return QString(shape.isRotary ? "With its queries and keys no longer turned by their places,"
+                                      : "Without position embeddings") +
+               " the model sees an unordered set of patches, so a shuffle would change nothing more.";
     if (experiments.shuffleSeed)
-        return "A shuffle changes only where the patches are. Compare single patches with blocks.";
+        return "A shuffle changes only where the patches are.";
     if (!experiments.skippedLayers.empty())
-        return "The residual connection carries the tokens past a skipped layer. Compare the first layer with a middle "
-               "one.";
+        return "The residual connection carries the tokens past a skipped layer.";
     if (!experiments.mutedHeads.empty())
-        return "Notice how little one head matters: others do much the same job. The sweep tries each.";
+        return "A muted head adds nothing to the tokens, though other heads may do much the same job.";
     if (!experiments.masked.empty())
-        return "Notice how much can go before the answer changes, and which patches matter most.";
+        return "The model no longer sees the pixels of the painted patches.";
     if (!spec.joinedPhoto.isEmpty())
-        return "Probabilities sum to 1, so two objects must share them. See which wins, and where the map goes.";
-    return "Paint on a photo to take patches away, or try an example. The result follows.";
+        return "The model reads both photos as one, so their objects compete.";
+    return "The photo, its map and the predictions stand before and after a change to the input or the model.";
 }
 
 /// One side: its input above its map, or `isRow` beside it. `result` is missing while the model runs. The first side

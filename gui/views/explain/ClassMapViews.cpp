@@ -12,7 +12,7 @@ public:
                    .label = capitalised(methodName(method)),
                    .page = Page::Explain,
                    .settings = mapSettings(settings),
-                   .mainControls = {setting::look, setting::opacity},
+                   .mainControls = {setting::opacity},
                    .unsuitable = lacksClasses,
                    .usesGradients = true}),
           m_method(method)
@@ -34,9 +34,10 @@ public:
         if (input.at.token != readOutToken(input.run->shape()))
             subtitle = {subtitle, "from " + tokenName(input.geometry(), input.at.token)};
         return {isRelevance ? "Class relevance" : "Grad-CAM", subtitle,
-                isRelevance ? "Bright patches send attention that raises this class's score."
+                isRelevance ? "Bright patches have attention that, by its gradient, favours this class."
                             : "Bright patches hold features, late in the model, that raise this class's score.",
-                "A gradient describes small changes only, so test the map by deleting patches."};
+                isRelevance ? "It can look the same for every class, and a crossed-out token can be the very cue."
+                            : "A gradient describes small changes only, and not what deleting the patches would do."};
     }
 
     Map map(const ViewInput& input) const override

@@ -52,6 +52,16 @@ std::vector<Trial> trialsOf(const ViewInput& input)
     return trials;
 }
 
+/// Returns the method, and where two trials share it, the class too: by its letter if `room` is short.
+QString trialName(const ViewInput& input, const std::vector<Trial>& trials, const Trial& trial, double room)
+{
+    QString method = capitalised(methodName(trial.method));
+    if (trials.size() < 3 || trials[0].method != trials[1].method)
+        return method;
+    const QString named = method + ": " + input.label(trial.classIndex);
+    return textWidth(named, {14, {}, QFont::DemiBold}) <= room ? named : method + " (" + trial.letter + ')';
+}
+
 bool hasCrosses(const Trial& trial)
 {
     return std::ranges::count(trial.map.hidden, true) > 0;
@@ -150,7 +160,9 @@ void drawCurves(const Pane& pane, const std::vector<Trial>& trials, const QRectF
 
         const double y = tableTop + row * (double(index) + 1.5);
         figure.line({inside.left(), y}, {inside.left() + 24, y}, colour, width, isRandom);
-        figure.text({inside.left() + 34, y}, isRandom ? "At random" : "By map " + trial.letter, pane.plain(14));
+        figure.text({inside.left() + 34, y},
+                    isRandom ? "At random" : trialName(input, trials, trial, inside.width() - 74), pane.plain(14),
+                    Align::Left, inside.width() - 70);
         figure.text({inside.right(), y}, trial.isComplete() ? QString::number(areaUnder(trial.curve), 'f', 2) : "…",
                     pane.strong(14), Align::Right);
     }

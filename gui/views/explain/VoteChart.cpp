@@ -100,7 +100,7 @@ private:
             const double x = m_inside.left() + i * pitch;
             const TextStyle style{18, m_pane.colours.text, i == 0 ? QFont::DemiBold : QFont::Normal};
             if (i > 0)
-                m_figure.text({x - 10, y}, i == 1 ? "=" : value < 0 ? "−" : "+", m_pane.muted(18), Align::Right);
+                m_figure.text({x - 10, y}, i == 1 ? "≈" : value < 0 ? "−" : "+", m_pane.muted(18), Align::Right);
             m_figure.text({x, y}, voteText(i < 2 ? value : std::abs(value), false), style, Align::Left,
                           std::min(pitch - 24, m_inside.right() - x));
             m_figure.text({x, y + 20}, name, m_pane.muted());

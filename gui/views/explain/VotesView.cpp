@@ -55,13 +55,14 @@ public:
         if (const auto opposed = opposedClass(input))
             return {"Votes", QString("why “%1” and not “%2”").arg(input.label(target), input.label(*opposed)),
                     "Each cell is what one head or MLP added to class A's lead over class B: red for A, and blue for "
-                    "B. The parts sum to that lead exactly.",
+                    "B. Before rounding, the parts sum to that lead exactly.",
                     directEffectsCaveat};
-        return {"Votes", input.forClassPhrases(),
-                QString("Each cell is what one head or MLP added to the class's %1: red for it, and blue against. The "
-                        "parts sum to the %1 exactly.")
-                    .arg(input.run->isRaw() ? "output" : "logit"),
-                directEffectsCaveat};
+        return {
+            "Votes", input.forClassPhrases(),
+            QString("Each cell is what one head or MLP added to the class's %1: red for it, and blue against. Before "
+                    "rounding, the parts sum to the %1 exactly.")
+                .arg(input.run->isRaw() ? "output" : "logit"),
+            directEffectsCaveat};
     }
 
     void draw(const Pane& pane, const QRectF& area) const override

@@ -14,7 +14,7 @@ public:
                    .page = Page::Explain,
                    .settings = {setting::classNames, setting::classIndices, setting::look, setting::colourMap,
                                 setting::opacity, setting::grid, setting::simple},
-                   .mainControls = {setting::look, setting::opacity},
+                   .mainControls = {setting::opacity},
                    .unsuitable = lacksWords})
     {
     }

@@ -52,7 +52,10 @@ public:
             m_aspects.push_back(ready != row.end() && ready->input
                                     ? PhotoFrame::aspect(ready->input->geometry(), PhotoFrame::Extent::Photo)
                                     : 4.0 / 3);
-            for (const GridCells::Cell& cell : row) {
+            for (int column = 0; column < m_columns; ++column) {
+                const GridCells::Cell& cell = row[column];
+                if (hasPredictions && hasNote(cell, true))
+                    m_widthForScores = std::max(m_widthForScores, namesClassAbove(column) ? 54.0 : 140.0);
                 m_hasNotes |= hasNote(cell, hasPredictions);
                 m_hasCrosses |= cell.map && cell.input && cell.input->spec.opacity > 0 &&
                                 std::ranges::count(cell.map->values.hidden, true) > 0;
@@ -98,6 +101,7 @@ public:
 private:
     static TextStyle titleStyle(const QColor& colour = {}) { return {14, colour, QFont::DemiBold}; }
 
+    bool namesClassAbove(int column) const { return m_details[column].contains(u'“'); }
     double blockWidth() const { return m_columns * (m_width + cellGap) - cellGap; }
     double gridWidth() const { return m_blocks * (blockWidth() + blockGap) - blockGap; }
     double pictureHeight(int row) const { return std::round(m_width / m_aspects[row]); }
@@ -138,7 +142,8 @@ private:
     }
 
     double barsHeight() const { return std::ceil(double(m_bars) / barsAcross()) * (flatBarHeight + 4); }
-    double footHeight() const { return barsHeight() + (m_hasCrosses ? gridLine : 0) + 2; }
+    bool dropsScores() const { return m_width < m_widthForScores; }
+    double footHeight() const { return barsHeight() + gridLine * (int(m_hasCrosses) + int(dropsScores())) + 2; }
 
     void drawHeadingOf(const Pane& pane, int column, QPointF top) const
     {
@@ -173,10 +178,9 @@ private:
         if (!hasNote(cell, m_hasPredictions))
             return;
         const int named = cell.explainsClass ? input.at.classes[0] : input.run->predictions(1)[0].index;
-        const bool isInHeading = m_details[column].contains(u'“');
         const QString label =
-            isInHeading ? "" : (cell.explainsClass && m_width >= 120 ? "for " : "") + input.label(named);
-        const bool hasScore = m_hasPredictions && m_width >= (label.isEmpty() ? 54 : 140);
+            namesClassAbove(column) ? "" : (cell.explainsClass && m_width >= 120 ? "for " : "") + input.label(named);
+        const bool hasScore = m_hasPredictions && !dropsScores();
         const double y = rect.bottom() + 11;
         const double taken =
             figure.text({rect.right() - 2, y}, hasScore ? input.scoreText(input.run->listedScore(named)) : "",
@@ -195,6 +199,9 @@ private:
             drawFlatBar(pane, {left + i % across * (width + barGap), corner.y() + line * (flatBarHeight + 4), width, 0},
                         legend.scale, legend.label, legend.format);
         }
+        if (dropsScores())
+            pane.figure.text(corner + QPointF(footWidth() / 2, footHeight() - gridLine / 2 - 4),
+                             "The cells are too narrow for their scores.", pane.muted(), Align::Centre);
         if (m_hasCrosses)
             pane.figure.text(corner + QPointF(footWidth() / 2, barsHeight() + gridLine / 2 - 2),
                              crossesKey(footWidth()), pane.muted(), Align::Centre);
@@ -212,6 +219,7 @@ private:
     std::vector<double> m_aspects;
     std::vector<int> m_blockOf; ///< Each row has the index of its block here.
     double m_width = 0;
+    double m_widthForScores = 0;
 };
 
 GridPlan bestGridPlan(const GridCells& cells, QSizeF space, bool hasColourBar, bool hasPredictions)

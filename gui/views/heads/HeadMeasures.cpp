@@ -13,8 +13,8 @@ namespace {
 std::vector<Measure> poolingMeasures(const ViewInput& input, const HeadMaps& heads)
 {
     std::vector<Measure> measures{
-        {"Entropy", "of this query", {}, [](double v) { return QString::number(v, 'f', 1) + " bits"; }, "entropy"},
-        {"On high-norm tokens", "of any layer", {}, probabilityText, "share on high-norm tokens"}};
+        {"Entropy", "of this query", {}, [](double v) { return QString::number(v, 'f', 1) + " bits"; }},
+        {"On high-norm tokens", "of any layer", {}, probabilityText}};
     const PatchSet highNorm = analyses::selectedHighNorm(input);
     for (const PatchMap& map : heads.maps) {
         float entropy = 0;
@@ -44,8 +44,8 @@ std::vector<Measure> measuresOf(const ViewInput& input, const HeadMaps& heads)
     if (input.at.isPool)
         return poolingMeasures(input, heads);
     std::vector<Measure> measures{
-        {"Distance", "mean over queries", {}, [](double v) { return QString::number(v, 'f', 0) + " px"; }, "distance"},
-        {"Entropy", "mean over queries", {}, [](double v) { return QString::number(v, 'f', 1) + " bits"; }, "entropy"}};
+        {"Distance", "mean over queries", {}, [](double v) { return QString::number(v, 'f', 0) + " px"; }},
+        {"Entropy", "mean over queries", {}, [](double v) { return QString::number(v, 'f', 1) + " bits"; }}};
     for (const HeadStatistics& head : analyses::statistics(input, input.at.layer)) {
         measures[0].values.push_back(head.distance);
         measures[1].values.push_back(head.entropy);
@@ -55,7 +55,6 @@ std::vector<Measure> measuresOf(const ViewInput& input, const HeadMaps& heads)
                             looksAt(input) ? "from this query" : "to this query",
                             {},
                             probabilityText});
-        measures.back().key = "share " + measures.back().name.toLower();
         for (const PatchMap& map : heads.maps)
             measures.back().values.push_back(map.elsewhere);
     }
@@ -65,7 +64,7 @@ std::vector<Measure> measuresOf(const ViewInput& input, const HeadMaps& heads)
                               : input.spec.classCount() > 0 ? "for “" + input.label(input.at.classes[0]) + "”"
                                                             : "for the top class";
         measures.insert(measures.begin(),
-                        {"Vote", scope, std::move(parts), [](double v) { return voteText(v); }, "vote"});
+                        {"Vote", scope, std::move(parts), [](double v) { return voteText(v); }, true});
     }
     return measures;
 }
@@ -102,7 +101,7 @@ void drawMeasures(const Pane& pane, const std::vector<Measure>& measures, int se
             pane.figure.box({bars.left() + head * pitch, own < 0 ? zero : zero - length, 0.72 * pitch, length}, 1.5,
                             head == selected ? colours.accent : withAlpha(colours.edge, 0.55));
         }
-        if (measure.key == "vote" && pane.isLive) {
+        if (measure.sorts && pane.isLive) {
             const QRectF row(card.left(), top, card.width(), height);
             const Hover hover{.anchor = bars,
                               .heading = "What this head added to the logit",

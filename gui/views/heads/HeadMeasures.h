@@ -10,7 +10,7 @@ struct Measure {
     QString scope;
     std::vector<float> values;
     std::function<QString(double value)> format;
-    QString key = {}; ///< What the line under the tiles calls it.
+    bool sorts = false; ///< A click on its row sorts the heads by it.
 };
 
 /// Each head's vote for class A, in the selected layer; or none where the model has no votes. May throw Pending.

@@ -12,13 +12,8 @@ namespace vitrine {
 namespace {
 
 constexpr double tileGap = 8;
-constexpr double footerLine = 18;
-
-/// Under a tile: the head's number with its peak, and on a second line its measures.
-double tileFooter(bool hasMeasures)
-{
-    return 4 + footerLine * (hasMeasures ? 2 : 1);
-}
+/// Under a tile stand the head's number and its peak.
+constexpr double tileFooter = 22;
 
 bool sortsByVote(const ViewInput& input)
 {
@@ -46,7 +41,7 @@ double tilesHeight(const ViewInput& input, double width)
     const int columns = heads > 12 || (heads > 6 && aspect < 1.2) ? 4 : 3;
     const int rows = (heads + columns - 1) / columns;
     const double picture = ((width + tileGap) / columns - tileGap) / aspect;
-    return std::ceil(rows * (picture + tileFooter(!input.spec.simple) + tileGap)) + keyHeight(input);
+    return std::ceil(rows * (picture + tileFooter + tileGap)) + keyHeight(input);
 }
 
 /// The drawing of one layer: the selected head enlarged, its measures, and a tile for every head.
@@ -95,10 +90,13 @@ public:
     }
 
 private:
-    PhotoFrame drawHead(int head, const QRectF& rect, double radius)
+    PhotoFrame drawHead(int head, const QRectF& rect, bool isTile)
     {
         const PhotoFrame frame{rect, m_input.geometry(), PhotoFrame::Extent::Seen};
-        drawMap(m_pane, frame, m_heads.maps[head], m_heads.scales[head], radius);
+        FigureSpec looks = m_input.spec;
+        looks.simple |= isTile; // The simple look lets the photo through, which a small picture needs.
+        drawMap({m_pane, m_input.access, m_input.run->picture(), looks}, frame, m_heads.maps[head],
+                m_heads.scales[head], isTile ? 5 : 6);
         if (!m_input.at.hidesHighNorm && m_input.spec.opacity > 0)
             drawRings(m_figure, frame, m_highNorm);
         if (m_input.at.patch)
@@ -109,7 +107,7 @@ private:
     void drawEnlarged(const QRectF& rect, const QRectF& column)
     {
         const Theme& colours = m_pane.colours;
-        const PhotoFrame frame = drawHead(m_selected, rect, 6);
+        const PhotoFrame frame = drawHead(m_selected, rect, false);
         const double inset = 8 / m_figure.zoom.scale;
         m_figure.chip(rect.topLeft() + QPointF(inset, inset), QString("Head %1").arg(m_selected + 1),
                       {14, colours.onAccent, QFont::DemiBold}, colours.accent);
@@ -156,7 +154,7 @@ private:
     }
 
     /// The columns and the size of picture that fill `space` best.
-    std::pair<int, QSizeF> arrangeTiles(QSizeF space, double footer) const
+    std::pair<int, QSizeF> arrangeTiles(QSizeF space) const
     {
         const int count = int(m_heads.maps.size());
         int columns = 1;
@@ -164,73 +162,59 @@ private:
         for (int tried = 1; tried <= count; ++tried) {
             const int rows = (count + tried - 1) / tried;
             const QRectF cell(0, 0, (space.width() + tileGap) / tried - tileGap,
-                              (space.height() + tileGap) / rows - tileGap - footer);
+                              (space.height() + tileGap) / rows - tileGap - tileFooter);
             if (const QSizeF size = fitted(m_aspect, cell).size(); size.width() > picture.width()) {
                 picture = size;
                 columns = tried;
             }
         }
-        // A tile may be a little wider than its photo's shape, which lets the sheet fill its space.
-        picture.setWidth(std::floor(std::min(1.08 * picture.width(), (space.width() + tileGap) / columns - tileGap)));
-        return {columns, picture};
-    }
-
-    /// Under every tile of that width, on one line: at least two.
-    int measuresThatFit(double width) const
-    {
-        const TextStyle style{width < 170 ? 12 : 13};
-        int count = 0;
-        for (const Measure& measure : m_measures) {
-            double widest = 0;
-            for (const float value : measure.values)
-                widest = std::max(widest, textWidth(measure.format(value), style));
-            width -= widest + 8;
-            count += int(width >= 2);
-        }
-        return std::max(2, count);
+        // A tile may be a little wider than its photo, and that of a wide photo taller, towards the shape in which the
+        // model sees it. That lets the sheet fill its space.
+        const int rows = (count + columns - 1) / columns;
+        const Size input = m_input.geometry().input;
+        const double tallest =
+            std::clamp(picture.width() * input.height / input.width, picture.height(), 1.3 * picture.height());
+        return {columns,
+                {std::floor(std::min(1.08 * picture.width(), (space.width() + tileGap) / columns - tileGap)),
+                 std::floor(std::min(tallest, (space.height() + tileGap) / rows - tileGap - tileFooter))}};
     }
 
     void drawTiles(const QRectF& area)
     {
         const int count = int(m_heads.maps.size());
         const QSizeF space = area.size() - QSizeF(0, keyHeight(m_input));
-        const double roomy = arrangeTiles(space, tileFooter(true)).second.width();
-        const int measures = m_input.spec.simple || roomy < 100 ? 0 : measuresThatFit(roomy);
-        const auto [columns, picture] = arrangeTiles(space, tileFooter(measures > 0));
+        const auto [columns, picture] = arrangeTiles(space);
         const int rows = (count + columns - 1) / columns;
-        const QSizeF pitch = picture + QSizeF(tileGap, tileGap + tileFooter(measures > 0));
+        const QSizeF pitch = picture + QSizeF(tileGap, tileGap + tileFooter);
         const double left = std::round(area.center().x() - (columns * pitch.width() - tileGap) / 2);
-        const double top =
-            area.top() + (m_input.spec.simple ? std::round((area.height() - rows * pitch.height() + tileGap) / 2) : 0);
+        const double top = area.top() + std::round((space.height() - rows * pitch.height() + tileGap) / 2);
         const std::vector<int> order =
             ranking(sortsByVote(m_input) ? layerVotesOf(m_input) : std::vector<float>(count));
         for (int place = 0; place < count; ++place) {
             const int row = place / columns;
             drawTile(order[place],
-                     {QPointF(left + place % columns * pitch.width(), top + row * pitch.height()), picture}, measures);
+                     {QPointF(left + place % columns * pitch.width(), top + row * pitch.height()), picture});
         }
         if (m_input.spec.simple)
             return;
-        QStringList names{picture.width() >= 64 ? "head, highest share" : "head"};
-        for (int i = 0; i < measures; ++i)
-            names << m_measures[i].key;
-        m_figure.text({area.center().x(), top + rows * pitch.height() + 7}, "Under each: " + names.join(", "),
-                      m_pane.muted(), Align::Centre, area.width());
+        m_figure.text({area.center().x(), top + rows * pitch.height() + 7},
+                      picture.width() >= 64 ? "Under each: head, highest share" : "Under each: head", m_pane.muted(),
+                      Align::Centre, area.width());
     }
 
     /// Nothing is written on the picture, where it could cover the brightest patch.
-    void drawTile(int head, const QRectF& picture, int measures)
+    void drawTile(int head, const QRectF& picture)
     {
         const Theme& colours = m_pane.colours;
         const bool selected = head == m_selected;
-        const QRectF card = picture.adjusted(0, 0, 0, tileFooter(measures > 0));
+        const QRectF card = picture.adjusted(0, 0, 0, tileFooter);
         if (selected)
             m_figure.box(card.adjusted(-3, -3, 3, 3), 8, colours.accent);
         else
             m_figure.box(card, 6, colours.panel, colours.line);
-        const PhotoFrame frame = drawHead(head, picture, 5);
+        const PhotoFrame frame = drawHead(head, picture, true);
 
-        const double y = picture.bottom() + 2 + footerLine / 2;
+        const double y = picture.bottom() + tileFooter / 2;
         const bool isSimple = m_input.spec.simple;
         const TextStyle style{picture.width() < 170 ? 12 : 13, selected ? colours.onAccent : colours.text};
         const QString silent = silenceWord(m_input, {m_input.at.layer, head});
@@ -243,17 +227,6 @@ private:
                           silent.isEmpty() ? (picture.width() >= 96 ? "max " : "") + probabilityText(m_heads.peak(head))
                                            : silent,
                           style, Align::Right);
-
-        const TextStyle quiet{style.size, selected ? colours.onAccent : colours.muted};
-        std::vector<QString> texts;
-        double spare = card.width() - 10;
-        for (int i = 0; i < measures; ++i) {
-            texts.push_back(m_measures[i].format(m_measures[i].values[head]));
-            spare -= textWidth(texts.back(), quiet);
-        }
-        double x = card.left() + 5;
-        for (const QString& text : texts)
-            x += m_figure.text({x, y + footerLine}, text, quiet) + spare / std::max(1, measures - 1);
 
         if (m_pane.isLive) {
             const auto choose = [head](Scene& scene, QPointF) { scene.figure.head = head + 1; };

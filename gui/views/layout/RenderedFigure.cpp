@@ -19,15 +19,27 @@ double magnificationOf(const Viewport& viewport)
     return viewport.slide ? std::max(1.0, std::floor(8 * fit) / 8) : 1;
 }
 
-/// On one line, or on two smaller ones of the same height together, so that the figure stays in place.
-void drawCanvasHeading(Figure& figure, const Theme& colours, double room, const Caption& caption)
+/// Draws the heading in the `room` that the tools leave, and returns where the figure starts. The heading takes one
+/// line, or two smaller ones of the same height together, so that the figure stays in place. Where that would cut it,
+/// it goes on under the tools.
+double drawCanvasHeading(Figure& figure, const Theme& colours, double room, const Caption& caption)
 {
-    if (headingWidth(caption, 20) <= room || caption.subtitle.isEmpty()) {
+    const TextStyle title{17, colours.text, QFont::DemiBold};
+    const TextStyle subtitle{13, colours.muted};
+    const QString text = caption.subtitle.text();
+    const double width = figure.size.width() - 48;
+    if (textWidth(caption.title, title) > room)
+        return 56 + drawHeading(figure, colours, {24, 50}, width, {caption.title, caption.subtitle}, 17);
+    // A subtitle changes as the pointer moves, which must not move the figure. So little room always counts as too
+    // little.
+    const bool fits = text.isEmpty() || (room >= 340 && textWidth(text, subtitle) <= room);
+    if (fits && headingWidth(caption, 20) <= room) {
         drawHeading(figure, colours, {24, 17}, room, {caption.title, caption.subtitle}, 20);
-        return;
+        return 58;
     }
-    figure.text({24, 20}, caption.title, {17, colours.text, QFont::DemiBold}, Align::Left, room);
-    figure.text({24, 41}, caption.subtitle.text(), {13, colours.muted}, Align::Left, room);
+    figure.text({24, fits && !text.isEmpty() ? 20.0 : 30.0}, caption.title, title);
+    const double top = fits ? 32 : 48;
+    return std::max(58.0, top + 8 + figure.lines({24, top}, wrapped(text, subtitle, width, 2), subtitle));
 }
 
 /// Allocating a frame costs more than painting it, so a few images are reused in turn, by whichever thread draws.
@@ -59,12 +71,10 @@ RenderedFigure paintCanvas(const Viewport& viewport, const Caption& caption, boo
     const double room = size.width() - 48 - viewport.toolsWidth / magnification;
     double top = fillsCanvas ? 12 : 58;
     if (viewport.slide) {
-        Caption heading = caption;
-        if (!viewport.slide->title.isEmpty())
-            heading.title = viewport.slide->title;
+        const Caption heading = caption.retitled(viewport.slide->title);
         top = std::round(22 + drawHeading(rendered.figure, colours, {24, 10}, room, heading, 24));
     } else if (!fillsCanvas) {
-        drawCanvasHeading(rendered.figure, colours, room, caption);
+        top = drawCanvasHeading(rendered.figure, colours, room, caption);
     }
     drawBody(rendered.figure, colours,
              QRectF(QPointF(24, top),
@@ -80,7 +90,8 @@ RenderedFigure renderFigure(const Scene& scene, CacheAccess& access, const Viewp
 {
     const ResolvedScene resolved(scene, access, OutOfRange::Clamp);
     const bool hides = viewport.slide && viewport.slide->hidden != HiddenPart::None;
-    const Caption caption = resolved.caption();
+    const Caption caption = resolved.caption().retitled(
+        resolved.kind == SceneKind::Text && !viewport.slide ? viewport.textTitle : QString());
     RenderedFigure rendered = paintCanvas(
         viewport, hides ? hiddenCaption(scene, caption) : caption, resolved.view->page().fillsCanvas,
         [&](Figure& figure, const Theme& colours, const QRectF& area) {

@@ -22,6 +22,7 @@ struct Viewport {
     Zoom zoom;
     double toolsWidth = 0;           ///< Taken by buttons, at the right of the heading.
     std::optional<SlideDress> slide; ///< While presenting. The figure is then magnified.
+    QString textTitle;               ///< A text slide has this title, where it has no dress.
 };
 
 /// A Scene as the window shows it, with what the panels need to know.

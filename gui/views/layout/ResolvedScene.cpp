@@ -100,7 +100,8 @@ Caption captionOf(const View& view, const ViewInput& input)
     if (const auto& trained = run.model->trained; run.spec.snapshot)
         subtitle.addAside(
             QString("step %1 of %2").arg(countText(trained->snapshot().step), countText(trained->history.steps())));
-    subtitle.addAside(experimentPhrases(run.spec));
+    if (!view.info().showsWeights)
+        subtitle.addAside(experimentPhrases(run.spec));
     if (const Size size = run.geometry.input; size != run.shape().inputSize && !view.info().statesInputSize)
         subtitle.addAside(QString("input %1 × %2").arg(size.width).arg(size.height));
     if (const bool hasScores = !run.smoothed.empty(); input.access.smoothing() && (hasScores || view.isOneMap()))

@@ -155,10 +155,7 @@ void drawParameterBars(const Pane& pane, const QRectF& area)
 
 class ModelCardView : public View {
 public:
-    ModelCardView()
-        : View({.name = "card", .label = "Model card", .page = Page::Model, .section = "What it is made of"})
-    {
-    }
+    ModelCardView() : View({.name = "card", .label = "Model card", .page = Page::Model, .showsWeights = true}) {}
 
     Caption caption(const ViewInput& input) const override
     {

@@ -47,7 +47,6 @@ public:
         : View({.name = "distance",
                 .label = "Distance",
                 .page = Page::Model,
-                .section = "What it has learned",
                 .settings = {setting::otherPhotos},
                 .mainControls = {setting::otherPhotos}})
     {

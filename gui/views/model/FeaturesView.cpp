@@ -29,7 +29,6 @@ public:
         : View({.name = "features",
                 .label = "Colours",
                 .page = Page::Model,
-                .section = "What the tokens become",
                 .settings = {setting::layer},
                 .axis = layerAxis()})
     {

@@ -45,9 +45,7 @@ void addFilterHotspot(const Pane& pane, const QRectF& rect, const Components& fi
 
 class FiltersView : public View {
 public:
-    FiltersView() : View({.name = "filters", .label = "Filters", .page = Page::Model, .section = "What it has learned"})
-    {
-    }
+    FiltersView() : View({.name = "filters", .label = "Filters", .page = Page::Model, .showsWeights = true}) {}
 
     Caption caption(const ViewInput& input) const override
     {

@@ -219,7 +219,8 @@ void drawWithoutSecondPhoto(const Pane& pane, const QRectF& area)
 {
     const auto rects = placePair(tiles::aspect(pane.input), std::max(1.0, tiles::aspect(pane.input)), area);
     drawInput(pane, tiles::frame(pane.input, rects[0]), pane.input.run->spec.experiments);
-    drawNotice(pane, rects[1], "Open a second photo, to match its patches with these.");
+    drawNotice(pane, rects[1],
+               pane.isLive ? "Open a second photo, to match its patches with these." : "There is no second photo.");
     if (!pane.isLive)
         pane.input.access.warn(
             {{"", "The matches view has no second photo.", "Choose one under Compare, or give --compare-photo."}});
@@ -231,13 +232,11 @@ public:
         : View({.name = "matches",
                 .label = "Matches",
                 .page = Page::Model,
-                .section = "Across photos",
                 .settings = {setting::layer, setting::query, setting::mutual, setting::look, setting::colourMap,
                              setting::opacity, setting::grid},
                 .mainControls = {setting::mutual, setting::opacity},
                 .axis = layerAxis(),
-                .pairsPhotos = true,
-                .comesFirst = [](const ModelShape& shape) { return shape.isSelfDistilled; }})
+                .pairsPhotos = true})
     {
     }
 

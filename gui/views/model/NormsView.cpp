@@ -157,7 +157,6 @@ public:
         : View({.name = "norms",
                 .label = "Norms",
                 .page = Page::Model,
-                .section = "What the tokens become",
                 .settings = {setting::layer},
                 .axis = layerAxis()})
     {

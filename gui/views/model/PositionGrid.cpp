@@ -55,10 +55,7 @@ QImage positionGridImage(const PositionGrid& positions)
 class PositionGridView : public View {
 public:
     PositionGridView()
-        : View({.name = "all-positions",
-                .label = "All positions",
-                .page = Page::Model,
-                .section = "What training formed"})
+        : View({.name = "all-positions", .label = "All positions", .page = Page::Model, .showsWeights = true})
     {
     }
 

@@ -69,9 +69,9 @@ public:
         : View({.name = "positions",
                 .label = "Positions",
                 .page = Page::Model,
-                .section = "What it has learned",
                 .settings = {setting::query},
-                .mainControls = {setting::query}})
+                .mainControls = {setting::query},
+                .showsWeights = true})
     {
     }
 
@@ -129,7 +129,7 @@ public:
         const PhotoFrame photo =
             tiles::frame(input, fitted(tiles::aspect(input), side.adjusted(wide ? 0 : 28, 0, 0, hasProfiles ? -170 : 0),
                                        Qt::AlignTop));
-        drawInput(pane, photo, input.run->spec.experiments);
+        drawInput(pane, photo, {});
         drawGrid(pane.figure, photo);
         if (pane.isLive)
             tiles::label(pane, photo.rect, "Point at a patch; click to pin it");

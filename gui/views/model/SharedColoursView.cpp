@@ -39,7 +39,6 @@ public:
         : View({.name = "shared-colours",
                 .label = "Shared colours",
                 .page = Page::Model,
-                .section = "Across photos",
                 .settings = {setting::layer, setting::otherPhotos},
                 .axis = layerAxis(),
                 .showsAllPhotos = true})

@@ -27,7 +27,6 @@ public:
         : View({.name = "similarity",
                 .label = "Similarity",
                 .page = Page::Model,
-                .section = "What the tokens become",
                 .settings = {setting::layer, setting::query, setting::opacity, setting::grid},
                 .mainControls = {setting::opacity},
                 .axis = layerAxis()})

@@ -20,7 +20,6 @@ public:
         : View({.name = "training",
                 .label = "Training",
                 .page = Page::Model,
-                .section = "What training formed",
                 .axis = trainingAxis(),
                 .unsuitable = lacksTraining})
     {

@@ -1,5 +1,6 @@
 #include "gui/views/text/Latex.h"
 
+#include "gui/draw/Math.h"
 #include "gui/scene/Text.h"
 
 #include <QHash>
@@ -42,15 +43,9 @@ const QHash<QString, QString>& latexSymbols()
 /// A piece of an equation, in the notation of Math.h.
 struct MathPart {
     QString text;
-    bool isFraction = false; ///< It has a slash outside any brackets, so it binds more loosely than it did in LaTeX.
+    bool isFraction = false; ///< It ends in a fraction, whose exponent could be taken for that of the numerator.
     bool isSingle = true;    ///< It is one symbol, number or root.
     QString scripts;         ///< The kinds that it has.
-
-    /// Whether it ends a product on its side of a fraction.
-    bool parts(QStringView brackets) const
-    {
-        return text.size() == 1 && (QStringView(u"+−±=≈≠<>≤≥∈∝→←,;").contains(text[0]) || brackets.contains(text[0]));
-    }
     QString inBrackets() const { return "{(" + text + ")}"; }
 };
 
@@ -72,12 +67,9 @@ public:
 
         MathPart whole;
         QStringList texts;
-        for (qsizetype i = 0; i < parts.size(); ++i) {
-            const bool standsFree =
-                (i == 0 || parts[i - 1].parts(u"([")) && (i + 1 == parts.size() || parts[i + 1].parts(u")]."));
-            texts << (parts[i].isFraction && !standsFree ? parts[i].inBrackets() : parts[i].text);
-            whole.isFraction |= parts[i].isFraction && standsFree;
-        }
+        for (const MathPart& part : parts)
+            texts << part.text;
+        whole.isFraction = !parts.isEmpty() && parts.back().isFraction;
         // Spaces part letters, but after a comma they would part the thousands.
         static const QRegularExpression withinNumber(R"((?<=[\d,]) (?=\d))");
         static const QRegularExpression number(R"(^[\d,. ]+$)");
@@ -104,15 +96,9 @@ private:
 
     MathPart fraction()
     {
-        static const QRegularExpression loose(R"([+−±/÷=<>≤≥∑∏]|[a-z]{2})");
         const MathPart above = atom();
         const MathPart below = atom();
-        const auto shown = [](const MathPart& part, bool isLoose) {
-            return isLoose ? '(' + part.text + ')' : part.text;
-        };
-        return {'{' + shown(above, !above.isSingle && above.text.contains(loose)) + "~/~" +
-                    shown(below, !below.isSingle) + '}',
-                true, false};
+        return {QString("{%1{%2}{%3}}").arg(QChar(fractionSlash), above.text, below.text), true, false};
     }
 
     /// A root of another degree is written as a power.
@@ -150,7 +136,8 @@ private:
         }
         if (first == '\\')
             return command();
-        if (first.isSurrogate() || !first.isPrint() || QStringView(u"$&#√").contains(first))
+        if (first.isSurrogate() || !first.isPrint() || first.isMark() || first == fractionSlash ||
+            QStringView(u"$&#√").contains(first))
             refuseEquation("The equation has a character that cannot be set. Use LaTeX's name for it.");
         return {first == '-' ? QChar(u'−') : first == '*' ? QChar(u'∗') : first};
     }
@@ -162,8 +149,13 @@ private:
         m_at += name.size();
         if (name == "sqrt")
             return root();
-        if (name == "frac")
+        if (name == "frac" || name == "dfrac" || name == "tfrac")
             return fraction();
+        static const QHash<QString, char16_t> accents{{"hat", 0x302},       {"widehat", 0x302}, {"tilde", 0x303},
+                                                      {"widetilde", 0x303}, {"bar", 0x304},     {"overline", 0x304},
+                                                      {"dot", 0x307},       {"ddot", 0x308},    {"vec", 0x20D7}};
+        if (accents.contains(name))
+            return {QString("{%1{%2}}").arg(QChar(accents[name]), atom().text)};
         if ((name == "left" || name == "right") && skipSpaces() && m_source[m_at] == '.')
             ++m_at;
         if (name == "mathbf" || name == "boldsymbol") {

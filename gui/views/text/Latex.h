@@ -4,7 +4,7 @@
 
 namespace vitrine {
 
-/// One line of LaTeX mathematics, in the notation of Math.h. A fraction is written with a slash.
+/// One line of LaTeX mathematics, in the notation of Math.h.
 /// Throws Error::Code::Usage, naming what it does not know.
 QString equationFromLatex(const QString& latex);
 

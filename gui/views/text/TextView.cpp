@@ -1,17 +1,13 @@
 #include "gui/draw/Math.h"
 #include "gui/views/parts/MapPicture.h"
 #include "gui/views/text/Latex.h"
+#include "gui/views/text/Paragraph.h"
 
 namespace vitrine {
 namespace {
 
 constexpr int mostSlideCharacters = 900;
 constexpr int smallestSlideText = 13;
-
-bool isBullet(const QString& line)
-{
-    return line.startsWith("- ");
-}
 
 /// No larger than a title.
 int largestTextSize(double width)
@@ -28,22 +24,22 @@ struct TextBlock {
     /// Returns the height that it took.
     double draw(Figure& figure, const Theme& colours, QPointF topLeft) const
     {
-        const TextStyle style{size, colours.text};
         double y = topLeft.y();
-        for (const QString& line : spec.lines) {
-            const double indent = isBullet(line) ? size : 0;
-            if (isBullet(line))
-                figure.box({topLeft.x() + 0.1 * size, y + lineHeight(style) / 2 - 0.1 * size, 0.3 * size, 0.3 * size},
-                           0.15 * size, colours.accent);
-            y += 0.6 * size + figure.lines({topLeft.x() + indent, y},
-                                           wrapped(line.mid(isBullet(line) ? 2 : 0), style, width - indent, 40), style);
-        }
+        figure.startGroup();
+        for (const QString& line : spec.lines)
+            y += 0.6 * size + drawParagraph(figure, colours, {topLeft.x(), y}, width, size, MarkedLine(line));
+        figure.group().prose = Prose{{topLeft, QSizeF(width, y - topLeft.y())}, size};
+        figure.startGroup();
         if (spec.equation.isEmpty())
             return y - topLeft.y() - 0.6 * size;
-        const QRectF plate(topLeft.x(), y + (spec.lines.isEmpty() ? 0 : 0.4 * size), width, 3.4 * size);
+        const QString equation = equationFromLatex(spec.equation);
+        const QRectF ink = equationBox(equation, {size * 6 / 5});
+        const double height =
+            std::max(3.4 * size, 2 * std::max(-ink.top() - 0.4 * size, ink.bottom() + 0.4 * size) + size);
+        const QRectF plate(topLeft.x(), y + (spec.lines.isEmpty() ? 0 : 0.4 * size), width, height);
         figure.box(plate, 10, colours.field);
-        drawFormula(figure, plate.center(), '$' + equationFromLatex(spec.equation) + '$', {size * 6 / 5, colours.text},
-                    Align::Centre, width - 2 * size);
+        drawFormula(figure, plate.center(), '$' + equation + '$', {size * 6 / 5, colours.text}, Align::Centre,
+                    width - 2 * size);
         return plate.bottom() - topLeft.y();
     }
 
@@ -61,7 +57,6 @@ public:
                 .label = "Text slide",
                 .page = Page::Overview,
                 .settings = {setting::lines, setting::equation, setting::hasPicture},
-                .isOffered = false,
                 .hidesPagePredictions = true})
     {
     }
@@ -83,7 +78,8 @@ public:
         const FigureSpec& spec = input.spec;
         return {.title = "Text slide",
                 .isTitleSlide =
-                    spec.equation.isEmpty() && spec.lines.size() <= 3 && std::ranges::none_of(spec.lines, isBullet)};
+                    spec.equation.isEmpty() && spec.lines.size() <= 3 &&
+                    std::ranges::none_of(spec.lines, [](const QString& line) { return MarkedLine(line).isBullet; })};
     }
 
     void draw(const Pane& pane, const QRectF& area) const override

@@ -3,6 +3,7 @@
 #include "gui/draw/Marks.h"
 #include "gui/draw/Math.h"
 #include "gui/views/Analyses.h"
+#include "gui/views/parts/ColourBar.h"
 #include "gui/views/parts/Pointer.h"
 
 #include <cmath>

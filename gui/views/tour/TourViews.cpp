@@ -61,7 +61,10 @@ public:
         Phrases where = tour::stopPlace(tour::stopIndex(m_stop.name), *input.run->model).toLower();
         where.addAside({accepts(setting::layer) ? QString("layer %1").arg(input.at.layer + 1) : "",
                         accepts(setting::head) ? QString("head %1").arg(input.at.headId().head + 1) : ""});
-        return {script["title"], where, script["text"].simplified()};
+        return {.title = script["title"],
+                .subtitle = where,
+                .shows = script["text"].simplified(),
+                .brief = script["brief"].isEmpty() ? script["text"].section('\n', 0, 0).simplified() : script["brief"]};
     }
 
     void draw(const Pane& pane, const QRectF& area) const override

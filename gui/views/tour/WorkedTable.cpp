@@ -60,7 +60,7 @@ struct TableNote {
         : closing(table.closing), size(width < 800 ? 13 : qRound(14 * scale)), pitch(lineHeight({size}))
     {
         const double taken = closing.isEmpty() ? 0 : textWidth(closing, {size + 2}) + 16;
-        for (const QString& paragraph : table.note.split('\n'))
+        for (const QString& paragraph : (table.note + " Numbers are rounded.").split('\n'))
             lines << wrappedFormula(paragraph, {size}, lines.isEmpty() ? width - taken : width);
     }
 

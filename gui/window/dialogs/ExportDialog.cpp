@@ -6,6 +6,7 @@
 #include "gui/export/SheetLayout.h"
 #include "gui/io/photos/PhotoReader.h"
 #include "gui/scene/Setting.h"
+#include "gui/window/dialogs/ExportHeading.h"
 #include "gui/window/dialogs/ExportPreview.h"
 #include "gui/window/widgets/Question.h"
 
@@ -18,7 +19,7 @@
 
 namespace vitrine {
 
-ExportDialog::ExportDialog(Session& session, Sharing& sharing, QWidget* parent)
+ExportDialog::ExportDialog(Session& session, Sharing& sharing, QWidget* parent, const std::function<void()>& toLesson)
     : QDialog(parent), m_session(session), m_preview(new ExportPreview), m_progress(new QProgressBar)
 {
     setObjectName("exportDialog");
@@ -29,7 +30,7 @@ ExportDialog::ExportDialog(Session& session, Sharing& sharing, QWidget* parent)
         if (formats()[i].suffix == QSettings().value("exportFormat").toString())
             m_format = i;
     m_progress->setTextVisible(false);
-    m_form = makeForm();
+    m_form = makeForm(makeExportHeading(this, false, toLesson));
     m_form->setFixedWidth(392);
 
     QPushButton* copy = makeButton("Copy figure");
@@ -73,11 +74,11 @@ const QImage& ExportDialog::preview() const
     return m_preview->image;
 }
 
-QWidget* ExportDialog::makeForm()
+QWidget* ExportDialog::makeForm(QWidget* heading)
 {
     const Sheet sheet = m_session.scene().sheet;
     const Caption caption = m_session.rendered().caption;
-    QList<QWidget*> rows{makeLabel("Export", 20, QFont::DemiBold)};
+    QList<QWidget*> rows{heading};
     const auto addRow = [&](QWidget* label, QWidget* input, const std::function<bool(const Sheet&)>& applies) {
         label->setFixedWidth(96);
         QWidget* row = holding(makeRow({label, input}, 0));

@@ -17,7 +17,8 @@ class ExportPreview;
 class ExportDialog : public QDialog {
     Q_OBJECT
 public:
-    ExportDialog(Session& session, Sharing& sharing, QWidget* parent);
+    /// `toLesson` opens the lesson's dialog, where there is a lesson.
+    ExportDialog(Session& session, Sharing& sharing, QWidget* parent, const std::function<void()>& toLesson = {});
 
     /// `photos` may hold folders. `pattern` is as planOutputs takes it.
     void save(const QStringList& photos, const QString& pattern, bool showsBurnedInText = false);
@@ -27,7 +28,7 @@ public:
 private:
     enum class Scope { ThisPhoto, OpenPhotos, Folder };
 
-    QWidget* makeForm();
+    QWidget* makeForm(QWidget* heading);
     void editSheet(const std::function<void(Sheet&)>& change);
     void refresh();
     void askWhere();

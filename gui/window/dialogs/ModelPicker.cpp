@@ -75,12 +75,20 @@ void ModelPicker::fillList()
         !coming.isEmpty() && std::ranges::count(catalog(), coming, &CatalogEntry::name) == 0)
         own.prepend(coming);
     own.removeDuplicates();
+    QString heading;
+    const auto add = [&](const QString& group, QWidget* entry) {
+        if (std::exchange(heading, group) != group)
+            rows << holding(makeRow({makeLabel(group, 13, QFont::DemiBold, "accent")}, 0, {0, 16, 0, 0}));
+        rows << entry << makeRule();
+    };
     for (const QString& name : own)
         if (QFileInfo::exists(name) || hub::parseReference(name))
-            rows << makeEntry(name, name, {}) << makeRule();
-    for (const CatalogEntry& entry : catalog())
-        rows << makeEntry(entry.name, entry.teaches, countText(entry.megabytes) + " MB  ·  " + entry.licence)
-             << makeRule();
+            add("Your own", makeEntry(name, name, {}));
+    for (const bool isHere : {true, false})
+        for (const CatalogEntry& entry : catalog())
+            if (modelSource(entry.name).find().has_value() == isHere)
+                add(isHere ? "Downloaded: " + entry.purpose.left(1).toLower() + entry.purpose.mid(1) : entry.purpose,
+                    makeEntry(entry.name, entry.teaches, countText(entry.megabytes) + " MB  ·  " + entry.licence));
     rows.back()->hide();
     const int position = m_list->verticalScrollBar()->value();
     m_list->setWidget(holding(makeColumn(rows << stretch, 0, {24, 0, 16, 0})));

@@ -73,7 +73,7 @@ QWidget* TextSlideDialog::makeForm()
     };
     auto* lines = new QPlainTextEdit(m_lines);
     lines->setAccessibleName("Text");
-    lines->setPlaceholderText("Start a line with “- ” for a bullet");
+    lines->setPlaceholderText("- A bullet, with **bold**, $x^2$ or [a link](https://…)");
     lines->setTabChangesFocus(true);
     connect(lines, &QPlainTextEdit::textChanged, this, [=, this] {
         m_lines = lines->toPlainText();

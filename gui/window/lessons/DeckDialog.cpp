@@ -1,4 +1,5 @@
 #include "gui/window/lessons/DeckDialog.h"
+#include "gui/window/dialogs/ExportHeading.h"
 #include "gui/window/widgets/Question.h"
 
 #include <QFileDialog>
@@ -10,8 +11,9 @@ namespace {
 const QString allSlides = QStringLiteral("All that have layers");
 }
 
-DeckDialog::DeckDialog(Session& session, Deck deck, QWidget* parent)
-    : QDialog(parent), m_session(session), m_deck(std::move(deck)), m_form(makeForm()), m_progress(new QProgressBar)
+DeckDialog::DeckDialog(Session& session, Deck deck, QWidget* parent, const std::function<void()>& toFigure)
+    : QDialog(parent), m_session(session), m_deck(std::move(deck)),
+      m_form(makeForm(makeExportHeading(this, true, toFigure))), m_progress(new QProgressBar)
 {
     setWindowTitle("Export the lesson");
     setAttribute(Qt::WA_DeleteOnClose);
@@ -24,8 +26,7 @@ DeckDialog::DeckDialog(Session& session, Deck deck, QWidget* parent)
     m_form->setFixedWidth(500);
     QHBoxLayout* footer = makeRow({holding(makeColumn({m_status, m_progress}, 4, {0, 0, 12, 0})), cancel, m_save});
     footer->setStretch(0, 1);
-    setLayout(makeColumn({makeLabel("Export the lesson", 20, QFont::DemiBold), m_form, m_problem, holding(footer)}, 16,
-                         {24, 20, 24, 16}));
+    setLayout(makeColumn({m_form, m_problem, holding(footer)}, 16, {24, 20, 24, 16}));
     layout()->setSizeConstraint(QLayout::SetFixedSize);
 
     connect(&m_runner, &JobRunner::failed, this, [this](const Error& error) { setSaving(false, error.what(), true); });
@@ -63,9 +64,9 @@ QWidget* DeckDialog::makeSlideChooser()
     return button;
 }
 
-QWidget* DeckDialog::makeForm()
+QWidget* DeckDialog::makeForm(QWidget* heading)
 {
-    QList<QWidget*> rows;
+    QList<QWidget*> rows{heading};
     const auto addRow = [&](const QString& name, QWidget* input, const std::function<bool()>& applies = {}) {
         QLabel* label = makeLabel(name, 14, QFont::Normal, "muted");
         label->setFixedWidth(112);

@@ -16,14 +16,15 @@ namespace vitrine {
 class DeckDialog : public QDialog {
     Q_OBJECT
 public:
-    DeckDialog(Session& session, Deck deck, QWidget* parent);
+    /// `toFigure` opens the figure's dialog, where there is a figure.
+    DeckDialog(Session& session, Deck deck, QWidget* parent, const std::function<void()>& toFigure = {});
 
     void save(const QString& output);
     /// Stops the export if one is running, and otherwise closes.
     void reject() override;
 
 private:
-    QWidget* makeForm();
+    QWidget* makeForm(QWidget* heading);
     QWidget* makeSlideChooser();
     void refresh();
     void askWhere();

@@ -125,7 +125,7 @@ QWidget* makeLessonPanel(Lessons& lessons, Messages& messages, const Actions& ac
 {
     LessonEditor& editor = lessons.editor();
     auto* name = new DropButton("drop", [&actions](QMenu* menu) {
-        menu->addActions({actions["new lesson"], actions["open lesson"], actions["save lesson"],
+        menu->addActions({actions["new lesson"], actions["open lesson"], actions["read lesson"], actions["save lesson"],
                           actions["save lesson as"], actions["save for students"], actions["export lesson"]});
     });
     name->setObjectName("lessonName");
@@ -141,7 +141,7 @@ QWidget* makeLessonPanel(Lessons& lessons, Messages& messages, const Actions& ac
     hint->setAlignment(Qt::AlignCenter);
     hint->setMargin(12);
     QList<QWidget*> tools;
-    for (const char* id : {"new text slide", "slide up", "slide down", "update slide", "delete slide"})
+    for (const char* id : {"slide up", "slide down", "update slide", "delete slide"})
         tools << makeActionButton(actions[id], "tool");
     tools << stretch << makeActionButton(actions["undo slide"], "tool")
           << makeActionButton(actions["redo slide"], "tool");
@@ -151,13 +151,15 @@ QWidget* makeLessonPanel(Lessons& lessons, Messages& messages, const Actions& ac
     QObject::connect(list, &QListWidget::doubleClicked, actions["edit text slide"], &QAction::trigger);
     QPushButton* save = makeActionButton(actions["save lesson"], "", "Save");
     QHBoxLayout* ends = makeRow({makeActionButton(actions["present here"], "main", "Present"), save});
+    QWidget* more = holding(makeRow({makeActionButton(actions["new text slide"], "", "Text slide"),
+                                     makeActionButton(actions["export lesson"], "", "Export…")}));
 
     auto* panel = new QFrame;
     panel->setObjectName("lessonPanel");
     panel->setFixedWidth(264);
     QVBoxLayout* column =
         makeColumn({holding(makeRow({name, away}, 4)), list, hint, editText, makeChangeNotice(lessons, actions),
-                    makeRule(), holding(makeRow(tools, 2)), words, holding(ends)},
+                    makeRule(), holding(makeRow(tools, 2)), words, more, holding(ends)},
                    6, {10, 12, 11, 10});
     column->setStretchFactor(list, 1);
     column->setStretchFactor(hint, 1);

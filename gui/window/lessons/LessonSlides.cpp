@@ -75,8 +75,8 @@ bool Lessons::addSlide()
     const bool isFirst = m_editor.count() == 0;
     if (!captureView(insertSlide, "Added slide %1"))
         return false;
-    if (isFirst)
-        setShowsPanel(true);
+    if (isFirst || isReading())
+        setPanel(Panel::Slides);
     return true;
 }
 
@@ -104,7 +104,7 @@ void Lessons::writeTextSlide(bool isNew)
             return index;
         };
         capture(scene, {}, put, [this] {
-            setShowsPanel(true);
+            setPanel(Panel::Slides);
             m_prefetcher.show(m_editor.current());
         });
     });
@@ -146,7 +146,7 @@ bool Lessons::mayLeaveSlide()
     waitForSlides();
     // With the list put away, another view is other work, and no change to the slide.
     const Change change = m_prefetcher.change();
-    if (m_presentation.isOn() || !m_session.rendered().run || change == Change::None ||
+    if (m_presentation.isOn() || isReading() || !m_session.rendered().run || change == Change::None ||
         (change == Change::View && !showsPanel()))
         return true;
     return settleChange("Discard");

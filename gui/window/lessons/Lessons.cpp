@@ -17,9 +17,14 @@ Lessons::Lessons(Session& session, RenderLoop& renderLoop, const Actions& action
       m_presentation(session, m_editor, m_prefetcher, actions, window)
 {
     connect(&m_editor, &LessonEditor::failed, &session.messages(), &Messages::report);
-    connect(&m_editor, &LessonEditor::changed, this, &Lessons::changed);
+    connect(&m_editor, &LessonEditor::changed, this, [this] {
+        const Slide* slide = m_editor.slide();
+        if (!slide || slide->scene.kind() == SceneKind::Text)
+            m_session.setSlideTitle(slide ? slide->title : QString());
+        emit changed();
+    });
     connect(&m_editor, &LessonEditor::currentReplaced, this, [this] {
-        if (showsPanel())
+        if (showsPanel() || isReading())
             m_prefetcher.show(m_editor.current());
         else
             m_prefetcher.setShown(std::nullopt);
@@ -31,7 +36,7 @@ Lessons::Lessons(Session& session, RenderLoop& renderLoop, const Actions& action
                     emit changed();
             });
     connect(&m_prefetcher, &SlidePrefetcher::shown, this, &Lessons::changed);
-    connect(&m_presentation, &Presentation::changed, this, [this] { setShowsPanel(m_showsPanel); });
+    connect(&m_presentation, &Presentation::changed, this, [this] { setPanel(m_panel); });
     connect(&m_presentation, &Presentation::ending, this, [this] {
         m_isCovered = std::ranges::any_of(m_editor.lesson().slides,
                                           [](const Slide& slide) {
@@ -47,9 +52,9 @@ Lessons::Lessons(Session& session, RenderLoop& renderLoop, const Actions& action
     });
 }
 
-void Lessons::setShowsPanel(bool shows)
+void Lessons::setPanel(Panel panel)
 {
-    m_showsPanel = shows;
+    m_panel = panel;
     m_prefetcher.setWantsThumbnails(showsPanel());
     emit changed();
 }
@@ -79,7 +84,7 @@ void Lessons::open(const Lesson& lesson, const QString& path)
     if (!attempt([&] { m_editor.load(path == m_editor.file() ? readLesson(path) : lesson, path); }))
         return;
     m_isCovered = false;
-    setShowsPanel(true);
+    setPanel(shippedLessons().contains(path) ? Panel::Reader : Panel::Slides);
     m_prefetcher.show(0);
 }
 
@@ -126,6 +131,12 @@ bool Lessons::saveAs()
 {
     const QString path = askWhereToSave(m_editor.title());
     return !path.isEmpty() && saveTo(path);
+}
+
+bool Lessons::saveViewAsLesson()
+{
+    const QString path = askWhereToSave(m_editor.title());
+    return !path.isEmpty() && addSlide() && m_jobs.finish() && saveTo(path);
 }
 
 QString Lessons::askWhereToSave(const QString& title)
@@ -226,7 +237,7 @@ QWidget* Lessons::makeRecoveryOffer()
     connect(restore, &QPushButton::clicked, this, [=, this] {
         if (!maySetAside() || !attempt([&] { m_editor.restore(m_offered); }))
             return;
-        setShowsPanel(true);
+        setPanel(Panel::Slides);
         m_prefetcher.show(0);
         offerNext();
     });

@@ -15,7 +15,10 @@ public:
     SlidePrefetcher& prefetcher() { return m_prefetcher; }
     Presentation& presentation() { return m_presentation; }
     bool isBusy() const { return m_jobs.isBusy() || m_editor.isBusy() || m_prefetcher.isBusy(); }
-    bool showsPanel() const { return m_showsPanel && !m_presentation.isOn(); }
+    /// Whether the slides are listed, for editing.
+    bool showsPanel() const { return m_panel == Panel::Slides && !m_presentation.isOn(); }
+    /// Whether the lesson is being read. As in a talk, what the user then tries on a slide is no change to it.
+    bool isReading() const { return m_panel == Panel::Reader && !m_presentation.isOn(); }
 
     /// After a talk that had notes or hidden answers, and until the user asks for them.
     bool isCovered() const { return m_isCovered && !m_presentation.isOn(); }
@@ -36,7 +39,11 @@ public:
     void waitForSlides();
 
     /// `openPath` reads a lesson, and hands it to open().
-    std::vector<ActionSpec> actionTable(const std::function<void(const QString&)>& openPath);
+    std::vector<ActionSpec> actionTable(const std::function<void(const QString&)>& openPath,
+                                        const std::function<void()>& exportLesson);
+    /// `toFigure` is as DeckDialog takes it.
+    void openExport(const std::function<void()>& toFigure);
+    /// A lesson that comes with Vitrine opens for reading, and any other for editing.
     void open(const Lesson& lesson, const QString& path);
     /// Offers back what a crash left. Hidden if there is nothing.
     QWidget* makeRecoveryOffer();
@@ -52,7 +59,9 @@ signals:
     void changed();
 
 private:
-    void setShowsPanel(bool shows);
+    enum class Panel { None, Slides, Reader };
+
+    void setPanel(Panel panel);
     /// Reports what `work` throws, and then returns false.
     bool attempt(const std::function<void()>& work);
 
@@ -77,6 +86,7 @@ private:
     // These return whether the saving has begun.
     bool save();
     bool saveAs();
+    bool saveViewAsLesson();
     bool saveTo(const QString& path);
     void saveForStudents();
     /// Empty if the user cancels.
@@ -90,7 +100,7 @@ private:
     SlidePrefetcher m_prefetcher;
     Presentation m_presentation;
     std::unique_ptr<Draft> m_offered;
-    bool m_showsPanel = false;
+    Panel m_panel = Panel::None;
     bool m_isCovered = false;
     QStringList m_agreedPhotos; ///< The user has agreed to save these photos with burned-in text.
     bool m_isSaving = false;    ///< One of the jobs saves the lesson.

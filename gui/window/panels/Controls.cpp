@@ -90,9 +90,10 @@ Control methodControl(const Session& session, const Run& run, bool offersPairs)
         choices.emplace_back();
         options << "Last layer";
     }
+    const int ofDefault = offersPairs ? 0 : int(std::ranges::find(choices, std::vector{Rollout}) - choices.begin());
     const auto current = [=, &session] {
         const auto found = std::ranges::find(choices, session.scene().figure.methods);
-        return found != choices.end() ? int(found - choices.begin()) : offersPairs ? 0 : int(choices.size()) - 1;
+        return found != choices.end() ? int(found - choices.begin()) : ofDefault;
     };
     return {offersPairs ? setting::methods.control.label : "Map", Kind::Menu, options, current,
             [=](Scene& scene, int index) { scene.figure.methods = choices[index]; }};
@@ -126,7 +127,26 @@ Control queryControl(const Session& session, const Run& run, bool brief)
             current, choose};
 }
 
-/// Nothing where the view on screen has no use for one.
+/// Chooses among the variants of the view's tab, where the model has another.
+std::optional<Control> variantControl(const Session& session)
+{
+    const View* shown = session.rendered().view;
+    const Tab* tab = tabOf(shown);
+    QStringList labels;
+    QList<const View*> offered;
+    for (const Tab::Variant& variant : tab ? tab->variants : std::vector<Tab::Variant>())
+        if (variant.view == shown || variant.view->suits(*session.rendered().run->model)) {
+            offered << variant.view;
+            labels << variant.label;
+        }
+    if (offered.size() < 2)
+        return std::nullopt;
+    return Control{tab->controlLabel, offered.size() > 2 ? Kind::Menu : Kind::Segments, labels,
+                   [=] { return int(offered.indexOf(shown)); },
+                   [=, &session](Scene& scene, int index) { session.changeView(scene, offered[index]->name()); }};
+}
+
+/// Returns nothing where the view on screen has no use for a control of the setting.
 std::optional<Control> controlFor(const Session& session, const Setting& setting, bool isMain)
 {
     const View& view = *session.rendered().view;
@@ -171,6 +191,8 @@ ControlSet controlsFor(const Session& session)
     const View& view = *session.rendered().view;
     const View::Info& info = view.info();
     ControlSet set{info.controlsHeading.isEmpty() ? view.page().controlsHeading : info.controlsHeading};
+    if (const auto variants = variantControl(session))
+        set.main.push_back(*variants);
     for (const Setting& each : info.mainControls)
         if (const auto control = controlFor(session, each, true))
             set.main.push_back(*control);

@@ -8,7 +8,6 @@
 #include "gui/window/panels/PanelParts.h"
 #include "gui/window/panels/TermLabel.h"
 #include "gui/window/panels/TourControls.h"
-#include "gui/window/panels/ViewChooser.h"
 #include "gui/window/panels/WordsPanel.h"
 #include "gui/window/widgets/Style.h"
 
@@ -34,12 +33,8 @@ SidePanel::SidePanel(Session& session, ExperimentEditor& editor)
     QWidget* predictions = holding(makeColumn({makePredictions(), makeRule()}, 0));
     QWidget* words = holding(makeColumn({new WordsPanel(session), makeRule()}, 0));
     QWidget* controls = makeSection({holding(m_controls), m_findHead, m_findClass, experiments});
-    QList<QWidget*> sections{predictions, words};
-    for (const PageInfo& page : pages())
-        if (page.chooser == PageInfo::Chooser::InSidePanel)
-            sections << makeSectionedViewChooser(session, page.page);
     QWidget* lower = holding(makeColumn({controls, makeRule(), makeAbout()}, 0));
-    QWidget* usual = holding(makeColumn(sections << lower << stretch, 0));
+    QWidget* usual = holding(makeColumn({predictions, words, lower, stretch}, 0));
     QWidget* tour = makeTourPanel(session);
     setLayout(makeColumn({usual, tour}, 0, {0, 2, 0, 0}));
     tour->hide();
@@ -146,6 +141,7 @@ void SidePanel::rebuildControls()
     const QString key = cacheKey(rendered.view->name(), rendered.run->model->readOutKey);
     if (std::exchange(m_controlsFor, key) == key)
         return;
+    const bool hadFocus = m_controls->parentWidget()->isAncestorOf(window()->focusWidget());
     while (const std::unique_ptr<QLayoutItem> item{m_controls->takeAt(0)}) {
         item->widget()->hide();
         item->widget()->deleteLater();
@@ -160,6 +156,9 @@ void SidePanel::rebuildControls()
     m_hasControls = !controls.main.empty() || !controls.more.empty();
     for (const Control& control : controls.main)
         m_controls->addWidget(makeControlRow(m_session, control, 70));
+    if (hadFocus && m_controls->count() > 1) // The first control is the one that changes the view.
+        if (auto* button = m_controls->itemAt(1)->widget()->findChild<QPushButton*>())
+            button->setFocus();
     m_findHead->setVisible(rendered.view->page().panel == PageInfo::Panel::FindHead);
     m_findClass->setVisible(rendered.view->page().panel == PageInfo::Panel::FindClass &&
                             rendered.view->accepts(setting::classNames) && !rendered.view->info().comparesTwo &&

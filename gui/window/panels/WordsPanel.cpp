@@ -74,7 +74,15 @@ WordsPanel::WordsPanel(Session& session)
       m_note(makeParagraph({}, 13, "muted"))
 {
     setObjectName("words");
-    auto* choices = new DropButton("quiet", [&session](QMenu* menu) { fillWordsMenu(menu, session); });
+    auto* choices = new DropButton("quiet", [this](QMenu* menu) {
+        fillWordsMenu(menu, m_session);
+        connect(menu->addAction("Write a prompt…"), &QAction::triggered, this, [this] {
+            m_showsPrompt = true;
+            m_promptRow->show();
+            m_prompt->setFocus();
+        });
+    });
+    choices->setObjectName("wordOptions");
     choices->setLabel("Options");
     choices->setFont(typeface(13));
     QWidget* heading = holding(makeRow({makeLabel("Your words", 14, QFont::DemiBold), stretch, choices}));
@@ -104,9 +112,10 @@ WordsPanel::WordsPanel(Session& session)
         connect(field, &QLineEdit::textEdited, this, [this] { showNote(); });
     }
 
-    setLayout(makeColumn({heading, m_field, new Shrinkable(holding(makeColumn(rows, 0)), 4 * WordRow::rowHeight),
-                          m_note, makeLabelledRow("Prompt", m_prompt, 58)},
-                         6, {panelMargin, 12, panelMargin - 1, 12}));
+    m_promptRow = makeLabelledRow("Prompt", m_prompt, 58);
+    setLayout(makeColumn(
+        {heading, m_field, new Shrinkable(holding(makeColumn(rows, 0)), 4 * WordRow::rowHeight), m_note, m_promptRow},
+        6, {panelMargin, 12, panelMargin - 1, 12}));
     connect(&session, &Session::renderedChanged, this, &WordsPanel::refresh);
     connect(&session, &Session::sceneChanged, this, [this] {
         if (isVisible() && m_note->property("tone") != "error")
@@ -160,6 +169,7 @@ void WordsPanel::refresh()
                                           : "B",
              i == 0 && !run->isRaw()});
     }
+    m_promptRow->setVisible(m_showsPrompt |= run->spec.prompt != RunSpec().prompt);
     if (!m_prompt->isModified() && m_prompt->text() != promptsOnOneLine(m_session)) {
         m_prompt->setText(promptsOnOneLine(m_session));
         m_prompt->setCursorPosition(0);

@@ -37,6 +37,8 @@ private:
     Session& m_session;
     QLineEdit* m_field;
     QLineEdit* m_prompt;
+    QWidget* m_promptRow;
+    bool m_showsPrompt = false; ///< The user has asked for it, or has had a prompt that is not the usual one.
     QLabel* m_note;
     std::vector<WordRow*> m_rows;
     QString m_edited;         ///< The word that the field stands for; empty while it adds words.

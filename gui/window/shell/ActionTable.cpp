@@ -1,6 +1,8 @@
 #include "gui/engine/lessons/LessonFile.h"
+#include "gui/engine/models/ModelSource.h"
 #include "gui/io/photos/PhotoReader.h"
 #include "gui/io/video/VideoFile.h"
+#include "gui/scene/Catalog.h"
 #include "gui/window/dialogs/ClassSearch.h"
 #include "gui/window/dialogs/ExportDialog.h"
 #include "gui/window/dialogs/GlossaryDialog.h"
@@ -22,6 +24,17 @@
 namespace vitrine {
 namespace {
 
+/// Returns a model that takes words: one that has been downloaded, if there is any.
+QString wordModelAtHand()
+{
+    QString usual = "siglip-b16";
+    const QString purpose = std::ranges::find(catalog(), usual, &CatalogEntry::name)->purpose;
+    for (const CatalogEntry& entry : catalog())
+        if (entry.purpose == purpose && missingDownload(usual) && !missingDownload(entry.name))
+            return entry.name;
+    return usual;
+}
+
 void showAbout(QWidget* window)
 {
     QString text =
@@ -35,6 +48,17 @@ void showAbout(QWidget* window)
 }
 
 } // namespace
+
+void MainWindow::openExport(bool ofLesson)
+{
+    m_playback->setPlaying(false);
+    const bool hasBoth = m_lessons.editor().count() > 0 && m_session.rendered().run;
+    const auto toOther = hasBoth ? [=, this] { openExport(!ofLesson); } : std::function<void()>();
+    if (ofLesson)
+        m_lessons.openExport(toOther);
+    else
+        (new ExportDialog(m_session, m_sharing, this, toOther))->open();
+}
 
 std::vector<ActionSpec> MainWindow::actionTable()
 {
@@ -72,11 +96,15 @@ std::vector<ActionSpec> MainWindow::actionTable()
         if (const QMimeData* data = QApplication::clipboard()->mimeData())
             m_opener.open(*data);
     };
-    const auto exportFigure = [this] {
-        m_playback->setPlaying(false);
-        (new ExportDialog(m_session, m_sharing, this))->open();
+    const auto askInWords = [this] {
+        const auto run = m_session.rendered().run;
+        if (run && run->model->words)
+            return m_session.showWordMap();
+        m_session.setPage(Page::Overview);
+        m_session.setModel(wordModelAtHand());
+        if (m_session.photos().count() == 0)
+            m_opener.open({"sample:astronaut"});
     };
-
     std::vector<ActionSpec> table{
         {"open", "File", "Open…", "Ctrl+O", "folder2-open", Needs::Nothing, openPhotos},
         {"open folder",
@@ -88,18 +116,24 @@ std::vector<ActionSpec> MainWindow::actionTable()
          [=, this] { open({QFileDialog::getExistingDirectory(this, "Open a folder", lastFolder())}); }},
         {"paste", "File", "Paste a photo", "Ctrl+V", {}, Needs::Nothing, paste},
         {"close",
-         "File",
+         "File/photo",
          "Close the photo",
          "Ctrl+W",
          {},
          Needs::Photo,
          [this] { m_session.closePhoto(m_session.currentPhoto()); }},
-        {"reload", "File", "Reload", "Ctrl+Shift+R", {}, Needs::Photo, [this] { m_watcher.reload(); }},
-        {"picture settings", "File", "Picture settings…", {}, {}, Needs::Photo, [this] { askAboutPhoto(); }},
-        {"export", "File", "Export…", "Ctrl+S", "box-arrow-up", Needs::Figure, exportFigure},
-        {"copy", "File", "Copy the figure", "Ctrl+C", {}, Needs::Figure, [this] { m_sharing.copyFigure(); }},
-        {"command", "File", "Copy as command", "Ctrl+Shift+C", {}, Needs::Figure, [this] { m_sharing.copyCommand(); }},
-        {"quit", "File", "Quit", "Ctrl+Q", {}, Needs::Nothing, [this] { close(); }},
+        {"reload", "File/photo", "Reload", "Ctrl+Shift+R", {}, Needs::Photo, [this] { m_watcher.reload(); }},
+        {"picture settings", "File/photo", "Picture settings…", {}, {}, Needs::Photo, [this] { askAboutPhoto(); }},
+        {"export", "File/export", "Export…", "Ctrl+E", "box-arrow-up", Needs::Figure, [this] { openExport(false); }},
+        {"copy", "File/export", "Copy the figure", "Ctrl+C", {}, Needs::Figure, [this] { m_sharing.copyFigure(); }},
+        {"command",
+         "File/export",
+         "Copy as command",
+         "Ctrl+Shift+C",
+         {},
+         Needs::Figure,
+         [this] { m_sharing.copyCommand(); }},
+        {"quit", "File/quit", "Quit", "Ctrl+Q", {}, Needs::Nothing, [this] { close(); }},
 
         {"models",
          "Model",
@@ -116,9 +150,10 @@ std::vector<ActionSpec> MainWindow::actionTable()
          {},
          Needs::Nothing,
          [this] { (new ModelForm(m_session, this))->open(); }},
-        {"labels", "Model", "Use my own class names…", {}, {}, Needs::Nothing, openLabels},
+        {"words", "Model", "Ask in your own words", {}, {}, Needs::Nothing, askInWords},
+        {"labels", "Model/names", "Use my own class names…", {}, {}, Needs::Nothing, openLabels},
         {"own labels",
-         "Model",
+         "Model/names",
          "Use the model's class names",
          {},
          {},
@@ -129,14 +164,14 @@ std::vector<ActionSpec> MainWindow::actionTable()
          }},
 
         {"class a",
-         "Model",
+         "Model/class",
          "Choose class A…",
          "A",
          {},
          Needs::Figure,
          [this] { showClassSearch(m_session, 0, m_canvas->mapToGlobal(QPoint(24, 92)), this); }},
         {"class b",
-         "Model",
+         "Model/class",
          "Choose class B…",
          "B",
          {},
@@ -154,22 +189,40 @@ std::vector<ActionSpec> MainWindow::actionTable()
              m_session.scene().run.photo.moves() ? m_player.setPlaying(!m_player.isPlaying())
                                                  : m_playback->setPlaying(!m_playback->isPlaying());
          }},
-        {"previous head", "Go", "Previous head", "Up", {}, Needs::Figure, [this] { m_session.stepHead(-1); }},
-        {"next head", "Go", "Next head", "Down", {}, Needs::Figure, [this] { m_session.stepHead(1); }},
-        {"query left", "Go", "Query left", "Shift+Left", {}, Needs::Figure, [this] { m_session.moveQuery(0, -1); }},
-        {"query right", "Go", "Query right", "Shift+Right", {}, Needs::Figure, [this] { m_session.moveQuery(0, 1); }},
-        {"query up", "Go", "Query up", "Shift+Up", {}, Needs::Figure, [this] { m_session.moveQuery(-1, 0); }},
-        {"query down", "Go", "Query down", "Shift+Down", {}, Needs::Figure, [this] { m_session.moveQuery(1, 0); }},
-        {"escape", "Go", "Cancel, or unpin", "Esc", {}, Needs::Nothing, [this] { escape(); }},
+        {"previous head", "Go/head", "Previous head", "Up", {}, Needs::Figure, [this] { m_session.stepHead(-1); }},
+        {"next head", "Go/head", "Next head", "Down", {}, Needs::Figure, [this] { m_session.stepHead(1); }},
+        {"query left",
+         "Go/query",
+         "Query left",
+         "Shift+Left",
+         {},
+         Needs::Figure,
+         [this] { m_session.moveQuery(0, -1); }},
+        {"query right",
+         "Go/query",
+         "Query right",
+         "Shift+Right",
+         {},
+         Needs::Figure,
+         [this] { m_session.moveQuery(0, 1); }},
+        {"query up", "Go/query", "Query up", "Shift+Up", {}, Needs::Figure, [this] { m_session.moveQuery(-1, 0); }},
+        {"query down",
+         "Go/query",
+         "Query down",
+         "Shift+Down",
+         {},
+         Needs::Figure,
+         [this] { m_session.moveQuery(1, 0); }},
+        {"escape", "Go/query", "Cancel, or unpin", "Esc", {}, Needs::Nothing, [this] { escape(); }},
         {"previous photo",
-         "Go",
+         "Go/photo",
          "Previous photo",
          "PgUp",
          {},
          Needs::Photo,
          [this] { m_session.showPhoto(m_session.currentPhoto() - 1); }},
         {"next photo",
-         "Go",
+         "Go/photo",
          "Next photo",
          "PgDown",
          {},
@@ -195,30 +248,31 @@ std::vector<ActionSpec> MainWindow::actionTable()
     table.insert(
         table.end(),
         {
-            {"grid", "View", "Patch grid", "G", "grid-3x3", Needs::Figure,
+            {"grid", "View/figure", "Patch grid", "G", "grid-3x3", Needs::Figure,
              [this] { m_session.edit([](Scene& scene) { scene.figure.grid ^= true; }); },
              [this] { return m_session.scene().figure.grid; }, [this] { return m_session.accepts(setting::grid); }},
             {"photo only",
-             "View",
+             "View/figure",
              "Photo only, while held",
              "O",
              {},
              Needs::Figure,
              [this] { m_session.setPhotoOnly(true); }},
-            {"zoom in", "View", "Zoom in", "+; =", {}, Needs::Figure, [this] { m_canvas->zoomBy(1.5); }},
-            {"zoom out", "View", "Zoom out", "-", {}, Needs::Figure, [this] { m_canvas->zoomBy(1 / 1.5); }},
-            {"fit", "View", "Fit", "F", "arrows-fullscreen", Needs::Figure, [this] { m_canvas->fit(); }},
+            {"zoom in", "View/figure", "Zoom in", "+; =", {}, Needs::Figure, [this] { m_canvas->zoomBy(1.5); }},
+            {"zoom out", "View/figure", "Zoom out", "-", {}, Needs::Figure, [this] { m_canvas->zoomBy(1 / 1.5); }},
+            {"fit", "View/figure", "Fit", "F", "arrows-fullscreen", Needs::Figure, [this] { m_canvas->fit(); }},
             {"full screen",
-             "View",
+             "View/window",
              "Full screen",
              "F11",
              {},
              Needs::Nothing,
              [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); }},
-            {"theme", "View", "Light or dark", "Ctrl+D", "moon", Needs::Nothing,
+            {"theme", "View/window", "Light or dark", "Ctrl+D", "moon", Needs::Nothing,
              [this] { m_session.preferences().setDark(!m_session.preferences().isDark()); }},
         });
-    const auto lessonActions = m_lessons.actionTable([=](const QString& path) { open({path}); });
+    const auto lessonActions =
+        m_lessons.actionTable([=](const QString& path) { open({path}); }, [this] { openExport(true); });
     table.insert(table.end(), lessonActions.begin(), lessonActions.end());
     table.insert(table.end(),
                  {

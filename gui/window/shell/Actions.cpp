@@ -69,7 +69,7 @@ void Actions::refresh(bool hasPhoto, bool hasFigure) const
 void Actions::disableMenus(const QStringList& menus) const
 {
     for (const ActionSpec& spec : m_table)
-        if (menus.contains(spec.menu) && spec.id != "quit")
+        if (menus.contains(spec.menuTitle()) && spec.id != "quit")
             m_actions[spec.id]->setEnabled(false);
 }
 
@@ -83,12 +83,15 @@ void Actions::disableAllBut(const QStringList& ids) const
 QHash<QString, QMenu*> Actions::fill(QMenu* menu) const
 {
     QHash<QString, QMenu*> submenus;
+    QHash<QMenu*, QString> groups;
     for (const ActionSpec& spec : m_table) {
-        if (spec.menu.isEmpty())
+        if (spec.menu.endsWith(ActionSpec::buttons))
             continue;
-        QMenu*& submenu = submenus[spec.menu];
+        QMenu*& submenu = submenus[spec.menuTitle()];
         if (!submenu)
-            submenu = menu->addMenu(spec.menu);
+            submenu = menu->addMenu(spec.menuTitle());
+        if (std::exchange(groups[submenu], spec.menu) != spec.menu && !submenu->isEmpty())
+            submenu->addSeparator();
         submenu->addAction(m_actions[spec.id]);
     }
     return submenus;
@@ -100,9 +103,9 @@ void Actions::showHelpSheet(QWidget* window, const HelpSection& presenting) cons
     for (const ActionSpec& spec : m_table) {
         if (spec.keys.isEmpty())
             continue;
-        auto section = std::ranges::find(sections, spec.menu, &HelpSection::title);
+        auto section = std::ranges::find(sections, spec.menuTitle(), &HelpSection::title);
         if (section == sections.end())
-            section = sections.insert(section, {spec.menu});
+            section = sections.insert(section, {spec.menuTitle()});
         const QAction* action = m_actions[spec.id];
         section->entries.push_back(
             {action->iconText().remove("…"), action->shortcut().toString(QKeySequence::NativeText)});

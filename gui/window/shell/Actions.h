@@ -12,7 +12,7 @@ struct ActionSpec {
     enum Needs { Nothing, Photo, Figure };
 
     QString id;
-    QString menu; ///< Empty for one that only a button has.
+    QString menu; ///< "File/export" is the group "export" of the File menu. A line parts two groups.
     QString text;
     QString keys; ///< Alternatives are separated by "; ".
     QString icon;
@@ -20,6 +20,10 @@ struct ActionSpec {
     std::function<void()> run;
     std::function<bool()> isOn;       ///< Only a toggle has this.
     std::function<bool()> isPossible; ///< What it needs besides.
+
+    /// An action of this group has a button, and is left out of its menu.
+    static constexpr auto buttons = "/buttons";
+    QString menuTitle() const { return menu.section('/', 0, 0); }
 };
 
 struct HelpSection {

@@ -24,12 +24,11 @@ QWidget* makeBottomStrip(Session& session, FileOpener& opener, const Actions& ac
         const View* view = session.rendered().view;
         const PageInfo& page = view ? view->page() : pages().front();
         const bool hasHint = !page.hint.isEmpty() && session.axis() != trainingAxis();
-        axis->setVisible(view && !hasHint);
+        axis->setVisible(session.axis() && !hasHint);
         hint->setText(view && view->info().sweeps ? "Click a bar or a cell to open that experiment." : page.hint);
         hint->setVisible(hasHint);
         name->setText(layers->name());
         experiment->setVisible(page.panel != PageInfo::Panel::Experiments && session.scene().run.isExperiment());
-        play->setEnabled(layers->isEnabled());
         play->setVisible(!session.scene().run.photo.moves()); // The video's own bar has it then.
     });
     QPushButton* add = makeButton({}, "square", "plus-lg");

@@ -7,6 +7,7 @@
 #include <QApplication>
 #include <QMouseEvent>
 
+#include <QDesktopServices>
 #include <cmath>
 
 namespace vitrine {
@@ -20,6 +21,7 @@ Canvas::Canvas(Session& session, RenderLoop& renderLoop, ExperimentEditor& edito
     setAttribute(Qt::WA_OpaquePaintEvent);
     setMinimumSize(560, 260);
     tools->setParent(this);
+    tools->setObjectName("canvasTools");
     tools->installEventFilter(this);
 
     connect(&session, &Session::renderedChanged, this, [this] {
@@ -145,12 +147,13 @@ void Canvas::updateHover()
     m_hover = hit.hotspot && hit.hotspot->hover ? hit.hotspot->hover(hit.point) : Hover();
     m_overlay = hit.hotspot ? std::optional(hoverOverlay(figure, hit, m_hover, theme())) : std::nullopt;
     const bool isLaser = m_ink.tool() == SlideInk::Tool::Laser || (m_isPresenting && m_isDragging && m_zoom.scale == 1);
-    setCursor(isLaser || (m_isBlack && !m_audience)                              ? Qt::BlankCursor
-              : hasTool                                                          ? Qt::CrossCursor
-              : m_isDragging                                                     ? Qt::ClosedHandCursor
-              : hit.hotspot && hit.hotspot->paints                               ? Qt::CrossCursor
-              : hit.hotspot && (hit.hotspot->click || hit.hotspot->choosesClass) ? Qt::PointingHandCursor
-                                                                                 : Qt::ArrowCursor);
+    setCursor(isLaser || (m_isBlack && !m_audience) ? Qt::BlankCursor
+              : hasTool                             ? Qt::CrossCursor
+              : m_isDragging                        ? Qt::ClosedHandCursor
+              : hit.hotspot && hit.hotspot->paints  ? Qt::CrossCursor
+              : hit.hotspot && (hit.hotspot->click || hit.hotspot->choosesClass || !hit.hotspot->link.isEmpty())
+                  ? Qt::PointingHandCursor
+                  : Qt::ArrowCursor);
     describe();
     m_session.setPreview(m_hover.previews && m_mayPreview ? m_hover.place : std::nullopt);
     redraw();
@@ -251,6 +254,8 @@ void Canvas::clickAt(QPointF point)
     const Hit hit = hitTest(figure, point);
     if (hit.hotspot && hit.hotspot->click)
         m_session.edit([&](Scene& scene) { hit.hotspot->click(scene, hit.point); });
+    else if (hit.hotspot && !hit.hotspot->link.isEmpty())
+        QDesktopServices::openUrl(hit.hotspot->link);
     else if (hit.hotspot && hit.hotspot->choosesClass)
         showClassSearch(m_session, *hit.hotspot->choosesClass,
                         mapToGlobal(fromAudience(figure.transform(*hit.group).map(hit.hotspot->rect.bottomLeft()) *

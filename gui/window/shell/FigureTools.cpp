@@ -70,8 +70,8 @@ QWidget* makeFigureTools(Session& session, const Actions& actions)
 {
     QList<QWidget*> widgets;
     for (const PageInfo& page : pages())
-        if (page.chooser == PageInfo::Chooser::BesideHeading)
-            widgets << makeViewChooser(session, viewsOn(page.page));
+        if (!page.fillsCanvas)
+            widgets << makeViewChooser(session, page.page);
 
     QPushButton* compare = makeButton({}, "tool", "layout-split");
     compare->setAccessibleName("Compare");

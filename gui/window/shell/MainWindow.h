@@ -54,6 +54,8 @@ protected:
 
 private:
     std::vector<ActionSpec> actionTable();
+    /// Opens the export dialog of the figure or of the lesson, each of which leads to the other.
+    void openExport(bool ofLesson);
     void layOut();
     void saveSettings();
     void focusFigure();

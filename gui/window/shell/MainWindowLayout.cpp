@@ -1,6 +1,7 @@
 // The parts of a MainWindow, where they sit, and when each is shown.
 
 #include "gui/window/lessons/LessonPanel.h"
+#include "gui/window/lessons/LessonReader.h"
 #include "gui/window/panels/SidePanel.h"
 #include "gui/window/panels/TourControls.h"
 #include "gui/window/presenting/PresenterBar.h"
@@ -21,17 +22,6 @@
 #include <QFileInfo>
 
 namespace vitrine {
-namespace {
-
-/// Ctrl+S saves the lesson while its slides are listed, and otherwise exports the figure.
-void assignSaveKey(const Actions& actions, bool savesLesson)
-{
-    actions["export"]->setShortcuts(QKeySequence::listFromString(savesLesson ? "Ctrl+E" : "Ctrl+S; Ctrl+E"));
-    actions["save lesson"]->setShortcuts(
-        QKeySequence::listFromString(savesLesson ? "Ctrl+S; Ctrl+Shift+S" : "Ctrl+Shift+S"));
-}
-
-} // namespace
 
 void MainWindow::layOut()
 {
@@ -49,6 +39,8 @@ void MainWindow::layOut()
     QWidget* bars = holding(makeColumn({makeTopBar(m_session, m_actions, makeMainMenu()), makeTourBar(m_session)}, 0));
     QWidget* slides = holding(makeRow({}));
     slides->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
+    QWidget* reader = holding(makeRow({}));
+    reader->setSizePolicy(slides->sizePolicy());
     QWidget* presenterBar = holding(makeRow({}));
     QWidget* presenterPane = holding(makeRow({}));
     QWidget* start = makeStartPage(m_session, m_opener, m_actions);
@@ -63,14 +55,15 @@ void MainWindow::layOut()
     middle->setStretchFactor(start, 1);
     middle->setStretchFactor(m_canvas, 2);
     middle->setStretchFactor(presenterPane, 1);
-    QWidget* everything = holding(
-        makeColumn({bars, presenterBar, holding(makeRow({slides, holding(middle), side}, 0)), m_downloads, strip}, 0));
+    QWidget* everything = holding(makeColumn(
+        {bars, presenterBar, holding(makeRow({slides, reader, holding(middle), side}, 0)), m_downloads, strip}, 0));
     QWidget* curtain = holding(makeRow({}));
     setCentralWidget(holding(makeColumn({everything, curtain}, 0)));
 
     // These are built when they are first shown.
     const std::map<QWidget*, std::function<QWidget*()>> makers{
         {slides, [this] { return makeLessonPanel(m_lessons, m_session.messages(), m_actions); }},
+        {reader, [this] { return makeLessonReader(m_lessons, m_actions); }},
         {wordField, [this] { return makeSlideWordField(m_session); }},
         {curtain, [this] { return makeCurtain(m_actions); }},
         {videoBar, [this] { return makeVideoBar(m_session, m_player, m_actions); }},
@@ -89,6 +82,7 @@ void MainWindow::layOut()
         const bool presents = presentation.isOn();
         const bool hasPresenterView = presentation.hasPresenterView();
         const bool hasControls = !presents || presentation.showsPrivateParts();
+        const bool readsText = m_lessons.isReading() && m_session.scene().kind() == SceneKind::Text;
         const bool isCovered = m_lessons.isCovered();
         const auto run = m_session.rendered().run;
         const std::map<QWidget*, bool> parts{
@@ -98,12 +92,13 @@ void MainWindow::layOut()
             {bars, !presents},
             {notices, hasControls},
             {slides, m_lessons.showsPanel()},
+            {reader, m_lessons.isReading()},
             {start, !hasPhoto && !presents},
             {m_canvas, hasPhoto || presents},
-            {side, hasPhoto && hasControls},
+            {side, hasPhoto && hasControls && !readsText},
             {strip, hasPhoto && hasControls},
             {videoBar, Source{photo}.moves() && hasControls},
-            {figureTools, !presents},
+            {figureTools, !presents && !readsText},
             {slideTools, presents && !hasPresenterView && !m_canvas->isBlack()},
             {presenterBar, hasPresenterView},
             {presenterPane, hasPresenterView}};
@@ -112,7 +107,8 @@ void MainWindow::layOut()
                 part->layout()->addWidget(make());
         const bool movesFocus = start->isHidden() == parts.at(start) || bars->isHidden() != presents ||
                                 everything->isHidden() != isCovered ||
-                                (!parts.at(slides) && slides->isAncestorOf(focusWidget()));
+                                (!parts.at(slides) && slides->isAncestorOf(focusWidget())) ||
+                                (!parts.at(reader) && reader->isAncestorOf(focusWidget()));
         // Hide first: showing the old and new parts together enlarges the window.
         for (const bool shown : {false, true})
             for (const auto& [part, isShown] : parts)
@@ -127,7 +123,6 @@ void MainWindow::layOut()
         // These menus open lists and previews that have the answer, on a screen that the audience may see.
         if (!hasControls && m_lessons.prefetcher().hidden() != HiddenPart::None)
             m_actions.disableMenus({"File", "Model", "Lesson"});
-        assignSaveKey(m_actions, m_lessons.showsPanel());
     };
     connect(&m_session, &Session::sceneChanged, this, refresh);
     connect(&m_session, &Session::renderedChanged, this, refresh);

@@ -93,24 +93,24 @@ void PlaybackStrip::paintEvent(QPaintEvent*)
     figure.box(rect(), 6, theme().field);
     if (const auto start = axis().rangeStart(m_session.rendered().at); start && chosen >= 0)
         figure.box(cell(*start) | cell(chosen), 6, theme().tint);
+    const int size = cell(0).width() < (hasLongLabels() ? 57 : 36) ? 13 : 15;
     const auto labelRect = [&](int stop) { // Its cell, widened within the strip if the label needs that.
-        const double wide = std::max(cell(stop).width(), textWidth(labels[stop], {13}) + 8);
+        const double wide = std::max(cell(stop).width(),
+                                     textWidth(labels[stop], {size, {}, QFont::DemiBold}) + (hasLongLabels() ? 12 : 4));
         return QRectF(std::max(0.0, std::min(cell(stop).center().x() - wide / 2, width() - wide)), 0, wide, height());
     };
     if (chosen >= 0)
         figure.box(labelRect(chosen), 6, theme().accent);
-    const double pitch = cell(0).width() / (hasLongLabels() ? 1.6 : 1);
-    // Where the cells are narrower than the last label, only every few have theirs.
-    const int every =
-        pitch < 18 || hasLongLabels() ? int((textWidth(labels.back(), {13}) + 8) / cell(0).width()) + 1 : 1;
+    double taken = 0;
     for (int stop = 0; stop < labels.size(); ++stop) {
-        const TextStyle style{pitch < 36 ? 13 : 15,
-                              stop == chosen ? theme().onAccent
-                              : isEnabled()  ? theme().text
-                                             : theme().edge,
+        const TextStyle style{size, stop == chosen ? theme().onAccent : theme().text,
                               stop == chosen ? QFont::DemiBold : QFont::Medium};
-        if (stop == chosen || (stop % every == 0 && (chosen < 0 || !labelRect(stop).intersects(labelRect(chosen)))))
-            figure.text(labelRect(stop).center(), labels[stop], style, Align::Centre);
+        // Where the cells are narrower than their labels, a label is left out rather than touch another.
+        const QRectF place = labelRect(stop).adjusted(0.5, 0, -0.5, 0);
+        if (stop == chosen || (place.left() >= taken && (chosen < 0 || !place.intersects(labelRect(chosen))))) {
+            figure.text(place.center(), labels[stop], style, Align::Centre);
+            taken = place.right();
+        }
     }
     QPainter painter(this);
     paintFigure(painter, figure);

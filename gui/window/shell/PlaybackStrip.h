@@ -7,7 +7,7 @@
 
 namespace vitrine {
 
-/// The view's PlaybackAxis, one cell a stop. For a view that has none, it shows the layers, disabled.
+/// The view's PlaybackAxis, one cell a stop.
 class PlaybackStrip : public QWidget {
     Q_OBJECT
 public:

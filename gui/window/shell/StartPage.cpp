@@ -37,7 +37,7 @@ public:
         setToolTip("Photo: " + sample.credit);
         setCursor(Qt::PointingHandCursor);
         setFocusPolicy(Qt::TabFocus);
-        setStyleSheet("min-height: 140px; max-height: 192px;");
+        setStyleSheet("min-height: 120px; max-height: 192px;");
         setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
     }
 
@@ -57,6 +57,35 @@ protected:
 private:
     Sample m_sample;
     QImage m_image;
+};
+
+/// A button that leads to one thing to do, with a line on what that is.
+class WayCard : public QPushButton {
+public:
+    WayCard(QAction* action, const QString& title, QString line) : m_line(std::move(line))
+    {
+        setAccessibleName(title);
+        setAccessibleDescription(m_line);
+        setCursor(Qt::PointingHandCursor);
+        setFocusPolicy(Qt::TabFocus);
+        setStyleSheet("min-height: 56px; max-height: 56px;");
+        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        connect(this, &QPushButton::clicked, action, &QAction::trigger);
+    }
+
+protected:
+    void paintEvent(QPaintEvent*) override
+    {
+        Figure figure;
+        figure.box(rect(), 10, theme().tint, underMouse() || hasFocus() ? theme().accent : QColor(), 2);
+        figure.text({12, height() / 2.0 - 10}, accessibleName(), {15, theme().text, QFont::DemiBold}, Align::Left,
+                    width() - 20);
+        figure.text({12, height() / 2.0 + 11}, m_line, {13, theme().text}, Align::Left, width() - 20);
+        paintOn(this, figure);
+    }
+
+private:
+    QString m_line;
 };
 
 /// Three steps, pictured with ViT-B/16's own output for the cat. scripts/make-pictures writes the resources.
@@ -163,8 +192,11 @@ QWidget* makeStartPage(Session& session, FileOpener& opener, const Actions& acti
         cards << card;
     }
 
-    QPushButton* lesson =
-        makeActionButton(actions[sampleLesson], "main", "Take the lesson “" + lessonTitle(sampleLesson) + "”");
+    const QList<QWidget*> ways{
+        new WayCard(actions[sampleLesson], "Take the lesson", "“" + lessonTitle(sampleLesson) + "”, slide by slide"),
+        new WayCard(actions["words"], "Ask in your own words", "Type a word, and see where it is"),
+        new WayCard(actions["learn"], "Watch a ViT learn", "Which quarter is the ball in?"),
+        new WayCard(actions["teach"], "Teach it your own classes", "From a few photos of each")};
     auto* moreLessons = new DropButton("drop", [&](QMenu* menu) {
         for (const QString& path : shippedLessons().mid(1))
             QObject::connect(menu->addAction(lessonTitle(path)), &QAction::triggered, actions[path], &QAction::trigger);
@@ -175,15 +207,13 @@ QWidget* makeStartPage(Session& session, FileOpener& opener, const Actions& acti
     halves->setStretch(0, 1);
     halves->setStretch(1, 1);
     QWidget* top = holding(halves);
-    top->setFixedHeight(260);
-    QWidget* content = holding(makeColumn(
-        {top,
-         holding(makeRow({makeLabel("Or start with a sample", 15, QFont::DemiBold), stretch,
-                          makeActionButton(actions["teach"], "", "Teach it your own classes…"), moreLessons, lesson},
-                         8, {0, 12, 0, 0})),
-         holding(makeRow(cards, 16))},
-        12));
-    content->setMaximumSize(1120, 524);
+    top->setFixedHeight(250);
+    QWidget* content = holding(
+        makeColumn({top, holding(makeRow(ways, 16, {0, 8, 0, 0})),
+                    holding(makeRow({makeLabel("Or start with a sample", 15, QFont::DemiBold), stretch, moreLessons})),
+                    holding(makeRow(cards, 16))},
+                   12));
+    content->setMaximumSize(1120, 580);
     QHBoxLayout* centred = makeRow({stretch, content, stretch}, 0, {24, 16, 24, 16});
     centred->setStretch(1, 1000);
     return holding(centred);

@@ -7,6 +7,7 @@
 #include "gui/window/widgets/Style.h"
 #include "gui/window/widgets/Widgets.h"
 
+#include <QFileInfo>
 #include <QInputDialog>
 
 namespace vitrine {
@@ -138,7 +139,11 @@ QFrame* makeTopBar(Session& session, const Actions& actions, QMenu* mainMenu)
         tabRow->setVisible(hasPhoto);
         lesson->setVisible(hasPhoto);
         share->setVisible(hasPhoto);
-        model->setLabel(modelTitle(session.scene().run.model), "Model");
+        const QString classes = session.scene().run.classes;
+        model->setLabel(modelTitle(session.scene().run.model), classes.isEmpty() ? "Model" : "Taught");
+        model->setToolTip(classes.isEmpty()
+                              ? "Choose a model"
+                              : tipText("With the taught classes “" + QFileInfo(classes).completeBaseName() + "”"));
         const auto run = session.rendered().run;
         size->setVisible(run != nullptr);
         if (const Size input = run ? run->geometry.input : Size(); run)

@@ -94,6 +94,7 @@ void RenderLoop::draw()
     }
     order.viewport.dark = m_session.preferences().isDark();
     order.viewport.slide = m_session.talk().dress();
+    order.viewport.textTitle = m_session.slideTitle();
     order.viewport.size = order.viewport.size.expandedTo({320, 240});
     if (!m_session.missingModel().isEmpty())
         order.whyUnavailable = "its map follows once the model is downloaded";

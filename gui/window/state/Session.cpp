@@ -180,12 +180,21 @@ void Session::setPage(Page page)
 
 void Session::setView(const QString& name)
 {
-    edit([&](Scene& scene) {
-        scene.figure.view = name;
-        scene.figure.firstLayer = 0;
-        resetSettings(Setting::ResetWithView, scene);
-        enter(scene, m_lastPin);
-    });
+    edit([&](Scene& scene) { changeView(scene, name); });
+}
+
+void Session::changeView(Scene& scene, const QString& name) const
+{
+    scene.figure.view = name;
+    scene.figure.firstLayer = 0;
+    resetSettings(Setting::ResetWithView, scene);
+    enter(scene, m_lastPin);
+}
+
+void Session::setSlideTitle(const QString& title)
+{
+    if (std::exchange(m_slideTitle, title) != title && m_scene.kind() == SceneKind::Text)
+        emit sceneChanged();
 }
 
 void Session::setPreview(std::optional<QPointF> place)
@@ -222,8 +231,15 @@ void Session::followWords()
     const QString opening = openingView(Page::Explain, hasWords).name();
     if (m_page != Page::Explain)
         m_pageFigures[Page::Explain].view = opening;
-    else if (!isOnSlide() && !hasWords && m_scene.figure.view == openingView(Page::Explain, true).name())
+    if (isOnSlide())
+        return;
+    if (hasWords && m_scene.kind() == SceneKind::View && m_scene.figure.view.isEmpty()) {
+        showWordMap();
+    } else if (!hasWords && namedView(m_scene.figure) == &wordMapView()) {
         setView(opening);
+        if (m_rendered.run->shape().classes == 0) // The model has nothing to explain.
+            setPage(Page::Overview);
+    }
 }
 
 void Session::addPhoto(const OpenPhoto& photo)

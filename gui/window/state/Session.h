@@ -45,6 +45,9 @@ public:
     void setScene(const Scene& scene);
     /// Shows a slide's Scene. Its look and its model, and changes to them, are not saved as the user's preferences.
     void showSlide(const Scene& scene);
+    /// A text slide has this title, which no Scene holds.
+    const QString& slideTitle() const { return m_slideTitle; }
+    void setSlideTitle(const QString& title);
     /// Back to an earlier scene, which may have been a slide's.
     void goBackTo(const Scene& scene);
     /// Whatever `change` sets stays as it set it. Of the rest, what belonged to the former photo, second model or grid
@@ -55,6 +58,10 @@ public:
     void setPage(Page page);
     /// Another view of the same page, with the same choices.
     void setView(const QString& name);
+    /// Makes that change in a scene that is being edited.
+    void changeView(Scene& scene, const QString& name) const;
+    /// Goes to the word map, unless the figure on screen already follows the words.
+    void showWordMap();
     /// The patch that was pinned last, even if it no longer is.
     const Query& lastPin() const { return m_lastPin; }
     void setPreview(std::optional<QPointF> place);
@@ -114,7 +121,7 @@ private:
     /// The scene's run or, where that is a slide's, the last that the user chose.
     RunSpec preferredRun() const;
     void findMissingModel();
-    /// The Explain page opens on the word map for as long as the model has words.
+    /// A model that has words opens on the word map, and the Explain page does so for as long as that model is in use.
     void followWords();
     /// Gives a view of several photos the open ones, in a scene that is about to replace the current one.
     void supplyPhotos(Scene& scene);
@@ -135,6 +142,7 @@ private:
     std::map<Page, FigureSpec> m_preferredFigures; ///< What is saved of each page.
     RunSpec m_runBeforeSlides;
     std::optional<Scene> m_slide; ///< The last that was shown.
+    QString m_slideTitle;
     Query m_lastPin;
     std::optional<QPointF> m_preview;
     bool m_photoOnly = false;

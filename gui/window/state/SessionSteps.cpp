@@ -52,6 +52,16 @@ void Session::chooseClass(int slot, int classIndex)
     });
 }
 
+void Session::showWordMap()
+{
+    const View& view = *m_rendered.view;
+    if (m_talk.isOn() || m_scene.figure.isGrid() || view.info().listsClasses ||
+        (m_page != Page::Heads && view.accepts(setting::classNames)))
+        return;
+    m_pageFigures[Page::Explain].view = wordMapView().name();
+    m_page == Page::Explain ? setView(wordMapView().name()) : setPage(Page::Explain);
+}
+
 void Session::stepAlongAxis(int step)
 {
     if (axis())

@@ -40,6 +40,8 @@ void setWords(Session& session, const QStringList& list, const QString& shown = 
         scene.figure.classNames.clear();
         scene.figure.classIndices = classes;
     });
+    if (!shown.isEmpty())
+        session.showWordMap();
 }
 
 } // namespace

@@ -29,6 +29,8 @@ public:
 
     /// The classes of one data set; or each folder as a class.
     void addFolders(const QStringList& paths, const DataSetOptions& options = {});
+    /// Puts the built-in task in place of the classes, after asking about any that the user gathered.
+    void usePlacePictures();
     /// Saves the classes in the background.
     void save(const QString& path, const std::function<void()>& then = {});
     /// Asks about classes that quitting would lose. False if the user would rather stay.
@@ -65,7 +67,6 @@ private:
     RunSpec taughtRun() const;
     void setLevel(Level level);
     void planTraining();
-    void addPlacePictures();
     void train();
 
     Session& m_session;
@@ -83,6 +84,7 @@ private:
     bool m_isMlp = false;
     Level m_level = Level::NewHead;
     std::vector<PhotoClass> m_trainedFrom;
+    std::vector<PhotoClass> m_placeClasses; ///< The built-in task has these, once it has been used.
 
     QLabel* m_subtitle = makeLabel({}, 14, QFont::Normal, "muted");
     Segments* m_levels = nullptr;

@@ -36,7 +36,7 @@ void TeachDialog::layOut()
     QPushButton* choose = makeButton("Choose a folder…");
     QPushButton* places = makeButton("Use the built-in pictures");
     places->setToolTip("Which quarter is the ball in? A small ViT learns that in about a minute");
-    connect(places, &QPushButton::clicked, this, &TeachDialog::addPlacePictures);
+    connect(places, &QPushButton::clicked, this, &TeachDialog::usePlacePictures);
     for (const auto& [button, name] :
          {std::pair(folder, "Add a folder of classes"), std::pair(m_undo, "Bring back what was removed"),
           std::pair(m_clear, "Remove all classes")}) {

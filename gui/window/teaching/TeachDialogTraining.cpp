@@ -7,6 +7,7 @@
 #include "gui/window/teaching/TeachDialog.h"
 #include "gui/window/training/Training.h"
 #include "gui/window/training/TrainingForm.h"
+#include "gui/window/widgets/Question.h"
 
 namespace vitrine {
 
@@ -42,16 +43,22 @@ void TeachDialog::planTraining()
                     m_level == Level::FromScratch);
 }
 
-void TeachDialog::addPlacePictures()
+void TeachDialog::usePlacePictures()
 {
+    const std::vector<PhotoClass> classes = m_classes->classes();
+    if (isBusy() || (photoTotal(classes) > 0 && classes != m_placeClasses &&
+                     askUser(this, "Put your classes aside?", "The built-in task takes their place.",
+                             {"Keep my classes", "Use the built-in task"}) != 1))
+        return;
     work("Drawing the pictures…", [this](const Progress& progress) {
         return [this, folder = readClassFolder(placePicturesFolder(progress), progress)] {
             m_classes->reset();
             m_classes->merge(folder.classes);
-            m_trainedFrom = m_classes->classes(); // Nothing of the user's is lost with them.
+            m_placeClasses = m_trainedFrom = m_classes->classes(); // Nothing of the user's is lost with them.
             m_form->setEpochs(placePicturesEpochs);
             setLevel(Level::FromScratch);
             m_levels->setFocus(); // The focus leaves Close, which Enter would press.
+            showStatus("The built-in task: which quarter of the picture is the ball in?");
         };
     });
 }

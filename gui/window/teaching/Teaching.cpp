@@ -105,6 +105,8 @@ void useClasses(Session& session, const QString& model, const QString& path, con
 {
     session.cache().reload(path);
     session.setModel(model);
+    if (!path.isEmpty())
+        session.preferences().noteRecent(path);
     const InputSize before = session.scene().run.inputSize;
     session.edit([&](Scene& scene) {
         scene.run = asTaught(scene.run, settings);
@@ -134,9 +136,18 @@ std::vector<ActionSpec> Teaching::actionTable()
             useClasses(m_session, run.model, {});
     };
     std::vector<ActionSpec> table{
-        {"teach", "Model", "Teach your own classes…", "Ctrl+T", {}, ActionSpec::Nothing, [this] { openDialog(); }},
-        {"open classes", "Model", "Use taught classes…", {}, {}, ActionSpec::Nothing, open},
-        {"own classes", "Model", "Stop using taught classes", {}, {}, ActionSpec::Nothing, leave}};
+        {"teach",
+         "Model/taught",
+         "Teach your own classes…",
+         "Ctrl+T",
+         {},
+         ActionSpec::Nothing,
+         [this] { openDialog(); }},
+        {"open classes", "Model/taught", "Use taught classes…", {}, {}, ActionSpec::Nothing, open},
+        {"own classes", "Model/taught", "Stop using taught classes", {}, {}, ActionSpec::Nothing, leave},
+        {"learn", "Model/training", "Watch a ViT learn…", {}, {}, ActionSpec::Nothing, [this] {
+             openDialog().usePlacePictures();
+         }}};
     std::ranges::move(m_training.actionTable(), std::back_inserter(table));
     return table;
 }

@@ -37,7 +37,7 @@ bool Training::mayQuit()
 void Training::showRun()
 {
     if (!m_run) {
-        m_session.messages().notify("No model is training. Start one under “Teach your own classes”");
+        m_session.messages().notify("No model is training. Start one with “Watch a ViT learn”");
         return;
     }
     m_run->show();
@@ -158,9 +158,9 @@ void Training::toggleComparison()
 std::vector<ActionSpec> Training::actionTable()
 {
     return {
-        {.id = "training run", .menu = "Model", .text = "Show the training run", .run = [this] { showRun(); }},
+        {.id = "training run", .menu = "Model/training", .text = "Show the training run", .run = [this] { showRun(); }},
         {.id = "training axis",
-         .menu = "Model",
+         .menu = "Model/training",
          .text = "Play through training",
          .needs = ActionSpec::Figure,
          .run = [this] { toggleAxis(); },
@@ -168,7 +168,7 @@ std::vector<ActionSpec> Training::actionTable()
          .isPossible =
              [this] { return trainedOnScreen() && m_session.rendered().view->info().axis != trainingAxis(); }},
         {.id = "before and after",
-         .menu = "Model",
+         .menu = "Model/training",
          .text = "Compare before and after training",
          .needs = ActionSpec::Figure,
          .run = [this] { toggleComparison(); },

@@ -33,6 +33,23 @@ void dress(QPushButton* button, const char* kind)
     button->setIconSize({button->text().isEmpty() ? 16 : 20, 16});
 }
 
+/// Puts lines into a list of over twelve entries, such as a model's heads or layers: after every four, from the end.
+void groupLongLists(QMenu* menu)
+{
+    QList<QAction*> run;
+    for (QAction* action : menu->actions() + QList<QAction*>{nullptr}) {
+        if (action && !action->isSeparator()) {
+            run << action;
+            if (action->menu())
+                groupLongLists(action->menu());
+            continue;
+        }
+        for (auto place = run.size() - 4; place > 0 && run.size() > 12; place -= 4)
+            menu->insertSeparator(run[place]);
+        run.clear();
+    }
+}
+
 class Badge : public QLabel {
 public:
     explicit Badge(const QString& iconName) : m_icon(icon(iconName, &Theme::accent)) {}
@@ -167,12 +184,13 @@ DropButton::DropButton(const char* kind, const std::function<void(QMenu*)>& fill
     connect(menu, &QMenu::aboutToShow, this, [=] {
         menu->clear();
         fill(menu);
+        groupLongLists(menu);
     });
 }
 
 void DropButton::setLabel(const QString& label, const QString& prefix)
 {
-    if (m_label == printable(label))
+    if (m_label == printable(label) && m_prefix.trimmed() == prefix)
         return;
     m_label = printable(label);
     m_prefix = prefix.isEmpty() ? prefix : prefix + "  ";

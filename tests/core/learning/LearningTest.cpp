@@ -29,7 +29,7 @@ Examples randomExamples(int count, int features, int classes)
     return examples;
 }
 
-/// The loss as docs/classes.md defines it, in double precision.
+/// The loss as docs/reference/methods.md defines it, in double precision.
 double plainLoss(const TaughtHead& head, const Examples& examples, double penalty)
 {
     double sum = 0;

@@ -60,7 +60,7 @@ class PowerPointTest : public QObject {
             linked += valuesIn(parts[name], "Relationship", "Target");
         }
         for (const QString& target : linked)
-            QVERIFY2(parts.contains(target.mid(1)), qPrintable(target));
+            QVERIFY2(target.startsWith("https:") || parts.contains(target.mid(1)), qPrintable(target));
         for (const QString& name : parts.keys())
             QVERIFY2(name.startsWith('[') || name.endsWith(".rels") || linked.contains('/' + name), qPrintable(name));
     }
@@ -101,6 +101,22 @@ class PowerPointTest : public QObject {
     QTemporaryDir m_folder;
 
 private slots:
+    void aTextSlidesLinesStayText()
+    {
+        Scene scene = sceneOf("view=text");
+        scene.figure.lines = {"- One **<two>** %1", R"($\frac{a+b}{c}^2 x_{i_j}$)",
+                              "- [three](https://example.org/?a&b)"};
+        CacheAccess access(m_cache);
+        const Parts parts = partsOf(encodeScene(scene, Format::Pptx, access));
+        checkPackage(parts);
+        const QByteArray slide = parts["ppt/slides/slide1.xml"];
+        QCOMPARE(valuesIn(slide, "t").join(""), "Text slideOne <two> %1(((a + b)/c))2xi_jthree");
+        QCOMPARE(valuesIn(slide, "buChar", "char").size(), 2);
+        QVERIFY(valuesIn(parts["ppt/slides/_rels/slide1.xml.rels"], "Relationship", "Target")
+                    .contains("https://example.org/?a&b"));
+        QVERIFY(!slide.contains("<p:pic>"));
+    }
+
     void theTitleIsTextAndTheFigureAnSvgWithAPng()
     {
         const Parts parts = exported("view=attention layer=2 title=Mine width=640");

@@ -93,7 +93,8 @@ private slots:
         const Scene& scene = user.session().scene();
         const QString first = scene.run.photo.name;
         user.click("Model");
-        user.click("Matches");
+        user.click("Similarity");
+        user.click("Match two");
         QVERIFY(user.rendered().figure.words().contains("Open a second photo"));
         user.drop({QString(VITRINE_SAMPLES) + "/coffee.png"});
         QVERIFY(scene.run.photo.name != first && scene.comparePhoto.name == first);
@@ -112,20 +113,6 @@ private slots:
         user.session().closePhoto(0);
         user.settle();
         QCOMPARE(photoRects(user.rendered().figure).size(), 2U);
-    }
-
-    void matchesComeFirstForDino()
-    {
-        std::unique_ptr<Driver> user;
-        startAfresh(user);
-        const auto heightOf = [&](const QString& label) {
-            const auto buttons = user->window.findChildren<QAbstractButton*>();
-            return (*std::ranges::find(buttons, label, &QAbstractButton::text))->mapToGlobal(QPoint()).y();
-        };
-        user->click("Model");
-        QVERIFY(heightOf("Matches") > heightOf("Norms"));
-        user->drop({fixture("models/dinov2")});
-        QVERIFY(heightOf("Matches") < heightOf("Model card"));
     }
 };
 

@@ -10,13 +10,15 @@ class ViewsTest : public QObject {
 private slots:
     void declarationsAgree()
     {
-        for (const PageInfo& page : pages())
+        for (const PageInfo& page : pages()) {
             QVERIFY(&pageInfo(page.page) == &page && !viewsOn(page.page).empty());
+            QVERIFY(std::ranges::count(tabs(), page.page, &Tab::page) <= 5);
+        }
         for (const View* view : views()) {
             const View::Info& info = view->info();
             const QByteArray name = info.name.toUtf8();
             QVERIFY2(&viewNamed(info.name) == view, name);
-            QVERIFY2(info.section.isEmpty() != (view->page().chooser == PageInfo::Chooser::InSidePanel), name);
+            QVERIFY2(tabOf(view) || info.page == Page::Tour || info.name == FigureSpec::textSlide, name);
             for (const Setting& each : info.mainControls)
                 QVERIFY2(view->accepts(each) && each.control.kind != ControlSpec::Kind::None, name);
         }

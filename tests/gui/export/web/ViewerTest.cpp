@@ -158,6 +158,8 @@ private slots:
         m_browser->setScreen(screen, screen == phone);
         open({sceneOf()});
         m_browser->tap("#map .seen", centreOf(2, 3));
+        QTRY_VERIFY(address().contains("&head=") && address().endsWith("&query=2,3"));
+        m_browser->tap("#views [value=rollout]");
         VERIFY_WITHIN(errorAgainst(npyOf(sceneOf("view=rollout query=2,3"))), 0.001);
         m_browser->tap("#stops :nth-child(2)");
         VERIFY_WITHIN(errorAgainst(npyOf(sceneOf("view=rollout query=2,3 layer=2"))), 0.001);

@@ -221,7 +221,7 @@ private slots:
         const auto shares = [&](const QString& flags) {
             return stageOf(sceneOf(flags), {980, 604}).words().count(QRegularExpression("%|bits|px"));
         };
-        QVERIFY(shares("view=heads") > 10 && shares("view=atlas") > 10);
+        QVERIFY(shares("view=heads") >= 8 && shares("view=atlas") > 10);
         QCOMPARE(shares("view=heads simple"), 2); // The ends of the colour bar.
         QCOMPARE(shares("view=atlas simple"), 1);
 

@@ -396,7 +396,8 @@ private slots:
     void everyViewNamesItsPaper()
     {
         for (const View* view : views())
-            QVERIFY2(paperOf(view->info().name) || !view->info().isOffered, qPrintable(view->info().name));
+            QVERIFY2(paperOf(view->info().name) || view->name() == FigureSpec::textSlide,
+                     qPrintable(view->info().name));
         QStringList named;
         for (const GlossaryEntry& paper : glossaryPapers())
             for (const QString& name : paper.aliases)

@@ -52,7 +52,7 @@ private slots:
 
     void aFigureGoesLayerByLayerOnlyInPowerPoint()
     {
-        m_user->press(Qt::Key_S, Qt::ControlModifier);
+        m_user->press(Qt::Key_E, Qt::ControlModifier);
         const QPointer dialog = m_user->window.findChild<ExportDialog*>();
         choose(*dialog, "format", "PowerPoint");
         m_user->click("A slide each");

@@ -1,5 +1,6 @@
 #include "gui/draw/Type.h"
 #include "gui/engine/models/Explanations.h"
+#include "gui/window/panels/Controls.h"
 #include "tests/gui/window/Driver.h"
 #include "tests/support/Views.h"
 
@@ -47,7 +48,10 @@ private slots:
         const std::vector<int> order = user.rendered().run->classOrder();
         QTest::mouseClick(user.window.findChild<QWidget*>("predictions"), Qt::LeftButton, {}, {20, 90});
         user.settle();
-        QCOMPARE(user.rendered().view->info().name, "deletion");
+        QCOMPARE(user.rendered().view->info().name, "relevance");
+        user.click("Test");
+        QVERIFY(wordsOf(user.rendered()).filter("Relevance").size() == 2 &&
+                wordsOf(user.rendered()).filter("By map").isEmpty());
         QCOMPARE(user.rendered().at.classes, (std::vector{order[2], order[0]}));
         QVERIFY(!wordsOf(user.rendered()).contains("…"));
 
@@ -60,6 +64,21 @@ private slots:
         QCOMPARE(user.rendered().at.classes, (std::vector{order[2], other}));
         user.press(Qt::Key_Right);
         QVERIFY(wordsOf(user.rendered()).contains("Top 30% of map A"));
+    }
+
+    void theMapControlNamesTheMapThatIsDrawn()
+    {
+        m_user->click("Experiment");
+        for (const QString model : {"vit", "dinov2", "siglip"})
+            for (const std::vector<Method>& methods : {std::vector<Method>(), {Method::GradCam}, {Method::Rollout}}) {
+                m_user->drop({fixture("models/" + model)});
+                m_user->session().edit([&](Scene& scene) { scene.figure.methods = methods; });
+                m_user->settle();
+                const ControlSet controls = controlsFor(m_user->session());
+                const Control& map = *std::ranges::find(controls.more, "Map", &Control::label);
+                QVERIFY2(wordsOf(m_user->rendered()).contains(map.options[map.get()], Qt::CaseInsensitive),
+                         qPrintable(model));
+            }
     }
 
     void aModelWithoutClassesSaysWhy()

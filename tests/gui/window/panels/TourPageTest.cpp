@@ -153,7 +153,7 @@ private slots:
     void distanceFollowsThePhotosThatAreOpen()
     {
         m_user->press(Qt::Key_5, Qt::ControlModifier);
-        m_user->click("Distance");
+        m_user->click("Depth");
         m_user->click("All open");
         m_user->drop({fixture("photos/grey.8bit.png")});
         QCOMPARE(figure().otherPhotos.size(), 2);

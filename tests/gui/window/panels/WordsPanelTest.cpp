@@ -6,6 +6,7 @@
 #include "gui/views/layout/ResolvedScene.h"
 #include "gui/window/panels/WordRow.h"
 #include "tests/gui/window/Driver.h"
+#include "tests/gui/window/Menus.h"
 
 #include <QLabel>
 #include <QLineEdit>
@@ -22,6 +23,8 @@ class WordsPanelTest : public QObject {
 
     void type(const QString& text, const QString& fieldName = "Add words")
     {
+        if (fieldName == "Prompt")
+            choose(m_user->window, "wordOptions", "Write a prompt");
         auto* field = m_user->named<QLineEdit>(fieldName);
         QVERIFY(field);
         field->setFocus();
@@ -107,6 +110,19 @@ private slots:
         QVERIFY(run().shape().classes == 1 && note().contains("at least one"));
     }
 
+    void aWordModelOpensOnTheWordMapAndATypedWordLeadsThere()
+    {
+        QCOMPARE(m_user->rendered().view, &wordMapView());
+        for (const QString page : {"Overview", "Heads"}) {
+            m_user->click(page);
+            type("a " + page);
+            QCOMPARE(m_user->rendered().view, &wordMapView());
+            QCOMPARE(run().labels->full[m_user->rendered().at.classes[0]], "a " + page);
+        }
+        m_user->drop({fixture("models/dinov2")});
+        QCOMPARE(m_user->session().page(), Page::Overview);
+    }
+
     void aStoredSceneKeepsItsWordsAndNoUnusedOnes()
     {
         const Scene stored = sceneFromJson(toJson(m_user->session().exportableScene()), {});
@@ -115,7 +131,7 @@ private slots:
         m_user->click("Explain");
         type("cat");
         m_user->drop({fixture("models/vit")});
-        QCOMPARE(m_user->rendered().view->info().name, "deletion");
+        QCOMPARE(m_user->rendered().view->info().name, "relevance");
         QVERIFY(m_user->banner().isEmpty() && m_user->session().exportableScene().run.words.isEmpty());
         m_user->drop({fixture("models/clip")});
         QCOMPARE(run().labels->full.back(), "cat");

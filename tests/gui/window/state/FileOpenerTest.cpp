@@ -223,7 +223,7 @@ private slots:
         user.click("Cat");
         user.drop({m_photo});
         user.click(user.centreOf({1, 2}));
-        user.press(Qt::Key_S, Qt::ControlModifier);
+        user.press(Qt::Key_E, Qt::ControlModifier);
         const QPointer dialog = user.window.findChild<ExportDialog*>();
         choose(*dialog, "paper", "4:3 slide");
         user.click("Dark");
