@@ -24,7 +24,7 @@ endforeach()
 
 set(headers ${CMAKE_INSTALL_INCLUDEDIR}/vitrine)
 install(TARGETS vitrine_core EXPORT VitrineTargets ARCHIVE COMPONENT library INCLUDES DESTINATION ${headers})
-# These are the headers that docs/library.md names. They are installed with those that they include, and no others.
+# These are the headers that docs/reference/library.md names. They are installed with those that they include, and no others.
 set(unread
     base/Error.h base/Matrix.h base/Progress.h base/Question.h base/Shapes.h base/Warning.h checkpoint/Checkpoint.h
     image/InputGeometry.h image/Preprocess.h image/RgbImage.h model/Experiments.h model/Forward.h model/Hooks.h

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times Vitrine's forward pass against PyTorch and ONNX Runtime, and prints a Markdown table.
 
-All three compute in float32 and keep every layer's attention. docs/performance.md has the method.
+All three compute in float32 and keep every layer's attention. docs/reference/measurements.md has the method.
 Needs a built Vitrine, and torch, transformers 5, onnx and onnxruntime.
 """
 

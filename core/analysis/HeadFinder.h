@@ -20,7 +20,8 @@ struct FoundHead {
     double score = 0;
 };
 
-/// Scores every head of one model on each kind of job, over any number of photos. docs/methods.md has the rules.
+/// Scores every head of one model on each kind of job, over any number of photos. docs/reference/methods.md has the
+/// rules.
 class HeadFinder {
 public:
     void add(const Trace& trace, const Recipe& recipe, const Progress& progress = {});
