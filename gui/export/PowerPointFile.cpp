@@ -149,7 +149,8 @@ QString numberPlaceholder(const QString& number, double width)
 {
     return placeholder(6, "Slide number", R"(type="sldNum" idx="12")",
                        R"(<a:p><a:pPr algn="r"/><a:fld id="{B6F15528-21DE-4FAA-801E-634DDDAF4B2B}" type="slidenum">)"
-                       R"(<a:rPr sz="1100"><a:solidFill><a:schemeClr val="tx2"/></a:solidFill></a:rPr><a:t>)" +
+                       R"(<a:rPr sz="1100"><a:solidFill><a:schemeClr val="tx2"/></a:solidFill>)"
+                       R"(<a:latin typeface="+mn-lt"/></a:rPr><a:t>)" +
                            number + "</a:t></a:fld></a:p>",
                        {width - 48, slideHeight - 18, 40, 15});
 }

@@ -274,7 +274,9 @@ private slots:
         answers.start(20);
         const int asked = qEnvironmentVariableIntValue("VITRINE_ACTIONS");
         const int count = asked > 0 ? asked : 600;
-        for (int done = 1; done <= count && !QTest::currentTestFailed(); ++done) {
+        // A video or a cancelled figure cannot be compared, so a short run may have to go on for a while.
+        const auto isShort = [&](int done) { return done <= count || (m_compared <= count / 50 && done <= 5 * count); };
+        for (int done = 1; isShort(done) && !QTest::currentTestFailed(); ++done) {
             act();
             if (done % 10 == 0)
                 checkFigure();

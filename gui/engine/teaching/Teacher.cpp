@@ -11,6 +11,7 @@
 #include "gui/scene/Setting.h"
 #include "gui/scene/Text.h"
 
+#include <QHash>
 #include <QSet>
 
 namespace vitrine {
@@ -86,15 +87,20 @@ void checkTeachable(const std::vector<PhotoClass>& classes)
                             .arg(maxTaughtClasses)
                             .arg(maxTeachingPhotos),
                         "Teach a part of them.");
-    QSet<QString> names;
+    // Names that differ only in case, in the width of their letters or in a last full stop are a slip of the hand.
+    QHash<QString, QString> names;
     for (const PhotoClass& each : classes) {
-        const QString name = each.name.simplified().toCaseFolded();
+        QString name = each.name.normalized(QString::NormalizationForm_KC).simplified().toCaseFolded();
+        if (name.size() > 1 && name.endsWith('.'))
+            name.chop(1);
         if (name.isEmpty() || each.name.size() > maxClassNameLength)
             throw makeError(Error::Code::Read, {}, "A class has no name, or one that is too long.", "Rename it.");
         if (names.contains(name))
-            throw makeError(Error::Code::Read, {}, QString("Two classes are called “%1”.").arg(each.name),
-                            "Rename one, or put their photos together.");
-        names << name;
+            throw makeError(
+                Error::Code::Read, {},
+                QString("Two classes have all but the same name: “%1” and “%2”.").arg(names[name], each.name),
+                "Rename one, or put their photos together.");
+        names[name] = each.name;
     }
     requirePhotos(classes);
 }

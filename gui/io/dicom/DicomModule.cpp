@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 
 namespace vitrine {
 namespace {
@@ -25,6 +26,11 @@ bool startDcmtk()
     DcmRLEDecoderRegistration::registerCodecs();
     DJDecoderRegistration::registerCodecs();
     DJLSDecoderRegistration::registerCodecs();
+    std::atexit([] {
+        DcmRLEDecoderRegistration::cleanup();
+        DJDecoderRegistration::cleanup();
+        DJLSDecoderRegistration::cleanup();
+    });
     dcmEnableUnknownVRConversion.set(OFTrue);
     // Some writers announce explicit types of fields, and then leave them out.
     dcmAutoDetectDatasetXfer.set(OFTrue);

@@ -1,6 +1,7 @@
 #include "gui/engine/teaching/ClassesFile.h"
 #include "core/model/Trace.h"
 #include "gui/engine/models/ClassNames.h"
+#include "gui/engine/teaching/Teacher.h"
 #include "gui/export/Export.h"
 #include "gui/io/SafeFile.h"
 #include "gui/views/View.h"
@@ -38,6 +39,14 @@ class ClassesFileTest : public QObject {
     Cache m_cache;
 
 private slots:
+    void aSlipInANameMakesNoSecondClass()
+    {
+        const QStringList photos{fixture("models/photo.png")};
+        checkTeachable({{"cat", photos}, {"cat 2", photos}});
+        for (const QString slip : {"Cat", " cat ", "cat.", "ｃａｔ"})
+            QVERIFY_THROWS_EXCEPTION(Error, checkTeachable({{"cat", photos}, {slip, photos}}));
+    }
+
     void versionOneOpensAndMatchesNumPy()
     {
         // Under another name, since only the weights tie the two.

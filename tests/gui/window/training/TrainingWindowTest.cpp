@@ -45,9 +45,16 @@ class TrainingWindowTest : public QObject {
         type("Epochs", epochs);
     }
 
-    void trainToTheEnd()
+    /// The dialog reads a photo of each class before the run's window opens.
+    void startTraining()
     {
         m_user->click("Train");
+        waitFor([&] { return !dialog().isBusy(); });
+    }
+
+    void trainToTheEnd()
+    {
+        startTraining();
         waitFor([&] { return !run().isTraining(); });
     }
 
@@ -72,7 +79,7 @@ private slots:
     void aRunIsWatchedPausedResumedAndKept()
     {
         gather("From scratch", "10000");
-        m_user->click("Train");
+        startTraining();
         waitFor([&] { return step() > 1 && m_user->named<QWidget>("Training so far"); });
         const auto* display = m_user->named<QWidget>("Training so far");
         waitFor([&] { return display->accessibleDescription().contains("Position similarity"); });
@@ -214,7 +221,7 @@ private slots:
     void aDiscardedRunLeavesNothing()
     {
         gather("From scratch", "10000");
-        m_user->click("Train");
+        startTraining();
         waitFor([&] { return step() > 3; });
         QVERIFY(m_user->answering("Discard", [&] { m_user->click("Discard…"); }));
         waitFor([&] { return !m_user->window.findChild<TrainingWindow*>(); });
@@ -232,12 +239,12 @@ private slots:
     {
         QFETCH(bool, isSamePlan);
         gather("From scratch", "10000");
-        m_user->click("Train");
+        startTraining();
         waitFor([&] { return step() > 3; });
         QVERIFY(m_user->answering("Quit", [&] { m_user->window.close(); }));
         startAfresh(m_user);
         gather("From scratch", isSamePlan ? "10000" : "2");
-        m_user->click("Train");
+        startTraining();
         waitFor([&] { return step() >= 0 || !run().isTraining(); });
         QCOMPARE(text("trainingProblem").contains("An interrupted run"), !isSamePlan);
         m_user->click(isSamePlan ? "Stop and keep" : "Discard that run and start");
@@ -249,7 +256,7 @@ private slots:
     void quittingOffersToKeepTheModel()
     {
         gather("From scratch", "10000");
-        m_user->click("Train");
+        startTraining();
         waitFor([&] { return step() > 1; });
         run().close();
         QVERIFY(run().isTraining());
@@ -264,7 +271,7 @@ private slots:
     {
         m_user->press(Qt::Key_L, Qt::ControlModifier);
         gather("From scratch", "10000");
-        m_user->click("Train");
+        startTraining();
         waitFor([&] { return step() > 1; });
         m_user->answering("Stop and keep", [&] { m_user->window.close(); }); // Any other question is cancelled.
         QVERIFY(m_user->window.isVisible() && run().isTraining());
