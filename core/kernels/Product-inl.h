@@ -280,11 +280,11 @@ inline void multiplyChunk(const Product& product, const ProductPart& part, const
 
 inline void multiplyPart(const Product& product, const ProductPart& part)
 {
-    struct alignas(64) HighNorm {
+    struct alignas(64) Buffers {
         float chunk[Product::maximumDepth * panelWidth];
         float partial[ProductPart::maximumRows * ProductPart::maximumColumns];
     };
-    thread_local const auto highNorm = std::make_unique<HighNorm>();
+    thread_local const auto buffers = std::make_unique<Buffers>();
 
     // Blocks of equal depth, so that none is too short to pay for its loads and stores.
     const int blocks = divideUp(product.inner, Product::maximumDepth / panelWidth * panelWidth);
@@ -298,9 +298,9 @@ inline void multiplyPart(const Product& product, const ProductPart& part)
     for (Chunk chunk = chunkAt(0, part.firstColumn); chunk.depth > 0;) {
         const Chunk next = chunk.column + panelWidth < endColumn ? chunkAt(chunk.first, chunk.column + panelWidth)
                                                                  : chunkAt(chunk.first + depth, part.firstColumn);
-        float* partial = highNorm->partial + (blocks > 1 ? (chunk.column - part.firstColumn) * part.rows : 0);
+        float* partial = buffers->partial + (blocks > 1 ? (chunk.column - part.firstColumn) * part.rows : 0);
         multiplyChunk(product, part, chunk, next.depth > 0 ? next : ofNextPart,
-                      loadChunk(product, chunk, highNorm->chunk), {partial, panelWidth});
+                      loadChunk(product, chunk, buffers->chunk), {partial, panelWidth});
         chunk = next;
     }
 }

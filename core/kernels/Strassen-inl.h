@@ -168,12 +168,12 @@ inline void combineTerms(const StrassenProduct& product, const ProductPart& part
 
 inline void multiplyQuarters(const StrassenProduct& product, const ProductPart& part)
 {
-    struct alignas(64) HighNorm {
+    struct alignas(64) Buffers {
         float sums[2][StrassenProduct::maximumDepth * panelWidth];
         float terms[strassenTerms * ProductPart::maximumRows * ProductPart::maximumColumns / 2];
     };
-    thread_local const auto owned = std::make_unique<HighNorm>();
-    HighNorm& highNorm = *owned;
+    thread_local const auto owned = std::make_unique<Buffers>();
+    Buffers& buffers = *owned;
 
     // A step is one term of one pair, over `depth` inputs. The pairs come innermost, since they share the left factor.
     const int pairs = part.columns / pairWidth;
@@ -185,13 +185,13 @@ inline void multiplyQuarters(const StrassenProduct& product, const ProductPart& 
             return rightFactor(product, 0, 0, part.nextColumn);
         return rightFactor(product, termOf(step), inputOf(step), part.firstColumn + step % pairs * pairWidth);
     };
-    const OutputRows terms{highNorm.terms, std::ptrdiff_t(part.rows) * panelWidth};
+    const OutputRows terms{buffers.terms, std::ptrdiff_t(part.rows) * panelWidth};
     for (int step = 0; step < steps; ++step) {
         const RightFactor factor = factorOf(step);
         multiplyTerm(leftFactor(product, termOf(step)).from(part.firstRow, inputOf(step)), part.rows,
-                     factor.second ? highNorm.sums[step % 2] : factor.first, product.depth, inputOf(step) > 0,
+                     factor.second ? buffers.sums[step % 2] : factor.first, product.depth, inputOf(step) > 0,
                      terms[step % pairs * strassenTerms + termOf(step)], factorOf(step + 1),
-                     highNorm.sums[(step + 1) % 2]);
+                     buffers.sums[(step + 1) % 2]);
     }
     for (int pair = 0; pair < pairs; ++pair)
         combineTerms(product, part, part.firstColumn + pair * pairWidth, {terms[pair * strassenTerms], terms.stride});

@@ -6,7 +6,6 @@
 #include "gui/window/shell/PlaybackStrip.h"
 #include "tests/gui/window/Driver.h"
 #include "tests/support/Colours.h"
-#include "tests/support/Videos.h"
 
 #include <QDialog>
 #include <QMessageBox>
@@ -148,8 +147,7 @@ class RandomUseTest : public QObject {
                    m_folder.filePath("a.vitrine-lesson")};
         for (const char* model : {"README.md", "vit", "vit", "dinov2", "timm-avg", "timm-hybrid", "clip", "siglip"})
             m_files << fixture("models/") + model;
-        if (canEncodeMp4())
-            m_files << makeVideo(m_folder.filePath("a.mp4"), 12);
+        m_files << fixture("videos/test-card.mp4");
     }
 
     void act()
