@@ -225,7 +225,7 @@ void drawInColumns(const Pane& pane, const std::vector<Trial>& trials, const QRe
         std::ceil(width / PhotoFrame::aspect(pane.input.geometry(), PhotoFrame::Extent::Seen)) + chrome;
     const double upper =
         std::floor(wide ? std::min(std::max(natural, 300.0), area.height() - 16 - (area.height() > 480 ? 134 : 92))
-                        : std::min(natural, std::max(0.45 * area.height(), area.height() - 200)));
+                        : std::min(natural, std::max(0.45 * area.height(), area.height() - 270)));
     for (int i = 0; i < count; ++i) {
         const QRectF column(area.left() + i * (width + gap), area.top(), width, upper);
         if (i < count - 1)

@@ -97,6 +97,8 @@ Caption captionOf(const View& view, const ViewInput& input)
         subtitle.addAside(prompt == "{}"          ? "no prompt"
                           : prompt.contains('\n') ? QString("the mean of %1 prompts").arg(prompt.count('\n') + 1)
                                                   : "prompt “" + isolated(prompt) + "”");
+    if (run.model->words && run.shape().classes == 1 && run.shape().scoring == Scoring::Softmax)
+        subtitle.addAside("a lone word always gets 100%");
     if (const auto& trained = run.model->trained; run.spec.snapshot)
         subtitle.addAside(
             QString("step %1 of %2").arg(countText(trained->snapshot().step), countText(trained->history.steps())));

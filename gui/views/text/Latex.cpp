@@ -163,9 +163,9 @@ private:
             bold.text.replace(QRegularExpression("([A-Za-z])"), R"(*\1)");
             return bold;
         }
-        if (name == "mathbb" && m_source.mid(m_at, 3) == "{R}") {
+        if (const QString letter = name + m_source.mid(m_at, 3); letter == "mathbb{R}" || letter == "mathcal{L}") {
             m_at += 3;
-            return {"ℝ"};
+            return {name == "mathbb" ? "ℝ" : "ℒ"};
         }
         if (name == "text" || name == "mathrm" || name == "operatorname") {
             const qsizetype start = m_at;

@@ -30,6 +30,8 @@ QWidget* makeLessonReader(Lessons& lessons, const Actions& actions)
     QPushButton* next = makeButton("Next", "main");
     QObject::connect(back, &QPushButton::clicked, &lessons, [&] { lessons.goTo(editor.current() - 1); });
     QObject::connect(next, &QPushButton::clicked, &lessons, [&] { lessons.goTo(editor.current() + 1); });
+    back->setToolTip("The slide before  (PgUp)");
+    next->setToolTip("The next slide  (PgDown)");
     QPushButton* edit = makeButton("Edit", "quiet");
     QPushButton* present = makeButton("Present", "quiet");
     QObject::connect(edit, &QPushButton::clicked, actions["revert slide"], &QAction::trigger);
@@ -38,7 +40,7 @@ QWidget* makeLessonReader(Lessons& lessons, const Actions& actions)
 
     auto* panel = new QFrame;
     panel->setObjectName("lessonReader");
-    panel->setFixedWidth(288);
+    panel->setFixedWidth(264);
     panel->setLayout(makeColumn({holding(makeRow({place, stretch, makeActionButton(actions["stop reading"], "tool")})),
                                  text, holding(makeRow({edit, present, stretch}, 0)), holding(makeRow({back, next}))},
                                 10, {16, 12, 15, 12}));

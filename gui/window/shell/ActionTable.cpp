@@ -1,5 +1,6 @@
 #include "gui/engine/lessons/LessonFile.h"
 #include "gui/engine/models/ModelSource.h"
+#include "gui/engine/models/Words.h"
 #include "gui/io/photos/PhotoReader.h"
 #include "gui/io/video/VideoFile.h"
 #include "gui/scene/Catalog.h"
@@ -96,14 +97,23 @@ std::vector<ActionSpec> MainWindow::actionTable()
         if (const QMimeData* data = QApplication::clipboard()->mimeData())
             m_opener.open(*data);
     };
+    const auto turn = [this](int step) {
+        m_lessons.isReading() ? m_lessons.goTo(m_lessons.editor().current() + step)
+                              : m_session.showPhoto(m_session.currentPhoto() + step);
+    };
     const auto askInWords = [this] {
         const auto run = m_session.rendered().run;
         if (run && run->model->words)
             return m_session.showWordMap();
         m_session.setPage(Page::Overview);
         m_session.setModel(wordModelAtHand());
-        if (m_session.photos().count() == 0)
-            m_opener.open({"sample:astronaut"});
+        if (m_session.photos().count() > 0)
+            return;
+        const QString sample = "sample:astronaut";
+        m_opener.open({sample});
+        if (m_session.scene().run.words.isEmpty()) // A word map suits a thing, and is poor for a whole person.
+            m_session.edit(
+                [&](Scene& scene) { scene.figure.classIndices = {int(suggestedWords(sample).indexOf("a flag"))}; });
     };
     std::vector<ActionSpec> table{
         {"open", "File", "Open…", "Ctrl+O", "folder2-open", Needs::Nothing, openPhotos},
@@ -214,20 +224,8 @@ std::vector<ActionSpec> MainWindow::actionTable()
          Needs::Figure,
          [this] { m_session.moveQuery(1, 0); }},
         {"escape", "Go/query", "Cancel, or unpin", "Esc", {}, Needs::Nothing, [this] { escape(); }},
-        {"previous photo",
-         "Go/photo",
-         "Previous photo",
-         "PgUp",
-         {},
-         Needs::Photo,
-         [this] { m_session.showPhoto(m_session.currentPhoto() - 1); }},
-        {"next photo",
-         "Go/photo",
-         "Next photo",
-         "PgDown",
-         {},
-         Needs::Photo,
-         [this] { m_session.showPhoto(m_session.currentPhoto() + 1); }},
+        {"previous photo", "Go/photo", "Previous photo", "PgUp", {}, Needs::Photo, [=] { turn(-1); }},
+        {"next photo", "Go/photo", "Next photo", "PgDown", {}, Needs::Photo, [=] { turn(1); }},
     };
     for (const auto& more : {tourActions(m_session), m_teaching.actionTable(), videoActions(m_session, m_player, this)})
         table.insert(table.end(), more.begin(), more.end());

@@ -83,6 +83,7 @@ void MainWindow::layOut()
         const bool hasPresenterView = presentation.hasPresenterView();
         const bool hasControls = !presents || presentation.showsPrivateParts();
         const bool readsText = m_lessons.isReading() && m_session.scene().kind() == SceneKind::Text;
+        const bool readsTour = m_lessons.isReading() && m_session.page() == Page::Tour; // The notes explain the step.
         const bool isCovered = m_lessons.isCovered();
         const auto run = m_session.rendered().run;
         const std::map<QWidget*, bool> parts{
@@ -95,7 +96,7 @@ void MainWindow::layOut()
             {reader, m_lessons.isReading()},
             {start, !hasPhoto && !presents},
             {m_canvas, hasPhoto || presents},
-            {side, hasPhoto && hasControls && !readsText},
+            {side, hasPhoto && hasControls && !readsText && !readsTour},
             {strip, hasPhoto && hasControls},
             {videoBar, Source{photo}.moves() && hasControls},
             {figureTools, !presents && !readsText},

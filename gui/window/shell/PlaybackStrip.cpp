@@ -107,7 +107,9 @@ void PlaybackStrip::paintEvent(QPaintEvent*)
                               stop == chosen ? QFont::DemiBold : QFont::Medium};
         // Where the cells are narrower than their labels, a label is left out rather than touch another.
         const QRectF place = labelRect(stop).adjusted(0.5, 0, -0.5, 0);
-        if (stop == chosen || (place.left() >= taken && (chosen < 0 || !place.intersects(labelRect(chosen))))) {
+        const int last = int(labels.size()) - 1;
+        if (stop == chosen || (place.left() >= taken && (stop == last || !place.intersects(labelRect(last))) &&
+                               (chosen < 0 || !place.intersects(labelRect(chosen))))) {
             figure.text(place.center(), labels[stop], style, Align::Centre);
             taken = place.right();
         }

@@ -69,6 +69,8 @@ Scene Session::exportableScene() const
     if (const RunSpec& shown = m_rendered.run->spec;
         shown.photo.name == scene.run.photo.name) // A video may be playing.
         scene.run.photo.frame = shown.photo.frame;
+    if (scene.kind() == SceneKind::Text && scene.sheet.title.isEmpty())
+        scene.sheet.title = m_slideTitle;
     scene.figure = settled(scene.figure, *m_rendered.run);
     return essential(scene, viewFor(scene.figure, m_rendered.run->shape()));
 }

@@ -58,6 +58,7 @@ void TeachDialog::usePlacePictures()
             m_form->setEpochs(placePicturesEpochs);
             setLevel(Level::FromScratch);
             m_levels->setFocus(); // The focus leaves Close, which Enter would press.
+            m_subtitle->setText("A small ViT starts from random weights, and learns which quarter the ball is in.");
             showStatus("The built-in task: which quarter of the picture is the ball in?");
         };
     });
