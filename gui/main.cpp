@@ -76,17 +76,10 @@ const std::vector<const Command*>& commands()
                               settingsIn({Setting::Group::Run, Setting::Group::Experiment, Setting::Group::Figure}),
                               {},
                               openWindow};
-    static const std::vector<const Command*> table{&open,
-                                                   &classifyCommand(),
-                                                   &exportCommand(),
-                                                   &traceCommand(),
-                                                   &headsCommand(),
-                                                   &faithfulnessCommand(),
-                                                   &teachCommand(),
-                                                   &trainCommand(),
-                                                   &evaluateCommand(),
-                                                   &modelsCommand(),
-                                                   &benchCommand()};
+    static const std::vector<const Command*> table{
+        &open,           &classifyCommand(), &exportCommand(),       &collectCommand(),
+        &traceCommand(), &headsCommand(),    &faithfulnessCommand(), &teachCommand(),
+        &trainCommand(), &evaluateCommand(), &modelsCommand(),       &benchCommand()};
     return table;
 }
 

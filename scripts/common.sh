@@ -25,7 +25,8 @@ readonly build_packages=(
 
 # Ubuntu's Chromium is a snap, which the tests cannot use. It has no version here, so there the keyring stands in.
 # shellcheck disable=SC2034 # The other scripts use it.
-readonly test_packages=('chromium (>= 112) | ubuntu-keyring' dbus-daemon ffmpeg librsvg2-bin poppler-utils)
+readonly test_packages=('chromium (>= 112) | ubuntu-keyring' 'firefox-esr (>= 121) | ubuntu-keyring' dbus-daemon ffmpeg
+    librsvg2-bin poppler-utils)
 
 build_folder=$root/build
 # What CMake, CTest and the program are started through: nothing, or a conda-forge environment.
@@ -88,30 +89,40 @@ install_packages() {
     fi
 }
 
-# Usage: use_environment REASON [PACKAGE...]
-# Makes environment.yml's environment in the build folder, with the packages added, and sets `launcher` to enter it.
-use_environment() {
-    local reason=$1 folder=$build_folder/environment tool
-    shift
+conda_tool() {
     # A shell that is set up for one of these may know it only as a function, and by a variable.
-    tool=$(command -v micromamba || command -v mamba || command -v conda || echo "${MAMBA_EXE:-${CONDA_EXE:-}}")
+    command -v micromamba || command -v mamba || command -v conda || echo "${MAMBA_EXE:-${CONDA_EXE:-}}"
+}
+
+# Usage: make_environment FOLDER FILE REASON [PACKAGE...]
+# Makes the file's environment in the folder, with the packages added, unless it is there already.
+make_environment() {
+    local folder=$1 file=$2 reason=$3 tool
+    shift 3
+    tool=$(conda_tool)
     if [[ -z $tool ]]; then
         fail "$reason: install micromamba or Miniforge, which need no root, and run this again."
     fi
-    if ! cmp -s "$root/environment.yml" "$folder/environment.yml"; then
-        echo "$reason, so the compiler and libraries come from conda-forge, into $folder."
+    if ! cmp -s "$file" "$folder/environment.yml"; then
+        echo "$reason, so the tools come from conda-forge, into $folder."
         rm -rf "$folder"
-        "$tool" env create --yes --prefix "$folder" --file "$root/environment.yml"
+        "$tool" env create --yes --prefix "$folder" --file "$file"
         if (($# > 0)); then
             "$tool" install --yes --prefix "$folder" --override-channels --channel conda-forge "$@"
         fi
-        cp "$root/environment.yml" "$folder"
-    fi
-    launcher=("$tool" run --prefix "$folder")
-    if [[ ${tool##*/} == conda* ]]; then
-        launcher+=(--no-capture-output)
+        cp "$file" "$folder/environment.yml"
     fi
 } >&2 </dev/null
+
+# Usage: use_environment REASON [PACKAGE...]
+# Makes environment.yml's environment in the build folder, with the packages added, and sets `launcher` to enter it.
+use_environment() {
+    make_environment "$build_folder/environment" "$root/environment.yml" "$@"
+    launcher=("$(conda_tool)" run --prefix "$build_folder/environment")
+    if [[ ${launcher[0]##*/} == conda* ]]; then
+        launcher+=(--no-capture-output)
+    fi
+}
 
 # Usage: install_dependencies [DEBIAN_PACKAGE...]
 # A build folder keeps to the libraries that it began with.

@@ -53,7 +53,11 @@ file(CONFIGURE OUTPUT fonts.conf CONTENT [[
 <fontconfig><dir>${PROJECT_SOURCE_DIR}/resources/fonts</dir><cachedir prefix="xdg">fontconfig</cachedir></fontconfig>
 ]])
 set_property(TEST ExportTest APPEND PROPERTY ENVIRONMENT FONTCONFIG_FILE=${CMAKE_CURRENT_BINARY_DIR}/fonts.conf)
-set_property(TEST ViewerTest PROPERTY SKIP_REGULAR_EXPRESSION "There is no chromium")
+set_property(TEST OwnPhotosTest ViewerTest PROPERTY SKIP_REGULAR_EXPRESSION "There is no chromium")
+
+# The browser module's entry point is compiled here too, so that the warnings and the lint reach it.
+add_library(browser_entry OBJECT ${PROJECT_SOURCE_DIR}/gui/browser/Entry.cpp)
+target_link_libraries(browser_entry PRIVATE vitrine_core)
 
 add_subdirectory(benchmarks)
 add_subdirectory(install)

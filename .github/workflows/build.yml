@@ -14,12 +14,36 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+      - run: scripts/build-browser-module
       - run: scripts/test
       - run: scripts/package
       - uses: actions/upload-artifact@v4
         with:
           name: Linux
           path: build/vitrine_*.deb
+      - name: Export the pages for students
+        run: |
+          mkdir site
+          build/vitrine export sample:chelsea --own-photos -o site/index.html
+          build/vitrine export sample:worksheet --own-photos -o site/worksheet.html
+      - uses: actions/upload-pages-artifact@v3
+        with:
+          path: site
+
+  pages:
+    if: github.event_name == 'push'
+    needs: linux
+    runs-on: ubuntu-24.04
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    steps:
+      - id: deployment
+        uses: actions/deploy-pages@v4
 
   conda:
     strategy:

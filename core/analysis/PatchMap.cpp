@@ -27,6 +27,15 @@ float PatchMap::sumOver(const PatchSet& patches) const
     return float(sum);
 }
 
+std::vector<int> indicesOf(const PatchSet& patches)
+{
+    std::vector<int> indices;
+    for (int index = 0; index < int(patches.size()); ++index)
+        if (patches[index])
+            indices.push_back(index);
+    return indices;
+}
+
 float percentile(std::vector<float> values, double share)
 {
     const double position = share * double(values.size() - 1);

@@ -9,6 +9,8 @@ namespace vitrine {
 /// One flag a patch, row by row.
 using PatchSet = std::vector<bool>;
 
+std::vector<int> indicesOf(const PatchSet& patches);
+
 /// One value a patch, row by row.
 struct PatchMap {
     enum class Kind {

@@ -9,6 +9,7 @@ target_sources(vitrine_core PRIVATE
     analysis/Lens.cpp
     analysis/Matches.cpp
     analysis/ModelStatistics.cpp
+    analysis/PackedAttention.cpp
     analysis/PatchMap.cpp
     analysis/RowStatistics.cpp
     analysis/HighNorm.cpp

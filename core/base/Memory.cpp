@@ -22,7 +22,7 @@ namespace {
 
 constexpr std::size_t unknownMemory = std::numeric_limits<std::size_t>::max();
 
-std::size_t machineMemory()
+[[maybe_unused]] std::size_t machineMemory()
 {
 #ifdef _WIN32
     MEMORYSTATUSEX status{.dwLength = sizeof(MEMORYSTATUSEX)};
@@ -53,7 +53,11 @@ std::string memoryInWords(std::size_t bytes)
 
 std::size_t availableMemory()
 {
+#ifdef __wasm__ // A browser does not say, and an allocation that it refuses throws.
+    return unknownMemory;
+#else
     return std::min(machineMemory(), controlGroupMemory().value_or(unknownMemory));
+#endif
 }
 
 void requireMemory(std::size_t bytes, const std::string& subject, const std::string& remedy)

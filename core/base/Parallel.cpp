@@ -136,12 +136,16 @@ Pool& sharedPool()
 
 int usableCores()
 {
+#ifdef __wasm__ // Threads need headers that a file on a disk cannot send.
+    return 1;
+#else
     int cores = int(std::thread::hardware_concurrency());
 #ifdef __linux__
     if (cpu_set_t allowed; sched_getaffinity(0, sizeof(allowed), &allowed) == 0)
         cores = CPU_COUNT(&allowed);
 #endif
     return std::max(1, std::min(cores, controlGroupCores().value_or(cores)));
+#endif
 }
 
 std::atomic<int>& chosenThreads()

@@ -76,7 +76,12 @@ const std::vector<KernelSet>& kernelSets()
     static const std::vector<KernelSet> sets = [] {
         std::vector<KernelSet> found;
         constexpr auto describers = kernelDescribers(std::make_integer_sequence<int, 63>());
-        for (const std::int64_t target : hwy::SupportedAndGeneratedTargets())
+#if HWY_ARCH_WASM // A module has one target, so it needs none of Highway's library.
+        const std::array<std::int64_t, 1> targets{HWY_STATIC_TARGET};
+#else
+        const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
+#endif
+        for (const std::int64_t target : targets)
             if (const auto describe = describers[std::countr_zero(std::uint64_t(target))])
                 describe(&found.emplace_back());
         return found;

@@ -53,12 +53,23 @@ HWY_INLINE float sumOver(int count, const Term& term)
     return sum;
 }
 
+/// a * b + c. Highway 1.0 does not know the fused form that some browsers have.
+template <typename V>
+HWY_INLINE V multiplyAdd(V a, V b, V c)
+{
+#ifdef __wasm_relaxed_simd__
+    return V{__builtin_wasm_relaxed_madd_f32x4(a.raw, b.raw, c.raw)};
+#else
+    return hn::MulAdd(a, b, c);
+#endif
+}
+
 /// Horner's rule, from the highest power down.
 template <typename D, typename... Lower>
 HWY_INLINE hn::Vec<D> polynomial(D d, hn::Vec<D> x, float highest, Lower... lower)
 {
     auto sum = hn::Set(d, highest);
-    ((sum = hn::MulAdd(sum, x, hn::Set(d, lower))), ...);
+    ((sum = multiplyAdd(sum, x, hn::Set(d, lower))), ...);
     return sum;
 }
 

@@ -20,6 +20,9 @@ namespace vitrine::HWY_NAMESPACE {
 #if HWY_TARGET == HWY_SCALAR
 constexpr int tileRows = 3;
 constexpr int tileVectors = 4;
+#elif HWY_ARCH_WASM // A browser keeps a few of x86's sixteen registers for itself.
+constexpr int tileRows = 4;
+constexpr int tileVectors = 2;
 #elif HWY_ARCH_ARM_A64 || (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3)
 constexpr int tileRows = 8;
 constexpr int tileVectors = 3;
@@ -100,7 +103,7 @@ HWY_NOINLINE void multiplyTileAnd(const Tile& tile, Beside beside)
             const auto value = hn::Set(d, *a[row]);
             VITRINE_UNROLL(4)
             for (int v = 0; v < Vectors; ++v)
-                sums[row][v] = hn::MulAdd(value, hn::Load(d, b + v * lanes), sums[row][v]);
+                sums[row][v] = multiplyAdd(value, hn::Load(d, b + v * lanes), sums[row][v]);
         }
     }
 

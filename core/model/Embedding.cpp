@@ -4,7 +4,8 @@
 #include "core/kernels/Operations.h"
 #include "core/model/Stem.h"
 
-#include <opencv2/imgproc.hpp>
+#include <algorithm>
+#include <cmath>
 
 namespace vitrine {
 namespace {
@@ -27,15 +28,22 @@ Matrix cutIntoPatches(Grid grid, int channels, int side, const ValueAt& valueAt)
     return patches;
 }
 
-/// [to, from]: PyTorch's bicubic interpolation, which is Pillow's with antialiasing and OpenCV's without.
+/// [to, from]: PyTorch's bicubic interpolation, which is Pillow's with antialiasing.
 Matrix positionWeights(int from, int to, bool antialias)
 {
     if (antialias)
         return resampleWeights(from, to, Filter::Bicubic);
-    // Resizing is linear, so what it makes of the identity is its matrix.
-    Matrix weights(to, from);
-    cv::Mat target(to, from, CV_32F, weights.data());
-    cv::resize(cv::Mat::eye(from, from, CV_32F), target, target.size(), 0, 0, cv::INTER_CUBIC);
+    // Without it, the kernel is Keys' with a = -3/4, and a tap beyond the edge reads the edge.
+    constexpr double a = -0.75;
+    Matrix weights = Matrix::Zero(to, from);
+    for (int row = 0; row < to; ++row) {
+        const double centre = (row + 0.5) * from / to - 0.5;
+        for (int tap = int(std::floor(centre)) - 1; tap <= int(std::floor(centre)) + 2; ++tap) {
+            const double x = std::abs(tap - centre);
+            weights(row, std::clamp(tap, 0, from - 1)) +=
+                float(x <= 1 ? ((a + 2) * x - (a + 3)) * x * x + 1 : a * (((x - 5) * x + 8) * x - 4));
+        }
+    }
     return weights;
 }
 

@@ -9,6 +9,7 @@ target_sources(vitrine_core PRIVATE
     model/Fingerprint.cpp
     model/Forward.cpp
     model/LayerNorm.cpp
+    model/PackedModel.cpp
     model/Readout.cpp
     model/Reconstruction.cpp
     model/Rotary.cpp

@@ -31,6 +31,9 @@ public:
     /// The digest is of the kernel as trained, the gain and the bias: CPUs round the standardised kernel differently.
     std::uint64_t digest() const { return m_digest; }
 
+    /// Shows `visit` all that apply() depends on, to pack or unpack it.
+    void visitFields(auto& visit) { visit(m_kernel, m_side, m_stride, m_gain, m_bias); }
+
 private:
     void normalise(Matrix& values) const;
 
@@ -60,6 +63,8 @@ public:
     FeatureMap apply(const ModelInput& input, const Progress& progress = {}) const;
     /// Returns the digest of its convolutions' digests, in order.
     std::uint64_t digest() const;
+
+    void visitFields(auto& visit) { visit(m_root, m_blocks, m_stride); }
 
 private:
     Convolution m_root;

@@ -132,7 +132,8 @@ class Attention {
         return remembered(this.heads, layer, () => {
             const width = this.run.headWidth;
             const count = this.tokens * width;
-            const buffer = attachmentBytes(this.run.layers[layer].attachment).buffer;
+            const { attachment } = this.run.layers[layer];
+            const buffer = typeof attachment === "number" ? attachmentBytes(attachment).buffer : attachment;
             return Array.from({ length: this.run.heads }, (_, head) => {
                 const start = head * 4 * (count + width);
                 const q = new Float32Array(new Int16Array(buffer, start, count));

@@ -17,6 +17,16 @@ function shareText(share) {
     return `${(100 * share).toFixed(Math.max(1, 1 - Math.floor(Math.log10(100.5 * share))))}%`;
 }
 
+/** @param {number} score */
+function scoreText(score) {
+    return Math.abs(score) >= 10 ? score.toFixed(0) : String(Number(score.toPrecision(2)));
+}
+
+/** @param {number} probability */
+function probabilityText(probability) {
+    return probability < 0.00005 ? "<0.01%" : `${(100 * probability).toFixed(probability < 0.00095 ? 2 : 1)}%`;
+}
+
 /**
  * The values as they are drawn: a hidden patch has the lowest.
  * @param {Float32Array} values
@@ -142,7 +152,5 @@ function massOutline(values, share) {
 function putImage(canvas, image) {
     if (canvas.width !== image.width || canvas.height !== image.height)
         Object.assign(canvas, { width: image.width, height: image.height });
-    // The option keeps these small canvases off the graphics card, where each would be a layer of its own.
-    const context = canvas.getContext("2d", { willReadFrequently: true });
-    /** @type {CanvasRenderingContext2D} */ (context).putImageData(image, 0, 0);
+    contextOf(canvas).putImageData(image, 0, 0);
 }

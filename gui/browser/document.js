@@ -62,9 +62,54 @@ function decompressed(index) {
 const imageUrls = new Map();
 
 /** @param {Attachment} index */
-function imageUrl(index) {
-    const type = String(element(`attachment-${index}`).getAttribute("type"));
-    return remembered(imageUrls, index, () => URL.createObjectURL(new Blob([attachmentBytes(index)], { type })));
+function attachmentBlob(index) {
+    return new Blob([attachmentBytes(index)], { type: String(element(`attachment-${index}`).getAttribute("type")) });
+}
+
+/** @param {Attachment | string} image An address stays as it is. */
+function imageUrl(image) {
+    if (typeof image === "string") return image;
+    return remembered(imageUrls, image, () => URL.createObjectURL(attachmentBlob(image)));
+}
+
+/**
+ * Hands the reader a file.
+ * @param {Blob} blob
+ * @param {string} name
+ */
+function saveFile(blob, name) {
+    const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name });
+    link.click();
+    setTimeout(() => URL.revokeObjectURL(link.href), 60000);
+}
+
+/**
+ * The option keeps small canvases off the graphics card, where each would be a layer of its own.
+ * @param {HTMLCanvasElement} canvas
+ */
+function contextOf(canvas) {
+    return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true }));
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @returns {Promise<Blob>}
+ */
+function pngOf(canvas) {
+    return new Promise((resolve, reject) => canvas.toBlob((blob) => (blob ? resolve(blob) : reject(noMemory()))));
+}
+
+function noMemory() {
+    return new Error("This device has too little free memory for that. Close other tabs, or choose a smaller photo.");
+}
+
+/**
+ * @param {number} count
+ * @param {string} one
+ * @param {string} many
+ */
+function countText(count, one, many) {
+    return `${count} ${count === 1 ? one : many}`;
 }
 
 /**

@@ -6,27 +6,35 @@
 /** @type {Attention | undefined} Slides of one run share it. A phone has no room for every run's. */
 let latestAttention;
 
-/** @param {Live} slide */
-function attentionFor(slide) {
-    const run = page.runs[slide.run];
+/**
+ * @param {Live} slide
+ * @param {Run} run
+ */
+function attentionFor(slide, run) {
     const { fusion, discard } = slide.views.rollout;
     const known = latestAttention;
     if (known && known.run === run && known.fusion === fusion && known.discard === discard) return known;
     return (latestAttention = new Attention(run, fusion, discard));
 }
 
+/** @param {ViewName} view */
+function isOfOneLayer(view) {
+    return view === "attention" || view === "heads";
+}
+
 class LiveSlide {
     /**
      * @param {Live} slide
+     * @param {Run} run
      * @param {Address} address
      * @param {Viewer} viewer
      */
-    constructor(slide, address, viewer) {
+    constructor(slide, run, address, viewer) {
         this.slide = slide;
         this.viewer = viewer;
-        this.run = page.runs[slide.run];
-        this.attention = attentionFor(slide);
-        this.sheet = new Sheet(slide, (head) => this.change({ head }));
+        this.run = run;
+        this.attention = attentionFor(slide, run);
+        this.sheet = new Sheet(slide, run, (head) => this.change({ head }));
         this.state = this.stateAt(address);
         /** Rollout and attention each return to their own layer. */
         this.layers = { rollout: slide.rolloutStart.layer, attention: slide.attentionStart.layer };
@@ -48,13 +56,12 @@ class LiveSlide {
      */
     stateAt(address) {
         const { slide, run } = this;
-        /** @type {ViewName[]} */
-        const views = ["rollout", "attention", "heads"];
+        const views = /** @type {ViewName[]} */ (Object.keys(slide.views));
         /** @type {Direction[]} */
         const directions = ["looks-at", "attended-by"];
         let view = views[address.choice("view", views, views.indexOf(slide.view))];
-        if (address.values.has("head") && address.values.get("view") !== "rollout") view = "heads";
-        const start = view === "rollout" ? slide.rolloutStart : slide.attentionStart;
+        if (address.values.has("head") && (address.values.get("view") || "attention") === "attention") view = "heads";
+        const start = isOfOneLayer(view) ? slide.attentionStart : slide.rolloutStart;
         const flags = [run.mean, ...run.tokens].map((token) => token.flag);
         return {
             view,
@@ -62,7 +69,7 @@ class LiveSlide {
             head: address.index("head", run.heads, slide.attentionStart.head),
             token: address.choice("query", flags, start.token + 1) - 1,
             direction: directions[address.choice("direction", directions, directions.indexOf(slide.direction))],
-            opacity: slide.opacity,
+            opacity: this.viewer.opacity === undefined ? slide.opacity : this.viewer.opacity,
         };
     }
 
@@ -105,7 +112,7 @@ class LiveSlide {
      * @param {number} [chosen] The query there.
      */
     turnTo(view, chosen) {
-        const [from, to] = [this.state.view, view].map((name) => (name === "rollout" ? name : "attention"));
+        const [from, to] = [this.state.view, view].map((name) => (isOfOneLayer(name) ? "attention" : "rollout"));
         const starts = { rollout: this.slide.rolloutStart, attention: this.slide.attentionStart };
         this.layers[from] = this.state.layer;
         // A query that the reader chose stays.
@@ -119,7 +126,10 @@ class LiveSlide {
         onSegment("directions", (direction) => this.change({ direction: /** @type {Direction} */ (direction) }));
         const opacity = /** @type {HTMLInputElement} */ (element("opacity"));
         opacity.valueAsNumber = 100 * this.state.opacity;
-        opacity.oninput = () => this.change({ opacity: opacity.valueAsNumber / 100 });
+        opacity.oninput = () => this.change({ opacity: (this.viewer.opacity = opacity.valueAsNumber / 100) });
+        element("save-overlay").onclick = () => saveOverlay(this.sheet.large);
+        for (const button of element("views").querySelectorAll("button"))
+            button.hidden = !(button.value in this.slide.views);
     }
 
     /** A tap or a click chooses the query. A finger that rests or slides only reads. */
@@ -131,8 +141,8 @@ class LiveSlide {
             if (patch < 0) return;
             const token = this.attention.prefix + patch;
             // Rollout is nearly the same from every patch, so the heads show what the choice does.
-            if (this.state.view === "rollout") this.turnTo("heads", token);
-            else this.change({ token });
+            if (isOfOneLayer(this.state.view)) this.change({ token });
+            else this.turnTo("heads", token);
         };
         /** @type {PointerEvent | undefined} */
         let press;
@@ -174,6 +184,7 @@ class LiveSlide {
     /** The layers whose whole matrices the maps need, and which have not been summarised yet. */
     missingLayers() {
         const { view, layer, token, direction } = this.state;
+        if (view === "patches" || view === "relevance") return [];
         if (view !== "rollout" && token !== meanOfPatches && direction === "looks-at") return [];
         const first = view === "rollout" ? this.firstLayer() : layer;
         return [...this.run.layers.keys()].slice(first, layer + 1).filter((index) => !this.attention.summaries[index]);
@@ -190,7 +201,7 @@ class LiveSlide {
         this.work.port2.postMessage(null);
     }
 
-    /** @returns {Maps} */
+    /** @returns {Maps | string} Or why there are none yet. */
     maps() {
         const { attention } = this;
         const { view, layer, head, token, direction } = this.state;
@@ -210,12 +221,14 @@ class LiveSlide {
         const waiting = `Computing: ${missing} ${missing === 1 ? "layer" : "layers"} to go`;
         this.sheet.draw(this.state, words, this.isWaiting ? waiting : this.maps());
 
-        const subtitle = words.layers[layer].heads[view === "heads" ? head : 0].subtitle;
+        const { subtitle } = words.layers[layer][view === "heads" ? head : 0];
         const sentences = words.queries[Math.min(token, prefix) + 1];
         const queryName = sentences.name || this.tokenAt(token).name;
-        this.viewer.showHeading({ ...sentences, title, subtitle: subtitle.replace("{}", queryName) });
+        const whole = this.wholeSubtitle(subtitle.replace("{}", queryName));
+        this.viewer.showHeading({ ...sentences, title, subtitle: whole });
         const rangeStart = view === "rollout" ? this.firstLayer() : undefined;
-        this.viewer.strip.show("Layer", numbersTo(this.run.layers.length), layer, rangeStart);
+        const hasLayers = view === "rollout" || isOfOneLayer(view);
+        this.viewer.strip.show(hasLayers ? "Layer" : "", numbersTo(this.run.layers.length), layer, rangeStart);
 
         this[token >= prefix ? "lastPatch" : "lastToken"] = token;
         const name = this.lastToken === meanOfPatches ? "mean" : this.tokenAt(this.lastToken).name.replace(/^the /, "");
@@ -223,10 +236,16 @@ class LiveSlide {
         showSegment("queries", token >= prefix ? "patch" : "token");
         showSegment("views", view);
         showSegment("directions", direction);
+        element("query-control").hidden = !hasLayers;
         element("direction-control").hidden = !byDirection["attended-by"];
         element("opacity").style.setProperty("--share", `${100 * opacity}%`);
         setTexts({ "opacity-text": `${Math.round(100 * opacity)}%` });
         this.viewer.setBusy(this.isWaiting);
+    }
+
+    /** @param {string} subtitle */
+    wholeSubtitle(subtitle) {
+        return subtitle;
     }
 
     refresh() {

@@ -9,6 +9,7 @@
  * @property {number} query Its patch, or a negative number.
  * @property {number[]} crosses
  * @property {number[]} rings
+ * @property {boolean} hasGrid
  */
 
 /**
@@ -28,15 +29,17 @@ class Picture {
     /**
      * @param {HTMLElement} parent
      * @param {Live} slide
+     * @param {Run} run
      * @param {boolean} isTile It is small, and shows only what the model saw.
      */
-    constructor(parent, slide, isTile) {
-        const run = (this.run = page.runs[slide.run]);
+    constructor(parent, slide, run, isTile) {
+        this.run = run;
         this.slide = slide;
         this.isTile = isTile;
         this.box = append(parent, "span", "picture");
         this.box.style.aspectRatio = String(isTile ? run.seenAspect : run.photoAspect);
         const photo = Object.assign(append(this.box, "img"), { src: imageUrl(run.photo), alt: "", draggable: false });
+        this.photo = photo;
         this.grey = append(this.box, "span", "grey");
         this.seen = append(this.box, "span", "seen");
         const { x, y, width, height } = run.seen;
@@ -50,11 +53,7 @@ class Picture {
         marks.setAttribute("viewBox", `0 0 ${run.columns} ${run.rows}`);
         marks.setAttribute("preserveAspectRatio", "none");
         this.marks = marks;
-        if (slide.hasGrid) {
-            const across = numbersTo(run.rows - 1).map((row) => `M0 ${row}H${run.columns}`);
-            const down = numbersTo(run.columns - 1).map((column) => `M${column} 0V${run.rows}`);
-            this.addMark("grid")([...across, ...down]);
-        }
+        this.drawGrid = this.addMark("grid");
         this.drawSymbols = this.addMark("symbols");
         this.drawOutline = this.addMark("outline");
         this.drawPointer = this.addMark("pointer");
@@ -104,8 +103,12 @@ class Picture {
     }
 
     /** @param {Overlay} overlay */
-    draw({ shown, scale, opacity, query, crosses, rings }) {
+    draw({ shown, scale, opacity, query, crosses, rings, hasGrid }) {
         const { run, slide } = this;
+        const across = numbersTo(run.rows - 1).map((row) => `M0 ${row}H${run.columns}`);
+        const down = numbersTo(run.columns - 1).map((column) => `M${column} 0V${run.rows}`);
+        this.drawGrid(hasGrid ? [...across, ...down] : []);
+        this.box.classList.toggle("bare", opacity === 0);
         const isSpotlight = scale.look === "spotlight";
         const strength = Math.min(1, opacity / page.style.fullyGreyAt);
         this.grey.style.opacity = String(isSpotlight ? 0 : strength);

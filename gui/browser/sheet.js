@@ -10,10 +10,12 @@
 /** @param {Live["predictions"]} predictions */
 function showPredictions({ heading, model, rows }) {
     setTexts({ "predictions-heading": rows.length > 0 ? heading : "Model", model, classes: "" });
-    for (const { label, text, share } of rows) {
+    for (const { label, text, share, choose, isChosen } of rows) {
         const row = append(element("classes"), "li", share === undefined ? "raw" : "");
         append(row, "bdi", "", label).title = label;
         append(row, "span", "", text);
+        row.classList.toggle("chosen", Boolean(isChosen));
+        if (choose) row.onclick = choose;
         if (share !== undefined) append(append(row, "div"), "div").style.width = `${100 * share}%`;
     }
 }
@@ -35,10 +37,11 @@ function showGridNumbers(id, count, start, length) {
 class Sheet {
     /**
      * @param {Live} slide
+     * @param {Run} run
      * @param {(head: number) => void} chooseHead
      */
-    constructor(slide, chooseHead) {
-        const run = (this.run = page.runs[slide.run]);
+    constructor(slide, run, chooseHead) {
+        this.run = run;
         this.slide = slide;
         this.prefix = run.tokens.length - run.rows * run.columns;
         /** @type {Float32Array | undefined} The large map's, one a patch. */
@@ -46,17 +49,18 @@ class Sheet {
         /** @type {number[]} */
         this.highNorm = [];
         this.brightest = 0;
+        this.isShare = true;
         /** @type {number | undefined} The patch that is read out, or -1 outside the crop. */
         this.pointed = undefined;
 
         for (const old of element("map").querySelectorAll(".picture")) old.remove();
-        this.large = new Picture(element("map"), slide, false);
+        this.large = new Picture(element("map"), slide, run, false);
         element("tiles").replaceChildren();
         this.tiles = numbersTo(run.heads).map((number, head) => {
             const button = append(element("tiles"), "button", "tile");
             button.onclick = () => chooseHead(head);
             button.setAttribute("aria-label", `Head ${number}`);
-            const picture = new Picture(button, slide, true);
+            const picture = new Picture(button, slide, run, true);
             const footer = append(button, "span", "footer");
             append(footer, "b", "", number);
             return { button, picture, peak: append(footer, "span") };
@@ -94,8 +98,15 @@ class Sheet {
      */
     draw({ view, layer, head, token, opacity }, words, maps) {
         const { run, prefix, slide } = this;
-        const { hidesHighNorm, sharesScale } = slide.views[view];
-        const { highNorm, hiddenText, heads } = words.layers[layer];
+        const { hidesHighNorm, sharesScale, firstLayer } = slide.views[view];
+        const heads = words.layers[layer];
+        const hasMap = view !== "patches";
+        this.isShare = view !== "relevance";
+        const format = this.isShare ? shareText : scoreText;
+        const first = view === "rollout" ? Math.min(firstLayer, layer) : layer;
+        const drawnLayers = this.isShare ? run.layers.slice(first, layer + 1) : run.layers;
+        const highNorm = [...new Set(drawnLayers.flatMap((each) => each.highNorm))];
+        const hiddenText = `on ${countText(highNorm.length, "high-norm token", "high-norm tokens")}, hidden\u00A0(×)`;
         const { look, label, elsewhere } = words.queries[Math.min(token, prefix) + 1];
         const hasTiles = view === "heads";
         if (element("maps").classList.contains("with-tiles") !== hasTiles || !this.values) {
@@ -107,41 +118,49 @@ class Sheet {
         const nothing = new Float32Array(run.tokens.length);
         const large = isReady ? maps.large : nothing;
         const crosses = hidesHighNorm ? highNorm : [];
-        const marks = { query: token - prefix, crosses, rings: hasTiles && !hidesHighNorm ? highNorm : [] };
+        const marks = {
+            query: hasMap && this.isShare ? token - prefix : -1,
+            crosses,
+            rings: hasTiles && !hidesHighNorm ? highNorm : [],
+            hasGrid: slide.hasGrid || !hasMap,
+        };
         const shown = shownValues(large.subarray(prefix), crosses);
         const headMaps = isReady ? maps.heads : this.tiles.map(() => nothing);
         const tiles = headMaps.map((map) => shownValues(map.subarray(prefix), crosses));
         const isShared = hasTiles && sharesScale;
         const scale = colourScale(isShared ? new Float32Array(tiles.flatMap((tile) => [...tile])) : shown, look);
-        const notice = heads[hasTiles ? head : 0].whyUnavailable || (isReady ? "" : maps);
-        this.large.draw({ ...marks, shown, scale, opacity: notice ? 0 : opacity });
+        const { isLive } = run.layers[layer];
+        const isSilent = hasTiles ? !isLive[head] : view === "attention" && !isLive.includes(true);
+        const silence = isSilent ? "The experiment has silenced this attention." : "";
+        const notice = heads[hasTiles ? head : 0].whyUnavailable || silence || (isReady ? "" : maps);
+        this.large.draw({ ...marks, shown, scale, opacity: notice || !hasMap ? 0 : opacity });
         tiles.forEach((values, index) => {
             const { button, picture, peak } = this.tiles[index];
             const own = isShared ? scale : colourScale(values, look);
             picture.draw({ ...marks, shown: values, scale: own, opacity: isReady ? opacity : 0 });
             button.setAttribute("aria-pressed", String(index === head));
-            const isLive = run.layers[layer].isLive[index];
-            peak.className = isLive && isReady ? "peak" : "";
-            peak.textContent = !isLive ? "muted" : isReady ? shareText(Math.max(...values)) : "";
+            peak.className = isLive[index] && isReady ? "peak" : "";
+            peak.textContent = !isLive[index] ? "muted" : isReady ? shareText(Math.max(...values)) : "";
         });
 
         const values = large.subarray(prefix);
         const ramp = colourTable(look === "spotlight" ? slide.spotlightColours : slide.colours);
         const bar = /** @type {HTMLCanvasElement} */ (element("ramp"));
         putImage(bar, new ImageData(new Uint8ClampedArray(ramp.buffer), 256));
-        element("legend").style.visibility = notice ? "hidden" : "";
+        element("legend").style.visibility = notice || !hasMap ? "hidden" : "";
         setTexts({
             notice,
             "head-chip": hasTiles ? `Head ${head + 1}` : "",
-            low: (scale.clipsLow ? "≤ " : "") + shareText(scale.low),
-            high: (scale.clipsHigh ? "≥ " : "") + shareText(scale.high),
+            low: (scale.clipsLow ? "≤ " : "") + format(scale.low),
+            high: (scale.clipsHigh ? "≥ " : "") + format(scale.high),
             "bar-label": label,
             facts: "",
         });
+        const hidden = crosses.reduce((sum, patch) => sum + values[patch], 0);
         /** @type {[number, string][]} */
         const facts = [
             [sumOf(large.subarray(0, prefix)), elsewhere],
-            [crosses.reduce((sum, patch) => sum + values[patch], 0), crosses.length > 0 ? hiddenText : ""],
+            [this.isShare ? hidden : hidden / (sumOf(values) || 1), crosses.length > 0 ? hiddenText : ""],
         ];
         for (const [share, meaning] of facts.filter((fact) => fact[1])) {
             const fact = append(element("facts"), "span");
@@ -149,7 +168,7 @@ class Sheet {
             fact.append(` ${meaning}`);
         }
 
-        this.values = notice ? undefined : values;
+        this.values = notice || !hasMap ? undefined : values;
         this.highNorm = highNorm;
         this.brightest = shown.indexOf(Math.max(...shown));
         this.pointAt(this.pointed);
@@ -166,9 +185,9 @@ class Sheet {
         } else if (this.values) {
             const { name } = this.run.tokens[this.prefix + patch];
             place = pointed === undefined ? `Brightest: ${name}` : capitalised(name);
-            value = shareText(this.values[patch]);
+            value = (this.isShare ? shareText : scoreText)(this.values[patch]);
             const times = (this.values[patch] * this.run.tokens.length).toFixed(1);
-            note = this.highNorm.includes(patch) ? "a high-norm token" : `${times} × an even share`;
+            note = this.highNorm.includes(patch) ? "a high-norm token" : this.isShare ? `${times} × an even share` : "";
         }
         setTexts({ "read-place": place, "read-value": value, "read-note": note });
     }

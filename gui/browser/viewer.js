@@ -9,6 +9,11 @@ class Viewer {
         this.index = 0;
         this.isAsking = false;
         this.addressTimer = 0;
+        this.photosBeingRead = 0;
+        /** @type {Lab | undefined} */
+        this.lab = undefined;
+        /** @type {number | undefined} What the reader chose on this slide. */
+        this.opacity = undefined;
         this.strip = new Strip((stop) => this.slide.goTo(stop));
         this.list = /** @type {HTMLSelectElement} */ (element("slide-list"));
         page.slides.forEach(({ title, live, still }, index) => {
@@ -22,8 +27,9 @@ class Viewer {
 
         const prefersDark = matchMedia("(prefers-color-scheme: dark)");
         document.documentElement.classList.toggle("dark", page.startsDark || prefersDark.matches);
-        this.slide = this.makeSlide(new Address(location.hash));
-        this.slide.show();
+        this.slide = this.makeSlide(location.hash);
+        this.showSlide();
+        this.connectPhotos();
 
         /** @param {boolean} [isDark] */
         const setTheme = (isDark) => {
@@ -42,26 +48,127 @@ class Viewer {
         new ResizeObserver(() => requestAnimationFrame(() => this.slide.refresh())).observe(element("stage"));
     }
 
-    /** @param {Address} address */
-    makeSlide(address) {
+    /** A photo may be chosen, dropped or pasted. */
+    connectPhotos() {
+        const input = /** @type {HTMLInputElement} */ (element("photo-input"));
+        /** @param {FileList | null | undefined} files */
+        const use = async (files) => {
+            if (!this.lab || !files || files.length === 0) return;
+            this.complain("");
+            ++this.photosBeingRead;
+            this.showStatus("");
+            try {
+                const photo = await runner.prepare(files[0]).finally(() => --this.photosBeingRead);
+                // A reader who has turned the slide meanwhile still wants the photo.
+                this.showStatus("");
+                if (this.lab) this.lab.usePhoto(photo);
+            } catch (error) {
+                this.fail(error);
+            }
+            input.value = "";
+        };
+        input.onchange = () => use(input.files);
+        element("example").onclick = () => this.lab && this.lab.usePhoto();
+        addEventListener("paste", (event) => use(/** @type {ClipboardEvent} */ (event).clipboardData?.files));
+        addEventListener("dragover", (event) => event.preventDefault());
+        addEventListener("drop", (event) => {
+            if (!event.dataTransfer || event.dataTransfer.files.length === 0) return;
+            event.preventDefault();
+            use(event.dataTransfer.files);
+        });
+    }
+
+    /**
+     * Makes the stored slide. The model's takes its place once that has run.
+     * @param {string} hash
+     * @returns {LiveSlide | StillSlide}
+     */
+    makeSlide(hash) {
+        const address = new Address(hash);
         const count = page.slides.length;
         this.list.selectedIndex = this.index = address.index("slide", count, 0);
-        const { question, hasTitle, ...answer } = page.slides[this.index];
+        const { question, hasTitle, own, ...answer } = page.slides[this.index];
         this.isAsking = question !== undefined && !address.values.has("revealed");
         const { live, still, notes } = this.isAsking ? { live: undefined, still: question, notes: "" } : answer;
-        document.body.className = live ? "live" : "still";
+        const work = notebook.works[this.index];
+        if (this.lab) this.lab.close();
+        this.lab = own && !this.isAsking ? new Lab(own, work, this) : undefined;
+        this.opacity = undefined;
+        const isForLab = this.lab !== undefined && this.lab.isInUse;
+        const namesView = [...address.values.keys()].some((key) => key !== "slide" && key !== "revealed");
+        if (isForLab && namesView) work.address = hash;
+        showHomework(this);
         element("heading").hidden = !hasTitle;
         element("reveal").hidden = !this.isAsking;
         element("notes").hidden = notes === "";
         element("previous").setAttribute("aria-disabled", String(this.index === 0));
         element("next").setAttribute("aria-disabled", String(this.index === count - 1 && !this.isAsking));
         setTexts({ "slide-number": `${this.index + 1} / ${count}`, "notes-text": notes });
-        const slide = live
-            ? new LiveSlide(live, address, this)
+        const slide = this.storedSlide(live, still, isForLab ? new Address(work.address) : address);
+        this.complainOf(address);
+        return slide;
+    }
+
+    /**
+     * @param {Live | undefined} live
+     * @param {Still | undefined} still
+     * @param {Address} address
+     */
+    storedSlide(live, still, address) {
+        document.body.className = live ? "live" : "still";
+        return live
+            ? new LiveSlide(live, page.runs[live.run], address, this)
             : new StillSlide(/** @type {Still} */ (still), address, this);
+    }
+
+    /** @param {Address} address */
+    complainOf(address) {
         const unknown = address.unknown.join(" and ");
         this.complain(unknown && `The address asks for ${unknown}, which this page lacks. It shows its own choice.`);
-        return slide;
+    }
+
+    showSlide() {
+        this.slide.show();
+        this.showPhotoChoice();
+        this.showStatus("");
+        if (this.lab) this.lab.run();
+    }
+
+    showPhotoChoice() {
+        element("photo-bar").hidden = !this.lab;
+        element("example").hidden = !this.lab || !this.lab.work.photo;
+    }
+
+    /** Shows the lab's newest result, or the stored slide if it has none. */
+    rebuild() {
+        const lab = /** @type {Lab} */ (this.lab);
+        const { live, still } = page.slides[this.index];
+        const pointed = this.slide instanceof LiveSlide ? this.slide.sheet.pointed : undefined;
+        this.slide.close();
+        if (lab.result) {
+            document.body.className = "live own";
+            const slide = (this.slide = new OwnSlide(lab, lab.result, this));
+            slide.sheet.pointed = pointed;
+        } else {
+            this.slide = this.storedSlide(live, still, new Address(""));
+        }
+        this.slide.show();
+        this.showPhotoChoice();
+    }
+
+    /** @param {string} work What the model is doing, or "" for nothing. */
+    showStatus(work) {
+        const status = this.photosBeingRead > 0 ? "Reading the photo…" : work;
+        setTexts({ status });
+        element("photo-bar").setAttribute("aria-busy", String(status !== ""));
+    }
+
+    /** @param {unknown} error */
+    fail(error) {
+        this.showStatus("");
+        this.setBusy(false);
+        this.complain(/** @type {Error} */ (error).message);
+        element("problem").scrollIntoView();
     }
 
     /** @param {string} hash */
@@ -69,8 +176,8 @@ class Viewer {
         clearTimeout(this.addressTimer);
         this.strip.play(false);
         this.slide.close();
-        this.slide = this.makeSlide(new Address(hash));
-        this.slide.show();
+        this.slide = this.makeSlide(hash);
+        this.showSlide();
     }
 
     /** @param {number} index */
@@ -91,6 +198,8 @@ class Viewer {
     /** The slide's state has changed. */
     changed() {
         this.complain("");
+        if (this.lab && (this.lab.result || (this.lab.own.isExact && this.slide instanceof LiveSlide)))
+            this.lab.work.address = this.hash();
         this.slide.show();
         this.writeAddress();
     }
@@ -132,7 +241,8 @@ class Viewer {
     onKey({ key, target, altKey, ctrlKey, metaKey, defaultPrevented }) {
         const isArrow = key.startsWith("Arrow");
         const hasOwnArrows = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
-        if (altKey || ctrlKey || metaKey || defaultPrevented || (isArrow && hasOwnArrows)) return false;
+        const isTyping = target instanceof HTMLTextAreaElement || target === element("student");
+        if (isTyping || altKey || ctrlKey || metaKey || defaultPrevented || (isArrow && hasOwnArrows)) return false;
         const step = ["ArrowLeft", "ArrowUp", "PageUp"].includes(key) ? -1 : 1;
         if (key === "ArrowUp" || key === "ArrowDown") return this.slide.stepHead(step);
         if (isArrow) this.strip.goTo(this.strip.stop + step);
@@ -145,10 +255,12 @@ class Viewer {
     /** @param {Heading} heading */
     showHeading({ title, subtitle, shows, caveat }) {
         const shown = page.slides[this.index].title || title;
-    // A subtitle continues its own title, so under another one that moves into it.
-    setTexts({ title: shown, subtitle: subtitle && shown !== title ? `${title}, ${subtitle}` : subtitle, shows, caveat });
+        // A subtitle continues its own title, so under another one that moves into it.
+        const whole = subtitle && shown !== title ? `${title}, ${subtitle}` : subtitle;
+        setTexts({ title: shown, subtitle: whole, shows, caveat });
         element("sentences").hidden = shows + caveat === "";
-        document.body.classList.toggle("no-panel", element("sentences").hidden && element("notes").hidden);
+        const panels = ["sentences", "notes", "homework"].map((id) => element(id));
+        document.body.classList.toggle("no-panel", panels.every((panel) => panel.hidden));
     }
 
     /** @param {boolean} isBusy What is on screen is not yet what was asked for. */
@@ -177,4 +289,14 @@ page.fonts.forEach(async ({ weight, attachment }) => {
     document.fonts.add(await face.load());
 });
 
-const viewer = new Viewer();
+/** @type {Viewer} */
+let viewer;
+if (notebook.hasQuestions) {
+    element("loading").setAttribute("aria-busy", "true");
+    notebook.restore().then(() => {
+        viewer = new Viewer();
+        element("loading").removeAttribute("aria-busy");
+    });
+} else {
+    viewer = new Viewer();
+}

@@ -6,8 +6,11 @@
 
 namespace vitrine {
 
+struct Deck;
+
 const Command& classifyCommand();
 const Command& exportCommand();
+const Command& collectCommand();
 const Command& traceCommand();
 const Command& headsCommand();
 const Command& faithfulnessCommand();
@@ -46,6 +49,8 @@ inline QString scoringName(Scoring scoring)
 /// Downloads a hub model that is missing, or an adapter's base, and returns where the model's files are.
 QString ensureModel(const QString& name);
 
+/// A command cannot ask for consent, so it downloads only catalog models for a lesson.
+void ensureLessonModels(const Deck& deck);
 /// Downloads and loads the spec's model, refuses the settings that do not fit it, and prints its warnings.
 std::shared_ptr<const LoadedModel> prepareModel(CacheAccess& access, const RunSpec& spec);
 

@@ -8,6 +8,7 @@
 #include "gui/export/Clip.h"
 #include "gui/export/CommandText.h"
 #include "gui/export/Export.h"
+#include "gui/export/web/PageModels.h"
 #include "gui/scene/SettingText.h"
 #include "gui/scene/Text.h"
 #include "gui/views/View.h"
@@ -109,6 +110,8 @@ int exportFigures(const Arguments& arguments)
         if (arguments.has(flag))
             arguments.refuse(QString("Only a lesson has --%1.").arg(flag));
     Scene scene = arguments.scene();
+    if (scene.sheet.ownPhotos && !arguments.has(setting::model))
+        scene.run.model = pageModel;
     QStringList photos = arguments.photos();
     if (scene.figure.isGrid()) {
         if (!arguments.output().contains("{name}")) { // The photos are the rows of one figure.

@@ -8,6 +8,7 @@
 #include "gui/engine/models/ModelSource.h"
 #include "gui/export/Deck.h"
 #include "gui/export/Export.h"
+#include "gui/export/web/PageModels.h"
 #include "gui/io/SafeFile.h"
 #include "gui/scene/Text.h"
 
@@ -63,24 +64,6 @@ QStringList localModelsFor(const Arguments& arguments, const Lesson& lesson)
     return models + QSettings().value("ownModels").toStringList();
 }
 
-/// A command cannot ask for consent, so it downloads only catalog models for a lesson.
-void ensureLessonModels(const Deck& deck)
-{
-    QStringList wanted;
-    for (int index = 0; index < int(deck.lesson.slides.size()); ++index)
-        for (const RunSpec& run : deckScene(deck, index).neededRuns()) {
-            const auto missing = missingDownload(run.model);
-            if (missing && std::ranges::count(catalog(), modelSource(*missing).repo, &CatalogEntry::repo) == 0)
-                throw makeError(Error::Code::ModelMissing, *missing,
-                                "The lesson needs this model, which is neither downloaded nor in the catalog.",
-                                QString("If you want it, run “vitrine models get %1” first.").arg(*missing));
-            wanted << run.model;
-        }
-    wanted.removeDuplicates();
-    for (const QString& name : wanted)
-        ensureModel(name);
-}
-
 int copyLesson(const Arguments& arguments)
 {
     const QString output = planOutputs(arguments.operands(), arguments.output())[0].output;
@@ -99,6 +82,23 @@ int copyLesson(const Arguments& arguments)
 }
 
 } // namespace
+
+void ensureLessonModels(const Deck& deck)
+{
+    QStringList wanted;
+    for (int index = 0; index < int(deck.lesson.slides.size()); ++index)
+        for (const RunSpec& run : deckScene(deck, index).neededRuns()) {
+            const auto missing = missingDownload(run.model);
+            if (missing && std::ranges::count(catalog(), modelSource(*missing).repo, &CatalogEntry::repo) == 0)
+                throw makeError(Error::Code::ModelMissing, *missing,
+                                "The lesson needs this model, which is neither downloaded nor in the catalog.",
+                                QString("If you want it, run “vitrine models get %1” first.").arg(*missing));
+            wanted << run.model;
+        }
+    wanted.removeDuplicates();
+    for (const QString& name : wanted)
+        ensureModel(name);
+}
 
 int exportLesson(const Arguments& arguments)
 {
@@ -127,7 +127,14 @@ int exportLesson(const Arguments& arguments)
 
     Cache cache;
     ProgressLine progress("Exporting slides");
-    printWarnings(exportDeck(deck, output, cache, progress.progress()));
+    try {
+        printWarnings(exportDeck(deck, output, cache, progress.progress()));
+    } catch (const Error& error) { // Only now is it known that a smaller model has to stand in.
+        if (error.code() != Error::Code::ModelMissing || !deck.sheet.ownPhotos)
+            throw;
+        ensureModel(pageModel);
+        printWarnings(exportDeck(deck, output, cache, progress.progress()));
+    }
     progress.clear();
     printLine(files.join('\n'));
     return 0;

@@ -100,7 +100,7 @@ QTransform toPixels(const Figure& figure, QSizeF device)
 
 void paintFigure(QPainter& painter, const Figure& figure)
 {
-    painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing | QPainter::LosslessImageRendering);
+    painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
     for (const Group& group : figure.groups) {
         const QTransform zoom = figure.transform(group);
         painter.save();
@@ -140,29 +140,45 @@ QByteArray toPdf(const Figure& figure, double inches, const QString& title)
 
 QByteArray toPdf(int count, const std::function<PdfPage(int)>& page, const QString& title)
 {
-    QBuffer buffer;
-    buffer.open(QIODevice::WriteOnly);
-    QPdfWriter writer(&buffer);
-    writer.setTitle(title);
-    writer.setCreator("Vitrine");
-    QPainter painter;
-    for (int index = 0; index < count; ++index) {
-        const auto [figure, inches] = page(index);
-        // Qt rounds a page to whole points.
-        const QSizeF points = (figure.size * (72 * inches / figure.size.width())).toSize();
-        writer.setPageLayout(
-            {QPageSize(points, QPageSize::Point, {}, QPageSize::ExactMatch), QPageLayout::Portrait, {}});
-        if (index == 0)
-            painter.begin(&writer);
-        else
-            writer.newPage();
-        painter.setTransform(toPixels(figure, points * writer.resolution() / 72));
-        if (figure.background.isValid())
-            painter.fillRect(QRectF(QPointF(), figure.size), figure.background);
-        paintFigure(painter, withEmbeddedImages(figure));
-    }
-    painter.end();
-    return buffer.data();
+    PdfStream stream(title, PdfStream::Images::Exact);
+    QByteArray bytes;
+    for (int index = 0; index < count; ++index)
+        bytes += stream.add(page(index));
+    return bytes + stream.finish();
+}
+
+PdfStream::PdfStream(const QString& title, Images images) : m_images(images)
+{
+    m_buffer.open(QIODevice::WriteOnly);
+    m_writer.setTitle(title);
+    m_writer.setCreator("Vitrine");
+}
+
+QByteArray PdfStream::add(const PdfPage& page)
+{
+    const Figure& figure = page.figure;
+    // Qt rounds a page to whole points.
+    const QSizeF points = (figure.size * (72 * page.inches / figure.size.width())).toSize();
+    m_writer.setPageLayout({QPageSize(points, QPageSize::Point, {}, QPageSize::ExactMatch), QPageLayout::Portrait, {}});
+    m_painter.isActive() ? m_writer.newPage() : m_painter.begin(&m_writer);
+    m_painter.setRenderHint(QPainter::LosslessImageRendering, m_images == Images::Exact);
+    m_painter.setTransform(toPixels(figure, points * m_writer.resolution() / 72));
+    if (figure.background.isValid())
+        m_painter.fillRect(QRectF(QPointF(), figure.size), figure.background);
+    paintFigure(m_painter, withEmbeddedImages(figure));
+    return take();
+}
+
+QByteArray PdfStream::finish()
+{
+    m_painter.end();
+    return take();
+}
+
+QByteArray PdfStream::take()
+{
+    m_buffer.seek(0); // Qt counts a PDF's offsets by itself.
+    return std::exchange(m_buffer.buffer(), {});
 }
 
 Figure withEmbeddedImages(Figure figure)

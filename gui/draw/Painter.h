@@ -1,8 +1,9 @@
 #pragma once
 
 #include "gui/draw/Figure.h"
-
-class QPainter;
+#include <QBuffer>
+#include <QPainter>
+#include <QPdfWriter>
 
 namespace vitrine {
 
@@ -22,6 +23,27 @@ struct PdfPage {
 
 /// Writes a PDF of `count` pages, which are asked for in order.
 QByteArray toPdf(int count, const std::function<PdfPage(int)>& page, const QString& title);
+
+/// Writes a PDF page by page, and hands out its bytes as they come, so that a long one takes no more memory.
+class PdfStream {
+public:
+    enum class Images { Exact, Jpeg };
+
+    PdfStream(const QString& title, Images images);
+
+    /// Returns the bytes that are ready by now.
+    QByteArray add(const PdfPage& page);
+    /// Returns the rest.
+    QByteArray finish();
+
+private:
+    QByteArray take();
+
+    QBuffer m_buffer;
+    QPdfWriter m_writer{&m_buffer};
+    QPainter m_painter;
+    Images m_images;
+};
 
 /// The figure with each image at the size that a vector file should hold: photos no larger than they are drawn, and
 /// blocks enlarged, since viewers blur small images whatever they are told. An image that repeats stays one image.

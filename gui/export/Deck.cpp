@@ -15,27 +15,10 @@
 namespace vitrine {
 namespace {
 
-/// The page grows, so notes are never cut and never crowd the figure.
-void appendNotes(Figure& figure, const Theme& colours, const QString& notes)
-{
-    constexpr double margin = 28;
-    const TextStyle style{15, colours.text};
-    const double top = figure.size.height();
-    figure.startGroup();
-    figure.line({margin, top}, {figure.size.width() - margin, top}, colours.line);
-    double bottom = top + 16;
-    for (const QString& paragraph : notes.split('\n', Qt::SkipEmptyParts))
-        bottom +=
-            6 + figure.lines({margin, bottom},
-                             wrapped(paragraph, style, figure.size.width() - 2 * margin, maximumSlideNotes), style);
-    figure.size.setHeight(std::max(top + 160, bottom + 16));
-    figure.pixels.setHeight(qRound(figure.pixels.width() * figure.size.height() / figure.size.width()));
-}
-
 PdfPage deckPage(const Deck& deck, int index, CacheAccess& access)
 {
     Scene scene = deckScene(deck, index, &access);
-    scene.sheet.hasCaption &= !deck.hasNotes;
+    scene.sheet.hasCaption &= !deck.hasNotes || !scene.sheet.caption.isEmpty();
     Figure figure = composeSheet(ResolvedScene(scene, access, OutOfRange::Refuse), scene.sheet);
     const Theme& colours = Theme::of(scene.sheet.background == Background::Dark);
     if (scene.sheet.paper == Paper::Slide || scene.sheet.paper == Paper::Classic) {
@@ -91,6 +74,7 @@ Scene deckScene(const Deck& deck, int index, CacheAccess* access)
     Scene scene = placeSlide(slide, deck.surroundings, access);
     scene.sheet = deck.sheet;
     scene.sheet.title = slide.title;
+    scene.sheet.caption = slide.question;
     if (!deck.steppedSlides.empty() && std::ranges::count(deck.steppedSlides, index) == 0)
         scene.sheet.steps = LayerSteps::Off;
     return scene;
@@ -116,6 +100,9 @@ QStringList deckPictures(const Deck& deck, const QString& output)
     if (deck.sheet.steps != LayerSteps::Off && (!isOneFile || suffix != "pptx"))
         throw makeError(Error::Code::Usage, "--layer-by-layer", "Only PowerPoint goes layer by layer.",
                         "Name one .pptx.");
+    if (deck.sheet.ownPhotos && (!isOneFile || suffix != "html"))
+        throw makeError(Error::Code::Usage, "--own-photos", "Only a web page can take its readers' photos.",
+                        "Name one .html.");
     if (isOneFile && QStringList{"pdf", "pptx", "html"}.contains(suffix))
         return {};
     if (isOneFile || isRaw(formatOf(pattern)) || isAnimation(formatOf(pattern)))
@@ -204,7 +191,10 @@ Warnings exportDeck(const Deck& deck, const QString& output, Cache& cache, const
             forSlide(index, [&](CacheAccess& access) {
                 Scene scene = deckScene(deck, index, &access);
                 scene.sheet.hasPredictions &= !precedesItsQuestion(deck.lesson, index);
-                slides.addSlide(scene, notesOf(index), access, deck.lesson.slides[index].hidden);
+                Slide slide = deck.lesson.slides[index];
+                slide.notes = notesOf(index);
+                scene.sheet.caption.clear(); // The page asks the question by itself.
+                slides.addSlide(scene, access, slide);
             });
         return slides.html();
     };

@@ -72,6 +72,10 @@ void checkFormat(const Scene& scene, const View& view, Format format)
                         "Name a .pptx; or a .gif or .mp4, without the flag.");
     if (scene.sheet.steps != LayerSteps::Off && !stepsThroughLayers(view))
         refuse(QString("The %1 view has no layers to step through.").arg(view.name()), "Export it as one slide.");
+    if (scene.sheet.ownPhotos && (format != Format::Html || !suitsOwnPhotos(scene)))
+        throw makeError(
+            Error::Code::Usage, "--own-photos", "Only a web page of one run can take its readers' photos.",
+            "Name a .html, of the view predictions, patches, rollout, attention, heads, relevance or experiment.");
     if (scene.sheet.bare && format == Format::Html)
         throw makeError(Error::Code::Usage, "--bare", "A web page is never the overlay alone.", "Leave the flag out.");
     const bool hasTwoSides = view.info().pairsPhotos ? !scene.compareModel.isEmpty() : scene.compares();
@@ -96,7 +100,7 @@ QByteArray encodeScene(const Scene& scene, Format format, CacheAccess& access)
 {
     if (format == Format::Html) { // It refuses a run that is too large for a page before the model runs.
         WebPage page(scene.sheet.title);
-        page.addSlide(scene, {}, access);
+        page.addSlide(scene, access);
         return page.html();
     }
     const ResolvedScene resolved(scene, access, OutOfRange::Refuse);

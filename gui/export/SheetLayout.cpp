@@ -1,5 +1,6 @@
 #include "gui/export/SheetLayout.h"
 
+#include "gui/engine/lessons/Lesson.h"
 #include "gui/scene/Setting.h"
 #include "gui/scene/Text.h"
 #include "gui/views/MapView.h"
@@ -69,6 +70,22 @@ Figure composeBare(const ResolvedScene& resolved, const Sheet& sheet)
 
 } // namespace
 
+void appendNotes(Figure& figure, const Theme& colours, const QString& notes)
+{
+    constexpr double margin = 28;
+    const TextStyle style{15, colours.text};
+    const double top = figure.size.height();
+    figure.startGroup();
+    figure.line({margin, top}, {figure.size.width() - margin, top}, colours.line);
+    double bottom = top + 16;
+    for (const QString& paragraph : notes.split('\n', Qt::SkipEmptyParts))
+        bottom +=
+            6 + figure.lines({margin, bottom},
+                             wrapped(paragraph, style, figure.size.width() - 2 * margin, maximumSlideNotes), style);
+    figure.size.setHeight(std::max(top + 160, bottom + 16));
+    figure.pixels.setHeight(qRound(figure.pixels.width() * figure.size.height() / figure.size.width()));
+}
+
 Figure composeSheet(const ResolvedScene& resolved, const Sheet& sheet, double shorterBy)
 {
     if (sheet.bare)
@@ -99,7 +116,9 @@ Figure composeSheet(const ResolvedScene& resolved, const Sheet& sheet, double sh
                           : !caption.brief.isEmpty() && paper.logical.height() > 0
                               ? caption.brief
                               : caption.shows + ' ' + caption.caveat;
-    const QStringList lines = sheet.hasCaption ? wrapped(words, captionStyle, width, narrow ? 8 : 4) : QStringList();
+    const QStringList lines = sheet.hasCaption
+                                  ? wrapped(words, captionStyle, width, narrow || !sheet.caption.isEmpty() ? 8 : 4)
+                                  : QStringList();
     const double captionHeight = lines.isEmpty() ? 0 : 10 + double(lines.size()) * lineHeight(captionStyle);
 
     // A comparison and a grid name each answer by its picture. Views with many tiles get a line instead of a column.

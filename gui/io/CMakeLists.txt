@@ -32,5 +32,10 @@ function(vitrine_add_module target name)
     install(TARGETS ${target} DESTINATION ${destination})
 endfunction()
 
+# scripts/build-browser-module makes these.
+cmake_path(SET destination NORMALIZE ${CMAKE_INSTALL_BINDIR}/../lib/vitrine/modules)
+install(FILES ${PROJECT_BINARY_DIR}/lib/vitrine/modules/browser.wasm
+    ${PROJECT_BINARY_DIR}/lib/vitrine/modules/browser-relaxed.wasm DESTINATION ${destination} OPTIONAL)
+
 add_subdirectory(dicom)
 add_subdirectory(videoio)

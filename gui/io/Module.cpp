@@ -6,19 +6,23 @@
 
 namespace vitrine {
 
-Module loadModule(const QString& name, const char* entry)
+QString moduleFile(const QString& pattern)
 {
     // In the build tree, the program is at the top. Installed, it is in bin.
-    for (const char* place : {"/lib/vitrine/modules", "/../lib/vitrine/modules"}) {
-        const QFileInfoList files = QDir(QCoreApplication::applicationDirPath() + place).entryInfoList({name + ".*"});
-        for (const QFileInfo& file : files) {
-            if (!QLibrary::isLibrary(file.fileName()))
-                continue;
-            QLibrary library(file.filePath());
-            return {library.resolve(entry), library.errorString()};
-        }
-    }
-    return {nullptr, "its module lib/vitrine/modules/" + name + " is missing"};
+    for (const char* place : {"/lib/vitrine/modules", "/../lib/vitrine/modules"})
+        for (const QFileInfo& file : QDir(QCoreApplication::applicationDirPath() + place).entryInfoList({pattern}))
+            if (QLibrary::isLibrary(file.fileName()) || file.suffix() == "wasm")
+                return file.filePath();
+    return {};
+}
+
+Module loadModule(const QString& name, const char* entry)
+{
+    const QString file = moduleFile(name + ".*");
+    if (file.isEmpty())
+        return {nullptr, "its module lib/vitrine/modules/" + name + " is missing"};
+    QLibrary library(file);
+    return {library.resolve(entry), library.errorString()};
 }
 
 } // namespace vitrine

@@ -10,6 +10,8 @@ struct Module {
     QString fault; ///< Why there is no entry.
 };
 
+/// Returns the path of the module whose name matches `pattern`, or nothing.
+QString moduleFile(const QString& pattern);
 Module loadModule(const QString& name, const char* entry);
 
 } // namespace vitrine

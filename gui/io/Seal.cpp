@@ -16,7 +16,7 @@ constexpr qint64 sealTailBytes = 128;
 
 QByteArray sealAfter(QByteArrayView before)
 {
-    return sealWords.toByteArray() + QCryptographicHash::hash(before, QCryptographicHash::Md5).toHex().left(sealDigits);
+    return sealWords.toByteArray() + QCryptographicHash::hash(before, sealHash).toHex().left(sealDigits);
 }
 
 /// Puts the seal between `opening` and `closing`, ahead of the last `kept` bytes.
@@ -46,13 +46,19 @@ QByteArray sealed(QByteArray bytes)
         return withSeal(std::move(bytes), 1, QByteArray("!\xfe") + char(sealSize), QByteArray(1, '\0'));
     if (bytes.mid(4, 4) == "ftyp")
         return withSeal(std::move(bytes), 0, QByteArray(3, '\0') + char(sealSize + 8) + "free");
-    if (bytes.startsWith("%PDF")) {
-        const qsizetype kept = bytes.size() - bytes.lastIndexOf("startxref");
-        return withSeal(std::move(bytes), kept, "% ", "\n");
-    }
+    if (QCryptographicHash nothing(sealHash); bytes.startsWith("%PDF"))
+        return sealedPdfEnd(nothing, bytes);
     if (bytes.startsWith("PK")) // Its last two bytes are the length of its comment.
         return withSeal(bytes.chopped(2), 0, char(sealSize) + QByteArray(1, '\0'));
     return withSeal(std::move(bytes), 0, "<!-- ", " -->\n");
+}
+
+QByteArray sealedPdfEnd(QCryptographicHash& before, const QByteArray& end)
+{
+    const qsizetype place = end.lastIndexOf("startxref");
+    const QByteArray opening = end.left(place) + "% ";
+    before.addData(opening);
+    return opening + sealWords.toByteArray() + before.result().toHex().left(sealDigits) + '\n' + end.mid(place);
 }
 
 bool isSealed(const QString& path)

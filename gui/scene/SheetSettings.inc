@@ -59,3 +59,7 @@ VITRINE_SETTING(bool, bare, false,
 VITRINE_SETTING(LayerSteps, steps, LayerSteps::Off,
     .flag = "layer-by-layer", .text = choiceText<LayerSteps>({"off", "slides", "animation"}),
     .help = "In a .pptx: a slide for each layer, or one animated slide.")
+
+VITRINE_SETTING(bool, ownPhotos, false,
+    .flag = "own-photos", .text = switchTo(true),
+    .help = "In a .html: carry the model, so that readers can use their own photos (default model: vit-ti16).")

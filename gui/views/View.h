@@ -89,8 +89,16 @@ public:
         bool showsVotes = false;           ///< Its map is red for a class and blue against it.
         bool showsInput = false;           ///< A grid takes the input as its column for this view.
         bool showsAllLayers = false;       ///< It has no place for one chosen head, which the Heads view then shows.
-        /// A web page computes it anew for any query, as this kind of map.
-        enum class OnWebPage { Still, Rollout, Attention, Heads } onWebPage = OnWebPage::Still;
+        /// A web page computes the view anew, as this kind. Those after Heads need the model in the page.
+        enum class OnWebPage {
+            Still,
+            Rollout,
+            Attention,
+            Heads,
+            Photo,
+            Relevance,
+            Experiment
+        } onWebPage = OnWebPage::Still;
         QString columnTitle; ///< Heads its column in a grid, where the label would not do.
     };
 

@@ -130,8 +130,25 @@ Lesson withoutPrivateData(Lesson lesson)
 
 Lesson withoutNotes(Lesson lesson)
 {
+    for (Slide& slide : lesson.slides) {
+        slide.notes.clear();
+        slide.answer.clear();
+    }
+    lesson.student.clear();
+    return lesson;
+}
+
+bool Lesson::hasQuestions() const
+{
+    return std::ranges::any_of(slides, [](const Slide& slide) { return !slide.question.isEmpty(); });
+}
+
+Lesson handInOf(Lesson lesson, const QString& student)
+{
+    std::erase_if(lesson.slides, [](const Slide& slide) { return slide.question.isEmpty(); });
     for (Slide& slide : lesson.slides)
         slide.notes.clear();
+    lesson.student = student;
     return lesson;
 }
 

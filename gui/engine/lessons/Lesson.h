@@ -12,6 +12,9 @@ class CacheAccess;
 inline constexpr int maximumSlides = 500;
 inline constexpr int maximumSlideTitle = 200;
 inline constexpr int maximumSlideNotes = 20'000;
+inline constexpr int maximumQuestion = 1000;
+inline constexpr int maximumAnswer = 5000;
+inline constexpr int maximumStudentName = 200;
 inline constexpr int maximumLessonFiles = 2000;
 inline constexpr qint64 maximumLessonBytes = 500'000'000;
 inline constexpr qint64 maximumManifestBytes = 8'000'000;
@@ -32,6 +35,8 @@ struct Slide {
     QMap<QString, QByteArray> files; ///< Each key is "files/DIGEST/NAME".
     HiddenPart hidden = HiddenPart::None;
     bool hasPredictions = false; ///< Beside its picture, when it is presented.
+    QString question;            ///< A slide that has one is homework.
+    QString answer;
 
     /// Whether it asks for them, or will reveal them.
     bool showsPredictions() const
@@ -43,7 +48,7 @@ struct Slide {
     bool operator==(const Slide& other) const
     {
         return title == other.title && notes == other.notes && scene == other.scene && hidden == other.hidden &&
-               hasPredictions == other.hasPredictions;
+               hasPredictions == other.hasPredictions && question == other.question && answer == other.answer;
     }
 };
 
@@ -52,7 +57,9 @@ bool showsNoPhoto(const Scene& scene);
 
 struct Lesson {
     std::vector<Slide> slides;
+    QString student; ///< Only a hand-in has a name here.
 
+    bool hasQuestions() const;
     /// Each once, however many slides use it.
     QMap<QString, QByteArray> files() const;
     bool operator==(const Lesson&) const = default;
@@ -65,7 +72,10 @@ Slide captureSlide(const Scene& scene, const SourceFiles& shown = {}, CacheAcces
 /// The lesson as it is saved. Its photos hold their pixels and nothing else, and a file keeps its name only on a slide
 /// that shows it.
 Lesson withoutPrivateData(Lesson lesson);
+/// Returns the lesson for students, which has neither notes nor answers.
 Lesson withoutNotes(Lesson lesson);
+/// Returns what a student hands in: the slides that ask a question, with their answers.
+Lesson handInOf(Lesson lesson, const QString& student);
 /// The keys of its photos that declare text which identifies a patient.
 QStringList filesWithBurnedInText(const Lesson& lesson);
 

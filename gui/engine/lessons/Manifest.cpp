@@ -39,6 +39,8 @@ void checkSlideLimits(const QJsonArray& slides, const QString& source)
     for (const QJsonValue slide : slides) {
         checkLessonLimit(slide["title"].toString().size(), maximumSlideTitle, "characters in a title", source);
         checkLessonLimit(slide["notes"].toString().size(), maximumSlideNotes, "characters in a slide's notes", source);
+        checkLessonLimit(slide["question"].toString().size(), maximumQuestion, "characters in a question", source);
+        checkLessonLimit(slide["answer"].toString().size(), maximumAnswer, "characters in an answer", source);
         for (const QJsonValue setting : slide["scene"]["settings"].toObject()) {
             const QString text = setting.toString();
             checkLessonLimit(text.count('\n'), maximumLessonValues, "settings and masked patches", source);
@@ -68,6 +70,8 @@ Slide slideFromJson(const QJsonValue& json, const QString& called, const QString
         throw damagedLesson(source, called + " hides something unknown");
     slide.hidden = HiddenPart(hidden);
     slide.hasPredictions = json["predictions"].toBool();
+    slide.question = json["question"].toString();
+    slide.answer = json["answer"].toString();
     if (slide.scene.run.model.isEmpty() ||
         !std::ranges::all_of(slide.scene.models(), [](const QString* name) { return isModelName(*name); }))
         throw makeError(Error::Code::Read, source,
@@ -105,11 +109,17 @@ QByteArray toManifest(const Lesson& lesson)
             json["hidden"] = hiddenPartNames()[int(slide.hidden)];
         if (slide.hasPredictions)
             json["predictions"] = true;
+        if (!slide.question.isEmpty())
+            json["question"] = slide.question;
+        if (!slide.answer.isEmpty())
+            json["answer"] = slide.answer;
         slides << json;
     }
     checkSlideLimits(slides, {});
-    QByteArray manifest =
-        QJsonDocument(QJsonObject{{"format", lessonFormat}, {"version", lessonVersion}, {"slides", slides}}).toJson();
+    QJsonObject whole = QJsonObject{{"format", lessonFormat}, {"version", lessonVersion}, {"slides", slides}};
+    if (!lesson.student.isEmpty())
+        whole["student"] = lesson.student;
+    QByteArray manifest = QJsonDocument(whole).toJson();
     checkLessonLimit(manifest.size(), maximumManifestBytes, "bytes of text");
 
     const QMap<QString, QByteArray> files = lesson.files();
@@ -135,7 +145,8 @@ Lesson lessonFromManifest(const QByteArray& manifest, const std::function<QByteA
     const QJsonArray slides = json["slides"].toArray();
     checkSlideLimits(slides, source);
 
-    Lesson lesson;
+    Lesson lesson{.student = json["student"].toString()};
+    checkLessonLimit(lesson.student.size(), maximumStudentName, "characters in a student's name", source);
     Slide shelf;
     QHash<QString, QString> keys; // The names in the file are used only to find its entries.
     for (const QJsonValue each : slides) {

@@ -60,7 +60,7 @@ private:
         return m_map.spansLayers() ? tokenName(input().geometry(), input().at.token) : queryName(input());
     }
 
-    /// For each layer: its high-norm patches, and a subtitle for each head or one for all of them.
+    /// Returns, for each layer, a subtitle for each head or one for all of them.
     QJsonArray forLayers(int firstLayer)
     {
         Selection& at = input().at;
@@ -75,15 +75,7 @@ private:
                     cell["whyUnavailable"] = whyUnavailable;
                 heads << cell;
             }
-            const PatchSet flags =
-                analyses::highNorm(input(), m_map.spansLayers() ? at.firstLayer : at.layer, at.layer);
-            QJsonArray highNorm;
-            for (int patch = 0; patch < int(flags.size()); ++patch)
-                if (flags[patch])
-                    highNorm << patch;
-            layers << QJsonObject{{"heads", heads},
-                                  {"highNorm", highNorm},
-                                  {"hiddenText", "on " + highNormText(highNorm.size()) + ", hidden\u00A0(×)"}};
+            layers << heads;
         }
         return layers;
     }
@@ -153,6 +145,7 @@ bool isLiveOnPage(const Scene& scene)
     return scene.kind() == SceneKind::View && scene.figure.layer != FigureSpec::poolLayer &&
            !movesThroughTraining(scene) &&
            (!view || (view->info().onWebPage != View::Info::OnWebPage::Still &&
+                      view->info().onWebPage <= View::Info::OnWebPage::Heads &&
                       !(view->accepts(setting::sortsByVote) && scene.figure.sortsByVote)));
 }
 

@@ -23,6 +23,9 @@ QJsonObject storeStillSlide(const Scene& scene, const ResolvedScene& resolved, C
 QJsonObject storeQuestion(const Scene& scene, const ResolvedScene& resolved, HiddenPart hidden,
                           Attachments& attachments);
 
+/// Returns a Scene as a hand-in names it, with its files: `HandInScene` in gui/browser/page.d.ts.
+QJsonObject storeHandInScene(const Scene& scene, CacheAccess& access, Attachments& attachments);
+
 /// The two sentences under a figure, or what the sheet has in their place.
 inline QJsonObject storeSentences(const Caption& caption, const Sheet& sheet)
 {

@@ -1,52 +1,20 @@
 #include "gui/export/web/StoredRun.h"
 
+#include "core/analysis/PackedAttention.h"
 #include "core/model/Trace.h"
 #include "gui/draw/Allocated.h"
 #include "gui/draw/PhotoFrame.h"
+#include "gui/engine/models/Explanations.h"
 #include "gui/scene/Setting.h"
 #include "gui/views/Selection.h"
 #include "gui/views/parts/AlteredPhoto.h"
 
 #include <QJsonArray>
-#include <QtEndian>
 
 #include <cmath>
 
 namespace vitrine {
 namespace {
-
-template <typename Number>
-void appendLittleEndian(QByteArray& bytes, const Number* values, qsizetype count)
-{
-    bytes.resize(bytes.size() + count * qsizetype(sizeof(Number)));
-    qToLittleEndian<Number>(values, count, bytes.data() + bytes.size() - count * qsizetype(sizeof(Number)));
-}
-
-/// Appends [T, d] 16-bit integers, and returns [d]: what 1 stands for in each column. Half-precision floats take the
-/// same room, but are coarser and can overflow.
-Vector appendQuantised(QByteArray& bytes, const ConstMatrixRef& values)
-{
-    const Vector steps = (values.cwiseAbs().colwise().maxCoeff() / 32767).cwiseMax(1e-30F);
-    const Eigen::Matrix<qint16, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor> levels =
-        (values.array().rowwise() / steps.array()).round().cast<qint16>();
-    appendLittleEndian(bytes, levels.data(), levels.size());
-    return steps;
-}
-
-/// For each head: q [T, d], k [T, d] and weights [d], such that a score is the sum of q * k * weight.
-QByteArray packLayer(const Trace& trace, int layer)
-{
-    QByteArray bytes;
-    for (int head = 0; head < trace.heads(); ++head) {
-        const ConstMatrixRef keys = trace.keys({layer, head});
-        // What all keys have in common moves a row's scores together, which softmax ignores.
-        const Matrix centred = keys.rowwise() - keys.colwise().mean();
-        Vector weights = appendQuantised(bytes, trace.queries({layer, head})) / std::sqrt(float(keys.cols()));
-        weights.array() *= appendQuantised(bytes, centred).array();
-        appendLittleEndian(bytes, weights.data(), weights.size());
-    }
-    return bytes;
-}
 
 /// As the model saw it. A tiny photo is enlarged, so that its patches have edges.
 QImage pagePhoto(const Run& run)
@@ -72,6 +40,20 @@ qint64 storedRunBytes(const ModelShape& shape, int tokens)
     return qint64(shape.layers) * shape.attentionWidth() * (tokens + 1) * 4 * 4 / 3; // Base64 adds a third.
 }
 
+QJsonObject storeLayout(const Run& run)
+{
+    const InputGeometry& geometry = run.geometry;
+    QJsonArray tokens;
+    for (int token = 0; token < geometry.tokenCount(); ++token)
+        tokens << storeToken(geometry, token);
+    return {{"heads", run.shape().heads},
+            {"headWidth", run.shape().headWidth()},
+            {"rows", geometry.grid().rows},
+            {"columns", geometry.grid().columns},
+            {"tokens", tokens},
+            {"mean", storeToken(geometry, meanOfPatches)}};
+}
+
 QJsonObject storeRun(const Run& run, CacheAccess& access, Attachments& attachments)
 {
     const InputGeometry& geometry = run.geometry;
@@ -81,11 +63,11 @@ QJsonObject storeRun(const Run& run, CacheAccess& access, Attachments& attachmen
         QJsonArray isLive;
         for (int head = 0; head < run.shape().heads; ++head)
             isLive << run.spec.experiments.isLive({layer, head});
-        layers << QJsonObject{{"attachment", attachments.add(packLayer(*run.trace, layer))}, {"isLive", isLive}};
+        layers << QJsonObject{
+            {"attachment", attachments.add(QByteArray::fromStdString(packAttention(*run.trace, layer)))},
+            {"isLive", isLive},
+            {"highNorm", jsonList(indicesOf(highNormPatchesOf(access, run, layer, layer)))}};
     }
-    QJsonArray tokens;
-    for (int token = 0; token < geometry.tokenCount(); ++token)
-        tokens << storeToken(geometry, token);
     QJsonArray pooling;
     for (const auto head : run.trace->poolingAttention().rowwise()) {
         QJsonArray weights;
@@ -94,19 +76,17 @@ QJsonObject storeRun(const Run& run, CacheAccess& access, Attachments& attachmen
         pooling << weights;
     }
     const QRectF seen = PhotoFrame{{0, 0, 1, 1}, geometry}.seenRect();
-    return {
+    QJsonObject stored{
         {"layers", layers},
-        {"heads", run.shape().heads},
-        {"headWidth", run.shape().headWidth()},
-        {"rows", geometry.grid().rows},
-        {"columns", geometry.grid().columns},
-        {"tokens", tokens},
-        {"mean", storeToken(geometry, meanOfPatches)},
         {"pooling", pooling},
         {"photo", attachments.addImage(pagePhoto(run), true)},
         {"photoAspect", PhotoFrame::aspect(geometry, PhotoFrame::Extent::Photo)},
         {"seenAspect", PhotoFrame::aspect(geometry, PhotoFrame::Extent::Seen)},
         {"seen", QJsonObject{{"x", seen.x()}, {"y", seen.y()}, {"width", seen.width()}, {"height", seen.height()}}}};
+    const QJsonObject layout = storeLayout(run);
+    for (const QString& key : layout.keys())
+        stored[key] = layout[key];
+    return stored;
 }
 
 } // namespace vitrine

@@ -104,13 +104,40 @@ void WebPage::requireRoomFor(const RunSpec& spec, CacheAccess& access) const
             smallerRunAdvice(planned->shape(), maximumPageBytes - taken));
 }
 
-void WebPage::addSlide(const Scene& scene, const QString& notes, CacheAccess& access, HiddenPart hidden)
+QJsonObject WebPage::storeOwn(const Scene& scene, bool isInLesson, CacheAccess& access)
 {
+    requireBrowserModule();
+    const auto planned = tryPlanRun(access, scene.run);
+    const LoadedModel& model = *planned->model;
+    const qint64 total = bytes() + 2 * pageOverhead + (m_models.has(model) ? 0 : pageModelBytes(model.shape));
+    if (planned->geometry.tokenCount() <= maximumPageTokens && total <= maximumPageBytes)
+        return m_models.storeSlide(scene, true, access, m_attachments);
+    const QString cause = total > maximumPageBytes
+                              ? QString("Its weights would take %1 of a web page, which holds %2 in all.")
+                                    .arg(sizeText(pageModelBytes(model.shape)), sizeText(maximumPageBytes))
+                              : QString("A web page runs at most %1 tokens.").arg(countText(maximumPageTokens));
+    if (!isInLesson)
+        throw makeError(Error::Code::Limit, model.title, cause, "Choose a smaller model, such as " + pageModel + '.');
+    access.warn({{model.title.toStdString(), cause.toStdString(),
+                  "Readers' own photos run in ViT-Ti/16, and the page says so."}});
+    return m_models.storeSlide(inPageModel(scene), false, access, m_attachments);
+}
+
+void WebPage::addSlide(const Scene& scene, CacheAccess& access, const std::optional<Slide>& inLesson)
+{
+    const Slide parts = inLesson.value_or(Slide());
+    QJsonObject slide{{"title", scene.sheet.title}, {"hasTitle", scene.sheet.hasTitle}, {"notes", parts.notes}};
+    if (scene.sheet.ownPhotos && suitsOwnPhotos(scene))
+        slide["own"] = storeOwn(scene, inLesson.has_value(), access);
+    if (!parts.question.isEmpty())
+        slide["homework"] =
+            QJsonObject{{"question", parts.question},
+                        {"scene", slide.contains("own") ? slide["own"].toObject().value("scene")
+                                                        : QJsonValue(storeHandInScene(scene, access, m_attachments))}};
     const bool isLive = isLiveOnPage(scene);
     if (isLive)
         requireRoomFor(scene.run, access);
     const ResolvedScene resolved(scene, access, OutOfRange::Refuse);
-    QJsonObject slide{{"title", scene.sheet.title}, {"hasTitle", scene.sheet.hasTitle}, {"notes", notes}};
     if (isLive) {
         const Run& run = *resolved.inputs[0].run;
         if (!m_runKeys.contains(run.key)) {
@@ -123,8 +150,12 @@ void WebPage::addSlide(const Scene& scene, const QString& notes, CacheAccess& ac
     } else {
         slide["still"] = storeStillSlide(scene, resolved, access, m_attachments);
     }
-    if (hidden != HiddenPart::None)
-        slide["question"] = storeQuestion(scene, resolved, hidden, m_attachments);
+    if (parts.hidden != HiddenPart::None)
+        slide["question"] = storeQuestion(scene, resolved, parts.hidden, m_attachments);
+    m_questions += parts.question + '\n' +
+                   (slide.contains("own")
+                        ? QJsonDocument(slide["own"].toObject()["scene"].toObject()["settings"].toObject()).toJson()
+                        : QByteArray());
     m_slides << slide;
     m_slideBytes += QJsonDocument(slide).toJson(QJsonDocument::Compact).size();
     m_startsDark = scene.sheet.background == Background::Dark;
@@ -137,19 +168,24 @@ void WebPage::addSlide(const Scene& scene, const QString& notes, CacheAccess& ac
 
 QByteArray WebPage::html() const
 {
-    const QJsonObject page{{"title", m_title},
-                           {"startsDark", m_startsDark},
-                           {"fonts", m_fonts},
-                           {"style", QJsonObject{{"highPercentile", mapStyle::highPercentile},
-                                                 {"lowPercentile", mapStyle::lowPercentile},
-                                                 {"fullyGreyAt", mapStyle::fullyGreyAt},
-                                                 {"unseenDimming", mapStyle::unseenDimming},
-                                                 {"spotlightDarkness", mapStyle::spotlightDarkness},
-                                                 {"simpleGamma", mapStyle::simpleGamma},
-                                                 {"simpleOpacityGain", mapStyle::simpleOpacityGain},
-                                                 {"simpleLowOpacity", mapStyle::simpleLowOpacity}}},
-                           {"runs", m_runs},
-                           {"slides", m_slides}};
+    QJsonObject page{{"title", m_title},
+                     {"limits", QJsonObject{{"answer", maximumAnswer}, {"name", maximumStudentName}}},
+                     {"startsDark", m_startsDark},
+                     {"fonts", m_fonts},
+                     {"style", QJsonObject{{"highPercentile", mapStyle::highPercentile},
+                                           {"lowPercentile", mapStyle::lowPercentile},
+                                           {"fullyGreyAt", mapStyle::fullyGreyAt},
+                                           {"unseenDimming", mapStyle::unseenDimming},
+                                           {"spotlightDarkness", mapStyle::spotlightDarkness},
+                                           {"simpleGamma", mapStyle::simpleGamma},
+                                           {"simpleOpacityGain", mapStyle::simpleOpacityGain},
+                                           {"simpleLowOpacity", mapStyle::simpleLowOpacity}}},
+                     {"runs", m_runs},
+                     {"slides", m_slides}};
+    m_models.addTo(page);
+    // A reader's work is kept under this, so a page that is exported again with the same questions and models finds it.
+    page["id"] =
+        QString(QCryptographicHash::hash(m_title.toUtf8() + m_questions.toUtf8(), QCryptographicHash::Sha256).toHex());
     // With no "<" in it, nothing in the data can end its element.
     const QByteArray data = QJsonDocument(page).toJson(QJsonDocument::Compact).replace('<', "\\u003c");
     const QByteArray style =
@@ -157,12 +193,13 @@ QByteArray WebPage::html() const
         cssColours(":root", {{"query", mark::query}, {"hover", mark::hover}, {"keyline", mark::keyline}}) +
         viewerSource({"page.css"});
     const QByteArray script = viewerSource({"document.js", "attention.js", "colours.js", "picture.js", "strip.js",
-                                            "sheet.js", "live.js", "still.js", "viewer.js"});
+                                            "sheet.js", "live.js", "still.js", "overlay.js", "worker.js", "model.js",
+                                            "lab.js", "own.js", "zip.js", "homework.js", "viewer.js"});
 
     return "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
            "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; base-uri 'none'; "
-           "form-action 'none'; img-src blob: data:; style-src " +
-           allowedSource(style) + "; script-src " + allowedSource(script) +
+           "form-action 'none'; img-src blob: data:; worker-src blob:; style-src " +
+           allowedSource(style) + "; script-src 'wasm-unsafe-eval' " + allowedSource(script) +
            "\">\n<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>" +
            m_title.toHtmlEscaped().toUtf8() + "</title>\n<link rel=\"icon\" href=\"data:image/svg+xml;base64," +
            pageResource("web/vitrine.svg").toBase64() + "\">\n<style>" + style + "</style>\n</head>\n<body>\n" +

@@ -3,6 +3,7 @@
 #include "gui/engine/jobs/CacheAccess.h"
 #include "gui/engine/lessons/Lesson.h"
 #include "gui/export/web/Attachments.h"
+#include "gui/export/web/PageModels.h"
 
 #include <QJsonArray>
 
@@ -18,21 +19,25 @@ public:
     explicit WebPage(const QString& title);
 
     /// Takes a waiting CacheAccess. Throws Error::Code::Limit past the limits above: for a live slide, before the
-    /// model is run.
-    void addSlide(const Scene& scene, const QString& notes, CacheAccess& access, HiddenPart hidden = HiddenPart::None);
+    /// model is run. Of `inLesson`, the notes, what is hidden and the question count. Only in a lesson does the
+    /// pageModel stand in for a model that is too large for Sheet::ownPhotos.
+    void addSlide(const Scene& scene, CacheAccess& access, const std::optional<Slide>& inLesson = {});
     QByteArray html() const;
 
 private:
     void requireRoomFor(const RunSpec& spec, CacheAccess& access) const;
+    QJsonObject storeOwn(const Scene& scene, bool isInLesson, CacheAccess& access);
     qint64 bytes() const;
 
     QString m_title;
     Attachments m_attachments;
+    PageModels m_models;
     QJsonArray m_fonts;
     QJsonArray m_slides;
     qint64 m_slideBytes = 0; ///< m_slides takes this many bytes as text.
     QJsonArray m_runs;
     QStringList m_runKeys; ///< One for each of m_runs.
+    QString m_questions;   ///< Each slide's question and model, which a reader's saved work depends on.
     bool m_startsDark = false;
 };
 

@@ -102,7 +102,16 @@ std::optional<Frame> FrameFeed::take(const Progress& progress)
 void FrameFeed::closeLater(const std::shared_ptr<FrameFeed>& feed)
 {
     feed->m_thread.request_stop();
-    QThreadPool::globalInstance()->start([feed] { feed->close(); });
+    // The feed changes threads under its own lock: ThreadSanitizer cannot see into Qt's queue.
+    const std::scoped_lock lock(feed->m_mutex);
+    feed->m_untilClosed = feed;
+    QThreadPool::globalInstance()->start([closing = feed.get()] {
+        std::unique_lock handOver(closing->m_mutex);
+        const std::shared_ptr<FrameFeed> kept = std::move(closing->m_untilClosed);
+        handOver.unlock();
+        if (kept)
+            kept->close();
+    });
 }
 
 void FrameFeed::close()

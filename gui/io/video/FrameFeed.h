@@ -57,6 +57,7 @@ private:
     int m_taken = 0; ///< The number of the last frame that was.
     bool m_hasEnded = false;
     std::exception_ptr m_failure;
+    std::shared_ptr<FrameFeed> m_untilClosed; ///< After closeLater(), the feed keeps itself alive.
     std::jthread m_thread;
 };
 

@@ -231,7 +231,8 @@ public:
                 .label = "Before and after",
                 .page = Page::Experiment,
                 .settings = mapSettings({setting::methods, setting::classNames, setting::classIndices}),
-                .followsOne = true})
+                .followsOne = true,
+                .onWebPage = Info::OnWebPage::Experiment})
     {
     }
 

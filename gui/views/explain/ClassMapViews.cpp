@@ -14,7 +14,8 @@ public:
                    .settings = mapSettings(settings),
                    .mainControls = {setting::opacity},
                    .unsuitable = lacksClasses,
-                   .usesGradients = true}),
+                   .usesGradients = true,
+                   .onWebPage = method == Method::Relevance ? Info::OnWebPage::Relevance : Info::OnWebPage::Still}),
           m_method(method)
     {
     }

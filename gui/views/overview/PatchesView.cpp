@@ -20,7 +20,8 @@ public:
                 .mainControls = {setting::query},
                 .controlsHeading = "Query",
                 .statesInputSize = true,
-                .showsInput = true})
+                .showsInput = true,
+                .onWebPage = Info::OnWebPage::Photo})
     {
     }
 

@@ -14,7 +14,8 @@ public:
                 .label = "Predictions",
                 .page = Page::Overview,
                 .hidesPagePredictions = true,
-                .listsClasses = true})
+                .listsClasses = true,
+                .onWebPage = Info::OnWebPage::Photo})
     {
     }
 

@@ -4,6 +4,7 @@
 #include "gui/engine/ForEachPhoto.h"
 #include "gui/export/PowerPoint.h"
 #include "gui/export/SheetLayout.h"
+#include "gui/export/web/PageModels.h"
 #include "gui/io/photos/PhotoReader.h"
 #include "gui/scene/Setting.h"
 #include "gui/window/dialogs/ExportHeading.h"
@@ -72,6 +73,18 @@ ExportDialog::ExportDialog(Session& session, Sharing& sharing, QWidget* parent, 
 const QImage& ExportDialog::preview() const
 {
     return m_preview->image;
+}
+
+Scene ExportDialog::sceneToExport() const
+{
+    Scene scene = m_session.exportableScene();
+    scene.sheet.ownPhotos = format().format == Format::Html && m_ownPhotos != OwnPhotos::None;
+    if (!scene.sheet.ownPhotos || m_ownPhotos == OwnPhotos::InThisModel || scene.run.model == pageModel)
+        return scene;
+    scene = inPageModel(scene);
+    scene.figure.firstLayer = scene.figure.layer = 0;
+    scene.figure.query = {};
+    return scene;
 }
 
 QWidget* ExportDialog::makeForm(QWidget* heading)
@@ -158,6 +171,16 @@ QWidget* ExportDialog::makeForm(QWidget* heading)
             row->setVisible(format().format == Format::Pptx);
         });
     }
+    if (suitsOwnPhotos(m_session.exportableScene())) {
+        auto* own = new Segments({"No", "ViT-Ti/16", "This model"}, [this](int i) {
+            m_ownPhotos = OwnPhotos(i);
+            refresh();
+        });
+        own->setCurrent(0);
+        own->setToolTip("The page carries this model, and runs it on its reader's own photo");
+        addRow(named("Own photos"), own, always);
+        m_followers.emplace_back([this, row = rows.back()] { row->setVisible(format().format == Format::Html); });
+    }
     addRow(named("Size"), paper, dressed);
     addRow(named("Width"), width, drawn);
     addRow(named("Background"), background, dressed);
@@ -191,8 +214,7 @@ void ExportDialog::refresh()
         follow();
     m_save->setEnabled(false);
     const QSizeF room = m_preview->space().size().expandedTo({700, 440}) * devicePixelRatio();
-    m_previewRunner.start([=, this, scene = m_session.exportableScene(),
-                           chosen = format().format](const Progress& progress) {
+    m_previewRunner.start([=, this, scene = sceneToExport(), chosen = format().format](const Progress& progress) {
         CacheAccess access(m_session.cache(), progress);
         const ResolvedScene resolved(scene, access, OutOfRange::Refuse);
         checkFormat(scene, *resolved.view, chosen);
@@ -218,7 +240,7 @@ void ExportDialog::refresh()
 
 void ExportDialog::askWhere()
 {
-    const Scene scene = m_session.exportableScene();
+    const Scene scene = sceneToExport();
     const QString suffix = '.' + format().suffix;
     const QDir last(QSettings().value("exportFolder", QDir::currentPath()).toString());
     if (m_scope == Scope::ThisPhoto) {
@@ -251,49 +273,48 @@ void ExportDialog::save(const QStringList& photos, const QString& pattern, bool 
     QSettings().setValue("exportFolder", QFileInfo(pattern).path());
     m_previewRunner.cancel();
     setSaving(true);
-    m_saveRunner.start(
-        [=, this, scene = m_session.exportableScene()](const Progress& progress) -> std::function<void()> {
-            auto tasks = planOutputs(expandFolders(photos), pattern, inputsOf(scene));
-            requireWritable(tasks, !pattern.contains("{name}")); // The dialog that chose one name has asked about it.
-            QStringList failures;
-            Warnings warnings;
-            const PhotoBatch batch{.count = std::ssize(tasks),
-                                   .progress = progress,
-                                   .failed = [&](int, const Error& error) { failures << error.what(); }};
-            try {
-                forEachPhoto(batch, [&](int i, const QImage&) {
-                    CacheAccess access(m_session.cache(), tasks.size() == 1 ? progress : Progress{progress.stop});
-                    tasks[i].showsBurnedInText = showsBurnedInText;
-                    exportScene(scene, tasks[i], access);
-                    warnings.insert(warnings.end(), access.warnings().begin(), access.warnings().end());
-                });
-            } catch (const Error& error) {
-                if (!asksAboutBurnedInText(error))
-                    throw;
-                return [=, this] {
-                    setSaving(false);
-                    if (consentsToBurnedInText(this, error))
-                        save(photos, pattern, true);
-                };
-            }
+    m_saveRunner.start([=, this, scene = sceneToExport()](const Progress& progress) -> std::function<void()> {
+        auto tasks = planOutputs(expandFolders(photos), pattern, inputsOf(scene));
+        requireWritable(tasks, !pattern.contains("{name}")); // The dialog that chose one name has asked about it.
+        QStringList failures;
+        Warnings warnings;
+        const PhotoBatch batch{.count = std::ssize(tasks),
+                               .progress = progress,
+                               .failed = [&](int, const Error& error) { failures << error.what(); }};
+        try {
+            forEachPhoto(batch, [&](int i, const QImage&) {
+                CacheAccess access(m_session.cache(), tasks.size() == 1 ? progress : Progress{progress.stop});
+                tasks[i].showsBurnedInText = showsBurnedInText;
+                exportScene(scene, tasks[i], access);
+                warnings.insert(warnings.end(), access.warnings().begin(), access.warnings().end());
+            });
+        } catch (const Error& error) {
+            if (!asksAboutBurnedInText(error))
+                throw;
             return [=, this] {
-                if (photos != QStringList{scene.run.photo.name}) // The window already shows its own figure's warnings.
-                    m_session.messages().warn(warnings);
                 setSaving(false);
-                const auto written = qint64(tasks.size()) - failures.size();
-                if (!failures.isEmpty()) {
-                    showStatus((tasks.size() > 1 ? QString("Saved %1; %2 failed. ").arg(written).arg(failures.size())
-                                                 : QString()) +
-                                   failures[0],
-                               true);
-                    return;
-                }
-                accept();
-                m_session.messages().notify(
-                    "Saved " +
-                    (written == 1 ? tasks[0].output : countText(written) + " figures in " + QFileInfo(pattern).path()));
+                if (consentsToBurnedInText(this, error))
+                    save(photos, pattern, true);
             };
-        });
+        }
+        return [=, this] {
+            if (photos != QStringList{scene.run.photo.name}) // The window already shows its own figure's warnings.
+                m_session.messages().warn(warnings);
+            setSaving(false);
+            const auto written = qint64(tasks.size()) - failures.size();
+            if (!failures.isEmpty()) {
+                showStatus((tasks.size() > 1 ? QString("Saved %1; %2 failed. ").arg(written).arg(failures.size())
+                                             : QString()) +
+                               failures[0],
+                           true);
+                return;
+            }
+            accept();
+            m_session.messages().notify(
+                "Saved " +
+                (written == 1 ? tasks[0].output : countText(written) + " figures in " + QFileInfo(pattern).path()));
+        };
+    });
 }
 
 void ExportDialog::reject()

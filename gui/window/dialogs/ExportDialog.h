@@ -26,8 +26,11 @@ public:
     void reject() override;
 
 private:
+    enum class OwnPhotos { None, InPageModel, InThisModel };
     enum class Scope { ThisPhoto, OpenPhotos, Folder };
 
+    /// Returns the figure on screen, as the choice of students' photos changes it.
+    Scene sceneToExport() const;
     QWidget* makeForm(QWidget* heading);
     void editSheet(const std::function<void(Sheet&)>& change);
     void refresh();
@@ -38,6 +41,7 @@ private:
 
     Session& m_session;
     int m_format = 0;
+    OwnPhotos m_ownPhotos = OwnPhotos::None;
     Scope m_scope = Scope::ThisPhoto;
     std::vector<std::function<void()>> m_followers;
     ExportPreview* m_preview;

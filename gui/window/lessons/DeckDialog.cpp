@@ -91,6 +91,11 @@ QWidget* DeckDialog::makeForm(QWidget* heading)
            [this] { return m_format != Format::Pdf || !m_deck.hasNotes; });
     addRow("My notes", segments({"Kept private", "Included"}, [this](int i) { m_deck.hasNotes = i == 1; }),
            [this] { return m_format.has_value(); });
+    auto* ownPhotos = segments({"Mine only", "Students' own too"}, [this](int i) { m_deck.sheet.ownPhotos = i == 1; });
+    m_deck.sheet.ownPhotos = m_deck.lesson.hasQuestions();
+    ownPhotos->setCurrent(int(m_deck.sheet.ownPhotos));
+    ownPhotos->setToolTip("The page then carries the model. ViT-Ti/16 stands in for one that is too large.");
+    addRow("Photos", ownPhotos, [this] { return m_format == Format::Html; });
     const auto hasLayers = [this] { return m_format == Format::Pptx && !slidesWithLayers(m_deck.lesson).empty(); };
     addRow("Layers",
            segments({"As shown", "A slide each", "Animated"}, [this](int i) { m_deck.sheet.steps = LayerSteps(i); }),
@@ -134,6 +139,7 @@ void DeckDialog::save(const QString& output)
     Deck deck = m_deck;                            // Rows that are hidden keep their choice, but do not count.
     deck.replaces = deck.showsBurnedInText = true; // The user has been asked about both.
     deck.hasNotes &= m_format.has_value();
+    deck.sheet.ownPhotos &= m_format == Format::Html;
     if (m_format != Format::Pptx)
         deck.sheet.steps = LayerSteps::Off;
     m_runner.start([=, this, &cache = m_session.cache()](const Progress& progress) {

@@ -83,6 +83,8 @@ std::vector<ActionSpec> Lessons::actionTable(const std::function<void(const QStr
         "slides", "Show the slides", "L", "collection-play",
         [this] { setPanel(m_panel == Panel::Slides ? Panel::None : Panel::Slides); }, isNotPresenting)
         .isOn = [this] { return m_panel == Panel::Slides; };
+    add(
+        "hand in", "Hand in…", {}, {}, [this] { handIn(); }, [this] { return m_editor.lesson().hasQuestions(); });
     add("stop reading", "Stop reading", {}, "x-lg", [this] { setPanel(Panel::None); });
     add(
         "present here", "Present from this slide", "Shift+F5", "easel", [this] { present(false); }, hasSlides);

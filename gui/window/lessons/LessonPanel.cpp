@@ -26,7 +26,7 @@ QWidget* makeSlideWords(LessonEditor& editor, Messages& messages)
     notes->setPlaceholderText("Notes");
     notes->setTabChangesFocus(true);
     notes->setAcceptDrops(false);
-    notes->setFixedHeight(96);
+    notes->setFixedHeight(76);
 
     QObject::connect(title, &QLineEdit::textEdited, &editor,
                      [&editor](const QString& text) { editor.setText(&Slide::title, text); });
@@ -48,8 +48,23 @@ QWidget* makeSlideWords(LessonEditor& editor, Messages& messages)
                      .arg(countText(maximumSlideNotes), countText(text.size())));
         }
     });
+    auto* question = new QLineEdit;
+    question->setAccessibleName("Homework question");
+    question->setPlaceholderText("A question, as homework");
+    question->setMaxLength(maximumQuestion);
+    question->setAcceptDrops(false);
+    QObject::connect(question, &QLineEdit::textEdited, &editor,
+                     [&editor](const QString& text) { editor.setText(&Slide::question, text); });
+    QObject::connect(question, &QLineEdit::inputRejected, question, [=] {
+        tell(QString("A question holds %1 characters. The rest was left out.").arg(countText(maximumQuestion)));
+    });
+
     const auto refresh = [=, &editor] {
         const Slide* slide = editor.slide();
+        if (slide && question->text() != slide->question) {
+            question->setText(slide->question);
+            question->setCursorPosition(0);
+        }
         if (slide && title->text() != slide->title) {
             title->setText(slide->title);
             title->setCursorPosition(0);
@@ -59,7 +74,7 @@ QWidget* makeSlideWords(LessonEditor& editor, Messages& messages)
     };
     QObject::connect(&editor, &LessonEditor::changed, title, refresh);
     refresh();
-    return holding(makeColumn({title, notes}, 6));
+    return holding(makeColumn({title, notes, question}, 6));
 }
 
 QWidget* makeHiddenChooser(LessonEditor& editor)

@@ -146,6 +146,11 @@ bool Lessons::mayLeaveSlide()
     waitForSlides();
     // With the list put away, another view is other work, and no change to the slide.
     const Change change = m_prefetcher.change();
+    if (isReading() && change != Change::None && m_session.rendered().run && !m_editor.slide()->question.isEmpty()) {
+        const int answer = askUser(m_window, "Keep this view with your answer?", "It is what you will hand in.",
+                                   {"Keep it", "Discard"});
+        return answer == 1 || (answer == 0 && updateSlide() && m_jobs.finish());
+    }
     if (m_presentation.isOn() || isReading() || !m_session.rendered().run || change == Change::None ||
         (change == Change::View && !showsPanel()))
         return true;

@@ -9,6 +9,8 @@
 
 #include <QDir>
 #include <QFileDialog>
+#include <QInputDialog>
+#include <QRegularExpression>
 
 namespace vitrine {
 
@@ -84,7 +86,7 @@ void Lessons::open(const Lesson& lesson, const QString& path)
     if (!attempt([&] { m_editor.load(path == m_editor.file() ? readLesson(path) : lesson, path); }))
         return;
     m_isCovered = false;
-    setPanel(shippedLessons().contains(path) ? Panel::Reader : Panel::Slides);
+    setPanel(shippedLessons().contains(path) || m_editor.lesson().hasQuestions() ? Panel::Reader : Panel::Slides);
     m_prefetcher.show(0);
 }
 
@@ -170,15 +172,31 @@ bool Lessons::mayPassOnPhotos()
 
 void Lessons::saveForStudents()
 {
-    const QString path =
-        mayWriteLesson() && mayPassOnPhotos() ? askWhereToSave(m_editor.title() + " for students") : QString();
+    if (mayWriteLesson())
+        saveCopy(m_editor.title() + " for students", withoutNotes, ", without notes");
+}
+
+void Lessons::handIn()
+{
+    if (!mayLeaveSlide())
+        return;
+    const QString name = QInputDialog::getText(m_window, "Hand in", "Your name:").simplified().left(maximumStudentName);
+    if (!name.isEmpty())
+        saveCopy(
+            QString(m_editor.title() + ", " + name).replace(QRegularExpression(R"([/\\:])"), " "),
+            [name](const Lesson& lesson) { return handInOf(lesson, name); }, ". Give that file to your teacher");
+}
+
+void Lessons::saveCopy(const QString& title, const std::function<Lesson(const Lesson&)>& change, const QString& done)
+{
+    const QString path = mayPassOnPhotos() ? askWhereToSave(title) : QString();
     if (path.isEmpty())
         return;
     m_jobs.add([=, this] {
-        return [=, this, lesson = withoutNotes(m_editor.lesson()), own = m_editor.file()](const Progress&) {
-            planOutputs({own}, path); // The copy must not take the place of the lesson that has the notes.
+        return [=, this, lesson = change(m_editor.lesson()), own = m_editor.file()](const Progress&) {
+            planOutputs({own}, path); // The copy must not take the place of the whole lesson.
             writeFile(path, encodeLesson(lesson));
-            return [=, this] { m_session.messages().notify("Saved " + path + ", without notes"); };
+            return [=, this] { m_session.messages().notify("Saved " + path + done); };
         };
     });
 }

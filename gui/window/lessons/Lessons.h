@@ -17,7 +17,7 @@ public:
     bool isBusy() const { return m_jobs.isBusy() || m_editor.isBusy() || m_prefetcher.isBusy(); }
     /// Whether the slides are listed, for editing.
     bool showsPanel() const { return m_panel == Panel::Slides && !m_presentation.isOn(); }
-    /// Whether the lesson is being read. As in a talk, what the user then tries on a slide is no change to it.
+    /// Whether the lesson is being read. What the user then tries on a slide is no change to it, but for homework.
     bool isReading() const { return m_panel == Panel::Reader && !m_presentation.isOn(); }
 
     /// After a talk that had notes or hidden answers, and until the user asks for them.
@@ -43,7 +43,7 @@ public:
                                         const std::function<void()>& exportLesson);
     /// `toFigure` is as DeckDialog takes it.
     void openExport(const std::function<void()>& toFigure);
-    /// A lesson that comes with Vitrine opens for reading, and any other for editing.
+    /// A worksheet, or a lesson that comes with Vitrine, opens for reading, and any other for editing.
     void open(const Lesson& lesson, const QString& path);
     /// Offers back what a crash left. Hidden if there is nothing.
     QWidget* makeRecoveryOffer();
@@ -89,6 +89,9 @@ private:
     bool saveViewAsLesson();
     bool saveTo(const QString& path);
     void saveForStudents();
+    void handIn();
+    /// Asks where, and writes a changed copy of the lesson there. `done` follows "Saved PATH".
+    void saveCopy(const QString& title, const std::function<Lesson(const Lesson&)>& change, const QString& done);
     /// Empty if the user cancels.
     QString askWhereToSave(const QString& title);
     bool mayPassOnPhotos();

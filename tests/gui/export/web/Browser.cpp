@@ -16,15 +16,17 @@ QString Browser::program()
     return {};
 }
 
-Browser::Browser()
+Browser::Browser(const QStringList& flags)
 {
     // The pipe is descriptors 3 and 4. Chromium's sandbox does not start as root, or in most containers.
-    m_process.start("sh", {"-c", R"(exec "$@" 3<&0 4>&1 </dev/null >&2)", "sh", program(), "--headless",
-                           "--remote-debugging-pipe", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage",
-                           "--disable-background-networking", "--disable-component-update", "--no-first-run",
-                           "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND", "--password-store=basic",
-                           "--hide-scrollbars", "--force-color-profile=srgb", "--user-data-dir=" + m_profile.path(),
-                           "about:blank"});
+    m_process.start("sh",
+                    QStringList{"-c", R"(exec "$@" 3<&0 4>&1 </dev/null >&2)", "sh", program(), "--headless",
+                                "--remote-debugging-pipe", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage",
+                                "--disable-background-networking", "--disable-component-update", "--no-first-run",
+                                "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND", "--password-store=basic",
+                                "--hide-scrollbars", "--force-color-profile=srgb",
+                                "--user-data-dir=" + m_profile.path(), "about:blank"} +
+                        flags);
     const QJsonValue target = call("Target.createTarget", {{"url", "about:blank"}}).value("targetId");
     m_session = call("Target.attachToTarget", {{"targetId", target}, {"flatten", true}}).value("sessionId").toString();
     for (const char* domain : {"Page", "Runtime", "Log", "Network"})
@@ -69,7 +71,7 @@ void Browser::note(const QJsonObject& event)
 {
     const QString method = event["method"].toString();
     const QString url = event["params"]["request"]["url"].toString();
-    const bool isOwn = url == m_file || url.startsWith("blob:") || url.startsWith("data:");
+    const bool isOwn = url.section('?', 0, 0) == m_file || url.startsWith("blob:") || url.startsWith("data:");
     if (method == "Runtime.exceptionThrown" || method == "Runtime.consoleAPICalled" || method == "Log.entryAdded" ||
         (method == "Network.requestWillBeSent" && !isOwn))
         m_problems << QJsonDocument(event).toJson(QJsonDocument::Compact);

@@ -14,7 +14,7 @@ public:
     /// Empty where there is none. A snap does not count: it cannot read temporary files.
     static QString program();
 
-    Browser();
+    explicit Browser(const QStringList& flags = {});
     ~Browser();
 
     /// A phone is used by touch.

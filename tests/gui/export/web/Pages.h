@@ -11,7 +11,7 @@ inline QByteArray webPageOf(const std::vector<Scene>& scenes, Cache& cache, cons
     WebPage page(title);
     for (const Scene& scene : scenes) {
         CacheAccess access(cache);
-        page.addSlide(scene, notes, access);
+        page.addSlide(scene, access, Slide{.notes = notes});
     }
     return page.html();
 }

@@ -316,8 +316,8 @@ private slots:
     {
         WebPage page("A lesson");
         CacheAccess access(m_cache);
-        page.addSlide(sceneOf("view=rollout"), "The answer", access, HiddenPart::Both);
-        page.addSlide(sceneOf("view=patches"), {}, access);
+        page.addSlide(sceneOf("view=rollout"), access, Slide{.notes = "The answer", .hidden = HiddenPart::Both});
+        page.addSlide(sceneOf("view=patches"), access);
         writeFile(m_folder.filePath("asking.html"), page.html());
         m_browser->setScreen(desktop, false);
         m_browser->open(m_folder.filePath("asking.html"));

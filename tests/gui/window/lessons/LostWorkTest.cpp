@@ -4,6 +4,8 @@
 #include "tests/support/Weights.h"
 
 #include <QClipboard>
+#include <QFileDialog>
+#include <QInputDialog>
 #include <QLineEdit>
 #include <QListWidget>
 #include <QPlainTextEdit>
@@ -63,6 +65,39 @@ private slots:
     }
 
     void cleanupTestCase() { m_user.reset(); }
+
+    void aHandInHoldsTheAnswerAndTheViewThatWasKept()
+    {
+        Lesson lesson{{captureSlide(sceneOf("view=patches")), captureSlide(sceneOf("view=heads layer=2"))}};
+        lesson.slides[1].question = "Which head?";
+        lesson.slides[1].notes = "The teacher's";
+        writeFile(file(), encodeLesson(lesson));
+        m_user->drop({file()});
+        QVERIFY(!m_user->named<QPlainTextEdit>("Your answer"));
+        m_user->press(Qt::Key_PageDown);
+        m_user->session().edit([](Scene& scene) { scene.run.experiments.noPositions = true; });
+        QTest::keyClicks(m_user->named<QPlainTextEdit>("Your answer"), "The first");
+        m_user->settle();
+
+        const QString handedIn = m_folder->filePath("in.vitrine-lesson");
+        QTimer timer;
+        connect(&timer, &QTimer::timeout, &timer, [&] {
+            if (auto* name = qobject_cast<QInputDialog*>(QApplication::activeModalWidget())) {
+                name->setTextValue("A student");
+                name->accept();
+            } else if (auto* place = qobject_cast<QFileDialog*>(QApplication::activeModalWidget())) {
+                place->findChild<QLineEdit*>("fileNameEdit")->setText(handedIn);
+                static_cast<QDialog*>(place)->accept();
+            }
+        });
+        timer.start(5);
+        QVERIFY(m_user->answering("Keep it", [&] { m_user->click("Hand in…"); }));
+        const Lesson saved = readLesson(handedIn);
+        QCOMPARE(saved.student, "A student");
+        QCOMPARE(saved.slides.size(), 1);
+        QCOMPARE(saved.slides[0].answer, "The first");
+        QVERIFY(saved.slides[0].notes.isEmpty() && saved.slides[0].scene.run.experiments.noPositions);
+    }
 
     void aChangedSlideIsAskedAboutHoweverItIsLeft_data()
     {
