@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Times a training step in Vitrine and in PyTorch, and prints a Markdown table.
 
-Both train the same model in float32, with the same batch, optimizer and clipping. docs/reference/measurements.md has the method.
-Needs a built Vitrine, and torch, transformers 5 and Pillow.
+Both train the same model in float32, with the same batch, optimizer and clipping. docs/reference/measurements.md
+has the method. Needs a built Vitrine, and torch, transformers 5 and Pillow.
 """
 
 import argparse
