@@ -135,11 +135,10 @@ function showHomework(viewer) {
     if (!homework) return;
     const answer = /** @type {HTMLTextAreaElement} */ (element("answer"));
     const name = /** @type {HTMLInputElement} */ (element("student"));
-    const count = () => {
-        const asked = notebook.works.filter((_, index) => page.slides[index].homework);
-        const answered = asked.filter((each) => each.answer.trim() !== "").length;
-        setTexts({ question: homework.question, answered: `${answered} of ${asked.length} answered` });
-    };
+    const asked = notebook.works.filter((_, index) => page.slides[index].homework);
+    const blanks = () => asked.filter((each) => each.answer.trim() === "").length;
+    const count = () => setTexts({ answered: `${asked.length - blanks()} of ${asked.length} answered` });
+    setTexts({ question: homework.question, "question-beside": homework.question });
     count();
     Object.assign(answer, { value: work.answer, maxLength: page.limits.answer });
     Object.assign(name, { value: notebook.name, maxLength: page.limits.name });
@@ -159,7 +158,9 @@ function showHomework(viewer) {
         const words = student.slice(0, 60).match(/[\p{L}\p{M}\p{N}]+/gu) || ["Homework"];
         const file = `${words.join("-")}.vitrine-lesson`;
         saveFile(await notebook.handIn(), file);
-        setTexts({ handed: `Saved as ${file}, among your downloads. Give that file to your teacher.` });
+        const unanswered = `${countText(blanks(), "question has", "questions have")} no answer yet.`;
+        const next = blanks() > 0 ? unanswered : "Give that file to your teacher.";
+        setTexts({ handed: `Saved as ${file}, among your downloads. ${next}` });
     };
     element("forget").onclick = async () => {
         if (!confirm("Remove your name, answers and photos from this browser?")) return;

@@ -37,7 +37,7 @@ class ModelRunner {
     inTurn(work) {
         const result = this.queue.then(work).catch(({ name, message }) => {
             if (message === "unreadable")
-                throw new Error("That file is no photo that this browser can read. Choose a JPEG or a PNG.");
+                throw new Error("That file is damaged, or no photo that this browser can read. It reads JPEG and PNG.");
             if (this.worker) this.worker.terminate();
             this.worker = this.weights = undefined;
             if (name === "RangeError" || /memory|alloc/i.test(message)) throw noMemory();

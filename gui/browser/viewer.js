@@ -68,7 +68,13 @@ class Viewer {
             input.value = "";
         };
         input.onchange = () => use(input.files);
-        element("example").onclick = () => this.lab && this.lab.usePhoto();
+        element("example").onclick = () => {
+            const { lab } = this;
+            if (!lab) return;
+            const hasWork = lab.work.answer.trim() !== "" || lab.experiments.masked.length > 0;
+            if (!hasWork || confirm("Put the example in the place of your photo, and of what you painted on it?"))
+                lab.usePhoto();
+        };
         addEventListener("paste", (event) => use(/** @type {ClipboardEvent} */ (event).clipboardData?.files));
         addEventListener("dragover", (event) => event.preventDefault());
         addEventListener("drop", (event) => {
@@ -100,7 +106,6 @@ class Viewer {
         showHomework(this);
         element("heading").hidden = !hasTitle;
         element("reveal").hidden = !this.isAsking;
-        element("notes").hidden = notes === "";
         element("previous").setAttribute("aria-disabled", String(this.index === 0));
         element("next").setAttribute("aria-disabled", String(this.index === count - 1 && !this.isAsking));
         setTexts({ "slide-number": `${this.index + 1} / ${count}`, "notes-text": notes });
@@ -254,7 +259,10 @@ class Viewer {
 
     /** @param {Heading} heading */
     showHeading({ title, subtitle, shows, caveat }) {
-        const shown = page.slides[this.index].title || title;
+        // A slide's title and notes tell of its own model, and would be untrue of one that stands in for it.
+        const standsIn = this.slide instanceof OwnSlide && !this.slide.lab.own.isExact;
+        const shown = (!standsIn && page.slides[this.index].title) || title;
+        element("notes").hidden = standsIn || element("notes-text").textContent === "";
         // A subtitle continues its own title, so under another one that moves into it.
         const whole = subtitle && shown !== title ? `${title}, ${subtitle}` : subtitle;
         setTexts({ title: shown, subtitle: whole, shows, caveat });

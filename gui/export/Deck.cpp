@@ -15,6 +15,15 @@
 namespace vitrine {
 namespace {
 
+/// Returns the notes, if they were asked for. A hand-in has its student's answer in their place.
+QString notesOf(const Deck& deck, int index)
+{
+    const Slide& slide = deck.lesson.slides[index];
+    if (!deck.lesson.student.isEmpty())
+        return deck.lesson.student + (slide.answer.isEmpty() ? " gave no answer." : " answered:\n" + slide.answer);
+    return deck.hasNotes ? slide.notes : QString();
+}
+
 PdfPage deckPage(const Deck& deck, int index, CacheAccess& access)
 {
     Scene scene = deckScene(deck, index, &access);
@@ -26,8 +35,8 @@ PdfPage deckPage(const Deck& deck, int index, CacheAccess& access)
         figure.text({figure.size.width() - 8, figure.size.height() - 10}, QString::number(index + 1),
                     {12, colours.muted}, Align::Right);
     }
-    if (deck.hasNotes)
-        appendNotes(figure, colours, deck.lesson.slides[index].notes);
+    if (const QString notes = notesOf(deck, index); deck.hasNotes || !notes.isEmpty())
+        appendNotes(figure, colours, notes);
     const double inches = figure.inches;
     return {std::move(figure), inches};
 }
@@ -176,12 +185,11 @@ Warnings exportDeck(const Deck& deck, const QString& output, Cache& cache, const
         forSlide(index, [&](CacheAccess& access) { result = deckPage(deck, index, access); });
         return result;
     };
-    const auto notesOf = [&](int index) { return deck.hasNotes ? deck.lesson.slides[index].notes : QString(); };
     const auto powerPoint = [&] {
         PowerPoint slides(deck.title);
         for (int index = 0; index < count; ++index)
             forSlide(index, [&](CacheAccess& access) {
-                slides.addSlide(deckScene(deck, index, &access), notesOf(index), access);
+                slides.addSlide(deckScene(deck, index, &access), notesOf(deck, index), access);
             });
         return slides.bytes();
     };
@@ -192,7 +200,7 @@ Warnings exportDeck(const Deck& deck, const QString& output, Cache& cache, const
                 Scene scene = deckScene(deck, index, &access);
                 scene.sheet.hasPredictions &= !precedesItsQuestion(deck.lesson, index);
                 Slide slide = deck.lesson.slides[index];
-                slide.notes = notesOf(index);
+                slide.notes = notesOf(deck, index);
                 scene.sheet.caption.clear(); // The page asks the question by itself.
                 slides.addSlide(scene, access, slide);
             });

@@ -52,7 +52,7 @@ MarkedAnswer markAnswer(const Deck& handIn, int index, const QString& name, bool
 
     scene.sheet = {.width = 1100, .title = handIn.lesson.student, .hasCaption = false};
     QStringList lines{QString("Question %1 of %2: ").arg(index + 1).arg(handIn.lesson.slides.size()) + slide.question,
-                      "Settings: " + settings};
+                      "File: " + name, "Settings: " + settings};
     if (!before.isEmpty())
         lines << "Prediction: " + (scene.run.isExperiment() ? before + " before, and " + after + " after" : before);
     // An answer cannot pass for one of the lines above, since each of its own has a mark.

@@ -71,6 +71,13 @@ private slots:
         QVERIFY(table.count('\n') == 3 && table.contains("First") && table.contains("Last"));
     }
 
+    void anExportedHandInShowsItsAnswer()
+    {
+        handIn("single", "First", "Because of the ears");
+        const Outcome pdf = shell("vitrine export single.vitrine-lesson --model $M -o s.pdf && pdftotext s.pdf -");
+        QVERIFY2(pdf.out.contains("First answered") && pdf.out.contains("Because of the ears"), qPrintable(pdf.err));
+    }
+
     void marksAreNotReplaced()
     {
         handIn("marked/a", "First", "Yes");

@@ -211,6 +211,8 @@ private slots:
         type("answer", "=1+1");
         QVERIFY(m_browser->text("#subtitle").endsWith("4 patches masked"));
         const QString verdict = m_browser->text("#verdict");
+        m_browser->evaluate("window.confirm = () => false");
+        m_browser->tap("#example");
 
         m_browser->open(inFolder("work.html"), "?again");
         QCOMPARE(m_browser->evaluate("element('answer').value").toString(), "=1+1");
