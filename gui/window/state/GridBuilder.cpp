@@ -39,9 +39,10 @@ std::vector<Scene> mapsOnScreen(const Session& session)
         figure.head = rendered.at.headId().head + 1;
         figure.query = queryFor(rendered.run->geometry, rendered.at.token);
     } else if (view.accepts(setting::methods)) {
+        const FigureSpec byDefault;
         const View& map = !figure.methods.empty()   ? viewOf(figure.methods[0])
                           : view.info().comparesTwo ? relevanceView()
-                                                    : viewFor({}, rendered.run->shape());
+                                                    : viewFor(byDefault, rendered.run->shape());
         figure.view = map.name();
         if (map.info().showsVotes) // The method is that of all heads.
             figure.layer = figure.head = 0;
