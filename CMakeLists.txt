@@ -29,7 +29,7 @@ endif()
 
 add_subdirectory(core)
 if(VITRINE_APP)
-    find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Network Svg Widgets)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Network Widgets)
     add_subdirectory(gui)
     add_subdirectory(packaging)
 endif()

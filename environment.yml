@@ -1,4 +1,5 @@
-# The compiler and libraries for any Linux, macOS or Windows, without root. See docs/install.md.
+# The compiler and libraries for any Linux or macOS, without root. See docs/install.md.
+# scripts/common.sh adds dcmtk, except for Apple silicon, where conda-forge has none.
 name: vitrine
 channels:
   - conda-forge
@@ -8,7 +9,6 @@ dependencies:
   - cxx-compiler >=2.0 # On macOS, earlier ones have a libc++ without std::jthread.
   - ninja
   - pkg-config
-  - dcmtk
   - eigen >=3.4
   - ffmpeg >=5.1
   - giflib

@@ -1,20 +1,18 @@
 # What every file is compiled with.
 
-if(MSVC)
-    add_compile_options(/utf-8 /bigobj /permissive- /Zc:preprocessor /EHc-) # The DICOM module's extern "C" throws.
-else()
-    add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${VITRINE_WERROR}>:-Werror>)
-endif()
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${VITRINE_WERROR}>:-Werror>)
 if(WIN32)
-    add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN _CRT_NONSTDC_NO_WARNINGS _CRT_SECURE_NO_WARNINGS)
+    add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN)
+    # GCC 12 would count on the registers that one file's copy of a template leaves alone, and link another's.
+    add_compile_options(-fno-ipa-ra)
 endif()
 
 # A conda-forge environment's compiler goes with that environment's libraries, ahead of the system's.
 if(DEFINED ENV{CONDA_PREFIX})
     file(TO_CMAKE_PATH "$ENV{CONDA_PREFIX}" conda)
     cmake_path(IS_PREFIX conda "${CMAKE_CXX_COMPILER}" is_conda_compiler)
-    if(is_conda_compiler OR MSVC)
-        list(APPEND CMAKE_PREFIX_PATH ${conda} ${conda}/Library)
+    if(is_conda_compiler)
+        list(APPEND CMAKE_PREFIX_PATH ${conda})
         set(CMAKE_FIND_FRAMEWORK LAST)
     endif()
 endif()

@@ -16,7 +16,6 @@ function(vitrine_add_program name)
     target_link_libraries(${name} PRIVATE vitrine_commands vitrine_window)
     if(WIN32)
         target_sources(${name} PRIVATE ${PROJECT_SOURCE_DIR}/packaging/windows/vitrine.rc)
-        target_link_options(${name} PRIVATE $<$<BOOL:${MSVC}>:/MANIFEST:NO>) # vitrine.rc has it.
     endif()
     install(TARGETS ${name})
 endfunction()

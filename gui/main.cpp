@@ -3,8 +3,10 @@
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
 #include "gui/commands/Interruption.h"
+#include "gui/commands/Process.h"
 #include "gui/draw/MemoryCap.h"
 #include "gui/engine/jobs/JobRunner.h"
+#include "gui/io/FileNames.h"
 #include "gui/scene/Text.h"
 #include "gui/views/View.h"
 #include "gui/window/shell/MainWindow.h"
@@ -14,10 +16,6 @@
 #include <QLoggingCategory>
 
 #include <iostream>
-
-#ifdef Q_OS_WIN
-#include <windows.h>
-#endif
 
 using namespace vitrine;
 
@@ -122,10 +120,14 @@ int run(QStringList words)
     }
     printWarnings(arguments.warnings());
     setThreadCount(arguments.count("threads", threadCount(), 1024));
+    // FreeType draws the same letters as on Linux. Qt's offscreen plugin would find none of Windows' fonts.
+    if (isWindows && qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
+        qputenv("QT_QPA_PLATFORM", "windows:fontengine=freetype:darkmode=2");
     if (command->run == openWindow)
         return openWindow(arguments);
 
-    qputenv("QT_QPA_PLATFORM", "offscreen");
+    if (!isWindows)
+        qputenv("QT_QPA_PLATFORM", "offscreen");
     qunsetenv("QT_QPA_PLATFORMTHEME");
 
     const int status = withApplication<QGuiApplication>([&] {
@@ -149,15 +151,10 @@ int run(QStringList words)
 
 int main(int argc, char** argv)
 {
-#ifdef Q_OS_WIN
-    SetConsoleOutputCP(CP_UTF8); // The program's manifest makes the arguments UTF-8.
-#endif
+    prepareProcess();
     programName = argv[0];
     try {
-        QStringList words;
-        for (int i = 1; i < argc; ++i)
-            words << QString::fromLocal8Bit(argv[i]);
-        return run(words);
+        return run(commandWords(argc, argv));
     } catch (...) {
         const Error error = currentError();
         printError(error);

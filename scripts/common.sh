@@ -8,7 +8,7 @@ readonly root
 # In Debian's dependency syntax. Names differ between Debian and Ubuntu, and libheif 1.16 moved its decoders to plugins.
 # The first list is what the program opens as it runs, which no tool can read from its binary.
 readonly runtime_packages=(
-    ca-certificates libssl3 qt6-image-formats-plugins qt6-qpa-plugins 'libqt6svg6 (<< 6.7) | qt6-svg-plugins'
+    ca-certificates libssl3 qt6-image-formats-plugins qt6-qpa-plugins
     'libheif1 (<< 1.16) | libheif-plugin-libde265'
     'libheif1 (<< 1.16) | libheif-plugin-dav1d | libheif-plugin-aomdec'
 )
@@ -16,7 +16,7 @@ readonly runtime_packages=(
 readonly recent_packages=('qt6-base-dev (>= 6.4)' 'libhwy-dev (>= 1.0)')
 readonly build_packages=(
     cmake dpkg-dev g++ ninja-build pkg-config
-    "${recent_packages[@]}" qt6-svg-dev libgl-dev
+    "${recent_packages[@]}" libgl-dev
     libeigen3-dev libicu-dev libopencv-core-dev libopencv-imgproc-dev libsentencepiece-dev libzip-dev nlohmann-json3-dev
     libdcmtk-dev libexif-dev libgif-dev libheif-dev libjpeg-dev liblcms2-dev libopenjp2-7-dev libtiff-dev zlib1g-dev
     libavformat-dev libcsv-dev libopencv-videoio-dev libswscale-dev
@@ -117,6 +117,7 @@ make_environment() {
 # Usage: use_environment REASON [PACKAGE...]
 # Makes environment.yml's environment in the build folder, with the packages added, and sets `launcher` to enter it.
 use_environment() {
+    [[ $(uname -sm) == "Darwin arm64" ]] || set -- "$@" dcmtk
     make_environment "$build_folder/environment" "$root/environment.yml" "$@"
     launcher=("$(conda_tool)" run --prefix "$build_folder/environment")
     if [[ ${launcher[0]##*/} == conda* ]]; then

@@ -10,13 +10,41 @@ target_link_libraries(vitrine_test_runner PUBLIC Qt6::Test Qt6::Widgets)
 # What "scripts/sanitize core" builds. Its tests have the label "core".
 add_custom_target(core_suites)
 
+function(vitrine_skip_test name reason)
+    add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "Skipped. ${reason}")
+    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "^Skipped")
+endfunction()
+
+# These suites cannot apply to this system, each for the reason in the variable of its name.
+set(not_here "")
+if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+    list(APPEND not_here CameraTest ScreenAwakeTest)
+    set(CameraTest "The stand-in camera is a driver for Linux.")
+    set(ScreenAwakeTest "The stand-in screen saver is a service of D-Bus.")
+endif()
+if(WIN32)
+    list(APPEND not_here FullDiskTest HttpTest)
+    set(HttpTest "Its server needs a private key, which Wine's Schannel cannot import.")
+    set(FullDiskTest "Windows has no file-size limit to stand for a full disk.")
+endif()
+
 # Each NameTest.cpp in the folders holds the class NameTest and is one CTest test; other files are support. Folders share
 # a program, because Qt's and Eigen's headers take longer to compile and to lint than the tests do.
 function(vitrine_add_tests program)
     cmake_parse_arguments(ARG "" "LABEL" "FOLDERS;LIBRARIES" ${ARGN})
     list(TRANSFORM ARG_FOLDERS APPEND /*.cpp)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARG_FOLDERS})
+    foreach(name ${not_here})
+        set(before ${sources})
+        list(FILTER sources EXCLUDE REGEX "/${name}\\.cpp$")
+        if(NOT before STREQUAL sources)
+            vitrine_skip_test(${name} "${${name}}")
+        endif()
+    endforeach()
     add_executable(${program} ${sources})
+    if(WIN32)
+        target_sources(${program} PRIVATE ${PROJECT_SOURCE_DIR}/packaging/windows/vitrine.rc)
+    endif()
     set_target_properties(${program} PROPERTIES AUTOMOC ON UNITY_BUILD_BATCH_SIZE 12)
     target_link_libraries(${program} PRIVATE vitrine_test_runner ${ARG_LIBRARIES})
     list(FILTER sources INCLUDE REGEX "Test\\.cpp$")
@@ -37,9 +65,6 @@ vitrine_add_tests(engine_tests FOLDERS gui/engine/jobs gui/engine/models gui/sce
 add_dependencies(core_suites core_tests engine_tests)
 
 add_subdirectory(fuzz)
-if(WIN32)
-    return() # The other suites use a POSIX shell, pipes and file-size limits.
-endif()
 
 find_package(Libzip MODULE REQUIRED)
 vitrine_add_tests(gui_tests
@@ -59,5 +84,11 @@ set_property(TEST OwnPhotosTest ViewerTest PROPERTY SKIP_REGULAR_EXPRESSION "The
 add_library(browser_entry OBJECT ${PROJECT_SOURCE_DIR}/gui/browser/Entry.cpp)
 target_link_libraries(browser_entry PRIVATE vitrine_core)
 
-add_subdirectory(benchmarks)
-add_subdirectory(install)
+if(WIN32)
+    add_subdirectory(wine)
+    vitrine_skip_test(InstalledAppTest "It checks the menu entry and the manual page of Linux.")
+    vitrine_skip_test(InstalledLibraryTest "The Windows package holds the program, and not the library.")
+else()
+    add_subdirectory(benchmarks)
+    add_subdirectory(install)
+endif()

@@ -3,6 +3,7 @@ name: Build
 on:
   push:
     branches: [main]
+    tags: ["v*"]
   pull_request:
 
 permissions:
@@ -11,8 +12,10 @@ permissions:
 jobs:
   linux:
     runs-on: ubuntu-24.04
+    container: debian:12
     timeout-minutes: 60
     steps:
+      - run: apt-get update && apt-get install -y bzip2 ca-certificates curl git
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2
       - run: scripts/build-browser-module
@@ -20,7 +23,7 @@ jobs:
       - run: scripts/package
       - uses: actions/upload-artifact@v4
         with:
-          name: Linux
+          name: package-debian
           path: build/vitrine_*.deb
       - name: Export the pages for students
         run: |
@@ -32,7 +35,7 @@ jobs:
           path: site
 
   pages:
-    if: github.event_name == 'push'
+    if: github.ref == 'refs/heads/main'
     needs: linux
     runs-on: ubuntu-24.04
     permissions:
@@ -45,24 +48,71 @@ jobs:
       - id: deployment
         uses: actions/deploy-pages@v4
 
-  conda:
-    strategy:
-      fail-fast: false
-      matrix:
-        include:
-          - os: macos-15
-            program: Vitrine.app/Contents/MacOS/vitrine
-          - os: windows-2022
-            program: bin/vitrine.exe
-    runs-on: ${{ matrix.os }}
+  windows-build:
+    runs-on: ubuntu-24.04
+    container: debian:12
+    timeout-minutes: 120
+    steps:
+      - run: apt-get update && apt-get install -y bzip2 ca-certificates curl git
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+      - uses: actions/cache@v4
+        with:
+          path: build/windows/libraries
+          key: windows-libraries-${{ hashFiles('packaging/windows/libraries.sh') }}
+          restore-keys: windows-libraries-
+      - run: scripts/package windows
+      - run: scripts/test-on windows
+      - uses: actions/upload-artifact@v4
+        with:
+          name: package-windows
+          path: build/vitrine-*-windows*
+      - name: Gather the suites that need no shell
+        run: |
+          mkdir -p suites/platforms
+          cp build/windows/program/tests/core_tests.exe build/windows/program/tests/engine_tests.exe suites
+          cp build/windows/libraries/bin/*.dll suites
+          cp build/windows/libraries/plugins/platforms/qoffscreen.dll suites/platforms
+          cp -r build/windows/libraries/plugins/imageformats suites
+          ctest --test-dir build/windows/program --label-regex core --show-only |
+            grep -oE '[A-Za-z]+Test$' > suites/names.txt
+      - uses: actions/upload-artifact@v4
+        with:
+          name: suites
+          path: suites
+
+  windows:
+    needs: windows-build
+    runs-on: windows-2022
+    timeout-minutes: 30
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: "{package-windows,suites}"
+      - name: Run the suites of the core and the engine
+        shell: bash
+        env:
+          VITRINE_FIXTURES: ${{ github.workspace }}/tests/fixtures
+        run: |
+          while read -r name; do
+            program=engine_tests
+            [[ -z $(find tests/core -name "$name.cpp") ]] || program=core_tests
+            "suites/$program.exe" "$name" </dev/null
+          done < suites/names.txt
+      - name: Install, use and uninstall the package
+        shell: powershell
+        run: packaging/windows/SmokeTest.ps1 (Get-Item package-windows/*-setup.exe).FullName
+
+  macos:
+    runs-on: macos-15
     timeout-minutes: 60
     defaults:
       run:
         shell: bash -el {0}
     steps:
       - uses: actions/checkout@v4
-      - if: runner.os == 'Windows'
-        uses: ilammy/msvc-dev-cmd@v1
       - uses: mamba-org/setup-micromamba@v2
         with:
           environment-file: environment.yml
@@ -74,12 +124,25 @@ jobs:
       - name: Run the installed program outside the environment
         shell: bash
         run: |
-          program=$RUNNER_TEMP/installed/${{ matrix.program }}
-          cp tests/fixtures/scans/ct.explicit.dcm 猫.dcm
-          "$program" classify 猫.dcm --model tests/fixtures/models/vit
-          "$program" export sample:chelsea --model tests/fixtures/models/vit --view rollout -o rollout.pdf
+          program=$RUNNER_TEMP/installed/Vitrine.app/Contents/MacOS/vitrine
+          "$program" export sample:chelsea --model tests/fixtures/models/vit --view rollout -o 猫.pdf
       - run: cpack --config build/CPackConfig.cmake -B packages
       - uses: actions/upload-artifact@v4
         with:
-          name: ${{ runner.os }}
-          path: packages/vitrine-*
+          name: package-macos
+          path: packages/vitrine-*.dmg
+
+  release:
+    if: startsWith(github.ref, 'refs/tags/')
+    needs: [linux, macos, windows]
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: package-*
+          merge-multiple: true
+      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes ./*
+        env:
+          GH_TOKEN: ${{ github.token }}

@@ -8,7 +8,20 @@
 #include <exception>
 #include <span>
 #include <thread>
+#include <utility>
 #include <vector>
+
+#ifdef __MINGW32__
+#include <cxxabi.h>
+
+// As a thread ends, MinGW frees the memory of its thread_local objects and runs their destructors, in the order in
+// which the program first had a use for each job (GCC bug 83562). Asking for a destructor first makes that order the
+// right one, for Qt's objects too.
+[[gnu::constructor(101)]] static void destroyThreadLocalsFirst()
+{
+    abi::__cxa_thread_atexit([](void*) {}, nullptr, nullptr);
+}
+#endif
 
 #ifdef __linux__
 #include <sched.h>

@@ -1,5 +1,6 @@
 #include "core/text/Tokenizer.h"
 
+#include "core/base/FileSize.h"
 #include "core/text/TokenizerFiles.h"
 #include "core/text/Unicode.h"
 
@@ -68,7 +69,7 @@ Error brokenTokenizer(const std::filesystem::path& file, const std::string& reas
 std::string readTokenizerFile(const std::filesystem::path& file)
 {
     std::error_code failed;
-    const std::uintmax_t size = std::filesystem::file_size(file, failed);
+    const std::uintmax_t size = fileSize(file, failed);
     if (!failed && size > (16 << 20))
         throw brokenTokenizer(file, "it is over the limit of 16 MB");
     std::string bytes(failed ? 0 : size, '\0');

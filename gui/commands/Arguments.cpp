@@ -1,6 +1,7 @@
 #include "gui/commands/Arguments.h"
 
 #include "gui/engine/teaching/ClassesFile.h"
+#include "gui/io/FileNames.h"
 #include "gui/io/photos/PhotoReader.h"
 #include "gui/scene/Text.h"
 #include "gui/scene/WordText.h"
@@ -16,6 +17,8 @@ Arguments::Arguments(const Command& command, const QStringList& words) : m_comma
     m_parser.addOptions(m_options);
     if (!m_parser.parse(QStringList{"vitrine"} + words))
         refuse(m_parser.errorText());
+    for (const QString& word : m_parser.positionalArguments()) // The shells of Windows leave wildcards to the program.
+        m_operands += isWindows ? expandWildcards(word) : QStringList{word};
     std::ranges::copy_if(command.settings, std::back_inserter(m_given),
                          [&](const Setting& each) { return has(each.flag); });
 }

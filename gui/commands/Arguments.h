@@ -27,7 +27,7 @@ public:
     bool has(const Setting& setting) const { return contains(m_given, setting); }
     QString value(const QString& flag) const { return m_parser.value(flag); }
     int count(const QString& flag, int otherwise, int highest) const;
-    QStringList operands() const { return m_parser.positionalArguments(); }
+    const QStringList& operands() const { return m_operands; }
     /// Returns at least one photo, with folders expanded.
     QStringList photos() const;
     /// The only operand.
@@ -48,6 +48,7 @@ private:
     const Command& m_command;
     QList<QCommandLineOption> m_options;
     QCommandLineParser m_parser;
+    QStringList m_operands;
     SettingList m_given;
 };
 

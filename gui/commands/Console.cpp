@@ -1,19 +1,14 @@
 #include "gui/commands/Console.h"
 
 #include "gui/commands/Interruption.h"
+#include "gui/commands/Process.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
 
 #include <iostream>
-
-#ifdef Q_OS_WIN
-#include <io.h>
-#else
 #include <map>
 #include <set>
-#include <unistd.h>
-#endif
 
 namespace vitrine {
 
@@ -67,7 +62,7 @@ void printWarnings(const Warnings& warnings)
         if (const auto [entry, isFirst] = log.repeats.emplace(warning.cause, 0); !isFirst)
             ++entry->second;
         else // In a terminal, it first clears any progress line.
-            std::cerr << (isatty(2) ? "\r\033[K" : "") << "vitrine: warning: " << warning.text() << '\n';
+            std::cerr << (hasTerminal() ? "\r\033[K" : "") << "vitrine: warning: " << warning.text() << '\n';
     }
 }
 
@@ -88,7 +83,7 @@ void ProgressLine::show(qint64 done, qint64 total)
 {
     if (m_clock.elapsed() < m_nextUpdate)
         return;
-    const bool terminal = isatty(2) != 0;
+    const bool terminal = hasTerminal();
     m_nextUpdate = m_clock.elapsed() + (terminal ? 100 : 5000);
     const qint64 divisor = m_unit == Unit::Bytes ? 1'000'000 : 1;
     clear();

@@ -26,6 +26,9 @@ Interruption::Interruption()
 #ifdef SIGHUP
     ending.push_back(SIGHUP);
 #endif
+#ifdef SIGBREAK
+    ending.push_back(SIGBREAK);
+#endif
     for (const int number : ending) {
         if (std::signal(number, note) == SIG_IGN) // nohup ignores the signal, and it stays ignored.
             std::signal(number, SIG_IGN);

@@ -1,18 +1,19 @@
 #include "gui/engine/KeptFiles.h"
 
+#include "gui/io/FileNames.h"
 #include "gui/io/SafeFile.h"
-#include "gui/scene/Text.h"
+#include "gui/io/UserFolders.h"
 
 #include <QCryptographicHash>
 #include <QDateTime>
 #include <QDir>
-#include <QStandardPaths>
+#include <QTemporaryFile>
 
 namespace vitrine {
 
 QString keptFolder()
 {
-    return QStandardPaths::writableLocation(QStandardPaths::CacheLocation) + "/pasted";
+    return cacheFolder() + "/pasted";
 }
 
 QString digestOf(const QByteArray& bytes)
@@ -22,13 +23,12 @@ QString digestOf(const QByteArray& bytes)
 
 QString keepFile(const QString& folder, const QString& name, const QByteArray& bytes)
 {
-    const QFileInfo file(folder + '/' + name);
+    const QFileInfo file(folder + '/' + storablePath(name));
     file.dir().mkpath(".");
     if (!file.exists() || file.size() != bytes.size())
         writeFile(file.filePath(), bytes);
     // The folder's time records the use. The file's is part of the key under which its runs are cached.
-    std::error_code ignored;
-    std::filesystem::last_write_time(toPath(file.path()), std::filesystem::file_time_type::clock::now(), ignored);
+    std::ignore = QTemporaryFile(file.dir().filePath("used")).open();
     return file.filePath();
 }
 

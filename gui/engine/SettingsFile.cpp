@@ -1,5 +1,6 @@
 #include "gui/engine/SettingsFile.h"
 
+#include <QDir>
 #include <QFileDevice>
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -33,6 +34,8 @@ void useSettingsFile()
 {
     static const QSettings::Format json = QSettings::registerFormat("json", readSettings, writeSettings);
     QSettings::setDefaultFormat(json);
+    if (const QDir chosen(qEnvironmentVariable("XDG_CONFIG_HOME")); chosen.isAbsolute()) // Qt heeds it only on Unix.
+        QSettings::setPath(json, QSettings::UserScope, chosen.path());
     QSettings settings;
     if (settings.contains("version"))
         return;

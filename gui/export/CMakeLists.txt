@@ -2,7 +2,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS ../draw/*.cpp ../views/*.cpp *.cpp)
 list(FILTER sources EXCLUDE REGEX "/MemoryCap.cpp$") # The decoders need it too, so vitrine_io has it.
 add_library(vitrine_figures STATIC ${sources})
 # Its pixel loops need the vectoriser.
-set_source_files_properties(../draw/RasterPicture.cpp PROPERTIES COMPILE_OPTIONS $<$<AND:$<CONFIG:Release>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O3>)
+set_source_files_properties(../draw/RasterPicture.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 target_link_libraries(vitrine_figures PUBLIC vitrine_engine)
 
 file(GLOB fonts CONFIGURE_DEPENDS ${RESOURCES}/fonts/*.otf)

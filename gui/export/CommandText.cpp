@@ -12,6 +12,31 @@ bool showsTwo(const Scene& scene, const View& view)
     return scene.compares() || (view.accepts(setting::classNames) && scene.figure.classCount() > 1);
 }
 
+QString posixLine(QStringList words)
+{
+    static const QRegularExpression harmless(R"(\A[A-Za-z0-9_@%+:,./=-]+\z)");
+    for (QString& word : words)
+        if (!word.contains(harmless))
+            word = '\'' + word.replace("'", R"('\'')") + '\'';
+    return "vitrine " + words.join(' ');
+}
+
+QString powerShellLine(QStringList words)
+{
+    static const QRegularExpression harmless(R"(\A(--?[a-z][a-z-]*|[A-Za-z0-9_./][A-Za-z0-9_:./=-]*)\z)");
+    static const QRegularExpression singleQuote("(['‘’‚‛])"); // PowerShell takes each of them for the first.
+    static const QRegularExpression doubleQuote("(\\\\*)\"");
+    // Versions 5 and 7 hand a program a double quote, or an empty word, in different ways. This asks for the older.
+    const bool differs = words.contains("") || !words.filter("\"").isEmpty();
+    for (QString& word : words)
+        if (word.isEmpty())
+            word = R"('""')";
+        else if (!word.contains(harmless))
+            word = '\'' + word.replace(doubleQuote, R"(\1\1\")").replace(singleQuote, R"(\1\1)") + '\'';
+    const QString line = "vitrine " + words.join(' ');
+    return differs ? "& { $PSNativeCommandArgumentPassing = 'Legacy'; " + line + " }" : line;
+}
+
 } // namespace
 
 bool matters(const Setting& each, const Scene& scene, const View& view)
@@ -76,13 +101,9 @@ QString commandLine(const Scene& scene, const QString& output)
     return commandLine(exportArguments(scene, output));
 }
 
-QString commandLine(QStringList words)
+QString commandLine(QStringList words, Shell shell)
 {
-    static const QRegularExpression harmless(R"(\A[A-Za-z0-9_@%+:,./=-]+\z)");
-    for (QString& word : words)
-        if (!word.contains(harmless))
-            word = '\'' + word.replace("'", R"('\'')") + '\'';
-    return "vitrine " + words.join(' ');
+    return shell == Shell::Posix ? posixLine(std::move(words)) : powerShellLine(std::move(words));
 }
 
 } // namespace vitrine

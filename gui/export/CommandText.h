@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gui/io/FileNames.h"
 #include "gui/scene/Setting.h"
 
 namespace vitrine {
@@ -15,9 +16,12 @@ Scene essential(Scene scene, const View& view);
 /// The arguments of the `vitrine` command that exports an essential Scene.
 QStringList exportArguments(const Scene& scene, const QString& output);
 
-/// Returns the export command as one line, quoted for a POSIX shell.
+enum class Shell { Posix, PowerShell };
+constexpr Shell usualShell = isWindows ? Shell::PowerShell : Shell::Posix;
+
+/// Returns the export command as one line, quoted for this system's shell.
 QString commandLine(const Scene& scene, const QString& output);
-/// Returns a command line with any arguments, quoted for a shell.
-QString commandLine(QStringList words);
+/// Returns a command line with any arguments, quoted for the shell.
+QString commandLine(QStringList words, Shell shell = usualShell);
 
 } // namespace vitrine

@@ -7,6 +7,7 @@
 #include "gui/engine/training/TrainingHistory.h"
 #include "gui/export/RawFiles.h"
 #include "gui/export/StoredScene.h"
+#include "gui/io/FileNames.h"
 #include "gui/io/SafeFile.h"
 #include "gui/io/Seal.h"
 #include "gui/scene/Text.h"
@@ -16,16 +17,6 @@
 
 namespace vitrine {
 namespace {
-
-/// Returns one name for every way of naming a file, whether or not it exists.
-QString identity(const QString& path)
-{
-    const QFileInfo file(literalPath(path));
-    if (file.exists())
-        return file.canonicalFilePath();
-    const QString folder = file.dir().canonicalPath();
-    return folder.isEmpty() ? QDir::cleanPath(file.absoluteFilePath()) : QDir(folder).filePath(file.fileName());
-}
 
 QStringList filesOfModel(const QString& path)
 {
@@ -64,13 +55,13 @@ std::vector<ExportTask> planOutputs(const QStringList& photos, const QString& pa
                         "Put {name} in the output's name.");
     QSet<QString> inputs;
     for (const QString& input : photos + otherInputs)
-        inputs << identity(input);
+        inputs << fileIdentity(input);
 
     std::vector<ExportTask> tasks;
     QHash<QString, QString> writers;
     for (const QString& photo : photos) {
         const QString output = QString(pattern).replace("{name}", photoStem(photo));
-        const QString file = identity(output);
+        const QString file = fileIdentity(output);
         if (inputs.contains(file))
             throw makeError(Error::Code::Usage, output, "This would overwrite one of the inputs.",
                             "Choose another name or folder.");

@@ -1,21 +1,29 @@
 #include "gui/io/SafeFile.h"
 
+#include "gui/io/FileNames.h"
 #include "gui/scene/Text.h"
 
 #include <QDir>
 #include <QFileInfo>
 #include <QSaveFile>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <csignal>
 
 namespace vitrine {
 namespace {
 
-#ifdef EDQUOT
-constexpr int overQuota = EDQUOT;
+// The system's numbers for the reasons of a failed write.
+#ifdef Q_OS_WIN
+constexpr std::array diskFull{39, 112, 1295}; // ERROR_HANDLE_DISK_FULL, ERROR_DISK_FULL, ERROR_DISK_QUOTA_EXCEEDED
+constexpr std::array tooLarge{223};           // ERROR_FILE_TOO_LARGE
+constexpr std::array readOnly{5, 19};         // ERROR_ACCESS_DENIED, ERROR_WRITE_PROTECT
 #else
-constexpr int overQuota = ENOSPC;
+constexpr std::array diskFull{ENOSPC, EDQUOT};
+constexpr std::array tooLarge{EFBIG};
+constexpr std::array readOnly{EACCES, EPERM, EROFS};
 #endif
 
 // By default, a write past the file-size limit kills the process instead of failing.
@@ -31,6 +39,10 @@ void checkDestination(const QString& path)
     const QFileInfo target(literalPath(path));
     if (target.isDir())
         throw makeError(Error::Code::Write, path, "This is a folder.", "Give the name of a file.");
+    // Windows would take "a:b.png" for a file on the drive A, and "ab:c.png" for a hidden stream of the file "ab".
+    if (isWindows && (windowsName(target.fileName()) != target.fileName() || target.path().endsWith(':')))
+        throw makeError(Error::Code::Write, path, "Windows does not allow this name.",
+                        R"(Avoid < > : " | ? *, a dot at the end, and names such as CON, NUL and COM1.)");
     // Saving renames a new file over the old one, which would destroy a device or a pipe.
     if (target.exists() && !target.isFile())
         throw makeError(Error::Code::Write, path, "This is not an ordinary file.", "Give the name of a file.");
@@ -51,15 +63,19 @@ QString literalPath(const QString& path)
 Error writeError(const QFileDevice& file)
 {
     // Qt keeps the system's text for an error, but not its number.
-    const auto is = [&](int number) { return file.errorString() == qt_error_string(number); };
+    const auto is = [&](const auto& numbers) {
+        return std::ranges::any_of(numbers, [&](int number) { return file.errorString() == qt_error_string(number); });
+    };
     const auto error = [&](const QString& cause, const QString& remedy) {
         return makeError(Error::Code::Write, file.fileName(), cause, remedy);
     };
-    if (is(ENOSPC) || is(overQuota))
+    if (is(diskFull))
         return error("The disk is full.", "Free some space, or use another disk.");
-    if (is(EFBIG))
+    if (is(tooLarge))
         return error("The file would pass the file-size limit.", "Raise the limit (ulimit -f), or use another disk.");
-    if (is(EACCES) || is(EPERM) || is(EROFS))
+    if (isWindows && file.error() == QFile::RenameError) // Windows does not replace a file that is open.
+        return error("The file is open in another program.", "Close it there, or choose another name.");
+    if (is(readOnly))
         return error("The folder is read-only.", "Choose a folder that you may write to.");
     return error("The file cannot be written (" + file.errorString() + ").", "Choose another name or folder.");
 }

@@ -1,5 +1,6 @@
 #include "gui/io/Zip.h"
 
+#include "gui/io/FileNames.h"
 #include "gui/io/SafeFile.h"
 #include "gui/scene/Text.h"
 
@@ -75,16 +76,28 @@ void unpackZip(const QString& path, const QString& folder, const Progress& progr
         // A name such as "../photo.jpg" counts as hidden too, so nothing lands outside the folder.
         if (name.endsWith('/') || ('/' + name).contains(QRegularExpression(R"(/(\.(?!/)|__MACOSX/))")))
             name.clear();
+        name = QDir::cleanPath(name).remove(QRegularExpression("^/"));
         bytes += name.isEmpty() ? 0 : double(entry.size);
         entries.emplace_back(entry, name);
     }
     if (const QStorageInfo disk(folder); !disk.isValid() || bytes > 0.9 * double(disk.bytesAvailable()))
         throw makeError(Error::Code::Limit, path, "There is no room for its files in the folder for temporary files.",
                         "Unpack it elsewhere, and give the folder.");
+    QSet<QString> unpacked;
     for (const auto& [entry, name] : entries) {
         progress.report(std::int64_t(entry.index), std::ssize(entries));
-        if (!name.isEmpty())
-            unpackEntry(archive.get(), entry, folder + '/' + name, path);
+        if (name.isEmpty())
+            continue;
+        for (QString part = name; !part.isEmpty() && !unpacked.contains(part); part = part.section('/', 0, -2)) {
+            if (QFileInfo::exists(folder + '/' + storablePath(part)))
+                throw makeError(
+                    Error::Code::Read, path,
+                    "“" + part +
+                        "” differs from another name in it only by its capitals, and this disk would merge them.",
+                    "Rename one of them.");
+            unpacked << part;
+        }
+        unpackEntry(archive.get(), entry, folder + '/' + storablePath(name), path);
     }
 }
 

@@ -1,17 +1,17 @@
-; Vitrine opens its own two file types, and is offered under "Open with" for photos.
+; Vitrine opens its own two file types, and is offered under "Open with" for photos and videos.
 
 !macro AddOpener id description
-    WriteRegStr SHCTX "Software\Classes\${id}" "" "${description}"
-    WriteRegStr SHCTX "Software\Classes\${id}\DefaultIcon" "" "$INSTDIR\bin\vitrinew.exe,0"
-    WriteRegStr SHCTX "Software\Classes\${id}\shell\open\command" "" '"$INSTDIR\bin\vitrinew.exe" open "%1"'
+    WriteRegStr HKCU "Software\Classes\${id}" "" "${description}"
+    WriteRegStr HKCU "Software\Classes\${id}\DefaultIcon" "" "$INSTDIR\bin\vitrinew.exe,0"
+    WriteRegStr HKCU "Software\Classes\${id}\shell\open\command" "" '"$INSTDIR\bin\vitrinew.exe" open "%1"'
 !macroend
 
 !macro OfferFor suffix
-    WriteRegStr SHCTX "Software\Classes\.${suffix}\OpenWithProgids" "Vitrine.Photo" ""
+    WriteRegStr HKCU "Software\Classes\.${suffix}\OpenWithProgids" "Vitrine.Photo" ""
 !macroend
 
 !macro WithdrawFor suffix
-    DeleteRegValue SHCTX "Software\Classes\.${suffix}\OpenWithProgids" "Vitrine.Photo"
+    DeleteRegValue HKCU "Software\Classes\.${suffix}\OpenWithProgids" "Vitrine.Photo"
 !macroend
 
 !macro ForEachPhotoType action
@@ -22,6 +22,7 @@
     !insertmacro ${action} heic
     !insertmacro ${action} jpeg
     !insertmacro ${action} jpg
+    !insertmacro ${action} mp4
     !insertmacro ${action} png
     !insertmacro ${action} tif
     !insertmacro ${action} tiff
@@ -32,17 +33,17 @@
     !insertmacro AddOpener Vitrine.Lesson "Vitrine lesson"
     !insertmacro AddOpener Vitrine.Classes "Classes taught in Vitrine"
     !insertmacro AddOpener Vitrine.Photo "Photo"
-    WriteRegStr SHCTX "Software\Classes\.vitrine-lesson" "" "Vitrine.Lesson"
-    WriteRegStr SHCTX "Software\Classes\.vitrine-classes" "" "Vitrine.Classes"
+    WriteRegStr HKCU "Software\Classes\.vitrine-lesson" "" "Vitrine.Lesson"
+    WriteRegStr HKCU "Software\Classes\.vitrine-classes" "" "Vitrine.Classes"
     !insertmacro ForEachPhotoType OfferFor
     System::Call "shell32::SHChangeNotify(i 0x08000000, i 0, p 0, p 0)" ; SHCNE_ASSOCCHANGED
 !macroend
 
 !macro RemoveFileTypes
-    DeleteRegKey SHCTX "Software\Classes\Vitrine.Lesson"
-    DeleteRegKey SHCTX "Software\Classes\Vitrine.Classes"
-    DeleteRegKey SHCTX "Software\Classes\Vitrine.Photo"
-    DeleteRegKey SHCTX "Software\Classes\.vitrine-lesson"
-    DeleteRegKey SHCTX "Software\Classes\.vitrine-classes"
+    DeleteRegKey HKCU "Software\Classes\Vitrine.Lesson"
+    DeleteRegKey HKCU "Software\Classes\Vitrine.Classes"
+    DeleteRegKey HKCU "Software\Classes\Vitrine.Photo"
+    DeleteRegKey HKCU "Software\Classes\.vitrine-lesson"
+    DeleteRegKey HKCU "Software\Classes\.vitrine-classes"
     !insertmacro ForEachPhotoType WithdrawFor
 !macroend

@@ -1,11 +1,15 @@
-# Run after windeployqt, which copies only Qt. Adds what the program and the plugins need from `library_folder`.
-file(GLOB_RECURSE modules "${QT_DEPLOY_PREFIX}/plugins/*.dll" "${QT_DEPLOY_PREFIX}/lib/vitrine/modules/*.dll")
-file(GET_RUNTIME_DEPENDENCIES EXECUTABLES "${QT_DEPLOY_PREFIX}/bin/vitrine.exe" MODULES ${modules}
-    DIRECTORIES "${library_folder}" RESOLVED_DEPENDENCIES_VAR libraries CONFLICTING_DEPENDENCIES_PREFIX twice
-    PRE_EXCLUDE_REGEXES "^api-ms-" "^ext-ms-" POST_EXCLUDE_REGEXES "[/\\][Ss]ystem32[/\\]")
-foreach(library IN LISTS libraries twice_FILENAMES)
-    cmake_path(GET library FILENAME name)
-    if(NOT EXISTS "${QT_DEPLOY_PREFIX}/bin/${name}")
-        file(INSTALL "${library_folder}/${name}" DESTINATION "${CMAKE_INSTALL_PREFIX}/bin")
-    endif()
-endforeach()
+# Adds the DLLs from `libraries` that the installed files need. The others that they name are parts of Windows.
+# CMake's own GET_RUNTIME_DEPENDENCIES looks for names in lower case, and so misses Qt's on Linux.
+file(GLOB_RECURSE unread ${CMAKE_INSTALL_PREFIX}/*.exe ${CMAKE_INSTALL_PREFIX}/*.dll)
+while(unread)
+    list(POP_FRONT unread binary)
+    execute_process(COMMAND ${objdump} -p ${binary} OUTPUT_VARIABLE headers COMMAND_ERROR_IS_FATAL ANY)
+    string(REGEX MATCHALL "DLL Name: [^\n]+" names "${headers}")
+    list(TRANSFORM names REPLACE "DLL Name: " "")
+    foreach(name IN LISTS names)
+        if(EXISTS ${libraries}/${name} AND NOT EXISTS ${CMAKE_INSTALL_PREFIX}/bin/${name})
+            file(INSTALL ${libraries}/${name} DESTINATION ${CMAKE_INSTALL_PREFIX}/bin)
+            list(APPEND unread ${libraries}/${name})
+        endif()
+    endforeach()
+endwhile()

@@ -20,7 +20,7 @@ public:
     {
         for (const auto& entry : std::filesystem::directory_iterator(VITRINE_FIXTURES / file.parent_path()))
             if (entry.is_regular_file() && entry.path().filename() != file.filename())
-                std::filesystem::copy(entry, m_file.parent_path());
+                std::filesystem::copy_file(entry, m_file.parent_path() / entry.path().filename());
     }
 
     void write(std::string_view bytes) const

@@ -31,7 +31,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         check(*tokenizer);
 
     const fs::path folder = scratch.path().toStdString();
-    fs::copy_file(fixtures / "clip-older/vocab.json", folder / "vocab.json", fs::copy_options::skip_existing);
+    if (!fs::exists(folder / "vocab.json"))
+        fs::copy_file(fixtures / "clip-older/vocab.json", folder / "vocab.json");
     const fs::path file = folder / (input.starts_with('{') ? "tokenizer.json" : "merges.txt");
     std::ofstream(file, std::ios::binary) << input;
     fuzz::accepts([&] { check(*loadTokenizer(folder, TokenizerKind::BytePairs)); });

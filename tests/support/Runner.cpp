@@ -3,6 +3,7 @@
 #include <QApplication>
 #include <QTemporaryDir>
 
+#include <QFileInfo>
 #include <iostream>
 #include <map>
 #include <memory>
@@ -25,7 +26,7 @@ bool registerTest(const char* name, QObject* (*create)()) noexcept
 
 QString fixture(const QString& name)
 {
-    return QStringLiteral(VITRINE_FIXTURES "/") + name;
+    return QFileInfo(qEnvironmentVariable("VITRINE_FIXTURES", VITRINE_FIXTURES)).absoluteFilePath() + '/' + name;
 }
 
 } // namespace vitrine::test
@@ -43,16 +44,17 @@ int main(int argc, char** argv)
 
     // Tests never see the user's settings, models or display, and start offline.
     const QTemporaryDir home;
-    for (const char* name : {"XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR", "HF_HOME",
-                             "CFFIXED_USER_HOME"}) // The last is for macOS.
+    for (const char* name : {"XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR", "HF_HOME"})
         qputenv(name, home.path().toLocal8Bit());
     for (const char* name : {"HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "HF_TOKEN", "HUGGING_FACE_HUB_TOKEN",
                              "HF_TOKEN_PATH", "TRANSFORMERS_OFFLINE", "QT_QPA_PLATFORMTHEME"})
         qunsetenv(name);
     qputenv("HF_HUB_OFFLINE", "1");
+    qputenv("QT_FORCE_STDERR_LOGGING", "1"); // On Windows, results would otherwise go only to a debugger.
     qputenv("DBUS_SESSION_BUS_ADDRESS", "unix:path=" + home.filePath("no-bus").toLocal8Bit());
     // A test that needs several screens describes them in a file of its name.
-    const QString screens = vitrine::test::fixture(QString("screens/%1.json").arg(argv[1]));
+    const QString screens = vitrine::test::fixture(QString("screens/%1.json").arg(argv[1]))
+                                .section(':', -1); // A colon would end the option.
     qputenv("QT_QPA_PLATFORM",
             "offscreen" + (QFile::exists(screens) ? ":configfile=" + screens.toLocal8Bit() : QByteArray()));
 
@@ -60,5 +62,10 @@ int main(int argc, char** argv)
     QApplication::setOrganizationName("vitrine");
     QApplication::setApplicationName("vitrine");
     const std::unique_ptr<QObject> test(chosen->second());
-    return QTest::qExec(test.get(), argc - 1, argv + 1);
+    try {
+        return QTest::qExec(test.get(), argc - 1, argv + 1);
+    } catch (const std::exception& error) {
+        std::cerr << "The exception said: " << error.what() << '\n';
+        return 1;
+    }
 }

@@ -13,6 +13,8 @@ bool registerTest(const char* name, QObject* (*create)()) noexcept;
 /// The path of a file under tests/fixtures.
 QString fixture(const QString& name);
 
+inline constexpr auto noLinks = "Only an administrator may make a symbolic link on Windows.";
+
 /// What `work` threw, or nothing.
 template <typename Work>
 std::optional<Error> errorOf(Work&& work)
@@ -30,6 +32,13 @@ std::optional<Error> errorOf(Work&& work)
 /// Makes a Qt Test class runnable as `PROGRAM ClassName [Qt Test arguments]`.
 #define VITRINE_TEST(Class)                                                                                            \
     static const bool registered##Class = vitrine::test::registerTest(#Class, []() -> QObject* { return new (Class); });
+
+/// Skips the rest of a test that needs something which Windows lacks.
+#ifdef Q_OS_WIN
+#define SKIP_ON_WINDOWS(reason) QSKIP(reason)
+#else
+#define SKIP_ON_WINDOWS(reason) static_cast<void>(0)
+#endif
 
 /// Verifies that `expression` throws an Error whose message contains `words`.
 #define VERIFY_REFUSED(expression, words)                                                                              \

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "tests/support/Programs.h"
+
 #include <QImage>
-#include <QProcess>
 
 #include <cmath>
 
@@ -14,11 +15,7 @@ inline QByteArray outputOf(const QString& program, const QString& words, const Q
 {
     QStringList arguments = ("-v error " + words).split(' ', Qt::SkipEmptyParts);
     arguments.replaceInStrings("%1", first).replaceInStrings("%2", second);
-    QProcess process;
-    process.setProcessChannelMode(QProcess::ForwardedErrorChannel);
-    process.start(program, arguments);
-    process.waitForFinished(-1);
-    return process.readAllStandardOutput();
+    return outputOf(program, arguments);
 }
 
 /// Moving pictures of 96 x 64 pixels, at 20 frames a second. Returns `path`.

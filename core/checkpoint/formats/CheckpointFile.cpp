@@ -1,6 +1,7 @@
 #include "core/checkpoint/formats/CheckpointFile.h"
 
 #include "core/base/Error.h"
+#include "core/base/FileSize.h"
 
 #include <algorithm>
 #include <cerrno>
@@ -26,7 +27,7 @@ void refuseCheckpoint(const std::filesystem::path& file, const std::string& caus
 
 std::string pathText(const std::filesystem::path& path)
 {
-    const std::u8string text = path.u8string();
+    const std::u8string text = path.generic_u8string();
     return {text.begin(), text.end()};
 }
 
@@ -42,7 +43,7 @@ std::string inQuotes(std::string_view text)
 CheckpointFile::CheckpointFile(std::filesystem::path path) : m_path(std::move(path))
 {
     std::error_code failure;
-    m_size = std::filesystem::file_size(m_path, failure);
+    m_size = fileSize(m_path, failure);
     if (failure == std::errc::no_such_file_or_directory)
         refuseCheckpoint(m_path, "The file is missing.", "Download or copy the model's whole folder again.");
     if (failure)

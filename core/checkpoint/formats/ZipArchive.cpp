@@ -1,5 +1,6 @@
 #include "core/checkpoint/formats/ZipArchive.h"
 
+#include "core/base/FileSize.h"
 #include "core/checkpoint/formats/CheckpointFile.h"
 
 #include <zip.h>
@@ -40,7 +41,7 @@ std::optional<ZipArchive::Entry> ZipArchive::find(const std::string& name) const
     constexpr std::uint64_t strongestDeflation = 1032;
     const bool isCompressed = status.comp_method != ZIP_CM_STORE;
     std::error_code ignored;
-    if (status.comp_size > std::filesystem::file_size(m_path, ignored) ||
+    if (status.comp_size > fileSize(m_path, ignored) ||
         (isCompressed ? status.size / strongestDeflation > status.comp_size : status.size != status.comp_size))
         refuseCheckpoint(m_path, "The archive's entry " + inQuotes(name) + " has an impossible size.");
     return Entry{status.index, status.size, isCompressed};

@@ -1,12 +1,12 @@
 #include "gui/engine/teaching/PlacePictures.h"
 
+#include "gui/io/UserFolders.h"
 #include "gui/scene/Text.h"
 
 #include <QDir>
 #include <QImage>
 #include <QPainter>
 #include <QRandomGenerator>
-#include <QStandardPaths>
 #include <QTemporaryDir>
 
 namespace vitrine {
@@ -52,7 +52,7 @@ QImage drawPlacePicture(Qt::Alignment corner, QRandomGenerator& random)
 
 QString placePicturesFolder(const Progress& progress)
 {
-    QDir data(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation));
+    QDir data(dataFolder());
     const QString folder = data.filePath("places");
     if (QFileInfo::exists(folder))
         return folder;

@@ -5,6 +5,7 @@
 #include "gui/engine/models/ModelSource.h"
 #include "gui/engine/training/OwnFolders.h"
 #include "gui/engine/training/TrainingRun.h"
+#include "gui/io/FileNames.h"
 #include "gui/io/SafeFile.h"
 #include "gui/scene/Text.h"
 
@@ -108,14 +109,14 @@ OtherTrainingInterrupted::OtherTrainingInterrupted(const QString& output)
 
 void checkTrainingOutput(const TrainingPlan& plan)
 {
-    const QString output = realPathOf(plan.output);
+    const QString output = fileIdentity(realPathOf(plan.output));
     if (const auto base = plan.fromScratch ? std::nullopt : modelSource(plan.base.model).find())
         for (const auto& file : checkpointFiles(toPath(*base), loadOptionsOf(plan.base))) // An adapter's base too.
-            if ((realPathOf(QFileInfo(file).path()) + '/').startsWith(output + '/'))
+            if ((fileIdentity(QFileInfo(file).path()) + '/').startsWith(output + '/'))
                 throw makeError(Error::Code::Usage, plan.output, "This would replace the base model.",
                                 "Choose a new name for the model's folder.");
     for (const PhotoClass& each : plan.classes)
-        if (!each.photos.isEmpty() && realPathOf(each.photos[0]).startsWith(output + '/'))
+        if (!each.photos.isEmpty() && fileIdentity(each.photos[0]).startsWith(output + '/'))
             throw makeError(Error::Code::Usage, plan.output,
                             "This folder holds the photos, and is something other than a model.",
                             "Choose a new name for the model's folder.");

@@ -108,7 +108,7 @@ void makeFolderFor(const QString& path)
     std::filesystem::create_directories(toPath(folder), failed);
     if (failed)
         throw makeError(Error::Code::Write, folder,
-                        "The model cache cannot be created (" + qt_error_string(failed.value()) + ").",
+                        "The model cache cannot be created (" + QString::fromStdString(failed.message()) + ").",
                         "Set HF_HOME to a folder that you may write to, on a disk with room.");
 }
 

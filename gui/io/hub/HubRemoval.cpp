@@ -50,7 +50,7 @@ void removeFromCache(const QString& path)
     fs::remove_all(toPath(path), failed);
     if (failed)
         throw makeError(Error::Code::Write, path,
-                        "The model cannot be removed (" + qt_error_string(failed.value()) + ").",
+                        "The model cannot be removed (" + QString::fromStdString(failed.message()) + ").",
                         "Check that you may write to this folder.");
 }
 
@@ -58,7 +58,10 @@ void removeRevision(const ModelCache& cache, const QString& commit)
 {
     const QSet<QString> used = storedFiles(entriesUnder(cache.snapshot(commit)));
     for (const QFileInfo& entry : entriesUnder(cache.folder() + "/refs")) {
-        if (QFile ref(entry.filePath()); ref.open(QIODevice::ReadOnly) && ref.read(40) == commit.toLatin1())
+        QFile ref(entry.filePath());
+        const bool namesIt = ref.open(QIODevice::ReadOnly) && ref.read(40) == commit.toLatin1();
+        ref.close(); // Windows does not delete a file that is open.
+        if (namesIt)
             removeFromCache(entry.filePath());
     }
     removeFromCache(cache.snapshot(commit));

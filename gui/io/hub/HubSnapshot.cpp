@@ -2,6 +2,7 @@
 
 #include "core/checkpoint/Config.h"
 #include "gui/io/SafeFile.h"
+#include "gui/io/UserFolders.h"
 #include "gui/io/hub/Hub.h"
 #include "gui/io/hub/HubCache.h"
 #include "gui/scene/Text.h"
@@ -9,7 +10,6 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QRegularExpression>
-#include <QStandardPaths>
 
 #include <algorithm>
 #include <span>
@@ -68,14 +68,16 @@ std::optional<QString> withKnownConfig(const QString& repo, const QFileInfo& wei
     const QJsonObject config = jsonIn(QDir(":/hub"), "timm-configs.json").value(repo).toObject();
     if (config.isEmpty())
         return std::nullopt;
-    const QDir folder(QStandardPaths::writableLocation(QStandardPaths::CacheLocation) + "/hub-configs/" +
-                      weights.dir().dirName() + '/' + weights.fileName() + '/' + repo);
+    const QDir folder(vitrine::cacheFolder() + "/hub-configs/" + weights.dir().dirName() + '/' + weights.fileName() +
+                      '/' + repo);
     const QString link = folder.filePath(weights.fileName());
     std::error_code failed;
     std::filesystem::create_directories(toPath(folder.path()), failed);
     if (QFileInfo(link).canonicalFilePath() != weights.canonicalFilePath()) {
         QFile::remove(link);
         std::filesystem::create_symlink(toPath(weights.absoluteFilePath()), toPath(link), failed);
+        if (failed) // Windows allows everyone a hard link, and few a symbolic one.
+            std::filesystem::create_hard_link(toPath(weights.canonicalFilePath()), toPath(link), failed);
     }
     try {
         if (jsonIn(folder, configName) != config)

@@ -10,6 +10,8 @@
 #include <QTemporaryDir>
 #include <QtEndian>
 
+#include <QCoreApplication>
+#include <QDir>
 #include <algorithm>
 #include <limits>
 
@@ -21,7 +23,13 @@ constexpr int ticksPerSecond = 90'000;
 
 QString ffmpegProgram()
 {
-    return QStandardPaths::findExecutable("ffmpeg");
+    // The Windows package has its own. The Finder leaves Homebrew's folders out of a program's PATH.
+    QStringList folders{QCoreApplication::applicationDirPath()};
+    folders += qEnvironmentVariable("PATH").split(QDir::listSeparator(), Qt::SkipEmptyParts);
+#ifdef Q_OS_MACOS
+    folders += {"/opt/homebrew/bin", "/usr/local/bin"};
+#endif
+    return QStandardPaths::findExecutable("ffmpeg", folders);
 }
 
 qint64 clockTicks(double seconds)

@@ -4,6 +4,7 @@
 #include "gui/draw/Allocated.h"
 #include "gui/io/Module.h"
 #include "gui/scene/Text.h"
+#include <QOperatingSystemVersion>
 
 namespace vitrine {
 
@@ -40,7 +41,10 @@ void checkVideoStatus(const videoio::Status& status, const QString& name)
     case Kind::Missing: throw error("No camera was found.", "Plug one in, or open a video.");
     case Kind::Busy: throw error("Another program is using it.", "Close that program, or end its call.");
     case Kind::Forbidden:
-        throw error("The system does not allow Vitrine to use it.", "Join the group “video”, and log in again.");
+        throw error("The system does not allow Vitrine to use it.",
+                    QOperatingSystemVersion::currentType() == QOperatingSystemVersion::MacOS
+                        ? "Allow it in System Settings, under Privacy & Security."
+                        : "Join the group “video”, and log in again.");
     case Kind::Lost: throw error("It was unplugged, or has stopped sending pictures.", "Plug it in again.");
     }
 }

@@ -1,3 +1,4 @@
+#include "gui/io/videoio/CameraPermission.h"
 #include "gui/io/videoio/Capture.h"
 #include "gui/io/videoio/Probe.h"
 
@@ -31,7 +32,9 @@ std::vector<Device> listCameras()
             continue;
         }
         v4l2_capability found{};
-        if (ioctl(file, VIDIOC_QUERYCAP, &found) == 0 && (found.device_caps & V4L2_CAP_VIDEO_CAPTURE))
+        // Intel's IPU6 and IPU7 have dozens of nodes that stream only once a media controller has set them up.
+        if (ioctl(file, VIDIOC_QUERYCAP, &found) == 0 &&
+            (found.device_caps & (V4L2_CAP_VIDEO_CAPTURE | V4L2_CAP_IO_MC)) == V4L2_CAP_VIDEO_CAPTURE)
             devices.push_back({path, reinterpret_cast<const char*>(found.card)});
         close(file);
     }
@@ -69,11 +72,19 @@ std::vector<Device> listCameras()
 
 bool openCamera(cv::VideoCapture& capture, const std::string& device)
 {
+#ifdef __APPLE__
+    if (!askForCamera())
+        return false;
+#endif
     return capture.open(std::atoi(device.c_str()));
 }
 
 Status::Kind whyNotStarted(const std::string&)
 {
+#ifdef __APPLE__
+    if (!mayUseCamera())
+        return Status::Kind::Forbidden;
+#endif
     return Status::Kind::NotStarted;
 }
 #endif
@@ -85,10 +96,15 @@ public:
         const std::vector<Device> devices = device.empty() ? listCameras() : std::vector<Device>{{device, {}}};
         if (devices.empty())
             return {Status::Kind::Missing, {}};
-        if (openCamera(m_capture, devices[0].id) && m_capture.grab())
-            return {};
-        m_capture.release();
-        return {whyNotStarted(devices[0].id), {}};
+        for (const Device& each : devices) {
+            if (openCamera(m_capture, each.id) && m_capture.grab())
+                return {};
+            m_capture.release();
+            // Only a device that cannot stream gives way to the next. A camera that is in use is not swapped.
+            if (const Status::Kind reason = whyNotStarted(each.id); reason != Status::Kind::NotStarted)
+                return {reason, {}};
+        }
+        return {Status::Kind::NotStarted, {}};
     }
 
     Status read(DecodedFrame& picture) override

@@ -70,7 +70,7 @@ class Camera {
 public:
     virtual ~Camera() = default;
 
-    /// An empty `device` stands for the first camera.
+    /// An empty `device` stands for the first camera that streams.
     virtual Status open(const std::string& device) = 0;
     /// Waits for the next picture.
     virtual Status read(DecodedFrame& picture) = 0;

@@ -3,6 +3,7 @@
 #include "core/model/Model.h"
 #include "gui/engine/KeptFiles.h"
 #include "gui/engine/models/ModelSource.h"
+#include "gui/io/UserFolders.h"
 #include "gui/scene/Text.h"
 #include "gui/window/dialogs/AnswerForm.h"
 #include "gui/window/panels/PanelParts.h"
@@ -13,7 +14,6 @@
 #include <QLineEdit>
 #include <QMenu>
 #include <QPlainTextEdit>
-#include <QStandardPaths>
 
 namespace vitrine {
 namespace {
@@ -233,8 +233,7 @@ QString ModelForm::namesFile() const
                         "Give one a line.");
     // They get a file, so that a command or a lesson can name them.
     const QByteArray bytes = QJsonDocument(names).toJson();
-    return keepFile(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/labels",
-                    digestOf(bytes) + "/Class names.json", bytes);
+    return keepFile(dataFolder() + "/labels", digestOf(bytes) + "/Class names.json", bytes);
 }
 
 RunSpec ModelForm::corrected() const

@@ -2,12 +2,13 @@
 
 #include "gui/engine/KeptFiles.h"
 #include "gui/engine/lessons/Manifest.h"
+#include "gui/io/FileNames.h"
 #include "gui/io/SafeFile.h"
+#include "gui/io/UserFolders.h"
 
 #include <QDir>
 #include <QJsonDocument>
 #include <QJsonObject>
-#include <QStandardPaths>
 #include <QUuid>
 
 namespace vitrine {
@@ -15,7 +16,7 @@ namespace {
 
 QDir draftsFolder()
 {
-    return {QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/drafts"};
+    return {dataFolder() + "/drafts"};
 }
 
 } // namespace
@@ -93,7 +94,9 @@ void Draft::clear()
 
 Lesson Draft::read() const
 {
-    const auto entry = [this](const QString& name) { return readFile(m_folder + '/' + name, maximumLessonBytes); };
+    const auto entry = [this](const QString& name) {
+        return readFile(m_folder + '/' + storablePath(name), maximumLessonBytes);
+    };
     return lessonFromManifest(entry(manifestName), entry, m_folder);
 }
 

@@ -27,7 +27,7 @@ MainWindow::MainWindow()
     applyTheme(m_session.preferences().isDark());
     connect(&m_session.preferences(), &Preferences::themeChanged, this,
             [this] { applyTheme(m_session.preferences().isDark()); });
-    setWindowIcon(QIcon(":/vitrine.svg"));
+    setWindowIcon(QIcon(":/vitrine.png"));
     setAcceptDrops(true);
     m_actions.create(this, actionTable());
 

@@ -2,6 +2,7 @@
 
 #include "gui/engine/teaching/Teacher.h"
 #include "gui/io/SafeFile.h"
+#include "gui/io/UserFolders.h"
 #include "gui/window/teaching/ClassList.h"
 #include "gui/window/teaching/TeachDialog.h"
 #include "gui/window/teaching/Teaching.h"
@@ -10,7 +11,6 @@
 #include <QCoreApplication>
 #include <QDateTime>
 #include <QFileDialog>
-#include <QStandardPaths>
 
 namespace vitrine {
 namespace {
@@ -18,8 +18,7 @@ namespace {
 /// Classes that were not saved get a file too, so that a command or a lesson can name them.
 QString newClassesPath()
 {
-    const QDir folder(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/classes/" +
-                      QDateTime::currentDateTime().toString("yyyy-MM-dd-HHmmss-zzz"));
+    const QDir folder(dataFolder() + "/classes/" + QDateTime::currentDateTime().toString("yyyy-MM-dd-HHmmss-zzz"));
     folder.mkpath(".");
     return folder.filePath("My classes" + classesSuffix);
 }

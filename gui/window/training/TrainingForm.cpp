@@ -3,12 +3,13 @@
 #include "gui/draw/Type.h"
 #include "gui/engine/models/ModelSource.h"
 #include "gui/engine/training/TrainingRun.h"
+#include "gui/io/FileNames.h"
+#include "gui/io/UserFolders.h"
 #include "gui/scene/Setting.h"
 #include "gui/scene/Text.h"
 
 #include <QFileDialog>
 #include <QLineEdit>
-#include <QStandardPaths>
 #include <QStyle>
 
 namespace vitrine {
@@ -40,7 +41,7 @@ QString unusedModelName(const QDir& folder, const QString& name)
 } // namespace
 
 TrainingForm::TrainingForm()
-    : m_folder(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/models"),
+    : m_folder(dataFolder() + "/models"),
       m_flipChoice(new Segments({"Off", "On"}, [this](int index) { setFlips(index == 1); }))
 {
     auto* grid = new QGridLayout;
@@ -123,7 +124,8 @@ TrainingPlan TrainingForm::typedPlan() const
     const QString name = m_name->text().trimmed().isEmpty() ? m_name->placeholderText() : m_name->text().trimmed();
     if (name.contains('/') || name.contains('\\') || name.startsWith('.'))
         throw makeError(Error::Code::Usage, "Name", "A name has no slash, and does not start with a dot.");
-    TrainingPlan plan{.classes = m_classes, .validation = m_validation, .output = QDir(m_folder).filePath(name)};
+    TrainingPlan plan{
+        .classes = m_classes, .validation = m_validation, .output = QDir(m_folder).filePath(storablePath(name))};
     if (QFileInfo::exists(plan.output))
         throw makeError(Error::Code::Usage, name, "The folder already has something of this name.", "Choose another.");
     plan.base = m_base.value_or(m_photoSettings);

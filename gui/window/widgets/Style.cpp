@@ -7,24 +7,29 @@
 #include <QIconEngine>
 #include <QPainter>
 #include <QPalette>
-#include <QSvgRenderer>
 
 namespace vitrine {
 namespace {
 
 bool themeIsDark = false;
 
+/// An icon's picture gives only its shape. Its 192 pixels divide evenly into the usual sizes.
 class ThemedIcon : public QIconEngine {
 public:
-    ThemedIcon(QByteArray svg, QColor Theme::*role) : m_svg(std::move(svg)), m_role(role) {}
+    ThemedIcon(QImage shape, QColor Theme::*role) : m_shape(std::move(shape)), m_role(role) {}
 
     void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode, QIcon::State state) override
     {
         const QColor colour = mode == QIcon::Disabled ? theme().edge
                               : state == QIcon::On    ? theme().accent
                                                       : theme().*m_role;
-        QSvgRenderer(QByteArray(m_svg).replace("currentColor", colour.name().toLatin1()))
-            .render(painter, QRect(rect.topLeft(), QSize(rect.height(), rect.height()))); // Spare width spaces a label.
+        const int side = qRound(rect.height() * painter->device()->devicePixelRatio());
+        QImage tinted = m_shape.scaled(side, side, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+        QPainter tinter(&tinted);
+        tinter.setCompositionMode(QPainter::CompositionMode_SourceIn);
+        tinter.fillRect(tinted.rect(), colour);
+        painter->drawImage(QRect(rect.topLeft(), QSize(rect.height(), rect.height())),
+                           tinted); // Spare width spaces a label.
     }
 
     QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override
@@ -36,10 +41,10 @@ public:
         return result;
     }
 
-    QIconEngine* clone() const override { return new ThemedIcon(m_svg, m_role); }
+    QIconEngine* clone() const override { return new ThemedIcon(m_shape, m_role); }
 
 private:
-    QByteArray m_svg;
+    QImage m_shape;
     QColor Theme::*m_role;
 };
 
@@ -83,7 +88,8 @@ void applyTheme(bool dark)
 
 QIcon icon(const QString& name, QColor Theme::*role)
 {
-    return QIcon(new ThemedIcon(readFile(":/icons/" + name + ".svg", 1 << 20), role));
+    return QIcon(
+        new ThemedIcon(QImage(":/icons/" + name + ".png").convertToFormat(QImage::Format_ARGB32_Premultiplied), role));
 }
 
 } // namespace vitrine

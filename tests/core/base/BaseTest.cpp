@@ -29,6 +29,18 @@ class BaseTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aThreadsOwnValuesAreWholeWhenDestroyed()
+    {
+        static std::atomic<int> whole = 0;
+        struct Witness {
+            std::array<int, 4> values{1, 2, 3, 4};
+            ~Witness() { whole += int(values == std::array{1, 2, 3, 4}); }
+        };
+        for (int i = 0; i < 20; ++i)
+            std::jthread([] { [[maybe_unused]] thread_local const Witness witness; }).join();
+        QCOMPARE(whole.load(), 20);
+    }
+
     void init() { setThreadCount(4); }
 
     void loopVisitsEachIndexOnce()

@@ -11,7 +11,7 @@ const LoadOptions headsAndNormalisation{.attentionHeads = 2, .normalisation = im
 
 void copyOwnFolder(const QString& name, const ScratchModel& to)
 {
-    copy(ownFixture(name), to.path());
+    copyOwnFiles(name, to.path());
 }
 
 } // namespace

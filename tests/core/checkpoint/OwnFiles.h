@@ -12,6 +12,14 @@ inline std::filesystem::path ownFixture(const QString& name)
     return fixture("checkpoints/" + name).toStdU16String();
 }
 
+/// MinGW's std::filesystem::copy refuses a folder that exists.
+inline void copyOwnFiles(const QString& name, const std::filesystem::path& folder)
+{
+    for (const auto& file : std::filesystem::directory_iterator(ownFixture(name)))
+        if (file.is_regular_file())
+            copy_file(file, folder / file.path().filename());
+}
+
 /// What the case's own library computed.
 inline Matrix libraryAnswer(const QString& name, const std::string& value, const std::vector<int>& indices = {})
 {

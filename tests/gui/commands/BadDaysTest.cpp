@@ -17,6 +17,7 @@ private slots:
     void anyNameGoesThroughTheCommands()
     {
         QStringList names{"-dash", "a b", "it's \"so\"", "100%20 %1 %s", "猫 é قط", "{name}", "<b>&$x", "a,b;c#d?"};
+        std::ranges::transform(names, names.begin(), storablePath);
         names.sort();
         const QString folder = "- %2 'ü'";
         QVERIFY(QDir(inFolder(folder)).mkpath("out"));

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "tests/support/Programs.h"
 #include "tests/support/Runner.h"
 
-#include <QFileInfo>
+#include <QDir>
 #include <QJsonDocument>
-#include <QProcess>
 #include <QTemporaryDir>
 
 namespace vitrine::test {
@@ -24,7 +24,8 @@ public:
     Outcome shell(const QString& line) const
     {
         QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-        environment.insert("PATH", QFileInfo(VITRINE_PROGRAM).path() + ':' + environment.value("PATH"));
+        environment.insert("PATH",
+                           QFileInfo(VITRINE_PROGRAM).path() + QDir::listSeparator() + environment.value("PATH"));
         environment.insert("P", fixture("models/photo.png"));
         environment.insert("M", fixture("models/vit"));
         for (const char* name : {"QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY"})
@@ -32,7 +33,7 @@ public:
         QProcess process;
         process.setProcessEnvironment(environment);
         process.setWorkingDirectory(m_folder.path());
-        process.start("sh", {"-c", "set -f; IFS=; " + line});
+        process.start(tool("sh"), {"-c", "set -f; IFS=; " + line});
         process.waitForFinished(-1);
         return {process.exitStatus() == QProcess::CrashExit ? -1 : process.exitCode(), process.readAllStandardOutput(),
                 process.readAllStandardError()};

@@ -170,7 +170,8 @@ private slots:
                                   view->info().name);
             scene.sheet.title = "--it's $(touch x) `y` \"z\"";
             CacheAccess access(cache);
-            const Outcome outcome = shell(commandLine(essential(scene, *view), "my figure.png"));
+            const Outcome outcome =
+                shell(commandLine(exportArguments(essential(scene, *view), "my figure.png"), Shell::Posix));
             QVERIFY2(outcome.status == 0, qPrintable(outcome.err));
             QCOMPARE(QImage(inFolder("my figure.png")), renderScene(essential(scene, *view), access));
         }
@@ -217,7 +218,8 @@ private slots:
         row("classify $P --model $M --mask 5,1", 2, "from 1 to 4");
         row("classify $P --model $M --skip-layer 0", 2, "from 1 to 4");
         row("models remove $M", 1, "your own folder");
-        row("open $P", 1, "no display");
+        if (!isWindows)
+            row("open $P", 1, "no display");
     }
 
     void mistakesHaveTheirStatusAndCause()

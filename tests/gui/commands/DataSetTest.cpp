@@ -142,6 +142,7 @@ private slots:
 
     void noClassVanishesForItsNamesEncoding()
     {
+        SKIP_ON_WINDOWS("Every name is Unicode there.");
         const Outcome outcome =
             shell(R"(name=$(printf 'K\344fer'); mkdir -p old/$name old/a old/b || exit 77; )"
                   "for n in $name a b; do cp $P old/$n; done; vitrine teach old --model $M -o names");

@@ -118,6 +118,7 @@ private slots:
 
     void anInterruptedLessonLeavesNothingUnpacked()
     {
+        SKIP_ON_WINDOWS("The test sends signals, which Windows does not have.");
         QFETCH(QString, signal);
         writeFile(inFolder("long.vitrine-lesson"),
                   encodeLesson({std::vector(400, captureSlide(sceneOf("view=heads")))}));

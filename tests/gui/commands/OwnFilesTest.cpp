@@ -110,7 +110,7 @@ private slots:
             "cp $S/grey12.deep.png set/$n.png; done");
         const Outcome outcome = run("vitrine " + line);
         QVERIFY2(outcome.status == 2 && outcome.out.isEmpty(), qPrintable(outcome.err));
-        QCOMPARE(outcome.err.contains("--levels 0,4095"), line.contains(" set"));
+        QCOMPARE(outcome.err.contains(QRegularExpression("--levels '?0,4095")), line.contains(" set"));
         const Outcome answered = run(outcome.err.trimmed().section('\n', -1));
         QVERIFY2(answered.status == 0, qPrintable(answered.err));
     }
@@ -194,6 +194,7 @@ private slots:
 
     void aNameMayStartWithAColon()
     {
+        SKIP_ON_WINDOWS("No name has a colon there.");
         const Outcome outcome = run("cp $P :photo.png; cp -r $M :vit; vitrine classify :photo.png --model :vit && "
                                     "vitrine export :photo.png --model :vit -o :{name}.svg && cat ./::photo.svg");
         QVERIFY2(outcome.status == 0 && outcome.out.contains(QRegularExpression("[0-9a-f]{64}")),

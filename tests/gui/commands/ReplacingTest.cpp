@@ -85,7 +85,8 @@ private slots:
                  {"teach two --model m", "m/config.json"},
                  {"teach two --model m", "m/tokenizer.json"},
                  {"teach two --model m", "two/red/ff0000-0.png"}})
-            QVERIFY(spares("vitrine " + line + " --replace -o " + file, file, "one of the inputs"));
+            if (!isWindows || !file.startsWith("link"))
+                QVERIFY(spares("vitrine " + line + " --replace -o " + file, file, "one of the inputs"));
         QVERIFY(
             spares("vitrine train two --from-scratch --replace -o two", "two/red/ff0000-0.png", "holds the photos"));
     }

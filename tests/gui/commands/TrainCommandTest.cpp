@@ -192,8 +192,10 @@ private slots:
         interrupt(planFor("broken"), 7);
 
         // The limit lets a snapshot through, but not a state.
-        const Outcome full = shell("ulimit -f 300; vitrine train " + flags + "broken");
-        QVERIFY2(full.status == 1 && full.err.contains("file-size limit"), qPrintable(full.err));
+        if (!isWindows) {
+            const Outcome full = shell("ulimit -f 300; vitrine train " + flags + "broken");
+            QVERIFY2(full.status == 1 && full.err.contains("file-size limit"), qPrintable(full.err));
+        }
         QVERIFY(!exists("broken"));
         QCOMPARE(train(flags + "broken").json()["resumed_at"], 6);
         QVERIFY(weightsIn("broken") == weightsIn("unbroken"));
@@ -271,7 +273,7 @@ private slots:
         shell("ln -s base link; mkdir work.partial; cp -r base noted; touch work.partial/a noted/notes.txt file");
         const std::vector<std::pair<QString, QString>> refusals{
             {"--model base -o base/", "the base model"},
-            {"--model base -o link", "the base model"},
+            {isWindows ? "--model base -o BASE" : "--model base -o link", "the base model"},
             {"--model base/snapshots/step-000000 -o base", "the base model"},
             {"--from-scratch -o theirs", "something other"},
             {"--from-scratch -o noted", "something other"},

@@ -154,6 +154,7 @@ private slots:
 
     void withoutTheModulePhotosWorkAndVideosSayWhatIsMissing()
     {
+        SKIP_ON_WINDOWS("The package always has the module.");
         QVERIFY(QDir(inFolder({})).mkdir("bin") && QFile::copy(VITRINE_PROGRAM, inFolder("bin/vitrine")));
         QCOMPARE(shell("bin/vitrine classify $P --model $M").status, 0);
         const Outcome outcome = shell("bin/vitrine classify v.mp4 --model $M");

@@ -2,11 +2,11 @@
 #include "gui/export/StoredScene.h"
 #include "gui/io/SafeFile.h"
 #include "gui/views/View.h"
+#include "tests/support/Programs.h"
 #include "tests/support/Scenes.h"
 #include "tests/support/Views.h"
 
 #include <QImageReader>
-#include <QProcess>
 #include <QTemporaryDir>
 #include <QXmlStreamReader>
 #include <QtEndian>
@@ -22,14 +22,6 @@ class ExportTest : public QObject {
         CacheAccess access(m_cache);
         exportScene(scene, {scene.run.photo.name, m_folder.filePath(name)}, access);
         return m_folder.filePath(name);
-    }
-
-    static QByteArray outputOf(const QString& program, const QStringList& arguments)
-    {
-        QProcess process;
-        process.start(program, arguments);
-        process.waitForFinished();
-        return process.readAllStandardOutput();
     }
 
     /// In levels, between the means of squares of 12 pixels, where renderers' smoothing no longer differs.
@@ -190,12 +182,17 @@ private slots:
     void outputsNeverCollideOrOverwriteInputs()
     {
         const QString photo = write(sceneOf("view=patches width=64"), "cat.png");
-        QFile::link(photo, m_folder.filePath("link.png"));
         VERIFY_REFUSED(planOutputs({photo}, m_folder.filePath("./{name}.png")), "overwrite");
-        VERIFY_REFUSED(planOutputs({photo}, m_folder.filePath("link.png")), "overwrite");
         VERIFY_REFUSED(planOutputs({"a/cat.jpg", "b/cat.png"}, "{name}.svg"), "Both");
         VERIFY_REFUSED(planOutputs({"a.jpg", "b.jpg"}, "one.svg"), "{name}");
         QCOMPARE(planOutputs({"x/a.b.jpg", "sample:chelsea"}, "out/{name}.svg")[0].output, "out/a.b.svg");
+        if (isWindows) {
+            VERIFY_REFUSED(planOutputs({photo}, m_folder.filePath("CAT.PNG")), "overwrite");
+            VERIFY_REFUSED(planOutputs({"a/cat.jpg", "b/Cat.png"}, "{name}.svg"), "Both");
+        }
+        SKIP_ON_WINDOWS(noLinks);
+        QFile::link(photo, m_folder.filePath("link.png"));
+        VERIFY_REFUSED(planOutputs({photo}, m_folder.filePath("link.png")), "overwrite");
     }
 };
 

@@ -2,12 +2,11 @@
 
 #include "core/base/Progress.h"
 #include "gui/io/SafeFile.h"
+#include "tests/support/FileSizeLimit.h"
 
 #include <QImage>
 
 #include <algorithm>
-
-#include <sys/resource.h>
 
 namespace vitrine::test {
 
@@ -39,22 +38,6 @@ inline PixelError pixelError(const QImage& actual, const QImage& expected)
     error.mean /= 3.0 * expected.width() * expected.height();
     return error;
 }
-
-/// Lowers the process's file-size limit for as long as it lives.
-class FileSizeLimit {
-public:
-    explicit FileSizeLimit(rlim_t bytes)
-    {
-        getrlimit(RLIMIT_FSIZE, &m_previous);
-        const rlimit lowered{bytes, m_previous.rlim_max};
-        setrlimit(RLIMIT_FSIZE, &lowered);
-    }
-    ~FileSizeLimit() { setrlimit(RLIMIT_FSIZE, &m_previous); }
-    Q_DISABLE_COPY_MOVE(FileSizeLimit)
-
-private:
-    rlimit m_previous{};
-};
 
 /// Whether `work` ended by being cancelled.
 template <typename Work>

@@ -1,7 +1,7 @@
 #include "gui/io/Http.h"
+#include "tests/support/Programs.h"
 #include "tests/support/Runner.h"
 
-#include <QProcess>
 #include <QSslKey>
 #include <QSslSocket>
 #include <QTcpServer>
@@ -48,9 +48,8 @@ private slots:
         const QStringList request = QString("req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj "
                                             "/CN=campus -addext subjectAltName=IP:127.0.0.1")
                                         .split(' ');
-        QProcess openssl;
-        openssl.start("openssl", request + QStringList{"-out", certificate, "-keyout", key});
-        QVERIFY(openssl.waitForFinished() && openssl.exitCode() == 0);
+        outputOf("openssl", request + QStringList{"-out", certificate, "-keyout", key});
+        QVERIFY(QFile::exists(certificate));
         const EncryptedServer server(certificate, key);
         const QUrl address("https://127.0.0.1:" + QString::number(server.serverPort()));
         const auto outcome = [&] {

@@ -1,9 +1,8 @@
 #include "tests/gui/io/Helpers.h"
+#include "tests/support/Programs.h"
 #include "tests/support/Runner.h"
 
 #include <QTemporaryDir>
-
-#include <sys/stat.h>
 
 using namespace vitrine;
 using namespace vitrine::test;
@@ -22,6 +21,7 @@ private slots:
     }
     void savesWholeOrNotAtAll()
     {
+        SKIP_ON_WINDOWS(FileSizeLimit::absent);
         QFETCH(int, size);
         QFETCH(int, piece);
         const QTemporaryDir folder;
@@ -57,6 +57,7 @@ private slots:
 
     void savesThroughALink()
     {
+        SKIP_ON_WINDOWS(noLinks);
         const QTemporaryDir folder;
         writeFile(folder.filePath("target"), QByteArray("old"));
         QVERIFY(QFile::link(folder.filePath("target"), folder.filePath("link")));
@@ -69,8 +70,25 @@ private slots:
         const QTemporaryDir folder;
         VERIFY_REFUSED(writeFile(folder.filePath("gone/a.png"), "x"), "gone does not exist");
         VERIFY_REFUSED(writeFile(folder.path(), "x"), "is a folder");
-        QCOMPARE(mkfifo(qPrintable(folder.filePath("pipe")), 0600), 0);
+        SKIP_ON_WINDOWS("A folder holds no pipes there.");
+        outputOf("mkfifo", {folder.filePath("pipe")});
         VERIFY_REFUSED(writeFile(folder.filePath("pipe"), "x"), "not an ordinary file");
+    }
+
+    void aFileThatIsOpenIsReplacedOrNamed()
+    {
+        const QTemporaryDir folder;
+        QFile shown(folder.filePath("talk.pptx"));
+        writeFile(shown.fileName(), QByteArray("old"));
+        QVERIFY(shown.open(QIODevice::ReadOnly));
+        if (isWindows) {
+            VERIFY_REFUSED(writeFile(shown.fileName(), "new"), "open in another program");
+            QCOMPARE(QDir(folder.path()).entryList(QDir::Files | QDir::Hidden), QStringList("talk.pptx"));
+            QCOMPARE(shown.readAll(), "old");
+            shown.close();
+        }
+        writeFile(shown.fileName(), QByteArray("new"));
+        QCOMPARE(contentOf(shown.fileName()), "new");
     }
 
     void namesAReadOnlyFolder()

@@ -56,6 +56,7 @@ private slots:
 
     void followsASnapshotsLinks()
     {
+        SKIP_ON_WINDOWS(noLinks);
         const ScratchModel cache("formats");
         create_directory(cache.path("snapshot"));
         int blob = 0;

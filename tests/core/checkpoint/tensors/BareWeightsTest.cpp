@@ -175,7 +175,7 @@ private slots:
         VERIFY_REFUSED(loadModel(folder.path()), "several weight files");
         copy_file(ownFixture("bare/distilled.pt"), folder.path("model_best.pth.tar"));
         QCOMPARE(askedAbout(folder.path(), knownSettings),
-                 "model=" + QString::fromStdU16String(folder.path("model_best.pth.tar").u16string()));
+                 "model=" + QString::fromStdU16String(folder.path("model_best.pth.tar").generic_u16string()));
     }
 
     void refusesOtherModelsByName()

@@ -79,7 +79,7 @@ private slots:
     void asksWhetherTheWeightsBesideItHoldItAlready()
     {
         const ScratchAdapter adapter("owner/model");
-        copy(ownFixture("folders/base"), adapter.path());
+        copyOwnFiles("folders/base", adapter.path());
         QVERIFY(!adapterBaseModel(adapter.path()));
         for (const char* file : {"", "model.safetensors"}) {
             QCOMPARE(askedAbout(adapter.path(file)), "adapter=merged");

@@ -3,6 +3,7 @@
 #include "gui/engine/lessons/Manifest.h"
 #include "gui/export/CommandText.h"
 #include "gui/export/Deck.h"
+#include "gui/io/FileNames.h"
 #include "gui/io/SafeFile.h"
 #include "gui/scene/Text.h"
 #include "gui/views/View.h"
@@ -123,7 +124,7 @@ private slots:
         int number = 0;
         for (QString* path : scene.files()) { // All of one name.
             QDir(originals.path()).mkdir(QString::number(++number));
-            *path = originals.filePath(QString("%1/a: <猫>\\.png").arg(number));
+            *path = originals.filePath(storablePath(QString("%1/a: <猫>\\.png").arg(number)));
             writeFile(*path, QByteArray::number(number));
         }
         const Lesson lesson{{captureSlide(scene), captureSlide(scene)}};

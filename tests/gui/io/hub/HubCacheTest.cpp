@@ -1,3 +1,4 @@
+#include "gui/io/FileNames.h"
 #include "gui/io/hub/Hub.h"
 #include "gui/io/hub/HubSettings.h"
 #include "tests/gui/io/Helpers.h"
@@ -68,9 +69,14 @@ private slots:
         QCOMPARE(hub::downloadModel(FakeHub::repo), fake.snapshot());
 
         QCOMPARE(contentOf(fake.cached("refs/main")), FakeHub::commit);
-        QCOMPARE(contentOf(fake.weightsBlob()), fake.weights());
-        const auto target = std::filesystem::read_symlink((fake.snapshot() + "/model.safetensors").toStdString());
-        QCOMPARE(QString::fromStdString(target.string()), "../../blobs/" + QFileInfo(fake.weightsBlob()).fileName());
+        QCOMPARE(contentOf(fake.snapshot() + "/model.safetensors"), fake.weights());
+        // Without symbolic links, Python keeps the file in the snapshot alone.
+        QCOMPARE(QFile::exists(fake.weightsBlob()), !isWindows);
+        std::error_code noLink;
+        const auto target =
+            std::filesystem::read_symlink((fake.snapshot() + "/model.safetensors").toStdString(), noLink);
+        QCOMPARE(QString::fromStdString(target.string()),
+                 isWindows ? "" : "../../blobs/" + QFileInfo(fake.weightsBlob()).fileName());
         QCOMPARE(contentOf(fake.snapshot() + "/config.json"), fake.files["config.json"]);
         QVERIFY(QFile::exists(fake.cached(".no_exist/") + FakeHub::commit + "/processor_config.json"));
         QVERIFY(fake.hubServer().requests().back().path.contains(FakeHub::commit));
@@ -145,6 +151,7 @@ private slots:
 
     void mendsADanglingLink()
     {
+        SKIP_ON_WINDOWS(noLinks);
         const FakeHub fake;
         hub::downloadModel(FakeHub::repo);
         QVERIFY(QFile::remove(fake.weightsBlob()));
@@ -164,6 +171,7 @@ private slots:
 
     void freesASharedBlobWithItsLastModel()
     {
+        SKIP_ON_WINDOWS(noLinks);
         const FakeHub fake;
         hub::downloadModel(FakeHub::repo);
         const QDir root(hub::cacheFolder());

@@ -165,6 +165,7 @@ private slots:
 
     void keepsWhatFittedOnTheDisk()
     {
+        SKIP_ON_WINDOWS(FileSizeLimit::absent);
         const FakeHub fake;
         const auto downloadUnderLimit = [] {
             const FileSizeLimit limit(70'000);

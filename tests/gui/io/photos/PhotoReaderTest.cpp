@@ -35,6 +35,7 @@ class PhotoReaderTest : public QObject {
 private slots:
     void aNameThatIsNotUtf8IsSaidToBe()
     {
+        SKIP_ON_WINDOWS("Every name is Unicode there.");
         const QTemporaryDir folder;
         std::filesystem::copy_file(fixture("models/photo.png").toStdString(),
                                    folder.path().toStdString() + "/caf\xe9.png");

@@ -1,11 +1,11 @@
 #include "gui/io/video/Animation.h"
 #include "tests/gui/io/Helpers.h"
+#include "tests/support/Programs.h"
 #include "tests/support/Runner.h"
 
 #include <QBuffer>
 #include <QImageReader>
 #include <QPainter>
-#include <QProcess>
 #include <QScopeGuard>
 #include <QStandardPaths>
 #include <QTemporaryDir>
@@ -47,10 +47,7 @@ class AnimationTest : public QObject {
 
     static QByteArray outputOf(const QString& program, const QStringList& arguments)
     {
-        QProcess process;
-        process.start(program, QStringList{"-v", "error"} + arguments);
-        process.waitForFinished(-1);
-        return process.readAllStandardOutput();
+        return test::outputOf(program, QStringList{"-v", "error"} + arguments);
     }
 
 private slots:
@@ -146,6 +143,7 @@ private slots:
 
     void mp4SuitsOtherFfmpegs()
     {
+        SKIP_ON_WINDOWS("The package has its own ffmpeg, and the other ones here are shell scripts.");
         QFETCH(QString, script);
         QFETCH(QString, complaint);
         const QTemporaryDir folder;
@@ -170,6 +168,7 @@ private slots:
 
     void mp4IsNeverCutShort()
     {
+        SKIP_ON_WINDOWS(FileSizeLimit::absent);
         const auto encodeUnderLimit = [this] {
             const FileSizeLimit limit(2000);
             encodeMp4(m_slides);

@@ -1,5 +1,6 @@
 #include "gui/engine/lessons/LessonFile.h"
 #include "gui/io/SafeFile.h"
+#include "gui/io/UserFolders.h"
 #include "gui/window/lessons/DeckDialog.h"
 #include "tests/gui/io/hub/FakeHub.h"
 #include "tests/gui/window/Driver.h"
@@ -7,7 +8,6 @@
 #include <QLineEdit>
 #include <QListWidget>
 #include <QPlainTextEdit>
-#include <QStandardPaths>
 
 using namespace vitrine;
 using namespace vitrine::test;
@@ -35,7 +35,7 @@ private slots:
     void init()
     {
         m_user.reset();
-        QDir(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/drafts").removeRecursively();
+        QDir(dataFolder() + "/drafts").removeRecursively();
         m_folder = std::make_unique<QTemporaryDir>();
         startAfresh(m_user);
     }

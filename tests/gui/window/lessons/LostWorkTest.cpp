@@ -1,5 +1,6 @@
 #include "gui/engine/lessons/LessonFile.h"
 #include "gui/io/SafeFile.h"
+#include "gui/io/UserFolders.h"
 #include "tests/gui/window/Driver.h"
 #include "tests/support/Weights.h"
 
@@ -10,7 +11,6 @@
 #include <QListWidget>
 #include <QPlainTextEdit>
 #include <QProcess>
-#include <QStandardPaths>
 
 using namespace vitrine;
 using namespace vitrine::test;
@@ -59,7 +59,7 @@ private slots:
     void init()
     {
         m_user.reset();
-        QDir(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/drafts").removeRecursively();
+        QDir(dataFolder() + "/drafts").removeRecursively();
         m_folder = std::make_unique<QTemporaryDir>();
         startAfresh(m_user);
     }
@@ -252,6 +252,7 @@ private slots:
 
     void aSignalSavesTheSettings()
     {
+        SKIP_ON_WINDOWS("One program cannot send another SIGTERM there.");
         m_user.reset();
         QSettings().clear();
         QProcess program;

@@ -1,7 +1,6 @@
 #include "gui/io/SafeFile.h"
 #include "tests/gui/window/Driver.h"
 
-#ifdef QT_DBUS_LIB
 #include <QDBusConnection>
 #include <QDBusMessage>
 #include <QDBusVirtualObject>
@@ -9,12 +8,10 @@
 #include <QSignalSpy>
 
 #include <mutex>
-#endif
 
 using namespace vitrine;
 using namespace vitrine::test;
 
-#ifdef QT_DBUS_LIB
 namespace {
 
 /// Answers as org.freedesktop.ScreenSaver does, and notes each call.
@@ -43,7 +40,6 @@ private:
 };
 
 } // namespace
-#endif
 
 class ScreenAwakeTest : public QObject {
     Q_OBJECT
@@ -51,9 +47,6 @@ class ScreenAwakeTest : public QObject {
 private slots:
     void theScreenSaverIsHeldOffForTheTalk()
     {
-#ifndef QT_DBUS_LIB
-        QSKIP("This system's call has no stand-in.");
-#else
         // A bus of the test's own, at the address that the runner gave the session's.
         const QString address = qEnvironmentVariable("DBUS_SESSION_BUS_ADDRESS");
         QProcess bus;
@@ -89,7 +82,6 @@ private slots:
 
         std::make_unique<ScreenAwake>().reset(); // It ends before the answer comes.
         QTRY_COMPARE(saver.calls(), talk + talk);
-#endif
     }
 };
 

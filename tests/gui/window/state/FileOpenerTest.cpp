@@ -1,4 +1,5 @@
 #include "gui/export/Export.h"
+#include "gui/io/FileNames.h"
 #include "gui/io/SafeFile.h"
 #include "gui/io/hub/Hub.h"
 #include "gui/window/dialogs/ExportDialog.h"
@@ -74,11 +75,12 @@ private slots:
     void badInputLeavesTheLastResult()
     {
         const QTemporaryDir folder;
-        writeFile(folder.filePath("<b>a.jpg"), "%PDF-1.4\n");
+        writeFile(folder.filePath(storablePath("<b>a.jpg")), "%PDF-1.4\n");
         QFile::copy(m_photo, folder.filePath("b.png"));
         Driver user;
         user.drop({folder.path()});
-        QVERIFY2(user.banner().contains("<b>a.jpg") && user.banner().contains("PDF"), qPrintable(user.banner()));
+        QVERIFY2(user.banner().contains(storablePath("<b>a.jpg")) && user.banner().contains("PDF"),
+                 qPrintable(user.banner()));
         QCOMPARE(user.session().photos().count(), 1);
 
         const Scene good = user.session().scene();

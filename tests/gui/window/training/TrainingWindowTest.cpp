@@ -1,6 +1,7 @@
 #include "gui/window/training/TrainingWindow.h"
 #include "gui/engine/training/TrainedModel.h"
 #include "gui/io/SafeFile.h"
+#include "gui/io/UserFolders.h"
 #include "gui/window/shell/PlaybackStrip.h"
 #include "gui/window/teaching/ClassList.h"
 #include "gui/window/teaching/TeachDialog.h"
@@ -10,7 +11,6 @@
 
 #include <QLineEdit>
 #include <QProgressBar>
-#include <QStandardPaths>
 #include <QTemporaryDir>
 
 using namespace vitrine;
@@ -19,7 +19,7 @@ using namespace vitrine::test;
 class TrainingWindowTest : public QObject {
     Q_OBJECT
 
-    static QDir models() { return QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/models"; }
+    static QDir models() { return dataFolder() + "/models"; }
     TeachDialog& dialog() { return *m_user->window.findChild<TeachDialog*>(); }
     TrainingForm& form() { return *dialog().findChild<TrainingForm*>(); }
     TrainingWindow& run() { return *m_user->window.findChild<TrainingWindow*>(); }

@@ -1,17 +1,15 @@
 #include "gui/engine/lessons/LessonFile.h"
+#include "gui/io/UserFolders.h"
 #include "gui/window/teaching/ClassList.h"
 #include "gui/window/teaching/TeachDialog.h"
 #include "tests/gui/window/Driver.h"
 #include "tests/gui/window/video/StandInCamera.h"
 #include "tests/support/Videos.h"
 
-#include <QStandardPaths>
 #include <future>
 
 using namespace vitrine;
 using namespace vitrine::test;
-
-#ifdef __linux__
 
 class CameraTest : public QObject {
     Q_OBJECT
@@ -75,7 +73,7 @@ private slots:
             back();
             QTRY_VERIFY_WITH_TIMEOUT(m_camera->isOn() && saysItIsOn(), 60'000);
         }
-        QVERIFY(QDir(QStandardPaths::writableLocation(QStandardPaths::CacheLocation) + "/pasted").isEmpty());
+        QVERIFY(QDir(cacheFolder() + "/pasted").isEmpty());
     }
 
     void aFeedThatHangsIsClosedWithoutWaiting()
@@ -235,5 +233,3 @@ private slots:
 
 VITRINE_TEST(CameraTest)
 #include "CameraTest.moc"
-
-#endif
