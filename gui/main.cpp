@@ -29,7 +29,8 @@ template <typename Application>
 int withApplication(const std::function<int()>& work)
 {
     // What concerns the user is an Error.
-    QLoggingCategory::setFilterRules("default.warning=false\nqt.gui.*=false\nqt.imageformats.*=false");
+    QLoggingCategory::setFilterRules(
+        "default.warning=false\nqt.gui.*=false\nqt.imageformats.*=false\nqt.qpa.windows=false");
     prepareForMemoryCap();
     int count = 1;
     std::array<char*, 2> words{programName, nullptr};

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <condition_variable>
 #include <exception>
+#include <mutex>
 #include <span>
 #include <thread>
 #include <utility>
@@ -25,23 +27,45 @@
 
 #ifdef __linux__
 #include <sched.h>
-#include <utility>
 #endif
 
 namespace vitrine {
 namespace {
 
-/// The next product follows the last within microseconds, so a thread looks for it briefly before it sleeps.
-void waitForChange(const std::atomic<int>& value, int old)
-{
-    const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(1);
-    while (value == old) {
-        if (std::chrono::steady_clock::now() > deadline)
-            value.wait(old);
-        else
-            std::this_thread::yield();
+/// A number that threads wait on. Outside Linux, libstdc++ 12's atomic::wait can miss a change and sleep for ever.
+class Counter {
+public:
+    int value() const { return m_value; }
+
+    void add(int step)
+    {
+        m_value += step;
+        if (m_sleepers > 0) {
+            const std::scoped_lock lock(m_mutex);
+            m_changed.notify_all();
+        }
     }
-}
+
+    /// The next product follows the last within microseconds, so a thread looks for it briefly before it sleeps.
+    void waitForChange(int old)
+    {
+        const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(1);
+        while (m_value == old && std::chrono::steady_clock::now() < deadline)
+            std::this_thread::yield();
+        if (m_value != old)
+            return;
+        std::unique_lock lock(m_mutex);
+        ++m_sleepers;
+        m_changed.wait(lock, [&] { return m_value != old; });
+        --m_sleepers;
+    }
+
+private:
+    std::atomic<int> m_value = 0;
+    std::atomic<int> m_sleepers = 0;
+    std::mutex m_mutex;
+    std::condition_variable m_changed;
+};
 
 /// The indices that one thread starts on.
 struct alignas(64) Share {
@@ -87,7 +111,7 @@ public:
             stopWorkers();
             m_shares = std::vector<Share>(threads);
             for (int i = 1; i < threads; ++i)
-                m_workers.emplace_back([this, i, seen = m_generation.load()] { work(i, seen); });
+                m_workers.emplace_back([this, i, seen = m_generation.value()] { work(i, seen); });
         }
         for (int i = 0; i < threads; ++i) {
             m_shares[i].next = int(std::int64_t(count) * i / threads);
@@ -95,11 +119,11 @@ public:
         }
         loop.shares = m_shares;
         m_loop = &loop;
-        wake();
+        m_generation.add(1);
         loop.drain(0);
         m_loop = nullptr;
-        for (int visitors = m_visitors; visitors != 0; visitors = m_visitors)
-            waitForChange(m_visitors, visitors);
+        for (int visitors = m_visitors.value(); visitors != 0; visitors = m_visitors.value())
+            m_visitors.waitForChange(visitors);
         m_busy = false;
         return true;
     }
@@ -108,34 +132,27 @@ private:
     void work(int thread, int seen)
     {
         while (!m_stopping) {
-            waitForChange(m_generation, seen);
-            seen = m_generation;
-            ++m_visitors;
+            m_generation.waitForChange(seen);
+            seen = m_generation.value();
+            m_visitors.add(1);
             if (Loop* loop = m_loop)
                 loop->drain(thread);
-            --m_visitors;
-            m_visitors.notify_one();
+            m_visitors.add(-1);
         }
-    }
-
-    void wake()
-    {
-        ++m_generation;
-        m_generation.notify_all();
     }
 
     void stopWorkers()
     {
         m_stopping = true;
-        wake();
+        m_generation.add(1);
         m_workers.clear();
         m_stopping = false;
     }
 
     std::atomic<bool> m_busy = false;
     std::atomic<bool> m_stopping = false;
-    std::atomic<int> m_generation = 0;
-    std::atomic<int> m_visitors = 0; ///< Workers that may be looking at m_loop.
+    Counter m_generation;
+    Counter m_visitors; ///< Workers that may be looking at m_loop.
     std::atomic<Loop*> m_loop = nullptr;
     std::vector<Share> m_shares;
     std::vector<std::jthread> m_workers;

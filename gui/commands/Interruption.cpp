@@ -1,12 +1,14 @@
 #include "gui/commands/Interruption.h"
 
 #include <atomic>
+#include <condition_variable>
 #include <csignal>
+#include <mutex>
 
 namespace vitrine {
 namespace {
 
-std::atomic<int> caughtSignal = 0; // -1 ends the watcher.
+std::atomic<int> caughtSignal = 0;
 
 std::stop_source& interruptionSource()
 {
@@ -18,10 +20,7 @@ std::stop_source& interruptionSource()
 
 Interruption::Interruption()
 {
-    const auto note = [](int number) {
-        caughtSignal = number;
-        caughtSignal.notify_one();
-    };
+    const auto note = [](int number) { caughtSignal = number; };
     std::vector<int> ending{SIGINT, SIGTERM};
 #ifdef SIGHUP
     ending.push_back(SIGHUP);
@@ -35,9 +34,13 @@ Interruption::Interruption()
         else
             m_signals.push_back(number);
     }
-    // A signal handler may not request a stop itself.
-    m_watcher = std::jthread([] {
-        caughtSignal.wait(0);
+    // A signal handler may neither request a stop nor wake a thread, so one looks now and then.
+    m_watcher = std::jthread([](const std::stop_token& end) {
+        std::mutex mutex;
+        std::condition_variable_any ended;
+        std::unique_lock lock(mutex);
+        while (caughtSignal == 0 && !end.stop_requested())
+            ended.wait_for(lock, end, std::chrono::milliseconds(50), [] { return false; });
         if (caughtSignal > 0)
             interruptionSource().request_stop();
     });
@@ -47,11 +50,8 @@ Interruption::~Interruption()
 {
     for (const int number : m_signals)
         std::signal(number, SIG_DFL);
-    const int caught = caughtSignal.exchange(-1);
-    caughtSignal.notify_one();
-    m_watcher.join();
-    caughtSignal = 0;
-    if (caught != 0)
+    m_watcher = {};
+    if (const int caught = caughtSignal.exchange(0); caught != 0)
         std::raise(caught);
 }
 

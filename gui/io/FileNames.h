@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QFileInfo>
 #include <QOperatingSystemVersion>
 #include <QStringList>
 
@@ -7,6 +8,12 @@
 namespace vitrine {
 
 constexpr bool isWindows = QOperatingSystemVersion::currentType() == QOperatingSystemVersion::Windows;
+
+/// Windows shows names that start with a dot, such as those that macOS leaves in a zip. They count as hidden there too.
+inline bool isHiddenFile(const QFileInfo& file)
+{
+    return file.fileName().startsWith('.') || file.isHidden();
+}
 
 /// The nearest name that Windows allows. A forbidden sign becomes its full-width form, so different names stay
 /// different, and the name of a device, such as CON, gets an underscore.

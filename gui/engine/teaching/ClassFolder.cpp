@@ -1,5 +1,6 @@
 #include "gui/engine/teaching/ClassFolder.h"
 
+#include "gui/io/FileNames.h"
 #include "gui/io/SafeFile.h"
 #include "gui/io/photos/PhotoReader.h"
 #include "gui/scene/Text.h"
@@ -14,12 +15,12 @@ constexpr QDir::Filters everyFile = QDir::Files | QDir::Hidden | QDir::System;
 /// A zip file made on a Mac unpacks with a folder of hidden files.
 bool isClassFolder(const QFileInfo& entry)
 {
-    return entry.isDir() && !entry.isHidden() && entry.fileName() != "__MACOSX";
+    return entry.isDir() && !isHiddenFile(entry) && entry.fileName() != "__MACOSX";
 }
 
 bool isVisiblePhoto(const QFileInfo& file)
 {
-    return !file.isHidden() && looksLikePhoto(file);
+    return !isHiddenFile(file) && looksLikePhoto(file);
 }
 
 } // namespace
@@ -37,7 +38,7 @@ FoundPhotos findPhotos(const QStringList& paths)
     FoundPhotos found;
     for (const QString& path : paths) {
         if (const QFileInfo file(path); !file.isDir()) {
-            if (isVisiblePhoto(file) || (file.suffix().isEmpty() && !file.isHidden()))
+            if (isVisiblePhoto(file) || (file.suffix().isEmpty() && !isHiddenFile(file)))
                 found.photos << path;
             else
                 ++found.skipped;

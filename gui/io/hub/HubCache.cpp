@@ -83,10 +83,10 @@ bool BlobLock::tryLock()
     if (!m_file.open(QIODevice::ReadWrite))
         throw writeError(m_file);
         // Each system's lock is the one that Python's filelock takes there, which QLockFile would not see.
-        // Some network disks have no locks. The hash check is then the only guard.
 #ifdef Q_OS_WIN
-    return _locking(m_file.handle(), _LK_NBLCK, 1) == 0 || errno != EACCES;
+    return _locking(m_file.handle(), _LK_NBLCK, 1) == 0;
 #else
+    // Some network disks have no locks. The hash check is then the only guard.
     if (flock(m_file.handle(), LOCK_EX | LOCK_NB) != 0)
         return errno != EWOULDBLOCK && errno != EINTR;
     // Python may delete the file as it lets go, and a lock on a deleted file keeps nobody out.

@@ -1,5 +1,6 @@
 #include "gui/io/photos/PhotoReader.h"
 
+#include "gui/io/FileNames.h"
 #include "gui/io/SafeFile.h"
 #include "gui/io/photos/SharedPhoto.h"
 #include "gui/io/photos/StoredPhoto.h"
@@ -58,6 +59,8 @@ QStringList photosUnder(const QDir& folder, QSet<QString> ancestors)
     ancestors.insert(folder.canonicalPath());
     QStringList photos;
     for (const QFileInfo& entry : folder.entryInfoList(QDir::Files | QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name)) {
+        if (isHiddenFile(entry))
+            continue;
         if (entry.isDir())
             photos += photosUnder(entry.filePath(), ancestors);
         else if (looksLikePhoto(entry))
@@ -67,7 +70,7 @@ QStringList photosUnder(const QDir& folder, QSet<QString> ancestors)
     std::error_code ignored;
     for (const auto& entry : std::filesystem::directory_iterator(toPath(folder.path()), ignored)) {
         const QFileInfo file(folder, QFileInfo(entry.path().filename()).filePath());
-        if (file.fileName().contains(QChar::ReplacementCharacter) && !file.exists() && !file.isHidden() &&
+        if (file.fileName().contains(QChar::ReplacementCharacter) && !file.exists() && !isHiddenFile(file) &&
             (entry.is_directory(ignored) || photoSuffixes().contains(file.suffix().toLower())))
             photos += file.filePath();
     }

@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
-#include <latch>
 #include <set>
 #include <thread>
 
@@ -29,6 +28,21 @@ class BaseTest : public QObject {
     Q_OBJECT
 
 private slots:
+    // Each loop ends about when its caller stops looking and goes to sleep.
+    void noWakingIsMissed()
+    {
+        std::atomic<int> calls = 0;
+        for (int round = 0; round < 1000; ++round)
+            parallelFor(2, [&](int index) {
+                const auto end =
+                    std::chrono::steady_clock::now() + std::chrono::microseconds(index == 0 ? 50 : 1000 + round / 10);
+                while (std::chrono::steady_clock::now() < end) {
+                }
+                ++calls;
+            });
+        QCOMPARE(calls.load(), 2000);
+    }
+
     void aThreadsOwnValuesAreWholeWhenDestroyed()
     {
         static std::atomic<int> whole = 0;
@@ -54,11 +68,12 @@ private slots:
 
     void loopUsesEveryThread()
     {
-        std::latch allArrived(4);
+        std::atomic<int> arrived = 0;
         std::vector<std::thread::id> ids(4);
         parallelFor(4, [&](int index) {
             ids[index] = std::this_thread::get_id();
-            allArrived.arrive_and_wait();
+            for (++arrived; arrived < 4;)
+                std::this_thread::yield();
         });
         QCOMPARE(std::set(ids.begin(), ids.end()).size(), 4U);
     }
@@ -66,10 +81,10 @@ private slots:
     void othersTakeOverASlowThreadsIndices()
     {
         for (const int slow : {0, 5, 19}) {
-            std::latch restDone(19);
             std::atomic<int> done = 0;
             parallelFor(20, [&](int index) {
-                index == slow ? restDone.wait() : restDone.count_down();
+                while (index == slow && done < 19)
+                    std::this_thread::yield();
                 ++done;
             });
             QCOMPARE(done.load(), 20);

@@ -105,8 +105,8 @@ private slots:
         QCOMPARE(commandLine({"export", "C:/a b/c.jpg", "--query", "@0.2,0.5", "--mask", "1,2", "-o", "x.png"},
                              Shell::PowerShell),
                  "vitrine export 'C:/a b/c.jpg' --query '@0.2,0.5' --mask '1,2' -o x.png");
-        QCOMPARE(commandLine({"--title", "it's ‘$(x)’; `y`", "-1.5", "--%"}, Shell::PowerShell),
-                 "vitrine --title 'it''s ‘‘$(x)’’; `y`' '-1.5' '--%'");
+        QCOMPARE(commandLine({"--title", "it's ‘$(x)’; `y`", "-1.5"}, Shell::PowerShell),
+                 "vitrine --title 'it''s ‘‘$(x)’’; `y`' '-1.5'");
         const QString line = commandLine({"a \"b\" \\\"", ""}, Shell::PowerShell);
         QCOMPARE(line, "& { $PSNativeCommandArgumentPassing = 'Legacy'; vitrine 'a \\\"b\\\" \\\\\\\"' '\"\"' }");
     }

@@ -285,6 +285,7 @@ private slots:
 
     void keptFilesArePrunedByAgeAndSize()
     {
+        SKIP_ON_WINDOWS("MinGW cannot set the time of a folder.");
         const QTemporaryDir folder;
         const auto aged = [&](const QString& name, int days) {
             QString path = keepFile(folder.path(), name + "/photo.png", QByteArray(100, 'x'));

@@ -3,8 +3,8 @@
 #include "tests/gui/io/hub/FakeHub.h"
 #include "tests/support/Runner.h"
 
+#include <QSemaphore>
 #include <future>
-#include <semaphore>
 
 using namespace vitrine;
 using namespace vitrine::test;
@@ -151,7 +151,7 @@ private slots:
     {
         FakeHub fake;
         // The store holds its reply back until one copy has reported twice, which it does only while it waits.
-        std::counting_semaphore<> waiting(0);
+        QSemaphore waiting;
         fake.onStoreReply = [&](int, HttpReply&) { waiting.acquire(); };
         const auto copy = [&] {
             int reports = 0;

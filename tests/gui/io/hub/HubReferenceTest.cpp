@@ -1,3 +1,4 @@
+#include "gui/io/FileNames.h"
 #include "gui/io/hub/Hub.h"
 #include "tests/gui/io/Helpers.h"
 #include "tests/gui/io/hub/FakeHub.h"
@@ -71,7 +72,8 @@ private slots:
         };
         hub::downloadModel("maker/model@v1");
         QCOMPARE(hub::removeModel("maker/model@v2"), 0);
-        QCOMPARE(hub::removeModel("maker/model@v1"), 2);
+        // Without symbolic links, each revision has its own copy of every file.
+        QCOMPARE(hub::removeModel("maker/model@v1"), isWindows ? fake.files.values().join().size() : 2);
         QVERIFY(hub::findModel(FakeHub::repo));
     }
 

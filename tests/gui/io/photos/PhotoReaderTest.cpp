@@ -1,4 +1,5 @@
 #include "gui/io/photos/PhotoReader.h"
+#include "gui/io/FileNames.h"
 #include "tests/gui/io/Helpers.h"
 #include "tests/support/Runner.h"
 
@@ -118,6 +119,7 @@ private slots:
 
     void aNameMayStartWithAColon()
     {
+        SKIP_ON_WINDOWS("No name has a colon there.");
         const QTemporaryDir folder;
         const auto restore = qScopeGuard([previous = QDir::currentPath()] { QDir::setCurrent(previous); });
         QVERIFY(QDir::setCurrent(folder.path()) && QDir().mkdir("./:all"));
@@ -153,8 +155,9 @@ private slots:
         const QTemporaryDir folder;
         const QString original = fixture("photos/jpeg6.turned.jpg");
         for (const char* name : {"wrong.png", "none", "UPPER.JPG", "-dash 'a' \"b\" 100%20 %1.jpg", "猫 é.jpg"}) {
-            QVERIFY(QFile::copy(original, folder.filePath(name)));
-            QCOMPARE(readPhoto(folder.filePath(name)), readPhoto(original));
+            const QString path = folder.filePath(storablePath(name));
+            QVERIFY(QFile::copy(original, path));
+            QCOMPARE(readPhoto(path), readPhoto(original));
         }
     }
 
@@ -234,7 +237,7 @@ private slots:
         for (const char* name : {"c.JPG", "a.png", "b/z.heic", "notes.txt", "README", "._a.png", ".hidden/x.png"})
             writeFile(root.filePath("all/") + name, "text");
         QVERIFY(QFile::copy(fixture("photos/grey.8bit.png"), root.filePath("all/d")));
-        QVERIFY(QFile::link(root.filePath("all"), root.filePath("all/b/loop")));
+        QVERIFY(isWindows || QFile::link(root.filePath("all"), root.filePath("all/b/loop")));
 
         const QString prefix = root.path() + '/';
         QStringList found = expandFolders({prefix + "gone", prefix + "all", prefix + "empty"});

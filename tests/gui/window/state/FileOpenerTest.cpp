@@ -231,7 +231,7 @@ private slots:
         user.click("Dark");
         QTRY_VERIFY(!dialog->preview().isNull() && qGray(dialog->preview().pixel(0, 0)) < 40);
         user.click("Copy as command");
-        QVERIFY(QApplication::clipboard()->text().contains(
+        QVERIFY(QApplication::clipboard()->text().remove('\'').contains(
             "--query 2,3 --grid --size 4:3 --background dark -o photo-rollout.png"));
         user.click("Copy figure");
         QTRY_COMPARE(QApplication::clipboard()->image().size(), QSize(1600, 1200));
