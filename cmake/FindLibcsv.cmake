@@ -1,6 +1,8 @@
 # Libcsv::csv is the system's libcsv. Where there is none, as on conda-forge, its one source file is fetched and built.
 find_path(LIBCSV_INCLUDE_DIR csv.h)
 find_library(LIBCSV_LIBRARY csv)
+# A compiler of conda-forge does not know Debian's folder. The static library keeps that folder out of the search path.
+find_library(LIBCSV_LIBRARY libcsv.a PATH_SUFFIXES ${CMAKE_SYSTEM_PROCESSOR}-linux-gnu)
 add_library(Libcsv::csv INTERFACE IMPORTED)
 if(LIBCSV_INCLUDE_DIR AND LIBCSV_LIBRARY)
     # A compiler of conda-forge must not be given all of the system's headers.

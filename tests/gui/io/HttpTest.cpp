@@ -48,7 +48,7 @@ private slots:
         const QStringList request = QString("req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj "
                                             "/CN=campus -addext subjectAltName=IP:127.0.0.1")
                                         .split(' ');
-        outputOf("openssl", request + QStringList{"-out", certificate, "-keyout", key});
+        test::outputOf("openssl", request + QStringList{"-out", certificate, "-keyout", key});
         QVERIFY(QFile::exists(certificate));
         const EncryptedServer server(certificate, key);
         const QUrl address("https://127.0.0.1:" + QString::number(server.serverPort()));
