@@ -78,7 +78,8 @@ const std::vector<const Command*>& commands()
     static const std::vector<const Command*> table{
         &open,           &classifyCommand(), &exportCommand(),       &collectCommand(),
         &traceCommand(), &headsCommand(),    &faithfulnessCommand(), &teachCommand(),
-        &trainCommand(), &evaluateCommand(), &modelsCommand(),       &benchCommand()};
+        &trainCommand(), &evaluateCommand(), &evidenceCommand(),     &modelsCommand(),
+        &benchCommand()};
     return table;
 }
 

@@ -6,11 +6,13 @@ target_sources(vitrine_core PRIVATE
     analysis/HeadFinder.cpp
     analysis/HeadStatistics.cpp
     analysis/HeldReadout.cpp
+    analysis/Intervals.cpp
     analysis/Lens.cpp
     analysis/Matches.cpp
     analysis/ModelStatistics.cpp
     analysis/PackedAttention.cpp
     analysis/PatchMap.cpp
+    analysis/Regions.cpp
     analysis/RowStatistics.cpp
     analysis/HighNorm.cpp
     analysis/TokenStatistics.cpp

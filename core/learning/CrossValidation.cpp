@@ -1,10 +1,41 @@
 #include "core/learning/CrossValidation.h"
 
 #include "core/model/Readout.h"
+#include "core/model/Scoring.h"
 
 #include <algorithm>
+#include <limits>
 
 namespace vitrine {
+namespace {
+
+/// Shows `judge` the logits [C] of each example that is in a fold, from a head that was fitted without that fold.
+void forEachHeldOut(const Examples& examples, const FitOptions& options, const Progress& progress,
+                    const std::function<void(int example, const Vector& logits)>& judge)
+{
+    const std::vector<int> folds = stratifiedFolds(examples.labels, examples.classes, examples.originals);
+    for (int fold = 0; fold < foldCount; ++fold) {
+        const auto heldOut = std::ranges::count(folds, fold);
+        if (heldOut == 0)
+            continue;
+        Examples rest{Matrix(examples.features.rows() - heldOut, examples.features.cols()), {}, examples.classes};
+        for (int i = 0; i < int(folds.size()); ++i) {
+            if (folds[i] == fold)
+                continue;
+            rest.features.row(std::ssize(rest.labels)) = examples.features.row(i);
+            rest.labels.push_back(examples.labels[i]);
+        }
+        const auto report = [&](std::int64_t done, std::int64_t total) {
+            progress.report(fold * total + done, foldCount * total);
+        };
+        const Readout readout = withHead(Readout(), fitHead(std::move(rest), options, {progress.stop, report}));
+        for (int i = 0; i < int(folds.size()); ++i)
+            if (folds[i] == fold)
+                judge(i, readout.classify(examples.features.row(i)));
+    }
+}
+
+} // namespace
 
 std::vector<int> stratifiedFolds(const std::vector<int>& labels, int classes, const std::vector<int>& originals)
 {
@@ -34,28 +65,18 @@ std::vector<int> stratifiedFolds(const std::vector<int>& labels, int classes, co
 
 std::vector<int> crossValidate(const Examples& examples, const FitOptions& options, const Progress& progress)
 {
-    const std::vector<int> folds = stratifiedFolds(examples.labels, examples.classes, examples.originals);
-    std::vector<int> guesses(folds.size(), -1);
-    for (int fold = 0; fold < foldCount; ++fold) {
-        const auto heldOut = std::ranges::count(folds, fold);
-        if (heldOut == 0)
-            continue;
-        Examples rest{Matrix(examples.features.rows() - heldOut, examples.features.cols()), {}, examples.classes};
-        for (int i = 0; i < int(folds.size()); ++i) {
-            if (folds[i] == fold)
-                continue;
-            rest.features.row(std::ssize(rest.labels)) = examples.features.row(i);
-            rest.labels.push_back(examples.labels[i]);
-        }
-        const auto report = [&](std::int64_t done, std::int64_t total) {
-            progress.report(fold * total + done, foldCount * total);
-        };
-        const Readout readout = withHead(Readout(), fitHead(std::move(rest), options, {progress.stop, report}));
-        for (int i = 0; i < int(folds.size()); ++i)
-            if (folds[i] == fold)
-                readout.classify(examples.features.row(i)).row(0).maxCoeff(&guesses[i]);
-    }
+    std::vector<int> guesses(examples.labels.size(), -1);
+    forEachHeldOut(examples, options, progress, [&](int i, const Vector& logits) { logits.maxCoeff(&guesses[i]); });
     return guesses;
+}
+
+std::vector<float> doubtsOf(const Examples& examples, const Progress& progress)
+{
+    std::vector<float> doubts(examples.labels.size(), std::numeric_limits<float>::quiet_NaN());
+    forEachHeldOut(examples, {}, progress, [&](int i, const Vector& logits) {
+        doubts[i] = 1 - scoresOf({logits.begin(), logits.end()}, Scoring::Softmax)[examples.labels[i]];
+    });
+    return doubts;
 }
 
 Eigen::MatrixXi confusionMatrix(const std::vector<int>& labels, const std::vector<int>& guesses, int classes)

@@ -17,6 +17,7 @@ const Command& faithfulnessCommand();
 const Command& teachCommand();
 const Command& trainCommand();
 const Command& evaluateCommand();
+const Command& evidenceCommand();
 const Command& modelsCommand();
 const Command& benchCommand();
 

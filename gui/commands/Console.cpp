@@ -107,6 +107,23 @@ Progress ProgressLine::progress()
     return {Interruption::token(), [this](qint64 done, qint64 total) { show(done, total); }};
 }
 
+int runFeatures(const QString& label, Cache& cache, const LoadedModel& model, const RunSpec& spec,
+                const QStringList& photos, const std::function<void(int, const FeatureStore::Record&)>& use)
+{
+    ProgressLine progress(label);
+    CacheAccess access(cache, progress.progress());
+    int status = 0;
+    const auto failed = [&](const Error& error) {
+        progress.clear();
+        printError(error);
+        status = 1;
+    };
+    forEachFeatures(access, model, spec, photos, failed, use);
+    progress.clear();
+    printWarnings(access.warnings());
+    return status;
+}
+
 int runBatch(ProgressLine& progress, PhotoBatch batch, const std::function<void(int, const QImage&)>& work)
 {
     batch.progress = progress.progress();

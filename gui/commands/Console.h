@@ -4,6 +4,7 @@
 #include "core/base/Progress.h"
 #include "core/base/Warning.h"
 #include "gui/engine/ForEachPhoto.h"
+#include "gui/engine/folder/FolderFeatures.h"
 
 #include <QElapsedTimer>
 #include <QJsonObject>
@@ -46,6 +47,10 @@ private:
     qint64 m_nextUpdate = 1000;
     bool m_isShown = false;
 };
+
+/// Runs forEachFeatures with a line of progress, and prints its warnings and errors. Returns the exit status.
+int runFeatures(const QString& label, Cache& cache, const LoadedModel& model, const RunSpec& spec,
+                const QStringList& photos, const std::function<void(int, const FeatureStore::Record&)>& use);
 
 /// Runs forEachPhoto with a line of progress, and prints its warnings and errors. Returns the exit status.
 int runBatch(ProgressLine& progress, PhotoBatch batch, const std::function<void(int, const QImage&)>& work);

@@ -1,5 +1,6 @@
 #include "gui/commands/Evaluation.h"
 
+#include "core/analysis/Intervals.h"
 #include "gui/commands/Console.h"
 #include "gui/draw/Type.h"
 #include "gui/scene/Text.h"
@@ -7,6 +8,7 @@
 #include <QJsonArray>
 
 #include <cmath>
+#include <map>
 #include <numeric>
 
 namespace vitrine {
@@ -54,28 +56,17 @@ std::vector<int> positiveAndNegatives(const QStringList& subfolders, const Label
     return truths;
 }
 
-std::vector<int> truthsOf(const Subfolders& subfolders, bool isBinary, const Labels& labels, const Labels& own)
-{
-    if (subfolders.areTheWords) {
-        std::vector<int> truths(subfolders.names.size());
-        std::iota(truths.begin(), truths.end(), 0);
-        return truths;
-    }
-    return isBinary ? positiveAndNegatives(subfolders.names, labels, own)
-                    : classesOfFolders(subfolders.names, labels, own, subfolders.numbers);
-}
-
 class Accuracy : public Evaluation {
 public:
     Accuracy(Scoring scoring, const Subfolders& subfolders, const Labels& labels, const Labels& own)
-        : m_subfolders(subfolders.names), m_labels(labels.full),
+        : m_scoring(scoring), m_subfolders(subfolders.names), m_labels(labels.full),
           m_isBinary(scoring == Scoring::Sigmoid && m_labels.size() == 1),
           m_isMultiLabel(scoring == Scoring::Sigmoid && !m_isBinary),
-          m_truths(truthsOf(subfolders, m_isBinary, labels, own)), m_tallies(m_subfolders.size())
+          m_truths(truthsOf(scoring, subfolders, labels, own)), m_tallies(m_subfolders.size())
     {
     }
 
-    void add(int subfolder, const std::vector<float>& logits) override
+    Answer add(int subfolder, const std::vector<float>& logits) override
     {
         const int truth = m_truths[subfolder];
         const bool isFound = logits[std::max(0, truth)] >= 0;
@@ -87,6 +78,11 @@ public:
             tally->inTopFive += rank < 5;
             tally->found += isFound;
         }
+        const int guess = m_isBinary && !isFound ? -1 : order[0];
+        ++m_confusion[{subfolder, guess}];
+        const std::vector<float> scores = scoresOf(logits, m_scoring);
+        const auto scoreOf = [&](int index) { return index < 0 ? 1 - scores[0] : scores[index]; };
+        return {nameOf(guess), scoreOf(guess), scoreOf(truth)};
     }
 
     QStringList lines() const override
@@ -96,6 +92,19 @@ public:
             lines << m_all.line("Top-5", m_all.inTopFive);
         if (m_isMultiLabel)
             lines << m_all.line("Recall at 50%", m_all.found);
+        const Estimate accuracy = estimateShare(m_all.first, m_all.images);
+        lines << QString("95% interval of %1  %2% to %3%")
+                     .arg(m_isBinary ? "accuracy" : "top-1")
+                     .arg(100 * accuracy.low, 0, 'f', 1)
+                     .arg(100 * accuracy.high, 0, 'f', 1);
+        std::vector<std::pair<std::pair<int, int>, int>> mistakes(m_confusion.begin(), m_confusion.end());
+        std::erase_if(mistakes, [&](const auto& cell) { return m_truths[cell.first.first] == cell.first.second; });
+        std::ranges::stable_sort(mistakes, std::greater(), [](const auto& cell) { return cell.second; });
+        mistakes.resize(std::min<std::size_t>(mistakes.size(), 5));
+        for (const auto& [cell, count] : mistakes)
+            lines << QString("%1 of “%2” taken for “%3”")
+                         .arg(countText(count, "photo", "photos"), printable(m_subfolders[cell.first]),
+                              printable(nameOf(cell.second)));
         return lines;
     }
 
@@ -111,10 +120,42 @@ public:
         }
         QJsonObject result = jsonOf(m_all);
         result["classes"] = classes;
+        if (m_all.images > 0) {
+            const Estimate accuracy = estimateShare(m_all.first, m_all.images);
+            result["top1_interval"] = QJsonArray{accuracy.low, accuracy.high};
+        }
+        addConfusion(result);
         return result;
     }
 
 private:
+    QString nameOf(int index) const { return index < 0 ? "not " + m_labels[0] : m_labels[index]; }
+
+    /// A row is a subfolder. The columns are the subfolders' classes, and then any others that were predicted.
+    void addConfusion(QJsonObject& result) const
+    {
+        QList<int> columns;
+        const auto addColumn = [&](int index) {
+            if (!columns.contains(index))
+                columns << index;
+        };
+        std::ranges::for_each(m_truths, addColumn);
+        for (const auto& [cell, count] : m_confusion)
+            addColumn(cell.second);
+        QJsonArray rows;
+        for (int subfolder = 0; subfolder < m_subfolders.size(); ++subfolder) {
+            QJsonArray row;
+            for (const int index : columns)
+                row << (m_confusion.contains({subfolder, index}) ? m_confusion.at({subfolder, index}) : 0);
+            rows.append(row);
+        }
+        QJsonArray names;
+        for (const int index : columns)
+            names << nameOf(index);
+        result["confusion"] = rows;
+        result["confusion_columns"] = names;
+    }
+
     QJsonObject jsonOf(const Tally& tally) const
     {
         QJsonObject object = tally.json();
@@ -123,6 +164,7 @@ private:
         return object;
     }
 
+    Scoring m_scoring;
     QStringList m_subfolders;
     QStringList m_labels;
     bool m_isBinary;
@@ -130,6 +172,7 @@ private:
     std::vector<int> m_truths;
     Tally m_all;
     std::vector<Tally> m_tallies;
+    std::map<std::pair<int, int>, int> m_confusion; ///< By subfolder and predicted class.
 };
 
 class Regression : public Evaluation {
@@ -144,13 +187,14 @@ public:
         }
     }
 
-    void add(int subfolder, const std::vector<float>& logits) override
+    Answer add(int subfolder, const std::vector<float>& logits) override
     {
         Group& group = m_groups[subfolder];
         ++group.images;
         std::ranges::transform(group.sums, logits, group.sums.begin(), std::plus());
         ++m_images;
         m_error += std::abs(logits[0] - group.target);
+        return {m_labels[0], logits[0], std::numeric_limits<float>::quiet_NaN()};
     }
 
     QStringList lines() const override
@@ -210,6 +254,18 @@ private:
 };
 
 } // namespace
+
+std::vector<int> truthsOf(Scoring scoring, const Subfolders& subfolders, const Labels& labels, const Labels& own)
+{
+    if (subfolders.areTheWords) {
+        std::vector<int> truths(subfolders.names.size());
+        std::iota(truths.begin(), truths.end(), 0);
+        return truths;
+    }
+    return scoring == Scoring::Sigmoid && labels.full.size() == 1
+               ? positiveAndNegatives(subfolders.names, labels, own)
+               : classesOfFolders(subfolders.names, labels, own, subfolders.numbers);
+}
 
 std::unique_ptr<Evaluation> makeEvaluation(Scoring scoring, const Subfolders& subfolders, const Labels& labels,
                                            const Labels& own)

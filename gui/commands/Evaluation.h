@@ -13,7 +13,14 @@ class Evaluation {
 public:
     virtual ~Evaluation() = default;
 
-    virtual void add(int subfolder, const std::vector<float>& logits) = 0;
+    /// What the model said of one photo. A score that does not apply is NaN.
+    struct Answer {
+        QString predicted;
+        float score = 0;
+        float labelScore = 0;
+    };
+
+    virtual Answer add(int subfolder, const std::vector<float>& logits) = 0;
     virtual QStringList lines() const = 0;
     virtual QJsonObject json() const = 0;
 };
@@ -24,6 +31,9 @@ struct Subfolders {
     std::optional<FolderNumbers> numbers;
     bool areTheWords = false; ///< The model's words were made from them, in their order.
 };
+
+/// The class of each subfolder. For a model with one sigmoid output, that is 0 or, for the other subfolders, -1.
+std::vector<int> truthsOf(Scoring scoring, const Subfolders& subfolders, const Labels& labels, const Labels& own);
 
 /// `own` are the model's labels, which `labels` may rename. Throws Error::Code::Read for subfolders that do not fit.
 std::unique_ptr<Evaluation> makeEvaluation(Scoring scoring, const Subfolders& subfolders, const Labels& labels,

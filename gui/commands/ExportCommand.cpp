@@ -2,6 +2,7 @@
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
 #include "gui/commands/ExportLesson.h"
+#include "gui/commands/ExportStack.h"
 #include "gui/commands/VideoOptions.h"
 #include "gui/engine/lessons/LessonFile.h"
 #include "gui/engine/models/Words.h"
@@ -102,6 +103,20 @@ std::shared_ptr<const LoadedModel> prepareSecondModel(CacheAccess& access, const
     }
 }
 
+void checkStack(const Arguments& arguments, const Scene& scene)
+{
+    clipOptionsOf(arguments, {}, Format::Npy);
+    if (!arguments.has("features")) {
+        const View& view = exportedView(scene);
+        refuseIdleFlags(arguments, scene, view, false);
+        checkFormat(scene, view, Format::Npy);
+        return;
+    }
+    for (const Setting& each : arguments.given())
+        if (each.group == Setting::Group::Figure || each.group == Setting::Group::Sheet)
+            arguments.refuse(QString("--%1 has no effect with --features.").arg(each.flag));
+}
+
 int exportFigures(const Arguments& arguments)
 {
     if (std::ranges::any_of(arguments.operands(), isLesson))
@@ -113,6 +128,12 @@ int exportFigures(const Arguments& arguments)
     if (scene.sheet.ownPhotos && !arguments.has(setting::model))
         scene.run.model = pageModel;
     QStringList photos = arguments.photos();
+    if (arguments.output().endsWith(".npz", Qt::CaseInsensitive)) {
+        checkStack(arguments, scene);
+        return exportStack(arguments, scene, photos);
+    }
+    if (arguments.has("features"))
+        arguments.refuse("--features are written as a .npz.");
     if (scene.figure.isGrid()) {
         if (!arguments.output().contains("{name}")) { // The photos are the rows of one figure.
             scene.figure.rows = sourcesOf(photos.mid(1)) + scene.figure.rows;
@@ -178,9 +199,10 @@ const Command& exportCommand()
             settingsIn(
                 {Setting::Group::Run, Setting::Group::Experiment, Setting::Group::Figure, Setting::Group::Sheet}),
             withFrameRange(
-                {outputOption(
-                     "A .png, .jpg, .svg, .pdf, .pptx, .html, .gif, .mp4, .npy or .csv; {name} is the photo's."),
+                {outputOption("A .png, .jpg, .svg, .pdf, .pptx, .html, .gif, .mp4, .npy or .csv; {name} is the "
+                              "photo's. A .npz stacks all photos' values."),
                  replaceOption(), burnedInTextOption(),
+                 QCommandLineOption("features", "Stack what the model's head reads of each photo, in a .npz."),
                  QCommandLineOption("notes", "Put a lesson's notes in its PDF, PowerPoint file, web page or copy."),
                  QCommandLineOption("on-slides",
                                     "The slides of a lesson that go --layer-by-layer (default: all that can).", "N,N"),

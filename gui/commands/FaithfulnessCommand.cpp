@@ -1,9 +1,12 @@
+#include "core/analysis/Intervals.h"
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
 #include "gui/engine/models/Explanations.h"
 #include "gui/engine/models/RunVotes.h"
 #include "gui/views/Analyses.h"
 #include "gui/views/layout/ResolvedScene.h"
+
+#include <QJsonArray>
 
 namespace vitrine {
 namespace {
@@ -30,7 +33,7 @@ std::vector<PatchOrder> ordersFor(const LoadedModel& model, const std::vector<Me
     return orders;
 }
 
-/// One for each order, for the photo's likeliest class.
+/// One for each order, for the Scene's class or else the photo's likeliest.
 std::vector<double> areasOf(const Scene& scene, const std::vector<PatchOrder>& orders, CacheAccess& access)
 {
     const ViewInput input = ResolvedScene(scene, access, OutOfRange::Refuse).inputs[0];
@@ -53,41 +56,61 @@ int measureFaithfulness(const Arguments& arguments)
     const QStringList photos = arguments.photos();
     Scene scene = arguments.scene();
     const std::vector<Method> chosen = scene.figure.methods;
-    scene.figure = {.view = deletionView().name(), .inserts = arguments.has("insert")};
+    if (scene.figure.classCount() > 1)
+        arguments.refuse("The test follows one class.");
+    scene.figure = {.view = deletionView().name(),
+                    .classNames = scene.figure.classNames,
+                    .classIndices = scene.figure.classIndices,
+                    .inserts = arguments.has("insert")};
     Cache cache(0);
     CacheAccess models(cache);
     const std::vector<PatchOrder> orders = ordersFor(*prepareClassifier(models, scene.run), chosen);
 
-    int done = 0;
-    std::vector<double> sums(orders.size());
+    QJsonArray results;
+    std::vector<std::vector<double>> areas(orders.size()); // By order, and then by photo.
     ProgressLine progress("Testing maps");
     const int status = runBatch(progress, {photos.size()}, [&](int i, const QImage&) {
         scene.run.photo.name = photos[i];
         CacheAccess access(cache);
-        std::ranges::transform(sums, areasOf(scene, orders, access), sums.begin(), std::plus());
+        const std::vector<double> found = areasOf(scene, orders, access);
+        QJsonObject own;
+        for (std::size_t k = 0; k < orders.size(); ++k) {
+            areas[k].push_back(found[k]);
+            own[orderName(orders[k])] = found[k];
+        }
+        results << QJsonObject{{"image", photos[i]}, {"areas", own}};
         printWarnings(access.warnings());
-        ++done;
     });
 
-    QJsonObject areas;
-    for (int i = 0; i < std::ssize(orders) && done > 0; ++i) {
-        areas[orderName(orders[i])] = sums[i] / done;
+    QJsonObject means;
+    QJsonObject intervals;
+    for (std::size_t k = 0; k < orders.size() && !results.isEmpty(); ++k) {
+        const QString name = orderName(orders[k]);
+        const Estimate area = estimateMean(areas[k]);
+        const bool hasInterval = results.size() > 1;
+        means[name] = area.value;
+        intervals[name] = hasInterval ? QJsonValue(QJsonArray{area.low, area.high}) : QJsonValue();
         if (!arguments.has("json"))
-            printLine(orderName(orders[i]).leftJustified(12) + QString::number(sums[i] / done, 'f', 3));
+            printLine(name.leftJustified(12) + QString::number(area.value, 'f', 3) +
+                      (hasInterval
+                           ? QString("  (95% interval: %1 to %2)").arg(area.low, 0, 'f', 3).arg(area.high, 0, 'f', 3)
+                           : QString()));
     }
     if (arguments.has("json"))
         printJson({{"model", scene.run.model},
                    {"test", scene.figure.inserts ? "insertion" : "deletion"},
-                   {"images", done},
-                   {"failed", photos.size() - done},
-                   {"mean_areas", areas}});
+                   {"images", results.size()},
+                   {"failed", photos.size() - results.size()},
+                   {"mean_areas", means},
+                   {"intervals", intervals},
+                   {"results", results}});
     return status;
 }
 
 SettingList faithfulnessSettings()
 {
     SettingList list = settingsIn({Setting::Group::Run});
-    list.emplace_back(setting::methods);
+    list.insert(list.end(), {setting::methods, setting::classNames, setting::classIndices});
     return list;
 }
 

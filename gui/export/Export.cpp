@@ -105,8 +105,10 @@ QByteArray encodeScene(const Scene& scene, Format format, CacheAccess& access)
     }
     const ResolvedScene resolved(scene, access, OutOfRange::Refuse);
     checkFormat(scene, *resolved.view, format);
-    if (isRaw(format))
-        return (format == Format::Npy ? toNpy : toCsv)(resolved.view->values(resolved.inputs[0]));
+    if (isRaw(format)) {
+        const RawValues raw = resolved.view->values(resolved.inputs[0]);
+        return format == Format::Npy ? toNpy(raw) : toCsv(raw);
+    }
     if (isAnimation(format))
         return encodeFrames(scene, resolved, format, access);
 

@@ -29,6 +29,35 @@ QStringList filesOfModel(const QString& path)
     return files;
 }
 
+/// What stands for each photo in the name of its output.
+QStringList distinctStems(const QStringList& photos)
+{
+    QStringList stems;
+    QHash<QString, QList<qsizetype>> sharers;
+    for (const QString& photo : photos) {
+        sharers[photoStem(photo).toCaseFolded()] << stems.size();
+        stems << photoStem(photo);
+    }
+    for (const QList<qsizetype>& group : std::as_const(sharers)) {
+        if (group.size() == 1)
+            continue;
+        const auto folderOf = [&](qsizetype i) {
+            return QFileInfo(literalPath(photoFile(photos[i]))).absolutePath().remove(':') + '/';
+        };
+        QString common = folderOf(group[0]);
+        QHash<QString, int> counts;
+        for (const qsizetype i : group) {
+            while (!folderOf(i).startsWith(common))
+                common.truncate(common.chopped(1).lastIndexOf('/') + 1);
+            ++counts[folderOf(i)];
+        }
+        for (const qsizetype i : group)
+            stems[i] = folderOf(i).sliced(common.size()).replace('/', '_') + stems[i] +
+                       (counts[folderOf(i)] > 1 ? '_' + QFileInfo(photos[i]).suffix() : QString());
+    }
+    return stems;
+}
+
 } // namespace
 
 QStringList inputsOf(const Scene& scene)
@@ -59,8 +88,9 @@ std::vector<ExportTask> planOutputs(const QStringList& photos, const QString& pa
 
     std::vector<ExportTask> tasks;
     QHash<QString, QString> writers;
+    const QStringList stems = distinctStems(photos);
     for (const QString& photo : photos) {
-        const QString output = QString(pattern).replace("{name}", photoStem(photo));
+        const QString output = QString(pattern).replace("{name}", stems[std::ssize(tasks)]);
         const QString file = fileIdentity(output);
         if (inputs.contains(file))
             throw makeError(Error::Code::Usage, output, "This would overwrite one of the inputs.",

@@ -14,7 +14,8 @@ struct ExportTask {
 /// Every file that the Scene reads, those of its models included. A model that is not on this computer has none.
 QStringList inputsOf(const Scene& scene);
 
-/// `pattern` with "{name}" replaced by each photo's stem. Throws Error::Code::Usage if two outputs would collide or one
+/// `pattern` with "{name}" replaced by each photo's stem. Photos that share one get as many of their folders before it
+/// as tell them apart, and else their suffix after it. Throws Error::Code::Usage if two outputs would collide or one
 /// would overwrite an input, `otherInputs` included.
 std::vector<ExportTask> planOutputs(const QStringList& photos, const QString& pattern,
                                     const QStringList& otherInputs = {});

@@ -1,6 +1,7 @@
 #include "gui/export/RawFiles.h"
 
 #include "gui/io/SafeFile.h"
+#include "gui/io/Zip.h"
 
 #include <QRegularExpression>
 #include <QtEndian>
@@ -18,20 +19,54 @@ QByteArray markedNumber(float value)
     return std::isfinite(value) ? text.insert(text.size() - 2, "00") : text;
 }
 
-} // namespace
-
-QByteArray toNpy(const RawValues& raw)
+QByteArray npyHeader(const QByteArray& type, const std::vector<int>& shape)
 {
-    QByteArray header = "{'descr': '<f4', 'fortran_order': False, 'shape': (";
-    for (const int length : raw.shape)
+    QByteArray header = "{'descr': '" + type + "', 'fortran_order': False, 'shape': (";
+    for (const int length : shape)
         header += QByteArray::number(length) + ", ";
     header += "), }";
     constexpr int preamble = 10; // The values start on a multiple of 64 bytes.
     header += QByteArray(63 - (preamble + header.size()) % 64, ' ') + '\n';
+    return QByteArray("\x93NUMPY\x01\x00", 8) + char(header.size() & 255) + char(header.size() >> 8) + header;
+}
 
+} // namespace
+
+QByteArray toNpy(const RawValues& raw)
+{
     QByteArray values(qsizetype(raw.values.size() * sizeof(float)), Qt::Uninitialized);
     qToLittleEndian<float>(raw.values.data(), qsizetype(raw.values.size()), values.data());
-    return QByteArray("\x93NUMPY\x01\x00", 8) + char(header.size() & 255) + char(header.size() >> 8) + header + values;
+    return npyHeader("<f4", raw.shape) + values;
+}
+
+QByteArray toNpz(const QString& name, const RawValues& stack, const QStringList& names)
+{
+    const qsizetype longest = std::ranges::max(names, {}, &QString::size).size();
+    QByteArray texts = npyHeader("<U" + QByteArray::number(longest), {int(names.size())});
+    for (const QString& each : names) {
+        const QList<uint> letters = each.toUcs4();
+        QByteArray padded(4 * longest, '\0');
+        qToLittleEndian<uint>(letters.constData(), letters.size(), padded.data());
+        texts += padded;
+    }
+    return packZip({{name + ".npy", toNpy(stack), false}, {"names.npy", texts, true}});
+}
+
+QByteArray toCsv(const QStringList& headings, const std::vector<TableRow>& rows)
+{
+    static const QRegularExpression formula(R"(\A\s*[-+=@＝＋－＠]|\A[\t\r])");
+    QByteArray csv = "\xEF\xBB\xBF" + headings.join(',').toUtf8() + '\n';
+    for (const TableRow& row : rows) {
+        QByteArrayList cells;
+        for (QString text : row.texts)
+            cells << QString((text.contains(formula) ? "\"'" : "\"") + text.replace('"', "\"\"") + '"').toUtf8();
+        for (const float& number : row.numbers)
+            cells << (std::isnan(number)     ? QByteArray()
+                      : &row == &rows.back() ? markedNumber(number)
+                                             : QByteArray::number(number, 'g', 9));
+        csv += cells.join(',') + '\n';
+    }
+    return csv;
 }
 
 QByteArray toCsv(const RawValues& raw)
@@ -55,7 +90,7 @@ bool holdsRawValues(const QString& path)
     // NumPy puts no space after a shape's last comma.
     static const QRegularExpression binary(
         R"((?s)\A(\x93NUMPY.{4}\{'descr': '<f4', 'fortran_order': False, 'shape': \([\d, ]+, \), \}|.{8}\{.*"prefix_tokens":))");
-    static const QRegularExpression mark(R"(\d\.\d{8}e[+-]00\d\d\n\z)");
+    static const QRegularExpression mark(R"(\d\.\d{8}e[+-]00\d\d,*\n\z)");
     QFile file(literalPath(path));
     if (!file.open(QIODevice::ReadOnly))
         return false;

@@ -4,10 +4,9 @@
 #include "core/learning/CrossValidation.h"
 #include "core/model/Cost.h"
 #include "core/model/Fingerprint.h"
-#include "core/model/Forward.h"
-#include "gui/engine/ForEachPhoto.h"
+#include "core/model/Model.h"
+#include "gui/engine/folder/FolderFeatures.h"
 #include "gui/engine/models/ModelSource.h"
-#include "gui/io/photos/PhotoReader.h"
 #include "gui/scene/Setting.h"
 #include "gui/scene/Text.h"
 
@@ -28,45 +27,19 @@ QString portableName(const QString& model)
 /// Shows `use` the features of each photo that can be read, with the index of its class.
 void seePhotos(CacheAccess& access, const LoadedModel& model, const RunSpec& spec,
                const std::vector<PhotoClass>& classes, const std::function<void(const Error&)>& failed,
-               FeatureMemo* memo, const std::function<void(const QString& photo, int label, const SeenPhoto&)>& use)
+               const std::function<void(const QString& photo, int label, const FeatureStore::Record&)>& use)
 {
-    const QString settings =
-        cacheKey(model.key, setting::inputSize.get({spec}), setting::levels.get({spec}), setting::bands.get({spec}));
     QStringList photos;
     QList<int> labels;
     for (int label = 0; label < std::ssize(classes); ++label) {
         photos += classes[label].photos;
         labels.resize(photos.size(), label);
     }
-    const FeatureMemo known = memo ? *memo : FeatureMemo(); // The reading thread looks at this copy.
-    QStringList keys;
-    for (const QString& photo : photos)
-        keys << (memo ? settings + fileStamp(photo) : QString());
-
-    PhotoBatch batch{.count = photos.size(), .progress = access.progress()};
-    batch.read = [&](int index, Warnings& warnings) {
-        return known.contains(keys.at(index)) ? QImage()
-                                              : loadPhoto(photos.at(index), &warnings, spec.optionsForMany());
-    };
-    batch.warned = [&](const Warnings& warnings) { access.warn(warnings); };
-    batch.failed = [&](int, const Error& error) {
-        if (error.code() == Error::Code::Model)
-            throw Error(error);
-        failed(error);
-    };
-    forEachPhoto(batch, [&](int index, const QImage& pixels) {
-        const SeenPhoto one = pixels.isNull()
-                                  ? known.value(keys.at(index))
-                                  : SeenPhoto{predict(*model.model, modelInput(*model.model, pixels, spec.inputSize),
-                                                      {}, {access.progress().stop})
-                                                  .features,
-                                              digestOfPixels(pixels)};
-        if (!one.features.allFinite())
-            throw makeError(Error::Code::Model, model.title, "The model's features are not finite numbers.",
-                            "Check its weights.");
-        if (memo)
-            memo->insert(keys.at(index), one);
-        use(photos.at(index), labels[index], one);
+    RunSpec plain = spec;
+    plain.experiments = {};
+    plain.joinedPhoto = {};
+    forEachFeatures(access, model, plain, photos, failed, [&](int index, const FeatureStore::Record& record) {
+        use(photos.at(index), labels[index], record);
     });
 }
 
@@ -106,7 +79,7 @@ void checkTeachable(const std::vector<PhotoClass>& classes)
 }
 
 SeenClasses seeClasses(CacheAccess& access, const RunSpec& spec, const std::vector<PhotoClass>& classes,
-                       const std::function<void(const Error&)>& failed, FeatureMemo* memo)
+                       const std::function<void(const Error&)>& failed)
 {
     checkTeachable(classes);
     const Progress cancelOnly{access.progress().stop};
@@ -116,8 +89,8 @@ SeenClasses seeClasses(CacheAccess& access, const RunSpec& spec, const std::vect
     checkInputSize(model->shape, chosenInputSize(model->shape, spec.inputSize, {1, 1}));
     const qsizetype total = photoTotal(classes);
     const int width = model->model->readout.featureCount(model->shape.width);
-    // The examples, a fold's copy of them, and the memo.
-    requireMemory(3 * sizeof(float) * total * width, "Teaching these classes", "Use fewer photos.");
+    // The examples, and a fold's copy of them.
+    requireMemory(2 * sizeof(float) * total * width, "Teaching these classes", "Use fewer photos.");
 
     SeenClasses seen{{backboneFingerprintOf(quiet, *model), model->title.isEmpty() ? "a local model" : model->title,
                       portableName(spec.model)},
@@ -125,13 +98,14 @@ SeenClasses seeClasses(CacheAccess& access, const RunSpec& spec, const std::vect
                      {Matrix(total, width), {}, int(classes.size())}};
     seen.classes.stem = QString::fromStdString(stemFingerprint(*model->model));
     seen.classes.settings = taughtSettingsOf(spec);
-    seePhotos(access, *model, spec, classes, failed, memo, [&](const QString& photo, int label, const SeenPhoto& one) {
-        const int index = int(seen.photos.size());
-        seen.examples.features.row(index) = one.features;
-        seen.examples.labels.push_back(label);
-        seen.examples.originals.push_back(seen.byDigest[one.digest] = seen.byDigest.value(one.digest, index));
-        seen.photos << photo;
-    });
+    seePhotos(access, *model, spec, classes, failed,
+              [&](const QString& photo, int label, const FeatureStore::Record& one) {
+                  const int index = int(seen.photos.size());
+                  seen.examples.features.row(index) = one.features;
+                  seen.examples.labels.push_back(label);
+                  seen.examples.originals.push_back(seen.byDigest[one.digest] = seen.byDigest.value(one.digest, index));
+                  seen.photos << photo;
+              });
     for (const PhotoClass& each : classes) {
         if (!std::ranges::binary_search(seen.examples.labels, int(seen.classes.labels.size())))
             throw makeError(Error::Code::Photo, {}, QString("No photo of the class “%1” could be read.").arg(each.name),
@@ -158,7 +132,7 @@ Validation validateClasses(CacheAccess& access, const RunSpec& spec, const Taugh
     const auto model = tryGetBackbone(access, spec);
     const Readout readout = withHead(Readout(), taught.head);
     Validation result;
-    seePhotos(access, *model, spec, photos, failed, nullptr, [&](const QString&, int label, const SeenPhoto& one) {
+    seePhotos(access, *model, spec, photos, failed, [&](const QString&, int label, const FeatureStore::Record& one) {
         Eigen::Index guess = 0;
         readout.classify(one.features).row(0).maxCoeff(&guess);
         const bool isCopy = learnt.contains(one.digest);

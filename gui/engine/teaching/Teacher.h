@@ -17,14 +17,6 @@ constexpr int maxTeachingPhotos = 100'000;
 /// Throws unless there are two classes or more, each with photos and a name of its own, within the limits.
 void checkTeachable(const std::vector<PhotoClass>& classes);
 
-struct SeenPhoto {
-    Vector features;
-    QByteArray digest; ///< The digest is of the photo's pixels.
-};
-
-/// The memo is keyed by model, input size and photo.
-using FeatureMemo = QHash<QString, SeenPhoto>;
-
 /// Classes of photos, after the model has looked at each.
 struct SeenClasses {
     TaughtClasses classes; ///< The classes have no head yet.
@@ -34,9 +26,9 @@ struct SeenClasses {
 };
 
 /// Runs the spec's model, at its input size, on every photo; progress counts photos. One that cannot be read is handed
-/// to `failed` and left out. `memo`, if given, spares the photos that it knows and keeps the others.
+/// to `failed` and left out.
 SeenClasses seeClasses(CacheAccess& access, const RunSpec& spec, const std::vector<PhotoClass>& classes,
-                       const std::function<void(const Error&)>& failed, FeatureMemo* memo = nullptr);
+                       const std::function<void(const Error&)>& failed);
 
 struct Validation {
     int right = 0;

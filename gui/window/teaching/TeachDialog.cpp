@@ -171,13 +171,10 @@ void TeachDialog::teach()
         CacheAccess access(m_session.cache(), progress);
         QStringList failures;
         QStringList unreadable;
-        const auto seen = std::make_shared<SeenClasses>(seeClasses(
-            access, spec, classes,
-            [&](const Error& error) {
-                unreadable << QString::fromStdString(error.subject());
-                failures << photoTitle(unreadable.back());
-            },
-            &m_features));
+        const auto seen = std::make_shared<SeenClasses>(seeClasses(access, spec, classes, [&](const Error& error) {
+            unreadable << QString::fromStdString(error.subject());
+            failures << photoTitle(unreadable.back());
+        }));
         return [=, this, warnings = access.warnings()] {
             m_session.messages().warn(warnings);
             work("Fitting and testing the head…", [=, this](const Progress& fitting) {

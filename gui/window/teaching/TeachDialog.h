@@ -72,7 +72,6 @@ private:
     Session& m_session;
     Training& m_training;
     Thumbnails m_thumbnails;
-    FeatureMemo m_features;                         ///< Only the teaching job touches the memo.
     std::shared_ptr<const TeachingResult> m_result; ///< The last, which outlives a change that may be undone.
     std::vector<DataSet> m_dataSets; ///< All that were read, since a zip's photos last only as long as its DataSet.
     QStringList m_lastFolders;

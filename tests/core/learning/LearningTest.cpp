@@ -77,6 +77,9 @@ private slots:
         const std::vector<int> guesses = crossValidate(examples, {});
         QCOMPARE(guesses, wholeNumbers(expected.matrix("guesses")));
         QVERIFY(guesses != examples.labels);
+        const std::vector<float> doubts = doubtsOf(examples);
+        VERIFY_WITHIN(
+            largestGap(Eigen::Map<const Vector>(doubts.data(), std::ssize(doubts)), expected.matrix("doubts")), 1e-3);
         QCOMPARE(wholeNumbers(confusionMatrix(examples.labels, guesses, 4).cast<float>()),
                  wholeNumbers(expected.matrix("confusion")));
     }

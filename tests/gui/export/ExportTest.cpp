@@ -183,13 +183,16 @@ private slots:
     {
         const QString photo = write(sceneOf("view=patches width=64"), "cat.png");
         VERIFY_REFUSED(planOutputs({photo}, m_folder.filePath("./{name}.png")), "overwrite");
-        VERIFY_REFUSED(planOutputs({"a/cat.jpg", "b/cat.png"}, "{name}.svg"), "Both");
+        QStringList outputs;
+        for (const ExportTask& task :
+             planOutputs({"d/a/cat.jpg", "d/b/Cat.png", "d/b/Cat.jpg", "d/a/dog.png"}, "{name}.svg"))
+            outputs << task.output;
+        QCOMPARE(outputs.join(' '), "a_cat.svg b_Cat_png.svg b_Cat_jpg.svg dog.svg");
+        VERIFY_REFUSED(planOutputs({"a/cat.jpg", "b/cat.png", "a_cat.png"}, "{name}.svg"), "Both");
         VERIFY_REFUSED(planOutputs({"a.jpg", "b.jpg"}, "one.svg"), "{name}");
         QCOMPARE(planOutputs({"x/a.b.jpg", "sample:chelsea"}, "out/{name}.svg")[0].output, "out/a.b.svg");
-        if (isWindows) {
+        if (isWindows)
             VERIFY_REFUSED(planOutputs({photo}, m_folder.filePath("CAT.PNG")), "overwrite");
-            VERIFY_REFUSED(planOutputs({"a/cat.jpg", "b/Cat.png"}, "{name}.svg"), "Both");
-        }
         SKIP_ON_WINDOWS(noLinks);
         QFile::link(photo, m_folder.filePath("link.png"));
         VERIFY_REFUSED(planOutputs({photo}, m_folder.filePath("link.png")), "overwrite");

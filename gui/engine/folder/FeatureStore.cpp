@@ -1,0 +1,110 @@
+#include "gui/engine/folder/FeatureStore.h"
+
+#include "gui/engine/jobs/SourceFile.h"
+#include "gui/io/SafeFile.h"
+#include "gui/io/UserFolders.h"
+
+#include <QCoreApplication>
+#include <QCryptographicHash>
+#include <QDateTime>
+#include <QDir>
+#include <QLockFile>
+
+namespace vitrine {
+namespace {
+
+// A record is a stamp, a digest, the features as this machine's floats, and a hash of those three.
+constexpr qsizetype storeHashBytes = 16;
+
+QByteArray storeHash(QByteArrayView bytes)
+{
+    return QCryptographicHash::hash(bytes, QCryptographicHash::Md5);
+}
+
+bool isWholeRecord(const QByteArray& record, qint64 size)
+{
+    return record.size() == size && record.endsWith(storeHash(QByteArrayView(record).chopped(storeHashBytes)));
+}
+
+void pruneStores(const QDir& folder, qint64 budget)
+{
+    qint64 total = 0;
+    for (const QFileInfo& file : folder.entryInfoList({"*.features"}, QDir::Files, QDir::Time))
+        if (total += file.size(); total > budget)
+            QFile::remove(file.filePath());
+}
+
+} // namespace
+
+FeatureStore::FeatureStore(const QString& key, int width, qint64 budget) : m_width(width), m_budget(budget)
+{
+    const QDir folder(cacheFolder() + "/features");
+    folder.mkpath(".");
+    // Another build of the program may compute other numbers.
+    const QString whole = key + fileStamp(QCoreApplication::applicationFilePath()) + QString::number(width);
+    m_file.setFileName(folder.filePath(storeHash(whole.toUtf8()).toHex() + ".features"));
+    m_sinceFlush.start();
+    if (!m_file.open(QIODevice::ReadWrite | QIODevice::Unbuffered))
+        return;
+    m_file.setPermissions(QFile::ReadOwner | QFile::WriteOwner);
+    m_file.setFileTime(QDateTime::currentDateTime(), QFile::FileModificationTime);
+    for (qint64 at = 0; at + recordBytes() <= m_file.size() && m_file.seek(at); at += recordBytes()) {
+        const QByteArray names = m_file.read(2 * storeHashBytes);
+        m_offsets[names.left(storeHashBytes)] = at;
+        m_offsets[names.mid(storeHashBytes)] = at;
+    }
+}
+
+qint64 FeatureStore::recordBytes() const
+{
+    return 3 * storeHashBytes + m_width * qint64(sizeof(float));
+}
+
+QByteArray FeatureStore::stampOf(const QString& path, const QString& settings)
+{
+    // A copy can keep the size and the time of the file that it replaces, but not the time of that change.
+    const QFileInfo file(literalPath(path));
+    return storeHash(QStringList{file.absoluteFilePath(), QString::number(file.size()),
+                                 QString::number(file.lastModified().toMSecsSinceEpoch()),
+                                 QString::number(file.metadataChangeTime().toMSecsSinceEpoch()), settings}
+                         .join('\n')
+                         .toUtf8());
+}
+
+std::optional<FeatureStore::Record> FeatureStore::find(const QByteArray& stampOrDigest)
+{
+    if (!has(stampOrDigest) || !m_file.seek(m_offsets.value(stampOrDigest)))
+        return std::nullopt;
+    const QByteArray bytes = m_file.read(recordBytes());
+    if (!isWholeRecord(bytes, recordBytes()))
+        return std::nullopt;
+    Record record{bytes.mid(storeHashBytes, storeHashBytes), Vector(m_width)};
+    std::memcpy(record.features.data(), bytes.constData() + 2 * storeHashBytes, m_width * sizeof(float));
+    return record;
+}
+
+void FeatureStore::add(const QByteArray& stamp, const Record& record)
+{
+    QByteArray bytes = stamp.leftJustified(storeHashBytes) + record.digest;
+    bytes.append(reinterpret_cast<const char*>(record.features.data()), m_width * qsizetype(sizeof(float)));
+    m_unwritten += bytes + storeHash(bytes);
+    if (m_sinceFlush.hasExpired(1000))
+        flush();
+}
+
+void FeatureStore::flush()
+{
+    const QByteArray bytes = std::exchange(m_unwritten, {});
+    m_sinceFlush.restart();
+    QLockFile lock(m_file.fileName() + ".lock");
+    if (bytes.isEmpty() || !m_file.isOpen() || !lock.tryLock(100) || m_file.size() + bytes.size() > m_budget)
+        return;
+    try {
+        if (m_file.seek(m_file.size() / recordBytes() * recordBytes())) // This writes over a torn record.
+            writeAll(m_file, bytes);
+    } catch (const Error&) { // These photos are run again the next time.
+    }
+    pruneStores(QFileInfo(m_file).dir(), m_budget);
+}
+
+} // namespace vitrine
