@@ -97,7 +97,7 @@ void printOverview()
 int run(QStringList words)
 {
     const QString first = words.value(0);
-    if (first == "--help" || first == "-h" || first == "help") {
+    if (first == "--help" || first == "-h" || first == "help" || (isWindows && first == "/?")) {
         printOverview();
         return 0;
     }

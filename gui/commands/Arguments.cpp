@@ -17,8 +17,12 @@ Arguments::Arguments(const Command& command, const QStringList& words) : m_comma
     m_parser.addOptions(m_options);
     if (!m_parser.parse(QStringList{"vitrine"} + words))
         refuse(m_parser.errorText());
-    for (const QString& word : m_parser.positionalArguments()) // The shells of Windows leave wildcards to the program.
-        m_operands += isWindows ? expandWildcards(word) : QStringList{word};
+    for (const QString& word : m_parser.positionalArguments()) {
+        if (isWindows && word.contains('"'))
+            throw makeError(Error::Code::Usage, word, "A backslash before a closing quote has joined several words.",
+                            "Leave out the backslash at the end of the folder's name.");
+        m_operands += isWindows ? expandWildcards(word) : QStringList{word}; // Windows' shells expand no wildcards.
+    }
     std::ranges::copy_if(command.settings, std::back_inserter(m_given),
                          [&](const Setting& each) { return has(each.flag); });
 }

@@ -19,10 +19,12 @@ InstallDirRegKey HKCU "${ENTRY}" InstallLocation
 !define MUI_ICON vitrine.ico
 !define MUI_UNICON vitrine.ico
 !define MUI_FINISHPAGE_RUN "$INSTDIR\bin\vitrinew.exe"
+!define MUI_FINISHPAGE_TEXT "Open Vitrine from the Start menu. For its commands, type vitrine --help in a new terminal."
 !insertmacro MUI_PAGE_DIRECTORY
 !insertmacro MUI_PAGE_INSTFILES
 !insertmacro MUI_PAGE_FINISH
-!define MUI_UNCONFIRMPAGE_TEXT_TOP "Vitrine will be removed. Your lessons, settings and models stay."
+!define MUI_UNCONFIRMPAGE_TEXT_TOP \
+    "Vitrine will be removed. Your lessons and settings stay, and so do the models in $PROFILE\.cache\huggingface."
 !insertmacro MUI_UNPAGE_CONFIRM
 !insertmacro MUI_UNPAGE_INSTFILES
 !insertmacro MUI_LANGUAGE English

@@ -89,6 +89,13 @@ private slots:
                      2);
     }
 
+    void aSwallowedQuoteIsNamedBeforeAnyWork()
+    {
+        const Outcome outcome = shell(R"(vitrine classify 'my photos" --model x')");
+        QCOMPARE(outcome.err.contains("backslash"), isWindows);
+        QCOMPARE(outcome.status, isWindows ? 2 : 1);
+    }
+
     void longPathsInAnyScriptWork()
     {
         const QString folder = QString("模型 и фото " + QString(80, 'x') + '/').repeated(4);
