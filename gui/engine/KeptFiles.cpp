@@ -7,7 +7,6 @@
 #include <QCryptographicHash>
 #include <QDateTime>
 #include <QDir>
-#include <QTemporaryFile>
 
 namespace vitrine {
 
@@ -28,7 +27,9 @@ QString keepFile(const QString& folder, const QString& name, const QByteArray& b
     if (!file.exists() || file.size() != bytes.size())
         writeFile(file.filePath(), bytes);
     // The folder's time records the use. The file's is part of the key under which its runs are cached.
-    std::ignore = QTemporaryFile(file.dir().filePath("used")).open();
+    // An entry that comes and goes sets it on every system.
+    if (QFile mark(file.dir().filePath(".used")); mark.open(QIODevice::WriteOnly | QIODevice::NewOnly))
+        mark.remove();
     return file.filePath();
 }
 

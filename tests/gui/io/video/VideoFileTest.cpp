@@ -174,15 +174,15 @@ private slots:
         QTest::addColumn<QColor>("colour");
         QTest::addColumn<QString>("filters");
         const QString matrix = "scale=out_color_matrix=%1,format=yuv420p,setparams=colorspace=%2";
-        const QString hdr = "format=gbrp,setparams=color_trc=bt709:color_primaries=bt709:colorspace=gbr:range=pc,"
-                            "zscale=t=linear:npl=203,format=gbrpf32le,"
-                            "zscale=p=bt2020:t=%1:m=2020_ncl:r=tv:npl=203,format=yuv420p10le";
+        // The levels are those that zimg gives each colour, with white at 203 nits. Not every ffmpeg has that filter.
+        const QString pq = "format=yuv420p10le,lutyuv=%1,"
+                           "setparams=color_trc=smpte2084:color_primaries=bt2020:colorspace=bt2020nc:range=tv";
         for (const QColor colour : {QColor(0, 255, 0), QColor(255, 0, 255), QColor(200, 40, 40)}) {
             QTest::addRow("BT.709 %s", qPrintable(colour.name())) << colour << matrix.arg("bt709", "bt709");
             QTest::addRow("BT.601 %s", qPrintable(colour.name())) << colour << matrix.arg("bt601", "smpte170m");
         }
-        for (const QColor colour : {QColor(200, 40, 40), QColor(128, 128, 128)})
-            QTest::addRow("PQ %s", qPrintable(colour.name())) << colour << hdr.arg("smpte2084");
+        QTest::newRow("PQ red") << QColor(200, 40, 40) << pq.arg("y=364:u=461:v=593");
+        QTest::newRow("PQ grey") << QColor(128, 128, 128) << pq.arg("y=429:u=512:v=512");
     }
 
     void coloursAreThoseThatWentIn()
@@ -190,6 +190,7 @@ private slots:
         QFETCH(QColor, colour);
         QFETCH(QString, filters);
         const QString path = m_folder.filePath("colour.mkv");
+        QFile::remove(path);
         outputOf("ffmpeg",
                  "-y -f lavfi -i color=" + colour.name() + ":s=32x32,format=rgb24 -frames:v 1 -c:v ffv1 -vf " +
                      filters + " %1",
