@@ -91,7 +91,7 @@ private slots:
 
     void aSwallowedQuoteIsNamedBeforeAnyWork()
     {
-        const Outcome outcome = shell(R"(vitrine classify 'my photos" --model x')");
+        const Outcome outcome = shell("vitrine classify 'my photos\" --model x'");
         QCOMPARE(outcome.err.contains("backslash"), isWindows);
         QCOMPARE(outcome.status, isWindows ? 2 : 1);
     }
