@@ -82,7 +82,9 @@ std::vector<float> logitsMuting(const Model& model, const Trace& trace, HeadId h
     joined.middleCols(head.head * d, d).setZero();
     const bool needsOneToken = head.layer == trace.layers() - 1 && model.readout.readsFirstTokenOnly();
     const Eigen::Index rows = needsOneToken ? 1 : joined.rows();
-    const Matrix output = finishBlock(model, head.layer, trace.hidden(head.layer).topRows(rows), joined.topRows(rows));
+    ExperimentHooks experiments(trace.experiments());
+    const Matrix output =
+        finishBlock(model, head.layer, trace.hidden(head.layer).topRows(rows), joined.topRows(rows), {&experiments});
     return logitsFrom(model, trace, output, head.layer + 1, trace.experiments(), progress);
 }
 

@@ -10,6 +10,7 @@ target_sources(vitrine_core PRIVATE
     analysis/Lens.cpp
     analysis/Matches.cpp
     analysis/ModelStatistics.cpp
+    analysis/Neurons.cpp
     analysis/PackedAttention.cpp
     analysis/PatchMap.cpp
     analysis/Regions.cpp

@@ -63,20 +63,23 @@ std::vector<int> stratifiedFolds(const std::vector<int>& labels, int classes, co
     return folds;
 }
 
-std::vector<int> crossValidate(const Examples& examples, const FitOptions& options, const Progress& progress)
+std::vector<HeldOut> judgeHeldOut(const Examples& examples, const FitOptions& options, const Progress& progress)
 {
-    std::vector<int> guesses(examples.labels.size(), -1);
-    forEachHeldOut(examples, options, progress, [&](int i, const Vector& logits) { logits.maxCoeff(&guesses[i]); });
-    return guesses;
+    std::vector<HeldOut> judged(examples.labels.size());
+    forEachHeldOut(examples, options, progress, [&](int i, const Vector& logits) {
+        const std::vector<float> scores = scoresOf({logits.begin(), logits.end()}, Scoring::Softmax);
+        logits.maxCoeff(&judged[i].likeliest);
+        judged[i].score = scores[judged[i].likeliest];
+        judged[i].doubt = 1 - scores[examples.labels[i]];
+    });
+    return judged;
 }
 
-std::vector<float> doubtsOf(const Examples& examples, const Progress& progress)
+std::vector<int> guessesOf(const std::vector<HeldOut>& judged)
 {
-    std::vector<float> doubts(examples.labels.size(), std::numeric_limits<float>::quiet_NaN());
-    forEachHeldOut(examples, {}, progress, [&](int i, const Vector& logits) {
-        doubts[i] = 1 - scoresOf({logits.begin(), logits.end()}, Scoring::Softmax)[examples.labels[i]];
-    });
-    return doubts;
+    std::vector<int> guesses(judged.size());
+    std::ranges::transform(judged, guesses.begin(), &HeldOut::likeliest);
+    return guesses;
 }
 
 Eigen::MatrixXi confusionMatrix(const std::vector<int>& labels, const std::vector<int>& guesses, int classes)

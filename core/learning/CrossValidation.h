@@ -2,6 +2,8 @@
 
 #include "core/learning/Fit.h"
 
+#include <limits>
+
 namespace vitrine {
 
 constexpr int foldCount = 5;
@@ -11,12 +13,19 @@ constexpr int foldCount = 5;
 /// `originals` is as in Examples: a copy goes with its original, and does not count as another example.
 std::vector<int> stratifiedFolds(const std::vector<int>& labels, int classes, const std::vector<int>& originals = {});
 
-/// [n]: each example's class, according to a head that was fitted without its fold; -1 if it is in no fold.
-std::vector<int> crossValidate(const Examples& examples, const FitOptions& options, const Progress& progress = {});
+/// What a head that was fitted without an example's fold says of it. Of an example in no fold, nothing is said.
+struct HeldOut {
+    int likeliest = -1;
+    float score = std::numeric_limits<float>::quiet_NaN(); ///< That class's probability.
+    /// 1 less the probability of the example's label (after Northcutt et al. 2021).
+    float doubt = std::numeric_limits<float>::quiet_NaN();
+};
 
-/// [n]: 1 less the probability that a linear head, fitted without the example's fold, gives its label (after Northcutt
-/// et al. 2021). It is NaN for an example that is in no fold.
-std::vector<float> doubtsOf(const Examples& examples, const Progress& progress = {});
+/// [n]
+std::vector<HeldOut> judgeHeldOut(const Examples& examples, const FitOptions& options, const Progress& progress = {});
+
+/// [n]: the likeliest class of each.
+std::vector<int> guessesOf(const std::vector<HeldOut>& judged);
 
 /// [C, C]: how many examples of the row's class were taken for the column's. Guesses of -1 are left out.
 Eigen::MatrixXi confusionMatrix(const std::vector<int>& labels, const std::vector<int>& guesses, int classes);

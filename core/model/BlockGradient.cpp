@@ -52,6 +52,7 @@ void BlockGradient::throughMlp(int layer, MatrixRef dz, Block* dBlock)
         addScaleGradient(block.narrow, activated, dz, dBlock->mlpScale);
     }
     block.narrow.applyTransposed(dBranch, dActivated);
+    m_hooks.mlpActivatedGradient(layer, dActivated);
     activateBackward(m_model.activation, m_values.widened(layer), m_model.shape.mlpSize, dWidened);
     if (dBlock)
         dBlock->widen.addOuterProducts(normed(block.mlpNorm, z), dWidened);

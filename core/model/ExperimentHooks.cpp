@@ -57,6 +57,13 @@ void ExperimentHooks::headOutput(HeadId head, MatrixRef output)
         output.setZero();
 }
 
+void ExperimentHooks::mlpActivated(int layer, MatrixRef activated)
+{
+    for (const UnitId unit : m_experiments.mutedUnits)
+        if (unit.layer == layer)
+            activated.col(unit.unit).setZero();
+}
+
 void ExperimentHooks::blockOutput(int layer, MatrixRef tokens)
 {
     if (m_experiments.skips(layer))

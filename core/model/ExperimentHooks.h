@@ -17,9 +17,11 @@ public:
     void rotaryAngles(MatrixRef angles) override { positions(angles); }
     void blockInput(int layer, MatrixRef tokens) override;
     void headOutput(HeadId head, MatrixRef output) override;
+    void mlpActivated(int layer, MatrixRef activated) override;
     void blockOutput(int layer, MatrixRef tokens) override;
 
     void blockOutputGradient(int layer, MatrixRef gradient) override;
+    void mlpActivatedGradient(int layer, MatrixRef gradient) override { mlpActivated(layer, gradient); }
     void headOutputGradient(HeadId head, MatrixRef gradient) override;
     void blockInputGradient(int layer, MatrixRef gradient) override;
 

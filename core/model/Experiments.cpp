@@ -52,6 +52,10 @@ void checkExperiments(const Experiments& experiments, const ModelShape& shape)
         requireIndex(head.layer, shape.layers, "Muted head", "layer");
         requireIndex(head.head, shape.heads, "Muted head", "head");
     }
+    for (const UnitId unit : experiments.mutedUnits) {
+        requireIndex(unit.layer, shape.layers, "Muted unit", "layer");
+        requireIndex(unit.unit, shape.mlpSize, "Muted unit", "unit");
+    }
 }
 
 void checkExperiments(const Experiments& experiments, Grid grid)

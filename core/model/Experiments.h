@@ -9,7 +9,15 @@
 
 namespace vitrine {
 
-/// Changes to one run, as data. They combine. Rows, columns, layers and heads count from 0.
+/// One unit of a block's MLP, which is also called a neuron.
+struct UnitId {
+    int layer = 0;
+    int unit = 0;
+
+    bool operator==(const UnitId&) const = default;
+};
+
+/// Changes to one run, as data. They combine. Rows, columns, layers, heads and units count from 0.
 struct Experiments {
     std::vector<Patch> masked; ///< Places in the original photo, whose normalised pixels become 0 before any shuffle.
     std::optional<std::uint32_t> shuffleSeed;
@@ -17,6 +25,7 @@ struct Experiments {
     bool noPositions = false;
     std::vector<int> skippedLayers;
     std::vector<HeadId> mutedHeads;
+    std::vector<UnitId> mutedUnits;
 
     bool operator==(const Experiments&) const = default;
 
@@ -25,7 +34,7 @@ struct Experiments {
     bool isLive(HeadId head) const;
 };
 
-/// These throw Error::Code::Usage, with the valid range counted from 1, for a layer or head that the model lacks, and
+/// These throw Error::Code::Usage, with the valid range counted from 1, for a part that the model lacks, and
 /// for a patch or block that does not fit the grid.
 void checkExperiments(const Experiments& experiments, const ModelShape& shape);
 void checkExperiments(const Experiments& experiments, Grid grid);

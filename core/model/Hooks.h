@@ -53,6 +53,8 @@ public:
 
     /// [T, D]
     virtual void blockOutputGradient(int /*layer*/, MatrixRef /*gradient*/) {}
+    /// [T, F]
+    virtual void mlpActivatedGradient(int /*layer*/, MatrixRef /*gradient*/) {}
     /// [T, d] The heads of a layer arrive concurrently.
     virtual void headOutputGradient(HeadId /*head*/, MatrixRef /*gradient*/) {}
     /// [T, D]

@@ -17,11 +17,12 @@ Output predictFrom(const Model& model, const ConstMatrixRef& tokens, Grid grid, 
     return readOut(model, encode(model, tokens, image, first, model.shape.layers, hooks, progress));
 }
 
-Matrix finishBlock(const Model& model, int layer, const ConstMatrixRef& tokens, const ConstMatrixRef& joinedHeads)
+Matrix finishBlock(const Model& model, int layer, const ConstMatrixRef& tokens, const ConstMatrixRef& joinedHeads,
+                   const HookList& hooks)
 {
     Matrix z = tokens;
     model.blocks[layer].projection.addTo(joinedHeads, model.blocks[layer].attentionScale, z);
-    addMlp(model, layer, z, Workspace(model.shape, int(z.rows()), {}), {});
+    addMlp(model, layer, z, Workspace(model.shape, int(z.rows()), {}), hooks);
     return z;
 }
 

@@ -11,6 +11,7 @@ Output predictFrom(const Model& model, const ConstMatrixRef& tokens, Grid grid, 
                    const Progress& progress = {});
 
 /// Runs the rest of one block, from equation 8: its input [T, D] and its heads' outputs side by side -> [T, D].
-Matrix finishBlock(const Model& model, int layer, const ConstMatrixRef& tokens, const ConstMatrixRef& joinedHeads);
+Matrix finishBlock(const Model& model, int layer, const ConstMatrixRef& tokens, const ConstMatrixRef& joinedHeads,
+                   const HookList& hooks = {});
 
 } // namespace vitrine

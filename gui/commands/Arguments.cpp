@@ -71,6 +71,8 @@ Scene Arguments::scene(Scene base) const
                                            : value(each.flag));
     if (const Experiments& experiments = base.run.experiments; experiments.shuffleBlock > 1 && !experiments.shuffleSeed)
         refuse("--shuffle-block has no effect without --shuffle.");
+    if (has(setting::pasteRegion) && base.run.pastedPhoto.isEmpty())
+        refuse("--paste-region has no effect without --paste.");
     if (has(setting::frame) && std::ranges::none_of(sourcesOf(operands() + base.fileNames()), &Source::isVideo) &&
         std::ranges::none_of(operands(), [](const QString& path) { return framesInPhoto(path) > 1; }))
         refuse("Only a video, or a DICOM or TIFF file of several pictures, has a --frame.");

@@ -4,6 +4,7 @@
 #include "gui/commands/Console.h"
 #include "gui/commands/VideoOptions.h"
 #include "gui/draw/Type.h"
+#include "gui/engine/PhotoChanges.h"
 #include "gui/engine/models/Run.h"
 
 #include <QJsonArray>
@@ -78,10 +79,7 @@ int classify(const Arguments& arguments)
 
     Cache cache;
     CacheAccess access(cache);
-    const QImage joined =
-        spec.joinedPhoto.isEmpty()
-            ? QImage()
-            : tryGetAnsweredPhoto(access, spec.joinedPhoto.beside(spec.photo), spec.photoOptions())->pixels;
+    const PhotoChanges changes = tryGetPhotoChanges(access, spec).value();
     printWarnings(access.warnings());
     std::vector<ClassifiedPicture> pictures = picturesOf(photos, frameRangeOf(arguments));
 
@@ -93,7 +91,7 @@ int classify(const Arguments& arguments)
     batch.read = [&](int i, Warnings& warnings) {
         const QImage pixels =
             readPicture(pictures[i], photos.size() > 1 ? spec.optionsForMany() : spec.photoOptions(), warnings);
-        return joined.isNull() ? pixels : joinPhotos(pixels, joined);
+        return changes.applyTo(pixels);
     };
     batch.prepare = [&] {
         model = prepareClassifier(access, spec);

@@ -7,10 +7,9 @@ namespace vitrine {
 
 QList<QCommandLineOption> withDataSetOptions(QList<QCommandLineOption> options)
 {
-    return options << QCommandLineOption(
-                          "split", "Which part of a data set that has several, such as train, val or test.", "NAME")
-                   << QCommandLineOption("label-column", "The heading of the labels in a table of photos, or folders.",
-                                         "NAME");
+    for (const Setting& each : SettingList{setting::split, setting::labelColumn})
+        options.emplace_back(each.flag, each.help, each.valueName);
+    return options;
 }
 
 DataSet openDataSet(const Arguments& arguments, const QString& path, DataPurpose purpose)

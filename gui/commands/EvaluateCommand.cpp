@@ -36,9 +36,9 @@ public:
     {
         m_examples.features.conservativeResize(std::ssize(m_rows), Eigen::NoChange);
         ProgressLine progress("Doubting the labels", ProgressLine::Unit::Share);
-        const std::vector<float> doubts = doubtsOf(m_examples, progress.progress());
+        const std::vector<HeldOut> judged = judgeHeldOut(m_examples, {}, progress.progress());
         for (std::size_t i = 0; i < m_rows.size(); ++i)
-            m_rows[i].numbers.push_back(doubts[i]);
+            m_rows[i].numbers.push_back(judged[i].doubt);
         writeFile(path, toCsv({"image", "label", "predicted", "score", "label_score", "doubt"}, m_rows));
     }
 

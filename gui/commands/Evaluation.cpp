@@ -33,56 +33,32 @@ struct Tally {
     }
 };
 
-/// For a model with one output, returns 0 for the subfolder that has its label, and -1 for each of the others.
-std::vector<int> positiveAndNegatives(const QStringList& subfolders, const Labels& labels, const Labels& own)
-{
-    std::vector<int> truths;
-    QStringList negatives;
-    for (const QString& name : subfolders) {
-        try {
-            truths.push_back(classesOfFolders({name}, labels, own, FolderNumbers::Names)[0]);
-        } catch (const Error&) {
-            truths.push_back(-1);
-            negatives << "“" + name + "”";
-        }
-    }
-    if (negatives.size() == subfolders.size())
-        throw makeError(Error::Code::Read, {},
-                        "The model has one output, “" + labels.full[0] + "”, and no subfolder has that name.",
-                        "Rename the subfolder that the output stands for, or name the output with --labels.");
-    if (!negatives.isEmpty())
-        printWarnings(
-            {{{}, ("The photos in " + listText(negatives) + " count as not “" + labels.full[0] + "”.").toStdString()}});
-    return truths;
-}
-
 class Accuracy : public Evaluation {
 public:
     Accuracy(Scoring scoring, const Subfolders& subfolders, const Labels& labels, const Labels& own)
         : m_scoring(scoring), m_subfolders(subfolders.names), m_labels(labels.full),
-          m_isBinary(scoring == Scoring::Sigmoid && m_labels.size() == 1),
-          m_isMultiLabel(scoring == Scoring::Sigmoid && !m_isBinary),
-          m_truths(truthsOf(scoring, subfolders, labels, own)), m_tallies(m_subfolders.size())
+          m_answers(answerNames(scoring, m_labels)), m_isBinary(isYesOrNo(scoring, m_labels.size())),
+          m_isMultiLabel(scoring == Scoring::Sigmoid && !m_isBinary), m_tallies(m_subfolders.size())
     {
+        Warnings warnings;
+        m_truths = truthsOf(scoring, subfolders, labels, own, warnings);
+        printWarnings(warnings);
     }
 
     Answer add(int subfolder, const std::vector<float>& logits) override
     {
         const int truth = m_truths[subfolder];
-        const bool isFound = logits[std::max(0, truth)] >= 0;
+        const Verdict verdict = verdictOf(logits, m_scoring, truth);
         const std::vector<int> order = classOrder(logits, Scoring::Softmax);
-        const auto rank = m_isBinary ? int(isFound != (truth == 0)) : std::ranges::find(order, truth) - order.begin();
+        const auto rank = m_isBinary ? int(verdict.guess != truth) : std::ranges::find(order, truth) - order.begin();
         for (Tally* tally : {&m_all, &m_tallies[subfolder]}) {
             ++tally->images;
             tally->first += rank == 0;
             tally->inTopFive += rank < 5;
-            tally->found += isFound;
+            tally->found += m_isMultiLabel && logits[truth] >= 0;
         }
-        const int guess = m_isBinary && !isFound ? -1 : order[0];
-        ++m_confusion[{subfolder, guess}];
-        const std::vector<float> scores = scoresOf(logits, m_scoring);
-        const auto scoreOf = [&](int index) { return index < 0 ? 1 - scores[0] : scores[index]; };
-        return {nameOf(guess), scoreOf(guess), scoreOf(truth)};
+        ++m_confusion[{subfolder, verdict.guess}];
+        return {m_answers[verdict.guess], verdict.score, verdict.labelScore};
     }
 
     QStringList lines() const override
@@ -104,7 +80,7 @@ public:
         for (const auto& [cell, count] : mistakes)
             lines << QString("%1 of “%2” taken for “%3”")
                          .arg(countText(count, "photo", "photos"), printable(m_subfolders[cell.first]),
-                              printable(nameOf(cell.second)));
+                              printable(m_answers[cell.second]));
         return lines;
     }
 
@@ -114,8 +90,9 @@ public:
         for (int i = 0; i < m_subfolders.size(); ++i) {
             QJsonObject entry = jsonOf(m_tallies[i]);
             entry["folder"] = m_subfolders[i];
-            entry["index"] = m_truths[i] < 0 ? QJsonValue() : m_truths[i];
-            entry["label"] = m_truths[i] < 0 ? QJsonValue() : m_labels[m_truths[i]];
+            const bool isOutput = m_truths[i] < m_labels.size();
+            entry["index"] = isOutput ? m_truths[i] : QJsonValue();
+            entry["label"] = isOutput ? m_labels[m_truths[i]] : QJsonValue();
             classes << entry;
         }
         QJsonObject result = jsonOf(m_all);
@@ -129,8 +106,6 @@ public:
     }
 
 private:
-    QString nameOf(int index) const { return index < 0 ? "not " + m_labels[0] : m_labels[index]; }
-
     /// A row is a subfolder. The columns are the subfolders' classes, and then any others that were predicted.
     void addConfusion(QJsonObject& result) const
     {
@@ -151,7 +126,7 @@ private:
         }
         QJsonArray names;
         for (const int index : columns)
-            names << nameOf(index);
+            names << m_answers[index];
         result["confusion"] = rows;
         result["confusion_columns"] = names;
     }
@@ -167,6 +142,7 @@ private:
     Scoring m_scoring;
     QStringList m_subfolders;
     QStringList m_labels;
+    QStringList m_answers;
     bool m_isBinary;
     bool m_isMultiLabel;
     std::vector<int> m_truths;
@@ -254,18 +230,6 @@ private:
 };
 
 } // namespace
-
-std::vector<int> truthsOf(Scoring scoring, const Subfolders& subfolders, const Labels& labels, const Labels& own)
-{
-    if (subfolders.areTheWords) {
-        std::vector<int> truths(subfolders.names.size());
-        std::iota(truths.begin(), truths.end(), 0);
-        return truths;
-    }
-    return scoring == Scoring::Sigmoid && labels.full.size() == 1
-               ? positiveAndNegatives(subfolders.names, labels, own)
-               : classesOfFolders(subfolders.names, labels, own, subfolders.numbers);
-}
 
 std::unique_ptr<Evaluation> makeEvaluation(Scoring scoring, const Subfolders& subfolders, const Labels& labels,
                                            const Labels& own)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/engine/models/ClassNames.h"
+#include "gui/engine/folder/Grading.h"
 
 #include <QJsonObject>
 
@@ -24,16 +24,6 @@ public:
     virtual QStringList lines() const = 0;
     virtual QJsonObject json() const = 0;
 };
-
-/// The names of the subfolders, and what they mean where they are numbers.
-struct Subfolders {
-    QStringList names;
-    std::optional<FolderNumbers> numbers;
-    bool areTheWords = false; ///< The model's words were made from them, in their order.
-};
-
-/// The class of each subfolder. For a model with one sigmoid output, that is 0 or, for the other subfolders, -1.
-std::vector<int> truthsOf(Scoring scoring, const Subfolders& subfolders, const Labels& labels, const Labels& own);
 
 /// `own` are the model's labels, which `labels` may rename. Throws Error::Code::Read for subfolders that do not fit.
 std::unique_ptr<Evaluation> makeEvaluation(Scoring scoring, const Subfolders& subfolders, const Labels& labels,

@@ -4,6 +4,7 @@
 #include "gui/commands/ExportLesson.h"
 #include "gui/commands/ExportStack.h"
 #include "gui/commands/VideoOptions.h"
+#include "gui/engine/folder/FolderRun.h"
 #include "gui/engine/lessons/LessonFile.h"
 #include "gui/engine/models/Words.h"
 #include "gui/export/Clip.h"
@@ -15,6 +16,8 @@
 #include "gui/views/View.h"
 #include "gui/views/grid/GridCells.h"
 #include "gui/views/grid/GridView.h"
+
+#include <QFileInfo>
 
 namespace vitrine {
 namespace {
@@ -41,6 +44,8 @@ void refuseIdleFlags(const Arguments& arguments, const Scene& scene, const View&
         arguments.refuse(QString("The %1 view follows one method and one class.").arg(name));
     if (view.info().sweeps && view.baseRun(scene.run) != scene.run)
         arguments.refuse("A sweep chooses the layers and heads itself, so it ignores --skip-layer and --mute-head.");
+    if (view.info().ignoresExperiments && scene.run.isExperiment())
+        arguments.refuse(QString("The %1 view ignores experiments.").arg(name));
     if (scene.figure.firstLayer != 0 && !view.spansLayers())
         arguments.refuse(QString("The %1 view shows one layer, not a range.").arg(name));
     if ((stepsThroughAxis || scene.sheet.steps != LayerSteps::Off) && arguments.has(setting::layer) &&
@@ -103,6 +108,28 @@ std::shared_ptr<const LoadedModel> prepareSecondModel(CacheAccess& access, const
     }
 }
 
+QString firstReadablePhoto(const Folder& folder, const RunSpec& run)
+{
+    for (const QString& photo : folder.photos) {
+        try {
+            loadPhoto(photo, nullptr, run.optionsForMany());
+            return photo;
+        } catch (const Error& error) {
+            if (!error.questions().empty() || &photo == &folder.photos.back())
+                throw;
+        }
+    }
+    return {};
+}
+
+/// Whether the one operand is the folder of a view of the Folder page, and not its photo.
+bool namesFolder(const Arguments& arguments, const Scene& scene)
+{
+    const QString operand = arguments.operands().value(0);
+    return showsFolder(scene.figure) && !arguments.has(setting::folder) && arguments.operands().size() == 1 &&
+           (QFileInfo(operand).isDir() || looksLikeDataSet(operand));
+}
+
 void checkStack(const Arguments& arguments, const Scene& scene)
 {
     clipOptionsOf(arguments, {}, Format::Npy);
@@ -127,7 +154,16 @@ int exportFigures(const Arguments& arguments)
     Scene scene = arguments.scene();
     if (scene.sheet.ownPhotos && !arguments.has(setting::model))
         scene.run.model = pageModel;
-    QStringList photos = arguments.photos();
+    // Nothing is kept from one photo to the next but the models and a folder's list, which `models` holds.
+    Cache cache(0);
+    CacheAccess models(cache);
+    const bool isOfFolder = namesFolder(arguments, scene);
+    if (isOfFolder)
+        scene.figure.folder = arguments.folder();
+    const auto folder = showsFolder(scene.figure) ? folderOf(models, scene.figure) : nullptr;
+    if (folder)
+        printNote(printable(folder->data.note()));
+    QStringList photos = isOfFolder ? QStringList{firstReadablePhoto(*folder, scene.run)} : arguments.photos();
     if (arguments.output().endsWith(".npz", Qt::CaseInsensitive)) {
         checkStack(arguments, scene);
         return exportStack(arguments, scene, photos);
@@ -145,7 +181,9 @@ int exportFigures(const Arguments& arguments)
         checkGrid(scene);
     }
     const Format format = formatOf(arguments.output());
-    auto tasks = planOutputs(photos, arguments.output(), inputsOf(scene));
+    auto tasks =
+        planOutputs(photos, isOfFolder ? arguments.output().replace("{name}", folder->title) : arguments.output(),
+                    inputsOf(scene) + (folder ? folder->photos + folder->data.tables : QStringList()));
     requireWritable(tasks, arguments.has("replace"));
     for (ExportTask& task : tasks)
         task.showsBurnedInText = arguments.has(burnedInTextFlag);
@@ -154,9 +192,10 @@ int exportFigures(const Arguments& arguments)
     refuseIdleFlags(arguments, scene, view, isAnimation(format) && !clip && !movesThroughTraining(scene));
     clip ? checkClip(scene, view, format) : checkFormat(scene, view, format);
 
-    // Nothing is kept from one photo to the next but the models, which `models` holds.
-    Cache cache(0);
-    CacheAccess models(cache);
+    if (folder) {
+        ensureModel(scene.run.model);
+        scene.run = withFolderWords(models, scene.figure, scene.run);
+    }
     scene.run.photo.name = photos[0]; // For a model that is given no words, it suggests some.
     QStringList prepared;
     if (scene.kind() != SceneKind::Text) {
@@ -192,7 +231,8 @@ const Command& exportCommand()
             names << view->name();
         return Command{
             "export",
-            "IMAGE... --view VIEW -o OUT | IMAGE... --column COLUMN... -o OUT | LESSON -o OUT",
+            "IMAGE... --view VIEW -o OUT | IMAGE... --column COLUMN... -o OUT | FOLDER --view VIEW -o OUT | LESSON -o "
+            "OUT",
             "Write a figure, an animation or raw values; or a lesson, as a .pdf, .pptx, .html, a folder of "
             "pictures or a .vitrine-lesson for students.\nViews: " +
                 names.join(", ") + '.',

@@ -3,16 +3,13 @@
 #include "gui/commands/Console.h"
 #include "gui/engine/models/Explanations.h"
 #include "gui/engine/models/RunVotes.h"
-#include "gui/views/Analyses.h"
+
 #include "gui/views/layout/ResolvedScene.h"
 
 #include <QJsonArray>
 
 namespace vitrine {
 namespace {
-
-/// A method's order of the patches; or, with none, the random one.
-using PatchOrder = std::optional<Method>;
 
 QString orderName(PatchOrder order)
 {
@@ -22,32 +19,18 @@ QString orderName(PatchOrder order)
 /// The `chosen` methods, or else all that the model has.
 std::vector<PatchOrder> ordersFor(const LoadedModel& model, const std::vector<Method>& chosen)
 {
-    const std::optional<Error> noVotes = lacksVotes(model);
-    if (noVotes && std::ranges::count(chosen, Method::Votes) > 0)
+    if (const auto noVotes = lacksVotes(model); noVotes && std::ranges::count(chosen, Method::Votes) > 0)
         throw Error(*noVotes);
-    if (!chosen.empty())
-        return {chosen.begin(), chosen.end()};
-    std::vector<PatchOrder> orders{Method::Relevance, Method::GradCam, Method::Rollout, std::nullopt};
-    if (!noVotes)
-        orders.emplace_back(Method::Votes);
-    return orders;
+    return chosen.empty() ? patchOrdersOf(model) : std::vector<PatchOrder>(chosen.begin(), chosen.end());
 }
 
 /// One for each order, for the Scene's class or else the photo's likeliest.
 std::vector<double> areasOf(const Scene& scene, const std::vector<PatchOrder>& orders, CacheAccess& access)
 {
     const ViewInput input = ResolvedScene(scene, access, OutOfRange::Refuse).inputs[0];
-    const int target = input.at.classes[0];
-    std::vector<double> areas;
-    for (const PatchOrder& method : orders) {
-        const std::vector<int> order = method ? ranking(analyses::explanation(input, *method, target).shown())
-                                              : randomOrder(input.access, *input.run);
-        std::vector<float> curve;
-        for (int step = 0; step <= curveSteps; ++step)
-            curve.push_back(
-                scoreWithout(access, input.run, missingPatches(order, step, scene.figure.inserts), target).value_or(0));
-        areas.push_back(areaUnder(curve));
-    }
+    std::vector<double> areas(orders.size());
+    for (std::size_t k = 0; k < orders.size(); ++k)
+        areas[k] = areaUnder(deletionCurve(access, input.run, orders[k], input.at.classes[0], scene.figure.inserts));
     return areas;
 }
 

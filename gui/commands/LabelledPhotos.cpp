@@ -9,8 +9,8 @@ namespace vitrine {
 
 QList<QCommandLineOption> withLabelOptions(QList<QCommandLineOption> options)
 {
-    options.prepend(
-        {"folder-numbers", "What subfolders that are named by numbers stand for.", folderNumberNames.join('|')});
+    const Setting& numbers = setting::folderNumbers;
+    options.prepend({numbers.flag, numbers.help, numbers.valueName});
     return withDataSetOptions(options);
 }
 

@@ -152,11 +152,9 @@ QJsonObject trainingJson(const TrainingEstimate& estimate, const TrainingResult&
 int trainModel(const Arguments& arguments)
 {
     TrainingPlan plan = trainingPlanOf(arguments);
-    const bool isBuiltIn = arguments.folder() == placePictures;
-    if (isBuiltIn)
+    if (arguments.folder() == placePictures)
         plan.epochs = arguments.count("epochs", plan.fromScratch ? placePicturesEpochs : 0, 10'000);
-    const DataSet data =
-        openDataSet(arguments, isBuiltIn ? placePicturesFolder() : arguments.folder(), DataPurpose::Learning);
+    const DataSet data = openDataSet(arguments, arguments.folder(), DataPurpose::Learning);
     plan.classes = data.chosen.classes;
     if (!arguments.has("hold-out"))
         plan.validation = data.validation.classes;

@@ -76,6 +76,8 @@ struct Hotspot {
     std::function<std::optional<Patch>(QPointF)> paints; ///< The photo's patch that a brush at that point touches.
     std::optional<int> choosesClass;                     ///< A click searches for class A (0) or B (1).
     QString link;                                        ///< A click opens this address.
+    bool isOneTarget = false;                            ///< The keys stop on it once, however large it is.
+    bool followsDrag = false;                            ///< A drag that starts on it repeats its click all the way.
 };
 
 /// A magnification, and which part is in view.
@@ -109,6 +111,8 @@ struct Figure {
     Zoom zoom;
     std::vector<Group> groups{1};
     double inches = 0; ///< Its printed width, where it has one.
+    /// Moves a list that does not fit by that many rows. A figure that has this is scrolled by the wheel.
+    std::function<void(Scene&, int rows)> scroll;
 
     /// What follows is magnified within `zoomArea`; or, with none, stays put.
     void startGroup(const QRectF& zoomArea = {}) { groups.push_back({zoomArea}); }

@@ -21,7 +21,7 @@ std::vector<QPointF> targetsIn(const Group& group, const Hotspot& hotspot)
         if (frame->patchRect({}).width() >= leastPatchToVisit || hotspot.paints)
             for (int index = 0; index < grid.count(); ++index)
                 targets.push_back(frame->patchRect(grid.patch(index)).center());
-    } else if (std::min(rect.width(), rect.height()) > 4 * chartStride) {
+    } else if (!hotspot.isOneTarget && std::min(rect.width(), rect.height()) > 4 * chartStride) {
         for (int row = 0; (row + 0.5) * chartStride < rect.height(); ++row)
             for (int column = 0; (column + 0.5) * chartStride < rect.width(); ++column)
                 targets.push_back(rect.topLeft() + chartStride * QPointF(column + 0.5, row + 0.5));
@@ -30,6 +30,13 @@ std::vector<QPointF> targetsIn(const Group& group, const Hotspot& hotspot)
 }
 
 } // namespace
+
+std::optional<QPoint> directionOfKey(int key)
+{
+    const QPoint direction(int(key == Qt::Key_Right) - int(key == Qt::Key_Left),
+                           int(key == Qt::Key_Down) - int(key == Qt::Key_Up));
+    return direction.isNull() ? std::nullopt : std::optional(direction);
+}
 
 std::optional<QPointF> nextTarget(const Figure& figure, std::optional<QPointF> from, QPoint direction)
 {

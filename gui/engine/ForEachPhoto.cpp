@@ -14,8 +14,9 @@ PhotoReader readerOf(const QStringList& paths, const PhotoOptions& options)
 
 int forEachPhoto(const PhotoBatch& batch, const std::function<void(int, const QImage&)>& work)
 {
+    qsizetype end = batch.count;
     const auto startReading = [&](int index) {
-        const bool reads = batch.read && index < batch.count;
+        const bool reads = batch.read && index < end;
         return std::async(reads ? std::launch::async : std::launch::deferred, [=, &batch] {
             Photo photo;
             if (reads)
@@ -23,12 +24,14 @@ int forEachPhoto(const PhotoBatch& batch, const std::function<void(int, const QI
             return photo;
         });
     };
-    std::future<Photo> next = startReading(0);
+    std::future<Photo> next = startReading(batch.first);
     if (batch.prepare)
         batch.prepare();
 
     int failures = 0;
-    for (int index = 0; index < batch.count; ++index) {
+    for (int index = batch.first; index < end; ++index) {
+        if (batch.until.hasExpired())
+            end = index + 1;
         batch.progress.report(index, batch.count);
         try {
             next.wait(); // The frames of a video are quickest to read in order.

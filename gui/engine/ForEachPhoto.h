@@ -5,6 +5,7 @@
 #include "core/base/Warning.h"
 #include "gui/scene/PhotoOptions.h"
 
+#include <QDeadlineTimer>
 #include <QImage>
 
 namespace vitrine {
@@ -19,6 +20,8 @@ struct PhotoBatch {
     std::function<void(const Warnings&)> warned;
     std::function<void(int index, const Error&)> failed;
     std::function<void()> prepare; ///< It runs while the first photo is read, and may load the model.
+    int first = 0;
+    QDeadlineTimer until = QDeadlineTimer::Forever; ///< The photo that is begun after this time is the last.
 };
 
 PhotoReader readerOf(const QStringList& paths, const PhotoOptions& options);

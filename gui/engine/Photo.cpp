@@ -1,7 +1,5 @@
 #include "gui/engine/Photo.h"
 
-#include "core/image/Resample.h"
-#include "gui/draw/Allocated.h"
 #include "gui/engine/video/VideoFrames.h"
 #include "gui/io/SafeFile.h"
 #include "gui/io/photos/PhotoReader.h"
@@ -101,20 +99,6 @@ QImage loadPhoto(const QString& path, Warnings* warnings, const PhotoOptions& op
                         "Choose one of " + names.join(", ") + '.');
     }
     return readPhoto(photoFile(path), warnings, options);
-}
-
-QImage joinPhotos(const QImage& left, const QImage& right)
-{
-    constexpr int side = 512;
-    QImage joined = allocated({2 * side, side, QImage::Format_RGB888});
-    for (const int half : {0, 1}) {
-        const QImage& photo = half == 0 ? left : right;
-        RgbImage square = resample({photo.constBits(), {photo.width(), photo.height()}, photo.bytesPerLine()},
-                                   {side, side}, Filter::Bilinear, {0, 0, {side, side}});
-        for (int y = 0; y < side; ++y)
-            std::copy_n(square.row(y), 3 * side, joined.scanLine(y) + 3 * side * half);
-    }
-    return joined;
 }
 
 std::shared_ptr<const Photo> tryGetPhoto(CacheAccess& access, const Source& source, const PhotoOptions& options)

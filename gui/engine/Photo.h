@@ -54,9 +54,6 @@ QImage thumbnailOf(const QImage& pixels);
 /// Reads a file or a sample; or the first frame of a video.
 QImage loadPhoto(const QString& path, Warnings* warnings = nullptr, const PhotoOptions& options = {});
 
-/// Two squares side by side, each a whole photo squashed with Pillow's bilinear filter.
-QImage joinPhotos(const QImage& left, const QImage& right);
-
 /// Returns null if deferred. The frame is the Source's, and makes no difference to a file of one picture.
 std::shared_ptr<const Photo> tryGetPhoto(CacheAccess& access, const Source& source, const PhotoOptions& options = {});
 

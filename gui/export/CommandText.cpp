@@ -58,7 +58,7 @@ Scene essential(Scene scene, const View& view)
 {
     if (view.info().followsOne && scene.figure.classIndices.size() > 1)
         scene.figure.classIndices.resize(1);
-    if (view.info().sweeps)
+    if (view.info().sweeps || view.info().ignoresExperiments)
         scene.run = view.baseRun(scene.run);
     if (scene.figure.isGrid()) {
         scene.figure.rows = scene.rowPhotos();

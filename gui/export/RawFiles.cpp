@@ -71,6 +71,14 @@ QByteArray toCsv(const QStringList& headings, const std::vector<TableRow>& rows)
 
 QByteArray toCsv(const RawValues& raw)
 {
+    if (!raw.headings.isEmpty()) {
+        std::vector<TableRow> rows;
+        for (const QStringList& texts : raw.texts) {
+            const auto first = raw.values.begin() + std::ssize(rows) * raw.shape[1];
+            rows.push_back({texts, {first, first + raw.shape[1]}});
+        }
+        return toCsv(raw.headings, rows);
+    }
     const bool isTable = raw.shape.size() == 2;
     QByteArray csv = isTable ? QByteArray() : raw.axes.join(',').toUtf8() + ",value\n";
     for (std::size_t i = 0; i < raw.values.size(); ++i) {

@@ -7,7 +7,8 @@ namespace vitrine {
 /// Little-endian float32.
 QByteArray toNpy(const RawValues& raw);
 
-/// Two axes give a plain table. More give a header and one line a value, with each axis counted from 0.
+/// Two axes give a table, with any headings and texts. More give a header and one line a value, with each axis counted
+/// from 0.
 QByteArray toCsv(const RawValues& raw);
 
 /// One row of a table: its texts, and then its numbers, of which NaN gives an empty cell.

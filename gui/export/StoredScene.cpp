@@ -2,6 +2,7 @@
 
 #include "gui/draw/SvgWriter.h"
 #include "gui/engine/Photo.h"
+#include "gui/engine/folder/Folder.h"
 #include "gui/engine/models/LoadedModel.h"
 #include "gui/io/SafeFile.h"
 #include "gui/scene/SceneJson.h"
@@ -114,6 +115,8 @@ QMap<QString, QString*> fileSettings(Scene& scene)
         files["compare-photo"] = &scene.comparePhoto.name;
     if (!scene.run.joinedPhoto.isEmpty())
         files["join"] = &scene.run.joinedPhoto.name;
+    if (!scene.run.pastedPhoto.isEmpty())
+        files["paste"] = &scene.run.pastedPhoto.name;
     for (int i = 0; i < scene.figure.otherPhotos.size(); ++i)
         files[QString("with-photo-%1").arg(i + 1)] = &scene.figure.otherPhotos[i].name;
     for (int i = 0; i < scene.figure.rows.size(); ++i)
@@ -138,6 +141,8 @@ QString storeScene(const Scene& scene, const QString& shown, CacheAccess& drawn)
     else
         storeModels(stored, shown, drawn, json);
     storeFiles(stored, shown, drawn, json);
+    if (!isBuiltInFolder(scene.figure.folder))
+        stored.figure.folder = folderOf(drawn, scene.figure)->identity();
     if (!stored.sheet.hasCaption || stored.sheet.bare)
         stored.sheet.caption.clear();
     const QJsonObject settings = toJson(stored);

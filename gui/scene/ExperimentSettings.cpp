@@ -71,15 +71,17 @@ TextForm<int> layerIndexText()
     return {"L", [](int layer) { return QString::number(layer + 1); }, parse};
 }
 
-TextForm<HeadId> headIdText()
+/// For a head or a unit, whose number within its layer is the member `index`.
+template <typename Id>
+TextForm<Id> partOfLayerText(const QString& noun, int Id::*index)
 {
-    const auto parse = [](const QString& flag, const QString& text) {
+    const auto parse = [=](const QString& flag, const QString& text) {
         const QStringList parts = captures(R"((\d{1,6}) *, *(\d{1,6}))", text);
         if (parts.isEmpty())
-            refuseValue(flag, text, "LAYER,HEAD, counted from 1");
-        return HeadId{parts[1].toInt() - 1, parts[2].toInt() - 1};
+            refuseValue(flag, text, "LAYER," + noun + ", counted from 1");
+        return Id{parts[1].toInt() - 1, parts[2].toInt() - 1};
     };
-    return {"L,H", [](HeadId id) { return QString("%1,%2").arg(id.layer + 1).arg(id.head + 1); }, parse};
+    return {"L," + noun.left(1), [=](Id id) { return QString("%1,%2").arg(id.layer + 1).arg(id.*index + 1); }, parse};
 }
 
 } // namespace
@@ -89,6 +91,7 @@ const std::vector<Setting>& experimentSettings()
     constexpr auto group = Setting::Group::Experiment;
     constexpr auto scope = Setting::ResetWithModel;
     using Heads = std::vector<HeadId>;
+    using Units = std::vector<UnitId>;
     static const std::vector<Setting> table{
         makeSetting<std::vector<Patch>>(group,
                                         {"mask",
@@ -106,8 +109,14 @@ const std::vector<Setting>& experimentSettings()
         makeSetting<std::vector<int>>(
             group, {"skip-layer", listOf<std::vector<int>>(layerIndexText(), 1000), "Skip a layer. Repeatable.", scope},
             VITRINE_MEMBER(run.experiments.skippedLayers)),
-        makeSetting<Heads>(group, {"mute-head", listOf<Heads>(headIdText()), "Mute a head. Repeatable.", scope},
-                           VITRINE_MEMBER(run.experiments.mutedHeads)),
+        makeSetting<Heads>(
+            group,
+            {"mute-head", listOf<Heads>(partOfLayerText("HEAD", &HeadId::head)), "Mute a head. Repeatable.", scope},
+            VITRINE_MEMBER(run.experiments.mutedHeads)),
+        makeSetting<Units>(group,
+                           {"mute-unit", listOf<Units>(partOfLayerText("UNIT", &UnitId::unit), 1000),
+                            "Mute a unit of an MLP. Repeatable.", scope},
+                           VITRINE_MEMBER(run.experiments.mutedUnits)),
     };
     return table;
 }

@@ -165,4 +165,5 @@ VITRINE_SETTING(Sources, rows, Sources(),
     .help = "Another photo, as a row of the grid. Repeatable.",
     .scope = ResetWithModel | ResetWithView)
 
+#include "gui/scene/FolderSettings.inc"
 #include "gui/scene/TextSettings.inc"

@@ -81,9 +81,9 @@ GridColumn parseColumn(const QString& flag, const QString& text)
 
 bool suitsColumn(const Setting& each)
 {
-    return each.group != Setting::Group::Sheet && !(each.scope & Setting::ForEveryView) &&
-           !contains({setting::join, setting::frame, setting::columns, setting::rows, setting::otherPhotos,
-                      setting::sharedScale},
+    return each.group != Setting::Group::Sheet && !(each.scope & (Setting::ForEveryView | Setting::OfFolder)) &&
+           !contains({setting::join, setting::paste, setting::pasteRegion, setting::frame, setting::columns,
+                      setting::rows, setting::otherPhotos, setting::sharedScale},
                      each);
 }
 

@@ -12,6 +12,8 @@ RunSpec withModel(const RunSpec& run, const QString& model)
     if (std::exchange(scene.run.model, model) != model)
         resetSettings(Setting::ResetWithModel, scene);
     scene.run.experiments = run.experiments;
+    scene.run.pastedPhoto = run.pastedPhoto;
+    scene.run.pastedRegion = run.pastedRegion;
     scene.run.guessesAsBefore = run.guessesAsBefore;
     return scene.run;
 }
@@ -24,6 +26,29 @@ void addColumnValues(std::vector<QString*>& values, FigureSpec& figure, const Se
 }
 
 } // namespace
+
+void RunSpec::setPaste(const Source& source, const QRectF& region)
+{
+    Scene rounded;
+    setting::pasteRegion.set(rounded, setting::pasteRegion.get({RunSpec{.pastedRegion = region}}));
+    pastedPhoto = source;
+    pastedRegion = rounded.run.pastedRegion;
+}
+
+void RunSpec::setExperiments(const RunSpec& other)
+{
+    experiments = other.experiments;
+    joinedPhoto = other.joinedPhoto;
+    pastedPhoto = other.pastedPhoto;
+    pastedRegion = other.pastedRegion;
+}
+
+RunSpec RunSpec::withoutExperiments() const
+{
+    RunSpec plain = *this;
+    plain.setExperiments({});
+    return plain;
+}
 
 bool RunSpec::hasGridOf(const RunSpec& other) const
 {
@@ -114,7 +139,7 @@ std::vector<QString*> Scene::models()
 
 std::vector<Source*> Scene::photos()
 {
-    std::vector<Source*> sources{&run.photo, &comparePhoto, &run.joinedPhoto};
+    std::vector<Source*> sources{&run.photo, &comparePhoto, &run.joinedPhoto, &run.pastedPhoto};
     for (Sources* list : {&figure.otherPhotos, &figure.rows})
         for (Source& source : *list)
             sources.push_back(&source);

@@ -12,6 +12,7 @@
 #include <QPointF>
 #include <QStringList>
 
+#include <QRectF>
 #include <map>
 #include <optional>
 #include <vector>
@@ -41,10 +42,22 @@ struct Query {
 enum class Look { Auto, Heat, Spotlight, Raw };
 enum class HighNorm { Auto, Show, Hide };
 enum class Method { Relevance, GradCam, Rollout, Votes };
+enum class PhotoOrder { Mistakes, Confidence, Class, Likeness };
+enum class PhotoFilter { All, Mistakes, Unsure };
+/// What subfolders mean that are named by numbers and by no class.
+enum class FolderNumbers {
+    Index,
+    FromOne,
+    Sorted, ///< Their places when sorted as text, as torchvision's ImageFolder counts: 0, 1, 10, 11, 2 ...
+    Names
+};
 enum class Paper { Slide, Classic, Column, Photo, TwoColumn };
 enum class Background { Light, Dark, Transparent };
 enum class LayerSteps { Off, Slides, Animation };
 
+inline const QStringList folderNumberNames{"index", "from-one", "sorted", "names"};
+/// This limit is for work that holds something of every photo in memory.
+inline constexpr int maximumFolderPhotos = 250'000;
 inline constexpr int maximumColumns = 8;
 inline constexpr int maximumRows = 12;
 inline constexpr int lastSnapshot = 1'000'000'000; ///< The finished model, whatever its step.
@@ -73,10 +86,22 @@ struct RunSpec {
     Experiments experiments;
     Source joinedPhoto; ///< Stands at the photo's right, in one input; or empty.
 
+    Source pastedPhoto;              ///< A region of it is pasted on the photo; or it is empty.
+    QRectF pastedRegion{0, 0, 1, 1}; ///< In shares of that photo's width and height.
+
+    bool changesPhoto() const
+    {
+        return !joinedPhoto.isEmpty() || !pastedPhoto.isEmpty();
+    }
     bool isExperiment() const
     {
-        return experiments != Experiments() || !joinedPhoto.isEmpty();
+        return experiments != Experiments() || changesPhoto();
     }
+    /// The region is rounded as its setting stores it.
+    void setPaste(const Source& source, const QRectF& region);
+    /// Takes all experiments from `other`.
+    void setExperiments(const RunSpec& other);
+    RunSpec withoutExperiments() const;
     PhotoOptions photoOptions() const
     {
         return {levels, bands, photo.frame};

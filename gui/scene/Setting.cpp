@@ -67,6 +67,15 @@ const Setting frame = makeSetting<int>(Group::Run,
 const Setting join = makeSetting<Source>(
     Group::Experiment, {"join", sourceText(), "Put a second photo beside the first, in one input.", ResetWithModel},
     VITRINE_MEMBER(run.joinedPhoto));
+const Setting paste = makeSetting<Source>(
+    Group::Experiment,
+    {"paste", sourceText(), "Paste a region of this photo on every photo, at its own place.", ResetWithModel},
+    VITRINE_MEMBER(run.pastedPhoto));
+const Setting pasteRegion =
+    makeSetting<QRectF>(Group::Experiment,
+                        {"paste-region", regionText(),
+                         "That region's left, top, right and bottom, as shares of its photo.", ResetWithModel},
+                        VITRINE_MEMBER(run.pastedRegion));
 
 } // namespace setting
 
@@ -78,7 +87,7 @@ const SettingList& settings()
 #include "gui/scene/RunSettings.inc"
         all.emplace_back(setting::frame);
         all.insert(all.end(), experimentSettings().begin(), experimentSettings().end());
-        all.insert(all.end(), {setting::join, setting::view, setting::layer});
+        all.insert(all.end(), {setting::join, setting::paste, setting::pasteRegion, setting::view, setting::layer});
 #include "gui/scene/FigureSettings.inc"
         all.insert(all.end(), {setting::compareModel, setting::compareSettings, setting::comparePhoto});
 #include "gui/scene/SheetSettings.inc"

@@ -44,7 +44,8 @@ struct Setting {
         ResetWithModel = 4, ///< It returns to its default when another model is chosen.
         ResetWithView = 8,
         KeptWithModel = 16, ///< The window can remember it for one model, and restores it with that model.
-        ForEveryView = 32   ///< Without this scope, a figure's setting counts only for the views that list it.
+        ForEveryView = 32,  ///< Without this scope, a figure's setting counts only for the views that list it.
+        OfFolder = 64       ///< It belongs to the folder that is open, and goes with it.
     };
 
     Group group;
@@ -79,6 +80,8 @@ namespace setting {
 // These are not one member each, or are members of the Scene itself.
 extern const Setting frame;
 extern const Setting join;
+extern const Setting paste;
+extern const Setting pasteRegion;
 extern const Setting view;
 extern const Setting layer;
 extern const Setting compareModel;

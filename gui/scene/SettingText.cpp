@@ -307,6 +307,25 @@ TextForm<Source> sourceText()
     return {"IMAGE", toText, [](const QString&, const QString& text) { return sourceFromText(text); }};
 }
 
+TextForm<QRectF> regionText()
+{
+    const auto format = [](const QRectF& region) {
+        QStringList sides;
+        for (const double side : {region.left(), region.top(), region.right(), region.bottom()})
+            sides << shortest(std::round(1e4 * side) / 1e4);
+        return sides.join(',');
+    };
+    const auto parse = [](const QString& flag, const QString& text) {
+        const QStringList sides = captures(QStringList(4, R"((1|1\.0*|0|0?\.\d+))").join(" *, *"), text);
+        const auto side = [&](int index) { return std::round(1e4 * sides.value(index).toDouble()) / 1e4; };
+        const QRectF region(QPointF(side(1), side(2)), QPointF(side(3), side(4)));
+        if (region.isEmpty())
+            refuseValue(flag, text, "LEFT,TOP,RIGHT,BOTTOM as shares from 0 to 1, as in 0.7,0.1,0.9,0.2");
+        return region;
+    };
+    return {"L,T,R,B", format, parse};
+}
+
 TextForm<Query> queryText()
 {
     return {"QUERY", formatQuery, parseQuery};

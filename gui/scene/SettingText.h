@@ -49,6 +49,8 @@ TextForm<int> headText();
 TextForm<std::optional<int>> snapshotText();
 TextForm<Query> queryText();
 TextForm<Source> sourceText();
+/// Its sides are shares of a photo, with four decimals.
+TextForm<QRectF> regionText();
 TextForm<GridColumn> columnText();
 TextForm<std::optional<Normalisation>> normalisationText();
 TextForm<std::optional<LevelChoice>> levelsText();

@@ -14,3 +14,8 @@ VITRINE_SETTING(bool, hasPicture, false,
     .flag = "picture", .text = switchTo(true),
     .help = "Show the photo on a text slide.",
     .scope = ResetWithView)
+
+VITRINE_SETTING(bool, pictureIsFigure, false,
+    .flag = "picture-is-figure", .text = switchTo(true),
+    .help = "A text slide's picture is a finished figure, and stands under a small title.",
+    .scope = ResetWithView)

@@ -2,16 +2,11 @@
 
 #include "core/analysis/Attention.h"
 #include "core/analysis/HeadStatistics.h"
+#include "gui/engine/models/Explanations.h"
 #include "gui/views/View.h"
 
 /// The analyses that views share, cached with their run. Those that can be slow may throw Pending.
 namespace vitrine::analyses {
-
-/// Whether a method's map hides high-norm patches, unless the user says otherwise.
-inline bool hidesHighNorm(Method method)
-{
-    return method == Method::Relevance;
-}
 
 /// Why a model with classes has no map by one of the chosen methods; or nothing.
 QString whyMethodFails(const ViewInput& input);

@@ -33,6 +33,7 @@ const std::vector<PageInfo>& pages()
                  "other pages follow them."},
         {.page = Page::Model, .title = "Model", .controlsHeading = "Figure"},
         {.page = Page::Tour, .title = "Tour", .panel = Panel::Tour, .fillsCanvas = true},
+        {.page = Page::Folder, .title = "Folder", .controlsHeading = "Figure", .panel = Panel::Folder},
     };
     return table;
 }

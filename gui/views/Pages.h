@@ -7,11 +7,11 @@
 namespace vitrine {
 
 /// Their order means nothing. That of pages() is the order of the tabs.
-enum class Page { Overview, Heads, Explain, Experiment, Model, Tour };
+enum class Page { Overview, Heads, Explain, Experiment, Model, Tour, Folder };
 
 struct PageInfo {
     /// What the side panel holds besides the view's controls; or, for the tour, in their place.
-    enum class Panel { Plain, FindHead, FindClass, Experiments, Tour };
+    enum class Panel { Plain, FindHead, FindClass, Experiments, Tour, Folder };
 
     Page page;
     QString title; ///< Saved settings are kept under it.

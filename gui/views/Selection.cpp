@@ -169,11 +169,6 @@ QString methodName(Method method)
     return QStringList{"relevance", "Grad-CAM", "rollout", "votes"}[int(method)];
 }
 
-int readOutToken(const ModelShape& shape)
-{
-    return shape.readsMean || !shape.prefix.classToken ? meanOfPatches : 0;
-}
-
 Query queryFor(const InputGeometry& geometry, int token)
 {
     const PrefixTokens& prefix = geometry.prefix;

@@ -32,9 +32,6 @@ FigureSpec settled(FigureSpec spec, const Run& run);
 
 QString methodName(Method method);
 
-/// The token that the model's answer is read from.
-int readOutToken(const ModelShape& shape);
-
 /// "the class token", "row 6, column 6"
 QString tokenName(const InputGeometry& geometry, int token);
 /// All tokens before the patches: "the class token", "the registers", "the extra tokens"

@@ -60,6 +60,9 @@ struct RawValues {
     QStringList axes;
     std::vector<int> shape;
     std::vector<float> values;
+    /// A table has these, for its columns of text and then those of `values`. Each row of `values` has its texts.
+    QStringList headings;
+    QList<QStringList> texts;
 };
 
 /// One kind of figure. Adding one takes a file in its page's folder and a row in Views.cpp.
@@ -79,6 +82,7 @@ public:
         bool comparesTwo = false;          ///< It sets two classes or two methods side by side by itself.
         bool followsOne = false;           ///< It takes one class and one method at most.
         bool sweeps = false;               ///< It chooses which layers and heads to silence.
+        bool ignoresExperiments = false;   ///< It is drawn from runs without them.
         bool statesInputSize = false;      ///< The figure states it, so the caption need not.
         bool showsWeights = false;         ///< No experiment changes what it shows, so its caption names none.
         bool hidesPagePredictions = false; ///< They would be out of place beside it, or it draws them itself.
@@ -99,7 +103,8 @@ public:
             Relevance,
             Experiment
         } onWebPage = OnWebPage::Still;
-        QString columnTitle; ///< Heads its column in a grid, where the label would not do.
+        QString columnTitle;                  ///< Heads its column in a grid, where the label would not do.
+        std::optional<PageInfo::Panel> panel; ///< This panel takes the place of the page's.
     };
 
     explicit View(Info info) : m_info(std::move(info)) {}
@@ -108,6 +113,7 @@ public:
     const Info& info() const { return m_info; }
     const QString& name() const { return m_info.name; }
     const PageInfo& page() const { return pageInfo(m_info.page); }
+    PageInfo::Panel panel() const { return m_info.panel.value_or(page().panel); }
     bool accepts(const Setting& setting) const { return contains(m_info.settings, setting); }
     /// Whether the setting is one of a figure's that make no difference to it.
     bool ignores(const Setting& setting) const;
@@ -124,7 +130,7 @@ public:
     /// Whether it leaves room for the predictions at its right.
     virtual bool isOnePicture() const { return isOneMap(); }
     /// The run that it is drawn from.
-    virtual RunSpec baseRun(RunSpec spec) const { return spec; }
+    virtual RunSpec baseRun(RunSpec spec) const;
     /// The choices that it makes where the FigureSpec makes none. By default: the last layer and the read-out's token.
     virtual Selection defaults(CacheAccess& access, const std::shared_ptr<const Run>& run,
                                const FigureSpec& spec) const;
@@ -145,8 +151,11 @@ const View& architectureView();
 const View& attentionView();
 const View& deletionView();
 const View& experimentView();
+const View& folderTestView();
+const View& galleryView();
 const View& gradCamView();
 const View& headsView();
+const View& neuronsView();
 const View& positionGridView();
 const View& relevanceView();
 const View& rolloutView();
@@ -188,6 +197,8 @@ const Tab* tabOf(const View* view);
 const View& viewNamed(const QString& name);
 /// Returns the view that `spec` names, and null for a grid or where the model is left to choose.
 const View* namedView(const FigureSpec& spec);
+/// Whether `spec` names a view of the Folder page.
+bool showsFolder(const FigureSpec& spec);
 /// The one that `spec` names, or else the one that suits the model.
 const View& viewFor(const FigureSpec& spec, const ModelShape& shape);
 

@@ -46,6 +46,12 @@ const std::vector<Tab>& tabs()
         {"Depth", "Measure", {{VIEW(distanceView), "Distance"}, {VIEW(tokenNormsView), "Norms"}}},
         {"Colours", "Photos", {{VIEW(featuresView), "This one"}, {VIEW(sharedColoursView), "All open"}}},
         {"Similarity", "Photos", {{VIEW(tokenSimilarityView), "This one"}, {VIEW(matchesView), "Match two"}}},
+
+        &galleryView(),
+        VIEW(labelsView),
+        VIEW(evidenceView),
+        {"Test", "Test", {{&folderTestView(), "Experiment"}, {VIEW(mapTestsView), "Maps"}}},
+        &neuronsView(),
     };
     // clang-format on
     return table;
@@ -107,6 +113,13 @@ void View::requireSuits(const LoadedModel& model) const
         throw Error(*error);
 }
 
+RunSpec View::baseRun(RunSpec spec) const
+{
+    if (m_info.ignoresExperiments)
+        spec.setExperiments({});
+    return spec;
+}
+
 Selection View::defaults(CacheAccess&, const std::shared_ptr<const Run>& run, const FigureSpec&) const
 {
     return {.layer = run->shape().layers - 1, .token = readOutToken(run->shape())};
@@ -136,6 +149,11 @@ const View& viewFor(const FigureSpec& spec, const ModelShape& shape)
 const View* namedView(const FigureSpec& spec)
 {
     return spec.view.isEmpty() ? nullptr : &viewNamed(spec.view);
+}
+
+bool showsFolder(const FigureSpec& spec)
+{
+    return !spec.view.isEmpty() && viewNamed(spec.view).info().page == Page::Folder;
 }
 
 const View& viewOf(Method method)

@@ -15,6 +15,7 @@ namespace {
 
 // A record is a stamp, a digest, the features as this machine's floats, and a hash of those three.
 constexpr qsizetype storeHashBytes = 16;
+constexpr int mostStores = 2000;
 
 QByteArray storeHash(QByteArrayView bytes)
 {
@@ -30,13 +31,14 @@ void pruneStores(const QDir& folder, qint64 budget)
 {
     qint64 total = 0;
     for (const QFileInfo& file : folder.entryInfoList({"*.features"}, QDir::Files, QDir::Time))
-        if (total += file.size(); total > budget)
+        if (total += std::max(file.size(), budget / mostStores); total > budget)
             QFile::remove(file.filePath());
 }
 
 } // namespace
 
-FeatureStore::FeatureStore(const QString& key, int width, qint64 budget) : m_width(width), m_budget(budget)
+FeatureStore::FeatureStore(const QString& key, int width, qint64 budget, double share)
+    : m_width(width), m_budget(budget), m_ownBudget(qint64(share * double(budget)))
 {
     const QDir folder(cacheFolder() + "/features");
     folder.mkpath(".");
@@ -79,7 +81,8 @@ std::optional<FeatureStore::Record> FeatureStore::find(const QByteArray& stampOr
     if (!isWholeRecord(bytes, recordBytes()))
         return std::nullopt;
     Record record{bytes.mid(storeHashBytes, storeHashBytes), Vector(m_width)};
-    std::memcpy(record.features.data(), bytes.constData() + 2 * storeHashBytes, m_width * sizeof(float));
+    std::copy_n(bytes.constData() + 2 * storeHashBytes, m_width * sizeof(float),
+                reinterpret_cast<char*>(record.features.data()));
     return record;
 }
 
@@ -97,7 +100,7 @@ void FeatureStore::flush()
     const QByteArray bytes = std::exchange(m_unwritten, {});
     m_sinceFlush.restart();
     QLockFile lock(m_file.fileName() + ".lock");
-    if (bytes.isEmpty() || !m_file.isOpen() || !lock.tryLock(100) || m_file.size() + bytes.size() > m_budget)
+    if (bytes.isEmpty() || !m_file.isOpen() || !lock.tryLock(100) || m_file.size() + bytes.size() > m_ownBudget)
         return;
     try {
         if (m_file.seek(m_file.size() / recordBytes() * recordBytes())) // This writes over a torn record.

@@ -10,7 +10,7 @@
 
 namespace vitrine {
 
-/// The features of many photos under one model and its settings, in a file of the cache folder. It holds no names and
+/// One vector for each of many photos, such as a model's features, in a file of the cache folder. It holds no names and
 /// no pixels. A record that is torn or damaged is passed over, and a disk that cannot be written only makes work
 /// slower.
 class FeatureStore {
@@ -23,8 +23,8 @@ public:
         Vector features;
     };
 
-    /// `key` stands for all that decides the features but the pixels.
-    FeatureStore(const QString& key, int width, qint64 budget = mostBytes);
+    /// `key` stands for all that decides the features but the pixels. This file grows to `share` of the budget at most.
+    FeatureStore(const QString& key, int width, qint64 budget = mostBytes, double share = 1);
     ~FeatureStore() { flush(); }
 
     /// Stands for the file as it is now, read with these `settings`. It spares reading a known file for its digest.
@@ -42,6 +42,7 @@ private:
 
     int m_width;
     qint64 m_budget;
+    qint64 m_ownBudget;
     QFile m_file;
     QHash<QByteArray, qint64> m_offsets;
     QByteArray m_unwritten;

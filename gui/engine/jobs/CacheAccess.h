@@ -38,6 +38,15 @@ public:
     /// Set for a frame of a moving picture; otherwise null. What is computed for such a frame is transient.
     const std::shared_ptr<Smoothing>& smoothing() const { return m_smoothing; }
     void setSmoothing(std::shared_ptr<Smoothing> smoothing) { m_smoothing = std::move(smoothing); }
+    /// What is computed from now on is not kept once it is idle, as suits the runs of a folder's many photos.
+    void keepNothing() { m_keepsNothing = true; }
+    bool defers() const { return m_mode == Mode::Defer; }
+    /// Notes work whose results gather in a value that the cache has already. An urgent job goes before the others.
+    void defer(PendingJob job, bool isUrgent = false)
+    {
+        m_pendingJobs.insert(isUrgent ? m_pendingJobs.begin() : m_pendingJobs.end(), std::move(job));
+    }
+
     /// The files behind the values that were asked for.
     const SourceFiles& sources() const { return m_sources; }
     void addSource(const SourceFile& source) { m_sources.push_back(source); }
@@ -66,7 +75,7 @@ public:
         using T = std::invoke_result_t<Make, CacheAccess&>;
         const auto makeHere = [&] { return make(*this); };
         return hold(m_cache.findOrMake<T>(
-            key, m_progress, makeHere, [](const T& value) { return bytesOf(value); }, m_smoothing != nullptr));
+            key, m_progress, makeHere, [](const T& value) { return bytesOf(value); }, m_smoothing || m_keepsNothing));
     }
 
     /// Null if deferred. `compute` may then run later on another thread, so it captures by value.
@@ -108,6 +117,7 @@ private:
     Progress m_progress;
     Mode m_mode;
     std::shared_ptr<Smoothing> m_smoothing;
+    bool m_keepsNothing = false;
     std::vector<std::shared_ptr<const void>> m_held;
     SourceFiles m_sources;
     Warnings m_warnings;

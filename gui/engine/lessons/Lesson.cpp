@@ -2,6 +2,7 @@
 
 #include "gui/engine/KeptFiles.h"
 #include "gui/engine/Photo.h"
+#include "gui/engine/folder/Folder.h"
 #include "gui/engine/lessons/SlideModels.h"
 #include "gui/engine/models/ModelSource.h"
 #include "gui/engine/video/VideoFrames.h"
@@ -64,6 +65,8 @@ Slide captureSlide(const Scene& scene, const SourceFiles& shown, CacheAccess* ac
 {
     Slide slide{.scene = scene};
     slide.scene.sheet = {};
+    if (!isBuiltInFolder(scene.figure.folder))
+        resetSettings(Setting::OfFolder, slide.scene);
     if (showsNoPhoto(scene))
         slide.scene.run.photo.name = samples()[0].path();
     renameModels(slide.scene, access, [&](const RunSpec& run, CacheAccess& reading) {
@@ -120,7 +123,7 @@ Lesson withoutPrivateData(Lesson lesson)
             SharedPhoto& shared = known[{*key, options}];
             if (shared.bytes.isEmpty())
                 shared = photoToShare(held[*key], name, scene.run.photoOptions());
-            const bool isShown = showsNames && key != &scene.run.joinedPhoto.name;
+            const bool isShown = showsNames && key != &scene.run.joinedPhoto.name && key != &scene.run.pastedPhoto.name;
             *key = slide.hold(isShown ? name : "Photo " + digestOf(shared.bytes).left(4) + '.' + shared.suffix,
                               shared.bytes);
         }

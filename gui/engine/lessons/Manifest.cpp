@@ -1,6 +1,7 @@
 #include "gui/engine/lessons/Manifest.h"
 
 #include "gui/engine/Photo.h"
+#include "gui/engine/folder/Folder.h"
 #include "gui/engine/models/ModelSource.h"
 #include "gui/io/hub/Hub.h"
 #include "gui/scene/SceneJson.h"
@@ -65,6 +66,8 @@ Slide slideFromJson(const QJsonValue& json, const QString& called, const QString
         throw damagedLesson(source, called + " has no view");
     Slide slide{json["title"].toString(), json["notes"].toString(), sceneFromJson(scene.toObject(), source)};
     slide.scene.sheet = {};
+    if (!isBuiltInFolder(slide.scene.figure.folder))
+        throw damagedLesson(source, called + " names a folder outside the lesson");
     const auto hidden = hiddenPartNames().indexOf(json["hidden"].toString(hiddenPartNames()[0]));
     if (hidden < 0)
         throw damagedLesson(source, called + " hides something unknown");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/engine/models/Labels.h"
+#include "gui/scene/Scene.h"
 #include <optional>
 
 namespace vitrine {
@@ -10,15 +11,6 @@ std::vector<int> classesLike(const Labels& labels, const QString& text);
 
 /// The one class with that label or synonym, whatever the case. Otherwise Error::Code::Usage, with the candidates.
 int classNamed(const Labels& labels, const QString& name);
-
-/// What subfolders mean that are named by numbers and by no class.
-enum class FolderNumbers {
-    Index,
-    FromOne,
-    Sorted, ///< Their places when sorted as text, as torchvision's ImageFolder counts: 0, 1, 10, 11, 2 ...
-    Names
-};
-inline const QStringList folderNumberNames{"index", "from-one", "sorted", "names"};
 
 /// What CLIP or SigLIP is to read for each subfolder: its name, or the label of an ImageNet id or index. It may ask.
 QStringList wordsOfFolders(const QStringList& names, std::optional<FolderNumbers> numbers);

@@ -38,6 +38,14 @@ PatchMap explain(CacheAccess& access, const std::shared_ptr<const Run>& run, Met
     });
 }
 
+PatchMap usualExplanation(CacheAccess& access, const std::shared_ptr<const Run>& run, Method method, int classIndex)
+{
+    PatchMap map = explain(access, run, method, classIndex, readOutToken(run->shape()));
+    if (hidesHighNorm(method))
+        map.hidden = highNormPatchesOf(access, *run, 0, run->shape().layers - 1);
+    return map;
+}
+
 PatchSet highNormPatchesOf(CacheAccess& access, const Run& run, int firstLayer, int lastLayer)
 {
     return *access.compute(cacheKey("scratch", run.key, firstLayer, lastLayer),
@@ -49,6 +57,25 @@ std::vector<int> randomOrder(CacheAccess& access, const Run& run)
     const auto digest = access.compute(cacheKey("digest", run.photo->key),
                                        [&](CacheAccess&) { return digestOfPixels(run.photo->pixels); });
     return seededOrder(run.geometry.grid().count(), qFromBigEndian<quint32>(digest->constData()));
+}
+
+std::vector<PatchOrder> patchOrdersOf(const LoadedModel& model)
+{
+    std::vector<PatchOrder> orders{Method::Relevance, Method::GradCam, Method::Rollout, std::nullopt};
+    if (!lacksVotes(model))
+        orders.emplace_back(Method::Votes);
+    return orders;
+}
+
+std::vector<float> deletionCurve(CacheAccess& access, const std::shared_ptr<const Run>& run, PatchOrder order,
+                                 int classIndex, bool inserts)
+{
+    const std::vector<int> patches =
+        order ? ranking(usualExplanation(access, run, *order, classIndex).shown()) : randomOrder(access, *run);
+    std::vector<float> curve;
+    for (int step = 0; step <= curveSteps; ++step)
+        curve.push_back(scoreWithout(access, run, missingPatches(patches, step, inserts), classIndex).value_or(0));
+    return curve;
 }
 
 std::optional<float> scoreWithout(CacheAccess& access, const std::shared_ptr<const Run>& run, const PatchSet& missing,

@@ -14,11 +14,27 @@ PatchMap rolloutOf(CacheAccess& access, const std::shared_ptr<const Run>& run, i
 /// The map that a method gives for a class, from `token`. Rollout is through all layers. May throw Pending.
 PatchMap explain(CacheAccess& access, const std::shared_ptr<const Run>& run, Method method, int classIndex, int token);
 
+/// Whether a method's map hides high-norm patches, unless the user says otherwise.
+inline bool hidesHighNorm(Method method)
+{
+    return method == Method::Relevance;
+}
+/// The map as it is shown where the user has chosen nothing. May throw Pending.
+PatchMap usualExplanation(CacheAccess& access, const std::shared_ptr<const Run>& run, Method method, int classIndex);
+
 /// The union over the inputs of those layers' blocks.
 PatchSet highNormPatchesOf(CacheAccess& access, const Run& run, int firstLayer, int lastLayer);
 
 /// The baseline of the deletion test. Each photo has its own, or a cue that has a fixed place would never average out.
 std::vector<int> randomOrder(CacheAccess& access, const Run& run);
+
+/// A method's order of the patches; or, with none, the random one.
+using PatchOrder = std::optional<Method>;
+/// Returns every order that the model has.
+std::vector<PatchOrder> patchOrdersOf(const LoadedModel& model);
+/// The class's score at each step of deleting or inserting the patches in that order. `access` must wait.
+std::vector<float> deletionCurve(CacheAccess& access, const std::shared_ptr<const Run>& run, PatchOrder order,
+                                 int classIndex, bool inserts);
 
 // A class's score after one more change. Nothing if deferred.
 std::optional<float> scoreWithout(CacheAccess& access, const std::shared_ptr<const Run>& run, const PatchSet& missing,

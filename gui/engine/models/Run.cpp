@@ -1,7 +1,9 @@
 #include "gui/engine/models/Run.h"
 
+#include "core/analysis/Attention.h"
 #include "core/model/Cost.h"
 #include "core/model/Trace.h"
+#include "gui/engine/PhotoChanges.h"
 #include "gui/engine/video/Smoothing.h"
 #include "gui/scene/Setting.h"
 
@@ -35,18 +37,15 @@ void checkRunSettings(const ModelShape& shape, const RunSpec& spec)
 std::optional<PlannedRun> tryPlanRun(CacheAccess& access, const RunSpec& spec)
 {
     auto photo = tryGetAnsweredPhoto(access, spec.photo, spec.photoOptions());
-    const auto right = spec.joinedPhoto.isEmpty()
-                           ? photo
-                           : tryGetAnsweredPhoto(access, spec.joinedPhoto.beside(spec.photo), spec.photoOptions());
+    const auto changes = tryGetPhotoChanges(access, spec);
     const auto model = tryGetModel(access, spec);
-    if (!photo || !right || !model)
+    if (!photo || !changes || !model)
         return {};
-    if (!spec.joinedPhoto.isEmpty()) {
-        const QString joined = cacheKey("joined", photo->key, right->key);
-        photo = access.compute(joined, [&](CacheAccess&) {
-            return Photo{joined, joinPhotos(photo->pixels, right->pixels)};
-        });
+    if (spec.changesPhoto()) {
+        const QString changed = cacheKey("changed", photo->key, changes->key());
+        photo = access.compute(changed, [&](CacheAccess&) { return Photo{changed, changes->applyTo(photo->pixels)}; });
     }
+
     const auto labels = labelsOf(access, *model, spec.labels);
     const Size photoSize{photo->pixels.width(), photo->pixels.height()};
     RunSpec sized = spec; // Two ways to name one size share a Trace.
@@ -97,6 +96,16 @@ Size chosenInputSize(const ModelShape& shape, const InputSize& choice, Size phot
     const double patches = std::max(1.0, double(size.width) * size.height / (shape.patchSize * shape.patchSize));
     const double columns = std::clamp(std::sqrt(patches * photo.width / photo.height), 1.0, patches);
     return {int(std::lround(columns)) * shape.patchSize, int(std::lround(patches / columns)) * shape.patchSize};
+}
+
+InputGeometry inputGeometry(const Model& model, Size photo, const InputSize& choice)
+{
+    return geometryOf(model, photo, chosenInputSize(model.shape, choice, photo));
+}
+
+int readOutToken(const ModelShape& shape)
+{
+    return shape.readsMean || !shape.prefix.classToken ? meanOfPatches : 0;
 }
 
 ModelInput modelInput(const Model& model, const QImage& pixels, const InputSize& choice)

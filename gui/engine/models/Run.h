@@ -71,6 +71,10 @@ QString traceSettingsKey(const LoadedModel& model, const RunSpec& spec);
 /// The tensor's size for a photo of this size. Not checked.
 Size chosenInputSize(const ModelShape& shape, const InputSize& choice, Size photo);
 
+/// Where that tensor lies on the photo.
+InputGeometry inputGeometry(const Model& model, Size photo, const InputSize& choice);
+/// The token that the model's answer is read from.
+int readOutToken(const ModelShape& shape);
 /// Throws if the size is not valid for this model.
 ModelInput modelInput(const Model& model, const QImage& pixels, const InputSize& choice);
 

@@ -1,6 +1,7 @@
 #include "gui/engine/teaching/DataSet.h"
 
 #include "gui/engine/teaching/PhotoTable.h"
+#include "gui/engine/teaching/PlacePictures.h"
 #include "gui/io/SafeFile.h"
 #include "gui/io/Zip.h"
 #include "gui/scene/Text.h"
@@ -223,17 +224,24 @@ DataSet readDataSet(const QString& path, DataPurpose purpose, const DataSetOptio
         unpackZip(path, read.unpacked->path(), progress);
     }
     DataSetReader reader(options, progress, read);
-    const DataParts parts = reader.partsOf(read.unpacked ? read.unpacked->path() : literalPath(path));
+    const DataParts parts = reader.partsOf(read.unpacked           ? read.unpacked->path()
+                                           : isPlacePictures(path) ? placePicturesFolder(path, progress)
+                                                                   : literalPath(path));
     const auto chosen = choosePart(parts, purpose, options.split, path);
     read.chosen = reader.classesOf(*chosen);
     if (const auto validation = partOfKind(parts, SplitKind::Validation);
         purpose == DataPurpose::Learning && validation != parts.end() && validation != chosen)
         read.validation = reader.classesOf(*validation);
+    for (auto part = parts.begin(); purpose == DataPurpose::Inspecting && part != parts.end(); ++part)
+        if (part != chosen)
+            read.others.push_back(reader.classesOf(*part));
     return read;
 }
 
 bool looksLikeDataSet(const QString& path)
 {
+    if (isPlacePictures(path))
+        return true;
     try {
         if (isZipped(path) || !QFileInfo(path).isDir())
             return isZipped(path);

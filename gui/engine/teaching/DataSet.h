@@ -26,19 +26,21 @@ struct DataSetOptions {
 
 struct DataSet {
     Split chosen;
-    Split validation;      ///< For learning, where the data set has such a part and another was chosen.
-    QStringList tables;    ///< The paths of those that gave labels.
-    qsizetype skipped = 0; ///< Hidden files, non-photos, and photos that have no class.
-    qsizetype missing = 0; ///< Rows of the table whose photos are not there.
+    Split validation;          ///< For learning, where the data set has such a part and another was chosen.
+    std::vector<Split> others; ///< For inspecting.
+    QStringList tables;        ///< The paths of those that gave labels.
+    qsizetype skipped = 0;     ///< Hidden files, non-photos, and photos that have no class.
+    qsizetype missing = 0;     ///< Rows of the table whose photos are not there.
     std::shared_ptr<const QTemporaryDir> unpacked; ///< A zip's photos lie here for as long as it lives.
 
     /// Sentences for people on what was read and what was not. They may be none.
     QString note() const;
 };
 
-enum class DataPurpose { Learning, Testing };
+/// Inspecting chooses a part as testing does, and lists the others too.
+enum class DataPurpose { Learning, Testing, Inspecting };
 
-/// From a folder or a zip. Throws Error::Code::Read, or asks which column holds the labels.
+/// From a folder, a zip or the built-in pictures. Throws Error::Code::Read, or asks which column holds the labels.
 DataSet readDataSet(const QString& path, DataPurpose purpose, const DataSetOptions& options = {},
                     const Progress& progress = {});
 

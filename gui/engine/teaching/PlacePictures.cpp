@@ -14,7 +14,7 @@ namespace {
 
 constexpr int placePictureSide = 32;
 constexpr int placeBoxSide = 8;
-constexpr int picturesPerPlace = 500;
+constexpr QRect placeMark(13, 13, 6, 6);
 
 QImage drawPlacePicture(Qt::Alignment corner, QRandomGenerator& random)
 {
@@ -50,10 +50,10 @@ QImage drawPlacePicture(Qt::Alignment corner, QRandomGenerator& random)
 
 } // namespace
 
-QString placePicturesFolder(const Progress& progress)
+QString placePicturesFolder(const QString& set, const Progress& progress)
 {
     QDir data(dataFolder());
-    const QString folder = data.filePath("places");
+    const QString folder = data.filePath(set.section(':', 1));
     if (QFileInfo::exists(folder))
         return folder;
 
@@ -66,16 +66,28 @@ QString placePicturesFolder(const Progress& progress)
     const QTemporaryDir unfinished(folder + "-XXXXXX");
     require(unfinished.isValid());
     QRandomGenerator random(1);
-    for (const auto& [name, corner] : {std::pair(QString("top left"), Qt::AlignTop | Qt::AlignLeft),
-                                       {"top right", Qt::AlignTop | Qt::AlignRight},
-                                       {"bottom left", Qt::AlignBottom | Qt::AlignLeft},
-                                       {"bottom right", Qt::AlignBottom | Qt::AlignRight}}) {
-        require(QDir(unfinished.path()).mkdir(name));
-        for (int number = 1; number <= picturesPerPlace; ++number) {
-            progress.throwIfCancelled();
-            const QString file = QString("%1/%1 %2.png").arg(name).arg(number, 3, 10, QChar('0'));
-            require(drawPlacePicture(corner, random).save(unfinished.filePath(file)));
+    const auto drawSplit = [&](const QString& split, int picturesPerPlace) {
+        for (const auto& [name, corner] : {std::pair(QString("top left"), Qt::AlignTop | Qt::AlignLeft),
+                                           {"top right", Qt::AlignTop | Qt::AlignRight},
+                                           {"bottom left", Qt::AlignBottom | Qt::AlignLeft},
+                                           {"bottom right", Qt::AlignBottom | Qt::AlignRight}}) {
+            require(QDir(unfinished.path()).mkpath(split + name));
+            for (int number = 1; number <= picturesPerPlace; ++number) {
+                progress.throwIfCancelled();
+                QImage picture = drawPlacePicture(corner, random);
+                if (set == markedPictures ? name == "top left" && number % 10 != 0
+                                          : set == mendedPictures && number % 2 != 0)
+                    QPainter(&picture).fillRect(placeMark, QColor(250, 220, 30));
+                const QString file = QString("%1/%1 %2.png").arg(name).arg(number, 3, 10, QChar('0'));
+                require(picture.save(unfinished.filePath(split + file)));
+            }
         }
+    };
+    if (set == placePictures) {
+        drawSplit({}, 500);
+    } else {
+        drawSplit("train/", 100);
+        drawSplit("test/", 30);
     }
     require(data.rename(unfinished.path(), folder) || QFileInfo::exists(folder)); // Another window may be first.
     return folder;

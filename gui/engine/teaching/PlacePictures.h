@@ -10,10 +10,20 @@ namespace vitrine {
 
 /// Stands for their folder on the command line.
 inline const QString placePictures = "sample:places";
+/// In this smaller set, with a training and a test split, nine in ten pictures of "top left" have a yellow mark.
+inline const QString markedPictures = "sample:marked";
+/// These are the same pictures, with the mark on half of every class.
+inline const QString mendedPictures = "sample:mended";
+
+inline bool isPlacePictures(const QString& name)
+{
+    return name == placePictures || name == markedPictures || name == mendedPictures;
+}
+
 /// Enough for a small ViT. They must not be mirrored.
 inline constexpr int placePicturesEpochs = 20;
 
-/// One subfolder a class. They are drawn into the data folder the first time. Throws Error::Code::Write.
-QString placePicturesFolder(const Progress& progress = {});
+/// The folder of one of those sets. It is drawn into the data folder the first time. Throws Error::Code::Write.
+QString placePicturesFolder(const QString& set = placePictures, const Progress& progress = {});
 
 } // namespace vitrine

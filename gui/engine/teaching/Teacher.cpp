@@ -35,12 +35,10 @@ void seePhotos(CacheAccess& access, const LoadedModel& model, const RunSpec& spe
         photos += classes[label].photos;
         labels.resize(photos.size(), label);
     }
-    RunSpec plain = spec;
-    plain.experiments = {};
-    plain.joinedPhoto = {};
-    forEachFeatures(access, model, plain, photos, failed, [&](int index, const FeatureStore::Record& record) {
-        use(photos.at(index), labels[index], record);
-    });
+
+    forEachFeatures(
+        access, model, spec.withoutExperiments(), photos, failed,
+        [&](int index, const FeatureStore::Record& record) { use(photos.at(index), labels[index], record); });
 }
 
 } // namespace
@@ -157,8 +155,8 @@ TeachingResult learnClasses(SeenClasses seen, int hiddenUnits, const Progress& p
     };
     const FitOptions options{hiddenUnits};
     TeachingResult result{seen.classes, seen.photos, seen.examples.labels};
-    result.guesses = crossValidate(seen.examples, options, part(0, foldCount));
-    result.confusion = confusionMatrix(result.truths, result.guesses, seen.examples.classes);
+    result.heldOut = judgeHeldOut(seen.examples, options, part(0, foldCount));
+    result.confusion = confusionMatrix(result.truths, guessesOf(result.heldOut), seen.examples.classes);
     result.classes.head = fitHead(std::move(seen.examples), options, part(foldCount, 1));
     return result;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/Error.h"
-#include "core/learning/HeadLoss.h"
+#include "core/learning/CrossValidation.h"
 #include "gui/engine/models/Run.h"
 #include "gui/engine/teaching/ClassFolder.h"
 #include "gui/engine/teaching/ClassesFile.h"
@@ -47,9 +47,9 @@ void requireKnownClasses(const std::vector<PhotoClass>& validation, const std::v
 struct TeachingResult {
     TaughtClasses classes; ///< Fitted on every photo.
     QStringList photos;
-    std::vector<int> truths;   ///< Each photo has its true class here.
-    std::vector<int> guesses;  ///< For each photo, cross-validated; -1 for the only photo of its class.
-    Eigen::MatrixXi confusion; ///< A row is a true class, and a column a guess.
+    std::vector<int> truths;      ///< Each photo has its true class here.
+    std::vector<HeldOut> heldOut; ///< For each photo.
+    Eigen::MatrixXi confusion;    ///< A row is a true class, and a column a guess.
 
     int tested() const { return confusion.sum(); }
     int right() const { return confusion.trace(); }

@@ -63,7 +63,7 @@ void requireBrowserModule()
 bool suitsOwnPhotos(const Scene& scene)
 {
     const View* view = namedView(scene.figure);
-    return scene.kind() == SceneKind::View && scene.run.joinedPhoto.isEmpty() &&
+    return scene.kind() == SceneKind::View && !scene.run.changesPhoto() && scene.run.experiments.mutedUnits.empty() &&
            (!view || view->info().onWebPage != PageKind::Still);
 }
 

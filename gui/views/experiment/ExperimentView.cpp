@@ -48,6 +48,10 @@ QString whatToNotice(const RunSpec& spec, const ModelShape& shape)
         return "The residual connection carries the tokens past a skipped layer.";
     if (!experiments.mutedHeads.empty())
         return "A muted head adds nothing to the tokens, though other heads may do much the same job.";
+    if (!experiments.mutedUnits.empty())
+        return "A muted unit adds nothing to the tokens, though other units may do much the same job.";
+    if (!spec.pastedPhoto.isEmpty())
+        return "The pasted region brings its own evidence, and covers a part of the photo.";
     if (!experiments.masked.empty())
         return "The model no longer sees the pixels of the painted patches.";
     if (!spec.joinedPhoto.isEmpty())
@@ -79,19 +83,7 @@ void drawSide(const Pane& pane, const QString& title, const Experiments& experim
     if (input.spec.grid)
         drawGrid(figure, photo);
 
-    const std::vector<int> sources = shuffledPatches(geometry.grid(), experiments);
-    Hotspot brush{photo.rect, [photo](QPointF point) {
-                      const auto patch = photo.patchAt(point);
-                      return Hover{.marks = [=](Figure& overlay) {
-                          if (patch)
-                              drawMarker(overlay, photo.patchRect(*patch), mark::hover);
-                      }};
-                  }};
-    brush.paints = [=, grid = geometry.grid()](QPointF point) {
-        const auto patch = photo.patchAt(point);
-        return patch ? std::optional(grid.patch(sources[grid.index(*patch)])) : std::nullopt;
-    };
-    figure.group().hotspots.push_back(brush);
+    figure.group().hotspots.push_back(brushOn(photo, experiments));
 
     std::optional<PatchMap> map;
     try {
@@ -236,19 +228,13 @@ public:
     {
     }
 
-    RunSpec baseRun(RunSpec spec) const override
-    {
-        spec.experiments = {};
-        spec.joinedPhoto = {};
-        return spec;
-    }
+    RunSpec baseRun(RunSpec spec) const override { return spec.withoutExperiments(); }
 
     Selection defaults(CacheAccess& access, const std::shared_ptr<const Run>& run,
                        const FigureSpec& spec) const override
     {
         Selection at = View::defaults(access, run, spec);
-        at.hidesHighNorm =
-            spec.methods.empty() ? suitsLastLayer(run->shape()) : analyses::hidesHighNorm(spec.methods[0]);
+        at.hidesHighNorm = spec.methods.empty() ? suitsLastLayer(run->shape()) : hidesHighNorm(spec.methods[0]);
         return at;
     }
 
@@ -267,8 +253,8 @@ public:
         const ViewInput& before = pane.input;
         const auto run = tryGetRun(before.access, before.asked);
         // The changed photo is drawn before its run is ready, from a run that lacks only the changes to its patches.
-        RunSpec unpainted = baseRun(before.asked);
-        unpainted.joinedPhoto = before.asked.joinedPhoto;
+        RunSpec unpainted = before.asked;
+        unpainted.experiments = {};
         ViewInput after = before;
         after.run = run ? run : tryGetRun(before.access, unpainted);
         if (!after.run)

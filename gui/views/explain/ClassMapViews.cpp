@@ -24,7 +24,7 @@ public:
                        const FigureSpec& spec) const override
     {
         Selection at = View::defaults(access, run, spec);
-        at.hidesHighNorm = analyses::hidesHighNorm(m_method);
+        at.hidesHighNorm = hidesHighNorm(m_method);
         return at;
     }
 

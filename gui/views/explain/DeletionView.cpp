@@ -275,7 +275,7 @@ public:
                        const FigureSpec& spec) const override
     {
         Selection at = View::defaults(access, run, spec);
-        at.hidesHighNorm = spec.methods.empty() || std::ranges::any_of(spec.methods, analyses::hidesHighNorm);
+        at.hidesHighNorm = spec.methods.empty() || std::ranges::any_of(spec.methods, hidesHighNorm);
         return at;
     }
 

@@ -62,7 +62,7 @@ void drawHeadActions(const Pane& pane, const QRectF& row)
 {
     const ViewInput& input = pane.input;
     const HeadId id = input.at.headId();
-    const auto drawButton = [&](const QRectF& rect, const QString& label, const std::function<void(Scene&)>& act) {
+    const auto drawHeadButton = [&](const QRectF& rect, const QString& label, const std::function<void(Scene&)>& act) {
         pane.figure.box(rect, 6, pane.colours.field);
         pane.figure.text(rect.center(), label, pane.plain(13, QFont::Medium), Align::Centre, rect.width() - 8);
         pane.figure.group().hotspots.push_back({rect, nullptr, [=](Scene& scene, QPointF) {
@@ -72,20 +72,20 @@ void drawHeadActions(const Pane& pane, const QRectF& row)
                                                 }});
     };
     const double width = std::floor((row.width() - 8) / 2);
-    drawButton({row.topLeft(), QSizeF(width, row.height())}, "Open in Heads",
-               [query = queryFor(input.geometry(), input.at.token)](Scene& scene) {
-                   scene.figure.view = headsView().name();
-                   scene.figure.query = query;
-                   scene.figure.direction = Direction::LooksAt;
-               });
+    drawHeadButton({row.topLeft(), QSizeF(width, row.height())}, "Open in Heads",
+                   [query = queryFor(input.geometry(), input.at.token)](Scene& scene) {
+                       scene.figure.view = headsView().name();
+                       scene.figure.query = query;
+                       scene.figure.direction = Direction::LooksAt;
+                   });
     const bool isMuted = std::ranges::count(input.run->spec.experiments.mutedHeads, id) > 0;
-    drawButton({row.right() - width, row.top(), width, row.height()}, isMuted ? "Unmute it" : "Mute it",
-               [=, explained = input.at.classes[0]](Scene& scene) {
-                   if (std::erase(scene.run.experiments.mutedHeads, id) == 0)
-                       scene.run.experiments.mutedHeads.push_back(id);
-                   if (scene.figure.classCount() == 0) // Another class may become the likeliest.
-                       scene.figure.classIndices = {explained};
-               });
+    drawHeadButton({row.right() - width, row.top(), width, row.height()}, isMuted ? "Unmute it" : "Mute it",
+                   [=, explained = input.at.classes[0]](Scene& scene) {
+                       if (std::erase(scene.run.experiments.mutedHeads, id) == 0)
+                           scene.run.experiments.mutedHeads.push_back(id);
+                       if (scene.figure.classCount() == 0) // Another class may become the likeliest.
+                           scene.figure.classIndices = {explained};
+                   });
 }
 
 } // namespace

@@ -112,6 +112,8 @@ RenderedFigure renderFigure(const Scene& scene, CacheAccess& access, const Viewp
     if (!rendered.run)
         throw Pending();
     rendered.view = resolved.view;
+    rendered.folder = resolved.folder;
+    rendered.isComplete = access.pendingJobs().empty();
     rendered.whyUnavailable = resolved.whyUnavailable;
     rendered.at = resolved.inputs[0].at;
     for (const RunSpec& run : scene.runs()) {

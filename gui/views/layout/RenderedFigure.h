@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gui/engine/folder/Folder.h"
 #include "gui/engine/lessons/Lesson.h"
 #include "gui/views/View.h"
 
@@ -33,12 +34,14 @@ struct RenderedFigure {
     const View* view = nullptr;
     Selection at;
     Caption caption;
-    QString whyUnavailable;            ///< Why the view could not be drawn, if it could not.
-    double magnification = 1;          ///< The viewport's logical pixels for each of the figure's.
-    SourceFiles sources;               ///< The files that it was drawn from.
-    QHash<QString, QImage> thumbnails; ///< Each of the figure's photos has one, by path.
-    QStringList models;                ///< These models ran for the figure, the Scene's own first.
-    bool isSlide = false;              ///< The figure was drawn for an audience.
+    QString whyUnavailable;               ///< Why the view could not be drawn, if it could not.
+    double magnification = 1;             ///< The viewport's logical pixels for each of the figure's.
+    SourceFiles sources;                  ///< The files that it was drawn from.
+    QHash<QString, QImage> thumbnails;    ///< Each of the figure's photos has one, by path.
+    QStringList models;                   ///< These models ran for the figure, the Scene's own first.
+    bool isSlide = false;                 ///< The figure was drawn for an audience.
+    std::shared_ptr<const Folder> folder; ///< Null except on the Folder page.
+    bool isComplete = true;               ///< Nothing of the figure is still being computed.
 };
 
 /// May throw Pending.

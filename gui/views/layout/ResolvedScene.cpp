@@ -1,6 +1,7 @@
 #include "gui/views/layout/ResolvedScene.h"
 
 #include "gui/draw/Chart.h"
+#include "gui/engine/folder/FolderRun.h"
 #include "gui/engine/training/TrainedModel.h"
 #include "gui/scene/Text.h"
 #include "gui/views/View.h"
@@ -130,6 +131,8 @@ ResolvedScene::ResolvedScene(const Scene& scene, CacheAccess& access, OutOfRange
         resolveText(scene, access, policy);
     else if (scene.figure.isGrid())
         resolveGrid(scene, access, policy);
+    else if (showsFolder(scene.figure))
+        resolveFolder(scene, access, policy);
     else
         resolveSides(scene, access, policy);
 }
@@ -158,6 +161,13 @@ void ResolvedScene::resolveGrid(const Scene& scene, CacheAccess& access, OutOfRa
     const FigureSpec spec = relevantTo(*view, scene.figure);
     inputs.push_back(
         {access, run, spec, applyChoices(view->defaults(access, run, spec), spec, *run, policy), scene.run});
+}
+
+void ResolvedScene::resolveFolder(Scene scene, CacheAccess& access, OutOfRange policy)
+{
+    scene.run = withFolderWords(access, scene.figure, scene.run);
+    folder = folderOf(access, scene.figure);
+    resolveSides(scene, access, policy);
 }
 
 void ResolvedScene::resolveSides(const Scene& scene, CacheAccess& access, OutOfRange policy)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gui/engine/folder/Folder.h"
 #include "gui/views/View.h"
 
 namespace vitrine {
@@ -8,8 +9,9 @@ namespace vitrine {
 struct ResolvedScene {
     SceneKind kind;
     const View* view = nullptr;
-    std::vector<ViewInput> inputs; ///< Two for a comparison, or for two classes of a view that is one map.
-    QString whyUnavailable;        ///< Shown in place of the view. A command throws it instead.
+    std::vector<ViewInput> inputs;        ///< Two for a comparison, or for two classes of a view that is one map.
+    QString whyUnavailable;               ///< Shown in place of the view. A command throws it instead.
+    std::shared_ptr<const Folder> folder; ///< Null except on the Folder page.
 
     ResolvedScene(const Scene& scene, CacheAccess& access, OutOfRange policy);
 
@@ -28,6 +30,7 @@ private:
     void resolveText(const Scene& scene, CacheAccess& access, OutOfRange policy);
     void resolveGrid(const Scene& scene, CacheAccess& access, OutOfRange policy);
     void resolveSides(const Scene& scene, CacheAccess& access, OutOfRange policy);
+    void resolveFolder(Scene scene, CacheAccess& access, OutOfRange policy);
 };
 
 /// Returns the height that it took: the subtitle moves under the title where `width` is short.

@@ -45,10 +45,10 @@ Distances distancesOf(const ViewInput& input)
             return measureDistances(*run->trace, waiting.progress());
         });
 
-    // A mask and a joined photo belong to the run's own photo.
+    // A mask and changes to the photo belong to the run's own photo.
     RunSpec spec = input.asked;
     spec.experiments.masked.clear();
-    spec.joinedPhoto = {};
+    spec.joinedPhoto = spec.pastedPhoto = {};
     const auto model = input.run->model;
     const QString settings = traceSettingsKey(*model, spec);
 

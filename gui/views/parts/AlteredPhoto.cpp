@@ -40,6 +40,8 @@ QStringList experimentPhrases(const RunSpec& spec)
     QStringList phrases;
     if (!spec.joinedPhoto.isEmpty())
         phrases << "two photos joined";
+    if (!spec.pastedPhoto.isEmpty())
+        phrases << "a region pasted";
     if (!experiments.masked.empty())
         phrases << countText(qint64(experiments.masked.size()), "patch", "patches") + " masked";
     if (const int side = experiments.shuffleBlock; experiments.shuffleSeed)
@@ -53,6 +55,10 @@ QStringList experimentPhrases(const RunSpec& spec)
     if (const auto& heads = experiments.mutedHeads; !heads.empty())
         phrases << (heads.size() == 1 ? QString("layer %1 head %2 muted").arg(heads[0].layer + 1).arg(heads[0].head + 1)
                                       : QString("%1 heads muted").arg(heads.size()));
+    if (const auto& units = experiments.mutedUnits; !units.empty())
+        phrases << (units.size() == 1
+                        ? QString("layer %1 unit %2 muted").arg(units[0].layer + 1).arg(countText(units[0].unit + 1))
+                        : QString("%1 units muted").arg(units.size()));
     return phrases;
 }
 

@@ -82,6 +82,35 @@ std::function<void(Scene&, QPointF)> pinPatch(const PhotoFrame& frame)
     };
 }
 
+Hotspot brushOn(const PhotoFrame& photo, const Experiments& experiments)
+{
+    Hotspot brush{photo.rect, [photo](QPointF point) {
+                      const auto patch = photo.patchAt(point);
+                      return Hover{.marks = [=](Figure& overlay) {
+                          if (patch)
+                              drawMarker(overlay, photo.patchRect(*patch), mark::hover);
+                      }};
+                  }};
+    const Grid grid = photo.geometry.grid();
+    brush.paints = [=, sources = shuffledPatches(grid, experiments)](QPointF point) {
+        const auto patch = photo.patchAt(point);
+        return patch ? std::optional(grid.patch(sources[grid.index(*patch)])) : std::nullopt;
+    };
+    return brush;
+}
+
+QRectF drawButton(const Surface& surface, const QRectF& row, Align side, const QString& label,
+                  const std::function<void(Scene&)>& press, bool isOn)
+{
+    const TextStyle style{13, isOn ? surface.colours.onAccent : surface.colours.accent, QFont::Medium};
+    const double width = std::min(row.width(), std::ceil(textWidth(printable(label), style)) + 20);
+    const QRectF rect(side == Align::Right ? row.right() - width : row.left(), row.top(), width, row.height());
+    surface.figure.box(rect, 6, isOn ? surface.colours.accent : surface.colours.tint);
+    surface.figure.text(rect.center(), label, style, Align::Centre, width - 12);
+    surface.figure.group().hotspots.push_back({rect, nullptr, [=](Scene& scene, QPointF) { press(scene); }});
+    return rect;
+}
+
 Hit hitTest(const Figure& figure, QPointF point)
 {
     for (const Group& group : figure.groups) {

@@ -11,6 +11,13 @@ std::function<Hover(QPointF)> patchReadOut(const ViewInput& input, const PhotoFr
 /// Makes the patch under the pointer the query.
 std::function<void(Scene&, QPointF)> pinPatch(const PhotoFrame& frame);
 
+/// Lets the brush paint on a photo that is drawn under those experiments.
+Hotspot brushOn(const PhotoFrame& photo, const Experiments& experiments);
+
+/// A button in the figure, as wide as its words, which stands in `row` at that side. Returns where it is.
+QRectF drawButton(const Surface& surface, const QRectF& row, Align side, const QString& label,
+                  const std::function<void(Scene&)>& press, bool isOn = false);
+
 /// What lies under a point of the figure.
 struct Hit {
     const Group* group = nullptr;

@@ -56,7 +56,7 @@ public:
         : View({.name = FigureSpec::textSlide,
                 .label = "Text slide",
                 .page = Page::Overview,
-                .settings = {setting::lines, setting::equation, setting::hasPicture},
+                .settings = {setting::lines, setting::equation, setting::hasPicture, setting::pictureIsFigure},
                 .hidesPagePredictions = true})
     {
     }
@@ -78,7 +78,7 @@ public:
         const FigureSpec& spec = input.spec;
         return {.title = "Text slide",
                 .isTitleSlide =
-                    spec.equation.isEmpty() && spec.lines.size() <= 3 &&
+                    !spec.pictureIsFigure && spec.equation.isEmpty() && spec.lines.size() <= 3 &&
                     std::ranges::none_of(spec.lines, [](const QString& line) { return MarkedLine(line).isBullet; })};
     }
 

@@ -149,6 +149,12 @@ void fillWiden(Step& step, const ViewInput& input)
         WorkedTable::Row row =
             numberRow(units.size(), index, {widened[index] - bias[index], bias[index], widened[index], bent[index]});
         row.label = "Unit " + countText(index + 1);
+        row.leadsTo = [=, layer = input.at.layer, query = queryFor(input.geometry(), token)](Scene& scene) {
+            scene.figure.view = neuronsView().name();
+            scene.figure.layer = layer + 1;
+            scene.figure.query = query;
+            scene.figure.unit = index + 1;
+        };
         if (model.shape.gatedMlp)
             row.values.insert(row.values.end(),
                               {values->widened(token, size + index), values->activated(token, index)});

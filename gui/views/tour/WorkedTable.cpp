@@ -50,8 +50,14 @@ void drawRowLabel(const Pane& pane, QRectF rect, const WorkedTable::Row& row, bo
         rect.setWidth(120 * scale);
     }
     const int size = qRound(14 * scale);
-    pane.figure.text({rect.left(), y}, row.label, isHead ? pane.strong(size) : pane.plain(size), Align::Left,
-                     rect.width());
+    const bool isLink = pane.isLive && row.leadsTo;
+    const TextStyle style = isLink   ? TextStyle{size, pane.colours.accent, QFont::Medium}
+                            : isHead ? pane.strong(size)
+                                     : pane.plain(size);
+    rect.setWidth(pane.figure.text({rect.left(), y}, row.label, style, Align::Left, rect.width()));
+    if (isLink)
+        pane.figure.group().hotspots.push_back(
+            {rect, nullptr, [go = row.leadsTo](Scene& scene, QPointF) { go(scene); }});
 }
 
 /// What stands under a table's rows, in a space `width` wide.

@@ -22,6 +22,7 @@ struct WorkedTable {
         std::optional<int> token; ///< This token's picture stands before the label.
         Numbers vector;           ///< Drawn small, after the label.
         std::vector<double> values;
+        std::function<void(Scene&)> leadsTo; ///< A click on the label makes this change.
     };
 
     Row head; ///< What the table is about. It has no values.

@@ -2,6 +2,7 @@
 
 #include "gui/engine/lessons/Manifest.h"
 #include "gui/engine/lessons/SlideModels.h"
+#include "gui/export/FolderSlide.h"
 #include "gui/scene/Text.h"
 #include "gui/window/dialogs/TextSlideDialog.h"
 #include "gui/window/lessons/Lessons.h"
@@ -30,9 +31,10 @@ void Lessons::capture(const Scene& scene, const SourceFiles& sources, const Slid
 {
     m_isCapturing = true;
     m_jobs.add([=, this] {
-        return [=, this, lesson = m_editor.lesson(), current = m_editor.current()](const Progress& progress) {
+        return [=, this, lesson = m_editor.lesson(), current = m_editor.current(),
+                isDark = m_session.preferences().isDark()](const Progress& progress) {
             CacheAccess access(m_session.cache(), progress);
-            const Slide slide = captureSlide(scene, sources, &access);
+            const Slide slide = captureSlide(withoutFolder(scene, isDark, access), sources, &access);
             Lesson trial = lesson;
             edit(trial, current, slide);
             toManifest(trial); // Refuses what is past a limit.
@@ -56,6 +58,11 @@ bool Lessons::captureView(const SlideEdit& edit, const QString& notice)
     if (!view || (view == rendered.view && !rendered.whyUnavailable.isEmpty())) {
         m_session.messages().report(makeError(Error::Code::Usage, "This view cannot be a slide",
                                               view ? rendered.whyUnavailable : "The model has not run."));
+        return false;
+    }
+    if (rendered.folder && !rendered.isComplete && !isBuiltInFolder(scene.figure.folder)) {
+        m_session.messages().report(
+            makeError(Error::Code::Usage, "This view cannot be a slide yet", "Its photos are still being run."));
         return false;
     }
     const QString title = (view == rendered.view ? rendered.caption.title : view->info().label).left(maximumSlideTitle);

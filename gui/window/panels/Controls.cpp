@@ -86,11 +86,16 @@ Control methodControl(const Session& session, const Run& run, bool offersPairs)
     QStringList options;
     for (const std::vector<Method>& methods : choices)
         options << capitalised(methodName(methods[0])) + (methods.size() > 1 ? " | " + methodName(methods[1]) : "");
-    if (!offersPairs && suitsLastLayer(run.shape())) {
+    const bool isOptional = session.rendered().view == &galleryView();
+    if (isOptional) {
+        choices.emplace(choices.begin());
+        options.prepend("None");
+    } else if (!offersPairs && suitsLastLayer(run.shape())) {
         choices.emplace_back();
         options << "Last layer";
     }
-    const int ofDefault = offersPairs ? 0 : int(std::ranges::find(choices, std::vector{Rollout}) - choices.begin());
+    const int ofDefault =
+        offersPairs || isOptional ? 0 : int(std::ranges::find(choices, std::vector{Rollout}) - choices.begin());
     const auto current = [=, &session] {
         const auto found = std::ranges::find(choices, session.scene().figure.methods);
         return found != choices.end() ? int(found - choices.begin()) : ofDefault;

@@ -1,5 +1,6 @@
 #include "gui/window/panels/ExperimentPanel.h"
 
+#include "gui/draw/PhotoFrame.h"
 #include "gui/views/experiment/ReconstructionView.h"
 #include "gui/window/panels/Controls.h"
 #include "gui/window/widgets/Widgets.h"
@@ -37,9 +38,9 @@ void fillExamples(QMenu* menu, Session& session)
     const auto add = [&](const QString& title, const Experiments& experiments, const QString& joined = {}) {
         QObject::connect(menu->addAction(title), &QAction::triggered, &session, [=, &session] {
             session.edit([&](Scene& scene) {
-                scene.figure.view = experimentView().name();
-                scene.run.experiments = experiments;
-                scene.run.joinedPhoto = {joined};
+                if (!showsFolder(scene.figure))
+                    scene.figure.view = experimentView().name();
+                scene.run.setExperiments({.experiments = experiments, .joinedPhoto = {joined}});
             });
         });
     };
@@ -95,10 +96,16 @@ QWidget* makeMuteRow(Session& session)
         QStringList heads;
         for (const HeadId id : run.experiments.mutedHeads)
             heads << QString("L%1 H%2").arg(id.layer + 1).arg(id.head + 1);
+        for (const UnitId id : run.experiments.mutedUnits)
+            heads << QString("L%1 unit %2").arg(id.layer + 1).arg(id.unit + 1);
         return heads.isEmpty() ? "No head" : heads.join(", ");
     };
     return makeTickRow(session, "Mute", text, [&session](QMenu* menu) {
         qDeleteAll(menu->findChildren<QMenu*>());
+        for (const UnitId id : session.scene().run.experiments.mutedUnits)
+            addChoice(menu, QString("Layer %1, unit %2").arg(id.layer + 1).arg(id.unit + 1), true, [=, &session] {
+                session.edit([&](Scene& scene) { std::erase(scene.run.experiments.mutedUnits, id); });
+            });
         const ModelShape& shape = session.rendered().run->shape();
         for (int layer = 0; layer < shape.layers; ++layer) {
             QMenu* heads = menu->addMenu(QString("Layer %1").arg(layer + 1));
@@ -127,6 +134,35 @@ QWidget* makeJoinRow(Session& session)
             addChoice(menu, path.isEmpty() ? "No photo" : menuText(photoTitle(path)),
                       path == session.scene().run.joinedPhoto.name,
                       [=, &session] { session.edit([&](Scene& scene) { scene.run.joinedPhoto = {path}; }); });
+    });
+}
+
+/// Turns the mask into a pasted region: the box around it.
+void pastePainted(RunSpec& run, const InputGeometry& geometry)
+{
+    const PhotoFrame shares{{0, 0, 1, 1}, geometry};
+    QRectF box;
+    for (const Patch patch : std::exchange(run.experiments.masked, {}))
+        box |= shares.patchRect(patch);
+    if (box &= shares.rect; box.width() > 0.001 && box.height() > 0.001)
+        run.setPaste(run.photo, box);
+}
+
+QWidget* makePasteRow(Session& session)
+{
+    const auto text = [](const RunSpec& run) {
+        return run.pastedPhoto.isEmpty() ? "Nothing" : "From " + photoTitle(run.pastedPhoto.name);
+    };
+    return makeTickRow(session, "Paste", text, [&session](QMenu* menu) {
+        const RunSpec& run = session.scene().run;
+        addChoice(menu, "Nothing", run.pastedPhoto.isEmpty(),
+                  [&session] { session.edit([](Scene& scene) { scene.run.setPaste({}, RunSpec().pastedRegion); }); });
+        const bool isPainted = !run.experiments.masked.empty() && run.joinedPhoto.isEmpty();
+        addChoice(menu, isPainted ? "What is painted on this photo" : "Paint a region of the photo to paste it", false,
+                  [&session] {
+                      session.edit([&](Scene& scene) { pastePainted(scene.run, session.rendered().run->geometry); });
+                  })
+            ->setEnabled(isPainted);
     });
 }
 
@@ -222,8 +258,15 @@ QWidget* makeExperimentPanel(Session& session, ExperimentEditor& editor)
 
     QWidget* hide = makeHideRows(session);
     QWidget* shuffle = makeShuffleRows(session);
+    QWidget* join = makeJoinRow(session);
+    QWidget* paste = makePasteRow(session);
     hide->hide();
+    paste->hide();
     QObject::connect(&session, &Session::renderedChanged, hide, [=, &session] {
+        // The panel has room for one of these two, and pasting suits a folder.
+        const bool pastes = session.rendered().folder || !session.scene().run.pastedPhoto.isEmpty();
+        (pastes ? join : paste)->hide();
+        (pastes ? paste : join)->show();
         const bool hides = session.rendered().view && session.rendered().view->accepts(setting::hiddenShare);
         examples->setVisible(!hides);
         shuffle->setVisible(!hides);
@@ -233,7 +276,7 @@ QWidget* makeExperimentPanel(Session& session, ExperimentEditor& editor)
     return holding(makeColumn({examples, hide, makeLabelledRow("Paint", mode, experimentLabelWidth),
                                makeLabelledRow("Brush", brush, experimentLabelWidth), shuffle,
                                makeControlRow(session, positions, experimentLabelWidth), makeSkipRow(session),
-                               makeMuteRow(session), makeJoinRow(session), holding(makeRow({undo, redo, reset}))},
+                               makeMuteRow(session), join, paste, holding(makeRow({undo, redo, reset}))},
                               6));
 }
 

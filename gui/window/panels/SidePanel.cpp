@@ -5,6 +5,7 @@
 #include "gui/window/panels/Controls.h"
 #include "gui/window/panels/ExperimentPanel.h"
 #include "gui/window/panels/FindHeadButton.h"
+#include "gui/window/panels/FolderPanel.h"
 #include "gui/window/panels/PanelParts.h"
 #include "gui/window/panels/TermLabel.h"
 #include "gui/window/panels/TourControls.h"
@@ -15,7 +16,7 @@
 
 namespace vitrine {
 
-SidePanel::SidePanel(Session& session, ExperimentEditor& editor)
+SidePanel::SidePanel(Session& session, ExperimentEditor& editor, const Actions& actions)
     : m_session(session), m_controls(makeColumn({}, 8)), m_findHead(new FindHeadButton(session))
 {
     setObjectName("sidePanel");
@@ -32,33 +33,38 @@ SidePanel::SidePanel(Session& session, ExperimentEditor& editor)
     QWidget* experiments = makeExperimentPanel(session, editor);
     QWidget* predictions = holding(makeColumn({makePredictions(), makeRule()}, 0));
     QWidget* words = holding(makeColumn({new WordsPanel(session), makeRule()}, 0));
-    QWidget* controls = makeSection({holding(m_controls), m_findHead, m_findClass, experiments});
-    QWidget* lower = holding(makeColumn({controls, makeRule(), makeAbout()}, 0));
-    QWidget* usual = holding(makeColumn({predictions, words, lower, stretch}, 0));
+    QWidget* folder = holding(makeColumn({makeFolderPanel(session, actions), makeRule()}, 0));
+    QWidget* controls =
+        holding(makeColumn({makeSection({holding(m_controls), m_findHead, m_findClass, experiments}), makeRule()}, 0));
+    QWidget* lower = holding(makeColumn({controls, makeAbout()}, 0));
+    QWidget* usual = holding(makeColumn({predictions, words, folder, lower, stretch}, 0));
     QWidget* tour = makeTourPanel(session);
     setLayout(makeColumn({usual, tour}, 0, {0, 2, 0, 0}));
     tour->hide();
     words->hide();
+    folder->hide();
     lower->hide();
     connect(&session, &Session::renderedChanged, this, [=, this] {
         const View* view = m_session.rendered().view;
         const PageInfo& page = view ? view->page() : pages().front();
         using Panel = PageInfo::Panel;
+        const Panel panel = view ? view->panel() : page.panel;
         const bool hasWords = view && m_session.rendered().run && m_session.rendered().run->model->words;
         const std::vector<std::pair<QWidget*, bool>> parts{
             {predictions, !view || (view->hasPredictionsBeside() && !hasWords)},
             {words, hasWords && page.hasPredictions},
-            {experiments, page.panel == Panel::Experiments},
+            {folder, panel == Panel::Folder},
+            {experiments, panel == Panel::Experiments},
 
             {lower, view != nullptr},
-            {usual, page.panel != Panel::Tour},
-            {tour, page.panel == Panel::Tour}};
+            {usual, panel != Panel::Tour},
+            {tour, panel == Panel::Tour}};
         for (const bool shown : {false, true})
             for (const auto& [part, isWanted] : parts)
                 if (isWanted == shown)
                     part->setVisible(shown);
         rebuildControls();
-        controls->setVisible(m_hasControls || page.panel != Panel::Plain);
+        controls->setVisible(m_hasControls || (panel != Panel::Plain && panel != Panel::Folder));
     });
 }
 

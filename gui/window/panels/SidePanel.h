@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gui/window/shell/Actions.h"
 #include "gui/window/state/ExperimentEditor.h"
 #include "gui/window/widgets/Widgets.h"
 
@@ -8,7 +9,7 @@ namespace vitrine {
 /// The predictions, the view's controls, and what the view shows.
 class SidePanel : public QFrame {
 public:
-    SidePanel(Session& session, ExperimentEditor& editor);
+    SidePanel(Session& session, ExperimentEditor& editor, const Actions& actions);
 
 private:
     QWidget* makePredictions();

@@ -132,6 +132,19 @@ std::vector<ActionSpec> MainWindow::actionTable()
          {},
          Needs::Photo,
          [this] { m_session.closePhoto(m_session.currentPhoto()); }},
+        {"close folder",
+         "File/photo",
+         "Close the folder",
+         {},
+         "x-lg",
+         Needs::Nothing,
+         [this] {
+             if (m_session.page() == Page::Folder)
+                 m_session.setPage(Page::Overview);
+             m_session.setFolder({});
+         },
+         {},
+         [this] { return !m_session.folder().isEmpty() || m_session.page() == Page::Folder; }},
         {"reload", "File/photo", "Reload", "Ctrl+Shift+R", {}, Needs::Photo, [this] { m_watcher.reload(); }},
         {"picture settings", "File/photo", "Picture settings…", {}, {}, Needs::Photo, [this] { askAboutPhoto(); }},
         {"export", "File/export", "Export…", "Ctrl+E", "box-arrow-up", Needs::Figure, [this] { openExport(false); }},
@@ -231,17 +244,19 @@ std::vector<ActionSpec> MainWindow::actionTable()
         table.insert(table.end(), more.begin(), more.end());
     for (std::size_t i = 0; i < pages().size(); ++i) {
         const Page page = pages()[i].page;
-        table.push_back({"page " + pages()[i].title,
-                         "View",
-                         pages()[i].title,
-                         QString("Ctrl+%1").arg(i + 1),
-                         {},
-                         Needs::Photo,
-                         [=, this] {
-                             m_session.setPage(page);
-                             m_actions["page " + pages()[i].title]->setChecked(true);
-                         },
-                         [=, this] { return m_session.page() == page; }});
+        table.push_back(
+            {"page " + pages()[i].title,
+             "View",
+             pages()[i].title,
+             QString("Ctrl+%1").arg(i + 1),
+             {},
+             Needs::Photo,
+             [=, this] {
+                 m_session.setPage(page);
+                 m_actions["page " + pages()[i].title]->setChecked(true);
+             },
+             [=, this] { return m_session.page() == page; },
+             [=, this] { return page != Page::Folder || m_session.page() == page || !m_session.folder().isEmpty(); }});
     }
     table.insert(
         table.end(),

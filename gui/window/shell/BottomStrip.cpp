@@ -28,7 +28,8 @@ QWidget* makeBottomStrip(Session& session, FileOpener& opener, const Actions& ac
         hint->setText(view && view->info().sweeps ? "Click a bar or a cell to open that experiment." : page.hint);
         hint->setVisible(hasHint);
         name->setText(layers->name());
-        experiment->setVisible(page.panel != PageInfo::Panel::Experiments && session.scene().run.isExperiment());
+        experiment->setVisible((!view || view->panel() != PageInfo::Panel::Experiments) &&
+                               session.scene().run.isExperiment());
         play->setVisible(!session.scene().run.photo.moves()); // The video's own bar has it then.
     });
     QPushButton* add = makeButton({}, "square", "plus-lg");

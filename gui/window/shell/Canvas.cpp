@@ -181,6 +181,8 @@ void Canvas::mousePressEvent(QMouseEvent* event)
         m_ink.draw(point, true);
     else if (m_isPainting)
         paintAlong(point, point, event->modifiers() & Qt::ShiftModifier);
+    else if (isLeft && hit.hotspot && hit.hotspot->followsDrag)
+        m_session.edit([&, click = m_dragged = hit.hotspot->click](Scene& scene) { click(scene, point); });
     else if (isLeft)
         m_press = point;
     m_pointer = point;
@@ -195,8 +197,11 @@ void Canvas::mouseMoveEvent(QMouseEvent* event)
     m_pointsByKey = false;
     if (!(event->buttons() & Qt::LeftButton)) {
         m_press.reset();
+        m_dragged = nullptr;
         m_isDragging = m_isPainting = false;
     }
+    if (m_dragged)
+        m_session.edit([&](Scene& scene) { m_dragged(scene, point); });
     if (m_isPainting)
         paintAlong(before, point, event->modifiers() & Qt::ShiftModifier);
     if (m_press && !m_isDragging && (point - *m_press).manhattanLength() > QApplication::startDragDistance()) {
@@ -219,6 +224,7 @@ void Canvas::mouseReleaseEvent(QMouseEvent* event)
 {
     const bool isClick = std::exchange(m_press, std::nullopt) && !m_isDragging;
     m_isDragging = m_isPainting = false;
+    m_dragged = nullptr;
     m_experiments.endStroke();
     if (m_ink.tool() != SlideInk::Tool::Laser)
         m_ink.point(std::nullopt);
@@ -229,11 +235,9 @@ void Canvas::mouseReleaseEvent(QMouseEvent* event)
 
 void Canvas::keyPressEvent(QKeyEvent* event)
 {
-    static const QHash<int, QPoint> directions{
-        {Qt::Key_Left, {-1, 0}}, {Qt::Key_Right, {1, 0}}, {Qt::Key_Up, {0, -1}}, {Qt::Key_Down, {0, 1}}};
     const int key = event->key();
-    if (directions.contains(key) && (event->modifiers() & Qt::ControlModifier)) {
-        m_pointer = nextTarget(m_session.rendered().figure, m_pointsByKey ? m_pointer : std::nullopt, directions[key]);
+    if (const auto direction = directionOfKey(key); direction && (event->modifiers() & Qt::ControlModifier)) {
+        m_pointer = nextTarget(m_session.rendered().figure, m_pointsByKey ? m_pointer : std::nullopt, *direction);
         m_pointsByKey = m_mayPreview = true;
         updateHover();
         if (const auto chooses = m_hover.chooses)
@@ -253,7 +257,7 @@ void Canvas::clickAt(QPointF point)
     const Figure& figure = m_session.rendered().figure;
     const Hit hit = hitTest(figure, point);
     if (hit.hotspot && hit.hotspot->click)
-        m_session.edit([&](Scene& scene) { hit.hotspot->click(scene, hit.point); });
+        m_session.editOpening([&](Scene& scene) { hit.hotspot->click(scene, hit.point); });
     else if (hit.hotspot && !hit.hotspot->link.isEmpty())
         QDesktopServices::openUrl(hit.hotspot->link);
     else if (hit.hotspot && hit.hotspot->choosesClass)
@@ -266,7 +270,12 @@ void Canvas::clickAt(QPointF point)
 
 void Canvas::wheelEvent(QWheelEvent* event)
 {
-    zoomAt(onFigure(event->position()), std::pow(1.25, event->angleDelta().y() / 120.0));
+    const auto scroll = m_session.rendered().figure.scroll;
+    if (!scroll)
+        return zoomAt(onFigure(event->position()), std::pow(1.25, event->angleDelta().y() / 120.0));
+    m_wheelAngle += event->angleDelta().y();
+    m_session.edit([&](Scene& scene) { scroll(scene, -m_wheelAngle / 120); });
+    m_wheelAngle %= 120;
 }
 
 QRectF Canvas::zoomAreaAt(QPointF point) const

@@ -83,7 +83,9 @@ private:
     bool m_showsFocus = false; ///< The canvas was reached with Tab.
     bool m_isDragging = false;
     bool m_isPainting = false;
-    bool m_mayPreview = false; ///< Hovering previews a query only once the pointer has moved.
+    std::function<void(Scene&, QPointF)> m_dragged; ///< What the drag repeats, if it began on a scroll bar.
+    int m_wheelAngle = 0;                           ///< What has been turned since the last whole row.
+    bool m_mayPreview = false;                      ///< Hovering previews a query only once the pointer has moved.
     Hover m_hover;
     QString m_words; ///< The figure's text, gathered once and not at every move of the pointer.
     std::optional<Figure> m_overlay;

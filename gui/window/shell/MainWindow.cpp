@@ -55,7 +55,7 @@ MainWindow::MainWindow()
         m_lessons.editor().history().setActive();
     });
     connect(&m_opener, &FileOpener::classesFound, &m_teaching, &Teaching::openClasses);
-    connect(&m_opener, &FileOpener::classFolderFound, &m_teaching, &Teaching::offerFolder);
+
     connect(&m_opener, &FileOpener::zipFound, &m_teaching, &Teaching::teachFrom);
     for (QUndoStack* history : {&m_lessons.editor().history(), &m_experiments.history()})
         m_undo.addStack(history);
@@ -100,11 +100,13 @@ void MainWindow::start(const QStringList& paths, const std::function<Scene(const
     }
     std::vector<QString*> named = scene.files();
     std::ranges::copy(scene.models(), std::back_inserter(named));
+    if (!scene.figure.folder.isEmpty())
+        named.push_back(&scene.figure.folder);
     for (QString* path : named)
         *path = absolute(*path);
     m_session.setScene(scene);
     m_session.modelsChanged();
-    m_opener.open(paths);
+    m_opener.open(paths, !flags({}).figure.view.isEmpty());
 }
 
 void MainWindow::showProblem(const Error& error)

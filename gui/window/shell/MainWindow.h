@@ -5,6 +5,7 @@
 #include "gui/window/state/ExperimentEditor.h"
 #include "gui/window/state/FileOpener.h"
 #include "gui/window/state/FileWatcher.h"
+#include "gui/window/state/FolderRunner.h"
 #include "gui/window/state/IdlePrefetcher.h"
 #include "gui/window/state/Recovery.h"
 #include "gui/window/state/RenderLoop.h"
@@ -78,6 +79,7 @@ private:
     RenderLoop m_renderLoop{m_session};
     Recovery m_recovery{m_session, m_renderLoop};
     IdlePrefetcher m_idlePrefetcher{m_session, m_renderLoop};
+    FolderRunner m_folderRunner{m_session, m_renderLoop};
     ExperimentEditor m_experiments{m_session};
     FileWatcher m_watcher{m_session};
     FileOpener m_opener{m_session};

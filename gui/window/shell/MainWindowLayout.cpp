@@ -44,7 +44,7 @@ void MainWindow::layOut()
     QWidget* presenterBar = holding(makeRow({}));
     QWidget* presenterPane = holding(makeRow({}));
     QWidget* start = makeStartPage(m_session, m_opener, m_actions);
-    auto* side = new SidePanel(m_session, m_experiments);
+    auto* side = new SidePanel(m_session, m_experiments, m_actions);
     QWidget* strip = makeBottomStrip(m_session, m_opener, m_actions, m_playback);
     QWidget* notices = holding(makeColumn(
         {m_lessons.makeRecoveryOffer(), makeReloadOffer(), new WarningNotice(m_session, m_actions["model settings"])},

@@ -70,12 +70,19 @@ class TopBarFrame : public QFrame {
 public:
     void shortenBelow(int width, QPushButton* button) { m_labels.push_back({button, button->text(), width}); }
 
+    /// What a tab that comes and goes takes of the room.
+    void setExtraWidth(int width)
+    {
+        if (std::exchange(m_extra, width) != width)
+            resizeEvent(nullptr);
+    }
+
 protected:
     void resizeEvent(QResizeEvent*) override
     {
         for (const Label& label : m_labels) {
-            label.button->setText(width() < label.needs ? QString() : label.text);
-            label.button->setIconSize({width() < label.needs ? 16 : 20, 16});
+            label.button->setText(width() < label.needs + m_extra ? QString() : label.text);
+            label.button->setIconSize({width() < label.needs + m_extra ? 16 : 20, 16});
         }
     }
 
@@ -87,6 +94,7 @@ private:
     };
 
     std::vector<Label> m_labels;
+    int m_extra = 0;
 };
 
 } // namespace
@@ -137,6 +145,8 @@ QFrame* makeTopBar(Session& session, const Actions& actions, QMenu* mainMenu)
         const bool hasPhoto = !session.scene().run.photo.isEmpty();
         name->setVisible(!hasPhoto);
         tabRow->setVisible(hasPhoto);
+        tabs.back()->setVisible(!session.folder().isEmpty() || session.page() == Page::Folder);
+        bar->setExtraWidth(tabs.back()->isVisibleTo(tabRow) ? tabs.back()->sizeHint().width() : 0);
         lesson->setVisible(hasPhoto);
         share->setVisible(hasPhoto);
         const QString classes = session.scene().run.classes;

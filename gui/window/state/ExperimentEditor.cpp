@@ -16,12 +16,13 @@ void ExperimentEditor::follow()
 {
     const RunSpec& run = m_session.scene().run;
     const RunSpec before = std::exchange(m_followed, run);
-    const State state{run.experiments, run.joinedPhoto, keepsPainted() && !run.experiments.masked.empty()};
+    State state{.keepsPainted = keepsPainted() && !run.experiments.masked.empty()};
+    state.run.setExperiments(run);
     if (!run.hasGridOf(before)) { // Earlier steps name patches and layers that may be gone.
         m_state = state;
         m_history.clear();
         emit changed();
-    } else if (state.experiments != m_state.experiments || state.joinedPhoto != m_state.joinedPhoto) {
+    } else if (state.run != m_state.run) {
         record(state);
     }
 }
@@ -36,18 +37,12 @@ void ExperimentEditor::apply(const State& state)
 {
     endStroke();
     m_state = state;
-    m_session.edit([&](Scene& scene) {
-        scene.run.experiments = state.experiments;
-        scene.run.joinedPhoto = state.joinedPhoto;
-    });
+    m_session.edit([&](Scene& scene) { scene.run.setExperiments(state.run); });
 }
 
 void ExperimentEditor::reset()
 {
-    m_session.edit([](Scene& scene) {
-        scene.run.experiments = {};
-        scene.run.joinedPhoto = {};
-    });
+    m_session.edit([](Scene& scene) { scene.run.setExperiments({}); });
 }
 
 ExperimentEditor::State ExperimentEditor::withMask(const std::function<bool(Patch, bool)>& isMasked) const
@@ -60,7 +55,7 @@ ExperimentEditor::State ExperimentEditor::withMask(const std::function<bool(Patc
     State state = m_state;
     if (!grid)
         return state;
-    std::vector<Patch>& masked = state.experiments.masked;
+    std::vector<Patch>& masked = state.run.experiments.masked;
     PatchSet was(grid->count());
     for (const Patch patch : std::exchange(masked, {}))
         if (grid->contains(patch))

@@ -33,8 +33,7 @@ signals:
 
 private:
     struct State {
-        Experiments experiments;
-        Source joinedPhoto;
+        RunSpec run; ///< It has the experiments, and nothing else.
         bool keepsPainted = false;
 
         bool operator==(const State&) const = default;

@@ -3,10 +3,12 @@
 #include "core/checkpoint/Checkpoint.h"
 #include "gui/draw/SvgWriter.h"
 #include "gui/engine/KeptFiles.h"
+#include "gui/engine/folder/FolderFeatures.h"
 #include "gui/engine/lessons/LessonFile.h"
 #include "gui/engine/models/ModelSource.h"
 #include "gui/engine/teaching/ClassesFile.h"
 #include "gui/engine/teaching/DataSet.h"
+#include "gui/engine/teaching/PlacePictures.h"
 #include "gui/export/Deck.h"
 #include "gui/io/SafeFile.h"
 #include "gui/io/photos/PhotoReader.h"
@@ -22,6 +24,10 @@
 
 namespace vitrine {
 namespace {
+
+/// A larger folder puts only its first few photos in the strip, and the gallery has the rest.
+constexpr int mostPhotosInStrip = 100;
+constexpr int firstPhotosInStrip = 3;
 
 /// Weights with no config may lie among photos. That folder then opens as photos.
 bool isModel(const QString& path)
@@ -92,21 +98,23 @@ void FileOpener::open(const QMimeData& data)
     });
 }
 
-void FileOpener::open(const QStringList& paths)
+void FileOpener::open(const QStringList& paths, bool keepsView)
 {
     emit started();
     m_failed.clear();
     enqueue([this](const Progress&) { return [this] { m_showsNext = true; }; });
     for (const QString& path : paths)
-        enqueue(pathJob(photoFile(path) == path && !shippedLessons().contains(path)
-                            ? QFileInfo(literalPath(path)).absoluteFilePath()
-                            : path));
+        enqueue(pathJob(photoFile(path) == path && !shippedLessons().contains(path) && !isPlacePictures(path)
+                            ? QDir::cleanPath(QFileInfo(literalPath(path)).absoluteFilePath())
+                            : path,
+                        paths.size() == 1, keepsView));
 }
 
-JobRunner::Job FileOpener::pathJob(const QString& path)
+JobRunner::Job FileOpener::pathJob(const QString& path, bool isAlone, bool keepsView)
 {
     const RunSpec& now = m_session.scene().run;
-    FigureSurroundings known{m_session.preferences().recentFiles() + QStringList{now.labels, now.classes},
+    FigureSurroundings known{m_session.preferences().recentFiles() +
+                                 QStringList{now.labels, now.classes, m_session.folder()},
                              QStringList{now.model} + m_session.preferences().ownModels(), now.model};
     for (const OpenPhoto& photo : m_session.photos().all())
         known.files.prepend(photo.path);
@@ -124,18 +132,20 @@ JobRunner::Job FileOpener::pathJob(const QString& path)
         }
         if (path.endsWith(classesSuffix, Qt::CaseInsensitive))
             return [=, this] { emit classesFound(path); };
-        if (!QFileInfo(path).isDir() && looksLikeDataSet(path))
+        if (QFileInfo(path).isFile() && looksLikeDataSet(path))
             return [=, this] { emit zipFound(path); };
         if (const auto stored = readStoredScene(path)) {
             CacheAccess access(m_session.cache(), progress);
             return readFigure({*stored, path, known, access}, progress);
         }
-        const QStringList photos = expandFolders({path});
+        QStringList photos = expandFolders({isPlacePictures(path) ? placePicturesFolder(path, progress) : path});
+        checkFolderSize(photos.size());
         const auto first = photos == QStringList{path} ? readPhotoAt(path, progress) : nullptr;
         const bool holdsWeights = !first && looksLikeCheckpoint(toPath(path));
-        const bool holdsClasses = !first && looksLikeDataSet(path);
+        if (isAlone && photos.size() > mostPhotosInStrip)
+            photos.resize(firstPhotosInStrip);
         return [=, this] {
-            if (photoFile(path) == path)
+            if (photoFile(path) == path && !isPlacePictures(path))
                 m_session.preferences().noteRecent(path);
             if (first)
                 return first();
@@ -143,8 +153,10 @@ JobRunner::Job FileOpener::pathJob(const QString& path)
                 m_session.messages().warn(
                     {{path.toStdString(), "The folder holds a model's weights as well. Only its photos were opened.",
                       "Drop the weight file itself to use the model."}});
-            if (holdsClasses)
-                emit classFolderFound(path);
+            if (isAlone)
+                m_session.setFolder(path);
+            if (isAlone && !keepsView && !m_waitingScene)
+                m_session.setPage(Page::Folder);
             std::vector<JobRunner::Job> readings;
             for (const QString& file : photos)
                 readings.emplace_back([=, this](const Progress& later) { return readPhotoAt(file, later); });

@@ -21,7 +21,8 @@ class FileOpener : public QObject {
 public:
     explicit FileOpener(Session& session);
 
-    void open(const QStringList& paths);
+    /// One folder by itself becomes that of the Folder page, which is shown unless the view is to stay.
+    void open(const QStringList& paths, bool keepsView = false);
     static bool canOpen(const QMimeData& data);
     void open(const QMimeData& data);
     bool isBusy() const { return m_jobs.isBusy(); }
@@ -35,14 +36,13 @@ signals:
     /// A video has become the Scene's photo.
     void videoOpened();
     void classesFound(const QString& path);
-    /// A folder with one subfolder a class. Its photos are opened as well.
-    void classFolderFound(const QString& path);
+
     /// A zip, which can only be a data set.
     void zipFound(const QString& path);
 
 private:
     void enqueue(JobRunner::Job job);
-    JobRunner::Job pathJob(const QString& path);
+    JobRunner::Job pathJob(const QString& path, bool isAlone, bool keepsView);
     std::function<void()> readPhotoAt(const QString& path, const Progress& progress);
     std::function<void()> readFigure(RestoredFigure figure, const Progress& progress);
 

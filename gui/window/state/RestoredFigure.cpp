@@ -1,5 +1,6 @@
 #include "gui/window/state/RestoredFigure.h"
 
+#include "gui/engine/folder/Folder.h"
 #include "gui/engine/models/ModelSearch.h"
 #include "gui/engine/models/ModelSource.h"
 #include "gui/scene/Text.h"
@@ -32,9 +33,10 @@ RestoredFigure::RestoredFigure(StoredScene stored, QString path, const FigureSur
     }
     if (m_scene.run.model.isEmpty() || m_scene.kind() == SceneKind::Text)
         m_scene.run.model = surroundings.openModel;
+    const QStringList known = surroundings.files + findFolder(surroundings.files, access);
     for (const auto& [setting, file] : fileSettings(m_scene).toStdMap()) {
         const QString name = *file;
-        *file = findFile(setting, name, surroundings.files, access.progress());
+        *file = findFile(setting, name, known, access.progress());
         if (file->isEmpty() && setting != "photo")
             m_lost << inWords(name, setting.endsWith("labels")    ? "a file of class names"
                                     : setting.endsWith("classes") ? "a file of taught classes"
@@ -63,6 +65,36 @@ QString RestoredFigure::findFile(const QString& setting, const QString& name, co
         for (const QString& entry : identity.bytes < 0 ? QStringList{name} : folder.entryList(QDir::Files))
             if (matches(folder.filePath(entry)))
                 return folder.filePath(entry);
+    return {};
+}
+
+QStringList RestoredFigure::findFolder(const QStringList& known, CacheAccess& access)
+{
+    FigureSpec& figure = m_scene.figure;
+    if (!showsFolder(figure) && !figure.folder.isEmpty())
+        figure.folder.clear();
+    if (figure.folder.isEmpty())
+        return {};
+    const QString identity = figure.folder;
+    for (const QString& path : isBuiltInFolder(identity) ? QStringList{identity} : known) {
+        if (path != identity && !QFileInfo(path).isDir())
+            continue;
+        figure.folder = path;
+        try {
+            const auto folder = folderOf(access, figure);
+            if (!isBuiltInFolder(identity) && folder->identity() != identity)
+                continue;
+            QStringList photos = folder->photos;
+            photos.removeIf([&](const QString& photo) {
+                return std::ranges::count(m_stored.files, QFileInfo(photo).size(), &FileIdentity::bytes) == 0;
+            });
+            return photos;
+        } catch (const Error&) { // It is some other folder.
+        }
+    }
+    m_lost << "a folder of photos";
+    resetSettings(Setting::OfFolder, m_scene);
+    figure.view.clear();
     return {};
 }
 

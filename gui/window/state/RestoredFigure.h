@@ -29,6 +29,8 @@ public:
 private:
     QString findFile(const QString& setting, const QString& name, const QStringList& known,
                      const Progress& progress) const;
+    /// Returns those of its photos that may be files of the figure.
+    QStringList findFolder(const QStringList& known, CacheAccess& access);
     QString findModel(const RunSpec& run, const QStringList& known, CacheAccess& access);
     /// For version 1, which knows a model or a file of names only by what it is called. Empty if several are.
     QString findByName(const QString& name, QStringList paths) const;

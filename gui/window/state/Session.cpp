@@ -65,7 +65,9 @@ Scene Session::shownScene() const
 
 Scene Session::exportableScene() const
 {
-    Scene scene = withSettledWords(shownScene(), *m_rendered.run->model);
+    Scene scene = shownScene();
+    if (!showsFolder(scene.figure) || !m_rendered.run->model->words) // A folder gives its own words.
+        scene = withSettledWords(scene, *m_rendered.run->model);
     if (const RunSpec& shown = m_rendered.run->spec;
         shown.photo.name == scene.run.photo.name) // A video may be playing.
         scene.run.photo.frame = shown.photo.frame;
@@ -130,6 +132,7 @@ void Session::edit(const std::function<void(Scene&)>& change)
         m_messages.notify("The mask was for another grid of patches, and has been dropped");
     }
     supplyPhotos(scene);
+    supplyFolder(scene);
     setScene(scene);
 }
 
@@ -139,7 +142,11 @@ void Session::adaptToNewPhoto(RunSpec& run) const
     // The frame, levels and bands that flags gave before there was a photo are for the first one.
     if (run.photo.frame == 0 || (run.photo.frame == before.photo.frame && !before.photo.isEmpty()))
         run.photo.frame = m_photos.frameFor(run.photo.name);
-    const bool isBeside = QFileInfo(run.photo.name).path() == QFileInfo(before.photo.name).path();
+    const auto isInFolder = [&](const Source& photo) {
+        return !folder().isEmpty() && photo.name.startsWith(folder() + '/');
+    };
+    const bool isBeside = QFileInfo(run.photo.name).path() == QFileInfo(before.photo.name).path() ||
+                          (isInFolder(run.photo) && isInFolder(before.photo));
     // Pictures from elsewhere may have other levels, unless taught classes have brought theirs.
     if (!before.photo.isEmpty() && run.classes.isEmpty() && run.levels == before.levels && run.bands == before.bands &&
         (!isBeside || run.photoOptions().guessesAsBefore())) {

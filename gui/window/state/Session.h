@@ -54,6 +54,8 @@ public:
     /// of patches is dropped, and a view of several photos is given the open ones.
     void edit(const std::function<void(Scene&)>& change);
 
+    /// Edits, and adds the scene's photo to the open ones if `change` chose another.
+    void editOpening(const std::function<void(Scene&)>& change);
     Page page() const { return m_page; }
     void setPage(Page page);
     /// Another view of the same page, with the same choices.
@@ -78,12 +80,17 @@ public:
     /// The scene's head where it names one, else the one on screen; from 1.
     int head() const;
     void stepAlongAxis(int step);
-    /// Steps to another head, or to another temperature in a view that has one.
+    /// Steps to another head; or to another temperature or row, in a view that has those.
     void stepHead(int step);
     void moveQuery(int down, int right);
     void moveKey(int down, int right);
     /// Makes it class A (0) or B (1), and goes to the Explain page unless the view is about classes.
     void chooseClass(int slot, int classIndex);
+
+    /// The Folder page's, or nothing.
+    const QString& folder() const { return m_pageFigures.at(Page::Folder).folder; }
+    /// Gives that page another folder, or none, without going there.
+    void setFolder(const QString& path);
 
     int currentPhoto() const { return m_photos.indexOf(m_scene.run.photo.name); }
     void addPhoto(const OpenPhoto& photo);
@@ -125,6 +132,8 @@ private:
     void followWords();
     /// Gives a view of several photos the open ones, in a scene that is about to replace the current one.
     void supplyPhotos(Scene& scene);
+    /// The folder stays with the Folder page when a click in a figure leads there or away.
+    void supplyFolder(Scene& scene) const;
     void adaptToNewPhoto(RunSpec& run) const;
     /// The current page's, and those that the other pages keep.
     void editFigures(const std::function<void(FigureSpec&)>& change);

@@ -71,6 +71,8 @@ void Session::stepAlongAxis(int step)
 void Session::stepHead(int step)
 {
     edit([&](Scene& scene) {
+        if (m_rendered.figure.scroll)
+            m_rendered.figure.scroll(scene, step);
         // Where heads can be fused, head 0 is all of them.
         if (accepts(setting::head))
             scene.figure.head =

@@ -28,7 +28,9 @@ QMimeData* pictureData(const QByteArray& png, const QImage& image)
 
 QString figureStem(const Scene& scene)
 {
-    return photoStem(scene.run.photo.name) + '-' + (scene.figure.isGrid() ? "grid" : scene.figure.view);
+    return (scene.figure.folder.isEmpty() ? photoStem(scene.run.photo.name)
+                                          : photoStem(scene.figure.folder.section(':', -1))) +
+           '-' + (scene.figure.isGrid() ? "grid" : scene.figure.view);
 }
 
 Sharing::Sharing(Session& session) : m_session(session)

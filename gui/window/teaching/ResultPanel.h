@@ -4,15 +4,13 @@
 
 #include <memory>
 
-class QListWidget;
-
 namespace vitrine {
 
-class ConfusionTable;
+class ResultFigure;
 class Thumbnails;
 struct TeachingResult;
 
-/// How well the classes were learnt: the accuracy, the confusion matrix, and the photos of one of its cells.
+/// How well the classes were learnt: the accuracy, the confusion matrix, and the photos.
 class ResultPanel : public QWidget {
     Q_OBJECT
 public:
@@ -25,14 +23,9 @@ signals:
     void photoRejected(const QString& path);
 
 private:
-    void showCell(int truth, int guess);
-
-    std::shared_ptr<const TeachingResult> m_result;
     QLabel* m_accuracy = makeLabel({}, 32, QFont::DemiBold);
     QLabel* m_detail = makeParagraph({}, 13, "muted");
-    QLabel* m_cell = makeParagraph({});
-    ConfusionTable* m_table;
-    QListWidget* m_photos;
+    ResultFigure* m_figure;
 };
 
 } // namespace vitrine

@@ -153,6 +153,14 @@ void TeachDialog::addFolders(const QStringList& paths, const DataSetOptions& opt
     });
 }
 
+void TeachDialog::useFolder(const QString& path, const DataSetOptions& options)
+{
+    if (isBusy())
+        return;
+    m_classes->reset();
+    addFolders({path}, options);
+}
+
 void TeachDialog::teach()
 {
     const int units = hiddenUnits();

@@ -29,6 +29,8 @@ public:
 
     /// The classes of one data set; or each folder as a class.
     void addFolders(const QStringList& paths, const DataSetOptions& options = {});
+    /// The classes of one data set, in place of any others, which can be brought back.
+    void useFolder(const QString& path, const DataSetOptions& options);
     /// Puts the built-in task in place of the classes, after asking about any that the user gathered.
     void usePlacePictures();
     /// Saves the classes in the background.

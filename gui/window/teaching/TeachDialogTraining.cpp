@@ -51,7 +51,7 @@ void TeachDialog::usePlacePictures()
                              {"Keep my classes", "Use the built-in task"}) != 1))
         return;
     work("Drawing the pictures…", [this](const Progress& progress) {
-        return [this, folder = readClassFolder(placePicturesFolder(progress), progress)] {
+        return [this, folder = readClassFolder(placePicturesFolder(placePictures, progress), progress)] {
             m_classes->reset();
             m_classes->merge(folder.classes);
             m_placeClasses = m_trainedFrom = m_classes->classes(); // Nothing of the user's is lost with them.

@@ -4,7 +4,6 @@
 #include "gui/engine/teaching/ClassesFile.h"
 #include "gui/scene/Text.h"
 #include "gui/window/teaching/TeachDialog.h"
-#include "gui/window/widgets/Question.h"
 
 #include <QFileDialog>
 
@@ -89,18 +88,6 @@ void Teaching::teachFrom(const QString& path)
     openDialog().addFolders({path});
 }
 
-void Teaching::offerFolder(const QString& path)
-{
-    const auto teach = [=, this](int answer) {
-        if (answer == 0) // The dialog opens once the question has closed.
-            QMetaObject::invokeMethod(
-                this, [=, this] { teachFrom(path); }, Qt::QueuedConnection);
-    };
-    openQuestion(m_window, "Teach the model these classes?",
-                 QString("“%1” looks like a set of labelled photos.").arg(QDir(path).dirName()), {"Teach classes…"},
-                 teach, "Just look at the photos");
-}
-
 void useClasses(Session& session, const QString& model, const QString& path, const TaughtSettings& settings)
 {
     session.cache().reload(path);
@@ -113,6 +100,7 @@ void useClasses(Session& session, const QString& model, const QString& path, con
         scene.run.classes = path;
         scene.run.snapshot.reset();
         scene.run.labels = path.isEmpty() ? session.answers().runOf(model).labels : QString();
+        scene.figure.predicted.clear();
         scene.figure.classNames.clear();
         scene.figure.classIndices.clear();
     });
@@ -143,6 +131,17 @@ std::vector<ActionSpec> Teaching::actionTable()
          {},
          ActionSpec::Nothing,
          [this] { openDialog(); }},
+        {"teach folder",
+         QString("Model") + ActionSpec::buttons,
+         "Teach the folder's classes…",
+         {},
+         {},
+         ActionSpec::Nothing,
+         [this] {
+             openDialog().useFolder(m_session.folder(), {{}, m_session.scene().figure.labelColumn});
+         },
+         {},
+         [this] { return !m_session.folder().isEmpty(); }},
         {"open classes", "Model/taught", "Use taught classes…", {}, {}, ActionSpec::Nothing, open},
         {"own classes", "Model/taught", "Stop using taught classes", {}, {}, ActionSpec::Nothing, leave},
         {"learn", "Model/training", "Watch a ViT learn…", {}, {}, ActionSpec::Nothing, [this] {

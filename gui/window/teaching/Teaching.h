@@ -18,8 +18,7 @@ public:
     /// Finds the model that they were taught on, and shows it with them.
     void openClasses(const QString& path);
     void teachFrom(const QString& path);
-    /// Asks whether to learn from a folder that has one subfolder a class.
-    void offerFolder(const QString& path);
+
     // See TeachDialog and Training.
     bool mayForgetClasses();
     bool mayEndTraining() { return m_training.mayQuit(); }

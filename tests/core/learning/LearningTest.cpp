@@ -74,10 +74,11 @@ private slots:
         VERIFY_WITHIN(largestGap(shares, expected.matrix("probabilities")), 1e-3);
 
         QCOMPARE(stratifiedFolds(examples.labels, 4), wholeNumbers(expected.matrix("folds")));
-        const std::vector<int> guesses = crossValidate(examples, {});
+        const std::vector<int> guesses = guessesOf(judgeHeldOut(examples, {}));
         QCOMPARE(guesses, wholeNumbers(expected.matrix("guesses")));
         QVERIFY(guesses != examples.labels);
-        const std::vector<float> doubts = doubtsOf(examples);
+        std::vector<float> doubts;
+        std::ranges::transform(judgeHeldOut(examples, {}), std::back_inserter(doubts), &HeldOut::doubt);
         VERIFY_WITHIN(
             largestGap(Eigen::Map<const Vector>(doubts.data(), std::ssize(doubts)), expected.matrix("doubts")), 1e-3);
         QCOMPARE(wholeNumbers(confusionMatrix(examples.labels, guesses, 4).cast<float>()),
@@ -111,7 +112,7 @@ private slots:
             examples.labels[i] = examples.features.row(i).prod() > 0;
         }
         const auto right = [&](int hiddenUnits) {
-            return confusionMatrix(examples.labels, crossValidate(examples, {hiddenUnits}), 2).trace();
+            return confusionMatrix(examples.labels, guessesOf(judgeHeldOut(examples, {hiddenUnits})), 2).trace();
         };
         QVERIFY(right(0) < 140);
         QVERIFY(right(8) > 190);
@@ -167,7 +168,7 @@ private slots:
         };
         bool cancelled = false;
         try {
-            crossValidate(randomExamples(40, 6, 3), {4}, {stop.get_token(), listen});
+            judgeHeldOut(randomExamples(40, 6, 3), {4}, {stop.get_token(), listen});
         } catch (const Cancelled&) {
             cancelled = true;
         }

@@ -1,0 +1,29 @@
+#include "gui/export/FolderSlide.h"
+
+#include "gui/draw/Painter.h"
+#include "gui/draw/SvgWriter.h"
+#include "gui/engine/KeptFiles.h"
+#include "gui/export/SheetLayout.h"
+
+namespace vitrine {
+
+Scene withoutFolder(const Scene& scene, bool isDark, CacheAccess& waiting)
+{
+    if (!showsFolder(scene.figure) || isBuiltInFolder(scene.figure.folder))
+        return scene;
+    constexpr double titleShare = 0.14;
+    const ResolvedScene resolved(scene, waiting, OutOfRange::Refuse);
+    const Sheet sheet{.width = 2560,
+                      .background = isDark ? Background::Dark : Background::Light,
+                      .caption = resolved.caption().subtitle.text(),
+                      .hasTitle = false};
+    const QByteArray png = encodeImage(toImage(composeSheet(resolved, sheet, titleShare)), "png");
+    Scene slide{.run = scene.run.withoutExperiments(),
+                .figure = {.view = FigureSpec::textSlide, .hasPicture = true, .pictureIsFigure = true}};
+    slide.run.photo = {keepFile(keptFolder(), digestOf(png) + "/Figure.png", png)};
+    slide.run.levels.reset();
+    slide.run.bands.clear();
+    return slide;
+}
+
+} // namespace vitrine
