@@ -1,6 +1,7 @@
 // Prints the window's resident memory while it opens models in turn, and then shows every photo of a folder. Linux
 // only. Usage: memory_benchmark PHOTO_FOLDER MODEL...
 
+#include "gui/io/photos/PhotoReader.h"
 #include "gui/window/shell/MainWindow.h"
 
 #include <QApplication>
@@ -44,7 +45,7 @@ int main(int argc, char** argv)
         settle();
     }
     report("Opening the models");
-    window.start({arguments[0]}, [](const Scene& scene) { return scene; });
+    window.start(expandFolders({arguments[0]}), [](const Scene& scene) { return scene; });
     settle();
     for (int photo = 0; photo < int(window.session().photos().count()); ++photo) {
         window.session().showPhoto(photo);

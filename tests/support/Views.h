@@ -5,14 +5,14 @@
 
 namespace vitrine::test {
 
-/// The views that suit a fixture model.
+/// The views that suit a fixture model, and need no folder with labels.
 inline std::vector<const View*> viewsFor(const QString& model = "vit")
 {
     Cache cache;
     CacheAccess access(cache);
     const auto loaded = tryGetModel(access, sceneOf({}, model).run);
     std::vector<const View*> chosen = views();
-    std::erase_if(chosen, [&](const View* view) { return !view->suits(*loaded); });
+    std::erase_if(chosen, [&](const View* view) { return !view->suits(*loaded) || view->name() == "labels"; });
     return chosen;
 }
 

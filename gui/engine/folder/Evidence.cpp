@@ -156,13 +156,19 @@ void EvidenceSearch::groupRegions()
     for (int i = 0; i < descriptions.rows(); ++i)
         descriptions.row(i) = m_tokenSums[i] - m_weights[i] * m_tokenTotal / float(m_tokenPhotos);
     std::vector<EvidenceGroup> groups;
-    for (const std::vector<int>& members : groupByLikeness(descriptions, evidenceDistance)) {
+    for (std::vector<int>& members : groupByLikeness(descriptions, evidenceDistance)) {
+        // The most relevant regions are the large ones, which hold other things too. The most typical come first.
+        Vector typical = Vector::Zero(descriptions.cols());
+        for (const int member : members)
+            typical += descriptions.row(member).normalized();
+        std::ranges::stable_sort(members, std::greater(),
+                                 [&](int member) { return descriptions.row(member).normalized().dot(typical); });
         EvidenceGroup group;
         for (const int member : members) {
             group.regions.push_back(m_regions[member]);
             group.share += m_regions[member].relevance / double(m_scores.size());
         }
-        std::ranges::stable_sort(group.regions, std::greater(), &EvidenceRegion::relevance);
+
         group.photos = int(patchesByPhoto(group).size());
         if (group.photos > 1)
             groups.push_back(std::move(group));

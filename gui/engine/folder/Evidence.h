@@ -28,7 +28,7 @@ struct EvidenceTest {
 
 /// Regions that look alike to the model.
 struct EvidenceGroup {
-    std::vector<EvidenceRegion> regions; ///< The most relevant first.
+    std::vector<EvidenceRegion> regions; ///< The most typical first.
     int photos = 0;
     double share = 0; ///< Of the relevance of all the class's photos.
     /// On the photos that have the regions; nothing until both tests are done.

@@ -81,7 +81,7 @@ void listFolder(Folder& folder, const FigureSpec& spec, const Progress& progress
 
 Folder readFolder(const FigureSpec& spec, const QString& key, const Progress& progress)
 {
-    Folder folder{.title = spec.folder.isEmpty() ? "the sample photos"
+    Folder folder{.title = spec.folder.isEmpty() ? "Samples"
                            : isPlacePictures(spec.folder)
                                ? spec.folder.section(':', 1)
                                : QFileInfo(QDir::cleanPath(QDir(literalPath(spec.folder)).absolutePath())).fileName()};

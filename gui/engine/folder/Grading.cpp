@@ -1,6 +1,5 @@
 #include "gui/engine/folder/Grading.h"
 
-#include "gui/draw/Type.h"
 #include "gui/scene/Text.h"
 
 #include <limits>
@@ -27,8 +26,10 @@ std::vector<int> positiveAndNegatives(const QStringList& subfolders, const Label
                         "The model has one output, “" + labels.full[0] + "”, and no subfolder has that name.",
                         "Rename the subfolder that the output stands for, or name the output with --labels.");
     if (!negatives.isEmpty())
-        warnings.push_back(
-            {{}, ("The photos in " + listText(negatives) + " count as not “" + labels.full[0] + "”.").toStdString()});
+        warnings.push_back({{},
+                            ("The photos in " + negatives.mid(0, 5).join(", ") +
+                             (negatives.size() > 5 ? " and others" : "") + " count as not “" + labels.full[0] + "”.")
+                                .toStdString()});
     return truths;
 }
 

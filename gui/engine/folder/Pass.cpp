@@ -1,7 +1,5 @@
 #include "gui/engine/folder/Pass.h"
 
-#include "gui/draw/Type.h"
-#include "gui/engine/Photo.h"
 #include "gui/scene/Text.h"
 
 #include <QElapsedTimer>
@@ -17,8 +15,9 @@ constexpr std::size_t mostNamedFailures = 20;
 Warning unreadableWarning(const Pass::Status& status)
 {
     const Error& first = status.failures[0];
-    const QString others =
-        status.unreadable == 1 ? QString("It is") : countText(status.unreadable) + " photos that cannot be read are";
+    const QString others = status.unreadable == 1
+                               ? QString("It is")
+                               : QString::number(status.unreadable) + " photos that cannot be read are";
     return {first.subject(), first.cause() + ' ' + others.toStdString() + " left out."};
 }
 

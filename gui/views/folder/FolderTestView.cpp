@@ -103,7 +103,7 @@ void drawAccuracies(const Pane& pane, const QRectF& area, const std::vector<Tria
         return;
     const double pitch = std::floor(std::min(34.0, (area.height() - 18) / count));
     const double names = std::min(110.0, 0.22 * area.width());
-    const Chart chart{{area.left() + names + 8, area.top(), area.width() - names - 136, count * pitch}, {}, {}};
+    const Chart chart{{area.left() + names + 8, area.top(), area.width() - names - 140, count * pitch}, {}, {}};
     for (const double tick : {0.0, 0.5, 1.0}) {
         const double x = std::round(chart.at(tick, 0).x()) + 0.5;
         pane.figure.line({x, area.top()}, {x, chart.rect.bottom()}, pane.colours.line);
@@ -125,7 +125,7 @@ void drawAccuracies(const Pane& pane, const QRectF& area, const std::vector<Tria
         const QString after = drawEstimate(row.rightAfter, y + (hasExperiment ? 4 : 0), pane.colours.accent);
         pane.figure.text({area.right(), y}, after, {13, pane.colours.accent, QFont::DemiBold}, Align::Right);
         if (hasExperiment)
-            pane.figure.text({area.right() - 50, y}, drawEstimate(row.rightBefore, y - 4, pane.colours.edge) + " →",
+            pane.figure.text({area.right() - 54, y}, drawEstimate(row.rightBefore, y - 4, pane.colours.edge) + " →",
                              pane.muted(), Align::Right);
     }
 }

@@ -89,7 +89,8 @@ TileOrder FolderTiles::around(const QString& photo, const std::vector<int>& patc
                     box |= frame.patchRect(grid.patch(patch));
                     chosen[patch] = true;
                 }
-                const QSizeF wanted = box.size() + 2.5 * frame.patchRect({}).size();
+                const QSizeF wanted =
+                    (box.size() + 2.5 * frame.patchRect({}).size()).expandedTo(5 * frame.patchRect({}).size());
                 const int side = std::clamp(qRound(std::max(wanted.width(), wanted.height())), 1,
                                             std::min(whole.width(), whole.height()));
                 const QRect crop(std::clamp(qRound(box.center().x() - side / 2.0), 0, whole.width() - side),

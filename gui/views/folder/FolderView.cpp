@@ -20,7 +20,7 @@ FolderView::FolderView(Info info) : View(withFolderSettings(std::move(info))) {}
 Phrases folderPhrases(const Folder& folder)
 {
     const QString split = folder.data.chosen.name;
-    return {isolated(folder.title) + (split.isEmpty() ? "" : " / " + isolated(split))};
+    return {"in “" + isolated(folder.title) + (split.isEmpty() ? "" : " / " + isolated(split)) + "”"};
 }
 
 QRectF drawProgress(const Surface& surface, const QRectF& area, const Pass::Status& status)

@@ -23,7 +23,7 @@ inline FolderRun folderRunOf(const ViewInput& input)
     return planFolderRun(input.access, input.spec, input.run->spec);
 }
 
-/// "clothing / test"
+/// Returns, for example: in “clothing / test”
 Phrases folderPhrases(const Folder& folder);
 
 /// While the pass is under way, says so in a line at the bottom of `area`, with the time left. Returns the rest of

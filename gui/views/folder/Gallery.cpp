@@ -84,8 +84,10 @@ void drawGallery(const Surface& surface, const GalleryPlan& plan, const std::vec
         const double y = rect.bottom() + (item.label.isEmpty() ? 11 : 27);
         figure.text({rect.left(), rect.bottom() + 11}, isolated(item.label), surface.plain(12, QFont::Medium),
                     Align::Left, rect.width());
-        const double taken = figure.text({rect.right(), y}, item.score, style, Align::Right, rect.width());
-        figure.text({rect.left(), y}, item.answer, style, Align::Left, rect.width() - taken - 4);
+        figure.text({rect.left(), y}, item.answer, style, Align::Left, rect.width());
+        if (!item.score.isEmpty() && rect.height() > 30 && textWidth(item.score, {11}) + 14 < rect.width())
+            figure.chip(rect.bottomRight() - QPointF(4, 4), item.score, {11, mark::hover, QFont::Medium},
+                        withAlpha(mark::keyline, 0.75), Qt::BottomRightCorner);
         const QString said = (item.answer + "  " + item.score).trimmed();
         addTileHotspot(surface, rect,
                        {.heading = item.name,

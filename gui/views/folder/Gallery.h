@@ -26,8 +26,8 @@ struct GalleryPlan {
 struct GalleryItem {
     QString name;   ///< The pointer shows it.
     QString label;  ///< The first line under the photo.
-    QString answer; ///< The second, with `score` at its right.
-    QString score;
+    QString answer; ///< The second.
+    QString score;  ///< It stands in a corner of the photo.
     bool isMarked = false;
     std::function<void(Scene&)> open;
 };

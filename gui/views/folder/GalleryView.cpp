@@ -32,7 +32,7 @@ std::vector<Tile> galleryTiles(const Pane& pane, const FolderRun& run, const std
     return tiles;
 }
 
-void drawAnswersCard(const Pane& pane, const QRectF& card, const Judgements& all)
+void drawAnswersCard(const Pane& pane, const QRectF& card, const Judgements& all, bool mayBeTaughtOn)
 {
     QRectF inside = drawCard(pane, card);
     const int count = int(all.entries.size());
@@ -46,6 +46,12 @@ void drawAnswersCard(const Pane& pane, const QRectF& card, const Judgements& all
         pane.figure.text({x, inside.top() + 26}, intervalText(accuracy), pane.muted(12), Align::Left,
                          inside.right() - x);
         inside.setTop(inside.top() + 52);
+        if (mayBeTaughtOn && inside.height() > 220) {
+            const QStringList lines =
+                wrapped("If the model learnt from these photos, this is too high.", pane.muted(12), inside.width(), 2);
+            inside.setTop(inside.top() + 4 +
+                          pane.figure.lines(inside.topLeft() - QPointF(0, 8), lines, pane.muted(12)));
+        }
     } else {
         const bool answers = !all.classes.isEmpty() && all.scoring != Scoring::Raw;
         pane.figure.text({inside.left(), inside.top() + 7}, answers ? "The commonest answers" : "Labels",
@@ -103,7 +109,9 @@ public:
         const Judgements all = survey->judgements();
         if (!all.labels.isEmpty() || (!all.classes.isEmpty() && all.scoring != Scoring::Raw)) {
             const auto [photos, card] = partArea(rest, std::clamp(0.34 * rest.width(), 200.0, 460.0), 220);
-            drawAnswersCard(pane, card, all);
+            drawAnswersCard(pane, card, all,
+                            (run.model->checkpoint || run.model->trained) &&
+                                splitKindOf(run.folder->data.chosen.name) <= SplitKind::Training);
             rest = photos;
         }
         GallerySource source{[&](const auto& shown, double side) { return galleryTiles(pane, run, shown, side); },

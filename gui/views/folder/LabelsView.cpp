@@ -36,8 +36,8 @@ void drawDoubts(const Pane& pane, const QRectF& area, const FolderRun& run, cons
         const QString& photo = folder.photos[doubt.photo];
         const int label = folder.labelOf[doubt.photo];
         items.push_back({photoTitle(photo), folder.labels[label],
-                         isOutvoted(doubt) ? isolated(folder.labels[doubt.likeliest]) + '?' : "doubt",
-                         QString("%1%").arg(qRound(100 * doubt.doubt)), isOutvoted(doubt),
+                         isOutvoted(doubt) ? isolated(folder.labels[doubt.likeliest]) + '?' : QString(),
+                         QString("doubt %1%").arg(qRound(100 * doubt.doubt)), isOutvoted(doubt),
                          photoOpener(run, photo, {classOf(doubt.likeliest), classOf(label)})});
         orders.push_back(tiles.whole(photo));
     }

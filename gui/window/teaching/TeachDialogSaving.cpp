@@ -63,8 +63,9 @@ void TeachDialog::use(const QString& photo)
         accept();
         if (photo.isEmpty())
             return;
-        m_session.addPhoto({photo}); // The photo's thumbnail comes with its figure.
-        m_session.edit([&](Scene& scene) { scene.run.photo.name = photo; });
+        if (m_session.page() == Page::Folder)
+            m_session.setPage(Page::Explain);
+        m_session.editOpening([&](Scene& scene) { scene.run.photo.name = photo; });
     };
     hasUnsavedResult() ? save(newClassesPath(), show) : show();
 }

@@ -5,6 +5,7 @@
 #include "gui/io/Zip.h"
 #include "tests/core/checkpoint/Expected.h"
 #include "tests/gui/commands/CommandShell.h"
+#include "tests/support/MarkedSet.h"
 #include "tests/support/Scenes.h"
 
 #include <QJsonArray>
@@ -32,20 +33,9 @@ class FolderCommandsTest : public QObject, CommandShell {
     }
 
 private slots:
-    /// Two classes of noise. Only the yellow square on the photos of "marked" tells them apart.
     void initTestCase()
     {
-        QRandomGenerator random(1);
-        for (const QString name : {"marked", "plain"})
-            for (int i = 0; i < 20; ++i) {
-                QImage photo(64, 64, QImage::Format_RGB32);
-                for (int at = 0; at < 64 * 64; ++at)
-                    photo.setPixel(at % 64, at / 64, 0x010101U * random.bounded(110, 145));
-                if (name == "marked")
-                    QPainter(&photo).fillRect(16, 16, 16, 16, Qt::yellow);
-                QDir().mkpath(inFolder("set/" + name));
-                QVERIFY(photo.save(inFolder(QString("set/%1/%2.png").arg(name).arg(i))));
-            }
+        writeMarkedSet(inFolder("set"));
         QCOMPARE(shell("vitrine teach set --model $M -o set.vitrine-classes").status, 0);
     }
 
@@ -93,6 +83,39 @@ private slots:
             QVERIFY(group["score_control"].toDouble() - group["score_without"].toDouble() < 0.1);
         QVERIFY(shell(line + "absent").err.contains("No class is called"));
         QVERIFY(shell(line + "marked --sample 1").err.contains("1 photo of"));
+    }
+
+    void aPastedRegionReachesEveryCommand()
+    {
+        const QString flags =
+            " --model $M --classes set.vitrine-classes --paste set/marked/0.png --paste-region 0.25,0.25,0.5,0.5";
+        QCOMPARE(shell("vitrine evaluate set --json" + flags).json()["confusion"].toArray(),
+                 (QJsonArray{QJsonArray{20, 0}, QJsonArray{20, 0}}));
+        QCOMPARE(
+            shell("vitrine classify set/plain/1.png --json" + flags).json()["results"][0]["predictions"][0]["label"],
+            "marked");
+        QCOMPARE(shell("vitrine export set --view folder-test -o test.csv" + flags).status, 0);
+        QCOMPARE(contents(inFolder("test.csv")).count(R"("plain","plain","marked")"), 20);
+        QCOMPARE(shell("vitrine classify set/plain/1.png --model $M --paste-region 0,0,0.5,0.5").status, 2);
+    }
+
+    void aFolderWithoutLabelsGoesByTheAnswers()
+    {
+        shell("mkdir flat; for c in marked plain; do for i in 1 2 3 4 5 6; do cp set/$c/$i.png flat/$c$i.png; done; "
+              "done");
+        const QJsonDocument found =
+            shell("vitrine evidence flat --model $M --classes set.vitrine-classes --json --class marked").json();
+        QCOMPARE(found["images"], 6);
+        QVERIFY(found["groups"][0]["relied_on"].toBool());
+        QVERIFY(
+            shell("vitrine export flat --model $M --view labels -o labels.png").err.contains("two classes or more"));
+    }
+
+    void noFigureReplacesAPhotoOfItsFolder()
+    {
+        const QByteArray before = contents(inFolder("set/plain/7.png"));
+        QCOMPARE(shell("vitrine export set --model $M --view gallery --replace -o set/plain/7.png").status, 2);
+        QCOMPARE(contents(inFolder("set/plain/7.png")), before);
     }
 
     void aStackHoldsEachPhotosOwnValues()

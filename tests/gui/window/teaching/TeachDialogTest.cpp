@@ -2,13 +2,12 @@
 #include "gui/engine/teaching/ClassesFile.h"
 #include "gui/io/SafeFile.h"
 #include "gui/window/teaching/ClassList.h"
+#include "gui/window/teaching/ResultFigure.h"
 #include "tests/gui/window/Driver.h"
 #include "tests/support/Colours.h"
 
 #include <QFileDialog>
 #include <QLineEdit>
-#include <QListWidget>
-#include <QTableView>
 #include <QTemporaryDir>
 
 using namespace vitrine;
@@ -69,26 +68,30 @@ private slots:
         writeColours(m_folder.filePath("set/red"), Qt::red, 5);
         const QString misfiled = writeColours(m_folder.filePath("set/red"), Qt::blue, 1)[0];
         m_user->drop({m_folder.filePath("set")});
-        m_user->click("Teach classes…");
+        m_user->click("Teach these classes…");
         finish();
         teach();
         QCOMPARE(text("accuracy"), "90.9%");
 
-        auto* table = dialog().findChild<QTableView*>("confusion");
-        auto* photos = dialog().findChild<QListWidget*>("cellPhotos");
-        QTest::keyClick(table, Qt::Key_Up);
-        QCOMPARE(photos->count(), 5);
-        QTest::keyClick(table, Qt::Key_Down);
-        QCOMPARE(photos->count(), 1);
+        auto* figure = dialog().findChild<ResultFigure*>();
+        QTest::keyClick(figure, Qt::Key_Down);
+        for (int step = 0; step < 9; ++step)
+            QTest::keyClick(figure, Qt::Key_Right);
+        QTest::keyClick(figure, Qt::Key_Left);
+        QVERIFY2(figure->accessibleDescription().startsWith("Labelled “blue” 5 photos"),
+                 qPrintable(figure->accessibleDescription()));
+        QTest::keyClick(figure, Qt::Key_Down);
+        QTest::keyClick(figure, Qt::Key_Return);
+        QVERIFY(figure->figure().words().contains("1 photo: labelled"));
+
         dialog().save(m_folder.filePath("set.vitrine-classes"));
         finish();
-        QTest::keyClick(table, Qt::Key_Return);
-        QTest::keyClick(photos, Qt::Key_Return);
+        QTest::mouseClick(figure, Qt::LeftButton, {}, {40, 70});
         m_user->activate();
         QVERIFY(!dialog().isVisible());
         QCOMPARE(m_user->rendered().run->spec.photo.name, misfiled);
         QCOMPARE(m_user->rendered().run->spec.classes, m_folder.filePath("set.vitrine-classes"));
-        QVERIFY(m_user->predictions().contains("blue"));
+        QCOMPARE(m_user->rendered().run->predictions(1)[0].label, "blue");
 
         m_user->window.findChild<QAction*>("own classes")->trigger();
         m_user->settle();
@@ -103,14 +106,13 @@ private slots:
         for (const QString name : {"one.jpg", "two.jpg"})
             writeFile(m_folder.filePath("mixed/red/" + name), "text");
         m_user->drop({m_folder.filePath("mixed")});
-        m_user->click("Teach classes…");
+        m_user->click("Teach these classes…");
         finish();
         teach();
         QVERIFY(std::ranges::any_of(dialog().findChildren<QLabel*>(),
                                     [](const QLabel* label) { return label->text().contains("one.jpg, two.jpg"); }));
-        auto* photos = dialog().findChild<QListWidget*>("cellPhotos");
-        photos->setCurrentRow(0);
-        photos->actions()[0]->trigger();
+        for (const Qt::Key key : {Qt::Key_Down, Qt::Key_Delete}) // The mistake comes first.
+            QTest::keyClick(dialog().findChild<ResultFigure*>(), key);
         finish();
         QCOMPARE(text("accuracy"), "100.0%");
     }
