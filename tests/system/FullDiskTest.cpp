@@ -10,6 +10,7 @@
 
 #include <csignal>
 #include <sys/resource.h>
+#include <QJsonObject>
 
 using namespace vitrine;
 using namespace vitrine::test;
@@ -147,7 +148,9 @@ private slots:
         QCOMPARE(session.scene().figure.opacity, 0.35);
         session.saveSettings();
         const QByteArray withNewerScenes = QByteArray(released).replace(R"(\"version\":1)", R"(\"version\":2)");
-        QCOMPARE(QJsonDocument::fromJson(contents(QSettings().fileName())), QJsonDocument::fromJson(withNewerScenes));
+        QJsonObject saved = QJsonDocument::fromJson(contents(QSettings().fileName())).object();
+ saved.remove("pages/Folder"); // That release had no such page.
+ QCOMPARE(saved, QJsonDocument::fromJson(withNewerScenes).object());
         QSettings().clear();
     }
 

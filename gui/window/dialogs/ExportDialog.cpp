@@ -193,7 +193,7 @@ QWidget* ExportDialog::makeForm(QWidget* heading)
            dressed);
     if (m_session.rendered().view->isOneMap() && !m_session.scene().compares())
         addRow(named("Bare"), toggle("The overlay alone", &Sheet::bare), drawn);
-    if (!m_session.scene().figure.isGrid()) { // A grid has its photos as rows.
+    if (!m_session.scene().figure.isGrid() && !m_session.rendered().folder) { // These have many photos already.
         auto* scope = new Segments({"This one", "All open", "A folder"}, [this](int i) { m_scope = Scope(i); });
         scope->setCurrent(0);
         rows << makeRule();

@@ -78,9 +78,7 @@ private slots:
         for (int step = 0; step < 9; ++step)
             QTest::keyClick(figure, Qt::Key_Right);
         QTest::keyClick(figure, Qt::Key_Left);
-        QVERIFY2(figure->accessibleDescription().startsWith("Labelled “blue” 5 photos"),
-                 qPrintable(figure->accessibleDescription()));
-        QTest::keyClick(figure, Qt::Key_Down);
+        QCOMPARE(figure->accessibleDescription(), "Labelled “red” 1 photo taken for “blue”");
         QTest::keyClick(figure, Qt::Key_Return);
         QVERIFY(figure->figure().words().contains("1 photo: labelled"));
 
