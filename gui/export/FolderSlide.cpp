@@ -3,6 +3,7 @@
 #include "gui/draw/Painter.h"
 #include "gui/draw/SvgWriter.h"
 #include "gui/engine/KeptFiles.h"
+#include "gui/export/Export.h"
 #include "gui/export/SheetLayout.h"
 
 namespace vitrine {
@@ -11,6 +12,7 @@ Scene withoutFolder(const Scene& scene, bool isDark, CacheAccess& waiting)
 {
     if (!showsFolder(scene.figure) || isBuiltInFolder(scene.figure.folder))
         return scene;
+    refuseBurnedInText(scene, waiting); // The picture could not declare it.
     constexpr double titleShare = 0.14;
     const ResolvedScene resolved(scene, waiting, OutOfRange::Refuse);
     const Sheet sheet{.width = 2560,

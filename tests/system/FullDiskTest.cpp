@@ -8,9 +8,9 @@
 #include <QProcess>
 #include <QTemporaryDir>
 
+#include <QJsonObject>
 #include <csignal>
 #include <sys/resource.h>
-#include <QJsonObject>
 
 using namespace vitrine;
 using namespace vitrine::test;
@@ -149,8 +149,8 @@ private slots:
         session.saveSettings();
         const QByteArray withNewerScenes = QByteArray(released).replace(R"(\"version\":1)", R"(\"version\":2)");
         QJsonObject saved = QJsonDocument::fromJson(contents(QSettings().fileName())).object();
- saved.remove("pages/Folder"); // That release had no such page.
- QCOMPARE(saved, QJsonDocument::fromJson(withNewerScenes).object());
+        saved.remove("pages/Folder"); // That release had no such page.
+        QCOMPARE(saved, QJsonDocument::fromJson(withNewerScenes).object());
         QSettings().clear();
     }
 

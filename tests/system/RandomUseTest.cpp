@@ -1,12 +1,12 @@
 #include "gui/engine/lessons/LessonFile.h"
 #include "gui/engine/training/TrainingRun.h"
 #include "gui/io/SafeFile.h"
+#include "gui/io/photos/PhotoReader.h"
 #include "gui/io/video/Animation.h"
 #include "gui/window/dialogs/ExportDialog.h"
 #include "gui/window/shell/PlaybackStrip.h"
 #include "tests/gui/window/Driver.h"
 #include "tests/support/Colours.h"
-#include "gui/io/photos/PhotoReader.h"
 
 #include <QDialog>
 #include <QMessageBox>
@@ -149,9 +149,9 @@ class RandomUseTest : public QObject {
         for (const char* model : {"README.md", "vit", "vit", "dinov2", "timm-avg", "timm-hybrid", "clip", "siglip"})
             m_files << fixture("models/") + model;
         m_files << fixture("videos/test-card.mp4");
- writeColours(m_folder.filePath("set/blue"), Qt::blue, 2);
- writeColours(m_folder.filePath("set/red"), Qt::red, 2);
- m_files << m_folder.filePath("set");
+        writeColours(m_folder.filePath("set/blue"), Qt::blue, 2);
+        writeColours(m_folder.filePath("set/red"), Qt::red, 2);
+        m_files << m_folder.filePath("set");
     }
 
     void act()
@@ -252,7 +252,7 @@ private slots:
             QFile::copy(photos.filePath("0.jpg"), photos.filePath(QString("%1.jpg").arg(i)));
         const qint64 before = residentKilobytes();
         m_user->drop(expandFolders({photos.path()}));
- QCOMPARE(m_user->session().photos().count(), 201);
+        QCOMPARE(m_user->session().photos().count(), 201);
 
         std::vector<qint64> used;
         for (int i = 1; i <= 200; ++i) {

@@ -12,25 +12,25 @@ namespace {
 
 class TileShelf {
 public:
-    std::optional<Tile> find(const QString& key) const
+    std::optional<PhotoTile> find(const QString& key) const
     {
         const std::scoped_lock lock(m_mutex);
-        const Tile* tile = m_tiles.object(key);
+        const PhotoTile* tile = m_tiles.object(key);
         return tile ? std::optional(*tile) : std::nullopt;
     }
 
-    Tile make(const TileOrder& order, const CacheAccess& waiting) const
+    PhotoTile make(const TileOrder& order, const CacheAccess& waiting) const
     {
         waiting.progress().throwIfCancelled();
         CacheAccess passing(waiting.cache(), {waiting.progress().stop});
         passing.keepNothing();
-        Tile tile;
+        PhotoTile tile;
         try {
             tile = order.make(passing);
         } catch (const Error&) { // The pass over the folder reports it.
         }
         const std::scoped_lock lock(m_mutex);
-        m_tiles.insert(order.key, new Tile(tile), tile.image.sizeInBytes() + 1024);
+        m_tiles.insert(order.key, new PhotoTile(tile), tile.image.sizeInBytes() + 1024);
         return tile;
     }
 
@@ -38,20 +38,20 @@ public:
 
 private:
     mutable std::mutex m_mutex;
-    mutable QCache<QString, Tile> m_tiles{96 << 20};
+    mutable QCache<QString, PhotoTile> m_tiles{96 << 20};
 };
 
 } // namespace
 
-std::vector<Tile> tilesFor(CacheAccess& access, const std::vector<TileOrder>& orders, bool isUrgent)
+std::vector<PhotoTile> tilesFor(CacheAccess& access, const std::vector<TileOrder>& orders, bool isUrgent)
 {
     const auto shelf = access.compute("tiles", [](CacheAccess&) { return TileShelf(); });
-    std::vector<Tile> tiles;
+    std::vector<PhotoTile> tiles;
     std::vector<TileOrder> missing;
     std::size_t wanted = 0;
     for (const TileOrder& order : orders) {
-        const std::optional<Tile> known = shelf->find(order.key);
-        tiles.push_back(known ? *known : access.defers() ? Tile() : shelf->make(order, access));
+        const std::optional<PhotoTile> known = shelf->find(order.key);
+        tiles.push_back(known ? *known : access.defers() ? PhotoTile() : shelf->make(order, access));
         if (!known && access.defers())
             missing.push_back(order);
         wanted = qHash(order.key, wanted);

@@ -77,7 +77,7 @@ void drawEvidenceGroup(const Pane& pane, const QRectF& area, const FolderRun& ru
     std::vector<TileOrder> orders;
     for (const EvidenceRegion& region : std::span(group.regions).first(count))
         orders.push_back(maker.around(evidence.photos[region.photo], region.patches));
-    const std::vector<Tile> tiles = tilesFor(pane.input.access, orders);
+    const std::vector<PhotoTile> tiles = tilesFor(pane.input.access, orders);
     for (int i = 0; i < count; ++i) {
         const QRectF rect(area.left() + i * (side + 4), area.top() + 20, side, side);
         const QString photo = evidence.photos[group.regions[i].photo];
@@ -101,7 +101,7 @@ void drawEvidenceGroups(const Pane& pane, const QRectF& area, const FolderRun& r
     const int total = int(evidence.groups.size());
     const int fit = std::max(1, int(area.height() / (88 + 17 * lines)));
     const int first = std::clamp(pane.input.spec.firstShown - 1, 0, std::max(0, total - fit));
-    const double pitch = std::floor(area.height() / std::min(fit, std::max(total, 3)));
+    const double pitch = std::floor(area.height() / std::min(fit, std::max(total, 2)));
     for (int row = 0; row < fit && first + row < total; ++row)
         drawEvidenceGroup(pane, {area.left(), area.top() + row * pitch, area.width() - 14, pitch}, run, evidence,
                           first + row, lines);

@@ -15,7 +15,7 @@ bool warnsOfBurnedInText(const Warnings& warnings)
     return std::ranges::count(warnings, Warning::Code::BurnedInText, &Warning::code) > 0;
 }
 
-Tile readTile(const FolderRun& run, const QString& photo, CacheAccess& access)
+PhotoTile readTile(const FolderRun& run, const QString& photo, CacheAccess& access)
 {
     Warnings warnings;
     const QImage pixels = loadPhoto(photo, &warnings, run.spec.optionsForMany());
@@ -52,7 +52,7 @@ FolderTiles::FolderTiles(const Surface& surface, FolderRun run, double side)
 TileOrder FolderTiles::whole(const QString& photo) const
 {
     return {cacheKey(m_run.key, photo, m_pixels), [=, run = m_run, pixels = m_pixels](CacheAccess& access) {
-                Tile tile = readTile(run, photo, access);
+                PhotoTile tile = readTile(run, photo, access);
                 const InputGeometry geometry = tileGeometry(run, tile.image);
                 tile.image = alteredPhoto(reducedTo(tile.image, tileSize(geometry, pixels)), geometry,
                                           run.spec.experiments, run.model->blank);
@@ -71,7 +71,7 @@ TileOrder FolderTiles::withMap(const QString& photo, Method method, int classInd
                 const FigureSpec looks{.simple = true};
                 drawMap({{figure, Theme::of(false)}, access, run->picture(), looks},
                         {{QPointF(), figure.size}, run->geometry}, map, colourScale(map, looks, Look::Heat), 0);
-                return Tile{toImage(figure), warnsOfBurnedInText(access.warnings())};
+                return PhotoTile{toImage(figure), warnsOfBurnedInText(access.warnings())};
             }};
 }
 
@@ -79,7 +79,7 @@ TileOrder FolderTiles::around(const QString& photo, const std::vector<int>& patc
 {
     return {cacheKey(m_run.key, photo, m_pixels, "around", QString::number(qHashRange(patches.begin(), patches.end()))),
             [=, run = m_run, pixels = m_pixels](CacheAccess& access) {
-                Tile tile = readTile(run, photo, access);
+                PhotoTile tile = readTile(run, photo, access);
                 const QRect whole = tile.image.rect();
                 const PhotoFrame frame{whole, tileGeometry(run, tile.image)};
                 const Grid grid = frame.geometry.grid();

@@ -42,7 +42,7 @@ QString GalleryPlan::rangeText() const
                : QString("Photos %1 to %2 of %3").arg(countText(first + 1), countText(first + count), countText(total));
 }
 
-void drawTile(const Surface& surface, const QRectF& rect, const Tile& tile)
+void drawTile(const Surface& surface, const QRectF& rect, const PhotoTile& tile)
 {
     const bool isHidden = tile.hasBurnedInText && !surface.isLive;
     surface.figure.box(rect, 5, withAlpha(surface.colours.line, 0.45));
@@ -70,7 +70,7 @@ void addTileHotspot(const Surface& surface, const QRectF& rect, Hover hover, con
 }
 
 void drawGallery(const Surface& surface, const GalleryPlan& plan, const std::vector<GalleryItem>& items,
-                 const std::vector<Tile>& tiles)
+                 const std::vector<PhotoTile>& tiles)
 {
     Figure& figure = surface.figure;
     for (int i = 0; i < plan.count; ++i) {

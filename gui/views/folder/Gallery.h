@@ -33,14 +33,14 @@ struct GalleryItem {
 };
 
 /// Draws the tile in the middle of `rect`. A picture whose own text identifies a patient is left out of an export.
-void drawTile(const Surface& surface, const QRectF& rect, const Tile& tile);
+void drawTile(const Surface& surface, const QRectF& rect, const PhotoTile& tile);
 
 /// A tile that the pointer can name and click.
 void addTileHotspot(const Surface& surface, const QRectF& rect, Hover hover, const std::function<void(Scene&)>& click);
 
 /// There is an item and a tile for each photo that the plan shows.
 void drawGallery(const Surface& surface, const GalleryPlan& plan, const std::vector<GalleryItem>& items,
-                 const std::vector<Tile>& tiles);
+                 const std::vector<PhotoTile>& tiles);
 
 /// In the window, lets the wheel and a bar at the right of `area` move a list that shows `count` of its `total`
 /// entries from `first` on, `step` to a row.

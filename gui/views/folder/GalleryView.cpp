@@ -9,8 +9,8 @@
 namespace vitrine {
 namespace {
 
-std::vector<Tile> galleryTiles(const Pane& pane, const FolderRun& run, const std::vector<Judgements::Entry>& shown,
-                               double side)
+std::vector<PhotoTile> galleryTiles(const Pane& pane, const FolderRun& run, const std::vector<Judgements::Entry>& shown,
+                                    double side)
 {
     const FolderTiles orders(pane, run, side);
     const std::vector<Method>& methods = pane.input.spec.methods;
@@ -24,8 +24,8 @@ std::vector<Tile> galleryTiles(const Pane& pane, const FolderRun& run, const std
                                             std::min(entry.guess, run.model->shape.classes - 1)));
     }
     // Each photo stands in for its map until that is made, which is once the folder has been run.
-    std::vector<Tile> tiles = tilesFor(pane.input.access, plain);
-    const std::vector<Tile> maps = tilesFor(pane.input.access, mapped, false);
+    std::vector<PhotoTile> tiles = tilesFor(pane.input.access, plain);
+    const std::vector<PhotoTile> maps = tilesFor(pane.input.access, mapped, false);
     for (std::size_t i = 0; i < maps.size(); ++i)
         if (!maps[i].image.isNull())
             tiles[i] = maps[i];

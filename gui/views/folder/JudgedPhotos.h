@@ -15,7 +15,7 @@ GalleryItem galleryItemOf(const Judgements& all, const Judgements::Entry& entry)
 
 /// Where a gallery's pictures come from, and what a click on one does.
 struct GallerySource {
-    std::function<std::vector<Tile>(const std::vector<Judgements::Entry>&, double side)> tiles;
+    std::function<std::vector<PhotoTile>(const std::vector<Judgements::Entry>&, double side)> tiles;
     std::function<std::function<void(Scene&)>(const Judgements::Entry&)> opener;
     std::vector<float> likeness; ///< By photo, for that order.
 };

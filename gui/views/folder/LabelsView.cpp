@@ -56,7 +56,7 @@ void drawCopies(const Pane& pane, const QRectF& card, const FolderRun& run, cons
     std::vector<TileOrder> orders;
     for (const CopiedPhoto& copy : std::span(copies).first(count))
         orders.push_back(maker.whole(folder.photos[copy.photo]));
-    const std::vector<Tile> tiles = tilesFor(pane.input.access, orders);
+    const std::vector<PhotoTile> tiles = tilesFor(pane.input.access, orders);
     const auto place = [](const QString& split, const QString& label) {
         return (split.isEmpty() ? "" : isolated(split) + " / ") + isolated(label);
     };

@@ -125,7 +125,7 @@ void drawUnitRow(const Pane& pane, const QRectF& area, const FolderRun& run, con
     std::vector<TileOrder> orders;
     for (const TopPatches::Entry& entry : std::span(top).first(count))
         orders.push_back(maker.around(run.folder->photos[entry.photo], {entry.patch}));
-    const std::vector<Tile> tiles = tilesFor(input.access, orders);
+    const std::vector<PhotoTile> tiles = tilesFor(input.access, orders);
     for (int i = 0; i < count; ++i) {
         const QRectF rect(area.left() + side + 14 + i * (side + 4), area.top() + 23, side, side);
         const QString photo = run.folder->photos[top[i].photo];

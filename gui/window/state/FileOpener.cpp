@@ -147,6 +147,8 @@ JobRunner::Job FileOpener::pathJob(const QString& path, bool isAlone, bool keeps
         return [=, this] {
             if (photoFile(path) == path && !isPlacePictures(path))
                 m_session.preferences().noteRecent(path);
+            if (!keepsView && (first || !isAlone))
+                m_session.revealPhoto();
             if (first)
                 return first();
             if (holdsWeights)

@@ -273,8 +273,10 @@ void Session::editFigures(const std::function<void(FigureSpec&)>& change)
 
 void Session::showPhoto(int index)
 {
-    if (index >= 0 && index < m_photos.count())
-        edit([&](Scene& scene) { scene.run.photo.name = m_photos.all()[index].path; });
+    if (index < 0 || index >= m_photos.count())
+        return;
+    revealPhoto();
+    edit([&](Scene& scene) { scene.run.photo.name = m_photos.all()[index].path; });
 }
 
 void Session::closePhoto(int index)

@@ -91,6 +91,8 @@ public:
     const QString& folder() const { return m_pageFigures.at(Page::Folder).folder; }
     /// Gives that page another folder, or none, without going there.
     void setFolder(const QString& path);
+    /// Leaves the Folder page, unless its figure depends on the open photo.
+    void revealPhoto();
 
     int currentPhoto() const { return m_photos.indexOf(m_scene.run.photo.name); }
     void addPhoto(const OpenPhoto& photo);

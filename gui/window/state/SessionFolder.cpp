@@ -21,6 +21,15 @@ void Session::setFolder(const QString& path)
     emit sceneChanged(); // The same folder may have other photos now.
 }
 
+void Session::revealPhoto()
+{
+    const View* view = namedView(m_scene.figure);
+    const bool usesPhoto = view == &neuronsView() || view == &folderTestView() ||
+                           (view == &galleryView() && m_scene.figure.photoOrder == PhotoOrder::Likeness);
+    if (m_page == Page::Folder && !usesPhoto)
+        setPage(Page::Overview);
+}
+
 void Session::editOpening(const std::function<void(Scene&)>& change)
 {
     edit(change);

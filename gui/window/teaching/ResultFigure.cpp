@@ -38,7 +38,7 @@ void ResultFigure::layOut()
     const double matrix = std::round(0.42 * area.width());
     const GallerySource source{
         [this](const std::vector<Judgements::Entry>& shown, double) {
-            std::vector<Tile> tiles(shown.size());
+            std::vector<PhotoTile> tiles(shown.size());
             for (std::size_t i = shown.size(); i-- > 0;) // The last that is asked for is read first.
                 tiles[i].image = m_thumbnails.image(m_judgements.photos[shown[i].photo]);
             return tiles;

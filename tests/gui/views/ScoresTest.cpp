@@ -38,8 +38,8 @@ private slots:
         for (const View* view : viewsFor()) {
             const QString name = view->info().name;
             if (view->info().page == Page::Folder) // Its scores are not those of one photo.
- continue;
-const bool takesClass = view->accepts(setting::classIndices);
+                continue;
+            const bool takesClass = view->accepts(setting::classIndices);
             const Scene scene =
                 sceneOf("view=" + name + (takesClass ? " class-index=0" : ""), "../checkpoints/folders/" + model);
             if (!view->suits(*tryGetModel(access, scene.run))) {

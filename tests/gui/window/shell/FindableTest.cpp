@@ -39,9 +39,9 @@ private slots:
     void aTabAndItsFirstControlLeadToEveryView()
     {
         m_user->session().setFolder("sample:marked");
- m_user->session().edit([](Scene& scene) { scene.figure = {.view = galleryView().name(), .sample = 2}; });
- m_user->settle();
-std::vector<const View*> missing = viewsFor();
+        m_user->session().edit([](Scene& scene) { scene.figure = {.view = galleryView().name(), .sample = 2}; });
+        m_user->settle();
+        std::vector<const View*> missing = viewsFor();
         std::erase_if(missing, [](const View* view) { return !tabOf(view); });
         for (const Tab& tab : tabs()) {
             if (!tab.viewFor(*m_user->rendered().run->model))
