@@ -59,10 +59,7 @@ void printEvidence(const std::vector<EvidenceGroup>& groups, const QStringList& 
         const EvidenceGroup& group = groups[i];
         printLine(QString("%1. In %2 of %3 photos, with %4 of the relevance.\n   %5")
                       .arg(QString::number(i + 1), countText(group.photos), countText(photos.size()),
-                           shareText(group.share),
-                           group.testsInWords() + (group.isReliedOn()
-                                                       ? " The model relies on it."
-                                                       : " The tests do not show that the model relies on it.")));
+                           shareText(group.share), group.testsInWords() + ' ' + group.verdict() + '.'));
         for (const EvidenceRegion& region :
              std::span(group.regions).first(std::min<std::size_t>(group.regions.size(), 3)))
             printLine(QString("   %1 × %2 px at %3, %4 in ")

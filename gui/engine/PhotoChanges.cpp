@@ -17,20 +17,14 @@ void resampleInto(const QImage& from, QImage& onto, const QRect& place)
         std::copy_n(piece.row(y), 3 * size.width, onto.scanLine(place.y() + y) + 3 * place.x());
 }
 
-void pasteRegion(const QImage& source, const QRectF& region, QImage& photo)
+/// At least one pixel.
+QRect pixelsOfRegion(const QImage& source, const QRectF& region)
 {
     QRect box(QPoint(qRound(region.left() * source.width()), qRound(region.top() * source.height())),
               QPoint(qRound(region.right() * source.width()) - 1, qRound(region.bottom() * source.height()) - 1));
     box.setSize(box.size().expandedTo({1, 1}));
     box.moveTo(std::min(box.x(), source.width() - 1), std::min(box.y(), source.height() - 1));
-    const double scale = double(std::min(photo.width(), photo.height())) / std::min(source.width(), source.height());
-    const QSize size = (box.size() * scale).expandedTo({1, 1}).boundedTo(photo.size());
-    const QPoint corner =
-        (QRectF(photo.rect()).center() + scale * (box.topLeft() - QRectF(source.rect()).center())).toPoint();
-    resampleInto(allocated(source.copy(box)), photo,
-                 {QPoint(std::clamp(corner.x(), 0, photo.width() - size.width()),
-                         std::clamp(corner.y(), 0, photo.height() - size.height())),
-                  size});
+    return box;
 }
 
 } // namespace
@@ -41,11 +35,25 @@ QString PhotoChanges::key() const
                     setting::pasteRegion.get({RunSpec{.pastedRegion = region}}));
 }
 
+QRect PhotoChanges::placeOn(QSize photo) const
+{
+    const QImage& source = pasted->pixels;
+    const QRect box = pixelsOfRegion(source, region);
+    const double scale = double(std::min(photo.width(), photo.height())) / std::min(source.width(), source.height());
+    const QSize size = (box.size() * scale).expandedTo({1, 1}).boundedTo(photo);
+    const QPoint corner =
+        (QRectF({}, photo).center() + scale * (box.topLeft() - QRectF(source.rect()).center())).toPoint();
+    return {QPoint(std::clamp(corner.x(), 0, photo.width() - size.width()),
+                   std::clamp(corner.y(), 0, photo.height() - size.height())),
+            size};
+}
+
 QImage PhotoChanges::applyTo(QImage pixels) const
 {
     if (pasted) {
         pixels = allocated(pixels.copy());
-        pasteRegion(pasted->pixels, region, pixels);
+        resampleInto(allocated(pasted->pixels.copy(pixelsOfRegion(pasted->pixels, region))), pixels,
+                     placeOn(pixels.size()));
     }
     if (!joined)
         return pixels;

@@ -15,8 +15,10 @@ struct PhotoChanges {
 
     /// Changes with their files.
     QString key() const;
-    /// The region keeps its size and its distance from the middle, in shares of a photo's shorter side. Joined photos
-    /// are two squares, each a whole photo squashed with Pillow's bilinear filter.
+    /// Where the pasted region lands on a photo of that size. It keeps its size and its distance from the middle, in
+    /// shares of a photo's shorter side.
+    QRect placeOn(QSize photo) const;
+    /// Joined photos are two squares, each a whole photo squashed with Pillow's bilinear filter.
     QImage applyTo(QImage pixels) const;
 };
 

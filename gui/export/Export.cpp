@@ -138,7 +138,9 @@ QByteArray encodeScene(const Scene& scene, Format format, CacheAccess& access)
 void refuseBurnedInText(const Scene& scene, CacheAccess& access)
 {
     Scene copy = scene;
-    for (const Source* photo : showsNoPhoto(scene) ? std::vector<Source*>() : copy.photos())
+    if (showsNoPhoto(scene))
+        copy = {.figure = {.keptFigure = scene.figure.keptFigure}};
+    for (const Source* photo : copy.photos())
         if (!photo->moves() &&
             std::ranges::count(tryGetPhoto(access, photo->beside(scene.run.photo), scene.run.photoOptions())->warnings,
                                Warning::Code::BurnedInText, &Warning::code) > 0)

@@ -17,12 +17,12 @@ Scene withoutFolder(const Scene& scene, bool isDark, CacheAccess& waiting)
     const ResolvedScene resolved(scene, waiting, OutOfRange::Refuse);
     const Sheet sheet{.width = 2560,
                       .background = isDark ? Background::Dark : Background::Light,
-                      .caption = resolved.caption().subtitle.text(),
-                      .hasTitle = false};
+                      .hasTitle = false,
+                      .hasCaption = false};
     const QByteArray png = encodeImage(toImage(composeSheet(resolved, sheet, titleShare)), "png");
-    Scene slide{.run = scene.run.withoutExperiments(),
-                .figure = {.view = FigureSpec::textSlide, .hasPicture = true, .pictureIsFigure = true}};
-    slide.run.photo = {keepFile(keptFolder(), digestOf(png) + "/Figure.png", png)};
+    Scene slide{.run = scene.run.withoutExperiments(), .figure = {.view = FigureSpec::textSlide}};
+    slide.figure.keptFigure = {keepFile(keptFolder(), digestOf(png) + "/Figure.png", png)};
+    slide.run.photo.frame = 0;
     slide.run.levels.reset();
     slide.run.bands.clear();
     return slide;

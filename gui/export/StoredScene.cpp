@@ -117,6 +117,8 @@ QMap<QString, QString*> fileSettings(Scene& scene)
         files["join"] = &scene.run.joinedPhoto.name;
     if (!scene.run.pastedPhoto.isEmpty())
         files["paste"] = &scene.run.pastedPhoto.name;
+    if (!scene.figure.keptFigure.isEmpty())
+        files["kept-figure"] = &scene.figure.keptFigure.name;
     for (int i = 0; i < scene.figure.otherPhotos.size(); ++i)
         files[QString("with-photo-%1").arg(i + 1)] = &scene.figure.otherPhotos[i].name;
     for (int i = 0; i < scene.figure.rows.size(); ++i)

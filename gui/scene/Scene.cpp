@@ -139,7 +139,7 @@ std::vector<QString*> Scene::models()
 
 std::vector<Source*> Scene::photos()
 {
-    std::vector<Source*> sources{&run.photo, &comparePhoto, &run.joinedPhoto, &run.pastedPhoto};
+    std::vector<Source*> sources{&run.photo, &comparePhoto, &run.joinedPhoto, &run.pastedPhoto, &figure.keptFigure};
     for (Sources* list : {&figure.otherPhotos, &figure.rows})
         for (Source& source : *list)
             sources.push_back(&source);

@@ -15,7 +15,7 @@ VITRINE_SETTING(bool, hasPicture, false,
     .help = "Show the photo on a text slide.",
     .scope = ResetWithView)
 
-VITRINE_SETTING(bool, pictureIsFigure, false,
-    .flag = "picture-is-figure", .text = switchTo(true),
-    .help = "A text slide's picture is a finished figure, and stands under a small title.",
+VITRINE_SETTING(Source, keptFigure, Source(),
+    .flag = "kept-figure", .text = sourceText(),
+    .help = "A finished figure that a text slide shows in place of the photo.",
     .scope = ResetWithView)

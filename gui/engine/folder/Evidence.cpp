@@ -38,6 +38,17 @@ std::map<int, std::vector<int>> patchesByPhoto(const EvidenceGroup& group)
     return patches;
 }
 
+enum class TestOutcome { NoEffect, Unsure, Shown };
+
+/// `sign` is the direction in which the test moves a score that rests on the regions.
+TestOutcome outcomeOf(const std::optional<EvidenceTest>& test, int sign)
+{
+    if (!test ||
+        std::min(sign * (test->after - test->before), sign * (test->after - test->control)) < leastEvidenceEffect)
+        return TestOutcome::NoEffect;
+    return (sign > 0 ? test->effect.low > 0 : test->effect.high < 0) ? TestOutcome::Shown : TestOutcome::Unsure;
+}
+
 /// The scores of one test, photo by photo.
 struct EvidenceTrials {
     std::vector<double> before;
@@ -66,21 +77,31 @@ struct EvidenceTrials {
 
 bool EvidenceGroup::isReliedOn() const
 {
-    return (blanked && blanked->effect.high < 0 &&
-            std::min(blanked->before, blanked->control) - blanked->after >= leastEvidenceEffect) ||
-           (pasted && pasted->effect.low > 0 &&
-            pasted->after - std::max(pasted->before, pasted->control) >= leastEvidenceEffect);
+    return outcomeOf(blanked, -1) == TestOutcome::Shown || outcomeOf(pasted, 1) == TestOutcome::Shown;
+}
+
+QString EvidenceGroup::verdict() const
+{
+    const TestOutcome blanking = outcomeOf(blanked, -1);
+    const TestOutcome pasting = outcomeOf(pasted, 1);
+    if (isReliedOn())
+        return blanking == pasting              ? "Relied on, by both tests"
+               : blanking == TestOutcome::Shown ? "Relied on, by blanking"
+                                                : "Relied on, by pasting";
+    return !blanked                                             ? "Not tested yet"
+           : std::max(blanking, pasting) == TestOutcome::Unsure ? "Too few photos to tell"
+                                                                : "No reliance shown";
 }
 
 QString EvidenceGroup::testsInWords() const
 {
     if (!blanked)
-        return "It has not been tested yet.";
+        return {};
     const auto percent = [](double score) { return QString::number(100 * score, 'f', 1) + '%'; };
-    QString text = QString("Blanking it takes the score from %1 to %2 (%3 if as much is blanked elsewhere)")
+    QString text = QString("Blanking it takes the score from %1 to %2 (control: %3)")
                        .arg(percent(blanked->before), percent(blanked->after), percent(blanked->control));
     if (pasted)
-        text += QString(", and pasting it on other photos takes theirs from %1 to %2 (%3 for another piece)")
+        text += QString(", and pasting it on other photos takes their score from %1 to %2 (control: %3)")
                     .arg(percent(pasted->before), percent(pasted->after), percent(pasted->control));
     return text + '.';
 }

@@ -39,6 +39,8 @@ struct EvidenceGroup {
     bool isReliedOn() const;
     /// One plain sentence of its tests.
     QString testsInWords() const;
+    /// Which test shows reliance, or why none does.
+    QString verdict() const;
 };
 
 struct Evidence {

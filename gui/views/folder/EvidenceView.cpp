@@ -60,16 +60,14 @@ void drawEvidenceGroup(const Pane& pane, const QRectF& area, const FolderRun& ru
     const double y = area.top() + 8;
     const bool isReliedOn = group.isReliedOn();
     const double taken = pane.figure.text(
-        {area.right(), y},
-        isReliedOn      ? "The model relies on it"
-        : group.blanked ? "No reliance shown"
-                        : "",
+        {area.right(), y}, group.verdict(),
         isReliedOn ? TextStyle{13, pane.colours.error, QFont::DemiBold} : pane.muted(), Align::Right, area.width() / 2);
-    pane.figure.text({area.left(), y},
-                     QString("%1. In %2 of %3 photos, with %4 of the relevance")
-                         .arg(QString::number(index + 1), countText(group.photos), countText(evidence.photos.size()),
-                              shareText(group.share)),
-                     pane.strong(), Align::Left, area.width() - taken - 10);
+    pane.figure.text(
+        {area.left(), y},
+        QString(area.width() < 520 ? "%1. In %2 of %3; %4" : "%1. In %2 of %3 photos, with %4 of the relevance")
+            .arg(QString::number(index + 1), countText(group.photos), countText(evidence.photos.size()),
+                 shareText(group.share)),
+        pane.strong(), Align::Left, area.width() - taken - 10);
 
     const double side = std::floor(std::clamp(area.height() - 32 - lines * lineHeight(pane.muted(12)), 8.0, 128.0));
     const int count = std::clamp(int((area.width() + 4) / (side + 4)), 1, int(group.regions.size()));
@@ -97,7 +95,7 @@ void drawEvidenceGroup(const Pane& pane, const QRectF& area, const FolderRun& ru
 
 void drawEvidenceGroups(const Pane& pane, const QRectF& area, const FolderRun& run, const Evidence& evidence)
 {
-    const int lines = area.width() > 1150 ? 1 : area.width() > 560 ? 2 : area.width() > 340 ? 4 : 6;
+    const int lines = area.width() > 1000 ? 1 : area.width() > 510 ? 2 : area.width() > 350 ? 3 : 5;
     const int total = int(evidence.groups.size());
     const int fit = std::max(1, int(area.height() / (88 + 17 * lines)));
     const int first = std::clamp(pane.input.spec.firstShown - 1, 0, std::max(0, total - fit));
@@ -134,8 +132,8 @@ public:
         return {"Evidence",
                 {Phrase{subject.classOf ? "for “" + input.label(subject.chosen) + "”" : "", Phrase::Role::Class},
                  folderPhrases(*subject.run.folder), subject.run.truths.empty() ? "by the model's answers" : ""},
-                "Each row is one kind of region that the class's relevance rests on, with what blanking and pasting it "
-                "do to the class's score.",
+                "Each row is one kind of region that the class's score may rest on. It is blanked, and pasted on other "
+                "photos; a control blanks as much elsewhere, or pastes another part.",
                 "Only those tests show reliance: a map can peak on a mark that changes no answer."};
     }
 

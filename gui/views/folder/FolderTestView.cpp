@@ -1,5 +1,7 @@
 #include "gui/draw/Card.h"
 #include "gui/draw/Chart.h"
+#include "gui/draw/Marks.h"
+#include "gui/engine/PhotoChanges.h"
 #include "gui/engine/folder/Survey.h"
 #include "gui/views/folder/FolderTiles.h"
 #include "gui/views/folder/FolderView.h"
@@ -90,7 +92,8 @@ QString changeText(const QString& what, const FolderTrial& trial,
             100 * (valueOf(trial.after, trial.after.entries[i]) - valueOf(trial.before, trial.before.entries[i]));
     const Estimate change = estimateMean(changes);
     const auto points = [](double value) {
-        return QString::asprintf("%+.1f", std::clamp(value, -100.0, 100.0)).replace('-', u'−');
+        return std::abs(value) < 0.05 ? "0.0"
+                                      : QString::asprintf("%+.1f", std::clamp(value, -100.0, 100.0)).replace('-', u'−');
     };
     return what + ": " + points(change.value) + " points (95% interval " + points(change.low) + " to " +
            points(change.high) + ')';
@@ -157,6 +160,8 @@ void drawTrialCard(const Pane& pane, const QRectF& card, const FolderTrial& tria
     else if (hasExperiment)
         facts = {intervalText(estimateShare(same, trial.count())),
                  "No labels name the model's classes, so there is no accuracy."};
+    if (isGraded && inside.height() > 190)
+        facts << learntFromCaution(trial.run);
     double y = inside.top() + 28;
     for (const QString& fact : facts)
         y += pane.figure.lines({inside.left(), y}, wrapped(fact, pane.muted(), inside.width(), 2), pane.muted());
@@ -174,10 +179,17 @@ void drawTrialExample(const Pane& pane, const QRectF& area)
                                   area.adjusted(0, 0, 0, -22), Qt::AlignTop),
                            planned->geometry, PhotoFrame::Extent::Seen};
     drawInput({pane, input.access, planned->picture(), input.spec}, frame, input.asked.experiments);
+    const Size size = planned->geometry.photo;
+    if (const auto changes = tryGetPhotoChanges(input.access, input.asked);
+        changes && changes->pasted && !changes->joined && !input.asked.experiments.shuffleSeed) {
+        const QRectF place = changes->placeOn({size.width, size.height});
+        drawMarker(pane.figure, frame.map({place.x(), place.y(), place.width(), place.height()}) & frame.rect,
+                   mark::query);
+    }
     pane.figure.group().hotspots.push_back(brushOn(frame, input.asked.experiments));
     pane.figure.text({frame.rect.center().x(), frame.rect.bottom() + 13},
-                     pane.isLive ? "Paint here, for every photo" : "One of the inputs", pane.muted(12), Align::Centre,
-                     area.width());
+                     pane.isLive ? "Paint here, for every photo" : "One photo, as an example", pane.muted(12),
+                     Align::Centre, area.width());
 }
 
 void drawChangedAnswers(const Pane& pane, const QRectF& area, const FolderTrial& trial)

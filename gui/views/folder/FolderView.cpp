@@ -37,7 +37,7 @@ QRectF drawProgress(const Surface& surface, const QRectF& area, const Pass::Stat
     if (status.total > 0)
         text += ": " + countText(status.done) + " of " + countText(status.total);
     if (status.secondsLeft)
-        text += ", about " + durationText(*status.secondsLeft) + " left";
+        text += ". About " + durationText(*status.secondsLeft) + " left in all";
     surface.figure.text({bar.right() + 10, y}, text, surface.muted(), Align::Left, area.right() - bar.right() - 10);
     return area.adjusted(0, 0, 0, -22);
 }
@@ -66,6 +66,13 @@ std::function<void(Scene&)> photoOpener(const FolderRun& run, const QString& pho
         figure.classNames.clear();
         figure.classIndices = classes;
     };
+}
+
+QString learntFromCaution(const FolderRun& run)
+{
+    const bool mayHave = (run.model->checkpoint || run.model->trained) &&
+                         splitKindOf(run.folder->data.chosen.name) <= SplitKind::Training;
+    return mayHave ? "If the model learnt from these photos, it does worse on new ones." : "";
 }
 
 QString accuracyText(double share)

@@ -36,6 +36,9 @@ std::pair<QRectF, QRectF> partArea(const QRectF& area, double width, double heig
 /// Shows a photo of the folder by itself, with the maps of those classes where the model has any.
 std::function<void(Scene&)> photoOpener(const FolderRun& run, const QString& photo, std::vector<int> classes);
 
+/// A caution for an accuracy, where the model was taught or trained here and the photos are no test split; or nothing.
+QString learntFromCaution(const FolderRun& run);
+
 /// "94.7%"
 QString accuracyText(double share);
 /// "95% interval 89.8% to 97.3%"

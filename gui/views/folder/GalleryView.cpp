@@ -32,7 +32,7 @@ std::vector<PhotoTile> galleryTiles(const Pane& pane, const FolderRun& run, cons
     return tiles;
 }
 
-void drawAnswersCard(const Pane& pane, const QRectF& card, const Judgements& all, bool mayBeTaughtOn)
+void drawAnswersCard(const Pane& pane, const QRectF& card, const Judgements& all, const QString& caution)
 {
     QRectF inside = drawCard(pane, card);
     const int count = int(all.entries.size());
@@ -40,15 +40,14 @@ void drawAnswersCard(const Pane& pane, const QRectF& card, const Judgements& all
         const Estimate accuracy = estimateShare(all.rightCount(), count);
         const double x =
             inside.left() + 12 +
-            pane.figure.text({inside.left(), inside.top() + 17}, accuracyText(accuracy.value), pane.strong(26));
-        pane.figure.text({x, inside.top() + 8}, countText(all.rightCount()) + " of " + countText(count) + " right",
+            pane.figure.text({inside.left(), inside.top() + 11}, accuracyText(accuracy.value), pane.strong(24));
+        pane.figure.text({x, inside.top() + 13}, countText(all.rightCount()) + " of " + countText(count) + " right",
                          pane.plain(13, QFont::Medium), Align::Left, inside.right() - x);
-        pane.figure.text({x, inside.top() + 26}, intervalText(accuracy), pane.muted(12), Align::Left,
-                         inside.right() - x);
+        pane.figure.text({inside.left(), inside.top() + 35}, intervalText(accuracy), pane.muted(12), Align::Left,
+                         inside.width());
         inside.setTop(inside.top() + 52);
-        if (mayBeTaughtOn && inside.height() > 220) {
-            const QStringList lines =
-                wrapped("If the model learnt from these photos, this is too high.", pane.muted(12), inside.width(), 2);
+        if (!caution.isEmpty() && inside.height() > 220) {
+            const QStringList lines = wrapped(caution, pane.muted(12), inside.width(), 3);
             inside.setTop(inside.top() + 4 +
                           pane.figure.lines(inside.topLeft() - QPointF(0, 8), lines, pane.muted(12)));
         }
@@ -108,10 +107,8 @@ public:
         QRectF rest = drawProgress(pane, area, survey->status());
         const Judgements all = survey->judgements();
         if (!all.labels.isEmpty() || (!all.classes.isEmpty() && all.scoring != Scoring::Raw)) {
-            const auto [photos, card] = partArea(rest, std::clamp(0.34 * rest.width(), 200.0, 460.0), 220);
-            drawAnswersCard(pane, card, all,
-                            (run.model->checkpoint || run.model->trained) &&
-                                splitKindOf(run.folder->data.chosen.name) <= SplitKind::Training);
+            const auto [photos, card] = partArea(rest, std::clamp(0.34 * rest.width(), 250.0, 460.0), 220);
+            drawAnswersCard(pane, card, all, learntFromCaution(run));
             rest = photos;
         }
         GallerySource source{[&](const auto& shown, double side) { return galleryTiles(pane, run, shown, side); },

@@ -115,11 +115,10 @@ public:
             for (int column = 0; column < m_columns.size(); ++column)
                 drawCell(cell(row, column), m_rows[row], m_columns[column], spec);
         }
-        const QString note = std::ssize(m_rows) < m_all.labels.size()
-                                 ? QString("The %1 labels of %2 with the most mistakes")
-                                       .arg(m_rows.size())
-                                       .arg(countText(m_all.labels.size()))
-                                 : QString("A row is a label, and a column an answer");
+        const QString note =
+            std::ssize(m_rows) < m_all.labels.size()
+                ? QString("The worst %1 of %2 labels").arg(m_rows.size()).arg(countText(m_all.labels.size()))
+                : QString("Labels down, and answers across");
         figure.text({m_area.left(), cell(int(m_rows.size()), 0).top() + 12}, note, m_surface.muted(12), Align::Left,
                     m_area.width());
     }

@@ -42,12 +42,15 @@ void drawMeanHeads(const Pane& pane, const QRectF& area, const std::vector<float
     const ColourScale scale =
         colourScale({.grid = {shape.layers, shape.heads}, .values = votes, .kind = PatchMap::Kind::Signed}, Look::Auto,
                     ColourMap::Diverging);
-    const QRectF room = frameMean(pane, area, "Each head's mean vote", scale, signedText).adjusted(28, 0, 0, 0);
+    const QRectF room = frameMean(pane, area, "Each head's mean vote", scale, signedText).adjusted(28, 13, 0, 0);
     const QSizeF pitch(room.width() / shape.heads, std::clamp(room.height() / shape.layers, 0.1, 28.0));
     for (int i = 0; i < std::ssize(votes); ++i) {
         const HeadId id{i / shape.heads, i % shape.heads};
         const QRectF rect(room.topLeft() + QPointF(id.head * pitch.width(), id.layer * pitch.height()), 0.92 * pitch);
         pane.figure.box(rect, 1.5, colourOn(scale, votes[i]));
+        if (id.layer == 0 && id.head % int(std::ceil(15 / pitch.width())) == 0)
+            pane.figure.text({rect.center().x(), room.top() - 8}, QString::number(id.head + 1), pane.muted(11),
+                             Align::Centre);
         if (id.head == 0 && (shape.layers - 1 - id.layer) % int(std::ceil(13 / pitch.height())) == 0)
             pane.figure.text({area.left(), rect.center().y()}, QString("L%1").arg(id.layer + 1), pane.muted(11));
         addTileHotspot(pane, rect,

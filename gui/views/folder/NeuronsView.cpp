@@ -83,8 +83,8 @@ void drawPickedPatch(const Pane& pane, const QRectF& area)
                                ? tryGetRun(input.access, input.run->spec.withoutExperiments())
                                : nullptr) {
         const int top = plain->classOrder()[0];
-        lines = {input.label(top), input.scoreText(plain->scores[top]) + " → " +
-                                       input.scoreText(input.run->scores[top]) + " in the experiment"};
+        lines = {input.label(top),
+                 input.scoreText(plain->scores[top]) + " → " + input.scoreText(input.run->scores[top]) + " now"};
     }
     for (int i = 0; i < lines.size(); ++i)
         pane.figure.text({frame.rect.center().x(), frame.rect.bottom() + 14 + 18 * i}, lines[i], pane.muted(12),

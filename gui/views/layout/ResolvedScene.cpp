@@ -140,7 +140,8 @@ ResolvedScene::ResolvedScene(const Scene& scene, CacheAccess& access, OutOfRange
 void ResolvedScene::resolveText(const Scene& scene, CacheAccess& access, OutOfRange policy)
 {
     view = namedView(scene.figure);
-    const auto picture = tryGetAnsweredPhoto(access, scene.run.photo, scene.run.photoOptions());
+    const Source& kept = scene.figure.keptFigure;
+    const auto picture = tryGetAnsweredPhoto(access, kept.isEmpty() ? scene.run.photo : kept, scene.run.photoOptions());
     if (!picture)
         throw Pending();
     inputs.push_back({.access = access, .spec = relevantTo(*view, scene.figure), .picture = picture});

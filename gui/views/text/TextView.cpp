@@ -56,7 +56,7 @@ public:
         : View({.name = FigureSpec::textSlide,
                 .label = "Text slide",
                 .page = Page::Overview,
-                .settings = {setting::lines, setting::equation, setting::hasPicture, setting::pictureIsFigure},
+                .settings = {setting::lines, setting::equation, setting::hasPicture, setting::keptFigure},
                 .hidesPagePredictions = true})
     {
     }
@@ -78,7 +78,7 @@ public:
         const FigureSpec& spec = input.spec;
         return {.title = "Text slide",
                 .isTitleSlide =
-                    !spec.pictureIsFigure && spec.equation.isEmpty() && spec.lines.size() <= 3 &&
+                    spec.keptFigure.isEmpty() && spec.equation.isEmpty() && spec.lines.size() <= 3 &&
                     std::ranges::none_of(spec.lines, [](const QString& line) { return MarkedLine(line).isBullet; })};
     }
 
@@ -87,7 +87,7 @@ public:
         const FigureSpec& spec = pane.input.spec;
         TextBlock block{spec, largestTextSize(area.width()), area.width()};
         QRectF room = area;
-        if (spec.hasPicture) {
+        if (showsPicture(spec)) {
             QRectF space = area;
             if (block.height() > 0 && area.width() > std::max(500.0, area.height())) {
                 space.setLeft(area.left() + 0.58 * area.width());
@@ -109,7 +109,7 @@ public:
     double heightFor(const ViewInput& input, double width) const override
     {
         const double words = TextBlock{input.spec, largestTextSize(width), width}.height();
-        return std::ceil(std::max(40.0, words + (input.spec.hasPicture ? 16 + width / aspectOf(input) : 0)));
+        return std::ceil(std::max(40.0, words + (showsPicture(input.spec) ? 16 + width / aspectOf(input) : 0)));
     }
 
     RawValues values(const ViewInput&) const override
@@ -118,6 +118,8 @@ public:
     }
 
 private:
+    static bool showsPicture(const FigureSpec& spec) { return spec.hasPicture || !spec.keptFigure.isEmpty(); }
+
     static double aspectOf(const ViewInput& input)
     {
         return double(input.picture->pixels.width()) / input.picture->pixels.height();

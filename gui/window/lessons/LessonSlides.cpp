@@ -60,12 +60,15 @@ bool Lessons::captureView(const SlideEdit& edit, const QString& notice)
                                               view ? rendered.whyUnavailable : "The model has not run."));
         return false;
     }
-    if (rendered.folder && !rendered.isComplete && !isBuiltInFolder(scene.figure.folder)) {
+    const bool becomesPicture = rendered.folder && !isBuiltInFolder(scene.figure.folder);
+    if (becomesPicture && !rendered.isComplete) {
         m_session.messages().report(
             makeError(Error::Code::Usage, "This view cannot be a slide yet", "Its photos are still being run."));
         return false;
     }
-    const QString title = (view == rendered.view ? rendered.caption.title : view->info().label).left(maximumSlideTitle);
+    const Phrases heading{view == rendered.view ? rendered.caption.title : view->info().label,
+                          becomesPicture ? rendered.caption.subtitle : Phrases()};
+    const QString title = heading.text().left(maximumSlideTitle);
     const auto withTitle = [=](Lesson& lesson, int current, Slide slide) {
         slide.title = title;
         return edit(lesson, current, slide);

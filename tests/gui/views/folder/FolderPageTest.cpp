@@ -121,7 +121,7 @@ private slots:
     {
         openSet();
         m_user->click("Evidence");
-        QVERIFY2(words().contains("The model relies on it"), qPrintable(words()));
+        QVERIFY2(words().contains("Relied on, by both tests"), qPrintable(words()));
         clickOn("Click to paste");
         QVERIFY2(words().contains("Accuracy 97.6% → 46.3%"), qPrintable(words()));
         m_user->press(Qt::Key_Z, Qt::ControlModifier);
@@ -153,8 +153,9 @@ private slots:
         m_user->press(Qt::Key_L, Qt::ControlModifier);
         const QByteArray lesson = encodeLesson(m_user->editor().lesson());
         const Slide slide = parseLesson(lesson, {}).slides.at(0);
-        QVERIFY(!lesson.contains("private set") && slide.scene.kind() == SceneKind::Text);
-        QCOMPARE(QImage::fromData(slide.files[slide.scene.run.photo.name]).width(), 2560);
+        QVERIFY(!lesson.contains(m_folder.path().section('/', -1).toUtf8()) && slide.files.size() == 1 &&
+                slide.scene.kind() == SceneKind::Text);
+        QCOMPARE(QImage::fromData(slide.files[slide.scene.figure.keptFigure.name]).width(), 2560);
         Lesson prying = m_user->editor().lesson();
         prying.slides[0].scene.figure = {.view = "gallery", .folder = inSet()};
         VERIFY_REFUSED(parseLesson(encodeLesson(prying), {}), "a folder outside the lesson");
@@ -164,10 +165,22 @@ private slots:
         CacheAccess access(m_user->session().cache());
         exportScene(scene, {scene.run.photo.name, figure}, access);
         QVERIFY(!contents(figure).contains(m_folder.path().section('/', -1).toUtf8()));
+        const int open = m_user->session().photos().count();
+        m_user->window.lessons().goTo(0);
+        m_user->settle();
+        QVERIFY(m_user->session().scene().kind() == SceneKind::Text && m_user->session().photos().count() == open);
+        m_user->click("Folder");
         m_user->click("Close the folder");
         m_user->drop({figure});
         QCOMPARE(m_user->session().folder(), inSet());
         QCOMPARE(m_user->rendered().view, &galleryView());
+    }
+
+    void aPhotoThatIsDroppedOnTheGalleryIsShown()
+    {
+        openSet();
+        m_user->drop({":/samples/camera.png"});
+        QCOMPARE(m_user->session().page(), Page::Overview);
     }
 
     void aFolderThatChangesOrGoesIsNoticed()
