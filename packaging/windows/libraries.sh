@@ -115,6 +115,7 @@ recipe_openjpeg2() {
 }
 
 # DCMTK would run small programs to learn that the standard library works, and to write arith.h, which it then ignores.
+# It looks for Wine to run them with, unless it is told where Wine is.
 recipe_dcmtk() {
     install -D /dev/null made/config/include/dcmtk/config/arith.h
     with_cmake -DBUILD_APPS=OFF -DDCMTK_MODULES="ofstd;oflog;dcmdata;dcmimgle;dcmimage;dcmjpeg;dcmjpls" \
