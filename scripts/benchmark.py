@@ -46,6 +46,8 @@ ROWS = {
     "l16": Row("ViT-L/16", Geometry(24, 1024, 16, 16), 224, runs=1),
     "h14": Row("ViT-H/14", Geometry(32, 1280, 16, 14), 224, runs=1),
     "dinov2-s": Row("DINOv2-S/14", "facebook/dinov2-small", 448, runs=2),
+    "swin-t": Row("Swin-T", "microsoft/swin-tiny-patch4-window7-224", 224, runs=5),
+    "resnet-50": Row("ResNet-50", "microsoft/resnet-50", 224, runs=5),
 }
 HEADINGS = (
     "Model",
@@ -87,8 +89,8 @@ def load_peer(folder: Path) -> Any:
     """The checkpoint as a PyTorch module that returns a flat tuple: its outputs, then each layer's attention."""
     (architecture,) = transformers.AutoConfig.from_pretrained(folder).architectures
     net = getattr(transformers, architecture).from_pretrained(folder, attn_implementation="eager")
-    net.config.output_attentions = True
-    net.register_forward_hook(lambda _, __, output: (output[0], *output.attentions))
+    net.config.output_attentions = net.config.model_type != "resnet"
+    net.register_forward_hook(lambda _, __, output: (output[0], *output.get("attentions", ())))
     return net.eval().requires_grad_(False)
 
 

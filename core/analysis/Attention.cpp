@@ -43,11 +43,11 @@ Matrix fuseMatrices(const Trace& trace, const std::vector<HeadId>& heads, Fusion
 }
 
 /// [T]
-Vector selectorIn(const Trace& trace, int query)
+Vector meanSelector(const Trace& trace, int layer)
 {
-    if (query == meanOfPatches && trace.poolingAttention().size() > 0)
+    if (trace.poolingAttention().size() > 0)
         return trace.poolingAttention().colwise().mean();
-    return querySelector(trace.geometry(), query);
+    return querySelector(trace.geometryAt(layer), meanOfPatches);
 }
 
 /// [T]
@@ -59,26 +59,30 @@ Vector fusePooling(const Trace& trace, Fusion fusion)
     return fusion == Fusion::Max ? Vector(heads.colwise().maxCoeff()) : Vector(heads.colwise().minCoeff());
 }
 
-PatchMap mapOfHeads(const Trace& trace, const std::vector<HeadId>& heads, Fusion fusion, int query, Direction direction)
+PatchMap mapOfHeads(const Trace& trace, int layer, const std::vector<HeadId>& heads, Fusion fusion, int query,
+                    Direction direction)
 {
-    if (heads.empty())
-        return toPatchMap(trace.geometry(), Vector::Zero(trace.geometry().tokenCount()));
-    const bool row = direction == Direction::LooksAt;
-    if (query == meanOfPatches) {
-        const Matrix fused = fuseMatrices(trace, heads, fusion);
-        const Vector selector = selectorIn(trace, query);
-        return toPatchMap(trace.geometry(), row ? Vector(selector * fused) : Vector(selector * fused.transpose()));
+    const InputGeometry geometry = trace.geometryAt(layer);
+    const Windows windows = trace.windows(layer);
+    const bool isRow = direction == Direction::LooksAt;
+    Vector values = Vector::Zero(geometry.tokenCount());
+    if (!heads.empty() && query == meanOfPatches) {
+        values = windows.carry(meanSelector(trace, layer), fuseMatrices(trace, heads, fusion), !isRow);
+    } else if (!heads.empty()) {
+        values = fuseHeads(heads, fusion, [&](HeadId head, const auto& fold) {
+            fold(isRow ? trace.attentionRow(head, query) : trace.attentionColumn(head, query));
+        });
     }
-    return toPatchMap(trace.geometry(), fuseHeads(heads, fusion, [&](HeadId head, const auto& fold) {
-                          fold(row ? trace.attentionRow(head, query) : trace.attentionColumn(head, query));
-                      }));
+    PatchMap map = toPatchMap(geometry, values);
+    map.groups = windows.groups();
+    return map;
 }
 
 std::vector<HeadId> liveHeads(const Trace& trace, int layer)
 {
     std::vector<HeadId> heads;
 
-    for (int head = 0; head < trace.heads(); ++head)
+    for (int head = 0; head < trace.shape().stageOf(layer).heads; ++head)
         if (trace.experiments().isLive({layer, head}))
             heads.push_back({layer, head});
     return heads;
@@ -100,13 +104,13 @@ void zeroSmallest(Matrix& matrix, int count)
 
 PatchMap headMap(const Trace& trace, HeadId head, int query, Direction direction)
 {
-    return mapOfHeads(trace, std::vector(trace.experiments().isLive(head) ? 1 : 0, head), Fusion::Mean, query,
-                      direction);
+    return mapOfHeads(trace, head.layer, std::vector(trace.experiments().isLive(head) ? 1 : 0, head), Fusion::Mean,
+                      query, direction);
 }
 
 PatchMap fusedMap(const Trace& trace, int layer, Fusion fusion, int query, Direction direction)
 {
-    return mapOfHeads(trace, liveHeads(trace, layer), fusion, query, direction);
+    return mapOfHeads(trace, layer, liveHeads(trace, layer), fusion, query, direction);
 }
 
 PatchMap poolingMap(const Trace& trace, int head)
@@ -132,7 +136,8 @@ PatchMap rollout(const Trace& trace, int query, const RolloutOptions& options, c
 {
     // R = B_last ... B_first, where B_l is F_l + I with each row divided by its sum. Only one row of R is wanted,
     // so that row is carried down from the last layer, and no two matrices are ever multiplied.
-    Vector row = querySelector(trace.geometry(), query); // [T]
+    Vector row = querySelector(trace.geometryAt(options.lastLayer), query); // [T]
+    Grid grid = trace.geometryAt(options.lastLayer).grid();
     if (query == meanOfPatches && trace.poolingAttention().size() > 0) {
         // The pooling is one more step, with no residual.
         Matrix pooling = fusePooling(trace, options.fusion); // [1, T]
@@ -142,17 +147,21 @@ PatchMap rollout(const Trace& trace, int query, const RolloutOptions& options, c
     }
     for (int layer = options.lastLayer; layer >= options.firstLayer; --layer) {
         progress.report(options.lastLayer - layer, options.lastLayer - options.firstLayer + 1);
+        const Grid coarser = std::exchange(grid, trace.geometryAt(layer).grid());
+        row = splitMerged(row, coarser, grid);
         const std::vector<HeadId> heads = liveHeads(trace, layer);
         if (heads.empty())
             continue;
         Matrix mixing = fuseMatrices(trace, heads, options.fusion); // [T, T]
-        if (const int dropped = int(options.discard * double(row.size())); dropped > 0)
+        if (const int dropped = int(options.discard * double(mixing.cols())); dropped > 0)
             zeroSmallest(mixing, dropped);
         // The identity is the residual connection, by which each token also keeps itself (Abnar and Zuidema 2020).
-        mixing.diagonal().array() += 1;
-        row = row.cwiseQuotient(mixing.rowwise().sum().transpose()).eval() * mixing;
+        for (Eigen::Index i = 0; i < mixing.rows(); ++i)
+            mixing(i, i % mixing.cols()) += 1;
+        const Windows windows = trace.windows(layer);
+        row = windows.carry(row.cwiseQuotient(windows.onGrid(mixing.rowwise().sum().transpose())), mixing);
     }
-    return toPatchMap(trace.geometry(), row);
+    return toPatchMap(trace.geometryAt(0), splitMerged(row, grid, trace.geometryAt(0).grid()));
 }
 
 Patch centralPeak(const PatchMap& map)

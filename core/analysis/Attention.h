@@ -9,7 +9,8 @@ namespace vitrine {
 class Trace;
 
 // A query is a token's index or meanOfPatches. Layers count from 0. A head that is muted, or whose layer is skipped,
-// passes nothing on: its own map is 0, and it is left out of fusion and rollout.
+// passes nothing on: its own map is 0, and it is left out of fusion and rollout. In Swin, a query and a map are on
+// their layer's grid, and rollout goes from the last layer's grid to the first.
 
 PatchMap headMap(const Trace& trace, HeadId head, int query, Direction direction = Direction::LooksAt);
 

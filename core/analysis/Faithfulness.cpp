@@ -14,7 +14,7 @@ std::vector<float> logitsFrom(const Model& model, const Trace& trace, const Cons
                               const Experiments& experiments, const Progress& progress)
 {
     ExperimentHooks hooks(experiments);
-    const Vector logits = predictFrom(model, tokens, trace.geometry().grid(), layer, {&hooks}, progress).logits;
+    const Vector logits = predictFrom(model, tokens, trace.patches(), layer, {&hooks}, progress).logits;
     return {logits.begin(), logits.end()};
 }
 
@@ -57,6 +57,11 @@ std::vector<float> logitsWithout(const Model& model, const Trace& trace, const P
 std::vector<float> logitsSkipping(const Model& model, const Trace& trace, int layer, const Progress& progress)
 {
     checkExperiments({.skippedLayers = {layer}}, model.shape);
+    if (const auto& merging = model.blocks[layer].merging) {
+        // The patches merge all the same.
+        const Matrix merged = merging->apply(trace.hidden(layer), trace.geometryAt(layer - 1).grid());
+        return logitsFrom(model, trace, merged, layer + 1, trace.experiments(), progress);
+    }
     return logitsFrom(model, trace, trace.hidden(layer), layer + 1, trace.experiments(), progress);
 }
 

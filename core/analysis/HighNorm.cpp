@@ -6,6 +6,8 @@ namespace vitrine {
 
 PatchSet highNormPatches(const Trace& trace, int first, int last)
 {
+    if (trace.shape().hasStages())
+        return {};
     const int patches = trace.geometry().grid().count();
     PatchSet highNorm(patches);
     for (int index = first; index <= last; ++index) {

@@ -1,6 +1,7 @@
 #include "core/analysis/Neurons.h"
 
-#include "core/model/Forward.h"
+#include "core/model/ExperimentHooks.h"
+#include "core/model/Trace.h"
 
 #include <algorithm>
 
@@ -8,38 +9,60 @@ namespace vitrine {
 namespace {
 
 struct PeakRecorder : Hooks {
-    PeakRecorder(const ModelShape& shape, int patchCount)
-        : patches(patchCount), peaks(Matrix::Zero(2 * shape.layers, shape.mlpSize))
+    explicit PeakRecorder(const ModelShape& modelShape)
+        : shape(modelShape), peaks(Matrix::Zero(2, unitsBefore(shape, shape.layers)))
     {
     }
 
     void mlpActivated(int layer, MatrixRef activated) override
     {
-        const auto values = activated.bottomRows(patches); // [N, F]
-        auto highest = peaks.row(layer).array();
-        auto where = peaks.row(peaks.rows() / 2 + layer).array();
+        const auto values = activated.bottomRows(activated.rows() - shape.prefix.count()); // [N, F]
+        auto highest = peaks.row(0).segment(unitsBefore(shape, layer), values.cols()).array();
+        auto where = peaks.row(1).segment(unitsBefore(shape, layer), values.cols()).array();
         highest = values.row(0);
-        for (int patch = 1; patch < patches; ++patch) {
+        for (int patch = 1; patch < values.rows(); ++patch) {
             where = (values.row(patch).array() > highest).select(float(patch), where);
             highest = highest.max(values.row(patch).array());
         }
     }
 
-    int patches;
-    Matrix peaks; ///< [2L, F]
+    const ModelShape& shape;
+    Matrix peaks; ///< [2, L · F]
+};
+
+struct UnitKeeper : Hooks {
+    void mlpActivated(int, MatrixRef activated) override { values = activated; }
+
+    Matrix values;
 };
 
 } // namespace
 
+int unitsBefore(const ModelShape& shape, int layer)
+{
+    int count = 0;
+    while (layer-- > 0)
+        count += shape.stageOf(layer).mlpSize;
+    return count;
+}
+
+Matrix unitValues(const Model& model, const Trace& trace, int layer, const Progress& progress)
+{
+    ExperimentHooks experiments(trace.experiments());
+    UnitKeeper keeper;
+    encode(model, trace.hidden(layer), {.grid = trace.patches()}, layer, layer + 1, {&experiments, &keeper}, progress);
+    return std::move(keeper.values);
+}
+
 Vector peaksOfUnits(const Model& model, ModelInput input, const Progress& progress)
 {
-    PeakRecorder recorder(model.shape, input.geometry.grid().count());
+    PeakRecorder recorder(model.shape);
     forward(model, std::move(input), {&recorder}, progress);
     return Eigen::Map<const Vector>(recorder.peaks.data(), recorder.peaks.size());
 }
 
 TopPatches::TopPatches(const ModelShape& shape)
-    : m_units(shape.mlpSize), m_entries(std::size_t(shape.layers) * shape.mlpSize * most)
+    : m_shape(shape), m_entries(std::size_t(unitsBefore(shape, shape.layers)) * most)
 {
 }
 
@@ -60,7 +83,7 @@ void TopPatches::add(int photo, const Vector& peaks)
 
 std::vector<TopPatches::Entry> TopPatches::of(UnitId unit) const
 {
-    const auto first = m_entries.begin() + (std::ptrdiff_t(unit.layer) * m_units + unit.unit) * most;
+    const auto first = m_entries.begin() + std::ptrdiff_t(unitsBefore(m_shape, unit.layer) + unit.unit) * most;
     return {first, first + m_count};
 }
 

@@ -10,8 +10,16 @@ namespace vitrine {
 
 struct Model;
 
+class Trace;
+
+/// How many units the layers before this one have.
+int unitsBefore(const ModelShape& shape, int layer);
+
+/// [T, F]: one layer's units after the activation, under the trace's experiments.
+Matrix unitValues(const Model& model, const Trace& trace, int layer, const Progress& progress = {});
+
 /// [2 · L · F]: each unit's highest value on a patch, after the activation, by layer and then unit; and then the index
-/// of that patch.
+/// of that patch on its layer's grid.
 Vector peaksOfUnits(const Model& model, ModelInput input, const Progress& progress = {});
 
 /// For every unit, its highest patches in many photos, at most one a photo.
@@ -33,7 +41,7 @@ public:
     std::vector<Entry> of(UnitId unit) const;
 
 private:
-    int m_units;                  ///< F
+    ModelShape m_shape;
     int m_count = 0;              ///< The entries that each unit has so far.
     std::vector<Entry> m_entries; ///< [L · F · most]
 };

@@ -36,6 +36,26 @@ std::vector<int> indicesOf(const PatchSet& patches)
     return indices;
 }
 
+PatchMap onPatchesOf(const InputGeometry& geometry, const PatchMap& map)
+{
+    if (map.patchSize == 0 || map.patchSize == geometry.patchSize)
+        return map;
+    const Grid grid = geometry.grid();
+    std::vector<double> sums(grid.count());
+    std::vector<int> counts(grid.count());
+    for (int y = 0; y < geometry.seenPixels().height; ++y) {
+        for (int x = 0; x < geometry.seenPixels().width; ++x) {
+            const int index = grid.index({y / geometry.patchSize, x / geometry.patchSize});
+            sums[index] += map.values[map.grid.index({y / map.patchSize, x / map.patchSize})];
+            ++counts[index];
+        }
+    }
+    PatchMap result{.grid = grid, .kind = map.kind == PatchMap::Kind::Share ? PatchMap::Kind::Score : map.kind};
+    for (int index = 0; index < grid.count(); ++index)
+        result.values.push_back(float(sums[index] / counts[index]));
+    return result;
+}
+
 float percentile(std::vector<float> values, double share)
 {
     const double position = share * double(values.size() - 1);

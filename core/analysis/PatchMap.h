@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/Shapes.h"
+#include "core/image/InputGeometry.h"
 
 #include <vector>
 
@@ -17,7 +17,8 @@ struct PatchMap {
         Share,     ///< The values are shares of a whole that is 1.
         Score,     ///< The values have no unit.
         Rectified, ///< A score whose negative values became 0.
-        Signed     ///< A part of a sum, for it or against it.
+        Signed,    ///< A part of a sum, for it or against it.
+        Reach      ///< The values span many powers of ten, and are coloured by their logarithm.
     };
 
     Grid grid;
@@ -26,12 +27,18 @@ struct PatchMap {
     float elsewhere = 0; ///< The sum over the tokens that are not patches.
 
     Kind kind = Kind::Share;
+    int patchSize = 0; ///< In the input's pixels; or 0 for the grid of the geometry that the map is used with.
+    /// Lines are drawn between neighbours whose numbers here differ, such as Swin's windows. Empty for none.
+    std::vector<int> groups;
 
     bool isHidden(int index) const { return !hidden.empty() && hidden[index]; }
     /// The values as they are drawn.
     std::vector<float> shown() const;
     float sumOver(const PatchSet& patches) const;
 };
+
+/// The map on the patches of `geometry`, each with the mean of the values that it covers.
+PatchMap onPatchesOf(const InputGeometry& geometry, const PatchMap& map);
 
 /// Interpolated linearly, with `share` from 0 to 1.
 float percentile(std::vector<float> values, double share);

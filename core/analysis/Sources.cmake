@@ -1,6 +1,7 @@
 target_sources(vitrine_core PRIVATE
     analysis/Attention.cpp
     analysis/ColourMap.cpp
+    analysis/Distortion.cpp
     analysis/Explanation.cpp
     analysis/Faithfulness.cpp
     analysis/HeadFinder.cpp
@@ -13,6 +14,7 @@ target_sources(vitrine_core PRIVATE
     analysis/Neurons.cpp
     analysis/PackedAttention.cpp
     analysis/PatchMap.cpp
+    analysis/Reach.cpp
     analysis/Regions.cpp
     analysis/RowStatistics.cpp
     analysis/HighNorm.cpp

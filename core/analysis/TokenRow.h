@@ -22,7 +22,8 @@ inline Vector querySelector(const InputGeometry& geometry, int query)
 inline PatchMap toPatchMap(const InputGeometry& geometry, const Vector& row)
 {
     const int prefix = geometry.prefix.count();
-    return {geometry.grid(), {row.begin() + prefix, row.end()}, {}, row.head(prefix).sum()};
+    return {geometry.grid(),   {row.begin() + prefix, row.end()}, {}, row.head(prefix).sum(), PatchMap::Kind::Share,
+            geometry.patchSize};
 }
 
 } // namespace vitrine

@@ -97,4 +97,22 @@ PatchMap tokenSimilarity(const Model& model, const Trace& trace, int layer, int 
     return cosineMap(trace.geometry(), centredTokens(model, {&trace}, layer).tokens, query);
 }
 
+Matrix tokensHalfwayUp(const Trace& trace)
+{
+    const int layer = (trace.layers() - 1) / 2;
+    const InputGeometry own = trace.geometryAt(layer);
+    const Grid grid = trace.geometry().grid();
+    std::vector<int> tokens;
+    for (int index = 0; index < grid.count(); ++index) {
+        const Region patch = trace.geometry().region(grid.patch(index));
+        tokens.push_back(own.token(own.nearestPatch(patch.x + patch.width / 2, patch.y + patch.height / 2)));
+    }
+    return trace.hidden(layer + 1)(tokens, Eigen::indexing::all);
+}
+
+int widthHalfwayUp(const ModelShape& shape)
+{
+    return shape.stageOf((shape.layers - 1) / 2).width;
+}
+
 } // namespace vitrine

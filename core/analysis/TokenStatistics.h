@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/PatchMap.h"
+#include "core/base/Matrix.h"
 #include "core/base/Progress.h"
 
 #include <array>
@@ -9,6 +10,7 @@
 namespace vitrine {
 
 struct Model;
+struct ModelShape;
 class Trace;
 
 /// [L + 1][T]: the length of each token in each Trace::hidden.
@@ -33,5 +35,10 @@ std::vector<FeatureColours> featureColours(const Model& model, const std::vector
 
 /// The cosine between the query and each patch, after subtracting the mean of the patches that are not high-norm.
 PatchMap tokenSimilarity(const Model& model, const Trace& trace, int layer, int query);
+
+/// [N, D]: the tokens half way up the model, where each still describes its own part of the picture. There is one for
+/// each patch of trace.geometry(), which with stages is the token at that patch's middle.
+Matrix tokensHalfwayUp(const Trace& trace);
+int widthHalfwayUp(const ModelShape& shape);
 
 } // namespace vitrine

@@ -148,6 +148,18 @@ Votes votes(const Model& model, const Trace& trace, int classIndex, std::optiona
     return result;
 }
 
+PatchMap votesOfPlaces(const Model& model, const Trace& trace, int classIndex)
+{
+    const ConstMatrixRef tokens = trace.hidden(trace.layers());
+    const HeldReadout readout(model.readout, tokens);
+    const Vector classes = classSelector(model, classIndex);
+    const Vector own = (readout.directions(classes) * tokens.transpose()).cwiseProduct(readout.weights());
+    PatchMap map = toPatchMap(trace.geometryAt(trace.layers() - 1),
+                              own.array() + readout.biases().dot(classes) / float(own.size()));
+    map.kind = PatchMap::Kind::Signed;
+    return map;
+}
+
 std::vector<float> votesOfHead(const Model& model, const Trace& trace, HeadId head)
 {
     const HeldReadout readout(model.readout, trace.hidden(trace.layers()));

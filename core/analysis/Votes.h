@@ -34,10 +34,14 @@ struct Votes {
 /// Whether the model has classes, and a read-out that is linear once its divisors are held.
 bool hasVotes(const Model& model);
 
-/// For one class's logit, less that of the class `against`. Throws Error::Code::Usage for a model without votes, and
-/// for a class that it lacks.
+/// For a plain ViT, and one class's logit, less that of the class `against`. Throws Error::Code::Usage for a model
+/// without votes, and for a class that it lacks.
 Votes votes(const Model& model, const Trace& trace, int classIndex, std::optional<int> against = std::nullopt,
             const Progress& progress = {});
+
+/// The vote map of a model with stages: the head applied to each place of its last grid, over the number of places. It
+/// sums to the logit (Zhou et al. 2016).
+PatchMap votesOfPlaces(const Model& model, const Trace& trace, int classIndex);
 
 /// [C]: one head's vote for every class.
 std::vector<float> votesOfHead(const Model& model, const Trace& trace, HeadId head);

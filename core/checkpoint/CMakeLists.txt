@@ -15,6 +15,9 @@ add_library(vitrine_checkpoint OBJECT
     families/MaeDecoder.cpp
     families/OpenClipConfig.cpp
     families/Recipes.cpp
+    families/ResNetReader.cpp
+    families/Staged.cpp
+    families/Swin.cpp
     families/Timm.cpp
     families/TimmArchitecture.cpp
     families/TimmStem.cpp
@@ -34,7 +37,8 @@ add_library(vitrine_checkpoint OBJECT
     tensors/Head.cpp
     tensors/Layout.cpp
     tensors/Lora.cpp
-    tensors/OtherLayouts.cpp)
+    tensors/OtherLayouts.cpp
+    tensors/StagedLayouts.cpp)
 target_compile_definitions(vitrine_checkpoint PRIVATE $<TARGET_PROPERTY:vitrine_core,COMPILE_DEFINITIONS>)
 target_compile_options(vitrine_checkpoint PRIVATE $<TARGET_PROPERTY:vitrine_core,COMPILE_OPTIONS>)
 target_include_directories(vitrine_checkpoint PRIVATE ${PROJECT_SOURCE_DIR})

@@ -68,6 +68,12 @@ constexpr KeyList timmRotaryArguments =
     "attn_only_layer_scale=false use_abs_pos_emb=false use_rot_pos_emb=true rope_type=\"dinov3\" "
     "rope_rotate_half=true rope_grid_offset=0.0 rope_grid_indexing=\"ij\" use_post_norm=false";
 
+constexpr KeyList transformersStages =
+    "depths embed_dim num_heads num_layers window_size use_absolute_embeddings path_norm patch_norm embedding_size "
+    "hidden_sizes layer_type downsample_in_first_stage downsample_in_bottleneck";
+constexpr KeyList timmStagedArguments = "depths window_size strict_img_size layers channels base_width zero_init_last "
+                                        "always_partition=false output_stride=32";
+
 constexpr KeyList processorKeys =
     "image_processor_type feature_extractor_type processor_class do_resize size default_to_square resample "
     "do_center_crop crop_size do_rescale rescale_factor do_normalize image_mean image_std do_convert_rgb data_format "
@@ -131,9 +137,19 @@ void requireKnownTimmKeys(const Config& config, bool isRotary)
     requireKnownKeys(config["model_args"], {timmArguments, isRotary ? timmRotaryArguments : timmPlainArguments});
 }
 
-void requireKnownProcessorKeys(const Config& settings)
+void requireKnownStagedKeys(const Config& config, bool isTimms)
 {
-    requireKnownKeys(settings, {processorKeys});
+    if (!isTimms)
+        return requireKnownKeys(config,
+                                {anyTransformersModel, transformersSizes, transformersStages, transformersUnused});
+    requireKnownKeys(config, {timmTopLevel, timmPretrained, anyTransformersModel});
+    requireKnownKeys(config["pretrained_cfg"], {timmPretrained});
+    requireKnownKeys(config["model_args"], {timmArguments, timmStagedArguments, "norm_layer=null"});
+}
+
+void requireKnownProcessorKeys(const Config& settings, bool cropsByShare)
+{
+    requireKnownKeys(settings, {processorKeys, cropsByShare ? "crop_pct" : ""});
     requireKnownKeys(settings["size"], {"height width shortest_edge"});
     requireKnownKeys(settings["crop_size"], {"height width"});
 }

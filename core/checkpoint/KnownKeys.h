@@ -11,7 +11,9 @@ namespace vitrine {
 void requireKnownTransformersKeys(const Config& config);
 /// A config.json of timm, with its model_args and pretrained_cfg. DINOv3 is built by another class than the rest.
 void requireKnownTimmKeys(const Config& config, bool isRotary);
-void requireKnownProcessorKeys(const Config& settings);
+/// For Swin and ResNet, from either library.
+void requireKnownStagedKeys(const Config& config, bool isTimms);
+void requireKnownProcessorKeys(const Config& settings, bool cropsByShare);
 void requireKnownAdapterKeys(const Config& config);
 void requireKnownOpenClipKeys(const Config& config);
 

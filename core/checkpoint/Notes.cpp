@@ -200,6 +200,10 @@ private:
             const std::string name = withoutWrappers(stored);
             if (name == root && !module.pooling.empty())
                 m_notes.pooling = module.pooling == "cls" ? "token" : module.pooling == "mean" ? "avg" : module.pooling;
+            if (m_backbone.place.layout == Layout::ResNet &&
+                ((name == root + "maxpool." && module.type != "MaxPool2d") ||
+                 (name.starts_with(root + "layer") && module.type.ends_with("LU") && module.type != "ReLU")))
+                refuseDesign(module.type);
             if (!name.starts_with(root) ||
                 !hasWord(name.substr(root.size()), {"blocks", "resblocks", "layers", "layer"}) ||
                 mentions(name, "decode") || mentions(name, "backbone.stages."))

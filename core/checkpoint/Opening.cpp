@@ -4,10 +4,12 @@
 #include "core/checkpoint/KnownKeys.h"
 #include "core/checkpoint/families/OpenClipConfig.h"
 #include "core/checkpoint/families/Recipes.h"
+#include "core/checkpoint/families/Staged.h"
 #include "core/checkpoint/formats/CheckpointFile.h"
 #include "core/checkpoint/formats/WeightFiles.h"
 #include "core/checkpoint/tensors/Companions.h"
 #include "core/checkpoint/tensors/Lora.h"
+#include "core/checkpoint/tensors/StagedLayouts.h"
 
 namespace vitrine {
 namespace {
@@ -20,6 +22,8 @@ std::string textOrNothing(const Config& value)
 /// The layout of the weights that a config is for. Nothing for one that no library wrote, such as a training script's.
 std::optional<Layout> layoutOfConfig(const Config& config)
 {
+    if (const std::optional<Layout> staged = stagedLayoutOf(config))
+        return staged;
     const std::string type = textOrNothing(config["model_type"]);
     if (!type.empty() && type != "timm_wrapper")
         return type == "dinov3_vit" ? Layout::Dinov3 : isTowerType(type) ? Layout::Tower : Layout::Transformers;
@@ -39,14 +43,15 @@ FoundConfig findConfig(const CheckpointPaths& paths)
         return found;
     try {
         found.config = Config::read(paths.config);
-        if (const std::optional<Layout> layout = layoutOfConfig(found.config))
+        if (const std::optional<Layout> layout = layoutOfConfig(found.config); layout && !hasStages(*layout))
             (layout == Layout::Timm ? requireTimmArchitecture : requireTransformersArchitecture)(found.config);
     } catch (const Error& error) {
         const Config& config = found.config;
         const bool wasSavedWithThem =
             hasLibraryName(paths.weights) && (!config || config["model_type"] || config["pretrained_cfg"]);
         // Some of timm's other ViTs have the very tensors of the plain one.
-        if (paths.weights.empty() || wasSavedWithThem || mentions(textOrNothing(config["architecture"]), "_patch"))
+        if (paths.weights.empty() || wasSavedWithThem || mentions(textOrNothing(config["architecture"]), "_patch") ||
+            mentions(textOrNothing(config["architecture"]), "resnet"))
             throw;
         found.fault = error;
     }
@@ -71,6 +76,7 @@ void openWeights(const CheckpointPaths& paths, const FoundConfig& found, OpenedC
         throw;
     }
     source.layout = opened.backbone.place.layout;
+    source.library = opened.backbone.place.library;
     if (!source.options.guessesAsBefore || origin != Origin::Known || !file.modules.empty())
         source.notes = readNotes(file, opened.backbone, origin);
 }
@@ -78,6 +84,10 @@ void openWeights(const CheckpointPaths& paths, const FoundConfig& found, OpenedC
 /// Why a config of the weights' own library is not theirs, or nothing.
 std::string misfitOf(const Config& config, const Backbone& backbone)
 {
+    if (hasStages(backbone.place.layout))
+        return isTimmConfig(config) == (backbone.place.library == Layout::Transformers)
+                   ? "The config is another library's. "
+                   : "";
     const auto [width, layers] =
         backbone.place.layout == Layout::Timm ? sizesStatedByTimm(config) : sizesStatedByTransformers(config);
     if (width != 0 && width != backbone.width)
@@ -91,7 +101,9 @@ std::string misfitOf(const Config& config, const Backbone& backbone)
 
 void requireKnownKeysOf(const CheckpointSource& source)
 {
-    requireKnownProcessorKeys(source.processor);
+    requireKnownProcessorKeys(source.processor, source.layout == Layout::ResNet);
+    if (hasStages(source.layout))
+        return requireKnownStagedKeys(source.config, isTimmConfig(source.config));
     if (source.layout != Layout::Timm)
         return requireKnownTransformersKeys(source.config);
     const std::optional<TimmArchitecture> named = timmArchitectureNamed(source.config["architecture"].text());
@@ -104,7 +116,7 @@ void adoptSettings(const CheckpointPaths& paths, const FoundConfig& found, Opene
     CheckpointSource& source = opened.source;
     const bool isOpenClips = source.layout == Layout::Tower && source.notes.origin != Origin::Known;
     std::filesystem::path file = paths.config;
-    if (source.layout == Layout::Transformers || source.layout == Layout::Tower || source.layout == Layout::Dinov3)
+    if (source.library == Layout::Transformers || source.layout == Layout::Tower || source.layout == Layout::Dinov3)
         source.processor = readProcessor(paths.processors);
     if (isOpenClips && !paths.openClipConfig.empty()) {
         const TowerSettings settings = readOpenClipConfig(paths.openClipConfig);

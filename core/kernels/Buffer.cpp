@@ -67,8 +67,11 @@ private:
             m_spareBytes -= bytes;
             return std::move(spare.mapped());
         }
-        m_spare.clear();
-        m_spareBytes = 0;
+        // A model with stages asks for one size after another in each run, so a few small buffers stay.
+        if (constexpr std::size_t alwaysKept = std::size_t(64) << 20; m_spareBytes > alwaysKept) {
+            m_spare.clear();
+            m_spareBytes = 0;
+        }
         return nullptr;
     }
 
@@ -105,8 +108,10 @@ std::shared_ptr<float> allocateFloats(std::size_t count)
             [](float* values) { operator delete(values, std::align_val_t(cacheLine)); }};
 }
 
-MatrixStack::MatrixStack(int count, int rows, int columns) : m_count(count), m_rows(rows), m_columns(columns)
+MatrixStack::MatrixStack(std::vector<Shape> shapes) : m_shapes(std::move(shapes))
 {
+    for (const Shape& shape : m_shapes)
+        m_starts.push_back(bytes() + bytesFor(1, shape.rows, shape.columns));
     // Clearing one huge page takes less time than the faults of a quarter of it in small ones.
     const std::size_t rounded = (bytes() + hugePage - hugePage / 4) / hugePage * hugePage;
     m_values = allocateFloats(std::max(bytes(), rounded) / sizeof(float));
@@ -119,9 +124,10 @@ std::size_t MatrixStack::bytesFor(int count, int rows, int columns)
 
 MatrixRef MatrixStack::operator[](int index) const
 {
-    eigen_assert(index >= 0 && index < m_count);
-    const auto stride = Eigen::Index(paddedRowBytes(m_columns) / sizeof(float));
-    return Eigen::Map<Matrix, 0, Eigen::OuterStride<>>(m_values.get() + stride * m_rows * index, m_rows, m_columns,
+    eigen_assert(index >= 0 && index < count());
+    const auto [rows, columns] = m_shapes[index];
+    const auto stride = Eigen::Index(paddedRowBytes(columns) / sizeof(float));
+    return Eigen::Map<Matrix, 0, Eigen::OuterStride<>>(m_values.get() + m_starts[index] / sizeof(float), rows, columns,
                                                        Eigen::OuterStride<>(stride));
 }
 

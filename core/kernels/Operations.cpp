@@ -24,9 +24,10 @@ float scoreScale(const ConstMatrixRef& q)
     return 1 / std::sqrt(float(q.cols()));
 }
 
+/// `bias` may be null.
 template <typename Keep>
-void softmaxOfScores(const ConstMatrixRef& q, const ConstMatrixRef& k, MatrixRef weights, bool causal,
-                     const Keep& keepTotals)
+void softmaxOfScores(const ConstMatrixRef& q, const ConstMatrixRef& k, const ConstMatrixRef* bias, MatrixRef weights,
+                     bool causal, const Keep& keepTotals)
 {
     if (weights.size() == 0)
         return;
@@ -50,6 +51,8 @@ void softmaxOfScores(const ConstMatrixRef& q, const ConstMatrixRef& k, MatrixRef
         scores.b = {panels.data, panels.stride};
         scores.bLayout = Product::Layout::Panels;
         kernels.multiplyBand(scores);
+        if (bias)
+            weights.middleRows(first, count) += bias->middleRows(first, count) * (1 / scoreScale(q));
         for (int row = first; row < first + count; ++row) {
             const int keys = causal ? row + 1 : int(weights.cols());
             keepTotals(row, kernels.softmax(weights.row(row).data(), keys, scoreScale(q)));
@@ -85,13 +88,19 @@ void multiplyTransposedBy(const ConstMatrixRef& a, const ConstMatrixRef& b, Matr
 
 void attentionWeights(const ConstMatrixRef& q, const ConstMatrixRef& k, MatrixRef weights)
 {
-    softmaxOfScores(q, k, weights, false, [](int, SoftmaxTotals) {});
+    softmaxOfScores(q, k, nullptr, weights, false, [](int, SoftmaxTotals) {});
+}
+
+void biasedAttentionWeights(const ConstMatrixRef& q, const ConstMatrixRef& k, const ConstMatrixRef& bias,
+                            MatrixRef weights)
+{
+    softmaxOfScores(q, k, &bias, weights, false, [](int, SoftmaxTotals) {});
 }
 
 void attentionWeights(const ConstMatrixRef& q, const ConstMatrixRef& k, MatrixRef weights, MatrixRef totals,
                       bool causal)
 {
-    softmaxOfScores(q, k, weights, causal, [&](int row, SoftmaxTotals rowTotals) {
+    softmaxOfScores(q, k, nullptr, weights, causal, [&](int row, SoftmaxTotals rowTotals) {
         totals(row, 0) = rowTotals.largest;
         totals(row, 1) = rowTotals.reciprocalSum;
     });

@@ -24,6 +24,9 @@ void attentionWeights(const ConstMatrixRef& q, const ConstMatrixRef& k, MatrixRe
 /// covers keys 0 ... i, and is 0 beyond.
 void attentionWeights(const ConstMatrixRef& q, const ConstMatrixRef& k, MatrixRef weights, MatrixRef totals,
                       bool causal = false);
+/// weights [m, n] = softmax(q kᵀ / √d + bias [m, n])
+void biasedAttentionWeights(const ConstMatrixRef& q, const ConstMatrixRef& k, const ConstMatrixRef& bias,
+                            MatrixRef weights);
 /// [m]: the column of those weights that belongs to one key [1, d], without computing the others.
 Vector attentionToKey(const ConstMatrixRef& q, const ConstMatrixRef& key, const ConstMatrixRef& totals);
 /// The gradient of weights = softmax(scale * x) along each row, in place: `gradient` enters as that of the weights.

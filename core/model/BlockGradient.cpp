@@ -11,21 +11,23 @@
 namespace vitrine {
 
 BlockGradient::BlockGradient(const Model& model, const ForwardValues& values, int rows, const Sequences& sequences,
-                             Hooks& hooks)
-    : m_model(model), m_values(values), m_hooks(hooks), m_sequences(sequences), m_tokens(rows / sequences.count),
-      m_rotation(rotationFor(model, sequences, rows, {&hooks})), m_dBranch(1, rows, model.shape.width),
-      m_dNormed(1, rows, model.shape.width), m_dJoinedHeads(1, rows, model.shape.attentionWidth()),
-      m_dQkv(1, rows, 3 * model.shape.attentionWidth()), m_dWidened(1, rows, model.shape.widenedSize()),
-      m_dAttention(concurrentHeads(model.shape, m_tokens), m_tokens, m_tokens),
-      m_weighted(m_dAttention.count(), m_tokens, m_tokens)
+                             Hooks& hooks, int layer)
+    : m_model(model), m_values(values), m_hooks(hooks), m_sequences(sequences), m_shape(model.shape.at(layer)),
+      m_windows(model.shape, sequences.grid.value_or(Grid()), layer), m_tokens(m_windows.size(rows / sequences.count)),
+      m_rows(m_windows.rows(rows)), m_rotation(rotationFor(model, sequences, rows, {&hooks})),
+      m_dBranch(1, rows, m_shape.width), m_dNormed(1, rows, m_shape.width),
+      m_dJoinedHeads(1, m_rows, m_shape.attentionWidth()), m_dQkv(1, m_rows, 3 * m_shape.attentionWidth()),
+      m_dWidened(1, rows, m_shape.widenedSize()), m_dAttention(concurrentHeads(m_shape, m_tokens), m_tokens, m_tokens),
+      m_weighted(m_dAttention.count(), m_rows / sequences.count, m_tokens)
 {
 }
 
 void BlockGradient::through(int layer, Matrix& dz, Block* dBlock, Matrix* weightedAttention)
 {
     eigen_assert(!weightedAttention || m_sequences.count == 1);
+    m_windows = Windows(m_model.shape, m_sequences.grid.value_or(Grid()), layer);
     // The rows that the block computed: all, or the first of each sequence.
-    const int step = m_sequences.firstTokenOnly && layer == m_model.shape.layers - 1 ? m_tokens : 1;
+    const int step = m_sequences.firstTokenOnly && layer == m_shape.layers - 1 ? m_tokens : 1;
     Eigen::Map<Matrix, 0, Eigen::OuterStride<>> dWanted(dz.data(), dz.rows() / step, dz.cols(), step * dz.cols());
 
     m_hooks.blockOutputGradient(layer, dz);
@@ -40,7 +42,7 @@ void BlockGradient::throughMlp(int layer, MatrixRef dz, Block* dBlock)
     const Block& block = m_model.blocks[layer];
     const ConstMatrixRef z = m_values.tokensAfterAttention(layer); // [T, D]
     MatrixRef dWidened = m_dWidened[0].topRows(dz.rows());         // [T, F]
-    const MatrixRef dActivated = dWidened.leftCols(m_model.shape.mlpSize);
+    const MatrixRef dActivated = dWidened.leftCols(m_shape.mlpSize);
     const MatrixRef dNormed = m_dNormed[0].topRows(dz.rows()); // [T, D]
 
     // MLP(x) = GELU(x W_1 + b_1) W_2 + b_2
@@ -53,7 +55,7 @@ void BlockGradient::throughMlp(int layer, MatrixRef dz, Block* dBlock)
     }
     block.narrow.applyTransposed(dBranch, dActivated);
     m_hooks.mlpActivatedGradient(layer, dActivated);
-    activateBackward(m_model.activation, m_values.widened(layer), m_model.shape.mlpSize, dWidened);
+    activateBackward(m_model.activation, m_values.widened(layer), m_shape.mlpSize, dWidened);
     if (dBlock)
         dBlock->widen.addOuterProducts(normed(block.mlpNorm, z), dWidened);
     block.widen.applyTransposed(dWidened, dNormed);
@@ -71,10 +73,12 @@ void BlockGradient::throughAttention(int layer, MatrixRef dWanted, MatrixRef dz,
         dBlock->projection.addOuterProducts(m_values.joinedHeads(layer), dBranch);
         addScaleGradient(block.projection, m_values.joinedHeads(layer), dWanted, dBlock->attentionScale);
     }
-    block.projection.applyTransposed(dBranch, m_dJoinedHeads[0].topRows(dWanted.rows()));
+    const MatrixRef dInWindows = m_windows.partition(dBranch, m_rearranged);
+    const Eigen::Index queries = dInWindows.rows();
+    block.projection.applyTransposed(dInWindows, m_dJoinedHeads[0].topRows(queries));
 
     // A few heads at a time, added up in their own order so that the thread count does not matter.
-    const int heads = m_model.shape.heads;
+    const int heads = m_shape.heads;
     for (int first = 0; first < heads; first += m_dAttention.count()) {
         const int count = std::min(m_dAttention.count(), heads - first);
         parallelFor(count, [&](int slot) {
@@ -85,15 +89,15 @@ void BlockGradient::throughAttention(int layer, MatrixRef dWanted, MatrixRef dz,
         });
         if (!weightedAttention)
             continue;
-        forEachRow(weightedAttention->topRows(dWanted.rows()), [&](Eigen::Index row) {
+        forEachRow(weightedAttention->topRows(queries), [&](Eigen::Index row) {
             for (int slot = 0; slot < count; ++slot)
                 weightedAttention->row(row) += m_weighted[slot].row(row) * (1 / float(heads));
         });
     }
 
     // [q, k, v] = z U_qkv                                                                                    (5)
-    const ConstMatrixRef z = m_values.tokensBefore(layer); // [T, D]
-    const MatrixRef dQkv = m_dQkv[0];                      // [T, 3D]
+    const ConstMatrixRef z = m_values.tokensBefore(layer);             // [T, D]
+    const MatrixRef dQkv = m_windows.reverse(m_dQkv[0], m_rearranged); // [T, 3D]
     m_rotation.undo(dQkv);
     if (dBlock)
         dBlock->qkv.addOuterProducts(normed(block.attentionNorm, z), dQkv);
@@ -103,13 +107,14 @@ void BlockGradient::throughAttention(int layer, MatrixRef dWanted, MatrixRef dz,
 
 void BlockGradient::throughHead(HeadId head, const ConstMatrixRef& attention, int slot, bool weighs)
 {
-    const int d = m_model.shape.headWidth();
-    const int all = m_model.shape.attentionWidth();
+    const int d = m_shape.headWidth();
+    const int all = m_shape.attentionWidth();
     const int column = head.head * d;
-    const int queries = int(attention.rows()) / m_sequences.count;
+    const int count = m_rows / m_tokens;
+    const int queries = int(attention.rows()) / count;
     m_hooks.headOutputGradient(head, m_dJoinedHeads[0].block(0, column, attention.rows(), d));
 
-    for (int sequence = 0; sequence < m_sequences.count; ++sequence) {
+    for (int sequence = 0; sequence < count; ++sequence) {
         const int top = sequence * m_tokens;
         const ConstMatrixRef a = attention.middleRows(sequence * queries, queries);                // [T, T]
         const MatrixRef dOutput = m_dJoinedHeads[0].block(sequence * queries, column, queries, d); // [T, d]
@@ -122,7 +127,7 @@ void BlockGradient::throughHead(HeadId head, const ConstMatrixRef& attention, in
         multiplyByTransposed(dOutput, m_values.values(head.layer).block(top, column, m_tokens, d), dAttention);
         multiplyTransposedBy(a, dOutput, dv);
         if (weighs) {
-            MatrixRef weighted = m_weighted[slot]; // [T, T]
+            MatrixRef weighted = m_weighted[slot].middleRows(top, queries); // [T, T]
             forEachRow(a, [&](Eigen::Index row) {
                 weighted.row(row) = dAttention.row(row).cwiseProduct(a.row(row)).cwiseMax(0);
             });

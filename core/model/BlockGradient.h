@@ -3,6 +3,7 @@
 #include "core/kernels/Buffer.h"
 #include "core/model/Forward.h"
 #include "core/model/Rotary.h"
+#include "core/model/Windows.h"
 
 #include <functional>
 
@@ -30,14 +31,17 @@ public:
     virtual ConstMatrixRef widened(int layer) const = 0;
 };
 
-/// The backward pass of the encoder, a block at a time. Its matrices are allocated once, and used by all layers.
+/// The backward pass of the encoder, a block at a time. Its matrices are allocated once, and used by all layers
+/// of one stage.
 class BlockGradient {
 public:
-    /// For `rows` tokens in all, of which the forward pass was told `sequences`.
-    BlockGradient(const Model& model, const ForwardValues& values, int rows, const Sequences& sequences, Hooks& hooks);
+    /// For `rows` tokens in all, of which the forward pass was told `sequences`. `layer` is any of the stage's.
+    BlockGradient(const Model& model, const ForwardValues& values, int rows, const Sequences& sequences, Hooks& hooks,
+                  int layer = 0);
 
     /// Carries dz [rows, D] from the block's output to its input. Each of the others may be null. The gradients of the
-    /// block's weights are added to `dBlock`, and the mean over heads of max(0, dA * A) to `weightedAttention` [T, T].
+    /// block's weights are added to `dBlock`, and the mean over heads of max(0, dA * A) to `weightedAttention` [T, T],
+    /// or [R, S] in Swin.
     void through(int layer, Matrix& dz, Block* dBlock, Matrix* weightedAttention);
 
     /// [rows, D] at the output of the first LayerNorm of the block that was last gone through.
@@ -55,7 +59,11 @@ private:
     const ForwardValues& m_values;
     Hooks& m_hooks;
     Sequences m_sequences;
-    int m_tokens;
+    ModelShape m_shape;
+    Windows m_windows;
+    int m_tokens; ///< In one sequence or window.
+    int m_rows;   ///< In all of those.
+    MatrixStack m_rearranged;
     Rotation m_rotation;
     MatrixStack m_dBranch;      ///< [T, D]
     MatrixStack m_dNormed;      ///< [T, D]

@@ -10,22 +10,21 @@
 namespace vitrine {
 namespace {
 
-/// [N, channels * side²], from valueAt(channel, y, x).
-template <typename ValueAt>
-Matrix cutIntoPatches(Grid grid, int channels, int side, const ValueAt& valueAt)
+/// Calls visit(value, channel, y, x) for each value of patches [N, channels * side²].
+template <typename Patches, typename Visit>
+void forEachInPatches(Patches& patches, Grid grid, int side, const Visit& visit)
 {
-    Matrix patches(grid.count(), channels * side * side);
+    const int channels = int(patches.cols()) / (side * side);
     forEachRow(patches, [&](Eigen::Index index) {
-        float* out = patches.row(index).data();
+        auto* value = patches.row(index).data();
         const Patch patch = grid.patch(int(index));
         for (int channel = 0; channel < channels; ++channel) {
             for (int y = patch.row * side; y < (patch.row + 1) * side; ++y) {
                 for (int x = patch.column * side; x < (patch.column + 1) * side; ++x)
-                    *out++ = valueAt(channel, y, x);
+                    visit(*value++, channel, y, x);
             }
         }
     });
-    return patches;
 }
 
 /// [to, from]: PyTorch's bicubic interpolation, which is Pillow's with antialiasing.
@@ -52,14 +51,44 @@ Matrix positionWeights(int from, int to, bool antialias)
 Matrix Embedding::flattenPatches(const ModelInput& input, const Progress& progress) const
 {
     const InputGeometry& geometry = input.geometry;
+    const Size size = geometry.input;
+    Matrix patches(geometry.grid().count(), projection.inputs());
     if (!stem) {
-        return cutIntoPatches(geometry.grid(), 3, geometry.patchSize, [&](int channel, int y, int x) {
-            return input.pixels(channel * geometry.input.height + y, x);
+        // Swin pads a last patch that is cut short.
+        forEachInPatches(patches, geometry.grid(), geometry.patchSize, [&](float& value, int channel, int y, int x) {
+            value = y < size.height && x < size.width ? input.pixels(channel * size.height + y, x) : 0;
         });
+        return patches;
     }
     const FeatureMap map = stem->apply(input, progress);
-    return cutIntoPatches(geometry.grid(), int(map.values.cols()), geometry.patchSize / stem->stride(),
-                          [&](int channel, int y, int x) { return map.values(y * map.size.width + x, channel); });
+    const MatrixRef features = map.values();
+    forEachInPatches(patches, geometry.grid(), geometry.patchSize / stem->stride(),
+                     [&](float& value, int channel, int y, int x) {
+                         value = features(map.grid().index({y, x}), channel);
+                     });
+    return patches;
+}
+
+Matrix Embedding::pixelGradient(const ModelInput& input, const Matrix& dPatches) const
+{
+    const InputGeometry& geometry = input.geometry;
+    const Size size = geometry.input;
+    if (!stem) {
+        Matrix dPixels = Matrix::Zero(input.pixels.rows(), input.pixels.cols());
+        forEachInPatches(dPatches, geometry.grid(), geometry.patchSize, [&](float value, int channel, int y, int x) {
+            if (y < size.height && x < size.width)
+                dPixels(channel * size.height + y, x) = value;
+        });
+        return dPixels;
+    }
+    const int stride = stem->stride();
+    const int side = geometry.patchSize / stride;
+    const Grid map{(size.height + stride - 1) / stride, (size.width + stride - 1) / stride};
+    Matrix dFeatures = Matrix::Zero(map.count(), dPatches.cols() / (side * side));
+    forEachInPatches(dPatches, geometry.grid(), side, [&](float value, int channel, int y, int x) {
+        dFeatures(map.index({y, x}), channel) = value;
+    });
+    return stem->gradient(input, std::move(dFeatures));
 }
 
 Matrix Embedding::positions(Grid grid) const

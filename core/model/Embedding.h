@@ -14,7 +14,7 @@ class Stem;
 
 /// The weights of equation 1.
 struct Embedding {
-    std::shared_ptr<const Stem> stem; ///< The hybrid's CNN, or null.
+    std::shared_ptr<const Stem> stem; ///< The hybrid's CNN, or the whole embedding of a ResNet, or null.
     Linear projection;                ///< E: a flattened patch -> D
     Matrix prefixTokens;              ///< [prefix, D]
     Matrix prefixPositions;           ///< [prefix, D]; a row of zeros for a token that gets none
@@ -27,6 +27,8 @@ struct Embedding {
 
     /// [N, projection.inputs()]: each patch's pixels, or the stem's features, by channel, then row, then column.
     Matrix flattenPatches(const ModelInput& input, const Progress& progress = {}) const;
+    /// [3 * H, W]: the gradient at the pixels, from the one at the result of flattenPatches.
+    Matrix pixelGradient(const ModelInput& input, const Matrix& dPatches) const;
     /// E_pos [prefix + grid.count(), D], interpolated where `grid` is not the trained one. Zeros where
     /// positions are rotary.
     Matrix positions(Grid grid) const;

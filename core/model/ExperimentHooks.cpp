@@ -5,11 +5,14 @@ namespace {
 
 constexpr int colourPlanes = 3;
 
-/// [P, P]
+/// [P, P], or less where the patch is cut short
 auto patchPixels(Matrix& pixels, const InputGeometry& geometry, int plane, Patch patch)
 {
     const int side = geometry.patchSize;
-    return pixels.block(plane * geometry.input.height + patch.row * side, patch.column * side, side, side);
+    const Size size = geometry.input;
+    return pixels.block(plane * size.height + patch.row * side, patch.column * side,
+                        std::min(side, size.height - patch.row * side),
+                        std::min(side, size.width - patch.column * side));
 }
 
 } // namespace
@@ -29,9 +32,13 @@ void ExperimentHooks::input(ModelInput& input)
     const std::vector<int> sources = shuffledPatches(grid, m_experiments);
     Matrix original = input.pixels;
     for (int place = 0; place < grid.count(); ++place)
-        for (int plane = 0; plane < colourPlanes; ++plane)
-            patchPixels(input.pixels, input.geometry, plane, grid.patch(place)) =
-                patchPixels(original, input.geometry, plane, grid.patch(sources[place]));
+        for (int plane = 0; plane < colourPlanes; ++plane) {
+            auto to = patchPixels(input.pixels, input.geometry, plane, grid.patch(place));
+            const auto from = patchPixels(original, input.geometry, plane, grid.patch(sources[place]));
+            const Eigen::Index rows = std::min(to.rows(), from.rows());
+            const Eigen::Index columns = std::min(to.cols(), from.cols());
+            to.setZero().topLeftCorner(rows, columns) = from.topLeftCorner(rows, columns);
+        }
 }
 
 void ExperimentHooks::positions(MatrixRef positions)

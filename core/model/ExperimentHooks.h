@@ -15,6 +15,7 @@ public:
     void positions(MatrixRef positions) override;
     void encoderStarts(const ModelShape& shape) override;
     void rotaryAngles(MatrixRef angles) override { positions(angles); }
+    void positionBias(int /*layer*/, MatrixRef table) override { positions(table); }
     void blockInput(int layer, MatrixRef tokens) override;
     void headOutput(HeadId head, MatrixRef output) override;
     void mlpActivated(int layer, MatrixRef activated) override;

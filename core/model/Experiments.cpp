@@ -46,15 +46,20 @@ bool Experiments::isLive(HeadId head) const
 
 void checkExperiments(const Experiments& experiments, const ModelShape& shape)
 {
+    if (!shape.hasAttention() &&
+        (experiments.noPositions || !experiments.skippedLayers.empty() || !experiments.mutedHeads.empty()))
+        throw Error(Error::Code::Usage, "Experiment",
+                    "A ResNet has no position embeddings and no heads, and its layers cannot be skipped here.",
+                    "Change its pixels, or mute one of its units.");
     for (const int layer : experiments.skippedLayers)
         requireIndex(layer, shape.layers, "Skipped layer", "layer");
     for (const HeadId head : experiments.mutedHeads) {
         requireIndex(head.layer, shape.layers, "Muted head", "layer");
-        requireIndex(head.head, shape.heads, "Muted head", "head");
+        requireIndex(head.head, shape.stageOf(head.layer).heads, "Muted head", "head");
     }
     for (const UnitId unit : experiments.mutedUnits) {
         requireIndex(unit.layer, shape.layers, "Muted unit", "layer");
-        requireIndex(unit.unit, shape.mlpSize, "Muted unit", "unit");
+        requireIndex(unit.unit, shape.stageOf(unit.layer).mlpSize, "Muted unit", "unit");
     }
 }
 

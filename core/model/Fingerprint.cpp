@@ -2,6 +2,7 @@
 
 #include "core/base/Digest.h"
 #include "core/base/Parallel.h"
+#include "core/model/ResNet.h"
 #include "core/model/Stem.h"
 #include "core/model/Tensors.h"
 
@@ -49,11 +50,15 @@ std::uint64_t backboneDigest(const Model& model, const Progress& progress)
         progress.throwIfCancelled();
         Digest block;
         forEachInBlock(model.blocks[layer], addingTo(block));
+        forEachOfSwin(model.blocks[layer], addingTo(block));
         blocks[layer] = block;
     });
 
     Digest digest;
-    forEachInEmbedding(model.embedding, addingTo(digest));
+    if (model.resNet)
+        addDigests(model.resNet->blocks, digest);
+    else
+        forEachInEmbedding(model.embedding, addingTo(digest));
     for (const Digest& block : blocks)
         digest.addWord(block.value());
     addReadout(digest, model.readout, Part::TokenNorm, Part::TokenNorm);

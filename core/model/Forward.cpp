@@ -3,36 +3,31 @@
 //
 // N patches, T tokens, width D, head width d, MLP size F. One row of every matrix is one token.
 // The heads together are D wide, as in the paper, unless the model sets another attentionWidth().
+//
+// Swin (Liu et al. 2021) runs the same blocks, with attention inside windows, and merges patches between its stages.
 
 #include "core/model/Forward.h"
 
 #include "core/kernels/Operations.h"
+#include "core/model/ResNet.h"
 #include "core/model/Rotary.h"
 #include "core/model/Workspace.h"
 
 namespace vitrine {
 namespace {
 
-/// Shows a value to each hook in turn.
-template <typename Point, typename... Arguments>
-void show(const HookList& hooks, Point point, Arguments&&... arguments)
-{
-    for (Hooks* hook : hooks)
-        (hook->*point)(arguments...);
-}
-
 /// Runs one head of self-attention, from its columns of qkv to its columns of joinedHeads.
-void attend(const ModelShape& shape, HeadId head, const Workspace& work, int slot, const HookList& hooks)
+void attend(HeadId head, const Workspace& work, int slot, const HookList& hooks)
 {
-    const int d = shape.headWidth();
-    const int all = shape.attentionWidth();
+    const int d = work.shape().headWidth();
+    const int all = work.shape().attentionWidth();
     const MatrixRef q = work.qkv().middleCols(head.head * d, d);           // [T, d]
     const MatrixRef k = work.qkv().middleCols(all + head.head * d, d);     // [T, d]
     const MatrixRef v = work.qkv().middleCols(2 * all + head.head * d, d); // [T, d]
 
     // A = softmax(q kᵀ / √d)                                                                                 (6)
     const MatrixRef attention = work.attention(head, slot, hooks); // [T, T]
-    work.attentionWeights(q, k, attention, work.softmaxTotals(slot));
+    work.attentionWeights(head.head, q, k, attention, work.softmaxTotals(slot));
     show(hooks, &Hooks::softmaxTotals, head, work.softmaxTotals(slot));
     show(hooks, &Hooks::attention, head, attention);
 
@@ -43,7 +38,7 @@ void attend(const ModelShape& shape, HeadId head, const Workspace& work, int slo
 }
 
 /// z'_l = MSA(LN(z_{l-1})) + z_{l-1}                                                                         (2)
-void addAttention(const Model& model, int layer, Matrix& z, const Rotation& rotation, const Workspace& work,
+void addAttention(const Model& model, int layer, Matrix& z, const Rotation& rotation, Workspace& work,
                   const HookList& hooks)
 {
     const Block& block = model.blocks[layer];
@@ -53,17 +48,17 @@ void addAttention(const Model& model, int layer, Matrix& z, const Rotation& rota
 
     // [q, k, v] = z U_qkv, for all heads at once                                                             (5)
     const MatrixRef qkv = work.qkv(); // [T, 3D]
-    block.qkv.apply(normed, qkv);
+    block.qkv.apply(work.inWindows(normed), qkv);
     rotation.apply(qkv); // This does nothing unless positions are rotary.
     show(hooks, &Hooks::qkv, layer, qkv);
 
     // The heads are independent, so each thread takes the next that is left.
-    forEachHead(model.shape.heads, work.slotCount(), [&](int head, int slot) {
-        attend(model.shape, {layer, head}, work, slot, hooks);
+    forEachHead(work.shape().heads, work.slotCount(), [&](int head, int slot) {
+        attend({layer, head}, work, slot, hooks);
     });
 
     // MSA(z) = [SA_1(z); SA_2(z); ...; SA_k(z)] U_msa                                                        (8)
-    block.projection.addTo(work.joinedHeads(), block.attentionScale, work.updated(z));
+    block.projection.addTo(work.outOfWindows(work.joinedHeads()), block.attentionScale, work.updated(z));
 }
 
 } // namespace
@@ -81,7 +76,7 @@ void addMlp(const Model& model, int layer, MatrixRef z, const Workspace& work, c
     block.widen.apply(normed, widened);
     show(hooks, &Hooks::mlpWidened, layer, widened);
 
-    const MatrixRef activated = widened.leftCols(model.shape.mlpSize); // [T, F], in place
+    const MatrixRef activated = widened.leftCols(work.shape().mlpSize); // [T, F], in place
     activate(model.activation, widened, activated);
     show(hooks, &Hooks::mlpActivated, layer, activated);
 
@@ -93,10 +88,13 @@ Matrix embed(const Model& model, ModelInput input, const HookList& hooks, const 
 {
     const Embedding& embedding = model.embedding;
     show(hooks, &Hooks::input, input);
+    if (model.resNet)
+        return embedding.stem->apply(input, progress).values();
+    input.geometry = model.shape.geometryAt(input.geometry, -1);
 
     // z_0 = [x_class; x_p^1 E; x_p^2 E; ...; x_p^N E] + E_pos                                                (1)
-    Matrix patches = embedding.flattenPatches(input, progress);                  // [N, P² · 3]
-    Matrix z(embedding.prefixTokens.rows() + patches.rows(), model.shape.width); // [T, D]
+    Matrix patches = embedding.flattenPatches(input, progress);                             // [N, P² · 3]
+    Matrix z(embedding.prefixTokens.rows() + patches.rows(), model.shape.stageOf(0).width); // [T, D]
     if (embedding.prefixTokens.rows() > 0)
         z.topRows(embedding.prefixTokens.rows()) = embedding.prefixTokens;
     const MatrixRef embedded = z.bottomRows(patches.rows()); // [N, D]
@@ -121,12 +119,17 @@ Matrix encode(const Model& model, const ConstMatrixRef& tokens, const Sequences&
 {
     eigen_assert(0 <= first && first <= end && end <= model.shape.layers && tokens.rows() % sequences.count == 0);
     show(hooks, &Hooks::encoderStarts, model.shape);
-    Workspace work(model.shape, int(tokens.rows()), sequences);
+    const Grid patches = checkedGrid(model.shape, sequences, first, int(tokens.rows()));
+    if (model.resNet)
+        return model.resNet->encode(model.shape, tokens, patches, first, end, hooks, progress);
+    Workspace work(model, sequences);
     const Rotation rotation = rotationFor(model, sequences, int(tokens.rows()), hooks);
     Matrix z = tokens; // [T, D]
     progress.report(0, end - first);
     for (int layer = first; layer < end; ++layer) {
-        work.beginBlock(layer == end - 1);
+        if (const auto& merging = model.blocks[layer].merging)
+            z = merging->apply(z, model.shape.gridAt(patches, layer - 1));
+        work.beginBlock(layer, int(z.rows()), layer == end - 1, hooks);
         show(hooks, &Hooks::blockInput, layer, z);
         addAttention(model, layer, z, rotation, work, hooks);
         show(hooks, &Hooks::afterAttention, layer, work.updated(z));
@@ -146,7 +149,7 @@ Output readOut(const Model& model, const ConstMatrixRef& tokens)
 
 Output forward(const Model& model, ModelInput input, const HookList& hooks, const Progress& progress)
 {
-    const Sequences image{.grid = input.geometry.grid()};
+    const Sequences image{.grid = model.shape.geometryAt(input.geometry, -1).grid()};
     const Matrix embedded = embed(model, std::move(input), hooks, progress);                       // z_0 [T, D]
     const Matrix encoded = encode(model, embedded, image, 0, model.shape.layers, hooks, progress); // z_L [T, D]
     return readOut(model, encoded);

@@ -13,11 +13,19 @@ using HookList = std::vector<Hooks*>;
 /// Equation 1: pixels -> z_0 [T, D].
 Matrix embed(const Model& model, ModelInput input, const HookList& hooks = {}, const Progress& progress = {});
 
+/// Shows a value to each hook in turn.
+template <typename Point, typename... Arguments>
+void show(const HookList& hooks, Point point, Arguments&&... arguments)
+{
+    for (Hooks* hook : hooks)
+        (hook->*point)(arguments...);
+}
+
 /// What the rows of tokens are, beyond their values.
 struct Sequences {
     int count = 1;       ///< The sequences are T long, one below the other. Hooks see them so too: [count · T, ...].
     bool causal = false; ///< A token attends only to itself and those before it, as in CLIP's text encoder.
-    std::optional<Grid> grid; ///< Where the patches lie, which rotary positions need.
+    std::optional<Grid> grid; ///< Where the patches lie, which rotary positions and stages need.
     /// Only each sequence's first token is wanted, so the last block computes no other. From its attention to its MLP,
     /// hooks then see one row a sequence.
     bool firstTokenOnly = false;

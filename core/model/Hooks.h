@@ -9,6 +9,8 @@ namespace vitrine {
 
 /// The points at which the forward pass shows its values, in the order in which it reaches them. A hook may read a
 /// value or change it. Layers and heads count from 0. T tokens, N patches, width D, head width d, MLP size F.
+/// In Swin these are the layer's own, and from qkv to headOutput the rows are in window order: see Windows. A ResNet's
+/// block shows blockInput, and its output as mlpActivated and blockOutput.
 class Hooks {
 public:
     virtual ~Hooks() = default;
@@ -23,7 +25,9 @@ public:
     virtual void encoderStarts(const ModelShape& /*shape*/) {}
     /// [N, d/2] the angles of rotary positions, in a model that has them. The backward pass shows them too.
     virtual void rotaryAngles(MatrixRef /*angles*/) {}
-    /// [T, D] z_{l-1}
+    /// [(2M - 1)², heads] the table of Swin's relative position bias
+    virtual void positionBias(int /*layer*/, MatrixRef /*table*/) {}
+    /// [T, D] z_{l-1}, after any merging
     virtual void blockInput(int /*layer*/, MatrixRef /*tokens*/) {}
     /// [T, D] LN(z_{l-1})
     virtual void attentionInput(int /*layer*/, MatrixRef /*normed*/) {}

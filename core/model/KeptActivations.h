@@ -3,14 +3,15 @@
 #include "core/kernels/Buffer.h"
 #include "core/kernels/Operations.h"
 #include "core/model/Hooks.h"
+#include "core/model/Windows.h"
 
 namespace vitrine {
 
 /// Keeps what the backward pass needs of a block, beyond what every Trace holds, for the last `layers` blocks run.
 class KeptActivations : public Hooks {
 public:
-    KeptActivations(const ModelShape& shape, int tokens, int layers)
-        : m_values(layers, tokens, shape.attentionWidth()), m_tokens(layers, tokens, shape.width),
+    KeptActivations(const ModelShape& shape, int tokens, int layers, const Windows& windows = {})
+        : m_values(layers, windows.rows(tokens), shape.attentionWidth()), m_tokens(layers, tokens, shape.width),
           m_widened(layers, tokens, shape.widenedSize())
     {
     }

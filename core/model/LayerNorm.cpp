@@ -36,4 +36,21 @@ void LayerNorm::addGradient(const ConstMatrixRef& x, const ConstMatrixRef& dy, M
     }
 }
 
+Matrix normalized(const std::optional<LayerNorm>& norm, Matrix x)
+{
+    if (norm)
+        norm->apply(x, x);
+    return x;
+}
+
+Matrix normGradient(const std::optional<LayerNorm>& norm, const ConstMatrixRef& x, const Matrix& dy,
+                    std::optional<LayerNorm>* dNorm)
+{
+    if (!norm)
+        return dy;
+    Matrix dx = Matrix::Zero(x.rows(), x.cols());
+    norm->addGradient(x, dy, dx, dNorm && *dNorm ? &**dNorm : nullptr);
+    return dx;
+}
+
 } // namespace vitrine

@@ -2,6 +2,8 @@
 
 #include "core/base/Matrix.h"
 
+#include <optional>
+
 namespace vitrine {
 
 /// Each row becomes (x - mean) / sqrt(variance + epsilon) * gain + bias.
@@ -17,5 +19,11 @@ struct LayerNorm {
     /// This form also adds the gradients of the gain and the bias to `dWeights`, unless that is null.
     void addGradient(const ConstMatrixRef& x, const ConstMatrixRef& dy, MatrixRef dx, LayerNorm* dWeights) const;
 };
+
+/// x, through a norm that a model may lack.
+Matrix normalized(const std::optional<LayerNorm>& norm, Matrix x);
+/// dy, back through that at x. The gradients of its weights are added to `dNorm`, if there is one.
+Matrix normGradient(const std::optional<LayerNorm>& norm, const ConstMatrixRef& x, const Matrix& dy,
+                    std::optional<LayerNorm>* dNorm = nullptr);
 
 } // namespace vitrine

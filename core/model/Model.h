@@ -5,6 +5,7 @@
 #include "core/kernels/Activation.h"
 #include "core/model/Embedding.h"
 #include "core/model/ModelShape.h"
+#include "core/model/PatchMerging.h"
 #include "core/model/Readout.h"
 
 #include <memory>
@@ -13,6 +14,7 @@
 namespace vitrine {
 
 struct Decoder;
+struct ResNet;
 
 /// One encoder block, of width D and MLP size F. The heads' joint width is D too, or ModelShape::attentionWidth().
 struct Block {
@@ -24,6 +26,9 @@ struct Block {
     Linear widen;    ///< D -> F; or 2F in a gated MLP, which is activation(first half) * second half
     Linear narrow;   ///< F -> D
     Vector mlpScale; ///< [D] LayerScale, or empty
+    // Only Swin has these.
+    std::optional<PatchMerging> merging; ///< It comes before the first block of each stage but the first.
+    Matrix positionBias;                 ///< [(2M - 1)², heads]: by the offset from a key to its query
 };
 
 /// A validated checkpoint. Families differ in this data only.
@@ -37,6 +42,7 @@ struct Model {
     Warnings warnings;                      ///< What loading left out.
     float rotaryBase = 0;                   ///< θ, where shape.isRotary.
     std::shared_ptr<const Decoder> decoder; ///< The decoder is null unless shape.hasDecoder.
+    std::shared_ptr<const ResNet> resNet;   ///< It takes the place of `blocks`, in a model without attention.
 };
 
 } // namespace vitrine

@@ -1,17 +1,34 @@
 #pragma once
 
 #include "core/base/Shapes.h"
+#include "core/image/InputGeometry.h"
+#include "core/image/Recipe.h"
 #include "core/model/Scoring.h"
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace vitrine {
 
 /// CLIP's tokenizer merges byte pairs. SigLIP's is a SentencePiece model, and so is Gemma's, which SigLIP 2 uses.
 enum class TokenizerKind { BytePairs, SentencePieces, Gemma };
 
-/// What can be said about a model without its weights.
+/// Consecutive layers of one width, on one grid. A ResNet's layer is a residual block, whose units are its channels.
+struct Stage {
+    int layers = 0;
+    int width = 0;
+    int mlpSize = 0;
+    int heads = 0;
+    int stride = 0; ///< The input's pixels from one token to the next.
+    int window = 0; ///< M: attention keeps to windows of M x M tokens, as in Swin.
+};
+
+/// The libraries differ in how they cut a grid that is no whole number of windows.
+enum class WindowRule { Transformers, Timm, Torchvision };
+
+/// What can be said about a model without its weights. Where the width, the MLP size and the heads change with depth,
+/// those here are the last layer's, and at() has any layer's.
 struct ModelShape {
     std::string family; ///< Only shown, as "ViT" or "DINOv2". Behaviour follows the traits below.
     int layers = 0;     ///< L
@@ -52,6 +69,26 @@ struct ModelShape {
     bool judgesWordsSingly = false; ///< The model was trained with a sigmoid for each pair, as SigLIP was.
     TokenizerKind tokenizer = TokenizerKind::SentencePieces;
 
+    std::vector<Stage> stages; ///< A plain ViT is one stage, and lists none.
+    WindowRule windowRule = WindowRule::Transformers;
+    int stemWidth = 0;        ///< The channels that a ResNet's first block reads; 0 in a transformer.
+    double flopsPerPixel = 0; ///< In a ResNet's convolutions.
+
+    bool hasStages() const { return !stages.empty(); }
+    bool hasAttention() const { return stemWidth == 0; }
+    Stage stageOf(int layer) const;
+    int firstLayerOfStage(int layer) const;
+    /// The shape of a plain model whose layers are all like this one.
+    ModelShape at(int layer) const;
+    /// Where that layer's tokens lie. Layer -1 is the embedding.
+    InputGeometry geometryAt(const InputGeometry& input, int layer) const;
+    /// The same, from the grid of the embedding.
+    Grid gridAt(Grid patches, int layer) const;
+    /// The side of the squares that experiments paint, shuffle and delete. With stages it is that of ViT-B/16's patch.
+    int tileSize() const { return hasStages() ? 16 : patchSize; }
+    /// Where an input of that size falls on a photo, cut into those squares.
+    InputGeometry planInput(Size photo, const Recipe& recipe, Size input) const;
+
     /// Words can be its classes, as in CLIP and SigLIP.
     bool takesWords() const { return textLength > 0; }
     /// As SigLIP does. Then readsMean holds too.
@@ -59,7 +96,7 @@ struct ModelShape {
     /// The heads side by side: the width of all queries, of all keys and of all values.
     int attentionWidth() const { return joinedWidth > 0 ? joinedWidth : width; }
     /// d
-    int headWidth() const { return attentionWidth() / heads; }
+    int headWidth() const { return heads > 0 ? attentionWidth() / heads : 0; }
     /// The outputs of the MLP's first layer.
     int widenedSize() const { return gatedMlp ? 2 * mlpSize : mlpSize; }
 };

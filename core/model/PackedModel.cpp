@@ -99,7 +99,7 @@ private:
     void transfer(LayerNorm& norm) { (*this)(norm.gain, norm.bias, norm.epsilon); }
     void transfer(Size& size) { (*this)(size.width, size.height); }
     void transfer(Convolution& convolution) { convolution.visitFields(*this); }
-    void transfer(Bottleneck& block) { (*this)(block.shortcut, block.reduce, block.mix, block.expand); }
+    void transfer(ResidualBlock& block) { (*this)(block.shortcut, block.branch); }
     void transfer(WordSpace& space) { (*this)(space.projection, space.scale, space.bias); }
 
     void transfer(ModelShape& shape)
@@ -152,6 +152,9 @@ private:
 
 std::string packModel(Model model)
 {
+    if (model.shape.hasStages())
+        throw Error(Error::Code::Usage, {}, "A web page can carry a plain ViT, but not Swin or a ResNet.",
+                    "Choose a ViT, such as vit-ti16.");
     ModelArchive archive;
     archive(model);
     return std::move(archive.written);

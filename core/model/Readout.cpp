@@ -5,13 +5,6 @@
 namespace vitrine {
 namespace {
 
-Matrix normalized(const std::optional<LayerNorm>& norm, Matrix x)
-{
-    if (norm)
-        norm->apply(x, x);
-    return x;
-}
-
 Vector joined(const Vector& left, const Vector& right)
 {
     Vector both(left.size() + right.size());
@@ -35,17 +28,6 @@ Vector pool(const Readout& readout, const Matrix& tokens)
     case Pooling::MeanAndMax: break;
     }
     return (mean() + largest()) / 2;
-}
-
-/// dy, back through `normalized` at x.
-Matrix normGradient(const std::optional<LayerNorm>& norm, const ConstMatrixRef& x, const Matrix& dy,
-                    std::optional<LayerNorm>* dNorm)
-{
-    if (!norm)
-        return dy;
-    Matrix dx = Matrix::Zero(x.rows(), x.cols());
-    norm->addGradient(x, dy, dx, dNorm && *dNorm ? &**dNorm : nullptr);
-    return dx;
 }
 
 /// dy [D] or [2D], back through `pool` -> [T, D]
@@ -155,7 +137,12 @@ Vector Readout::featureGradient(const Vector& features, int classIndex) const
         throw Error(Error::Code::Usage, "", "There is no class with index " + std::to_string(classIndex) + '.',
                     "Choose an index from 0 to " + std::to_string(head->outputs() - 1) + '.');
 
-    Vector dInput = head->applyTransposed(Vector::Unit(head->outputs(), classIndex));
+    return featureGradient(features, Vector(Vector::Unit(head->outputs(), classIndex)));
+}
+
+Vector Readout::featureGradient(const Vector& features, const Vector& dLogits) const
+{
+    Vector dInput = head->applyTransposed(dLogits);
     if (headIsWords) {
         // u = e / |e|, so de = (du - u (u · du)) / |e|
         const Vector embedding = wordSpace->project(features); // [E]

@@ -64,6 +64,7 @@ struct Readout {
     /// The two halves of that: from the logit to y, and from dy to the tokens [T, D]. The gradients of the two norms
     /// are added to `dNorms`, if given.
     Vector featureGradient(const Vector& features, int classIndex) const;
+    Vector featureGradient(const Vector& features, const Vector& dLogits) const;
     Matrix tokenGradient(const ConstMatrixRef& tokens, const Vector& dFeatures, Readout* dNorms = nullptr) const;
 
     // Both are empty unless the pooling is by attention, and 0 for a token that is not pooled.

@@ -6,7 +6,7 @@ namespace vitrine {
 
 Output predict(const Model& model, ModelInput input, const HookList& hooks, const Progress& progress)
 {
-    const Grid grid = input.geometry.grid();
+    const Grid grid = model.shape.geometryAt(input.geometry, -1).grid();
     return predictFrom(model, embed(model, std::move(input), hooks, progress), grid, 0, hooks, progress);
 }
 
@@ -22,7 +22,9 @@ Matrix finishBlock(const Model& model, int layer, const ConstMatrixRef& tokens, 
 {
     Matrix z = tokens;
     model.blocks[layer].projection.addTo(joinedHeads, model.blocks[layer].attentionScale, z);
-    addMlp(model, layer, z, Workspace(model.shape, int(z.rows()), {}), hooks);
+    Workspace work(model, {});
+    work.beginBlock(layer, int(z.rows()), false, hooks);
+    addMlp(model, layer, z, work, hooks);
     return z;
 }
 

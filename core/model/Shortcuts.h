@@ -10,7 +10,8 @@ namespace vitrine {
 Output predictFrom(const Model& model, const ConstMatrixRef& tokens, Grid grid, int first, const HookList& hooks = {},
                    const Progress& progress = {});
 
-/// Runs the rest of one block, from equation 8: its input [T, D] and its heads' outputs side by side -> [T, D].
+/// Runs the rest of one block of a plain ViT, from equation 8: its input [T, D] and its heads' outputs side by side ->
+/// [T, D].
 Matrix finishBlock(const Model& model, int layer, const ConstMatrixRef& tokens, const ConstMatrixRef& joinedHeads,
                    const HookList& hooks = {});
 

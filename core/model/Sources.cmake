@@ -2,6 +2,7 @@ target_sources(vitrine_core PRIVATE
     model/AttentionPool.cpp
     model/Backward.cpp
     model/BlockGradient.cpp
+    model/Convolution.cpp
     model/Cost.cpp
     model/Embedding.cpp
     model/ExperimentHooks.cpp
@@ -9,9 +10,12 @@ target_sources(vitrine_core PRIVATE
     model/Fingerprint.cpp
     model/Forward.cpp
     model/LayerNorm.cpp
+    model/ModelShape.cpp
     model/PackedModel.cpp
+    model/PatchMerging.cpp
     model/Readout.cpp
     model/Reconstruction.cpp
+    model/ResNet.cpp
     model/Rotary.cpp
     model/Scoring.cpp
     model/Shortcuts.cpp
@@ -19,4 +23,5 @@ target_sources(vitrine_core PRIVATE
     model/TextEncoder.cpp
     model/Trace.cpp
     model/Walkthrough.cpp
+    model/Windows.cpp
     model/Workspace.cpp)

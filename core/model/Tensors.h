@@ -28,7 +28,9 @@ enum class Part {
     PooledNorm,
     AttentionPool,
     HiddenLayer,
-    Head
+    Head,
+    Merging,
+    PositionBias
 };
 
 /// Joins lambdas for the different types of tensor into one visitor.
@@ -61,6 +63,17 @@ void forEachInBlock(auto& block, const auto& visit)
     visit(Part::Widen, block.widen);
     visit(Part::Narrow, block.narrow);
     visit(Part::MlpScale, block.mlpScale);
+}
+
+/// Swin is never trained or written here, so only fingerprints walk these.
+void forEachOfSwin(auto& block, const auto& visit)
+{
+    if (block.merging) {
+        visit(Part::Merging, block.merging->norm);
+        visit(Part::Merging, block.merging->reduction);
+    }
+    if (block.positionBias.size() > 0)
+        visit(Part::PositionBias, block.positionBias);
 }
 
 void forEachInReadout(auto& readout, const auto& visit)

@@ -25,7 +25,7 @@ public:
 
     void qkv(int layer, MatrixRef qkv) override
     {
-        copyRows(qkv.leftCols(2 * m_trace.m_shape.attentionWidth()), m_trace.m_queriesAndKeys[layer]);
+        copyRows(qkv.leftCols(qkv.cols() / 3 * 2), m_trace.m_queriesAndKeys[layer]);
     }
 
     std::optional<MatrixRef> placeForAttention(HeadId head) override
@@ -53,10 +53,24 @@ Trace::Trace(const Model& model, ModelInput input, const TraceOptions& options, 
     checkInputSize(m_shape, input.geometry.input, options.attentionBudget);
 
     const int tokens = input.geometry.tokenCount();
-    m_hidden = MatrixStack(layers() + 1, tokens, m_shape.width);
-    m_queriesAndKeys = MatrixStack(layers(), tokens, 2 * m_shape.attentionWidth());
-    if (attentionBytes(m_shape, tokens) <= options.attentionBudget)
-        m_attention = MatrixStack(layers() * heads(), tokens, tokens);
+    m_input.geometry = input.geometry;
+    std::vector<MatrixStack::Shape> states{
+        {geometryAt(-1).tokenCount(), m_shape.hasAttention() ? m_shape.stageOf(0).width : m_shape.stemWidth}};
+    std::vector<MatrixStack::Shape> queriesAndKeys;
+    std::vector<MatrixStack::Shape> attention;
+    for (int layer = 0; layer < layers(); ++layer) {
+        const ModelShape own = m_shape.at(layer);
+        const int count = geometryAt(layer).tokenCount();
+        const Windows cut = windows(layer);
+        states.push_back({count, own.width});
+        queriesAndKeys.push_back({own.heads > 0 ? cut.rows(count) : 0, 2 * own.attentionWidth()});
+        m_firstHeads.push_back(int(attention.size()));
+        attention.insert(attention.end(), own.heads, {cut.rows(count), cut.size(count)});
+    }
+    m_hidden = MatrixStack(states);
+    m_queriesAndKeys = MatrixStack(queriesAndKeys);
+    if (m_shape.hasStages() || attentionBytes(m_shape, tokens) <= options.attentionBudget)
+        m_attention = MatrixStack(attention);
     else
         m_softmaxTotals.resize(Eigen::Index(layers()) * heads() * tokens, 2);
 
@@ -65,7 +79,7 @@ Trace::Trace(const Model& model, ModelInput input, const TraceOptions& options, 
     Recorder recorder(*this);
     HookList hooks{&experiments, &recorder};
     const std::size_t keptBytes = KeptActivations::bytesFor(m_shape, tokens, layers());
-    if (options.keepForBackward && keptBytes <= options.attentionBudget &&
+    if (options.keepForBackward && !m_shape.hasStages() && keptBytes <= options.attentionBudget &&
         keptBytes + traceBytes(m_shape, input.geometry.input, options.attentionBudget) <= availableMemory())
         hooks.push_back(&m_kept.emplace(m_shape, tokens, layers()));
     m_output = forward(model, std::move(input), hooks, progress);
@@ -111,19 +125,20 @@ ConstMatrixRef Trace::hidden(int index) const
 
 ConstMatrixRef Trace::queries(HeadId head) const
 {
-    return m_queriesAndKeys[head.layer].middleCols(head.head * m_shape.headWidth(), m_shape.headWidth());
+    const MatrixRef both = m_queriesAndKeys[head.layer];
+    const Eigen::Index d = both.cols() / 2 / m_shape.stageOf(head.layer).heads;
+    return both.middleCols(head.head * d, d);
 }
 
 ConstMatrixRef Trace::keys(HeadId head) const
 {
-    return m_queriesAndKeys[head.layer].middleCols(m_shape.attentionWidth() + head.head * m_shape.headWidth(),
-                                                   m_shape.headWidth());
+    return queries({head.layer, m_shape.stageOf(head.layer).heads + head.head});
 }
 
 Vector Trace::attentionRow(HeadId head, int query) const
 {
     if (storesAttention())
-        return m_attention[indexOf(head)].row(query);
+        return windows(head.layer).row(m_attention[indexOf(head)], query);
     Matrix row(1, geometry().tokenCount());
     attentionWeights(queries(head).middleRows(query, 1), keys(head), row);
     return row;
@@ -132,7 +147,7 @@ Vector Trace::attentionRow(HeadId head, int query) const
 Vector Trace::attentionColumn(HeadId head, int key) const
 {
     if (storesAttention())
-        return m_attention[indexOf(head)].col(key).transpose();
+        return windows(head.layer).column(m_attention[indexOf(head)], key);
     const Eigen::Index tokens = geometry().tokenCount();
     return attentionToKey(queries(head), keys(head).middleRows(key, 1),
                           m_softmaxTotals.middleRows(indexOf(head) * tokens, tokens));

@@ -5,6 +5,7 @@
 #include "core/model/Experiments.h"
 #include "core/model/Forward.h"
 #include "core/model/KeptActivations.h"
+#include "core/model/Windows.h"
 
 #include <cstddef>
 #include <functional>
@@ -27,8 +28,14 @@ public:
     Trace(const Model& model, ModelInput input, const TraceOptions& options = {}, const Progress& progress = {});
 
     int layers() const;
+    /// In a model with stages, these are the last layer's heads, and the geometry that its experiments use.
     int heads() const;
     const InputGeometry& geometry() const;
+    const ModelShape& shape() const { return m_shape; }
+    /// Where a layer's tokens lie. Layer -1 is the embedding.
+    InputGeometry geometryAt(int layer) const { return m_shape.geometryAt(geometry(), layer); }
+    Grid patches() const { return geometryAt(-1).grid(); }
+    Windows windows(int layer) const { return {m_shape, patches(), layer}; }
     const Experiments& experiments() const { return m_experiments; }
     /// What the model saw, after any mask and shuffle.
     const ModelInput& input() const;
@@ -40,8 +47,9 @@ public:
     const KeptActivations* kept() const { return m_kept ? &*m_kept : nullptr; }
 
     /// [T, D]: 0 is the first block's input, l the output of block l - 1, and layers() the last block's output.
+    /// Each lies on the grid of layer index - 1.
     ConstMatrixRef hidden(int index) const;
-    /// [T, d], after any rotation by position
+    /// [T, d], after any rotation by position, and in Swin's window order
     ConstMatrixRef queries(HeadId head) const;
     ConstMatrixRef keys(HeadId head) const;
 
@@ -49,7 +57,7 @@ public:
     Vector attentionRow(HeadId head, int query) const;
     /// [T]: how much each token looks at `key`. Cheap, stored or not.
     Vector attentionColumn(HeadId head, int key) const;
-    /// Shows `visit` the [T, T] matrix, which lives only as long as that call.
+    /// Shows `visit` the [T, T] matrix, which lives only as long as that call. Swin's is [R, S]: see Windows.
     void withAttention(HeadId head, const std::function<void(const ConstMatrixRef&)>& visit) const;
     /// [heads, T]: what the pooling query looks at. Empty unless the model pools by attention.
     const Matrix& poolingAttention() const { return m_poolingAttention; }
@@ -57,16 +65,17 @@ public:
 private:
     class Recorder;
 
-    int indexOf(HeadId head) const { return head.layer * heads() + head.head; }
+    int indexOf(HeadId head) const { return m_firstHeads[head.layer] + head.head; }
 
     ModelShape m_shape;
     Experiments m_experiments;
     ModelInput m_input;
     Output m_output;
-    MatrixStack m_hidden;         ///< L + 1 of [T, D]
-    MatrixStack m_queriesAndKeys; ///< L of [T, 2D]
-    MatrixStack m_attention;      ///< L * heads of [T, T]; or none, beyond the budget
-    Matrix m_softmaxTotals;       ///< [L * heads * T, 2] where attention is not stored
+    std::vector<int> m_firstHeads; ///< By layer, the heads that come before it.
+    MatrixStack m_hidden;          ///< L + 1 of [T, D]
+    MatrixStack m_queriesAndKeys;  ///< L of [T, 2D]
+    MatrixStack m_attention;       ///< L * heads of [T, T]; or none, beyond the budget
+    Matrix m_softmaxTotals;        ///< [L * heads * T, 2] where attention is not stored
     std::optional<KeptActivations> m_kept;
     Matrix m_poolingAttention;
 };

@@ -70,7 +70,7 @@ BlockValues blockValues(const Model& model, const Trace& trace, int layer, const
 {
     ExperimentHooks experiments(trace.experiments());
     BlockRecorder recorder;
-    const Grid grid = trace.geometry().grid();
+    const Grid grid = trace.patches();
     recorder.values.output =
         encode(model, trace.hidden(layer), {.grid = grid}, layer, layer + 1, {&experiments, &recorder}, progress);
     return std::move(recorder.values);

@@ -1,23 +1,48 @@
 #include "core/model/Workspace.h"
 
+#include "core/base/Error.h"
 #include "core/kernels/Operations.h"
 #include "core/model/Cost.h"
 
 namespace vitrine {
 
-Workspace::Workspace(const ModelShape& shape, int rows, const Sequences& sequences)
-    : m_sequences(sequences), m_tokens(rows / sequences.count), m_queries(m_tokens), m_normed(1, rows, shape.width),
-      m_qkv(1, rows, 3 * shape.attentionWidth()), m_joinedHeads(1, rows, shape.attentionWidth()),
-      m_widened(1, rows, shape.widenedSize()), m_attention(concurrentHeads(shape, m_tokens), rows, m_tokens),
-      m_softmaxTotals(m_attention.count(), rows, 2)
+Grid checkedGrid(const ModelShape& shape, const Sequences& sequences, int first, int rows)
 {
+    const Grid patches = sequences.grid.value_or(Grid());
+    if (shape.hasStages() && (sequences.count != 1 || shape.gridAt(patches, first - 1).count() != rows))
+        throw Error(Error::Code::Usage, "",
+                    "A model with stages needs the grid that these " + std::to_string(rows) + " tokens came from.",
+                    "Give encode() one photo's tokens, and the grid of its embedding as Sequences::grid.");
+    return patches;
+}
+
+void Workspace::beginBlock(int layer, int rows, bool isLast, const HookList& hooks)
+{
+    m_windows = Windows(m_model.shape, m_sequences.grid.value_or(Grid()), layer);
+    const int attending = m_windows.rows(rows);
+    m_tokens = m_windows.size(rows / m_sequences.count);
+    m_count = attending / m_tokens;
+    m_queries = isLast && m_sequences.firstTokenOnly && m_windows.isWhole() ? 1 : m_tokens;
+    if (!m_windows.isWhole()) {
+        m_positionBias = m_model.blocks[layer].positionBias;
+        show(hooks, &Hooks::positionBias, layer, m_positionBias);
+    }
+    if (m_normed.count() > 0 && !m_model.blocks[layer].merging)
+        return;
+    m_shape = m_model.shape.at(layer);
+    m_normed = MatrixStack(1, rows, m_shape.width);
+    m_qkv = MatrixStack(1, attending, 3 * m_shape.attentionWidth());
+    m_joinedHeads = MatrixStack(1, attending, m_shape.attentionWidth());
+    m_widened = MatrixStack(1, rows, m_shape.widenedSize());
+    m_attention = MatrixStack(concurrentHeads(m_shape, m_tokens), attending, m_tokens);
+    m_softmaxTotals = MatrixStack(m_attention.count(), attending, 2);
 }
 
 MatrixRef Workspace::updated(Matrix& z) const
 {
     // A stride of one whole sequence picks out the first token of each.
-    const Eigen::OuterStride<> stride(z.cols() * (m_tokens / m_queries));
-    return Eigen::Map<Matrix, 0, Eigen::OuterStride<>>(z.data(), m_sequences.count * m_queries, z.cols(), stride);
+    const int step = m_tokens / m_queries;
+    return Eigen::Map<Matrix, 0, Eigen::OuterStride<>>(z.data(), z.rows() / step, z.cols(), step * z.cols());
 }
 
 MatrixRef Workspace::attention(HeadId head, int slot, const HookList& hooks) const
@@ -28,10 +53,18 @@ MatrixRef Workspace::attention(HeadId head, int slot, const HookList& hooks) con
     return queryRows(m_attention[slot]);
 }
 
-void Workspace::attentionWeights(const ConstMatrixRef& q, const ConstMatrixRef& k, MatrixRef weights,
+void Workspace::attentionWeights(int head, const ConstMatrixRef& q, const ConstMatrixRef& k, MatrixRef weights,
                                  MatrixRef totals) const
 {
-    parallelFor(m_sequences.count, [&](int i) {
+    if (!m_windows.isWhole()) {
+        const Matrix bias = m_windows.bias(m_positionBias, head);
+        return parallelFor(m_count, [&](int i) {
+            const Matrix masked = m_windows.wraps(i) ? m_windows.masked(bias, i) : Matrix();
+            biasedAttentionWeights(q.middleRows(i * m_tokens, m_tokens), k.middleRows(i * m_tokens, m_tokens),
+                                   masked.size() > 0 ? masked : bias, weights.middleRows(i * m_tokens, m_tokens));
+        });
+    }
+    parallelFor(m_count, [&](int i) {
         vitrine::attentionWeights(q.middleRows(i * m_tokens, m_queries), k.middleRows(i * m_tokens, m_tokens),
                                   weights.middleRows(i * m_queries, m_queries),
                                   totals.middleRows(i * m_queries, m_queries), m_sequences.causal);
@@ -40,7 +73,7 @@ void Workspace::attentionWeights(const ConstMatrixRef& q, const ConstMatrixRef& 
 
 void Workspace::multiply(const ConstMatrixRef& attention, const ConstMatrixRef& v, MatrixRef output) const
 {
-    parallelFor(m_sequences.count, [&](int i) {
+    parallelFor(m_count, [&](int i) {
         vitrine::multiply(attention.middleRows(i * m_queries, m_queries), v.middleRows(i * m_tokens, m_tokens),
                           output.middleRows(i * m_queries, m_queries));
     });

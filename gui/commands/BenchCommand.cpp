@@ -55,11 +55,11 @@ int bench(const Arguments& arguments)
     const double forward = medianMilliseconds("Running", runs, [&] { const Trace trace(*model, input); });
     const double rate = forwardFlops(model->shape, input.geometry.input) / forward / 1e6;
 
-    QJsonObject result{{"model", spec.model},      {"tokens", input.geometry.tokenCount()},
+    QJsonObject result{{"model", spec.model},      {"tokens", model->shape.geometryAt(input.geometry, -1).tokenCount()},
                        {"load_ms", load},          {"forward_ms", forward},
                        {"gflop_per_second", rate}, {"peak_gflop_per_second", measurePeakGflops()},
                        {"threads", threadCount()}, {"cpu_target", QString::fromStdString(cpuTarget())}};
-    if (model->shape.classes > 0)
+    if (model->shape.classes > 0 && model->shape.hasAttention())
         result["relevance_ms"] = medianMilliseconds("Explaining", runs, [&] {
             const Trace trace(*model, input, {.keepForBackward = true});
             relevance(backward(*model, trace, 0), input.geometry, readOutToken(model->shape));

@@ -4,6 +4,7 @@
 #include "gui/engine/models/Explanations.h"
 #include "gui/engine/models/RunVotes.h"
 
+#include "gui/engine/models/OwnMap.h"
 #include "gui/views/layout/ResolvedScene.h"
 
 #include <QJsonArray>
@@ -19,18 +20,23 @@ QString orderName(PatchOrder order)
 /// The `chosen` methods, or else all that the model has.
 std::vector<PatchOrder> ordersFor(const LoadedModel& model, const std::vector<Method>& chosen)
 {
-    if (const auto noVotes = lacksVotes(model); noVotes && std::ranges::count(chosen, Method::Votes) > 0)
-        throw Error(*noVotes);
+    for (const Method method : chosen)
+        if (const auto error = lacksMethod(model, method))
+            throw Error(*error);
     return chosen.empty() ? patchOrdersOf(model) : std::vector<PatchOrder>(chosen.begin(), chosen.end());
 }
 
-/// One for each order, for the Scene's class or else the photo's likeliest.
+/// One for each order and then for the user's own map, for the Scene's class or else the photo's likeliest.
 std::vector<double> areasOf(const Scene& scene, const std::vector<PatchOrder>& orders, CacheAccess& access)
 {
     const ViewInput input = ResolvedScene(scene, access, OutOfRange::Refuse).inputs[0];
     std::vector<double> areas(orders.size());
     for (std::size_t k = 0; k < orders.size(); ++k)
         areas[k] = areaUnder(deletionCurve(access, input.run, orders[k], input.at.classes[0], scene.figure.inserts));
+    if (const QString& file = scene.figure.mapFile; !file.isEmpty())
+        areas.push_back(
+            areaUnder(deletionCurve(access, input.run, deletionOrder(*input.run, ownMapOf(access, *input.run, file)),
+                                    input.at.classes[0], scene.figure.inserts)));
     return areas;
 }
 
@@ -44,22 +50,28 @@ int measureFaithfulness(const Arguments& arguments)
     scene.figure = {.view = deletionView().name(),
                     .classNames = scene.figure.classNames,
                     .classIndices = scene.figure.classIndices,
+                    .mapFile = scene.figure.mapFile,
                     .inserts = arguments.has("insert")};
     Cache cache(0);
     CacheAccess models(cache);
     const std::vector<PatchOrder> orders = ordersFor(*prepareClassifier(models, scene.run), chosen);
 
+    QStringList names;
+    std::ranges::transform(orders, std::back_inserter(names), orderName);
+    if (!scene.figure.mapFile.isEmpty())
+        names << "own";
+
     QJsonArray results;
-    std::vector<std::vector<double>> areas(orders.size()); // By order, and then by photo.
+    std::vector<std::vector<double>> areas(names.size()); // By order, and then by photo.
     ProgressLine progress("Testing maps");
     const int status = runBatch(progress, {photos.size()}, [&](int i, const QImage&) {
         scene.run.photo.name = photos[i];
         CacheAccess access(cache);
         const std::vector<double> found = areasOf(scene, orders, access);
         QJsonObject own;
-        for (std::size_t k = 0; k < orders.size(); ++k) {
+        for (int k = 0; k < names.size(); ++k) {
             areas[k].push_back(found[k]);
-            own[orderName(orders[k])] = found[k];
+            own[names[k]] = found[k];
         }
         results << QJsonObject{{"image", photos[i]}, {"areas", own}};
         printWarnings(access.warnings());
@@ -67,8 +79,8 @@ int measureFaithfulness(const Arguments& arguments)
 
     QJsonObject means;
     QJsonObject intervals;
-    for (std::size_t k = 0; k < orders.size() && !results.isEmpty(); ++k) {
-        const QString name = orderName(orders[k]);
+    for (int k = 0; k < names.size() && !results.isEmpty(); ++k) {
+        const QString& name = names[k];
         const Estimate area = estimateMean(areas[k]);
         const bool hasInterval = results.size() > 1;
         means[name] = area.value;
@@ -93,7 +105,7 @@ int measureFaithfulness(const Arguments& arguments)
 SettingList faithfulnessSettings()
 {
     SettingList list = settingsIn({Setting::Group::Run});
-    list.insert(list.end(), {setting::methods, setting::classNames, setting::classIndices});
+    list.insert(list.end(), {setting::methods, setting::mapFile, setting::classNames, setting::classIndices});
     return list;
 }
 

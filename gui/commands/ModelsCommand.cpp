@@ -62,6 +62,19 @@ void describe(const RunSpec& spec, bool json)
         if (!json)
             printLine(key.leftJustified(15) + (value.isString() ? value.toString() : countText(value.toInteger())));
     }
+    QJsonArray stages;
+    for (const Stage& stage : shape.stages) {
+        stages << QJsonObject{
+            {"layers", stage.layers}, {"hidden_size", stage.width}, {"heads", stage.heads}, {"stride", stage.stride}};
+        if (!json)
+            printLine(QString("stage %1").arg(stages.size()).leftJustified(15) +
+                      QString("%1 of width %2, a token every %3 px")
+                          .arg(countText(stage.layers, "layer", "layers"))
+                          .arg(stage.width)
+                          .arg(stage.stride));
+    }
+    if (shape.hasStages())
+        object["stages"] = stages;
     if (json)
         printJson(object);
 }

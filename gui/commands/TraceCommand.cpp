@@ -10,20 +10,40 @@
 
 #include <QFileInfo>
 
+#include <numeric>
+
 namespace vitrine {
 namespace {
 
-std::string traceHeader(const Run& run)
+/// In the order in which they are written. With stages, each layer has tensors of its own.
+std::vector<TensorShape> traceTensors(const PlannedRun& run)
 {
     const ModelShape& shape = run.shape();
-    const InputGeometry& geometry = run.geometry;
-    const int tokens = geometry.tokenCount();
-    std::vector<TensorShape> tensors{{"pixel_values", {3, geometry.input.height, geometry.input.width}},
-                                     {"attention", {shape.layers, shape.heads, tokens, tokens}},
-                                     {"hidden", {shape.layers + 1, tokens, shape.width}}};
+    const int tokens = run.geometry.tokenCount();
+    std::vector<TensorShape> tensors{{"pixel_values", {3, run.geometry.input.height, run.geometry.input.width}}};
+    if (!shape.hasStages()) {
+        tensors.push_back({"attention", {shape.layers, shape.heads, tokens, tokens}});
+        tensors.push_back({"hidden", {shape.layers + 1, tokens, shape.width}});
+    }
+    for (int layer = 0; layer < shape.layers && shape.hasStages() && shape.hasAttention(); ++layer) {
+        const Windows windows(shape, run.geometryAt(-1).grid(), layer);
+        const int size = windows.size(0);
+        tensors.push_back({"attention." + std::to_string(layer + 1),
+                           {shape.stageOf(layer).heads, windows.rows(0) / size, size, size}});
+    }
+    for (int layer = -1; layer < shape.layers && shape.hasStages(); ++layer) {
+        const Grid grid = run.geometryAt(layer).grid();
+        const int width = layer < 0 && !shape.hasAttention() ? shape.stemWidth : shape.stageOf(layer).width;
+        tensors.push_back({"hidden." + std::to_string(layer + 1), {grid.rows, grid.columns, width}});
+    }
     if (shape.classes > 0)
         tensors.push_back({"logits", {shape.classes}});
+    return tensors;
+}
 
+std::string traceHeader(const Run& run)
+{
+    const InputGeometry geometry = run.geometryAt(-1);
     QStringList prefix;
     if (geometry.prefix.classToken)
         prefix << "cls";
@@ -31,20 +51,17 @@ std::string traceHeader(const Run& run)
         prefix << "dist";
     for (int i = 1; i <= geometry.prefix.registers; ++i)
         prefix << "reg" + QString::number(i);
-    return safetensorsHeader(tensors, {{"model", run.model->title.toStdString()},
-                                       {"grid_rows", std::to_string(geometry.grid().rows)},
-                                       {"grid_columns", std::to_string(geometry.grid().columns)},
-                                       {"prefix_tokens", prefix.join(',').toStdString()}});
+    return safetensorsHeader(traceTensors(run), {{"model", run.model->title.toStdString()},
+                                                 {"grid_rows", std::to_string(geometry.grid().rows)},
+                                                 {"grid_columns", std::to_string(geometry.grid().columns)},
+                                                 {"prefix_tokens", prefix.join(',').toStdString()}});
 }
 
 void requireRoomFor(const PlannedRun& run, const QString& output)
 {
-    const ModelShape& shape = run.shape();
-    const qint64 tokens = run.geometry.tokenCount();
-    const qint64 values = 3LL * run.geometry.input.width * run.geometry.input.height +
-                          tokens * tokens * shape.layers * shape.heads + tokens * (shape.layers + 1) * shape.width +
-                          shape.classes;
-    const qint64 bytes = values * qint64(sizeof(float));
+    qint64 bytes = 0;
+    for (const auto& [name, sides] : traceTensors(run))
+        bytes += std::accumulate(sides.begin(), sides.end(), qint64(sizeof(float)), std::multiplies());
     std::error_code unknown;
     const auto free = std::filesystem::space(toPath(QFileInfo(literalPath(output)).absolutePath()), unknown).available;
     if (!unknown && std::uintmax_t(bytes) > free)
@@ -84,7 +101,7 @@ int writeTrace(const Arguments& arguments)
         writeMatrix(trace.input().pixels);
         for (int layer = 0; layer < trace.layers(); ++layer) {
             progress.show(layer, trace.layers());
-            for (int head = 0; head < trace.heads(); ++head)
+            for (int head = 0; head < run->shape().stageOf(layer).heads; ++head)
                 trace.withAttention({layer, head}, writeMatrix);
         }
         for (int index = 0; index <= trace.layers(); ++index)

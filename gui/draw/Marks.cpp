@@ -41,19 +41,44 @@ void drawGrid(Figure& figure, const PhotoFrame& frame)
     const QRectF shown = seen & frame.rect;
     QPainterPath path;
     for (int column = 0; column <= grid.columns; ++column)
-        if (const double x = seen.left() + seen.width() * column / grid.columns;
+        if (const double x = frame.patchRect({0, column}).left();
             x > frame.rect.left() + 0.5 && x < frame.rect.right() - 0.5) {
             path.moveTo(x, shown.top());
             path.lineTo(x, shown.bottom());
         }
     for (int row = 0; row <= grid.rows; ++row)
-        if (const double y = seen.top() + seen.height() * row / grid.rows;
+        if (const double y = frame.patchRect({row, 0}).top();
             y > frame.rect.top() + 0.5 && y < frame.rect.bottom() - 0.5) {
             path.moveTo(shown.left(), y);
             path.lineTo(shown.right(), y);
         }
     figure.add(
         Shape{path, {}, withAlpha(mark::hover, apparentSide(figure, frame.patchRect({})) < 20 ? 0.14 : 0.24), 1});
+}
+
+void drawSeams(Figure& figure, const PhotoFrame& frame, const std::vector<int>& groups)
+{
+    const Grid grid = frame.geometry.grid();
+    QPainterPath path;
+    for (const bool isUpright : {false, true}) {
+        const auto patchAt = [=](int line, int along) { return isUpright ? Patch{along, line} : Patch{line, along}; };
+        const int length = isUpright ? grid.rows : grid.columns;
+        for (int line = 1; line < (isUpright ? grid.columns : grid.rows) && !groups.empty(); ++line) {
+            bool wasSeam = false;
+            for (int along = 0; along <= length; ++along) {
+                const bool isSeam = along < length && groups[grid.index(patchAt(line, along))] !=
+                                                          groups[grid.index(patchAt(line - 1, along))];
+                if (std::exchange(wasSeam, isSeam) == isSeam)
+                    continue;
+                const QPointF corner = frame.patchRect(patchAt(line, along)).topLeft();
+                const QPointF shown(std::clamp(corner.x(), frame.rect.left(), frame.rect.right()),
+                                    std::clamp(corner.y(), frame.rect.top(), frame.rect.bottom()));
+                isSeam ? path.moveTo(shown) : path.lineTo(shown);
+            }
+        }
+    }
+    if (const double side = apparentSide(figure, frame.rect); !path.isEmpty())
+        figure.add(Shape{path, {}, withAlpha(mark::hover, side < 200 ? 0.55 : 0.8), side < 200 ? 0.7 : 1.5});
 }
 
 void drawCrosses(Figure& figure, const PhotoFrame& frame, const PatchSet& patches)

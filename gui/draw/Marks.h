@@ -7,6 +7,8 @@
 namespace vitrine {
 
 void drawGrid(Figure& figure, const PhotoFrame& frame);
+/// Lines between neighbouring patches whose numbers differ.
+void drawSeams(Figure& figure, const PhotoFrame& frame, const std::vector<int>& groups);
 /// Crosses mark the high-norm patches that are hidden.
 void drawCrosses(Figure& figure, const PhotoFrame& frame, const PatchSet& patches);
 /// Rings mark the high-norm patches that are shown.

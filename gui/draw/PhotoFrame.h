@@ -17,6 +17,8 @@ struct PhotoFrame {
     /// Width over height. Extreme shapes are stretched, so that their patches can still be told apart.
     static double aspect(const InputGeometry& geometry, Extent extent);
 
+    /// The same picture, cut into the patches of a layer or a map. A side of 0 changes nothing.
+    PhotoFrame withPatchSize(int side) const { return {rect, geometry.withPatchSize(side), extent}; }
     QRectF map(const Region& region) const;
     QRectF photoRect() const;
     QRectF seenRect() const { return map(geometry.seen); }

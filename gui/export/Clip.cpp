@@ -18,7 +18,9 @@ std::optional<QueryFollower> followerOfPin(Scene scene, int frame, CacheAccess& 
     scene.run.photo.frame = frame;
     const ResolvedScene resolved(scene, access, OutOfRange::Refuse);
     const ViewInput& input = resolved.inputs[0];
-    return input.at.patch ? std::optional(QueryFollower(input.trace(), *input.at.patch)) : std::nullopt;
+    if (!input.at.patch)
+        return std::nullopt;
+    return QueryFollower(input.trace(), patchNear(input.geometry(), placeOf(input.queryGeometry(), *input.at.patch)));
 }
 
 /// It is made in memory, and browsers slow down a fast one.

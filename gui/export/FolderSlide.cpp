@@ -23,6 +23,8 @@ Scene withoutFolder(const Scene& scene, bool isDark, CacheAccess& waiting)
     Scene slide{.run = scene.run.withoutExperiments(), .figure = {.view = FigureSpec::textSlide}};
     slide.figure.keptFigure = {keepFile(keptFolder(), digestOf(png) + "/Figure.png", png)};
     slide.run.photo.frame = 0;
+    slide.run.classes.clear();
+    slide.run.labels.clear();
     slide.run.levels.reset();
     slide.run.bands.clear();
     return slide;

@@ -123,8 +123,8 @@ QMap<QString, QString*> fileSettings(Scene& scene)
         files[QString("with-photo-%1").arg(i + 1)] = &scene.figure.otherPhotos[i].name;
     for (int i = 0; i < scene.figure.rows.size(); ++i)
         files[QString("row-%1").arg(i + 1)] = &scene.figure.rows[i].name;
-    for (const auto& [flag, path] :
-         {std::pair("labels", &scene.run.labels), std::pair("classes", &scene.run.classes)}) {
+    for (const auto& [flag, path] : {std::pair("labels", &scene.run.labels), std::pair("classes", &scene.run.classes),
+                                     std::pair("map", &scene.figure.mapFile)}) {
         if (!path->isEmpty())
             files[flag] = path;
         for (std::size_t i = 0; i < scene.figure.columns.size(); ++i)

@@ -84,7 +84,36 @@ TextForm<Id> partOfLayerText(const QString& noun, int Id::*index)
     return {"L," + noun.left(1), [=](Id id) { return QString("%1,%2").arg(id.layer + 1).arg(id.*index + 1); }, parse};
 }
 
+Setting distortionSetting(Distortion kind, const QString& valueName, double lowest, double highest)
+{
+    return makeSetting<double>(
+        Setting::Group::Experiment,
+        {infoOf(kind).flag, numberText(valueName, "a number", lowest, highest), infoOf(kind).help,
+         Setting::ResetWithModel},
+        [=](const Scene& scene) { return scene.run.distortions[kind]; },
+        [=](Scene& scene, const double& strength) { scene.run.distortions[kind] = strength; });
+}
+
 } // namespace
+
+const DistortionInfo& infoOf(Distortion kind)
+{
+    static const std::array<DistortionInfo, allDistortions.size()> table{
+        {{"shift", "Shift", " px", 40, "Move the input this many of its pixels to the right."},
+         {"rotate", "Rotate", "°", 180, "Turn the input this many degrees clockwise."},
+         {"blur", "Blur", " px", 10, "Blur the input by a Gaussian of this deviation, in its pixels."},
+         {"noise", "Noise", "/255", 100, "Add Gaussian noise of this deviation, in levels of 255."},
+         {"adversarial", "Adversarial", "/255", 5,
+          "Move each pixel this many levels of 255 against the model's answer."}}};
+    return table.at(int(kind));
+}
+
+Distortion variedDistortion(const FigureSpec& figure, const RunSpec& run)
+{
+    const auto inForce =
+        std::ranges::find_if(allDistortions, [&](Distortion kind) { return run.distortions[kind] != 0; });
+    return figure.varied.value_or(inForce == allDistortions.end() ? Distortion::Noise : *inForce);
+}
 
 const std::vector<Setting>& experimentSettings()
 {
@@ -117,6 +146,11 @@ const std::vector<Setting>& experimentSettings()
                            {"mute-unit", listOf<Units>(partOfLayerText("UNIT", &UnitId::unit), 1000),
                             "Mute a unit of an MLP. Repeatable.", scope},
                            VITRINE_MEMBER(run.experiments.mutedUnits)),
+        distortionSetting(Distortion::Shift, "PIXELS", -1000, 1000),
+        distortionSetting(Distortion::Rotate, "DEGREES", -360, 360),
+        distortionSetting(Distortion::Blur, "PIXELS", 0, 100),
+        distortionSetting(Distortion::Noise, "LEVELS", 0, 255),
+        distortionSetting(Distortion::Adversarial, "LEVELS", 0, 255),
     };
     return table;
 }

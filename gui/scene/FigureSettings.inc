@@ -68,6 +68,16 @@ VITRINE_SETTING(std::vector<Method>, methods, std::vector<Method>(),
     .help = "The map to test or to follow. Give two to compare them.",
     .control = {Kind::Method, "Method"})
 
+VITRINE_SETTING(QString, mapFile, QString(),
+    .flag = "map", .text = plainText("FILE.npy"),
+    .help = "A map of your own, to show or to test. {name} stands for the photo's name.",
+    .scope = ResetWithModel)
+
+VITRINE_SETTING(std::optional<Distortion>, varied, std::nullopt,
+    .flag = "vary", .text = optionalOf(choiceText<Distortion>({"shift", "rotate", "blur", "noise", "adversarial"})),
+    .help = "The distortion whose strength a chart follows (default: the one in force, or noise).",
+    .scope = SharedByPages)
+
 VITRINE_SETTING(bool, inserts, false,
     .flag = "insert", .text = switchTo(true),
     .help = "Test a map by inserting its patches, not deleting them.",

@@ -12,6 +12,7 @@ RunSpec withModel(const RunSpec& run, const QString& model)
     if (std::exchange(scene.run.model, model) != model)
         resetSettings(Setting::ResetWithModel, scene);
     scene.run.experiments = run.experiments;
+    scene.run.distortions = run.distortions;
     scene.run.pastedPhoto = run.pastedPhoto;
     scene.run.pastedRegion = run.pastedRegion;
     scene.run.guessesAsBefore = run.guessesAsBefore;
@@ -38,6 +39,7 @@ void RunSpec::setPaste(const Source& source, const QRectF& region)
 void RunSpec::setExperiments(const RunSpec& other)
 {
     experiments = other.experiments;
+    distortions = other.distortions;
     joinedPhoto = other.joinedPhoto;
     pastedPhoto = other.pastedPhoto;
     pastedRegion = other.pastedRegion;
@@ -152,15 +154,16 @@ std::vector<QString*> Scene::files()
     std::vector<QString*> paths;
     for (Source* source : photos())
         paths.push_back(&source->name);
-    std::ranges::copy(classFiles(), std::back_inserter(paths));
+    std::ranges::copy(dataFiles(), std::back_inserter(paths));
     return paths;
 }
 
-std::vector<QString*> Scene::classFiles()
+std::vector<QString*> Scene::dataFiles()
 {
-    std::vector<QString*> paths{&run.labels, &run.classes};
+    std::vector<QString*> paths{&run.labels, &run.classes, &figure.mapFile};
     addColumnValues(paths, figure, setting::labels);
     addColumnValues(paths, figure, setting::classes);
+    addColumnValues(paths, figure, setting::mapFile);
     std::erase_if(paths, [](const QString* path) { return path->isEmpty(); });
     return paths;
 }

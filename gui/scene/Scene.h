@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/ColourMap.h"
+#include "core/analysis/Distortion.h"
 #include "core/analysis/Fusion.h"
 #include "core/checkpoint/LoadOptions.h"
 #include "core/image/Recipe.h"
@@ -58,6 +59,18 @@ enum class LayerSteps { Off, Slides, Animation };
 inline const QStringList folderNumberNames{"index", "from-one", "sorted", "names"};
 /// This limit is for work that holds something of every photo in memory.
 inline constexpr int maximumFolderPhotos = 250'000;
+/// What a distortion is called, and the strength at which its slider and its chart end.
+struct DistortionInfo {
+    QString flag;
+    QString label;
+    QString unit; ///< Follows a number.
+    double strongest;
+    QString help;
+
+    QString strengthText(double strength) const { return QString::number(strength, 'g', 3).replace('-', u'−') + unit; }
+};
+const DistortionInfo& infoOf(Distortion kind);
+
 inline constexpr int maximumColumns = 8;
 inline constexpr int maximumRows = 12;
 inline constexpr int lastSnapshot = 1'000'000'000; ///< The finished model, whatever its step.
@@ -84,6 +97,7 @@ struct RunSpec {
 #include "gui/scene/RunSettings.inc"
 
     Experiments experiments;
+    Distortions distortions;
     Source joinedPhoto; ///< Stands at the photo's right, in one input; or empty.
 
     Source pastedPhoto;              ///< A region of it is pasted on the photo; or it is empty.
@@ -95,7 +109,7 @@ struct RunSpec {
     }
     bool isExperiment() const
     {
-        return experiments != Experiments() || changesPhoto();
+        return experiments != Experiments() || distortions.any() || changesPhoto();
     }
     /// The region is rounded as its setting stores it.
     void setPaste(const Source& source, const QRectF& region);
@@ -139,6 +153,9 @@ struct FigureSpec {
     bool operator==(const FigureSpec&) const = default;
 };
 
+/// The distortion that a chart follows and the slider changes: the chosen one, else the first in force, else noise.
+Distortion variedDistortion(const FigureSpec& figure, const RunSpec& run);
+
 /// The page that an exported figure stands on.
 struct Sheet {
 #include "gui/scene/SheetSettings.inc"
@@ -180,9 +197,9 @@ struct Scene {
     std::vector<QString*> models();
     /// Every photo that it names, its own first.
     std::vector<Source*> photos();
-    /// Its files of labels and of taught classes.
-    std::vector<QString*> classFiles();
-    /// The names of its photos, and then its classFiles().
+    /// Its files of labels, of taught classes and of the user's own maps.
+    std::vector<QString*> dataFiles();
+    /// The names of its photos, and then its dataFiles().
     std::vector<QString*> files();
     QStringList fileNames() const;
     bool operator==(const Scene&) const = default;

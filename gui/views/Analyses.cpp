@@ -9,9 +9,11 @@ namespace vitrine::analyses {
 
 QString whyMethodFails(const ViewInput& input)
 {
-    const bool needsVotes = input.run->shape().classes > 0 && std::ranges::count(input.spec.methods, Method::Votes) > 0;
-    const auto error = needsVotes ? lacksVotes(*input.run->model) : std::nullopt;
-    return error ? QString::fromStdString(error->cause()) : QString();
+    const LoadedModel& model = *input.run->model;
+    for (const Method method : input.spec.methods)
+        if (const auto error = lacksMethod(model, model.shape.classes > 0 ? method : Method::Rollout))
+            return QString::fromStdString(error->cause());
+    return {};
 }
 
 PatchMap explanation(const ViewInput& input, Method method, int classIndex)

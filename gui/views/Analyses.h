@@ -8,7 +8,7 @@
 /// The analyses that views share, cached with their run. Those that can be slow may throw Pending.
 namespace vitrine::analyses {
 
-/// Why a model with classes has no map by one of the chosen methods; or nothing.
+/// Why the model has no map by one of the chosen methods; or nothing.
 QString whyMethodFails(const ViewInput& input);
 
 /// A method's map for a class.

@@ -16,11 +16,25 @@ inline QString layerPhrase(const ViewInput& input)
     return input.at.isPool ? "pooling head" : QString("layer %1").arg(input.at.layer + 1);
 }
 
+/// "14 × 14 tokens", where that changes from layer to layer; or nothing.
+inline QString gridPhrase(const ViewInput& input)
+{
+    const Grid grid = input.queryGeometry().grid();
+    return input.run->shape().hasStages() ? QString("%1 × %2 tokens").arg(grid.columns).arg(grid.rows) : QString();
+}
+
+/// A sentence that starts with a space, for a model whose attention keeps to windows; or nothing.
+inline QString windowsSentence(const ViewInput& input)
+{
+    return input.run->shape().hasStages() ? " Attention cannot cross the white lines, which every second layer shifts."
+                                          : "";
+}
+
 /// In a block, the pooling query stands for the patches' rows, weighted by its attention.
 inline QString queryName(const ViewInput& input)
 {
     const bool isWeighted = input.geometry().prefix.poolingQuery && input.at.token == meanOfPatches && !input.at.isPool;
-    return isWeighted ? "the pooled mean of the patches" : tokenName(input.geometry(), input.at.token);
+    return isWeighted ? "the pooled mean of the patches" : tokenName(input.queryGeometry(), input.at.token);
 }
 
 /// "from row 6, column 6"

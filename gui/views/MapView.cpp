@@ -30,6 +30,9 @@ std::vector<Fact> factsOf(const ViewInput& input, const MapView::Map& map)
                             ? 1
                             : std::max(1e-30F, map.values.sumOver(PatchSet(map.values.grid.count(), true))))),
              "on " + highNormText(hidden) + ", hidden (×)", ": attention sinks"});
+    if (const PatchMap& values = map.values; values.kind == PatchMap::Kind::Reach)
+        facts.push_back({shareText(double(std::ranges::count(values.groups, 1)) / values.grid.count()),
+                         "of the input is within reach"});
     if (input.geometry().prefix.count() > 0 && !map.elsewhere.isEmpty())
         facts.push_back({(map.values.kind == PatchMap::Kind::Signed ? signedText : shareText)(map.values.elsewhere),
                          map.elsewhere});
@@ -142,11 +145,12 @@ void MapView::drawPicture(const Pane& pane, const QRectF& rect, const QRectF& zo
                           const ColourScale& scale) const
 {
     Figure& figure = pane.figure;
-    const PhotoFrame frame{rect, pane.input.geometry()};
+    const PhotoFrame frame{rect, pane.input.geometry().withPatchSize(map.values.patchSize)};
     figure.startGroup(zoomArea);
     const auto readOut = drawMapPicture(pane, frame, map.values, scale);
-    const auto stress =
-        pane.input.spec.grid ? drawGridNumbers(pane, frame.seenRect(), rect.topLeft(), frame.geometry.grid()) : nullptr;
+    const auto stress = pane.input.spec.grid && map.values.patchSize != 1
+                            ? drawGridNumbers(pane, frame.seenRect(), rect.topLeft(), frame.geometry.grid())
+                            : nullptr;
 
     if (pane.isLive) {
         const auto hover = [=](QPointF point) {
@@ -155,7 +159,9 @@ void MapView::drawPicture(const Pane& pane, const QRectF& rect, const QRectF& zo
                 result.marks = [=](Figure& overlay) { stress(overlay, *patch); };
             return result;
         };
-        figure.group().hotspots.push_back({rect, hover, accepts(setting::query) ? pinPatch(frame) : nullptr});
+        figure.group().hotspots.push_back(
+            {rect, hover,
+             accepts(setting::query) ? pinPatch(frame.withPatchSize(pane.input.run->shape().patchSize)) : nullptr});
     }
     figure.startGroup();
 }
@@ -198,7 +204,9 @@ std::function<Hover(QPointF)> drawMapPicture(const Pane& pane, const PhotoFrame&
         pane.figure.add(Shape{crop, {}, withAlpha(mark::hover, 0.6), 1, true});
     }
     if (pane.input.at.patch)
-        drawMarker(pane.figure, frame.patchRect(*pane.input.at.patch), mark::query);
+        drawMarker(pane.figure,
+                   frame.withPatchSize(pane.input.queryGeometry().patchSize).patchRect(*pane.input.at.patch),
+                   mark::query);
     return pane.isLive ? patchReadOut(pane.input, frame, map, map.hidden) : nullptr;
 }
 

@@ -1,10 +1,18 @@
 #include "gui/views/PlaybackAxis.h"
 
 #include "core/analysis/Faithfulness.h"
+#include "gui/draw/PhotoFrame.h"
 #include "gui/views/View.h"
 
 namespace vitrine {
 namespace {
+
+/// A row and a column mean another place on another stage's grid.
+void pinPlace(Scene& scene, const Selection& at, const InputGeometry& geometry)
+{
+    if (at.patch && scene.figure.query.kind == Query::Kind::Patch)
+        scene.figure.query = Query::at(placeOf(geometry, *at.patch));
+}
 
 class LayerAxis : public PlaybackAxis {
 public:
@@ -35,8 +43,13 @@ public:
     /// A range grows up to the chosen layer. A single layer steps through them all.
     Frames frames(const Selection& at, const Run& run) const override
     {
-        return {(m_isRange ? at.layer + 1 : run.shape().layers) - at.firstLayer, tickMilliseconds(),
-                [first = at.firstLayer](Scene& scene, int frame) { scene.figure.layer = first + frame + 1; }};
+        return {
+            (m_isRange ? at.layer + 1 : run.shape().layers) - at.firstLayer, tickMilliseconds(),
+            [at, geometry = run.geometryAt(at.layer), hasStages = run.shape().hasStages()](Scene& scene, int frame) {
+                scene.figure.layer = at.firstLayer + frame + 1;
+                if (hasStages)
+                    pinPlace(scene, at, geometry);
+            }};
     }
 
 private:
@@ -128,12 +141,16 @@ public:
 bool PlaybackAxis::advance(Scene& scene, const Selection& at, const Run& run) const
 {
     const int next = stopOf(scene, at, run) + 1;
+    if (run.shape().hasStages())
+        pinPlace(scene, at, run.geometryAt(at.layer));
     goTo(scene, run, next < stops(run).size() ? next : rangeStart(at).value_or(0));
     return true;
 }
 
 void PlaybackAxis::step(Scene& scene, const Selection& at, const Run& run, int count) const
 {
+    if (run.shape().hasStages())
+        pinPlace(scene, at, run.geometryAt(at.layer));
     goTo(scene, run, std::clamp(stopOf(scene, at, run) + count, 0, int(stops(run).size()) - 1));
 }
 

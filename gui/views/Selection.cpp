@@ -62,9 +62,9 @@ std::vector<int> chosenClasses(const FigureSpec& spec, const PlannedRun& run, Ou
     return classes;
 }
 
-[[noreturn]] void refuseQuery(const PlannedRun& run)
+[[noreturn]] void refuseQuery(const PlannedRun& run, const InputGeometry& geometry)
 {
-    const PrefixTokens& prefix = run.geometry.prefix;
+    const PrefixTokens& prefix = geometry.prefix;
     QStringList valid;
     if (prefix.classToken)
         valid << "cls";
@@ -76,8 +76,8 @@ std::vector<int> chosenClasses(const FigureSpec& spec, const PlannedRun& run, Ou
     throw makeError(Error::Code::Usage, "--query", run.model->title + " has no such token.",
                     QString("Choose %1, or a patch from 1,1 to %2,%3.")
                         .arg(valid.join(", "))
-                        .arg(run.geometry.grid().rows)
-                        .arg(run.geometry.grid().columns));
+                        .arg(geometry.grid().rows)
+                        .arg(geometry.grid().columns));
 }
 
 void requirePoolFits(const FigureSpec& spec, const PlannedRun& run)
@@ -103,27 +103,29 @@ Selection withChoices(Selection defaults, const FigureSpec& spec, const PlannedR
         throw makeError(Error::Code::Usage, "--layer", "The range runs backwards.",
                         QString("Give A-B with A at most B, from 1 to %1.").arg(shape.layers));
     at.firstLayer = std::min(at.firstLayer, at.layer);
+    const InputGeometry geometry = run.geometryAt(at.layer);
     if (spec.head != 0)
-        at.head = checkedIndex(spec.head, shape.heads, "head", run, policy);
+        at.head = checkedIndex(spec.head, shape.stageOf(at.layer).heads, "head", run, policy);
 
-    if (const auto token = tokenOf(spec.query, run.geometry))
+    if (at.place)
+        at.token = geometry.token(patchNear(geometry, *at.place));
+    if (const auto token = tokenOf(spec.query, geometry))
         at.token = *token;
     else if (spec.query.kind != Query::Kind::Auto && policy == OutOfRange::Refuse)
-        refuseQuery(run);
+        refuseQuery(run, geometry);
     at.isPool = spec.layer == FigureSpec::poolLayer && shape.poolsByAttention();
     if (spec.layer == FigureSpec::poolLayer && policy == OutOfRange::Refuse)
         requirePoolFits(spec, run);
     if (at.isPool)
         at.token = meanOfPatches;
-    if (const int index = at.token - run.geometry.prefix.count(); index >= 0)
-        at.patch = run.geometry.grid().patch(index);
+    if (const int index = at.token - geometry.prefix.count(); index >= 0)
+        at.patch = geometry.grid().patch(index);
 
-    if (const int index = tokenOf(spec.key, run.geometry).value_or(-1) - run.geometry.prefix.count(); index >= 0)
-        at.key = run.geometry.grid().patch(index);
+    if (const int index = tokenOf(spec.key, geometry).value_or(-1) - geometry.prefix.count(); index >= 0)
+        at.key = geometry.grid().patch(index);
     else if (spec.key.kind != Query::Kind::Auto && policy == OutOfRange::Refuse)
-        throw makeError(
-            Error::Code::Usage, "--key", "That is not one of the patches.",
-            QString("Choose from 1,1 to %1,%2.").arg(run.geometry.grid().rows).arg(run.geometry.grid().columns));
+        throw makeError(Error::Code::Usage, "--key", "That is not one of the patches.",
+                        QString("Choose from 1,1 to %1,%2.").arg(geometry.grid().rows).arg(geometry.grid().columns));
 
     at.classes = chosenClasses(spec, run, policy);
     if (spec.highNorm != HighNorm::Auto)
@@ -142,15 +144,17 @@ Selection applyChoices(Selection defaults, const FigureSpec& spec, const Run& ru
     return at;
 }
 
-void checkChoices(const FigureSpec& spec, const PlannedRun& run)
+void checkChoices(const FigureSpec& spec, const PlannedRun& run, int defaultLayer)
 {
-    withChoices({.layer = run.shape().layers - 1}, spec, run, OutOfRange::Refuse);
+    withChoices({.layer = defaultLayer}, spec, run, OutOfRange::Refuse);
 }
 
-FigureSpec settled(FigureSpec spec, const Run& run)
+FigureSpec settled(FigureSpec spec, const Run& run, int defaultLayer)
 {
-    const Selection at = applyChoices({.layer = run.shape().layers - 1}, spec, run, OutOfRange::Clamp);
-    spec.query = tokenOf(spec.query, run.geometry) ? queryFor(run.geometry, at.token) : Query();
+    const Selection at = applyChoices({.layer = defaultLayer}, spec, run, OutOfRange::Clamp);
+    if (const InputGeometry geometry = run.geometryAt(at.layer);
+        spec.query.kind != Query::Kind::Place || !run.shape().hasStages())
+        spec.query = tokenOf(spec.query, geometry) ? queryFor(geometry, at.token) : Query();
     spec.key = spec.key.isPinned() && tokenOf(spec.key, run.geometry)
                    ? queryFor(run.geometry, run.geometry.token(at.key))
                    : Query();
@@ -158,7 +162,7 @@ FigureSpec settled(FigureSpec spec, const Run& run)
         spec.direction = Direction::LooksAt;
     spec.layer = std::min(spec.layer, at.layer + 1);
     spec.firstLayer = std::min(spec.firstLayer, at.firstLayer + 1);
-    spec.head = std::min(spec.head, run.shape().heads);
+    spec.head = std::min(spec.head, run.shape().stageOf(at.layer).heads);
     spec.classIndices = {at.classes.begin(), at.classes.begin() + std::min(spec.classCount(), int(at.classes.size()))};
     spec.classNames.clear();
     return spec;

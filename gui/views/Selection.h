@@ -9,12 +9,14 @@ struct Selection {
     int firstLayer = 0;
     int layer = 0;
     std::optional<int> head;
-    int token = 0;              ///< The query, or meanOfPatches.
+    int token = 0;              ///< The query, on the layer's grid; or meanOfPatches.
     std::optional<Patch> patch; ///< This is set where the query is a patch.
     Patch key;                  ///< The tour's key B.
     bool hidesHighNorm = false;
     std::vector<int> classes; ///< A and B: those chosen, then the likeliest. Fewer only if the model has fewer.
     bool isPool = false;      ///< The pooling head is shown, and `layer` is the last one before it.
+    /// A view's own choice of query, as a place on the photo, which suits every layer's grid.
+    std::optional<QPointF> place;
 
     HeadId headId() const { return {layer, head.value_or(0)}; }
 };
@@ -25,10 +27,11 @@ enum class OutOfRange { Refuse, Clamp };
 /// `defaults` with the choices that `spec` makes.
 Selection applyChoices(Selection defaults, const FigureSpec& spec, const Run& run, OutOfRange policy);
 /// Throws Error::Code::Usage for a layer, head, query or class that the model lacks. It needs no forward pass.
-void checkChoices(const FigureSpec& spec, const PlannedRun& run);
+void checkChoices(const FigureSpec& spec, const PlannedRun& run, int defaultLayer);
 
-/// `spec` as a command would need it for this run: within the model's ranges, and with a place as its row and column.
-FigureSpec settled(FigureSpec spec, const Run& run);
+/// `spec` as a command would need it for this run: within the model's ranges, and with a place as its row and column
+/// unless the grid changes with the layer.
+FigureSpec settled(FigureSpec spec, const Run& run, int defaultLayer);
 
 QString methodName(Method method);
 

@@ -33,6 +33,10 @@ struct ViewInput {
     QString scoreName() const { return run->isRaw() ? "output" : "probability"; }
     const Trace& trace() const { return *run->trace; }
     const InputGeometry& geometry() const { return run->geometry; }
+    /// The selected layer's, on which the query lies.
+    InputGeometry queryGeometry() const { return run->geometryAt(at.layer); }
+    /// The selected layer's heads.
+    int heads() const { return run->shape().stageOf(at.layer).heads; }
 };
 
 /// A Surface on which a view draws one input.
@@ -105,6 +109,9 @@ public:
         } onWebPage = OnWebPage::Still;
         QString columnTitle;                  ///< Heads its column in a grid, where the label would not do.
         std::optional<PageInfo::Panel> panel; ///< This panel takes the place of the page's.
+        Needs needs = Needs::PlainVit;
+        /// With stages, it opens on the middle layer, from a place near the middle of the photo.
+        bool opensMidway = false;
     };
 
     explicit View(Info info) : m_info(std::move(info)) {}
@@ -121,7 +128,11 @@ public:
     bool hasPredictionsBeside() const { return page().hasPredictions && !m_info.hidesPagePredictions; }
     bool spansLayers() const { return m_info.axis == layerRangeAxis(); }
     bool showsPooling() const { return m_info.axis == layerAndPoolAxis(); }
-    bool suits(const LoadedModel& model) const { return !m_info.unsuitable || !m_info.unsuitable(model); }
+    bool suitsDesignOf(const LoadedModel& model) const { return !lacksDesign(model, m_info.needs); }
+    bool suits(const LoadedModel& model) const
+    {
+        return suitsDesignOf(model) && (!m_info.unsuitable || !m_info.unsuitable(model));
+    }
     /// Throws the reason why it does not.
     void requireSuits(const LoadedModel& model) const;
 
@@ -131,6 +142,7 @@ public:
     virtual bool isOnePicture() const { return isOneMap(); }
     /// The run that it is drawn from.
     virtual RunSpec baseRun(RunSpec spec) const;
+    int defaultLayer(const ModelShape& shape) const;
     /// The choices that it makes where the FigureSpec makes none. By default: the last layer and the read-out's token.
     virtual Selection defaults(CacheAccess& access, const std::shared_ptr<const Run>& run,
                                const FigureSpec& spec) const;
@@ -156,7 +168,9 @@ const View& galleryView();
 const View& gradCamView();
 const View& headsView();
 const View& neuronsView();
+const View& ownMapView();
 const View& positionGridView();
+const View& reachView();
 const View& relevanceView();
 const View& rolloutView();
 const View& trainingView();
@@ -191,7 +205,7 @@ struct Tab {
 };
 
 const std::vector<Tab>& tabs();
-/// Returns null for a view that no tab leads to: the tour, a text slide or a grid.
+/// Returns null for a view that no tab leads to: the tour, a text slide, a grid or the user's own map.
 const Tab* tabOf(const View* view);
 /// Throws Error::Code::Usage, with the names that exist.
 const View& viewNamed(const QString& name);
@@ -207,6 +221,8 @@ bool namesClass(const View& view, const FigureSpec& spec);
 
 /// The one that a page starts on, for a model whose classes are words or for any other.
 const View& openingView(Page page, bool hasWords);
+/// A place a little above and left of the middle, where no edge of Swin's windows runs.
+inline constexpr QPointF nearTheMiddle{0.42, 0.42};
 /// Models trained without labels show more in their last layer's attention than in their rollout.
 bool suitsLastLayer(const ModelShape& shape);
 

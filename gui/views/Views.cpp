@@ -21,6 +21,7 @@ const std::vector<Tab>& tabs()
     static const std::vector<Tab> table{
         &rolloutView(),
         &attentionView(),
+        &reachView(),
         VIEW(patchesView),
         VIEW(predictionsView),
 
@@ -36,6 +37,7 @@ const std::vector<Tab>& tabs()
         {"Layers", "Read out", {{VIEW(lensView), "Lens"}, {VIEW(probeView), "Probe"}}},
 
         &experimentView(),
+        VIEW(strengthView),
         VIEW(reconstructionView),
         VIEW(layerSweepView),
         VIEW(headSweepView),
@@ -50,7 +52,8 @@ const std::vector<Tab>& tabs()
         &galleryView(),
         VIEW(labelsView),
         VIEW(evidenceView),
-        {"Test", "Test", {{&folderTestView(), "Experiment"}, {VIEW(mapTestsView), "Maps"}}},
+        {"Test", "Test", {{&folderTestView(), "Experiment"}, {VIEW(folderStrengthView), "Strength"},
+                          {VIEW(mapTestsView), "Maps"}}},
         &neuronsView(),
     };
     // clang-format on
@@ -63,7 +66,7 @@ const std::vector<const View*>& views()
         std::vector<const View*> all;
         for (const Tab& tab : tabs())
             std::ranges::transform(tab.variants, std::back_inserter(all), &Tab::Variant::view);
-        all.insert(all.end(), {&architectureView(), VIEW(textView)});
+        all.insert(all.end(), {&ownMapView(), &architectureView(), VIEW(textView)});
         std::ranges::copy(tour::stopViews(), std::back_inserter(all));
         return all;
     }();
@@ -109,6 +112,8 @@ bool View::ignores(const Setting& setting) const
 
 void View::requireSuits(const LoadedModel& model) const
 {
+    if (const auto error = lacksDesign(model, m_info.needs))
+        throw Error(*error);
     if (const auto error = m_info.unsuitable ? m_info.unsuitable(model) : std::nullopt)
         throw Error(*error);
 }
@@ -120,9 +125,16 @@ RunSpec View::baseRun(RunSpec spec) const
     return spec;
 }
 
+int View::defaultLayer(const ModelShape& shape) const
+{
+    return shape.hasStages() && m_info.opensMidway ? (shape.layers - 1) / 2 : shape.layers - 1;
+}
+
 Selection View::defaults(CacheAccess&, const std::shared_ptr<const Run>& run, const FigureSpec&) const
 {
-    return {.layer = run->shape().layers - 1, .token = readOutToken(run->shape())};
+    return {.layer = defaultLayer(run->shape()),
+            .token = readOutToken(run->shape()),
+            .place = run->shape().hasStages() && m_info.opensMidway ? std::optional(nearTheMiddle) : std::nullopt};
 }
 
 const View& viewNamed(const QString& name)
@@ -143,7 +155,9 @@ const View& viewFor(const FigureSpec& spec, const ModelShape& shape)
         return gridView();
     if (const View* named = namedView(spec))
         return *named;
-    return suitsLastLayer(shape) ? attentionView() : rolloutView();
+    if (!shape.hasAttention())
+        return reachView();
+    return suitsLastLayer(shape) || shape.hasStages() ? attentionView() : rolloutView();
 }
 
 const View* namedView(const FigureSpec& spec)
@@ -175,7 +189,7 @@ const View& openingView(Page page, bool hasWords)
 
 bool suitsLastLayer(const ModelShape& shape)
 {
-    return (shape.classes == 0 && !shape.takesWords()) || shape.isSelfDistilled;
+    return (shape.classes == 0 && !shape.takesWords() && shape.hasAttention()) || shape.isSelfDistilled;
 }
 
 } // namespace vitrine

@@ -68,6 +68,8 @@ Model readFamily(Weights& weights, const CheckpointSource& source)
     case Layout::Tower: return readTower(weights, source);
     case Layout::Dinov3: return readDinov3(weights, source);
     case Layout::VitPytorch: return readVitPytorch(weights, source);
+    case Layout::Swin: return readSwin(weights, source);
+    case Layout::ResNet: return readResNet(weights, source);
     case Layout::Timm:
     case Layout::Torchvision: break;
     }
@@ -77,12 +79,16 @@ Model readFamily(Weights& weights, const CheckpointSource& source)
 void refuseArchitecture(const Config& config, const std::string& architecture)
 {
     const bool isText = config["vocab_size"] && !config["vision_config"] && !config["patch_size"];
-    refuseCheckpoint(config.file(),
-                     "The architecture " + inQuotes(architecture) +
-                         (isText ? " is a text model, not a Vision Transformer." : " is not supported."),
-                     "Use ViT, DeiT, DINO, DINOv2, DINOv3, MAE, MSN, CLIP or fixed-resolution SigLIP from "
-                     "transformers, or ViT (plain, pooled, CLIP- or SigLIP-trained, with "
-                     "registers or a ResNet hybrid), DeiT, DeiT III or DINOv3 from timm.");
+    refuseCheckpoint(
+        config.file(),
+        "The architecture " + inQuotes(architecture) +
+            (architecture.starts_with("swinv2")
+                 ? " is Swin V2, whose attention and norms differ from Swin's, and is not supported."
+             : isText ? " is a text model, not a Vision Transformer."
+                      : " is not supported."),
+        "Use ViT, DeiT, DINO, DINOv2, DINOv3, MAE, MSN, CLIP or fixed-resolution SigLIP from "
+        "transformers, or ViT (plain, pooled, CLIP- or SigLIP-trained, with "
+        "registers or a ResNet hybrid), DeiT, DeiT III or DINOv3 from timm, or Swin or ResNet from either.");
 }
 
 Activation activationNamed(const Config& name, Activation fallback)

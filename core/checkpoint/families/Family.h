@@ -21,8 +21,9 @@ inline constexpr int widestConfiguredLayer = 1 << 17;
 struct CheckpointSource {
     std::filesystem::path file; ///< The subject of warnings.
     Layout layout = Layout::Timm;
-    Config config;    ///< Empty for bare weights.
-    Config processor; ///< The image processor's settings in transformers, or empty.
+    Layout library = layout; ///< As BackbonePlace has it.
+    Config config;           ///< Empty for bare weights.
+    Config processor;        ///< The image processor's settings in transformers, or empty.
     Notes notes;
     LoadOptions options;
     AdoptedHead head;
@@ -37,6 +38,8 @@ Model readTimm(Weights& weights, const CheckpointSource& source);
 Model readVitPytorch(Weights& weights, const CheckpointSource& source);
 Model readTower(Weights& weights, const CheckpointSource& source);
 Model readDinov3(Weights& weights, const CheckpointSource& source);
+Model readSwin(Weights& weights, const CheckpointSource& source);
+Model readResNet(Weights& weights, const CheckpointSource& source);
 
 /// Sets the traits that follow from the family's name, which no code outside the readers looks at.
 void giveFamilyTraits(ModelShape& shape);

@@ -240,9 +240,10 @@ void chooseBareRecipe(const CheckpointSource& source, Model& model)
     const std::optional<double> crop = source.options.crop ? source.options.crop : notes.crop;
     if (crop)
         cropAsTimm(*crop, model.recipe);
-    // timm's own recipes for a ViT are bicubic, and torchvision's bilinear.
-    model.recipe.filter =
-        notes.filter.value_or(crop && source.layout != Layout::Torchvision ? Filter::Bicubic : Filter::Bilinear);
+    // timm's own recipes are bicubic. torchvision's are bilinear, but for Swin.
+    model.recipe.filter = notes.filter.value_or(
+        crop && source.layout != Layout::Torchvision && source.layout != Layout::ResNet ? Filter::Bicubic
+                                                                                        : Filter::Bilinear);
     chooseNormalisation(source, notes.likeliestNormalisation, model);
 }
 

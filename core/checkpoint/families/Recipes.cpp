@@ -2,6 +2,7 @@
 
 #include "core/checkpoint/formats/CheckpointFile.h"
 
+#include <cmath>
 #include <map>
 
 namespace vitrine {
@@ -47,17 +48,19 @@ struct ProcessorDefaults {
     Channels mean;
     Channels deviation;
     bool keepsFractions = false;
+    bool cropsByShare = false; ///< Below 384 px, it resizes to more than `size`, and crops to that.
 };
 
 ProcessorDefaults processorDefaults(const Config& settings, const std::string& modelType)
 {
     std::string name = settings["image_processor_type"].text(settings["feature_extractor_type"].text());
     if (name.empty())
-        name = modelType.starts_with("vit") ? "ViTImage"
-               : modelType == "deit"        ? "DeiTImage"
-               : modelType == "siglip"      ? "SiglipImage"
-               : modelType == "dinov3_vit"  ? "DINOv3ViTImage"
-                                            : "BitImage";
+        name = modelType.starts_with("vit") || modelType == "swin" ? "ViTImage"
+               : modelType == "resnet"                             ? "ConvNextImage"
+               : modelType == "deit"                               ? "DeiTImage"
+               : modelType == "siglip"                             ? "SiglipImage"
+               : modelType == "dinov3_vit"                         ? "DINOv3ViTImage"
+                                                                   : "BitImage";
     const auto is = [&](const std::string& kind) {
         return name.starts_with(kind + "Image") || name.starts_with(kind + "Feature");
     };
@@ -67,18 +70,23 @@ ProcessorDefaults processorDefaults(const Config& settings, const std::string& m
         return {256, Fit::Squash, true, Filter::Bicubic, halfRange, halfRange};
     if (is("Bit") || is("CLIP"))
         return {224, Fit::Cover, true, Filter::Bicubic, clipNormalisation.mean, clipNormalisation.deviation};
+    if (is("ConvNext"))
+        return {384, Fit::Cover, false, Filter::Bicubic, halfRange, halfRange, false, true};
     if (is("Siglip"))
         return {224, Fit::Cover, false, Filter::Bicubic, halfRange, halfRange};
     if (is("DINOv3ViT"))
         return {224, Fit::Squash, false, Filter::Bilinear, imageNetMean, imageNetDeviation, true};
     refuseCheckpoint(settings.file(), "The image processor " + inQuotes(name) + " is not supported.",
-                     "Save the model with the processor of ViT, DeiT, BiT (as DINOv2 does), DINOv3, CLIP or SigLIP.");
+                     "Save the model with the processor of ViT, DeiT, BiT (as DINOv2 does), DINOv3, CLIP, SigLIP or "
+                     "ConvNeXt (as ResNet does).");
 }
 
 Recipe publishedRecipe(const std::string& modelType, Size trainedSize)
 {
     if (modelType == "vit")
         return {trainedSize, halfRange, halfRange};
+    if (modelType == "swin")
+        return {trainedSize, imageNetMean, imageNetDeviation, Filter::Bicubic};
     if (modelType == "siglip")
         return {trainedSize, halfRange, halfRange, Filter::Bicubic};
     if (modelType == "clip")
@@ -120,6 +128,22 @@ void readResizeAndCrop(const Config& settings, const ProcessorDefaults& defaults
     }
 }
 
+void readCropByShare(const Config& settings, const ProcessorDefaults& defaults, Recipe& recipe)
+{
+    if (settings["do_center_crop"].flag(false))
+        settings["do_center_crop"].refuse("must be false, since this processor crops by crop_pct");
+    const Config size = settings["size"];
+    const int side =
+        (size.isObject() && size["shortest_edge"] ? size["shortest_edge"] : size).integer(defaults.side, 1, 1 << 20);
+    const bool crops = side < defaults.side;
+    recipe.inputSize = {side, side};
+    recipe.fit = crops ? Fit::Cover : Fit::Squash;
+    if (crops)
+        recipe.cropWidth = recipe.cropHeight =
+            side /
+            std::max(1.0, std::floor(side / settings["crop_pct"].number(0.875, smallestCropShare, largestCropShare)));
+}
+
 template <typename Value>
 Value chooseNamed(const Config& name, const std::map<std::string, Value>& choices, Value fallback)
 {
@@ -151,7 +175,10 @@ Recipe transformersRecipe(const Config& settings, const std::string& modelType, 
         return publishedRecipe(modelType, trainedSize);
     const ProcessorDefaults defaults = processorDefaults(settings, modelType);
     Recipe recipe{.keepsFractions = defaults.keepsFractions};
-    readResizeAndCrop(settings, defaults, trainedSize, recipe);
+    if (defaults.cropsByShare)
+        readCropByShare(settings, defaults, recipe);
+    else
+        readResizeAndCrop(settings, defaults, trainedSize, recipe);
     recipe.filter = Filter(settings["resample"].integer(int(defaults.filter), 0, int(Filter::Hamming)));
 
     const bool normalises = settings["do_normalize"].flag(true);

@@ -13,22 +13,21 @@ Convolution readConvolution(Weights& weights, const std::string& name, const std
     if (outputs % Convolution::groups != 0)
         weights.refuse(name + ".weight", "has channels that GroupNorm cannot split into 32 groups");
     const Matrix kernel = weights.matrix(name + ".weight", {outputs, channels, side, side}, channels * side * side);
-    Vector gain = weights.vector(norm + ".weight", outputs);
-    Vector bias = weights.vector(norm + ".bias", outputs);
+    const ChannelNorm groupNorm{weights.vector(norm + ".weight", outputs), weights.vector(norm + ".bias", outputs)};
     channels = outputs;
-    return weights.isReading() ? Convolution(kernel, side, stride, std::move(gain), std::move(bias)) : Convolution();
+    return weights.isReading() ? Convolution(kernel, side, stride, groupNorm) : Convolution();
 }
 
-Bottleneck readBottleneck(Weights& weights, const std::string& at, int& channels, int stride, bool opensStage)
+ResidualBlock readBottleneck(Weights& weights, const std::string& at, int& channels, int stride, bool opensStage)
 {
-    Bottleneck block;
+    ResidualBlock block;
     int shortcutChannels = channels;
     if (opensStage)
         block.shortcut =
             readConvolution(weights, at + "downsample.conv", at + "downsample.norm", shortcutChannels, 1, stride);
-    block.reduce = readConvolution(weights, at + "conv1", at + "norm1", channels, 1, 1);
-    block.mix = readConvolution(weights, at + "conv2", at + "norm2", channels, 3, stride);
-    block.expand = readConvolution(weights, at + "conv3", at + "norm3", channels, 1, 1);
+    block.branch.push_back(readConvolution(weights, at + "conv1", at + "norm1", channels, 1, 1));
+    block.branch.push_back(readConvolution(weights, at + "conv2", at + "norm2", channels, 3, stride));
+    block.branch.push_back(readConvolution(weights, at + "conv3", at + "norm3", channels, 1, 1));
     if (channels != shortcutChannels)
         weights.refuse(at + "conv3.weight", "does not have its shortcut's channels");
     return block;
@@ -45,7 +44,7 @@ TimmStem readTimmStem(Weights& weights)
     int channels = inputs;
     Convolution first = readConvolution(weights, root + "conv", root + "norm", channels, 7, 2);
     int totalStride = 4; // the first convolution and its pooling
-    std::vector<Bottleneck> blocks;
+    std::vector<ResidualBlock> blocks;
     for (int stage = 0; stage < mostStages; ++stage) {
         for (int index = 0;; ++index) {
             const std::string at =

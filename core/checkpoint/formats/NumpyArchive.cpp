@@ -11,6 +11,8 @@
 namespace vitrine {
 namespace {
 
+constexpr std::size_t longestNumpyHeader = 1024;
+
 /// What stands between `open` and `close`, after `key` in the header.
 std::string headerField(const std::string& header, const std::string& key, char open, char close)
 {
@@ -19,16 +21,16 @@ std::string headerField(const std::string& header, const std::string& key, char 
     return start == std::string::npos ? "" : header.substr(start + 1, header.find(close, start + 1) - start - 1);
 }
 
-StoredTensor readNumpyArray(const std::shared_ptr<const ZipArchive>& archive, const std::filesystem::path& path,
-                            const std::string& name, ZipArchive::Entry entry)
+/// `head` is the start of the array's `size` bytes, and `read` reads any of them.
+StoredTensor readNumpyArray(const std::filesystem::path& path, const std::string& name, const std::string& head,
+                            std::uint64_t size, const decltype(StoredTensor::readBytes)& read)
 {
     // NumPy has no bfloat16, and writes JAX's as two raw bytes.
     static const std::map<std::string, std::string> types = {{"<f4", "F32"},  {"<f2", "F16"},  {"<f8", "F64"},
                                                              {"|V2", "BF16"}, {"<V2", "BF16"}, {"<i4", "I32"},
                                                              {"<i8", "I64"}};
-    const std::string head = archive->start(entry, 1024);
     if (head.size() < 12 || !head.starts_with("\x93NUMPY"))
-        refuseCheckpoint(path, "The archive's entry " + inQuotes(name) + " is not a NumPy array.");
+        refuseCheckpoint(path, inQuotes(name) + " is not a NumPy array.");
     const std::size_t start =
         (head[6] == 1 ? 10 : 12) + static_cast<unsigned char>(head[8]) + 256U * static_cast<unsigned char>(head[9]);
     const std::string header = head.substr(0, start);
@@ -44,7 +46,7 @@ StoredTensor readNumpyArray(const std::shared_ptr<const ZipArchive>& archive, co
     std::istringstream numbers(sides);
     for (std::int64_t side = 0; numbers >> side;)
         tensor.shape.push_back(side);
-    if (!elementCount(tensor.shape) || start + tensor.count() * (typeBits(tensor.type) / 8) != entry.size)
+    if (!elementCount(tensor.shape) || start + tensor.count() * (typeBits(tensor.type) / 8) != size)
         refuseCheckpoint(path, "The array " + inQuotes(name) + " does not have the size that its shape needs.");
     if (headerField(header, "fortran_order", ' ', ',') == "True" && tensor.count() > 0) {
         for (std::int64_t stride = 1; const std::int64_t side : tensor.shape) {
@@ -52,8 +54,8 @@ StoredTensor readNumpyArray(const std::shared_ptr<const ZipArchive>& archive, co
             stride *= side;
         }
     }
-    tensor.readBytes = [archive, entry, start](std::uint64_t offset, std::size_t count, void* bytes) {
-        archive->read(entry, start + offset, count, bytes);
+    tensor.readBytes = [read, start](std::uint64_t offset, std::size_t count, void* bytes) {
+        read(start + offset, count, bytes);
     };
     return tensor;
 }
@@ -68,9 +70,18 @@ StoredTensors readNumpyArchive(const std::filesystem::path& path)
         const std::string key = name.substr(0, name.rfind(".npy"));
         // A training checkpoint keeps the optimiser's state beside the weights.
         if (const auto entry = archive->find(name); entry && !key.starts_with("opt/state/"))
-            tensors.emplace(key, readNumpyArray(archive, path, key, *entry));
+            tensors.emplace(
+                key, readNumpyArray(path, key, archive->start(*entry, longestNumpyHeader), entry->size,
+                                    [archive, place = *entry](auto... range) { archive->read(place, range...); }));
     }
     return tensors;
+}
+
+StoredTensor readNumpyFile(const std::filesystem::path& path)
+{
+    const CheckpointFile file(path);
+    return readNumpyArray(path, pathText(path.filename()), file.start(longestNumpyHeader), file.size(),
+                          [file](auto... range) { file.read(range...); });
 }
 
 } // namespace vitrine

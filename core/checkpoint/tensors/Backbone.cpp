@@ -2,6 +2,7 @@
 
 #include "core/base/Error.h"
 #include "core/checkpoint/formats/CheckpointFile.h"
+#include "core/checkpoint/tensors/StagedLayouts.h"
 
 #include <algorithm>
 
@@ -20,9 +21,14 @@ std::vector<ModelCopy> findCopies(const StoredTensors& tensors, const std::files
     constexpr std::size_t mostCopies = 64;
     std::vector<ModelCopy> copies;
     for (const auto& [name, tensor] : tensors) {
-        if (const std::optional<BackbonePlace> place = backboneMarkedBy(name))
+        const std::optional<BackbonePlace> staged = stagedBackboneMarkedBy(name, tensors);
+        if (const std::optional<BackbonePlace> place = staged ? staged : backboneMarkedBy(name))
             copies.push_back({*place, tensor.shape});
     }
+    // A ResNet beside a transformer is a part of it, or its teacher.
+    const auto isResNet = [](const ModelCopy& copy) { return copy.place.layout == Layout::ResNet; };
+    if (!std::ranges::all_of(copies, isResNet))
+        std::erase_if(copies, isResNet);
     if (copies.empty())
         refuseOtherModel(tensors, file);
     if (copies.size() > mostCopies)
@@ -155,7 +161,8 @@ Backbone findBackbone(const std::filesystem::path& file, const StoredTensors& st
     const ModelCopy& chosen = chooseCopy(copies, tensors, file, options, findings);
 
     Backbone backbone{file, chosen.place};
-    const auto& [layout, root] = chosen.place;
+    const Layout layout = chosen.place.layout;
+    const std::string& root = chosen.place.root;
     // timm's DINOv3 keeps its biases as EVA does, whose other blocks have a table of positions.
     const bool mayBeDinov3 = tensors.contains(root + "reg_token") && !tensors.contains(root + "pos_embed");
     for (auto& entry : tensors) {
@@ -168,7 +175,8 @@ Backbone findBackbone(const std::filesystem::path& file, const StoredTensors& st
             continue;
         std::string standard;
         if (name.starts_with(root)) {
-            if (!mayBeDinov3 || !name.ends_with(".attn.q_bias"))
+            if (!(mayBeDinov3 && name.ends_with(".attn.q_bias")) &&
+                !(layout == Layout::Swin && mentions(name, "relative_position")))
                 refuseOtherBlocks(name.substr(root.size()), file);
             standard = standardName(name.substr(root.size()), layout);
         }
@@ -180,7 +188,7 @@ Backbone findBackbone(const std::filesystem::path& file, const StoredTensors& st
     // A patch embedding's first axis is the width, except where it starts with a norm of the patch.
     const auto afterNorm = backbone.tensors.find("to_patch_embedding.2.weight");
     const Dimensions& shape = afterNorm == backbone.tensors.end() ? chosen.embeddingShape : afterNorm->second.shape;
-    backbone.width = shape.empty() ? 0 : shape.front();
+    backbone.width = hasStages(layout) ? lastWidthOf(backbone.tensors, layout) : shape.empty() ? 0 : shape.front();
     return backbone;
 }
 

@@ -124,12 +124,21 @@ private:
         case Layout::VitPytorch: return {{root, "mlp_head"}};
         case Layout::Tower:
         case Layout::Dinov3: return {};
+        case Layout::Swin:
+            if (m_backbone.place.library != Layout::Transformers)
+                return {{root, "head.fc"}, {root, "head"}};
+            break;
+        case Layout::ResNet:
+            if (m_backbone.place.library != Layout::Transformers)
+                return {{root, "fc"}};
+            break;
         case Layout::Transformers: break;
         }
-        for (const std::string_view type : {"vit.", "deit.", "dinov2.", "dinov2_with_registers."}) {
+        for (const std::string_view type : {"vit.", "deit.", "dinov2.", "dinov2_with_registers.", "swin.", "resnet."}) {
             if (root.ends_with(type)) {
                 const std::string scope = root.substr(0, root.size() - type.size());
-                return {{scope, "classifier"}, {scope, "cls_classifier", "distillation_classifier"}};
+                return {{scope, type == "resnet." ? "classifier.1" : "classifier"},
+                        {scope, "cls_classifier", "distillation_classifier"}};
             }
         }
         return {};

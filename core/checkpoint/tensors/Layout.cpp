@@ -1,6 +1,7 @@
 #include "core/checkpoint/tensors/Layout.h"
 
 #include "core/checkpoint/formats/CheckpointFile.h"
+#include "core/checkpoint/tensors/StagedLayouts.h"
 
 #include <algorithm>
 #include <set>
@@ -8,8 +9,9 @@
 namespace vitrine {
 namespace {
 
-constexpr const char* useSupportedLayout = "Use a plain Vision Transformer from transformers, timm, torchvision, "
-                                           "vit-pytorch, OpenCLIP, Google's .npz files or Meta's DINO, DINOv2 or MAE.";
+constexpr const char* useSupportedLayout =
+    "Use a plain Vision Transformer from transformers, timm, torchvision, "
+    "vit-pytorch, OpenCLIP, Google's .npz files or Meta's DINO, DINOv2 or MAE; or the first Swin or ResNet.";
 
 /// For sharded training, DINOv2 groups its blocks: "blocks.1.3.norm1" is block 3, in the second group.
 std::string withoutBlockGroup(std::string name)
@@ -115,6 +117,8 @@ std::string standardName(std::string name, Layout layout)
     case Layout::Transformers: return respelt(std::move(name), transformers);
     case Layout::Timm: return withoutBlockGroup(respelt(std::move(name), timm));
     case Layout::Torchvision: return respelt(std::move(name), torchvision);
+    case Layout::Swin: return standardSwinName(std::move(name));
+    case Layout::ResNet: return standardResNetName(std::move(name));
     case Layout::VitPytorch: break;
     }
     return respelt(std::move(name), vitPytorch);
@@ -128,6 +132,9 @@ bool isBackboneName(const std::string& name, Layout layout)
     static const std::set<std::string> tower = {"embeddings", "pre_layrnorm", "layers", "post_layernorm", "attn_pool"};
     static const std::set<std::string> dinov3 = {"embeddings", "layers", "norm"};
     static const std::set<std::string> vitPytorch = {"to_patch_embedding", "transformer"};
+    static const std::set<std::string> swin = {"patch_embed", "layers", "norm", "features", "embeddings", "encoder"};
+    static const std::set<std::string> resNet = {"conv1",  "bn1",    "maxpool", "layer1", "layer2",
+                                                 "layer3", "layer4", "layer5",  "encoder"};
     const std::string first = name.substr(0, name.find('.'));
     // Any kind of token or position takes part in attention, so one that no reader knows must not be left out.
     if (first.ends_with("token") || first.ends_with("tokens") || first.starts_with("pos_emb") ||
@@ -136,6 +143,8 @@ bool isBackboneName(const std::string& name, Layout layout)
     return (layout == Layout::Transformers ? transformers
             : layout == Layout::VitPytorch ? vitPytorch
             : layout == Layout::Tower      ? tower
+            : layout == Layout::Swin       ? swin
+            : layout == Layout::ResNet     ? resNet
             : layout == Layout::Dinov3     ? dinov3
                                            : timm)
         .contains(first);
@@ -144,8 +153,9 @@ bool isBackboneName(const std::string& name, Layout layout)
 void refuseOtherBlocks(const std::string& name, const std::filesystem::path& file)
 {
     static const TextPairs marks = {{".attn.cpb_mlp.", "Swin V2"},
+                                    {".attn.meta_mlp.", "Swin V2"},
                                     {".continuous_position_bias_mlp.", "Swin V2"},
-                                    {"relative_position", "a model with relative positions, such as Swin or BEiT"},
+                                    {"relative_position", "a model with relative positions, such as BEiT"},
                                     {"rel_pos", "a model with relative positions, such as SAM or MViT"},
                                     {".attn.q_bias", "BEiT, EVA or Swin V2"},
                                     {".lambda_1", "BEiT"},
@@ -180,7 +190,7 @@ void refuseOtherModel(const StoredTensors& tensors, const std::filesystem::path&
         {"conv_proj.conv_bn_relu", "torchvision's ViT with a convolutional stem"},
         {"to_patch_tokens", "vit-pytorch's ViT for small datasets"},
         {"patch_to_embedding", "an early vit-pytorch, whose versions scale attention differently"},
-        {"layer1.0.conv1", "a ResNet"},
+        {"layer1.0.conv1", "a variant of ResNet"},
         {"features.0.", "a convolutional network"},
         {"word_embeddings", "a text model"}};
     // torchvision's Swin keeps its blocks under the name that its convolutional networks use.

@@ -8,9 +8,9 @@
 
 namespace vitrine {
 
-/// Meta's DINO, DINOv2 and MAE files are laid out as timm's. The last two are transformers' too: the image tower of
-/// CLIP or SigLIP, and DINOv3.
-enum class Layout { Transformers, Timm, Torchvision, VitPytorch, Tower, Dinov3 };
+/// Meta's DINO, DINOv2 and MAE files are laid out as timm's. The image tower of CLIP or SigLIP, and DINOv3,
+/// are transformers' too. Swin and ResNet each stand for three libraries.
+enum class Layout { Transformers, Timm, Torchvision, VitPytorch, Tower, Dinov3, Swin, ResNet };
 
 using TextPairs = std::vector<std::pair<std::string_view, std::string_view>>;
 
@@ -20,7 +20,8 @@ std::string respelt(std::string name, const TextPairs& rules);
 /// Where a backbone lies in a file.
 struct BackbonePlace {
     Layout layout = Layout::Timm;
-    std::string root; ///< What comes before its names: nothing, or ends with a dot.
+    std::string root;        ///< What comes before its names: nothing, or ends with a dot.
+    Layout library = layout; ///< Whose names Swin or a ResNet has. torchvision's ResNet counts as timm's.
 };
 
 /// The backbone whose patch embedding has this name, if it is one.

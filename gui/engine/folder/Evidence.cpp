@@ -1,6 +1,7 @@
 #include "gui/engine/folder/Evidence.h"
 
 #include "core/analysis/Regions.h"
+#include "core/analysis/TokenStatistics.h"
 #include "gui/engine/folder/Survey.h"
 #include "gui/scene/Text.h"
 
@@ -173,7 +174,7 @@ void EvidenceSearch::seeOwn(const QString& path, const Vector& numbers)
 
 void EvidenceSearch::groupRegions()
 {
-    Matrix descriptions(m_regions.size(), m_probes.shape().width);
+    Matrix descriptions(m_regions.size(), widthHalfwayUp(m_probes.shape()));
     for (int i = 0; i < descriptions.rows(); ++i)
         descriptions.row(i) = m_tokenSums[i] - m_weights[i] * m_tokenTotal / float(m_tokenPhotos);
     std::vector<EvidenceGroup> groups;
@@ -245,7 +246,7 @@ Evidence EvidenceSearch::evidence() const
 
 std::size_t EvidenceSearch::bytes() const
 {
-    return sizeof(float) * m_probes.shape().width * (1024 + 2 * regionsOfAPhoto * m_sample);
+    return sizeof(float) * widthHalfwayUp(m_probes.shape()) * (1024 + 2 * regionsOfAPhoto * m_sample);
 }
 
 std::optional<std::vector<int>> classOfEachPhoto(CacheAccess& access, const FolderRun& run)

@@ -3,6 +3,7 @@
 #include "core/analysis/Explanation.h"
 #include "core/analysis/HighNorm.h"
 #include "core/analysis/Regions.h"
+#include "core/analysis/TokenStatistics.h"
 #include "core/analysis/Votes.h"
 #include "core/model/Backward.h"
 #include "core/model/ExperimentHooks.h"
@@ -19,6 +20,11 @@ Model withContrastHead(Model model, int classIndex)
     const Matrix row = weight.row(classIndex) - float(weight.rows() > 1) * weight.colwise().mean();
     model.readout.head = Linear(row, Vector());
     return model;
+}
+
+int votingHeadsOf(const ModelShape& shape)
+{
+    return shape.hasStages() ? 0 : shape.layers * shape.heads;
 }
 
 QString pieceKey(const EvidenceProbes::Piece& piece)
@@ -81,8 +87,8 @@ float EvidenceProbes::scoreOf(ModelInput input, const PatchSet& blank, const Pro
 // patches, the vote map and the heads' votes.
 int EvidenceProbes::numbersIn(bool isOfClass) const
 {
-    return 1 + m_grid.count() * shape().width +
-           (isOfClass ? 2 + 3 * m_grid.count() + shape().layers * shape().heads : 0);
+    return 1 + m_grid.count() * widthHalfwayUp(shape()) +
+           (isOfClass ? 2 + 3 * m_grid.count() + votingHeadsOf(shape()) : 0);
 }
 
 Vector EvidenceProbes::look(const QImage& pixels, bool isOfClass, const Progress& progress) const
@@ -91,8 +97,8 @@ Vector EvidenceProbes::look(const QImage& pixels, bool isOfClass, const Progress
                       progress);
     Vector numbers = Vector::Zero(numbersIn(isOfClass));
     numbers[0] = scoreOf(trace.output().features);
-    Eigen::Map<Matrix> tokens(numbers.data() + 1, m_grid.count(), shape().width);
-    tokens = trace.hidden((trace.layers() + 1) / 2).bottomRows(m_grid.count());
+    Eigen::Map<Matrix> tokens(numbers.data() + 1, m_grid.count(), widthHalfwayUp(shape()));
+    tokens = tokensHalfwayUp(trace);
     for (Eigen::Index row = 0; row < tokens.rows(); ++row)
         tokens.row(row).normalize();
     if (!isOfClass)
@@ -101,6 +107,20 @@ Vector EvidenceProbes::look(const QImage& pixels, bool isOfClass, const Progress
     float* next = numbers.data() + numbersIn(false);
     const auto append = [&](const auto& values) { next = std::copy(values.begin(), values.end(), next); };
     append(std::array{float(pixels.width()), float(pixels.height())});
+    if (shape().hasStages()) {
+        // A ResNet has no relevance, and Swin's is brightest in the corners. The contrast's exact map takes its place.
+        const auto onTiles = [&](const PatchMap& map) { return onPatchesOf(trace.geometry(), map).values; };
+        std::vector<float> contrast =
+            onTiles(hasVotes() ? votesOfPlaces(*m_contrast, trace, 0)
+                               : gradCam(backward(*m_contrast, trace, 0, progress), trace.geometry()));
+        std::ranges::replace_if(
+            contrast, [](float value) { return value < 0; }, 0);
+        append(contrast);
+        append(PatchSet(m_grid.count()));
+        if (hasVotes())
+            append(onTiles(votesOfPlaces(*m_model, trace, m_class)));
+        return numbers;
+    }
     append(relevance(backward(*m_contrast, trace, 0, progress), trace.geometry(), readOutToken(shape())).values);
     append(highNormPatches(trace, 0, trace.layers() - 1));
     if (hasVotes()) {
@@ -114,7 +134,7 @@ Vector EvidenceProbes::look(const QImage& pixels, bool isOfClass, const Progress
 
 EvidenceProbes::Sight EvidenceProbes::sightOf(const Vector& numbers) const
 {
-    Sight sight{numbers[0], Eigen::Map<const Matrix>(numbers.data() + 1, m_grid.count(), shape().width)};
+    Sight sight{numbers[0], Eigen::Map<const Matrix>(numbers.data() + 1, m_grid.count(), widthHalfwayUp(shape()))};
     if (numbers.size() == numbersIn(false))
         return sight;
     const float* next = numbers.data() + numbersIn(false);
@@ -128,7 +148,7 @@ EvidenceProbes::Sight EvidenceProbes::sightOf(const Vector& numbers) const
     for (const float isHidden : take(m_grid.count()))
         sight.relevance.hidden.push_back(isHidden != 0);
     sight.votes = {.grid = m_grid, .values = take(m_grid.count()), .kind = PatchMap::Kind::Signed};
-    sight.headVotes = take(shape().layers * shape().heads);
+    sight.headVotes = take(votingHeadsOf(shape()));
     return sight;
 }
 

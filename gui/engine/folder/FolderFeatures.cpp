@@ -31,6 +31,7 @@ PhotoMeasure featuresMeasure(CacheAccess& access, const LoadedModel& model, cons
                                                                                  CacheAccess& quiet) {
         ExperimentHooks experiments(spec.experiments);
         ModelInput input = modelInput(*model.model, changes.applyTo(pixels), spec.inputSize);
+        input = distort(*model.model, std::move(input), spec.distortions, quiet.progress());
         Vector features = predict(*model.model, std::move(input), {&experiments}, quiet.progress()).features;
         if (!features.allFinite())
             throw makeError(Error::Code::Model, model.title, "The model's features are not finite numbers.",

@@ -5,7 +5,7 @@
 namespace vitrine {
 
 UnitSearch::UnitSearch(CacheAccess& waiting, const FolderRun& run)
-    : Pass(run.folder->path), m_units(run.model->shape.layers * run.model->shape.mlpSize), m_top(run.model->shape)
+    : Pass(run.folder->path), m_units(unitsBefore(run.model->shape, run.model->shape.layers)), m_top(run.model->shape)
 {
     const auto compute = [model = run.model->model, size = run.spec.inputSize](int, const QImage& pixels,
                                                                                CacheAccess& access) {

@@ -38,7 +38,7 @@ std::size_t totalBytes(const Parts&... parts)
 
 inline std::size_t bytesOf(const PatchMap& map)
 {
-    return totalBytes(map.values, map.hidden);
+    return totalBytes(map.values, map.hidden, map.groups);
 }
 
 } // namespace vitrine

@@ -97,7 +97,7 @@ Slide captureSlide(const Scene& scene, const SourceFiles& shown, CacheAccess* ac
                                             : slide.hold(photoTitle(meant.name), bytes);
         }
     }
-    for (QString* path : slide.scene.classFiles())
+    for (QString* path : slide.scene.dataFiles())
         *path = slide.hold(photoTitle(*path), bytesAsRead(shown, *path, maximumLessonBytes));
     return slide;
 }
@@ -109,14 +109,14 @@ Lesson withoutPrivateData(Lesson lesson)
         const QMap<QString, QByteArray> held = std::exchange(slide.files, {});
         Scene& scene = slide.scene;
         const bool showsNames = !scene.comparePhoto.isEmpty() || !scene.figure.otherPhotos.isEmpty();
-        const std::vector<QString*> classFiles = scene.classFiles();
+        const std::vector<QString*> dataFiles = scene.dataFiles();
         const QString options = cacheKey(setting::levels.get(scene), setting::bands.get(scene), scene.run.photo.frame);
         for (QString* key : scene.files()) {
             if (!held.contains(*key))
                 continue;
             const QString name = key->section('/', -1);
             // A lesson that another program wrote may hold a whole video.
-            if (std::ranges::count(classFiles, key) > 0 || Source{name}.isVideo()) {
+            if (std::ranges::count(dataFiles, key) > 0 || Source{name}.isVideo()) {
                 *key = slide.hold(neutralName("File " + digestOf(held[*key]).left(4), name), held[*key]);
                 continue;
             }

@@ -22,8 +22,19 @@ PatchMap rolloutOf(CacheAccess& access, const std::shared_ptr<const Run>& run, i
         [=](CacheAccess& waiting) { return rollout(*run->trace, token, options, waiting.progress()); });
 }
 
+std::optional<Error> lacksMethod(const LoadedModel& model, Method method)
+{
+    if (method == Method::Votes)
+        return model.shape.classes > 0 ? lacksVoteMap(model) : std::nullopt;
+    return lacksDesign(model, method == Method::GradCam ? Needs::Nothing : Needs::Attention);
+}
+
 PatchMap explain(CacheAccess& access, const std::shared_ptr<const Run>& run, Method method, int classIndex, int token)
 {
+    if (const auto error = lacksMethod(*run->model, method))
+        throw Error(*error);
+    if (method == Method::Votes && run->shape().hasStages())
+        return votesOfPlaces(*run->model->model, *run->trace, classIndex);
     if (method == Method::Rollout)
         return rolloutOf(access, run, token, {.lastLayer = run->shape().layers - 1});
     if (method == Method::Votes)
@@ -52,6 +63,11 @@ PatchSet highNormPatchesOf(CacheAccess& access, const Run& run, int firstLayer, 
                            [&](CacheAccess&) { return highNormPatches(*run.trace, firstLayer, lastLayer); });
 }
 
+std::vector<int> deletionOrder(const Run& run, const PatchMap& map)
+{
+    return ranking(onPatchesOf(run.geometry, map).shown());
+}
+
 std::vector<int> randomOrder(CacheAccess& access, const Run& run)
 {
     const auto digest = access.compute(cacheKey("digest", run.photo->key),
@@ -61,9 +77,8 @@ std::vector<int> randomOrder(CacheAccess& access, const Run& run)
 
 std::vector<PatchOrder> patchOrdersOf(const LoadedModel& model)
 {
-    std::vector<PatchOrder> orders{Method::Relevance, Method::GradCam, Method::Rollout, std::nullopt};
-    if (!lacksVotes(model))
-        orders.emplace_back(Method::Votes);
+    std::vector<PatchOrder> orders{Method::Relevance, Method::GradCam, Method::Rollout, std::nullopt, Method::Votes};
+    std::erase_if(orders, [&](PatchOrder order) { return order && lacksMethod(model, *order); });
     return orders;
 }
 
@@ -71,7 +86,13 @@ std::vector<float> deletionCurve(CacheAccess& access, const std::shared_ptr<cons
                                  int classIndex, bool inserts)
 {
     const std::vector<int> patches =
-        order ? ranking(usualExplanation(access, run, *order, classIndex).shown()) : randomOrder(access, *run);
+        order ? deletionOrder(*run, usualExplanation(access, run, *order, classIndex)) : randomOrder(access, *run);
+    return deletionCurve(access, run, patches, classIndex, inserts);
+}
+
+std::vector<float> deletionCurve(CacheAccess& access, const std::shared_ptr<const Run>& run,
+                                 const std::vector<int>& patches, int classIndex, bool inserts)
+{
     std::vector<float> curve;
     for (int step = 0; step <= curveSteps; ++step)
         curve.push_back(scoreWithout(access, run, missingPatches(patches, step, inserts), classIndex).value_or(0));

@@ -11,6 +11,13 @@ namespace vitrine {
 PatchMap rolloutOf(CacheAccess& access, const std::shared_ptr<const Run>& run, int token,
                    const RolloutOptions& options);
 
+/// Why a model cannot have that method's map, whatever its classes; or nothing.
+std::optional<Error> lacksMethod(const LoadedModel& model, Method method);
+/// The class map that is shown where the user has chosen none.
+inline Method usualMethod(const ModelShape& shape)
+{
+    return shape.hasAttention() ? Method::Relevance : Method::GradCam;
+}
 /// The map that a method gives for a class, from `token`. Rollout is through all layers. May throw Pending.
 PatchMap explain(CacheAccess& access, const std::shared_ptr<const Run>& run, Method method, int classIndex, int token);
 
@@ -25,6 +32,8 @@ PatchMap usualExplanation(CacheAccess& access, const std::shared_ptr<const Run>&
 /// The union over the inputs of those layers' blocks.
 PatchSet highNormPatchesOf(CacheAccess& access, const Run& run, int firstLayer, int lastLayer);
 
+/// The run's patches, from the map's highest to its lowest.
+std::vector<int> deletionOrder(const Run& run, const PatchMap& map);
 /// The baseline of the deletion test. Each photo has its own, or a cue that has a fixed place would never average out.
 std::vector<int> randomOrder(CacheAccess& access, const Run& run);
 
@@ -35,6 +44,8 @@ std::vector<PatchOrder> patchOrdersOf(const LoadedModel& model);
 /// The class's score at each step of deleting or inserting the patches in that order. `access` must wait.
 std::vector<float> deletionCurve(CacheAccess& access, const std::shared_ptr<const Run>& run, PatchOrder order,
                                  int classIndex, bool inserts);
+std::vector<float> deletionCurve(CacheAccess& access, const std::shared_ptr<const Run>& run,
+                                 const std::vector<int>& patches, int classIndex, bool inserts);
 
 // A class's score after one more change. Nothing if deferred.
 std::optional<float> scoreWithout(CacheAccess& access, const std::shared_ptr<const Run>& run, const PatchSet& missing,

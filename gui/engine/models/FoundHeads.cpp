@@ -22,6 +22,8 @@ std::vector<NamedHead> headKinds()
 std::vector<NamedHead> findHeads(CacheAccess& access, const RunSpec& spec)
 {
     const auto loaded = tryGetBackbone(access, spec);
+    if (const auto error = lacksDesign(*loaded, Needs::PlainVit))
+        throw Error(*error);
     return *access.compute(cacheKey("found heads", loaded->key), [&](CacheAccess&) {
         const Progress cancelOnly{access.progress().stop};
         HeadFinder finder;

@@ -229,6 +229,21 @@ void requireTaughtOn(CacheAccess& access, const LoadedModel& model, const Taught
                     "Choose that model" + flag + ", or teach the classes again on this one.");
 }
 
+std::optional<Error> lacksDesign(const LoadedModel& model, Needs needs)
+{
+    if (needs != Needs::Nothing && !model.shape.hasAttention())
+        return makeError(Error::Code::Model, model.title,
+                         "A ResNet has no attention: each unit mixes a few neighbours, with the same weights for every "
+                         "photo, so it sees the whole only after many layers.",
+                         "Reach shows that, and Grad-CAM what its answer rests on.");
+    if (needs == Needs::PlainVit && model.shape.hasStages())
+        return makeError(Error::Code::Model, model.title,
+                         "This needs the same tokens and heads in every layer. Swin merges its tokens and adds heads "
+                         "from stage to stage.",
+                         "Look at one layer's attention, or choose a plain ViT.");
+    return std::nullopt;
+}
+
 std::optional<Error> lacksClasses(const LoadedModel& model)
 {
     if (model.shape.classes > 0)

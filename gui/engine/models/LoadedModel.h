@@ -65,6 +65,14 @@ QString wholeFingerprintOf(CacheAccess& access, const RunSpec& spec);
 /// Throws Error::Code::Model if the classes were taught on another model. The error calls their file `name`.
 void requireTaughtOn(CacheAccess& access, const LoadedModel& model, const TaughtClasses& classes, const QString& name);
 
+/// What a view or an analysis needs of a model's design.
+enum class Needs {
+    PlainVit, ///< One grid of tokens through all layers, each of which attends to all the others.
+    Attention,
+    Nothing
+};
+/// An Error::Code::Model that says why Swin or a ResNet does not have it.
+std::optional<Error> lacksDesign(const LoadedModel& model, Needs needs);
 /// An Error::Code::Model for a model that has none.
 std::optional<Error> lacksClasses(const LoadedModel& model);
 /// Throws Error::Code::Model for a model that has no classes.

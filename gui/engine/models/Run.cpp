@@ -14,7 +14,7 @@ namespace {
 
 InputGeometry geometryOf(const Model& model, Size photo, Size input)
 {
-    return planInput(photo, model.recipe, input, model.shape.patchSize, model.shape.prefix);
+    return model.shape.planInput(photo, model.recipe, input);
 }
 
 } // namespace
@@ -25,6 +25,8 @@ QString traceSettingsKey(const LoadedModel& model, const RunSpec& spec)
     for (const Setting& each : settings())
         if (each.group == Setting::Group::Experiment)
             key += cacheKey(each.get({spec}).replace('\n', ' '));
+    if (spec.distortions[Distortion::Adversarial] > 0) // The step depends on the head.
+        key += model.readOutKey;
     return key + cacheKey(spec.inputSize.size.width, spec.inputSize.size.height, spec.inputSize.keepShape, model.key);
 }
 
@@ -59,7 +61,16 @@ std::optional<PlannedRun> tryPlanRun(CacheAccess& access, const RunSpec& spec)
         checkExperiments(spec.experiments, planned.grid());
         return planned;
     });
-    return PlannedRun{key, key + model->readOutKey, spec, model, photo, labels, geometry};
+    PlannedRun run{key, key + model->readOutKey, spec, model, photo, labels, geometry};
+    if (!spec.distortions.any())
+        return run;
+    run.distorted = access.tryGet(cacheKey("distorted", key), [=](CacheAccess& waiting) {
+        const Model& weights = *model->model;
+        return DistortedInput{
+            distort(weights, modelInput(weights, photo->pixels, spec.inputSize), spec.distortions, waiting.progress()),
+            weights.recipe};
+    });
+    return run.distorted ? std::optional(run) : std::nullopt;
 }
 
 std::shared_ptr<const Run> tryGetRun(CacheAccess& access, const RunSpec& spec, bool expectsGradients)
@@ -70,7 +81,9 @@ std::shared_ptr<const Run> tryGetRun(CacheAccess& access, const RunSpec& spec, b
     Run run{*planned};
     run.trace = access.tryGet(run.key, [planned, expectsGradients](CacheAccess& waiting) {
         const LoadedModel& model = planned->model->checkpoint ? *planned->model->checkpoint : *planned->model;
-        return Trace(*model.model, modelInput(*model.model, planned->photo->pixels, planned->spec.inputSize),
+        return Trace(*model.model,
+                     planned->distorted ? planned->distorted->input
+                                        : modelInput(*model.model, planned->photo->pixels, planned->spec.inputSize),
                      {.experiments = planned->spec.experiments, .keepForBackward = expectsGradients},
                      waiting.progress());
     });
@@ -93,9 +106,9 @@ Size chosenInputSize(const ModelShape& shape, const InputSize& choice, Size phot
     const Size size = choice.size == Size() ? shape.inputSize : choice.size;
     if (!choice.keepShape)
         return size;
-    const double patches = std::max(1.0, double(size.width) * size.height / (shape.patchSize * shape.patchSize));
+    const double patches = std::max(1.0, double(size.width) * size.height / (shape.tileSize() * shape.tileSize()));
     const double columns = std::clamp(std::sqrt(patches * photo.width / photo.height), 1.0, patches);
-    return {int(std::lround(columns)) * shape.patchSize, int(std::lround(patches / columns)) * shape.patchSize};
+    return {int(std::lround(columns)) * shape.tileSize(), int(std::lround(patches / columns)) * shape.tileSize()};
 }
 
 InputGeometry inputGeometry(const Model& model, Size photo, const InputSize& choice)

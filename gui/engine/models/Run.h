@@ -1,13 +1,21 @@
 #pragma once
 
 #include "core/image/InputGeometry.h"
+#include "core/image/Preprocess.h"
 #include "gui/engine/Photo.h"
 #include "gui/engine/models/LoadedModel.h"
 
 namespace vitrine {
 
-struct ModelInput;
 class Trace;
+
+/// The pixels that a model is given after a run's distortions, which are shown in place of the photo's.
+struct DistortedInput {
+    ModelInput input;
+    Recipe recipe;
+
+    std::size_t bytes() const { return sizeof(float) * input.pixels.size(); }
+};
 
 /// A photo as a model is given it, which is all that a map needs to be drawn over it.
 struct InputPicture {
@@ -15,7 +23,8 @@ struct InputPicture {
     std::shared_ptr<const Photo> photo;
     InputGeometry geometry;
     Experiments experiments;
-    QColor blank; ///< The colour of a masked patch.
+    QColor blank;                                    ///< The colour of a masked patch.
+    std::shared_ptr<const DistortedInput> distorted; ///< Null without distortions.
 };
 
 /// All that is known of a run before its forward pass.
@@ -26,10 +35,12 @@ struct PlannedRun {
     std::shared_ptr<const LoadedModel> model;
     std::shared_ptr<const Photo> photo;
     std::shared_ptr<const Labels> labels;
-    InputGeometry geometry;
+    InputGeometry geometry; ///< With stages, its patches are the squares that experiments change.
+    std::shared_ptr<const DistortedInput> distorted; ///< Null without distortions.
 
+    InputGeometry geometryAt(int layer) const { return shape().geometryAt(geometry, layer); }
     const ModelShape& shape() const { return model->shape; }
-    InputPicture picture() const { return {key, photo, geometry, spec.experiments, model->blank}; }
+    InputPicture picture() const { return {key, photo, geometry, spec.experiments, model->blank, distorted}; }
 };
 
 /// One photo through one model. Its parts are cached one by one, so new labels or classes leave the Trace alone.

@@ -22,6 +22,12 @@ void requireVotes(const LoadedModel& model)
 
 std::optional<Error> lacksVotes(const LoadedModel& model)
 {
+    const auto error = lacksDesign(model, Needs::PlainVit);
+    return error ? error : lacksVoteMap(model);
+}
+
+std::optional<Error> lacksVoteMap(const LoadedModel& model)
+{
     if (auto error = lacksClasses(model))
         return error;
     if (hasVotes(*model.model))

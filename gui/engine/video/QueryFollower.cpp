@@ -1,15 +1,15 @@
 #include "gui/engine/video/QueryFollower.h"
 
+#include "core/analysis/TokenStatistics.h"
 #include "core/model/Trace.h"
 
 namespace vitrine {
 namespace {
 
-/// [patches, D], of unit length. They are taken half way up, where a token still describes its own part of the picture,
-/// and without their mean, which all of them share.
+/// [patches, D], of unit length, and without their mean, which all of them share.
 Matrix matchedTokens(const Trace& trace)
 {
-    Matrix tokens = trace.hidden((trace.layers() + 1) / 2).bottomRows(trace.geometry().grid().count());
+    Matrix tokens = tokensHalfwayUp(trace);
     tokens.rowwise().normalize(); // A few high-norm tokens would otherwise be the mean.
     tokens.rowwise() -= tokens.colwise().mean().eval();
     for (auto token : tokens.rowwise())

@@ -139,10 +139,11 @@ QJsonObject storePredictions(const Run& run, const Sheet& sheet)
 
 } // namespace
 
-bool isLiveOnPage(const Scene& scene)
+bool isLiveOnPage(const Scene& scene, CacheAccess& access)
 {
-    const View* view = namedView(scene.figure); // Every view that a model opens on is live.
-    return scene.kind() == SceneKind::View && scene.figure.layer != FigureSpec::poolLayer &&
+    const View* view = namedView(scene.figure); // Every view that a plain ViT opens on is live.
+    return scene.kind() == SceneKind::View && !tryGetModel(access, scene.run)->shape.hasStages() &&
+           !scene.run.distortions.any() && scene.figure.layer != FigureSpec::poolLayer &&
            !movesThroughTraining(scene) &&
            (!view || (view->info().onWebPage != View::Info::OnWebPage::Still &&
                       view->info().onWebPage <= View::Info::OnWebPage::Heads &&

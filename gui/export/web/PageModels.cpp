@@ -63,8 +63,8 @@ void requireBrowserModule()
 bool suitsOwnPhotos(const Scene& scene)
 {
     const View* view = namedView(scene.figure);
-    return scene.kind() == SceneKind::View && !scene.run.changesPhoto() && scene.run.experiments.mutedUnits.empty() &&
-           (!view || view->info().onWebPage != PageKind::Still);
+    return scene.kind() == SceneKind::View && !scene.run.changesPhoto() && !scene.run.distortions.any() &&
+           scene.run.experiments.mutedUnits.empty() && (!view || view->info().onWebPage != PageKind::Still);
 }
 
 Scene inPageModel(Scene scene)
@@ -144,7 +144,7 @@ QJsonObject PageModels::storeSlide(const Scene& scene, bool isExact, CacheAccess
             {"classIndex", choosesClass ? input.at.classes[0] : -1},
             {"experiments", storeExperiments(scene.run.experiments, input.geometry().grid())},
             {"isExact", isExact && scene.figure.classCount() < 2 &&
-                            (isLiveOnPage(scene) || asked.view->info().onWebPage > PageKind::Heads)},
+                            (isLiveOnPage(scene, access) || asked.view->info().onWebPage > PageKind::Heads)},
             {"top", scene.sheet.top},
             {"relevance", storeSentences(relevance, {})},
             {"scene", storeHandInScene(handedIn, access, attachments)}};

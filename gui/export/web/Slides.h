@@ -10,7 +10,7 @@
 namespace vitrine {
 
 /// Whether it is one run's attention or rollout, which the viewer can compute.
-bool isLiveOnPage(const Scene& scene);
+bool isLiveOnPage(const Scene& scene, CacheAccess& access);
 
 /// The choices and the words of a live slide. storeRun() gives its numbers.
 QJsonObject storeLiveSlide(const Scene& scene, const ResolvedScene& resolved);

@@ -110,9 +110,10 @@ QJsonObject WebPage::storeOwn(const Scene& scene, bool isInLesson, CacheAccess& 
     const auto planned = tryPlanRun(access, scene.run);
     const LoadedModel& model = *planned->model;
     const qint64 total = bytes() + 2 * pageOverhead + (m_models.has(model) ? 0 : pageModelBytes(model.shape));
-    if (planned->geometry.tokenCount() <= maximumPageTokens && total <= maximumPageBytes)
+    if (!model.shape.hasStages() && planned->geometry.tokenCount() <= maximumPageTokens && total <= maximumPageBytes)
         return m_models.storeSlide(scene, true, access, m_attachments);
-    const QString cause = total > maximumPageBytes
+    const QString cause = model.shape.hasStages() ? "A web page runs a plain ViT, but not Swin or a ResNet."
+                          : total > maximumPageBytes
                               ? QString("Its weights would take %1 of a web page, which holds %2 in all.")
                                     .arg(sizeText(pageModelBytes(model.shape)), sizeText(maximumPageBytes))
                               : QString("A web page runs at most %1 tokens.").arg(countText(maximumPageTokens));
@@ -134,7 +135,7 @@ void WebPage::addSlide(const Scene& scene, CacheAccess& access, const std::optio
             QJsonObject{{"question", parts.question},
                         {"scene", slide.contains("own") ? slide["own"].toObject().value("scene")
                                                         : QJsonValue(storeHandInScene(scene, access, m_attachments))}};
-    const bool isLive = isLiveOnPage(scene);
+    const bool isLive = isLiveOnPage(scene, access);
     if (isLive)
         requireRoomFor(scene.run, access);
     const ResolvedScene resolved(scene, access, OutOfRange::Refuse);

@@ -17,7 +17,10 @@ constexpr double pictureGap = 8;
 
 Method followedMethod(const ViewInput& input)
 {
-    return input.spec.methods.empty() || input.run->shape().classes == 0 ? Method::Rollout : input.spec.methods[0];
+    const ModelShape& shape = input.run->shape();
+    if (input.spec.methods.empty() && !shape.hasAttention())
+        return Method::GradCam;
+    return input.spec.methods.empty() || shape.classes == 0 ? Method::Rollout : input.spec.methods[0];
 }
 
 PatchMap followedMap(const ViewInput& input)
@@ -36,6 +39,12 @@ QString followedName(const ViewInput& input)
 QString whatToNotice(const RunSpec& spec, const ModelShape& shape)
 {
     const Experiments& experiments = spec.experiments;
+    if (spec.distortions[Distortion::Adversarial] > 0)
+        return "Each pixel moved a little, in the direction that raises this model's loss.";
+    if (spec.distortions.any())
+        return "The subject is the same, so a change in the answer shows what the model is sensitive to.";
+    if (experiments.noPositions && shape.hasStages())
+        return "Without its position bias, Swin still knows places through its windows and the merging of patches.";
     if (experiments.noPositions && experiments.shuffleSeed)
         return "Every shuffle gives this same result, since attention alone does not know where a patch is.";
     if (experiments.noPositions)
@@ -224,7 +233,8 @@ public:
                 .page = Page::Experiment,
                 .settings = mapSettings({setting::methods, setting::classNames, setting::classIndices}),
                 .followsOne = true,
-                .onWebPage = Info::OnWebPage::Experiment})
+                .onWebPage = Info::OnWebPage::Experiment,
+                .needs = Needs::Nothing})
     {
     }
 
@@ -238,7 +248,13 @@ public:
         return at;
     }
 
-    QString whyUnavailable(const ViewInput& input) const override { return analyses::whyMethodFails(input); }
+    QString whyUnavailable(const ViewInput& input) const override
+    {
+        const ModelShape& shape = input.run->shape();
+        return !shape.hasAttention() && shape.classes == 0
+                   ? "A ResNet has only class maps, and this one has no classes until you teach it some."
+                   : analyses::whyMethodFails(input);
+    }
 
     Caption caption(const ViewInput& input) const override
     {

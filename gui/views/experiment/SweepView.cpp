@@ -111,7 +111,8 @@ public:
                                   : SettingList{setting::classNames, setting::classIndices},
                 .unsuitable = lacksClasses,
                 .followsOne = true,
-                .sweeps = true}),
+                .sweeps = true,
+                .needs = heads ? Needs::PlainVit : Needs::Attention}),
           m_heads(heads)
     {
     }

@@ -15,7 +15,8 @@ public:
                    .mainControls = {setting::opacity},
                    .unsuitable = lacksClasses,
                    .usesGradients = true,
-                   .onWebPage = method == Method::Relevance ? Info::OnWebPage::Relevance : Info::OnWebPage::Still}),
+                   .onWebPage = method == Method::Relevance ? Info::OnWebPage::Relevance : Info::OnWebPage::Still,
+                   .needs = method == Method::Relevance ? Needs::Attention : Needs::Nothing}),
           m_method(method)
     {
     }
@@ -33,7 +34,7 @@ public:
         const bool isRelevance = m_method == Method::Relevance;
         Phrases subtitle = input.spec.classCount() > 1 ? "for two classes" : input.forClassPhrases();
         if (input.at.token != readOutToken(input.run->shape()))
-            subtitle = {subtitle, "from " + tokenName(input.geometry(), input.at.token)};
+            subtitle = {subtitle, "from " + tokenName(input.queryGeometry(), input.at.token)};
         return {isRelevance ? "Class relevance" : "Grad-CAM", subtitle,
                 isRelevance ? "Bright patches have attention that, by its gradient, favours this class."
                             : "Bright patches hold features, late in the model, that raise this class's score.",

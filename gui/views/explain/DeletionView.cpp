@@ -1,6 +1,7 @@
 #include "gui/draw/Chart.h"
 #include "gui/draw/Marks.h"
 #include "gui/engine/models/Explanations.h"
+#include "gui/engine/models/OwnMap.h"
 #include "gui/views/Analyses.h"
 #include "gui/views/MapView.h"
 #include "gui/views/parts/ColourBar.h"
@@ -13,13 +14,15 @@ namespace {
 
 /// One way to rank the patches, and class A's score as they go or come.
 struct Trial {
-    QString letter; ///< Empty for the random order, which has no map.
-    Method method = Method::Relevance;
+    QString letter;               ///< Empty for the random order, which has no map.
+    std::optional<Method> method; ///< The user's own map has none.
     int classIndex = 0;
     PatchMap map;
     std::vector<int> order;
     std::vector<float> curve; ///< The curve goes as far as it is known.
 
+    QString name() const { return method ? methodName(*method) : "your map"; }
+    bool hasClass() const { return method && method != Method::Rollout; }
     bool isComplete() const { return curve.size() == curveSteps + 1; }
 };
 
@@ -28,15 +31,18 @@ std::vector<Trial> trialsOf(const ViewInput& input)
 {
     const FigureSpec& spec = input.spec;
     const std::vector<int>& classes = input.at.classes;
-    const Method first = spec.methods.empty() ? Method::Relevance : spec.methods[0];
+    const Method first = spec.methods.empty() ? usualMethod(input.run->shape()) : spec.methods[0];
     std::vector<Trial> trials{{"A", first, classes[0]}};
-    if (spec.methods.size() > 1)
+    if (!spec.mapFile.isEmpty())
+        trials.push_back({"B"});
+    else if (spec.methods.size() > 1)
         trials.push_back({"B", spec.methods[1], spec.classCount() > 1 ? classes[1] : classes[0]});
     else if (first != Method::Rollout && classes.size() > 1)
         trials.push_back({"B", first, classes[1]});
     for (Trial& trial : trials) {
-        trial.map = analyses::explanation(input, trial.method, trial.classIndex);
-        trial.order = ranking(trial.map.shown());
+        trial.map = trial.method ? analyses::explanation(input, *trial.method, trial.classIndex)
+                                 : ownMapOf(input.access, *input.run, spec.mapFile);
+        trial.order = deletionOrder(*input.run, trial.map);
     }
     trials.push_back({.order = randomOrder(input.access, *input.run)});
 
@@ -55,7 +61,7 @@ std::vector<Trial> trialsOf(const ViewInput& input)
 /// Returns the method, and where two trials share it, the class too: by its letter if `room` is short.
 QString trialName(const ViewInput& input, const std::vector<Trial>& trials, const Trial& trial, double room)
 {
-    QString method = capitalised(methodName(trial.method));
+    QString method = capitalised(trial.name());
     if (trials.size() < 3 || trials[0].method != trials[1].method)
         return method;
     const QString named = method + ": " + input.label(trial.classIndex);
@@ -80,11 +86,10 @@ void drawTrialMap(const Pane& pane, const Trial& trial, const QRectF& area, doub
     const Theme& colours = pane.colours;
     const QRectF box(area.topLeft(), QSizeF(area.width(), 32));
     const double y = box.center().y();
-    const bool isRollout = trial.method == Method::Rollout;
     figure.box(box, 6, colours.field);
     figure.chip({box.left() + 6, y - 10.5}, trial.letter, {13, colours.accent, QFont::DemiBold}, colours.tint);
     double right = box.right() - 10;
-    if (pane.isLive && !isRollout) {
+    if (pane.isLive && trial.hasClass()) {
         QPainterPath chevron({right - 10, y - 2});
         chevron.lineTo(right - 5, y + 3);
         chevron.lineTo(right, y - 2);
@@ -92,12 +97,15 @@ void drawTrialMap(const Pane& pane, const Trial& trial, const QRectF& area, doub
         right -= 22;
         figure.group().hotspots.push_back({.rect = box, .choosesClass = trial.letter == "B"});
     }
-    if (!isRollout && area.width() > 170)
+    if (trial.hasClass() && area.width() > 170)
         right -= figure.text({right, y}, input.scoreText(input.run->scores[trial.classIndex]), pane.muted(14),
                              Align::Right) +
                  8;
-    figure.text({box.left() + 35, y}, isRollout ? "any class" : input.label(trial.classIndex), pane.strong(14),
-                Align::Left, right - box.left() - 35);
+    figure.text({box.left() + 35, y},
+                trial.hasClass() ? input.label(trial.classIndex)
+                : trial.method   ? "any class"
+                                 : "your map",
+                pane.strong(14), Align::Left, right - box.left() - 35);
 
     const PhotoFrame frame{fitted(PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Seen),
                                   area.adjusted(0, 40, 0, 40 - chrome), Qt::AlignTop),
@@ -106,7 +114,7 @@ void drawTrialMap(const Pane& pane, const Trial& trial, const QRectF& area, doub
     drawMap(pane, frame, trial.map, scale, 6);
     sayIfAllZero(pane, frame.rect, trial.map);
     if (pane.hasColourBar) {
-        drawFlatBar(pane, {area.left(), frame.rect.bottom() + 8, area.width(), 0}, scale, methodName(trial.method),
+        drawFlatBar(pane, {area.left(), frame.rect.bottom() + 8, area.width(), 0}, scale, trial.name(),
                     valueFormat(trial.map));
         if (hasCrosses(trial))
             figure.text({area.center().x(), frame.rect.bottom() + flatBarHeight + 16}, crossesKey(area.width()),
@@ -261,13 +269,14 @@ public:
         : View({.name = "deletion",
                 .label = "Test",
                 .page = Page::Explain,
-                .settings = mapSettings(
-                    {setting::classNames, setting::classIndices, setting::methods, setting::inserts, setting::step}),
+                .settings = mapSettings({setting::classNames, setting::classIndices, setting::methods, setting::mapFile,
+                                         setting::inserts, setting::step}),
                 .mainControls = {setting::methods, setting::inserts, setting::opacity},
                 .axis = patchShareAxis(),
                 .unsuitable = lacksClasses,
                 .comparesTwo = true,
-                .usesGradients = true})
+                .usesGradients = true,
+                .needs = Needs::Nothing})
     {
     }
 
@@ -279,16 +288,21 @@ public:
         return at;
     }
 
-    QString whyUnavailable(const ViewInput& input) const override { return analyses::whyMethodFails(input); }
+    QString whyUnavailable(const ViewInput& input) const override
+    {
+        if (!input.spec.mapFile.isEmpty() && input.spec.methods.size() > 1)
+            return "Your map takes the place of the second method, so there is room for only one.";
+        return analyses::whyMethodFails(input);
+    }
 
     Caption caption(const ViewInput& input) const override
     {
         const std::vector<Method>& methods = input.spec.methods;
-        const Method method = methods.empty() ? Method::Relevance : methods[0];
-        return {methods.size() > 1
-                    ? "Two methods"
-                    : QStringList{"Class relevance", "Grad-CAM", "Attention rollout", "Vote map"}[int(method)],
-                {methods.size() < 2 && method != Method::Rollout && input.at.classes.size() > 1 ? "two classes" : "",
+        const Method method = methods.empty() ? usualMethod(input.run->shape()) : methods[0];
+        const bool hasTwo = methods.size() > 1 || !input.spec.mapFile.isEmpty();
+        return {hasTwo ? "Two methods"
+                       : QStringList{"Class relevance", "Grad-CAM", "Attention rollout", "Vote map"}[int(method)],
+                {!hasTwo && method != Method::Rollout && input.at.classes.size() > 1 ? "two classes" : "",
                  input.spec.inserts ? "insertion test" : "deletion test"},
                 input.spec.inserts
                     ? "If a map is right, inserting its highest patches should raise class A's score sooner "

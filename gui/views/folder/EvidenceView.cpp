@@ -11,6 +11,12 @@
 namespace vitrine {
 namespace {
 
+/// The map that the regions were found in.
+QString mapName(const ViewInput& input)
+{
+    return input.run->shape().hasStages() ? "class map" : "relevance";
+}
+
 /// The class whose evidence is shown, among those of the folder.
 struct EvidenceSubject {
     FolderRun run;
@@ -62,12 +68,12 @@ void drawEvidenceGroup(const Pane& pane, const QRectF& area, const FolderRun& ru
     const double taken = pane.figure.text(
         {area.right(), y}, group.verdict(),
         isReliedOn ? TextStyle{13, pane.colours.error, QFont::DemiBold} : pane.muted(), Align::Right, area.width() / 2);
-    pane.figure.text(
-        {area.left(), y},
-        QString(area.width() < 520 ? "%1. In %2 of %3; %4" : "%1. In %2 of %3 photos, with %4 of the relevance")
-            .arg(QString::number(index + 1), countText(group.photos), countText(evidence.photos.size()),
-                 shareText(group.share)),
-        pane.strong(), Align::Left, area.width() - taken - 10);
+    pane.figure.text({area.left(), y},
+                     QString(area.width() < 520 ? "%1. In %2 of %3; %4"
+                                                : "%1. In %2 of %3 photos, with %4 of the " + mapName(pane.input))
+                         .arg(QString::number(index + 1), countText(group.photos), countText(evidence.photos.size()),
+                              shareText(group.share)),
+                     pane.strong(), Align::Left, area.width() - taken - 10);
 
     const double side = std::floor(std::clamp(area.height() - 32 - lines * lineHeight(pane.muted(12)), 8.0, 128.0));
     const int count = std::clamp(int((area.width() + 4) / (side + 4)), 1, int(group.regions.size()));
@@ -82,7 +88,7 @@ void drawEvidenceGroup(const Pane& pane, const QRectF& area, const FolderRun& ru
         drawTile(pane, rect, tiles[i]);
         addTileHotspot(pane, rect,
                        {.heading = photoTitle(photo),
-                        .value = shareText(group.regions[i].relevance) + " of its relevance",
+                        .value = shareText(group.regions[i].relevance) + " of its " + mapName(pane.input),
                         .note = "Click to paste it on every photo"},
                        [=, region = group.regions[i].surroundings](Scene& scene) {
                            scene.figure.view = folderTestView().name();

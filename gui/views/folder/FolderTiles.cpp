@@ -1,5 +1,6 @@
 #include "gui/views/folder/FolderTiles.h"
 
+#include "core/model/Model.h"
 #include "gui/draw/Marks.h"
 #include "gui/draw/Painter.h"
 #include "gui/engine/PhotoChanges.h"
@@ -54,6 +55,11 @@ TileOrder FolderTiles::whole(const QString& photo) const
     return {cacheKey(m_run.key, photo, m_pixels), [=, run = m_run, pixels = m_pixels](CacheAccess& access) {
                 PhotoTile tile = readTile(run, photo, access);
                 const InputGeometry geometry = tileGeometry(run, tile.image);
+                if (const Model& model = *run.model->model; run.spec.distortions.any())
+                    tile.image = withInputShown(tile.image,
+                                                distort(model, modelInput(model, tile.image, run.spec.inputSize),
+                                                        run.spec.distortions, access.progress()),
+                                                model.recipe);
                 tile.image = alteredPhoto(reducedTo(tile.image, tileSize(geometry, pixels)), geometry,
                                           run.spec.experiments, run.model->blank);
                 return tile;
@@ -75,13 +81,14 @@ TileOrder FolderTiles::withMap(const QString& photo, Method method, int classInd
             }};
 }
 
-TileOrder FolderTiles::around(const QString& photo, const std::vector<int>& patches) const
+TileOrder FolderTiles::around(const QString& photo, const std::vector<int>& patches, int patchSize) const
 {
-    return {cacheKey(m_run.key, photo, m_pixels, "around", QString::number(qHashRange(patches.begin(), patches.end()))),
+    return {cacheKey(m_run.key, photo, m_pixels, "around", patchSize,
+                     QString::number(qHashRange(patches.begin(), patches.end()))),
             [=, run = m_run, pixels = m_pixels](CacheAccess& access) {
                 PhotoTile tile = readTile(run, photo, access);
                 const QRect whole = tile.image.rect();
-                const PhotoFrame frame{whole, tileGeometry(run, tile.image)};
+                const PhotoFrame frame{whole, tileGeometry(run, tile.image).withPatchSize(patchSize)};
                 const Grid grid = frame.geometry.grid();
                 QRectF box;
                 PatchSet chosen(grid.count());

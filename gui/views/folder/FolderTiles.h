@@ -15,7 +15,7 @@ public:
     TileOrder whole(const QString& photo) const;
     TileOrder withMap(const QString& photo, Method method, int classIndex) const;
     /// A square around some patches, which are outlined.
-    TileOrder around(const QString& photo, const std::vector<int>& patches) const;
+    TileOrder around(const QString& photo, const std::vector<int>& patches, int patchSize = 0) const;
 
 private:
     FolderRun m_run;

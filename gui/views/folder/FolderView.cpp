@@ -1,5 +1,6 @@
 #include "gui/views/folder/FolderView.h"
 
+#include "gui/engine/models/Explanations.h"
 #include "gui/engine/training/TrainingPlan.h"
 
 namespace vitrine {
@@ -8,6 +9,7 @@ namespace {
 View::Info withFolderSettings(View::Info info)
 {
     info.page = Page::Folder;
+    info.needs = Needs::Nothing;
     info.settings.insert(info.settings.end(),
                          {setting::folder, setting::split, setting::labelColumn, setting::folderNumbers});
     return info;
@@ -52,14 +54,18 @@ std::pair<QRectF, QRectF> partArea(const QRectF& area, double width, double heig
 
 std::function<void(Scene&)> photoOpener(const FolderRun& run, const QString& photo, std::vector<int> classes)
 {
-    const int count = run.model->shape.classes;
+    const ModelShape& shape = run.model->shape;
+    const int count = shape.classes;
     std::erase_if(classes, [&](int index) { return index < 0 || index >= count; });
     classes.erase(std::unique(classes.begin(), classes.end()), classes.end());
-    return [=, words = run.spec.words](Scene& scene) {
+    return [=, words = run.spec.words,
+            view = count > 0              ? &viewOf(usualMethod(shape))
+                   : shape.hasAttention() ? &attentionView()
+                                          : &reachView()](Scene& scene) {
         scene.run.photo.name = photo;
         scene.run.words = words;
         FigureSpec& figure = scene.figure;
-        figure.view = count > 0 ? relevanceView().name() : attentionView().name();
+        figure.view = view->name();
         figure.layer = 0;
         figure.query = {};
         figure.methods.clear();

@@ -6,7 +6,6 @@
 #include "gui/views/folder/FolderView.h"
 #include "gui/views/parts/ColourBar.h"
 #include "gui/views/parts/Pointer.h"
-#include "gui/views/tour/Working.h"
 
 #include <span>
 
@@ -15,18 +14,26 @@ namespace {
 
 constexpr int mostListedUnits = 30;
 
+std::shared_ptr<const Matrix> unitValuesOf(const ViewInput& input)
+{
+    return input.access.require(cacheKey("unit values", input.run->key, input.at.layer),
+                                [run = input.run, layer = input.at.layer](CacheAccess& waiting) {
+                                    return unitValues(*run->model->model, *run->trace, layer, waiting.progress());
+                                });
+}
+
 /// The selected layer's units on the open photo.
 struct FiringUnits {
-    std::shared_ptr<const BlockValues> block;
-    Vector values;          ///< [F], at the selected token
-    std::vector<int> units; ///< The chosen one and the muted ones, and then those that fire most.
+    std::shared_ptr<const Matrix> activated; ///< [T, F]
+    Vector values;                           ///< [F], at the selected token
+    std::vector<int> units;                  ///< The chosen one and the muted ones, and then those that fire most.
 
-    explicit FiringUnits(const ViewInput& input) : block(tour::blockOf(input))
+    explicit FiringUnits(const ViewInput& input) : activated(unitValuesOf(input))
     {
         const int token = input.at.token;
         values = token == meanOfPatches
-                     ? Vector(block->activated.bottomRows(input.geometry().grid().count()).colwise().mean())
-                     : Vector(block->activated.row(token));
+                     ? Vector(activated->bottomRows(input.queryGeometry().grid().count()).colwise().mean())
+                     : Vector(activated->row(token));
         std::vector<int> wanted;
         if (input.spec.unit > 0)
             wanted.push_back(input.spec.unit - 1);
@@ -41,7 +48,7 @@ struct FiringUnits {
 
     PatchMap mapOf(int unit, Grid grid) const
     {
-        const auto column = block->activated.col(unit).tail(grid.count());
+        const auto column = activated->col(unit).tail(grid.count());
         return {.grid = grid, .values = {column.begin(), column.end()}, .kind = PatchMap::Kind::Score};
     }
 };
@@ -64,9 +71,9 @@ QString unitValueText(float value)
 void drawPickedPatch(const Pane& pane, const QRectF& area)
 {
     const ViewInput& input = pane.input;
-    const PhotoFrame frame{fitted(PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Seen),
+    const PhotoFrame frame{fitted(PhotoFrame::aspect(input.queryGeometry(), PhotoFrame::Extent::Seen),
                                   area.adjusted(0, 0, 0, -44), Qt::AlignTop),
-                           input.geometry(), PhotoFrame::Extent::Seen};
+                           input.queryGeometry(), PhotoFrame::Extent::Seen};
     drawInput(pane, frame, input.run->spec.experiments);
     if (input.at.patch)
         drawMarker(pane.figure, frame.patchRect(*input.at.patch), mark::query);
@@ -76,7 +83,7 @@ void drawPickedPatch(const Pane& pane, const QRectF& area)
              const auto patch = frame.patchAt(point);
              return Hover{.place = patch ? std::optional(placeOf(frame.geometry, *patch)) : std::nullopt};
          },
-         pinPatch(frame)});
+         pinPatch(frame.withPatchSize(input.run->shape().patchSize))});
 
     QStringList lines{pane.isLive ? "Click a patch" : ""};
     if (const auto plain = input.run->spec.isExperiment() && !input.at.classes.empty()
@@ -112,19 +119,20 @@ void drawUnitRow(const Pane& pane, const QRectF& area, const FolderRun& run, con
                      pane.muted(), Align::Left, line.width());
 
     const double side = std::floor(std::max(8.0, area.height() - 32));
-    const PatchMap map = firing.mapOf(id.unit, input.geometry().grid());
-    const PhotoFrame frame{fitted(PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Seen),
+    const PatchMap map = firing.mapOf(id.unit, input.queryGeometry().grid());
+    const PhotoFrame frame{fitted(PhotoFrame::aspect(input.queryGeometry(), PhotoFrame::Extent::Seen),
                                   {area.left(), area.top() + 23, side, side}),
-                           input.geometry(), PhotoFrame::Extent::Seen};
+                           input.queryGeometry(), PhotoFrame::Extent::Seen};
     drawMap(pane, frame, map, colourScale(map, Look::Auto, input.spec.colourMap), 5);
     if (pane.isLive)
-        pane.figure.group().hotspots.push_back({frame.rect, patchReadOut(input, frame, map, {}), pinPatch(frame)});
+        pane.figure.group().hotspots.push_back({frame.rect, patchReadOut(input, frame, map, {}),
+                                                pinPatch(frame.withPatchSize(input.run->shape().patchSize))});
 
     const int count = std::clamp(int((area.width() - side - 10) / (side + 4)), 0, int(top.size()));
     const FolderTiles maker(pane, run, side);
     std::vector<TileOrder> orders;
     for (const TopPatches::Entry& entry : std::span(top).first(count))
-        orders.push_back(maker.around(run.folder->photos[entry.photo], {entry.patch}));
+        orders.push_back(maker.around(run.folder->photos[entry.photo], {entry.patch}, input.queryGeometry().patchSize));
     const std::vector<PhotoTile> tiles = tilesFor(input.access, orders);
     for (int i = 0; i < count; ++i) {
         const QRectF rect(area.left() + side + 14 + i * (side + 4), area.top() + 23, side, side);
@@ -150,7 +158,8 @@ public:
                       .settings = {setting::layer, setting::query, setting::unit, setting::firstShown,
                                    setting::colourMap, setting::opacity},
                       .mainControls = {setting::opacity},
-                      .axis = layerAxis()})
+                      .axis = layerAxis(),
+                      .opensMidway = true})
     {
     }
 
@@ -160,14 +169,16 @@ public:
                        const FigureSpec& spec) const override
     {
         const ModelShape& shape = run->shape();
-        Selection at{.layer = std::max(0, shape.layers * 2 / 3 - 1)};
+        Selection at{.layer = shape.hasStages() ? defaultLayer(shape) : std::max(0, shape.layers * 2 / 3 - 1)};
         if (spec.query.kind != Query::Kind::Auto)
             return at;
-        const Grid grid = run->geometry.grid();
-        if (spec.unit > 0 && spec.unit <= shape.mlpSize) {
-            const ViewInput input{access, run, spec, applyChoices(at, spec, *run, OutOfRange::Clamp)};
-            at.token =
-                run->geometry.token(grid.patch(ranking(FiringUnits(input).mapOf(spec.unit - 1, grid).values)[0]));
+        const ViewInput input{access, run, spec, applyChoices(at, spec, *run, OutOfRange::Clamp)};
+        const Grid grid = input.queryGeometry().grid();
+        if (spec.unit > 0 && spec.unit <= shape.stageOf(input.at.layer).mlpSize) {
+            at.token = input.queryGeometry().token(
+                grid.patch(ranking(FiringUnits(input).mapOf(spec.unit - 1, grid).values)[0]));
+        } else if (shape.hasStages()) {
+            at.place = nearTheMiddle;
         } else {
             at.token = run->geometry.token(
                 centralPeak(rolloutOf(access, run, readOutToken(shape), {.lastLayer = shape.layers - 1})));
@@ -177,17 +188,18 @@ public:
 
     QString whyUnavailable(const ViewInput& input) const override
     {
-        const int units = input.run->shape().mlpSize;
-        return input.spec.unit > units ? "A layer of this model has " + countText(units) + " units." : QString();
+        const int units = input.run->shape().stageOf(input.at.layer).mlpSize;
+        return input.spec.unit > units ? "This layer has " + countText(units) + " units." : QString();
     }
 
     Caption caption(const ViewInput& input) const override
     {
         return {"Neurons",
-                {QString("layer %1").arg(input.at.layer + 1), "at " + tokenName(input.geometry(), input.at.token),
+                {QString("layer %1").arg(input.at.layer + 1), "at " + tokenName(input.queryGeometry(), input.at.token),
                  folderPhrases(*folderOf(input.access, input.spec))},
-                "Each row is a unit of the MLP that fires here: its map on this photo, from zero to its own peak, and "
-                "its top patches in the folder.",
+                QString("Each row is %1 that fires here: its map on this photo, from zero to its own peak, and "
+                        "its top patches in the folder.")
+                    .arg(input.run->shape().hasAttention() ? "a unit of the MLP" : "a channel of the block's output"),
                 "A unit often answers to several things, and its top patches show only the strongest."};
     }
 

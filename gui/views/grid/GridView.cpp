@@ -14,7 +14,8 @@ public:
                 .page = Page::Overview,
                 .settings = {setting::columns, setting::rows, setting::sharedScale, setting::look, setting::highNorm,
                              setting::colourMap, setting::opacity, setting::outline, setting::simple},
-                .mainControls = {setting::sharedScale, setting::opacity}})
+                .mainControls = {setting::sharedScale, setting::opacity},
+                .needs = Needs::Nothing})
     {
     }
 

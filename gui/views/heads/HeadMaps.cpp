@@ -8,7 +8,7 @@ HeadMaps::HeadMaps(const ViewInput& input, int firstLayer, int lastLayer)
 {
     const FigureSpec& spec = input.spec;
     for (int layer = firstLayer; layer <= lastLayer; ++layer)
-        for (int head = 0; head < input.run->shape().heads; ++head)
+        for (int head = 0; head < input.run->shape().stageOf(layer).heads; ++head)
             maps.push_back(analyses::attention(input, layer, head));
 
     if (!spec.sharedScale) {

@@ -37,7 +37,7 @@ double highNormNoteHeight(const ViewInput& input)
 double tilesHeight(const ViewInput& input, double width)
 {
     const double aspect = PhotoFrame::aspect(input.geometry(), PhotoFrame::Extent::Seen);
-    const int heads = input.run->shape().heads;
+    const int heads = input.heads();
     const int columns = heads > 12 || (heads > 6 && aspect < 1.2) ? 4 : 3;
     const int rows = (heads + columns - 1) / columns;
     const double picture = ((width + tileGap) / columns - tileGap) / aspect;
@@ -92,7 +92,7 @@ public:
 private:
     PhotoFrame drawHead(int head, const QRectF& rect, bool isTile)
     {
-        const PhotoFrame frame{rect, m_input.geometry(), PhotoFrame::Extent::Seen};
+        const PhotoFrame frame{rect, m_input.queryGeometry(), PhotoFrame::Extent::Seen};
         FigureSpec looks = m_input.spec;
         looks.simple |= isTile; // The simple look lets the photo through, which a small picture needs.
         drawMap({m_pane, m_input.access, m_input.run->picture(), looks}, frame, m_heads.maps[head],
@@ -122,7 +122,8 @@ private:
             m_figure.group().hotspots.push_back(
                 {rect, patchReadOut(m_input, frame, m_heads.maps[m_selected], m_highNorm)});
         else
-            m_figure.group().hotspots.push_back({rect, preview, pinPatch(frame)});
+            m_figure.group().hotspots.push_back(
+                {rect, preview, pinPatch(frame.withPatchSize(m_input.run->shape().patchSize))});
 
         double y = rect.bottom() + 10;
         if (m_pane.hasColourBar) {
@@ -258,14 +259,20 @@ public:
                 .mainControls = {setting::query, setting::direction, setting::opacity},
                 .axis = layerAndPoolAxis(),
                 .showsSingleHeads = true,
-                .onWebPage = Info::OnWebPage::Heads})
+                .onWebPage = Info::OnWebPage::Heads,
+                .needs = Needs::Attention,
+                .opensMidway = true})
     {
     }
 
     Selection defaults(CacheAccess& access, const std::shared_ptr<const Run>& run,
                        const FigureSpec& spec) const override
     {
-        return analyses::headDefaults(access, run, spec);
+        if (!run->shape().hasStages())
+            return analyses::headDefaults(access, run, spec);
+        Selection at = View::defaults(access, run, spec);
+        at.head = 0;
+        return at;
     }
 
     QString whyUnavailable(const ViewInput& input) const override { return silence(input, true); }
@@ -274,9 +281,11 @@ public:
     {
         return {
             "Attention heads",
-            {layerPhrase(input), queryPhrase(input), sortsByVote(input) ? "largest vote first" : ""},
+            {layerPhrase(input), gridPhrase(input), queryPhrase(input), sortsByVote(input) ? "largest vote first" : ""},
             QString("Each tile is one head, %1: %2.")
-                .arg(input.spec.sharedScale ? "on one shared scale" : "scaled to its own peak", readingClause(input)),
+                    .arg(input.spec.sharedScale ? "on one shared scale" : "scaled to its own peak",
+                         readingClause(input)) +
+                windowsSentence(input),
             attentionCaveat};
     }
 
@@ -298,9 +307,9 @@ public:
 
     RawValues values(const ViewInput& input) const override
     {
-        const Grid grid = input.geometry().grid();
+        const Grid grid = input.queryGeometry().grid();
         return {{"head", "row", "column"},
-                {input.run->shape().heads, grid.rows, grid.columns},
+                {input.heads(), grid.rows, grid.columns},
                 HeadMaps(input, input.at.layer, input.at.layer).values()};
     }
 };

@@ -74,7 +74,8 @@ void drawHiddenInputs(Figure& figure, const Theme& colours, const QRectF& area, 
         if (!resolved.view->accepts(setting::query) || geometry.grid() != first.geometry().grid())
             continue;
         if (first.at.patch && i == 0) // The question may be where this patch looks.
-            drawMarker(figure, frame.patchRect(*first.at.patch), mark::query);
+            drawMarker(figure, frame.withPatchSize(first.queryGeometry().patchSize).patchRect(*first.at.patch),
+                       mark::query);
         figure.group().hotspots.push_back({frame.rect, nullptr, pinPatch(frame)});
     }
     figure.startGroup();

@@ -29,8 +29,10 @@ FigureSpec linkedSpec(const ViewInput& first, const Run& second)
     // A class keeps its index only where the other model has the same labels.
     if (first.run->labels->full != second.labels->full)
         spec.classIndices.clear();
+    if (first.at.patch && first.run->shape().hasStages() && spec.query.kind == Query::Kind::Place)
+        return spec;
     if (first.at.patch)
-        spec.query = Query::at(placeOf(first.geometry(), *first.at.patch));
+        spec.query = Query::at(placeOf(first.queryGeometry(), *first.at.patch));
     else if (first.at.token == readOutToken(first.run->shape()))
         spec.query = queryFor(second.geometry, readOutToken(second.shape()));
     return spec;
@@ -67,7 +69,7 @@ void refuseBeforeRunning(const Scene& scene, CacheAccess& access)
     if (scene.figure.layer == FigureSpec::poolLayer && view.accepts(setting::layer) && !takesPool)
         throw makeError(Error::Code::Usage, "--layer",
                         "Only SigLIP's heads, attention and rollout have a pooling head.", "Choose a layer.");
-    checkChoices(relevantTo(view, scene.figure), *planned);
+    checkChoices(relevantTo(view, scene.figure), *planned, view.defaultLayer(planned->shape()));
 }
 
 /// Whatever can be refused without a forward pass is, in every cell, before the first one is run.
@@ -188,11 +190,13 @@ void ResolvedScene::resolveSides(const Scene& scene, CacheAccess& access, OutOfR
     if (std::ranges::count(runs, nullptr) > 0)
         throw Pending();
 
-    view = &viewFor(scene.figure, runs[0]->shape());
+    // The model that has the fewest views chooses.
+    view = &viewFor(scene.figure, (runs.back()->shape().hasAttention() ? runs[0] : runs.back())->shape());
     for (const auto& run : runs) {
         const FigureSpec spec = relevantTo(*view, inputs.empty() ? scene.figure : linkedSpec(inputs[0], *run));
-        const Selection at =
-            applyChoices(view->defaults(access, run, spec), spec, *run, inputs.empty() ? policy : OutOfRange::Clamp);
+        const Selection at = applyChoices(view->suitsDesignOf(*run->model) ? view->defaults(access, run, spec)
+                                                                           : view->View::defaults(access, run, spec),
+                                          spec, *run, inputs.empty() ? policy : OutOfRange::Clamp);
         inputs.push_back({access, run, spec, at, asked[inputs.size()], pairedPhoto});
         try {
             view->requireSuits(*run->model);

@@ -105,6 +105,50 @@ void drawCardTable(const Pane& pane, const QRectF& area)
     }
 }
 
+const QStringList stageFactNames{"Layers", "Rows", "Columns", "Width", "MLP size", "Heads", "Window"};
+
+/// A ResNet has only the first four facts.
+RawValues stageFactsOf(const ViewInput& input)
+{
+    const ModelShape& shape = input.run->shape();
+    const int count = shape.hasAttention() ? int(stageFactNames.size()) : 4;
+    RawValues raw{{"stage", "fact"}, {int(shape.stages.size()), count}};
+    for (const Stage& stage : shape.stages) {
+        const Grid grid = input.geometry().withPatchSize(stage.stride).grid();
+        const std::array facts{stage.layers,  grid.rows,   grid.columns, stage.width,
+                               stage.mlpSize, stage.heads, stage.window};
+        std::transform(facts.begin(), facts.begin() + count, std::back_inserter(raw.values),
+                       [](int fact) { return float(fact); });
+    }
+    return raw;
+}
+
+void drawStageTable(const Pane& pane, const QRectF& area)
+{
+    const RawValues facts = stageFactsOf(pane.input);
+    const ModelShape& shape = pane.input.run->shape();
+    const int rows = facts.shape[1];
+    const double pitch = area.height() / (rows + 2);
+    const int size = pitch >= 34 && area.width() >= 440 ? 16 : 13;
+    const double unit = (area.width() - 6.0 * size) / facts.shape[0];
+    const auto middleOf = [&](int row) { return area.top() + (row + 1.5) * pitch; };
+    for (int row = -1; row <= rows; ++row) {
+        for (int stage = 0; stage < facts.shape[0] && row < rows; ++stage)
+            pane.figure.text({area.left() + 6.0 * size + (stage + 0.5) * unit, middleOf(row)},
+                             row < 0 ? QString("Stage %1").arg(stage + 1)
+                                     : countText(qint64(facts.values[stage * rows + row])),
+                             pane.strong(size), Align::Centre, unit);
+        if (const double y = std::round(middleOf(row) - pitch / 2) + 0.5; row >= 0)
+            pane.figure.line({area.left(), y}, {area.right(), y}, pane.colours.line);
+        pane.figure.text({area.left(), middleOf(row)}, row >= 0 && row < rows ? stageFactNames[row] : "",
+                         pane.plain(size));
+    }
+    pane.figure.text({area.left(), middleOf(rows)},
+                     magnitudeText(double(shape.parameters.total())) + " parameters, and " +
+                         magnitudeText(forwardFlops(shape, pane.input.geometry().input)) + " operations a photo",
+                     pane.plain(size), Align::Left, area.width());
+}
+
 std::array<std::int64_t, 5> parameterParts(const ModelShape& shape)
 {
     const ModelShape::Parameters& parts = shape.parameters;
@@ -116,10 +160,13 @@ void drawParameterBars(const Pane& pane, const QRectF& area)
     Figure& figure = pane.figure;
     const ModelShape& shape = pane.input.run->shape();
     const auto parts = parameterParts(shape);
-    const QStringList names{"Embedding", "Attention", "MLPs", "LayerNorms", "Classifier"};
-    const QStringList notes{
-        shape.isRotary  ? "the patch filters and " + prefixName(shape.prefix) + "; rotary positions have no weights"
-        : shape.hasStem ? "the CNN stem, the projection and the positions"
+    const QStringList names = shape.hasAttention()
+                                  ? QStringList{"Embedding", "Attention", "MLPs", "LayerNorms", "Classifier"}
+                                  : QStringList{"First filters", "Attention", "Blocks", "BatchNorms", "Classifier"};
+    QStringList notes{
+        shape.hasStages() ? "the patch filters, and the merging between stages"
+        : shape.isRotary  ? "the patch filters and " + prefixName(shape.prefix) + "; rotary positions have no weights"
+        : shape.hasStem   ? "the CNN stem, the projection and the positions"
         : shape.prefix.count() > 0 ? "the patch filters, the positions and " + prefixName(shape.prefix)
                                    : "the patch filters and the positions",
         "queries, keys, values and output projections", "widening and narrowing, in every layer",
@@ -128,6 +175,9 @@ void drawParameterBars(const Pane& pane, const QRectF& area)
             ? "the cosine's scale, and its bias or the projection before it"
         : shape.classes > 0 ? "the classification head, for " + countText(shape.classes, "class", "classes")
                             : "this model has no classes"};
+    if (!shape.hasAttention())
+        notes = {"the 7 × 7 convolution", "a ResNet has none", "the convolutions of the residual blocks",
+                 "a gain and a bias for each channel", notes.back()};
 
     const double pitch = area.height() / double(parts.size() + 1);
     const bool stacks = pitch >= 44; // The bar stands under its name, not beside it.
@@ -155,10 +205,22 @@ void drawParameterBars(const Pane& pane, const QRectF& area)
 
 class ModelCardView : public View {
 public:
-    ModelCardView() : View({.name = "card", .label = "Model card", .page = Page::Model, .showsWeights = true}) {}
+    ModelCardView()
+        : View({.name = "card",
+                .label = "Model card",
+                .page = Page::Model,
+                .showsWeights = true,
+                .needs = Needs::Nothing})
+    {
+    }
 
     Caption caption(const ViewInput& input) const override
     {
+        if (input.run->shape().hasStages())
+            return {"Model card", "stage by stage",
+                    "From each stage to the next, the grid is half as fine and each token is wider. A multiply-add "
+                    "counts as two operations.",
+                    "Size does not say how well a model was trained."};
         return {"Model card", "beside the paper's three sizes",
                 QString("The paper's models are ViT-B/16, L/16 and H/14 at 224 × 224 pixels. Operations are for one "
                         "photo, with a multiply-add as two%1.")
@@ -179,7 +241,7 @@ public:
             table.setHeight(std::round(0.6 * (area.height() - 48)) + 20);
             bars.setTop(table.bottom() + 8);
         }
-        drawCardTable(pane, drawCard(pane, table, margin));
+        (pane.input.run->shape().hasStages() ? drawStageTable : drawCardTable)(pane, drawCard(pane, table, margin));
         drawParameterBars(pane, drawCard(pane, bars, margin));
     }
 
@@ -187,6 +249,8 @@ public:
 
     RawValues values(const ViewInput& input) const override
     {
+        if (input.run->shape().hasStages())
+            return stageFactsOf(input);
         const auto parts = parameterParts(input.run->shape());
         RawValues raw{{"model", "fact"}, {4, cardFacts + int(parts.size())}};
         for (const CardColumn& column : cardColumns(input)) {

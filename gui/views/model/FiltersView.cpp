@@ -1,4 +1,5 @@
 #include "core/analysis/ModelStatistics.h"
+#include "core/model/ResNet.h"
 #include "gui/draw/Chart.h"
 #include "gui/views/View.h"
 #include "gui/views/model/Tiles.h"
@@ -43,12 +44,49 @@ void addFilterHotspot(const Pane& pane, const QRectF& rect, const Components& fi
     pane.figure.group().hotspots.push_back({rect, [hover](QPointF) { return Hover(hover); }});
 }
 
+/// A ResNet's first filters, each with three planes even where it reads grey levels.
+RawValues firstFiltersOf(const Model& model)
+{
+    const Matrix filters = model.resNet->firstFilters.replicate(1, 3 / model.shape.channels);
+    return {{"filter", "channel", "row", "column"},
+            {int(filters.rows()), 3, ResNet::filterSide, ResNet::filterSide},
+            {filters.data(), filters.data() + filters.size()}};
+}
+
+void drawFirstFilters(const Pane& pane, const QRectF& area)
+{
+    const RawValues filters = firstFiltersOf(*pane.input.run->model->model);
+    const int length = 3 * ResNet::filterSide * ResNet::filterSide;
+    pane.figure.startGroup(area);
+    auto first = filters.values.begin();
+    for (const QRectF& rect : tiles::arrange(filters.shape[0], 1, area, area.width() > 600 ? 8 : 4)) {
+        pane.figure.add(
+            Picture{rect,
+                    4 / pane.figure.zoom.scale,
+                    {{filterImage({first, first + length}, ResNet::filterSide), rect, Picture::Kind::Blocks}}});
+        first += length;
+    }
+    pane.figure.startGroup();
+}
+
 class FiltersView : public View {
 public:
-    FiltersView() : View({.name = "filters", .label = "Filters", .page = Page::Model, .showsWeights = true}) {}
+    FiltersView()
+        : View({.name = "filters",
+                .label = "Filters",
+                .page = Page::Model,
+                .showsWeights = true,
+                .needs = Needs::Nothing})
+    {
+    }
 
     Caption caption(const ViewInput& input) const override
     {
+        if (!input.run->shape().hasAttention())
+            return {"First filters", "of the 7 × 7 convolution that reads the pixels",
+                    "Each picture is one filter as it was learned, and most of them find an edge or a colour.",
+                    "Each is scaled to its own largest weight, so a filter that hardly counts looks as strong as the "
+                    "rest."};
         return {"Patch filters", "the principal components of the patch embedding",
                 input.run->shape().hasStem
                     ? "The bars show how much of the filters' variance each component holds."
@@ -60,6 +98,8 @@ public:
     void draw(const Pane& pane, const QRectF& area) const override
     {
         const ModelShape& shape = pane.input.run->shape();
+        if (!shape.hasAttention())
+            return drawFirstFilters(pane, area);
         const auto filters = filtersOf(pane.input);
         const int count = int(filters->shares.size());
         if (count == 0) {
@@ -105,6 +145,8 @@ public:
 
     RawValues values(const ViewInput& input) const override
     {
+        if (!input.run->shape().hasAttention())
+            return firstFiltersOf(*input.run->model->model);
         const auto filters = filtersOf(input);
         const int count = int(filters->directions.size());
         const int side = input.run->shape().patchSize;

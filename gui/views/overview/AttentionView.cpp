@@ -17,7 +17,9 @@ public:
                    .mainControls = {setting::head, setting::look, setting::opacity},
                    .axis = layerAndPoolAxis(),
                    .onWebPage = Info::OnWebPage::Attention,
-                   .columnTitle = "Attention"})
+                   .columnTitle = "Attention",
+                   .needs = Needs::Attention,
+                   .opensMidway = true})
     {
     }
 
@@ -37,15 +39,16 @@ public:
         const QString heads = at.head ? QString("head %1").arg(*at.head + 1)
                                       : QStringList{"mean", "max", "min"}[int(input.spec.fusion)] + " of heads";
         return {"Attention",
-                {layerPhrase(input), heads, queryPhrase(input)},
-                "In this one layer, " + readingClause(input) + '.',
+                {layerPhrase(input), gridPhrase(input), heads, queryPhrase(input)},
+                "In this one layer, " + readingClause(input) + '.' + windowsSentence(input),
                 attentionCaveat};
     }
 
     Map map(const ViewInput& input) const override
     {
         const QString prefix = prefixName(input.geometry().prefix);
-        return {analyses::attention(input, input.at.layer, input.at.head), input.at.head ? Look::Auto : Look::Heat,
+        return {analyses::attention(input, input.at.layer, input.at.head),
+                input.at.head || input.run->shape().hasStages() ? Look::Auto : Look::Heat,
                 capitalised(attentionLabel(input)), (looksAt(input) ? "goes to " : "is given by ") + prefix};
     }
 };

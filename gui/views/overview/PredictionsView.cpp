@@ -15,7 +15,8 @@ public:
                 .page = Page::Overview,
                 .hidesPagePredictions = true,
                 .listsClasses = true,
-                .onWebPage = Info::OnWebPage::Photo})
+                .onWebPage = Info::OnWebPage::Photo,
+                .needs = Needs::Nothing})
     {
     }
 

@@ -14,7 +14,8 @@ public:
                    .settings = mapSettings({setting::layer, setting::query, setting::fusion, setting::discard}),
                    .mainControls = {setting::layer, setting::look, setting::opacity},
                    .axis = layerRangeAxis(),
-                   .onWebPage = Info::OnWebPage::Rollout})
+                   .onWebPage = Info::OnWebPage::Rollout,
+                   .needs = Needs::Attention})
     {
     }
 
@@ -30,7 +31,7 @@ public:
     {
         const Selection& at = input.at;
         const Run& run = *input.run;
-        const QString query = tokenName(run.geometry, at.token);
+        const QString query = tokenName(input.queryGeometry(), at.token);
         const QString layers = at.firstLayer == at.layer
                                    ? QString("layer %1").arg(at.layer + 1)
                                    : QString("layers %1 to %2").arg(at.firstLayer + 1).arg(at.layer + 1);

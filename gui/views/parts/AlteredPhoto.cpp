@@ -1,6 +1,7 @@
 #include "gui/views/parts/AlteredPhoto.h"
 
 #include "gui/draw/Allocated.h"
+#include "gui/draw/InputImage.h"
 #include "gui/draw/PhotoFrame.h"
 #include "gui/draw/Type.h"
 
@@ -34,6 +35,20 @@ QImage alteredPhoto(const QImage& photo, const InputGeometry& geometry, const Ex
     return result;
 }
 
+QImage withInputShown(const QImage& photo, const ModelInput& input, const Recipe& recipe)
+{
+    const Size seen = input.geometry.seenPixels();
+    // A small photo has too few pixels to show the input's.
+    const QSize size = photo.size().expandedTo({seen.width, seen.height});
+    QImage result = allocated(allocated(photo.scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation))
+                                  .convertToFormat(QImage::Format_RGB32));
+    QPainter painter(&result);
+    painter.setRenderHint(QPainter::SmoothPixmapTransform);
+    painter.drawImage(PhotoFrame{result.rect(), input.geometry}.seenRect(), imageOfPixels(input.pixels, recipe),
+                      QRectF(0, 0, seen.width, seen.height));
+    return result;
+}
+
 QStringList experimentPhrases(const RunSpec& spec)
 {
     const Experiments& experiments = spec.experiments;
@@ -42,6 +57,11 @@ QStringList experimentPhrases(const RunSpec& spec)
         phrases << "two photos joined";
     if (!spec.pastedPhoto.isEmpty())
         phrases << "a region pasted";
+    for (const Distortion kind : allDistortions)
+        if (const double strength = spec.distortions[kind]; strength != 0)
+            phrases << QStringList{"shifted by ", "rotated by ", "blurred by ", "noise of ",
+                                   "an adversarial step of "}[int(kind)] +
+                           infoOf(kind).strengthText(strength);
     if (!experiments.masked.empty())
         phrases << countText(qint64(experiments.masked.size()), "patch", "patches") + " masked";
     if (const int side = experiments.shuffleBlock; experiments.shuffleSeed)

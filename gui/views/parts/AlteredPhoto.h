@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/image/Preprocess.h"
 #include "gui/engine/models/Run.h"
 
 namespace vitrine {
@@ -11,5 +12,7 @@ QImage alteredPhoto(const QImage& photo, const InputGeometry& geometry, const Ex
 
 /// "12 patches masked", "shuffled with seed 3" ...; empty for a plain run.
 QStringList experimentPhrases(const RunSpec& spec);
+/// The photo with the model's own pixels in the part that it saw.
+QImage withInputShown(const QImage& photo, const ModelInput& input, const Recipe& recipe);
 
 } // namespace vitrine

@@ -56,7 +56,8 @@ void drawUprightBar(const Surface& pane, const QRectF& area, const ColourScale& 
     figure.text({x, bar.top() + 6}, highText(scale, format), pane.plain(14));
     figure.text({x, bar.bottom() - 6}, lowText(scale, format), pane.plain(14));
     QString last;
-    for (const double tick : roundTicks(scale.low, scale.high, int(bar.height() / 70))) {
+    const std::vector<double> decades{scale.high / 100, scale.high / 10};
+    for (const double tick : scale.isLog ? decades : roundTicks(scale.low, scale.high, int(bar.height() / 70))) {
         const double y = std::round(bar.bottom() - scale.position(float(tick)) * bar.height()) + 0.5;
         if (y < bar.top() + 30 || y > bar.bottom() - 30 || format(tick).isEmpty() ||
             format(tick) == format(scale.low) || format(tick) == format(scale.high) ||

@@ -27,12 +27,17 @@ QImage photoFor(const PhotoPane& pane, const PhotoFrame& frame, const Experiment
 {
     const QSizeF drawn = frame.photoRect().size() * pane.density();
     QImage photo = reducedPhoto(pane.access, *pane.picture.photo, std::max(drawn.width(), drawn.height()));
+    if (const auto& distorted = pane.picture.distorted)
+        photo =
+            *pane.access.compute(cacheKey("distorted photo", photo.cacheKey(), pane.picture.key), [&](CacheAccess&) {
+                return withInputShown(photo, distorted->input, distorted->recipe);
+            });
     if (experiments.masked.empty() && !experiments.shuffleSeed && missing.empty())
         return photo;
     QString key = cacheKey("altered", photo.cacheKey(), pane.picture.key, experiments.shuffleSeed.value_or(0),
                            experiments.shuffleSeed ? experiments.shuffleBlock : 0);
     for (const Patch patch : experiments.masked)
-        key += QString::number(frame.geometry.grid().index(patch)) + ' ';
+        key += QString::number(pane.picture.geometry.grid().index(patch)) + ' ';
     for (const bool isMissing : missing)
         key += isMissing ? 'x' : '.';
     return *pane.access.compute(key, [&](CacheAccess&) {
@@ -41,7 +46,7 @@ QImage photoFor(const PhotoPane& pane, const PhotoFrame& frame, const Experiment
             photo.width() < 400 || photo.height() < 400
                 ? photo.scaled(photo.size().expandedTo({672, 672}), Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
                 : photo;
-        return alteredPhoto(allocated(large), frame.geometry, experiments, pane.picture.blank, missing);
+        return alteredPhoto(allocated(large), pane.picture.geometry, experiments, pane.picture.blank, missing);
     });
 }
 
@@ -130,6 +135,14 @@ QImage colouredMap(const PatchMap& map, const ColourScale& scale, QSizeF drawn, 
     return image;
 }
 
+/// A map's picture, without the part of its last row and column that lies past the input.
+QImage withinInput(const QImage& map, const InputGeometry& geometry)
+{
+    const QSize whole = QSize(geometry.grid().columns, geometry.grid().rows) * geometry.patchSize;
+    const QSize seen(geometry.seenPixels().width, geometry.seenPixels().height);
+    return whole == seen ? map : allocated(allocated(map.scaled(whole)).copy({{}, seen}));
+}
+
 ColourScale signedScale(const std::vector<float>& values, bool isSmooth)
 {
     std::vector<float> sizes(values.size());
@@ -145,6 +158,8 @@ ColourScale signedScale(const std::vector<float>& values, bool isSmooth)
 
 float ColourScale::position(float value) const
 {
+    if (isLog)
+        return value > low ? std::min(std::log(value / low) / std::log(high / low), 1.0F) : 0;
     return high > low ? std::clamp((value - low) / (high - low), 0.0F, 1.0F) : float(value > low);
 }
 
@@ -154,6 +169,12 @@ ColourScale colourScale(const PatchMap& map, Look look, ColourMap colours)
     if (map.kind == PatchMap::Kind::Signed)
         return signedScale(values, look == Look::Heat || look == Look::Spotlight);
     const auto [lowest, highest] = std::ranges::minmax(values);
+    if (map.kind == PatchMap::Kind::Reach && highest > 0)
+        return {.low = highest / 1000,
+                .high = highest,
+                .clipsLow = lowest < highest / 1000,
+                .colours = colours,
+                .isLog = true};
     ColourScale scale{.low = look == Look::Auto ? 0 : lowest, .high = highest, .colours = colours};
     if (look == Look::Heat || look == Look::Spotlight) {
         scale.isSmooth = true;
@@ -222,9 +243,10 @@ void sayIfAllZero(const Surface& pane, const QRectF& rect, const PatchMap& map)
                          {13, mark::hover, QFont::Medium}, mark::keyline);
 }
 
-void drawMap(const PhotoPane& pane, const PhotoFrame& frame, const PatchMap& map, const ColourScale& scale,
+void drawMap(const PhotoPane& pane, const PhotoFrame& photo, const PatchMap& map, const ColourScale& scale,
              double radius)
 {
+    const PhotoFrame frame = photo.withPatchSize(map.patchSize);
     const FigureSpec& spec = pane.spec;
     const double strength = std::min(1.0, spec.opacity / mapStyle::fullyGreyAt);
     const bool fadesLow =
@@ -235,18 +257,21 @@ void drawMap(const PhotoPane& pane, const PhotoFrame& frame, const PatchMap& map
                     photoLayers(pane, frame, scale.isSpotlight ? 0 : qRound(256 * strength),
                                 qRound(256 * mapStyle::unseenDimming * strength))};
     if (spec.opacity > 0)
-        picture.layers.push_back({colouredMap(map, scale, seen.size() * pane.density(), fadesLow), seen,
-                                  scale.isSmooth ? Picture::Kind::Smooth : Picture::Kind::Blocks,
-                                  scale.isSpotlight ? strength : opacity});
+        picture.layers.push_back(
+            {withinInput(colouredMap(map, scale, seen.size() * pane.density(), fadesLow), frame.geometry), seen,
+             scale.isSmooth ? Picture::Kind::Smooth : Picture::Kind::Blocks, scale.isSpotlight ? strength : opacity});
     pane.figure.add(std::move(picture));
-    pane.figure.group().frames.push_back(frame);
-
+    // Single pixels are too small to point at, or to draw a grid between.
+    const PhotoFrame patches = map.patchSize == 1 ? photo.withPatchSize(pane.picture.geometry.patchSize) : frame;
+    pane.figure.group().frames.push_back(patches);
     if (spec.grid)
-        drawGrid(pane.figure, frame);
+        drawGrid(pane.figure, patches);
     if (spec.opacity > 0) {
+        drawSeams(pane.figure, frame, map.groups);
         drawCrosses(pane.figure, frame, map.hidden);
         if (spec.outline > 0)
-            drawOutline(pane.figure, frame, massOutline(map, spec.outline), mark::hover);
+            drawOutline(pane.figure, patches, massOutline(onPatchesOf(patches.geometry, map), spec.outline),
+                        mark::hover);
     }
 }
 

@@ -27,6 +27,7 @@ struct ColourScale {
     bool isSpotlight = false; ///< Darkens the photo where it would otherwise colour it.
     ColourMap colours = ColourMap::Inferno;
     std::vector<QRgb> categories; ///< If there are any, a value is an index of these, or negative for no colour.
+    bool isLog = false;
 
     float position(float value) const;
 };
@@ -52,7 +53,7 @@ QImage filterImage(const std::vector<float>& weights, int side);
 void sayIfAllZero(const Surface& pane, const QRectF& rect, const PatchMap& map);
 
 /// The photo under the map, with the grid, outline and high-norm crosses that the FigureSpec asks for.
-void drawMap(const PhotoPane& pane, const PhotoFrame& frame, const PatchMap& map, const ColourScale& scale,
+void drawMap(const PhotoPane& pane, const PhotoFrame& photo, const PatchMap& map, const ColourScale& scale,
              double radius);
 
 } // namespace vitrine

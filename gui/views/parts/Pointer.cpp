@@ -43,9 +43,10 @@ QString capitalised(QString text)
     return text.replace(0, 1, text.left(1).toUpper());
 }
 
-std::function<Hover(QPointF)> patchReadOut(const ViewInput& input, const PhotoFrame& frame, const PatchMap& map,
+std::function<Hover(QPointF)> patchReadOut(const ViewInput& input, const PhotoFrame& photo, const PatchMap& map,
                                            const PatchSet& highNorm)
 {
+    const PhotoFrame frame = photo.withPatchSize(map.patchSize);
     return [=, image = analyses::inputImage(input)](QPointF point) {
         const InputGeometry& geometry = frame.geometry;
         const auto patch = frame.patchAt(point);
@@ -57,8 +58,8 @@ std::function<Hover(QPointF)> patchReadOut(const ViewInput& input, const PhotoFr
         Hover hover{
             .place = placeOf(geometry, *patch),
             .anchor = frame.patchRect(*patch),
-            .thumbnail = image.copy(patch->column * side, patch->row * side, side, side),
-            .heading = capitalised(tokenName(geometry, geometry.token(*patch))),
+            .thumbnail = side == 1 ? QImage() : image.copy(patch->column * side, patch->row * side, side, side),
+            .heading = capitalised((side == 1 ? "the pixel in " : "") + tokenName(geometry, geometry.token(*patch))),
             .value = shareText(map.values[index]),
             .note = QString("%1 × an even share").arg(map.values[index] * double(geometry.tokenCount()), 0, 'f', 1)};
         if (map.kind != PatchMap::Kind::Share) {

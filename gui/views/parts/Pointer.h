@@ -5,7 +5,7 @@
 namespace vitrine {
 
 /// A read-out of one patch of a map.
-std::function<Hover(QPointF)> patchReadOut(const ViewInput& input, const PhotoFrame& frame, const PatchMap& map,
+std::function<Hover(QPointF)> patchReadOut(const ViewInput& input, const PhotoFrame& photo, const PatchMap& map,
                                            const PatchSet& highNorm);
 
 /// Makes the patch under the pointer the query.

@@ -57,7 +57,8 @@ public:
                 .label = "Text slide",
                 .page = Page::Overview,
                 .settings = {setting::lines, setting::equation, setting::hasPicture, setting::keptFigure},
-                .hidesPagePredictions = true})
+                .hidesPagePredictions = true,
+                .needs = Needs::Nothing})
     {
     }
 

@@ -188,8 +188,9 @@ void ModelForm::fill(const Loaded& loaded)
         if (!warning.isAboutSetting() || warning.code == Code::FormerGuesses)
             rows << makeParagraph(
                 QString::fromStdString(warning.cause + (!warning.isAboutSetting() ? ' ' + warning.remedy : "")), 13);
-    rows << makeField("Attention heads", makeHeads(), "Training code calls this num_heads.")
-         << makeField("Input size", m_size,
+    if (!shape.hasStages())
+        rows << makeField("Attention heads", makeHeads(), "Training code calls this num_heads.");
+    rows << makeField("Input size", m_size,
                       QString("N or WIDTHxHEIGHT in pixels, multiples of %1.").arg(shape.patchSize), Code::InputSize)
          << makeField("Normalisation",
                       makeNormalisationChoice(m_normalisation, [this](const QString& text) { m_normalisation = text; }),

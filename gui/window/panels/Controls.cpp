@@ -1,5 +1,6 @@
 #include "gui/window/panels/Controls.h"
 
+#include "gui/engine/models/Explanations.h"
 #include "gui/engine/models/RunVotes.h"
 #include "gui/export/CommandText.h"
 #include "gui/views/parts/Pointer.h"
@@ -63,7 +64,7 @@ Control headControl(const Session& session, const ModelShape& shape)
 {
     Control control = plainControl(session, setting::head, Kind::Menu);
     control.options << (session.accepts(setting::fusion) ? "All, fused" : "All");
-    for (int head = 1; head <= shape.heads; ++head)
+    for (int head = 1; head <= shape.stageOf(session.rendered().at.layer).heads; ++head)
         control.options << QString("Head %1").arg(head);
     control.get = [&session] { return session.head(); };
     return control;
@@ -77,12 +78,15 @@ Control methodControl(const Session& session, const Run& run, bool offersPairs)
         choices.insert(choices.end(), {{Relevance, GradCam}, {Relevance, Rollout}, {GradCam, Rollout}});
     else if (run.shape().classes == 0)
         choices = {{Rollout}};
-    if (!lacksVotes(*run.model)) {
+    if (!lacksVoteMap(*run.model)) {
         choices.insert(choices.begin() + 3, std::vector{Method::Votes});
         if (offersPairs)
             choices.insert(choices.end(),
                            {{Relevance, Method::Votes}, {GradCam, Method::Votes}, {Rollout, Method::Votes}});
     }
+    std::erase_if(choices, [&](const std::vector<Method>& methods) {
+        return std::ranges::any_of(methods, [&](Method method) { return lacksMethod(*run.model, method).has_value(); });
+    });
     QStringList options;
     for (const std::vector<Method>& methods : choices)
         options << capitalised(methodName(methods[0])) + (methods.size() > 1 ? " | " + methodName(methods[1]) : "");
@@ -94,14 +98,19 @@ Control methodControl(const Session& session, const Run& run, bool offersPairs)
         choices.emplace_back();
         options << "Last layer";
     }
-    const int ofDefault =
-        offersPairs || isOptional ? 0 : int(std::ranges::find(choices, std::vector{Rollout}) - choices.begin());
+    const int ofDefault = offersPairs || isOptional || !run.shape().hasAttention()
+                              ? 0
+                              : int(std::ranges::find(choices, std::vector{Rollout}) - choices.begin());
     const auto current = [=, &session] {
         const auto found = std::ranges::find(choices, session.scene().figure.methods);
         return found != choices.end() ? int(found - choices.begin()) : ofDefault;
     };
     return {offersPairs ? setting::methods.control.label : "Map", Kind::Menu, options, current,
-            [=](Scene& scene, int index) { scene.figure.methods = choices[index]; }};
+            [=](Scene& scene, int index) {
+                scene.figure.methods = choices[index];
+                if (choices[index].size() > 1)
+                    scene.figure.mapFile.clear();
+            }};
 }
 
 /// Any of the model's other tokens, or a patch. The brief form offers only the one that the read-out uses.
@@ -167,13 +176,17 @@ std::optional<Control> controlFor(const Session& session, const Setting& setting
     case ControlSpec::Kind::FirstLayer:
         return view.spansLayers() ? std::optional(firstLayerControl(session, spec, run.shape())) : std::nullopt;
     case ControlSpec::Kind::Head:
-        return view.info().showsSingleHeads ? std::nullopt : std::optional(headControl(session, run.shape()));
+        return view.info().showsSingleHeads || !session.offersHeads()
+                   ? std::nullopt
+                   : std::optional(headControl(session, run.shape()));
     case ControlSpec::Kind::HeadOrder:
         return lacksVotes(*run.model) ? std::nullopt : std::optional(plainControl(session, setting, Kind::Segments));
     case ControlSpec::Kind::Token: return queryControl(session, run, isMain && view.info().showsSingleHeads);
     case ControlSpec::Kind::Method: return methodControl(session, run, view.info().comparesTwo);
     case ControlSpec::Kind::Look: return lookControl(session, view);
     case ControlSpec::Kind::HighNorm:
+        if (run.shape().hasStages())
+            break;
         return Control{spec.label, Kind::Segments, spec.options,
                        [&session] { return int(session.rendered().at.hidesHighNorm); },
                        [](Scene& scene, int hide) { scene.figure.highNorm = hide ? HighNorm::Hide : HighNorm::Show; }};
@@ -198,6 +211,8 @@ ControlSet controlsFor(const Session& session)
     ControlSet set{info.controlsHeading.isEmpty() ? view.page().controlsHeading : info.controlsHeading};
     if (const auto variants = variantControl(session))
         set.main.push_back(*variants);
+    if (!view.suitsDesignOf(*session.rendered().run->model))
+        return set;
     for (const Setting& each : info.mainControls)
         if (const auto control = controlFor(session, each, true))
             set.main.push_back(*control);
@@ -245,13 +260,13 @@ QWidget* makeControlRow(Session& session, const Control& control, int labelWidth
         slider->setFocusPolicy(Qt::TabFocus);
         slider->setAccessibleName(control.label);
         QLabel* value = makeLabel({});
-        value->setFixedWidth(40);
+        value->setFixedWidth(control.text ? 52 : 40);
         value->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
         QObject::connect(slider, &QSlider::valueChanged, slider, choose);
         follow = [=] {
             const QSignalBlocker quiet(slider);
             slider->setValue(control.get());
-            value->setText(QString("%1%").arg(control.get()));
+            value->setText(control.text ? control.text() : QString("%1%").arg(control.get()));
         };
         input = holding(makeRow({slider, value}));
     }

@@ -13,6 +13,7 @@ struct Control {
     QStringList options;
     std::function<int()> get; ///< An option's index, -1 for none, or a percentage.
     std::function<void(Scene&, int)> set;
+    std::function<QString()> text; ///< What stands beside a slider, in place of its percentage.
 };
 
 struct ControlSet {

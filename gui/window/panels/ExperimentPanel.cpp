@@ -1,6 +1,7 @@
 #include "gui/window/panels/ExperimentPanel.h"
 
 #include "gui/draw/PhotoFrame.h"
+#include "gui/engine/folder/Evidence.h"
 #include "gui/views/experiment/ReconstructionView.h"
 #include "gui/window/panels/Controls.h"
 #include "gui/window/widgets/Widgets.h"
@@ -9,6 +10,7 @@ namespace vitrine {
 namespace {
 
 constexpr int experimentLabelWidth = 76;
+constexpr int distortionLabelWidth = 108;
 
 template <typename T>
 void toggleIn(std::vector<T>& list, const T& value)
@@ -48,11 +50,13 @@ void fillExamples(QMenu* menu, Session& session)
     add("Keep only the middle", {.masked = middleOf(grid, false)});
     add("Shuffle the patches", {.shuffleSeed = 1});
     add("Shuffle blocks of 2 × 2", {.shuffleSeed = 1, .shuffleBlock = std::min({2, grid.rows, grid.columns})});
-    add("Remove the positions", {.noPositions = true});
-    add("Remove the positions, and shuffle", {.shuffleSeed = 1, .noPositions = true});
-    add("Skip the first layer", {.skippedLayers = {0}});
-    add("Skip a middle layer", {.skippedLayers = {middle}});
-    add("Mute one head", {.mutedHeads = {{middle, 0}}});
+    if (run.shape().hasAttention()) {
+        add("Remove the positions", {.noPositions = true});
+        add("Remove the positions, and shuffle", {.shuffleSeed = 1, .noPositions = true});
+        add("Skip the first layer", {.skippedLayers = {0}});
+        add("Skip a middle layer", {.skippedLayers = {middle}});
+        add("Mute one head", {.mutedHeads = {{middle, 0}}});
+    }
     const auto other = std::ranges::find_if(session.photos().all(),
                                             [&](const OpenPhoto& photo) { return photo.path != run.spec.photo.name; });
     add("Join a second photo", {},
@@ -107,9 +111,9 @@ QWidget* makeMuteRow(Session& session)
                 session.edit([&](Scene& scene) { std::erase(scene.run.experiments.mutedUnits, id); });
             });
         const ModelShape& shape = session.rendered().run->shape();
-        for (int layer = 0; layer < shape.layers; ++layer) {
+        for (int layer = 0; layer < shape.layers && shape.hasAttention(); ++layer) {
             QMenu* heads = menu->addMenu(QString("Layer %1").arg(layer + 1));
-            for (HeadId id{layer, 0}; id.head < shape.heads; ++id.head)
+            for (HeadId id{layer, 0}; id.head < shape.stageOf(layer).heads; ++id.head)
                 addChoice(heads, QString("Head %1").arg(id.head + 1),
                           std::ranges::count(session.scene().run.experiments.mutedHeads, id) > 0, [=, &session] {
                               session.edit([&](Scene& scene) { toggleIn(scene.run.experiments.mutedHeads, id); });
@@ -199,6 +203,41 @@ QWidget* makeShuffleRows(Session& session)
                               6));
 }
 
+/// A menu of the distortions, which stands as the label of the chosen one's slider.
+QWidget* makeDistortionRow(Session& session)
+{
+    const Scene& now = session.scene();
+    const auto chosen = [&now] { return variedDistortion(now.figure, now.run); };
+    auto* kinds = new DropButton("quiet", [=, &session](QMenu* menu) {
+        const LoadedModel& model = *session.rendered().run->model;
+        for (const Distortion kind : allDistortions) {
+            const double strength = session.scene().run.distortions[kind];
+            addChoice(menu, infoOf(kind).label + (strength != 0 ? '\t' + infoOf(kind).strengthText(strength) : ""),
+                      kind == chosen(),
+                      [=, &session] { session.edit([&](Scene& scene) { scene.figure.varied = kind; }); })
+                ->setEnabled(kind != Distortion::Adversarial || !lacksProbabilities(model));
+        }
+    });
+    kinds->setObjectName("distortion");
+    kinds->setFixedWidth(distortionLabelWidth);
+    const auto follow = [=] { kinds->setLabel(infoOf(chosen()).label); };
+    follow();
+    QObject::connect(&session, &Session::sceneChanged, kinds, follow);
+
+    const Control strength{
+        "Strength",
+        Control::Kind::Percent,
+        {},
+        [=, &now] { return qRound(100 * now.run.distortions[chosen()] / infoOf(chosen()).strongest); },
+        [=](Scene& scene, int percent) {
+            const double value = percent * infoOf(chosen()).strongest / 100;
+            scene.figure.varied = chosen();
+            scene.run.distortions[chosen()] = chosen() <= Distortion::Rotate ? std::round(value) : value;
+        },
+        [=, &now] { return infoOf(chosen()).strengthText(now.run.distortions[chosen()]); }};
+    return holding(makeRow({kinds, makeControlRow(session, strength, 0)}, 4));
+}
+
 /// Which patches the reconstruction hides at random.
 QWidget* makeHideRows(Session& session)
 {
@@ -260,6 +299,10 @@ QWidget* makeExperimentPanel(Session& session, ExperimentEditor& editor)
     QWidget* shuffle = makeShuffleRows(session);
     QWidget* join = makeJoinRow(session);
     QWidget* paste = makePasteRow(session);
+    QWidget* positionsRow = makeControlRow(session, positions, experimentLabelWidth);
+    QWidget* skip = makeSkipRow(session);
+    QWidget* mute = makeMuteRow(session);
+    QWidget* distortion = makeDistortionRow(session);
     hide->hide();
     paste->hide();
     QObject::connect(&session, &Session::renderedChanged, hide, [=, &session] {
@@ -271,12 +314,16 @@ QWidget* makeExperimentPanel(Session& session, ExperimentEditor& editor)
         examples->setVisible(!hides);
         shuffle->setVisible(!hides);
         hide->setVisible(hides);
+        distortion->setVisible(!hides);
+        const bool attends = !session.rendered().run || session.rendered().run->shape().hasAttention();
+        positionsRow->setVisible(attends);
+        skip->setVisible(attends);
+        mute->setVisible(attends || !session.scene().run.experiments.mutedUnits.empty());
     });
 
-    return holding(makeColumn({examples, hide, makeLabelledRow("Paint", mode, experimentLabelWidth),
-                               makeLabelledRow("Brush", brush, experimentLabelWidth), shuffle,
-                               makeControlRow(session, positions, experimentLabelWidth), makeSkipRow(session),
-                               makeMuteRow(session), join, paste, holding(makeRow({undo, redo, reset}))},
+    return holding(makeColumn({examples, hide, distortion, makeLabelledRow("Paint", mode, experimentLabelWidth),
+                               makeLabelledRow("Brush", brush, experimentLabelWidth), shuffle, positionsRow, skip, mute,
+                               join, paste, holding(makeRow({undo, redo, reset}))},
                               6));
 }
 

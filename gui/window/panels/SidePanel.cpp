@@ -48,8 +48,11 @@ SidePanel::SidePanel(Session& session, ExperimentEditor& editor, const Actions& 
         const View* view = m_session.rendered().view;
         const PageInfo& page = view ? view->page() : pages().front();
         using Panel = PageInfo::Panel;
-        const Panel panel = view ? view->panel() : page.panel;
-        const bool hasWords = view && m_session.rendered().run && m_session.rendered().run->model->words;
+        const auto& run = m_session.rendered().run;
+        const Panel panel = !view                                      ? page.panel
+                            : run && !view->suitsDesignOf(*run->model) ? Panel::Plain
+                                                                       : view->panel();
+        const bool hasWords = view && run && run->model->words;
         const std::vector<std::pair<QWidget*, bool>> parts{
             {predictions, !view || (view->hasPredictionsBeside() && !hasWords)},
             {words, hasWords && page.hasPredictions},
@@ -144,7 +147,8 @@ void SidePanel::rebuildControls()
     const RenderedFigure& rendered = m_session.rendered();
     if (!rendered.run)
         return;
-    const QString key = cacheKey(rendered.view->name(), rendered.run->model->readOutKey);
+    const QString key = cacheKey(rendered.view->name(), rendered.run->model->readOutKey,
+                                 rendered.run->shape().firstLayerOfStage(rendered.at.layer));
     if (std::exchange(m_controlsFor, key) == key)
         return;
     const bool hadFocus = m_controls->parentWidget()->isAncestorOf(window()->focusWidget());
@@ -165,7 +169,8 @@ void SidePanel::rebuildControls()
     if (hadFocus && m_controls->count() > 1) // The first control is the one that changes the view.
         if (auto* button = m_controls->itemAt(1)->widget()->findChild<QPushButton*>())
             button->setFocus();
-    m_findHead->setVisible(rendered.view->page().panel == PageInfo::Panel::FindHead);
+    m_findHead->setVisible(rendered.view->page().panel == PageInfo::Panel::FindHead &&
+                           !rendered.run->shape().hasStages());
     m_findClass->setVisible(rendered.view->page().panel == PageInfo::Panel::FindClass &&
                             rendered.view->accepts(setting::classNames) && !rendered.view->info().comparesTwo &&
                             rendered.run->shape().classes > (rendered.run->model->words ? WordsPanel::mostRows : 0));

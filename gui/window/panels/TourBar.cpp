@@ -192,7 +192,8 @@ private:
     void refresh()
     {
         const RenderedFigure& rendered = m_session.rendered();
-        setVisible(rendered.run && rendered.view->info().page == Page::Tour);
+        setVisible(rendered.run && rendered.view->info().page == Page::Tour &&
+                   rendered.view->suitsDesignOf(*rendered.run->model));
         if (isHidden())
             return;
         using enum StationButton::State;

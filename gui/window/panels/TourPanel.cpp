@@ -34,7 +34,10 @@ int placeOnTour(const Session& session, const QString& name)
 
 int shownPlace(const Session& session)
 {
-    return session.rendered().run ? placeOnTour(session, session.rendered().view->name()) : -1;
+    const RenderedFigure& rendered = session.rendered();
+    return rendered.run && rendered.view->suitsDesignOf(*rendered.run->model)
+               ? placeOnTour(session, rendered.view->name())
+               : -1;
 }
 
 bool canFollowClassToken(const Session& session)

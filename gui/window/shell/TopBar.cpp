@@ -37,11 +37,11 @@ void fillInputSizes(QMenu* menu, Session& session)
     const auto offer = [&](Size size, const QString& remark) {
         const InputSize choice{size, current.keepShape};
         const Size tensor = chosenInputSize(shape, choice, run.geometry.photo);
-        const int tokens = tensor.width / shape.patchSize * (tensor.height / shape.patchSize) + shape.prefix.count();
+        const int tokens = tensor.width / shape.tileSize() * (tensor.height / shape.tileSize()) + shape.prefix.count();
         if (tokens - shape.prefix.count() > mostOfferedPatches && size != Size{} && choice != current)
             return;
-        const bool isStored = attentionBytes(shape, tokens) <= defaultAttentionBudget;
-        const std::size_t bytes = traceBytes(shape, tensor) + backwardBytes(shape, tokens);
+        const bool isStored = shape.hasStages() || attentionBytes(shape, tokens) <= defaultAttentionBudget;
+        const std::size_t bytes = traceBytes(shape, tensor) + backwardBytes(shape, tensor);
         addChoice(menu,
                   QString("%1 × %2%3\t%4 × %5 patches, %6")
                       .arg(tensor.width)
@@ -55,7 +55,7 @@ void fillInputSizes(QMenu* menu, Session& session)
     };
     offer({}, ", the model's own");
     for (const int wanted : {112, 224, 384, 448, 518, 672})
-        if (const int side = std::max(1, wanted / shape.patchSize) * shape.patchSize;
+        if (const int side = std::max(1, wanted / shape.tileSize()) * shape.tileSize();
             Size{side, side} != shape.inputSize)
             offer({side, side}, {});
     QObject::connect(menu->addAction("Another size…"), &QAction::triggered, menu,

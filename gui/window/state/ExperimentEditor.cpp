@@ -51,7 +51,10 @@ ExperimentEditor::State ExperimentEditor::withMask(const std::function<bool(Patc
     std::optional<Grid> grid;
     for (const Group& group : m_session.rendered().figure.groups)
         if (!group.frames.empty())
-            grid = group.frames.back().geometry.grid();
+            grid =
+                group.frames.back()
+                    .geometry.withPatchSize(m_session.rendered().run ? m_session.rendered().run->geometry.patchSize : 0)
+                    .grid();
     State state = m_state;
     if (!grid)
         return state;

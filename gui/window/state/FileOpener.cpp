@@ -130,6 +130,8 @@ JobRunner::Job FileOpener::pathJob(const QString& path, bool isAlone, bool keeps
                 emit lessonRead(lesson, path);
             };
         }
+        if (path.endsWith(".npy", Qt::CaseInsensitive))
+            return [=, this] { m_session.showOwnMap(path); };
         if (path.endsWith(classesSuffix, Qt::CaseInsensitive))
             return [=, this] { emit classesFound(path); };
         if (QFileInfo(path).isFile() && looksLikeDataSet(path))

@@ -1,5 +1,7 @@
 #include "gui/window/state/GridBuilder.h"
 
+#include "gui/engine/models/Explanations.h"
+
 namespace vitrine {
 namespace {
 
@@ -37,12 +39,14 @@ std::vector<Scene> mapsOnScreen(const Session& session)
         figure.view = attentionView().name();
         figure.layer = rendered.at.layer + 1;
         figure.head = rendered.at.headId().head + 1;
-        figure.query = queryFor(rendered.run->geometry, rendered.at.token);
+        figure.query = queryFor(rendered.run->geometryAt(rendered.at.layer), rendered.at.token);
     } else if (view.accepts(setting::methods)) {
         const FigureSpec byDefault;
-        const View& map = !figure.methods.empty()   ? viewOf(figure.methods[0])
-                          : view.info().comparesTwo ? relevanceView()
-                                                    : viewFor(byDefault, rendered.run->shape());
+        const ModelShape& shape = rendered.run->shape();
+        const View& map = !figure.methods.empty()                            ? viewOf(figure.methods[0])
+                          : view.info().comparesTwo || !shape.hasAttention() ? viewOf(usualMethod(shape))
+                          : shape.hasStages() && shape.classes > 0           ? rolloutView()
+                                                                             : viewFor(byDefault, shape);
         figure.view = map.name();
         if (map.info().showsVotes) // The method is that of all heads.
             figure.layer = figure.head = 0;

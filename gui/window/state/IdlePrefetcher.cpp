@@ -14,7 +14,7 @@ constexpr double mostPrefetchedFlops = 150e9;
 bool isWorthGuessing(const Run& run)
 {
     return forwardFlops(run.shape(), run.geometry.input) <= mostPrefetchedFlops &&
-           backwardBytes(run.shape(), run.geometry.tokenCount()) <= defaultAttentionBudget;
+           backwardBytes(run.shape(), run.geometry.input) <= defaultAttentionBudget;
 }
 
 } // namespace
@@ -48,7 +48,7 @@ void IdlePrefetcher::start()
     m_work.start([this, run, &cache = m_session.cache()](const Progress& progress) {
         {
             CacheAccess access(cache, Progress{progress.stop});
-            explain(access, run, Method::Relevance, run->classOrder().front(), readOutToken(run->shape()));
+            explain(access, run, usualMethod(run->shape()), run->classOrder().front(), readOutToken(run->shape()));
         }
         cache.trim();
         return [this, key = run->readOutKey] { m_doneKey = key; };

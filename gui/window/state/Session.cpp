@@ -1,5 +1,6 @@
 #include "gui/window/state/Session.h"
 
+#include "gui/engine/models/Explanations.h"
 #include "gui/engine/models/ModelSource.h"
 #include "gui/engine/models/Words.h"
 #include "gui/export/CommandText.h"
@@ -73,7 +74,7 @@ Scene Session::exportableScene() const
         scene.run.photo.frame = shown.photo.frame;
     if (scene.kind() == SceneKind::Text && scene.sheet.title.isEmpty())
         scene.sheet.title = m_slideTitle;
-    scene.figure = settled(scene.figure, *m_rendered.run);
+    scene.figure = settled(scene.figure, *m_rendered.run, m_rendered.view->defaultLayer(m_rendered.run->shape()));
     return essential(scene, viewFor(scene.figure, m_rendered.run->shape()));
 }
 
@@ -228,6 +229,32 @@ void Session::setRendered(RenderedFigure rendered, const Scene& scene)
         keepModelSettings(m_rendered.run->shape());
     emit renderedChanged();
     followWords();
+    followDesign();
+}
+
+/// Each page of a new model opens on a view that its design has, where the page has one.
+void Session::followDesign()
+{
+    const auto model = m_rendered.run ? m_rendered.run->model : nullptr;
+    if (!model || std::exchange(m_followedDesign, model->key) == model->key)
+        return;
+    const auto adapt = [&](FigureSpec& figure) {
+        std::erase_if(figure.methods,
+                      [&](Method method) { return method != Method::Votes && lacksMethod(*model, method); });
+        const View* view = namedView(figure);
+        if (!view || view->suitsDesignOf(*model))
+            return;
+        const View* other = tabOf(view) ? tabOf(view)->viewFor(*model) : nullptr;
+        for (const Tab& tab : tabs())
+            if (!other && tab.page() == view->info().page)
+                other = tab.viewFor(*model);
+        figure.view = (other ? other : view)->name();
+    };
+    for (auto& [page, figure] : m_pageFigures)
+        if (page != m_page)
+            adapt(figure);
+    if (!isOnSlide())
+        edit([&](Scene& scene) { adapt(scene.figure); });
 }
 
 void Session::followWords()
@@ -311,7 +338,7 @@ void Session::setModel(const QString& name)
     for (auto& [page, figure] : m_pageFigures) {
         figure = withSettings(figure, Setting::ResetWithModel, {});
         if (figure.query.kind == Query::Kind::Patch && m_rendered.run) // Its place on the photo suits any model.
-            figure.query = Query::at(placeOf(m_rendered.run->geometry, figure.query.patch));
+            figure.query = Query::at(placeOf(m_rendered.run->geometryAt(m_rendered.at.layer), figure.query.patch));
         if (pageInfo(page).modelChoosesView)
             figure.view.clear();
     }

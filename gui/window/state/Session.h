@@ -64,6 +64,8 @@ public:
     void changeView(Scene& scene, const QString& name) const;
     /// Goes to the word map, unless the figure on screen already follows the words.
     void showWordMap();
+    /// Shows an .npy file as a map, or beside the method that is being tested.
+    void showOwnMap(const QString& file);
     /// The patch that was pinned last, even if it no longer is.
     const Query& lastPin() const { return m_lastPin; }
     void setPreview(std::optional<QPointF> place);
@@ -79,6 +81,8 @@ public:
     const PlaybackAxis* axis() const;
     /// The scene's head where it names one, else the one on screen; from 1.
     int head() const;
+    /// Whether a head can be chosen in the view and the model on screen.
+    bool offersHeads() const;
     void stepAlongAxis(int step);
     /// Steps to another head; or to another temperature or row, in a view that has those.
     void stepHead(int step);
@@ -132,6 +136,7 @@ private:
     void findMissingModel();
     /// A model that has words opens on the word map, and the Explain page does so for as long as that model is in use.
     void followWords();
+    void followDesign();
     /// Gives a view of several photos the open ones, in a scene that is about to replace the current one.
     void supplyPhotos(Scene& scene);
     /// The folder stays with the Folder page when a click in a figure leads there or away.
@@ -163,6 +168,7 @@ private:
     Scene m_renderedScene;
     bool m_keepsIfShown = false;
     bool m_hadWords = false;
+    QString m_followedDesign; ///< The key of the model that the pages' views were last fitted to.
     QString m_missingModel;
 };
 

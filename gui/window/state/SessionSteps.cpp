@@ -20,18 +20,26 @@ Query movedQuery(const InputGeometry& geometry, const Query& pinned, std::option
 
 bool Session::accepts(const Setting& setting) const
 {
-    return m_rendered.run && m_rendered.view->accepts(setting);
+    return m_rendered.run && m_rendered.view->suitsDesignOf(*m_rendered.run->model) &&
+           m_rendered.view->accepts(setting);
 }
 
 const PlaybackAxis* Session::axis() const
 {
-    return m_rendered.run ? axisOf(m_scene, *m_rendered.view) : nullptr;
+    return m_rendered.run && m_rendered.view->suitsDesignOf(*m_rendered.run->model) ? axisOf(m_scene, *m_rendered.view)
+                                                                                    : nullptr;
+}
+
+bool Session::offersHeads() const
+{
+    return accepts(setting::head) && !(m_rendered.view->info().showsVotes && m_rendered.run->shape().hasStages());
 }
 
 int Session::head() const
 {
-    return m_scene.figure.head > 0 && m_rendered.run ? std::min(m_scene.figure.head, m_rendered.run->shape().heads)
-                                                     : m_rendered.at.head.value_or(-1) + 1;
+    return m_scene.figure.head > 0 && m_rendered.run
+               ? std::min(m_scene.figure.head, m_rendered.run->shape().stageOf(m_rendered.at.layer).heads)
+               : m_rendered.at.head.value_or(-1) + 1;
 }
 
 void Session::chooseClass(int slot, int classIndex)
@@ -62,6 +70,18 @@ void Session::showWordMap()
     m_page == Page::Explain ? setView(wordMapView().name()) : setPage(Page::Explain);
 }
 
+void Session::showOwnMap(const QString& file)
+{
+    setPage(Page::Explain);
+    edit([&](Scene& scene) {
+        FigureSpec& figure = scene.figure;
+        figure.mapFile = file;
+        figure.methods.resize(std::min<std::size_t>(figure.methods.size(), 1));
+        if (namedView(figure) != &deletionView())
+            changeView(scene, ownMapView().name());
+    });
+}
+
 void Session::stepAlongAxis(int step)
 {
     if (axis())
@@ -74,9 +94,9 @@ void Session::stepHead(int step)
         if (m_rendered.figure.scroll)
             m_rendered.figure.scroll(scene, step);
         // Where heads can be fused, head 0 is all of them.
-        if (accepts(setting::head))
-            scene.figure.head =
-                std::clamp(head() + step, accepts(setting::fusion) ? 0 : 1, m_rendered.run->shape().heads);
+        if (offersHeads())
+            scene.figure.head = std::clamp(head() + step, accepts(setting::fusion) ? 0 : 1,
+                                           m_rendered.run->shape().stageOf(m_rendered.at.layer).heads);
         if (accepts(setting::temperature)) { // Up raises the temperature.
             static const std::vector<double> notches{0.1, 0.2, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10};
             const auto now = std::ranges::lower_bound(notches, scene.figure.temperature) - notches.begin();
@@ -89,8 +109,8 @@ void Session::moveQuery(int down, int right)
 {
     if (accepts(setting::query))
         edit([&](Scene& scene) {
-            scene.figure.query =
-                movedQuery(m_rendered.run->geometry, scene.figure.query, m_rendered.at.patch, down, right);
+            scene.figure.query = movedQuery(m_rendered.run->geometryAt(m_rendered.at.layer), scene.figure.query,
+                                            m_rendered.at.patch, down, right);
         });
 }
 

@@ -148,7 +148,8 @@ void LivePlayer::freeze(int frame)
     m_session.edit([&](Scene& scene) {
         if (const RenderedFigure& shown = m_session.rendered();
             live && live->followed != live->pin && scene.figure.query == live->pin && shown.at.patch)
-            scene.figure.query = m_followerPin = Query::at(placeOf(shown.run->geometry, *shown.at.patch));
+            scene.figure.query = m_followerPin =
+                Query::at(placeOf(shown.run->geometryAt(shown.at.layer), *shown.at.patch));
         scene.run.photo.frame = frame;
     });
     m_renderLoop.draw();
@@ -296,9 +297,11 @@ std::shared_ptr<const QueryFollower> LivePlayer::follower()
     // The object is the one under the pin in the frame that the user saw.
     const QString key = cacheKey(m_source.name, run->model->key);
     if (const Query& pin = scene.figure.query; !m_follower || m_followerKey != key || m_followerPin != pin) {
-        const auto patch =
-            pin.kind == Query::Kind::Place ? patchNear(run->geometry, pin.place) : m_session.rendered().at.patch;
-        m_follower = patch ? std::make_shared<QueryFollower>(*run->trace, *patch) : nullptr;
+        const Selection& at = m_session.rendered().at;
+        const std::optional<QPointF> place = pin.kind == Query::Kind::Place ? std::optional(pin.place)
+                                             : at.patch ? std::optional(placeOf(run->geometryAt(at.layer), *at.patch))
+                                                        : std::nullopt;
+        m_follower = place ? std::make_shared<QueryFollower>(*run->trace, patchNear(run->geometry, *place)) : nullptr;
         m_followerKey = key;
         m_followerPin = pin;
     }

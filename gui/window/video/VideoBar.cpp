@@ -29,7 +29,7 @@ void fillFasterChoices(QMenu* menu, Session& session)
     };
     offer("The model's own input size", {});
     for (const int patches : {16, 12, 10, 8, 6})
-        if (const int side = patches * shape.patchSize; side < shape.inputSize.width)
+        if (const int side = patches * shape.tileSize(); side < shape.inputSize.width)
             offer(QString("Input of %1 × %1: %2 × %2 patches").arg(side).arg(patches), {side, side});
     menu->addSeparator();
     // Taught classes belong to their model.

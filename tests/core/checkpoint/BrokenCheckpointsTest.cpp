@@ -135,8 +135,10 @@ void addBrokenConfigRows()
     text("many values", "[" + QByteArray("0,").repeated(600'000) + "0]", "over 500000 values");
     text("large", QByteArray(17 << 20, ' '), "limit of 16 MB");
     text("text model", "{'model_type': 'bert', 'vocab_size': 30522}", "'bert' is a text model");
-    text("Swin", "{'model_type': 'swin'}", "'swin' is not supported. Use ViT");
-    text("ResNet", "{'architecture': 'resnet50', 'pretrained_cfg': {}}", "'resnet50' is not supported. Use ViT");
+    text("Swin V2", "{'model_type': 'swinv2'}", "'swinv2' is Swin V2");
+    text("timm's Swin V2", "{'architecture': 'swinv2_tiny_window8_256', 'pretrained_cfg': {}}", "is Swin V2");
+    text("a ResNet that blurs", "{'architecture': 'resnetblur50', 'pretrained_cfg': {}}",
+         "'resnetblur50' is not supported. Use ViT");
     text("post-norm", "{'architecture': 'vit_base_patch16_rpn_224'}", "'vit_base_patch16_rpn_224' is not supported");
 
     const auto key = [](const char* model, const char* changes, const char* file, const char* cause) {

@@ -187,7 +187,7 @@ private slots:
             {"13-channel", {{"patch_embed.proj.weight", {8, 13, 4, 4}}}},
             {"24 values: it is oblong", {{"to_patch_embedding.1.weight", {8, 24}}, {"pos_embedding", {5, 8}}}},
             {"MONAI", {{"vit.patch_embedding.patch_embeddings.weight", {8, 1, 4, 4, 4}}}},
-            {"Swin", {patches, {"layers.0.blocks.0.attn.relative_position_bias_table", {9, 2}}}},
+            {"BEiT", {patches, {"blocks.0.attn.relative_position_bias_table", {9, 2}}}},
             {"Swin V2",
              {patches,
               {"layers.0.blocks.0.attn.cpb_mlp.0.weight", {8, 2}},
@@ -197,7 +197,8 @@ private slots:
             {"DINOv3", {patches, {"storage_tokens", {1, 4, 8}}}},
             {"LoRA matrices that are not merged", {patches, {"blocks.0.attn.qkv.lora_A.default.weight", {2, 8}}}},
             {"no table of positions", {patches, {"patch_embed.proj.bias", {8}}}},
-            {"a ResNet", {{"layer1.0.conv1.weight", {8, 8, 3, 3}}}},
+            {"a variant of ResNet", {{"layer1.0.conv1.weight", {8, 8, 3, 3}}}},
+            {"7 x 7", {{"conv1.weight", {8, 3, 3, 3}}, {"layer1.0.bn1.running_var", {8}}}},
             {"the first is \"x\"", {{"x", {2}}}}};
         const ScratchModel folder;
         for (const auto& [words, tensors] : cases) {

@@ -37,6 +37,14 @@ private slots:
                                    << "mask=1,1 hide-share=0.5 compare-photo=sample:camera";
         QTest::newRow("rotary positions") << "dinov3"
                                           << "";
+        QTest::newRow("Swin") << "../stages/swin"
+                              << "input-size=52x36 blur=1 adversarial=1 grid";
+        QTest::newRow("ResNet") << "../stages/resnet"
+                                << "shuffle=1 noise=9";
+        QTest::newRow("a ViT and Swin") << "vit"
+                                        << "compare-model=" + fixture("stages/swin");
+        QTest::newRow("Swin and a ResNet") << "../stages/swin"
+                                           << "compare-model=" + fixture("stages/resnet");
         QTest::newRow("simple") << "vit"
                                 << "simple mute-head=4,3";
         QTest::newRow("two photos") << "vit"
