@@ -96,6 +96,12 @@ public:
         chart.fillUnder(pane.figure, points, withAlpha(pane.colours.accent, 0.15));
         chart.line(pane.figure, points, pane.colours.accent, 2.5);
         chart.dots(pane.figure, points, 3.5, pane.colours.accent, pane.colours.panel);
+        for (const bool isLast : {false, true}) {
+            const QPointF end = isLast ? points.last() : points.first();
+            const QPointF dot = chart.at(end.x(), end.y());
+            pane.figure.text(dot + QPointF(isLast ? -8 : 14, dot.y() < chart.rect.top() + 26 ? 16 : -14),
+                             pane.input.scoreText(float(end.y())), pane.strong(), isLast ? Align::Right : Align::Left);
+        }
     }
 
     double heightFor(const ViewInput&, double width) const override { return 280 + std::ceil(width / 3); }

@@ -34,8 +34,10 @@ public:
         const bool hasVotes = std::ranges::any_of(input.spec.columns, [](const GridColumn& column) {
             return !column.isInput() && viewNamed(column.view).info().showsVotes;
         });
-        return {names.isEmpty() ? "Input" : names.join(", "),
-                {countText(photos, "photo", "photos"), models.size() == 1 ? input.run->model->title : ""},
+        const Phrases subtitle{countText(photos, "photo", "photos"), models.size() == 1 ? input.run->model->title : ""};
+        if (names.isEmpty())
+            return {"Input", subtitle, "Each picture is what one model was given, with any answer below it.", {}};
+        return {names.join(", "), subtitle,
                 QString("Each row is one photo, and bright patches have the highest values. ") +
                     (hasVotes ? "Votes are red for the class, and blue against it. " : "") +
                     (input.spec.sharedScale ? "Maps of one kind share a colour scale."

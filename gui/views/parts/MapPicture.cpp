@@ -89,9 +89,9 @@ QImage croppedPhoto(CacheAccess& access, const QImage& photo, const InputGeometr
 
 /// What the model never saw is dimmed. What it saw is a layer of its own, in the map's rectangle, so that the two
 /// share their edges however they are scaled and rounded.
-std::vector<Picture::Layer> photoLayers(const PhotoPane& pane, const PhotoFrame& frame, int grey, int dim)
+std::vector<Picture::Layer> photoLayers(const PhotoPane& pane, const PhotoFrame& frame, const QImage& photo, int grey,
+                                        int dim)
 {
-    const QImage photo = photoFor(pane, frame, pane.picture.experiments);
     const QRectF seen = frame.seenRect();
     if (dim == 0 || seen.adjusted(-0.01, -0.01, 0.01, 0.01).contains(frame.rect))
         return {{tonedPhoto(pane, photo, grey, 0), frame.photoRect(), Picture::Kind::Photo}};
@@ -215,9 +215,10 @@ void drawPhoto(Figure& figure, CacheAccess& access, const Photo& photo, const QR
 
 void drawInput(const PhotoPane& pane, const PhotoFrame& frame, const Experiments& experiments, const PatchSet& missing)
 {
-    pane.figure.add(Picture{frame.rect,
-                            6 / pane.figure.zoom.scale,
-                            {{photoFor(pane, frame, experiments, missing), frame.photoRect(), Picture::Kind::Photo}}});
+    // An experiment leaves the cropped margin as it was, which would look as if the model could still see it.
+    const int dim = experiments == Experiments() ? 0 : qRound(256 * mapStyle::unseenDimming);
+    pane.figure.add(Picture{frame.rect, 6 / pane.figure.zoom.scale,
+                            photoLayers(pane, frame, photoFor(pane, frame, experiments, missing), 0, dim)});
     pane.figure.group().frames.push_back(frame);
 }
 
@@ -254,7 +255,8 @@ void drawMap(const PhotoPane& pane, const PhotoFrame& photo, const PatchMap& map
     const double opacity = fadesLow ? std::min(1.0, mapStyle::simpleOpacityGain * spec.opacity) : spec.opacity;
     const QRectF seen = frame.seenRect();
     Picture picture{frame.rect, radius / pane.figure.zoom.scale,
-                    photoLayers(pane, frame, scale.isSpotlight ? 0 : qRound(256 * strength),
+                    photoLayers(pane, frame, photoFor(pane, frame, pane.picture.experiments),
+                                scale.isSpotlight ? 0 : qRound(256 * strength),
                                 qRound(256 * mapStyle::unseenDimming * strength))};
     if (spec.opacity > 0)
         picture.layers.push_back(

@@ -159,7 +159,7 @@ void addBrokenConfigRows()
     addBrokenRow("tiny input", "dinov2", changed(processorFile, "{'crop_size': 4}"), weightFile,
                  "smaller than one patch");
     processor("{'resample': 9}", processorFile, "from 0 to 5");
-    processor("{'image_processor_type': 'ConvNextImageProcessor'}", processorFile, "is not supported");
+    processor("{'image_processor_type': 'LevitImageProcessor'}", processorFile, "is not supported");
 }
 
 } // namespace

@@ -73,7 +73,8 @@ private slots:
         QFETCH(QString, name);
         QFETCH(bool, isOdd);
         const Model model = modelNamed(name);
-        QVERIFY2(model.warnings.empty(), model.warnings.empty() ? "" : model.warnings.front().text().c_str());
+        // Only transformers' files name their classes, and nothing else is left to warn of.
+        QCOMPARE(model.warnings.size(), name.startsWith('t') ? 1U : 0U);
         const Expected expected = expectedOf(name);
         const auto theirs = [&](const std::string& key, const std::vector<int>& indices = {}) {
             return expected.matrix((isOdd ? "odd." : "") + key, indices);

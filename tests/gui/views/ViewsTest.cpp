@@ -18,7 +18,8 @@ private slots:
             const View::Info& info = view->info();
             const QByteArray name = info.name.toUtf8();
             QVERIFY2(&viewNamed(info.name) == view, name);
-            QVERIFY2(tabOf(view) || info.page == Page::Tour || info.name == FigureSpec::textSlide, name);
+            const bool showsUsersOwn = info.name == FigureSpec::textSlide || view == &ownMapView();
+            QVERIFY2(tabOf(view) || info.page == Page::Tour || showsUsersOwn, name);
             for (const Setting& each : info.mainControls)
                 QVERIFY2(view->accepts(each) && each.control.kind != ControlSpec::Kind::None, name);
         }

@@ -6,7 +6,7 @@
 #include "gui/io/FileNames.h"
 #include "gui/io/SafeFile.h"
 #include "gui/scene/Text.h"
-#include "gui/views/View.h"
+#include "gui/views/grid/GridView.h"
 #include "tests/support/Weights.h"
 
 #include <QJsonArray>
@@ -278,8 +278,8 @@ private slots:
         QVERIFY(lesson.slides.size() >= (path == sampleLesson ? 12U : 4U));
         for (const Slide& slide : lesson.slides) {
             QVERIFY(!slide.title.isEmpty() && !slide.notes.isEmpty());
-            QVERIFY2(essential(slide.scene, viewNamed(slide.scene.figure.view)) == slide.scene,
-                     qPrintable(slide.title));
+            const View& view = slide.scene.figure.isGrid() ? gridView() : viewNamed(slide.scene.figure.view);
+            QVERIFY2(essential(slide.scene, view) == slide.scene, qPrintable(slide.title));
         }
     }
 

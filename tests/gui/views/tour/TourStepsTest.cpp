@@ -396,7 +396,7 @@ private slots:
     void everyViewNamesItsPaper()
     {
         for (const View* view : views())
-            QVERIFY2(paperOf(view->info().name) || view->name() == FigureSpec::textSlide,
+            QVERIFY2(paperOf(view->info().name) || view->name() == FigureSpec::textSlide || view == &ownMapView(),
                      qPrintable(view->info().name));
         QStringList named;
         for (const GlossaryEntry& paper : glossaryPapers())
