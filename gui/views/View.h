@@ -219,8 +219,8 @@ const View& viewFor(const FigureSpec& spec, const ModelShape& shape);
 /// Whether the figure is about one class, and says which. The Heads page names one only if the user chose it.
 bool namesClass(const View& view, const FigureSpec& spec);
 
-/// The one that a page starts on, for a model whose classes are words or for any other.
-const View& openingView(Page page, bool hasWords);
+/// Returns the view that a page starts on, for that model or for a plain ViT.
+const View& openingView(Page page, const LoadedModel* model = nullptr);
 /// A place a little above and left of the middle, where no edge of Swin's windows runs.
 inline constexpr QPointF nearTheMiddle{0.42, 0.42};
 /// Models trained without labels show more in their last layer's attention than in their rollout.

@@ -180,11 +180,15 @@ bool namesClass(const View& view, const FigureSpec& spec)
     return view.accepts(setting::classNames) && (view.info().page != Page::Heads || spec.classCount() > 0);
 }
 
-const View& openingView(Page page, bool hasWords)
+const View& openingView(Page page, const LoadedModel* model)
 {
-    if (page == Page::Explain)
-        return hasWords ? wordMapView() : relevanceView();
-    return *viewsOn(page).front();
+    if (page != Page::Explain)
+        return *viewsOn(page).front();
+    if (model && model->words)
+        return wordMapView();
+    // Swin's relevance is nearly flat, and brightest in the corners.
+    const bool isSwin = model && model->model->shape.hasStages() && model->model->shape.hasAttention();
+    return isSwin ? voteMapView() : relevanceView();
 }
 
 bool suitsLastLayer(const ModelShape& shape)

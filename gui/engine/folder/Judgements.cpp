@@ -1,5 +1,7 @@
 #include "gui/engine/folder/Judgements.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
 #include <cmath>
 
@@ -9,6 +11,12 @@ namespace {
 constexpr float unsureBelow = 0.6F;
 
 } // namespace
+
+QString Judgements::labelName(int label) const
+{
+    static const QRegularExpression id("^n?[0-9]+$");
+    return isGraded() && id.match(labels[label]).hasMatch() ? classes[truths[label]] : labels.value(label);
+}
 
 int Judgements::rightCount() const
 {

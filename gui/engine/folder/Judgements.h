@@ -21,6 +21,8 @@ struct Judgements {
 
     bool isGraded() const { return !truths.empty(); }
     bool isWrong(const Entry& entry) const { return isGraded() && entry.guess != truths[entry.label]; }
+    /// Returns a label as it is shown. One that is only an id, such as n01440764, gives way to its class's name.
+    QString labelName(int label) const;
     int rightCount() const;
     /// The entries that pass the spec's filters.
     std::vector<Entry> filtered(const FigureSpec& spec) const;

@@ -20,6 +20,8 @@ Method followedMethod(const ViewInput& input)
     const ModelShape& shape = input.run->shape();
     if (input.spec.methods.empty() && !shape.hasAttention())
         return Method::GradCam;
+    if (input.spec.methods.empty() && shape.hasStages() && shape.classes > 0) // Swin's rollout shows only edges.
+        return Method::Votes;
     return input.spec.methods.empty() || shape.classes == 0 ? Method::Rollout : input.spec.methods[0];
 }
 
@@ -261,7 +263,7 @@ public:
         const QStringList phrases = experimentPhrases(input.asked);
         return {"Experiment", phrases.isEmpty() ? Phrases("nothing is changed yet") : phrases,
                 whatToNotice(input.asked, input.run->shape()),
-                "The model never met such changes in training, and one photo is one case."};
+                "The model may never have met such changes in training, and one photo is one case."};
     }
 
     void draw(const Pane& pane, const QRectF& area) const override

@@ -240,7 +240,7 @@ public:
                 {folderPhrases(*folderOf(input.access, input.spec)),
                  phrases.isEmpty() ? Phrases("nothing is changed yet") : phrases},
                 "Every photo is run without and with the experiment, and each line is a confidence interval.",
-                "The model never met such changes in training, so any change can lower its accuracy."};
+                "The model may never have met such changes in training, so any change can lower its accuracy."};
     }
 
     void draw(const Pane& pane, const QRectF& area) const override

@@ -80,7 +80,7 @@ public:
 
         double widest = 0;
         for (const int label : m_rows)
-            widest = std::max(widest, textWidth(all.labels[label], {13}));
+            widest = std::max(widest, textWidth(all.labelName(label), {13}));
         m_names = std::min(widest + 28, std::max(0.3 * area.width(), area.width() - 44.0 * double(m_columns.size())));
         const double across = std::floor(std::min(110.0, (area.width() - m_names) / double(m_columns.size())));
         m_cell = {across, std::floor(std::clamp((area.height() - 2 * heading) / double(m_rows.size()), 1.0, across))};
@@ -106,7 +106,7 @@ public:
                 figure.text({name.right(), name.center().y()},
                             QString::number(m_columns.indexOf(m_all.truths[m_rows[row]]) + 1), m_surface.muted(12),
                             Align::Right);
-            figure.text({name.right() - number, name.center().y()}, isolated(label),
+            figure.text({name.right() - number, name.center().y()}, isolated(m_all.labelName(m_rows[row])),
                         spec.labelled == label ? m_surface.strong() : m_surface.plain(), Align::Right,
                         name.width() - number);
             addTileHotspot(m_surface, name,
@@ -157,7 +157,7 @@ private:
             (answer != otherAnswer || spec.photoFilter == filter))
             m_surface.figure.box(rect.adjusted(-1, -1, 1, 1), 5, {}, colours.text, 2);
         addTileHotspot(m_surface, rect,
-                       {.heading = "Labelled “" + m_all.labels[label] + "”",
+                       {.heading = "Labelled “" + m_all.labelName(label) + "”",
                         .value = countText(count, "photo", "photos"),
                         .note = answer == otherAnswer ? "taken for other classes" : "taken for “" + name + "”"},
                        filterTo(m_all.labels[label], name, filter));
@@ -203,7 +203,7 @@ void drawConfusion(const Surface& surface, const QRectF& area, const Judgements&
 GalleryItem galleryItemOf(const Judgements& all, const Judgements::Entry& entry)
 {
     const QString name = photoTitle(all.photos[entry.photo]);
-    const QString label = all.labels.value(entry.label);
+    const QString label = all.labelName(entry.label);
     if (entry.guess < 0)
         return {name, label, isolated(name)};
     const QString score = all.scoring == Scoring::Raw ? classScoreText(entry.score, all.scoring)

@@ -81,7 +81,8 @@ public:
         std::vector<MapTests::Curve> curves = tests->curves();
         if (curves.empty())
             return drawNotice(pane, rest, "No photo has been tested yet.");
-        std::ranges::stable_partition(curves, [](const MapTests::Curve& curve) { return curve.order.has_value(); });
+        std::stable_partition(curves.begin(), curves.end(),
+                              [](const MapTests::Curve& curve) { return curve.order.has_value(); });
         const int columns = rest.width() < 560 || curves.size() == 4 ? 2 : 3;
         const int rows = (int(curves.size()) + columns - 1) / columns;
         const QSizeF pitch(std::floor((rest.width() + 10) / columns), std::floor((rest.height() + 10) / rows));

@@ -218,7 +218,8 @@ public:
     {
         if (input.run->shape().hasStages())
             return {"Model card", "stage by stage",
-                    "From each stage to the next, the grid is half as fine and each token is wider. A multiply-add "
+                    "From each stage to the next, the grid is half as fine and each place holds more numbers. A "
+                    "multiply-add "
                     "counts as two operations.",
                     "Size does not say how well a model was trained."};
         return {"Model card", "beside the paper's three sizes",

@@ -176,9 +176,10 @@ TermLabel* makeCaptionLabel(const Session& session)
         if (rendered.view && rendered.view->accepts(setting::lines))
             return std::vector<TermLabel::Paragraph>{
                 {"A lesson's text slide. Double-click it in the list to edit it."}};
+        const bool isDrawn = rendered.view && rendered.whyUnavailable.isEmpty();
         return std::vector<TermLabel::Paragraph>{{rendered.caption.shows},
                                                  {rendered.caption.caveat, Muted},
-                                                 {rendered.view ? rendered.view->name() : QString(), Source}};
+                                                 {isDrawn ? rendered.view->name() : QString(), Source}};
     });
 }
 

@@ -24,8 +24,12 @@ QWidget* makeBottomStrip(Session& session, FileOpener& opener, const Actions& ac
         const View* view = session.rendered().view;
         const PageInfo& page = view ? view->page() : pages().front();
         const bool hasHint = !page.hint.isEmpty() && session.axis() != trainingAxis();
-        axis->setVisible(session.axis() && !hasHint);
-        hint->setText(view && view->info().sweeps ? "Click a bar or a cell to open that experiment." : page.hint);
+        const bool hasStops = session.axis() && (session.axis() == trainingAxis() ||
+                                                 session.axis()->stops(*session.rendered().run).size() > 1);
+        axis->setVisible(hasStops && !hasHint);
+        hint->setText(view && view->info().sweeps              ? "Click a bar or a cell to open that experiment."
+                      : view && view->accepts(setting::varied) ? "Click the chart to try that strength on every page."
+                                                               : page.hint);
         hint->setVisible(hasHint);
         name->setText(layers->name());
         experiment->setVisible((!view || view->panel() != PageInfo::Panel::Experiments) &&

@@ -77,7 +77,7 @@ Scene Preferences::savedScene(const PageInfo& page)
     if (saved.figure.opacity == 0) // Every page would seem to have no map.
         setting::opacity.copy({}, saved);
     if (!page.modelChoosesView)
-        saved.figure.view = openingView(page.page, false).name();
+        saved.figure.view = openingView(page.page).name();
     return saved;
 }
 

@@ -228,7 +228,7 @@ void Session::setRendered(RenderedFigure rendered, const Scene& scene)
     if (m_rendered.run && m_rendered.run->spec.labels == m_scene.run.labels && std::exchange(m_keepsIfShown, false))
         keepModelSettings(m_rendered.run->shape());
     emit renderedChanged();
-    followWords();
+    followOpeningMap();
     followDesign();
 }
 
@@ -257,14 +257,14 @@ void Session::followDesign()
         edit([&](Scene& scene) { adapt(scene.figure); });
 }
 
-void Session::followWords()
+void Session::followOpeningMap()
 {
     if (!m_rendered.run)
         return;
     const bool hasWords = m_rendered.run->model->words != nullptr;
-    if (std::exchange(m_hadWords, hasWords) == hasWords)
+    const QString opening = openingView(Page::Explain, m_rendered.run->model.get()).name();
+    if (std::exchange(m_openingMap, opening) == opening)
         return;
-    const QString opening = openingView(Page::Explain, hasWords).name();
     if (m_page != Page::Explain)
         m_pageFigures[Page::Explain].view = opening;
     if (isOnSlide())

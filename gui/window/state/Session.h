@@ -135,7 +135,7 @@ private:
     RunSpec preferredRun() const;
     void findMissingModel();
     /// A model that has words opens on the word map, and the Explain page does so for as long as that model is in use.
-    void followWords();
+    void followOpeningMap();
     void followDesign();
     /// Gives a view of several photos the open ones, in a scene that is about to replace the current one.
     void supplyPhotos(Scene& scene);
@@ -167,7 +167,7 @@ private:
     RenderedFigure m_rendered;
     Scene m_renderedScene;
     bool m_keepsIfShown = false;
-    bool m_hadWords = false;
+    QString m_openingMap = openingView(Page::Explain).name();
     QString m_followedDesign; ///< The key of the model that the pages' views were last fitted to.
     QString m_missingModel;
 };

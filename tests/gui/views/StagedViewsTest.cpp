@@ -137,6 +137,10 @@ private slots:
         user.press(Qt::Key_Right);
         QVERIFY(user.rendered().at.layer == 4 && user.rendered().at.patch == Patch({2, 0}));
 
+        user.session().setPage(Page::Explain);
+        user.settle();
+        QCOMPARE(user.rendered().view, &voteMapView());
+
         // The brush paints squares of 16 px, whatever grid the map beside it has.
         user.session().setPage(Page::Experiment);
         user.settle();

@@ -1,5 +1,6 @@
 #include "core/model/Backward.h"
 #include "gui/engine/folder/Evidence.h"
+#include "gui/engine/folder/Judgements.h"
 #include "gui/engine/folder/Survey.h"
 #include "gui/engine/folder/UnitSearch.h"
 #include "gui/engine/models/Explanations.h"
@@ -55,6 +56,15 @@ private slots:
                 }
                 QCOMPARE(photos.size(), 4);
             }
+    }
+
+    void anIdIsShownAsItsClass()
+    {
+        Judgements all{.labels = {"n01440764", "2", "healthy"}, .classes = {"tench", "not sick", "shark"}};
+        QCOMPARE(all.labelName(0), "n01440764");
+        all.truths = {0, 2, 1};
+        QCOMPARE((QStringList{all.labelName(0), all.labelName(1), all.labelName(2)}),
+                 (QStringList{"tench", "shark", "healthy"}));
     }
 
     void onlyTheHighestPhotosAreKept()
