@@ -99,8 +99,10 @@ public:
         for (const bool isLast : {false, true}) {
             const QPointF end = isLast ? points.last() : points.first();
             const QPointF dot = chart.at(end.x(), end.y());
-            pane.figure.text(dot + QPointF(isLast ? -8 : 14, dot.y() < chart.rect.top() + 26 ? 16 : -14),
-                             pane.input.scoreText(float(end.y())), pane.strong(), isLast ? Align::Right : Align::Left);
+            const bool rises = points[isLast ? points.size() - 2 : 1].y() > end.y();
+            const bool isBelow = dot.y() < chart.rect.top() + 26 || (rises && dot.y() < chart.rect.bottom() - 26);
+            pane.figure.text(dot + QPointF(isLast ? -8 : 14, isBelow ? 16 : -14), pane.input.scoreText(float(end.y())),
+                             pane.strong(), isLast ? Align::Right : Align::Left);
         }
     }
 
