@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 namespace vitrine {
@@ -9,6 +10,9 @@ struct Estimate {
     double value = 0;
     double low = 0;
     double high = 0;
+
+    /// For a mean of probabilities, whose interval cannot pass 0 or 1.
+    Estimate clamped() const { return {value, std::max(low, 0.0), std::min(high, 1.0)}; }
 };
 
 /// The share `count` / `total`, with Wilson's interval. `total` is at least 1.

@@ -54,7 +54,8 @@ int measureFaithfulness(const Arguments& arguments)
                     .inserts = arguments.has("insert")};
     Cache cache(0);
     CacheAccess models(cache);
-    const std::vector<PatchOrder> orders = ordersFor(*prepareClassifier(models, scene.run), chosen);
+    const auto model = prepareClassifier(models, scene.run);
+    const std::vector<PatchOrder> orders = ordersFor(*model, chosen);
 
     QStringList names;
     std::ranges::transform(orders, std::back_inserter(names), orderName);
@@ -81,7 +82,8 @@ int measureFaithfulness(const Arguments& arguments)
     QJsonObject intervals;
     for (int k = 0; k < names.size() && !results.isEmpty(); ++k) {
         const QString& name = names[k];
-        const Estimate area = estimateMean(areas[k]);
+        const Estimate mean = estimateMean(areas[k]);
+        const Estimate area = lacksProbabilities(*model) ? mean : mean.clamped();
         const bool hasInterval = results.size() > 1;
         means[name] = area.value;
         intervals[name] = hasInterval ? QJsonValue(QJsonArray{area.low, area.high}) : QJsonValue();

@@ -30,9 +30,8 @@ std::vector<Fact> factsOf(const ViewInput& input, const MapView::Map& map)
                             ? 1
                             : std::max(1e-30F, map.values.sumOver(PatchSet(map.values.grid.count(), true))))),
              "on " + highNormText(hidden) + ", hidden (×)", ": attention sinks"});
-    if (const PatchMap& values = map.values; values.kind == PatchMap::Kind::Reach)
-        facts.push_back({shareText(double(std::ranges::count(values.groups, 1)) / values.grid.count()),
-                         "of the input is within reach"});
+    if (map.values.kind == PatchMap::Kind::Reach)
+        facts.push_back({reachText(map.values), "of the input is within reach"});
     if (input.geometry().prefix.count() > 0 && !map.elsewhere.isEmpty())
         facts.push_back({(map.values.kind == PatchMap::Kind::Signed ? signedText : shareText)(map.values.elsewhere),
                          map.elsewhere});
@@ -245,6 +244,11 @@ QString crossesKey(double width)
         if (textWidth(text, {13}) <= width)
             return text;
     return "× high-norm";
+}
+
+QString reachText(const PatchMap& reach)
+{
+    return shareText(double(std::ranges::count(reach.groups, 1)) / reach.grid.count());
 }
 
 QString highNormText(qint64 count)

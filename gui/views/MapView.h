@@ -51,6 +51,9 @@ double legendHeight(const ViewInput& input, const MapView::Map& map, double widt
 /// What the crosses mean, as fully as one line of that width can say.
 QString crossesKey(double width);
 
+/// Returns the share of the input's pixels that are within reach.
+QString reachText(const PatchMap& reach);
+
 /// "9 high-norm tokens"
 QString highNormText(qint64 count);
 

@@ -44,7 +44,7 @@ std::vector<MapTests::Curve> MapTests::curves() const
             std::vector<double> values(m_curves.size());
             std::ranges::transform(m_curves, values.begin(),
                                    [&](const Vector& all) { return valueOf(all.data() + k * curvePoints); });
-            return estimateMean(values);
+            return estimateMean(values).clamped();
         };
         Curve curve{m_orders[k], {}, meanOf([](const float* first) {
                         return areaUnder({first, first + curvePoints});

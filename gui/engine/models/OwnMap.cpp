@@ -21,9 +21,9 @@ struct OwnArray {
 
 [[noreturn]] void refuseOwnMap(const QString& file, const QString& cause)
 {
-    throw makeError(
-        Error::Code::Read, file, cause,
-        "Save one map with numpy.save, as floats with rows and columns, over the model's input or the photo.");
+    throw makeError(Error::Code::Read, file, cause,
+                    "Save one map of rows and columns, over the model's input or the photo, with numpy.save(file, "
+                    "map.astype('float32')).");
 }
 
 OwnArray readOwnArray(const QString& file)

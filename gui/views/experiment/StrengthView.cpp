@@ -2,6 +2,7 @@
 #include "gui/draw/Card.h"
 #include "gui/draw/InputImage.h"
 #include "gui/engine/models/Strengths.h"
+#include "gui/views/folder/FolderView.h"
 #include "gui/views/parts/Pointer.h"
 #include "gui/views/parts/StrengthChart.h"
 
@@ -86,7 +87,9 @@ public:
         const double strip = std::floor(std::min((area.width() + 8) / count - 8, 0.3 * area.height())) + 38;
         drawStrengthStrip(pane, area.adjusted(0, area.height() - strip, 0, 0), *curve, count);
 
-        const std::vector<float> scores = values(pane.input).values;
+        std::vector<float> scores;
+        for (const std::vector<float>& all : curve->scores)
+            scores.push_back(all[pane.input.at.classes[0]]);
         const QRectF inside = drawCard(pane, area.adjusted(0, 0, 0, -strip - 12), area.width() > 600 ? 16 : 10);
         const Chart chart = drawStrengthChart(pane, inside.adjusted(0, 6, 0, 0),
                                               Axis::ofScores(pane.input.run->shape().scoring, scores));
@@ -110,11 +113,12 @@ public:
 
     RawValues values(const ViewInput& input) const override
     {
-        RawValues raw{{"strength"}, {strengthPoints}};
+        RawValues table = emptyTable({"distortion", "strength", "score"}, 2);
         const auto curve = strengthCurveOf(input);
         for (const std::vector<float>& scores : curve->scores)
-            raw.values.push_back(scores[input.at.classes[0]]);
-        return raw;
+            addRow(table, {infoOf(variedIn(input)).flag},
+                   {float(strengthAt(variedIn(input), table.shape[0])), scores[input.at.classes[0]]});
+        return table;
     }
 };
 

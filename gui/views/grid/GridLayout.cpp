@@ -11,10 +11,16 @@ constexpr double barGap = 24;
 constexpr double gridLine = 18;
 constexpr double tallestGrid = 860; ///< 7.5 inches on paper.
 
+bool showsReach(const GridCells::Cell& cell)
+{
+    return cell.map && cell.map->values.kind == PatchMap::Kind::Reach;
+}
+
 bool hasNote(const GridCells::Cell& cell, bool hasPredictions)
 {
-    return cell.explainsClass || (cell.input && !cell.map && cell.whyUnavailable.isEmpty() && hasPredictions &&
-                                  !cell.input->run->scores.empty());
+    return cell.explainsClass || showsReach(cell) ||
+           (cell.input && !cell.map && cell.whyUnavailable.isEmpty() && hasPredictions &&
+            !cell.input->run->scores.empty());
 }
 
 /// The block of each row, such that the tallest of at most that many blocks is as low as it can be.
@@ -54,7 +60,7 @@ public:
                                     : 4.0 / 3);
             for (int column = 0; column < m_columns; ++column) {
                 const GridCells::Cell& cell = row[column];
-                if (hasPredictions && hasNote(cell, true))
+                if (hasPredictions && hasNote(cell, true) && !showsReach(cell))
                     m_widthForScores = std::max(m_widthForScores, namesClassAbove(column) ? 54.0 : 140.0);
                 m_hasNotes |= hasNote(cell, hasPredictions);
                 m_hasCrosses |= cell.map && cell.input && cell.input->spec.opacity > 0 &&
@@ -177,11 +183,16 @@ private:
         }
         if (!hasNote(cell, m_hasPredictions))
             return;
+        const double y = rect.bottom() + 11;
+        if (showsReach(cell)) {
+            figure.text({rect.center().x(), y}, reachText(cell.map->values) + " within reach", pane.plain(),
+                        Align::Centre, m_width);
+            return;
+        }
         const int named = cell.explainsClass ? input.at.classes[0] : input.run->predictions(1)[0].index;
         const QString label =
             namesClassAbove(column) ? "" : (cell.explainsClass && m_width >= 120 ? "for " : "") + input.label(named);
         const bool hasScore = m_hasPredictions && !dropsScores();
-        const double y = rect.bottom() + 11;
         const double taken =
             figure.text({rect.right() - 2, y}, hasScore ? input.scoreText(input.run->listedScore(named)) : "",
                         pane.muted(), Align::Right);

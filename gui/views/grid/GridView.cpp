@@ -37,6 +37,12 @@ public:
         const Phrases subtitle{countText(photos, "photo", "photos"), models.size() == 1 ? input.run->model->title : ""};
         if (names.isEmpty())
             return {"Input", subtitle, "Each picture is what one model was given, with any answer below it.", {}};
+        if (names == QStringList{reachView().info().label})
+            return {
+                names[0], subtitle,
+                "Bright pixels change the outlined place most, on a log scale, and those outside a white box cannot "
+                "change it at all. A dashed box is a model's crop.",
+                "What a place can feel need not matter to the answer."};
         return {names.join(", "), subtitle,
                 QString("Each row is one photo, and bright patches have the highest values. ") +
                     (hasVotes ? "Votes are red for the class, and blue against it. " : "") +

@@ -44,6 +44,8 @@ SideHeading headingOfSide(const ResolvedScene& resolved, int side, bool hasPredi
         names << QString("layer %1 of %2").arg(input.at.layer + 1).arg(run.shape().layers);
 
     SideHeading heading{names.join(", ")};
+    if (resolved.view->info().page == Page::Folder) // The open photo's answer would pass for the folder's accuracy.
+        return heading;
     if (input.at.classes.empty()) {
         heading.label = hasPredictions ? "no classes" : "";
         return heading;

@@ -222,7 +222,7 @@ void ResolvedScene::resolveSides(const Scene& scene, CacheAccess& access, OutOfR
 Caption ResolvedScene::caption() const
 {
     if (!whyUnavailable.isEmpty())
-        return {view->info().label, "not available", whyUnavailable};
+        return {view == &headsView() ? view->page().title : view->info().label, "not available", whyUnavailable};
     if (kind == SceneKind::Text || isGrid()) // A grid's columns name their own experiments and sizes.
         return view->caption(inputs[0]);
     Caption caption = captionOf(*view, inputs[0]);

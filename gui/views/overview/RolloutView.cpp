@@ -35,7 +35,10 @@ public:
         const QString layers = at.firstLayer == at.layer
                                    ? QString("layer %1").arg(at.layer + 1)
                                    : QString("layers %1 to %2").arg(at.firstLayer + 1).arg(at.layer + 1);
-        const Phrases subtitle{"from " + query, Phrase{.text = "through " + layers, .brief = layers},
+        const Grid grid = input.queryGeometry().grid();
+        const QString ofGrid =
+            at.patch && run.shape().hasStages() ? QString(" of %1 × %2").arg(grid.columns).arg(grid.rows) : QString();
+        const Phrases subtitle{"from " + query + ofGrid, Phrase{.text = "through " + layers, .brief = layers},
                                QStringList{"", "max of heads", "min of heads"}[int(input.spec.fusion)],
                                input.spec.discard > 0 ? QString("%1% discarded").arg(100 * input.spec.discard) : ""};
         const auto top = run.predictions(1);

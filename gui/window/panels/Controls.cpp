@@ -260,7 +260,7 @@ QWidget* makeControlRow(Session& session, const Control& control, int labelWidth
         slider->setFocusPolicy(Qt::TabFocus);
         slider->setAccessibleName(control.label);
         QLabel* value = makeLabel({});
-        value->setFixedWidth(control.text ? 52 : 40);
+        value->setFixedWidth(control.text ? 62 : 40);
         value->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
         QObject::connect(slider, &QSlider::valueChanged, slider, choose);
         follow = [=] {

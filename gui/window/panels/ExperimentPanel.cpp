@@ -10,7 +10,7 @@ namespace vitrine {
 namespace {
 
 constexpr int experimentLabelWidth = 76;
-constexpr int distortionLabelWidth = 108;
+constexpr int distortionLabelWidth = 104;
 
 template <typename T>
 void toggleIn(std::vector<T>& list, const T& value)
@@ -37,12 +37,16 @@ void fillExamples(QMenu* menu, Session& session)
     const Run& run = *session.rendered().run;
     const Grid grid = run.geometry.grid();
     const int middle = run.shape().layers / 2;
-    const auto add = [&](const QString& title, const Experiments& experiments, const QString& joined = {}) {
+    const auto add = [&](const QString& title, const Experiments& experiments, const QString& joined = {},
+                         const Distortions& distortions = {}) {
         QObject::connect(menu->addAction(title), &QAction::triggered, &session, [=, &session] {
             session.edit([&](Scene& scene) {
                 if (!showsFolder(scene.figure))
                     scene.figure.view = experimentView().name();
-                scene.run.setExperiments({.experiments = experiments, .joinedPhoto = {joined}});
+                if (distortions.any()) // The slider then follows the distortion in force.
+                    scene.figure.varied.reset();
+                scene.run.setExperiments(
+                    {.experiments = experiments, .distortions = distortions, .joinedPhoto = {joined}});
             });
         });
     };
@@ -50,6 +54,14 @@ void fillExamples(QMenu* menu, Session& session)
     add("Keep only the middle", {.masked = middleOf(grid, false)});
     add("Shuffle the patches", {.shuffleSeed = 1});
     add("Shuffle blocks of 2 × 2", {.shuffleSeed = 1, .shuffleBlock = std::min({2, grid.rows, grid.columns})});
+    const auto distort = [&](const QString& title, Distortion kind, double strength) {
+        Distortions distortions;
+        distortions[kind] = strength;
+        add(title, {}, {}, distortions);
+    };
+    distort("Turn it upside down", Distortion::Rotate, 180);
+    if (!lacksProbabilities(*run.model))
+        distort("Take an adversarial step", Distortion::Adversarial, 1);
     if (run.shape().hasAttention()) {
         add("Remove the positions", {.noPositions = true});
         add("Remove the positions, and shuffle", {.shuffleSeed = 1, .noPositions = true});

@@ -47,7 +47,8 @@ void fillComparisons(QMenu* menu, Session& session)
 void fillGridActions(QMenu* menu, Session& session, GridBuilder& builder, QWidget* window)
 {
     menu->addSeparator();
-    menu->addAction("Grid of input and rollout", &builder, &GridBuilder::showInputAndRollout);
+    menu->addAction("Grid of input and rollout", &builder, &GridBuilder::showInputAndRollout)
+        ->setEnabled(!session.rendered().run || session.rendered().run->shape().hasAttention());
     menu->addAction(builder.exists() ? "Add this view to the grid" : "Start a grid with this view", &builder,
                     &GridBuilder::addView)
         ->setEnabled(builder.canAddView());

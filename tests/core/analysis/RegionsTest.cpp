@@ -26,6 +26,8 @@ private slots:
             VERIFY_WITHIN(std::abs(mean.high - mean.value - half) + std::abs(mean.value - (count - 1) / 2.0), 1e-5);
         }
         QVERIFY(std::isinf(estimateMean({1}).high));
+        const Estimate ofScores = estimateMean({0.6, 0.9}).clamped();
+        QVERIFY(ofScores.low == 0 && ofScores.high == 1);
     }
 
     void peaksJoinAcrossCorners()

@@ -72,7 +72,8 @@ private slots:
                     rawValuesOf(sceneOf("view=strength vary=" + infoOf(kind).flag + others, model), m_cache);
                 Scene single = sceneOf(others, model);
                 single.run.distortions[kind] = 0.3 * infoOf(kind).strongest;
-                QVERIFY(std::abs(curve.values[3] - scoreOf(single, 2)) < 1e-5 && curve.values[3] != curve.values[0]);
+                QCOMPARE(curve.values[6], float(single.run.distortions[kind]));
+                QVERIFY(std::abs(curve.values[7] - scoreOf(single, 2)) < 1e-5 && curve.values[7] != curve.values[1]);
             }
         }
     }
@@ -81,7 +82,7 @@ private slots:
     {
         for (const QString model : {"vit", "../stages/swin", "../stages/resnet"}) {
             const RawValues photo = rawValuesOf(sceneOf("view=strength vary=adversarial", model), m_cache);
-            QVERIFY(photo.values[1] < photo.values[0]);
+            QVERIFY(photo.values[3] < photo.values[1]);
             const RawValues folder = rawValuesOf(sceneOf("view=folder-strength vary=adversarial", model), m_cache);
             QCOMPARE(folder.values[1], 1.0F);
             QVERIFY(folder.values[9] < folder.values[4]);
