@@ -98,7 +98,7 @@ void removeDownload(const QString& name, bool json)
 
 int manageModels(const Arguments& arguments)
 {
-    const QStringList words = arguments.operands();
+    const QStringList& words = arguments.operands();
     const QString action = words.value(0, "list");
     const bool json = arguments.has("json");
     RunSpec spec = arguments.scene().run;
