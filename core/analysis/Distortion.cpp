@@ -54,6 +54,15 @@ ModelInput withLevelsAdded(ModelInput input, const Recipe& recipe, double levels
     return input;
 }
 
+/// OpenCV 5 keeps its own such function in a module that the core does not link.
+cv::Matx23d clockwiseTurn(cv::Point2d middle, double degrees)
+{
+    const double cosine = std::cos(degrees * CV_PI / 180);
+    const double sine = std::sin(degrees * CV_PI / 180);
+    return {cosine, -sine,  (1 - cosine) * middle.x + sine * middle.y,
+            sine,   cosine, (1 - cosine) * middle.y - sine * middle.x};
+}
+
 void moveAndBlur(ModelInput& input, const Distortions& distortions)
 {
     const cv::Size size(input.geometry.input.width, input.geometry.input.height);
@@ -63,7 +72,7 @@ void moveAndBlur(ModelInput& input, const Distortions& distortions)
         if (const double pixels = distortions[Distortion::Shift]; pixels != 0)
             cv::warpAffine(plane.clone(), plane, cv::Matx23d(1, 0, pixels, 0, 1, 0), size);
         if (const double degrees = distortions[Distortion::Rotate]; degrees != 0)
-            cv::warpAffine(plane.clone(), plane, cv::getRotationMatrix2D(middle, -degrees, 1), size);
+            cv::warpAffine(plane.clone(), plane, clockwiseTurn(middle, degrees), size);
         if (const double deviation = distortions[Distortion::Blur]; deviation > 0)
             cv::GaussianBlur(plane.clone(), plane, {}, deviation, deviation, cv::BORDER_REFLECT);
     }

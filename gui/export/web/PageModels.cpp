@@ -7,6 +7,7 @@
 #include "gui/io/Module.h"
 #include "gui/io/SafeFile.h"
 #include "gui/scene/Setting.h"
+#include "gui/scene/Text.h"
 
 namespace vitrine {
 namespace {
