@@ -4,6 +4,9 @@ vitrine_optimise(1)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ../scene/*.cpp *.cpp)
 add_library(vitrine_engine STATIC ${sources})
 set_target_properties(vitrine_engine PROPERTIES AUTOMOC ON)
+if(WIN32) # This file then includes windows.h.
+    set_source_files_properties(folder/FeatureStore.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
 target_link_libraries(vitrine_engine PUBLIC vitrine_io PRIVATE Libzip::zip)
 
 file(GLOB samples CONFIGURE_DEPENDS ${RESOURCES}/samples/*.png ${RESOURCES}/samples/*.jpg)

@@ -10,8 +10,30 @@
 #include <QDir>
 #include <QLockFile>
 
+#ifdef Q_OS_WIN
+#include <windows.h>
+#endif
+
 namespace vitrine {
 namespace {
+
+/// Returns when the file or its attributes last changed. On Windows, Qt gives the time of the last write instead.
+qint64 changeTimeOf(const QFileInfo& file)
+{
+#ifdef Q_OS_WIN
+    FILE_BASIC_INFO times{};
+    const HANDLE handle =
+        CreateFileW(QDir::toNativeSeparators(file.absoluteFilePath()).toStdWString().c_str(), FILE_READ_ATTRIBUTES,
+                    FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr, OPEN_EXISTING, 0, nullptr);
+    if (handle != INVALID_HANDLE_VALUE) {
+        GetFileInformationByHandleEx(handle, FileBasicInfo, &times, sizeof times);
+        CloseHandle(handle);
+    }
+    return times.ChangeTime.QuadPart;
+#else
+    return file.metadataChangeTime().toMSecsSinceEpoch();
+#endif
+}
 
 // A record is a stamp, a digest, the features as this machine's floats, and a hash of those three.
 constexpr qsizetype storeHashBytes = 16;
@@ -68,7 +90,7 @@ QByteArray FeatureStore::stampOf(const QString& path, const QString& settings)
     const QFileInfo file(literalPath(path));
     return storeHash(QStringList{file.absoluteFilePath(), QString::number(file.size()),
                                  QString::number(file.lastModified().toMSecsSinceEpoch()),
-                                 QString::number(file.metadataChangeTime().toMSecsSinceEpoch()), settings}
+                                 QString::number(changeTimeOf(file)), settings}
                          .join('\n')
                          .toUtf8());
 }
