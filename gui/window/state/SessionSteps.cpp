@@ -26,8 +26,11 @@ bool Session::accepts(const Setting& setting) const
 
 const PlaybackAxis* Session::axis() const
 {
-    return m_rendered.run && m_rendered.view->suitsDesignOf(*m_rendered.run->model) ? axisOf(m_scene, *m_rendered.view)
-                                                                                    : nullptr;
+    if (!m_rendered.run || !m_rendered.view->suitsDesignOf(*m_rendered.run->model))
+        return nullptr;
+    // The training's axis has no stops for a model that was not trained here.
+    const PlaybackAxis* axis = axisOf(m_scene, *m_rendered.view);
+    return axis && !axis->stops(*m_rendered.run).isEmpty() ? axis : nullptr;
 }
 
 bool Session::offersHeads() const
