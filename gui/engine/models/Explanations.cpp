@@ -29,6 +29,14 @@ std::optional<Error> lacksMethod(const LoadedModel& model, Method method)
     return lacksDesign(model, method == Method::GradCam ? Needs::Nothing : Needs::Attention);
 }
 
+Method experimentMethod(const LoadedModel& model)
+{
+    if (!model.shape.hasAttention())
+        return Method::GradCam;
+    // Swin's rollout shows only edges.
+    return model.shape.hasStages() && model.shape.classes > 0 && !lacksVoteMap(model) ? Method::Votes : Method::Rollout;
+}
+
 PatchMap explain(CacheAccess& access, const std::shared_ptr<const Run>& run, Method method, int classIndex, int token)
 {
     if (const auto error = lacksMethod(*run->model, method))

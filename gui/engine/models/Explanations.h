@@ -18,6 +18,9 @@ inline Method usualMethod(const ModelShape& shape)
 {
     return shape.hasAttention() ? Method::Relevance : Method::GradCam;
 }
+/// Returns the map that an experiment shows where the user has chosen none.
+Method experimentMethod(const LoadedModel& model);
+
 /// The map that a method gives for a class, from `token`. Rollout is through all layers. May throw Pending.
 PatchMap explain(CacheAccess& access, const std::shared_ptr<const Run>& run, Method method, int classIndex, int token);
 

@@ -1,6 +1,7 @@
 #include "core/analysis/Lens.h"
 #include "gui/draw/Chart.h"
 #include "gui/draw/Marks.h"
+#include "gui/engine/models/Explanations.h"
 #include "gui/views/Analyses.h"
 #include "gui/views/MapView.h"
 #include "gui/views/parts/AlteredPhoto.h"
@@ -17,12 +18,9 @@ constexpr double pictureGap = 8;
 
 Method followedMethod(const ViewInput& input)
 {
-    const ModelShape& shape = input.run->shape();
-    if (input.spec.methods.empty() && !shape.hasAttention())
-        return Method::GradCam;
-    if (input.spec.methods.empty() && shape.hasStages() && shape.classes > 0) // Swin's rollout shows only edges.
-        return Method::Votes;
-    return input.spec.methods.empty() || shape.classes == 0 ? Method::Rollout : input.spec.methods[0];
+    if (input.spec.methods.empty())
+        return experimentMethod(*input.run->model);
+    return input.run->shape().classes == 0 ? Method::Rollout : input.spec.methods[0];
 }
 
 PatchMap followedMap(const ViewInput& input)

@@ -98,9 +98,8 @@ Control methodControl(const Session& session, const Run& run, bool offersPairs)
         choices.emplace_back();
         options << "Last layer";
     }
-    const int ofDefault = offersPairs || isOptional || !run.shape().hasAttention()
-                              ? 0
-                              : int(std::ranges::find(choices, std::vector{Rollout}) - choices.begin());
+    const auto followed = std::ranges::find(choices, std::vector{experimentMethod(*run.model)});
+    const int ofDefault = offersPairs || isOptional || followed == choices.end() ? 0 : int(followed - choices.begin());
     const auto current = [=, &session] {
         const auto found = std::ranges::find(choices, session.scene().figure.methods);
         return found != choices.end() ? int(found - choices.begin()) : ofDefault;

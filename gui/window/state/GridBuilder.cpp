@@ -43,10 +43,10 @@ std::vector<Scene> mapsOnScreen(const Session& session)
     } else if (view.accepts(setting::methods)) {
         const FigureSpec byDefault;
         const ModelShape& shape = rendered.run->shape();
-        const View& map = !figure.methods.empty()                            ? viewOf(figure.methods[0])
-                          : view.info().comparesTwo || !shape.hasAttention() ? viewOf(usualMethod(shape))
-                          : shape.hasStages() && shape.classes > 0           ? rolloutView()
-                                                                             : viewFor(byDefault, shape);
+        const View& map = !figure.methods.empty()                  ? viewOf(figure.methods[0])
+                          : view.info().comparesTwo                ? viewOf(usualMethod(shape))
+                          : shape.hasStages() && shape.classes > 0 ? viewOf(experimentMethod(*rendered.run->model))
+                                                                   : viewFor(byDefault, shape);
         figure.view = map.name();
         if (map.info().showsVotes) // The method is that of all heads.
             figure.layer = figure.head = 0;

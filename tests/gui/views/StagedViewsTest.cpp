@@ -1,5 +1,6 @@
 #include "core/model/Trace.h"
 #include "gui/engine/lessons/LessonFile.h"
+#include "gui/engine/models/Explanations.h"
 #include "gui/export/RawFiles.h"
 #include "gui/views/MapView.h"
 #include "tests/gui/window/Driver.h"
@@ -61,6 +62,17 @@ private slots:
         VERIFY_REFUSED(rawValuesOf(resNetScene("view=heads"), m_cache), "A ResNet has no attention");
         VERIFY_REFUSED(rawValuesOf(resNetScene("view=deletion method=rollout"), m_cache), "A ResNet has no attention");
         VERIFY_REFUSED(rawValuesOf(swinScene("view=atlas"), m_cache), "Swin merges its tokens");
+    }
+
+    void anExperimentFollowsAMapThatTheModelHas()
+    {
+        CacheAccess access(m_cache);
+        for (const auto& [name, method] :
+             {std::pair("vit", Method::Rollout), std::pair("../stages/swin", Method::Votes),
+              std::pair("../stages/resnet", Method::GradCam)}) {
+            const auto model = tryGetModel(access, sceneOf("", name).run);
+            QVERIFY(experimentMethod(*model) == method && !lacksMethod(*model, method));
+        }
     }
 
     void theChartAgreesWithSingleRuns()
