@@ -11,6 +11,7 @@
 #include "core/kernels/Operations.h"
 #include "core/model/ResNet.h"
 #include "core/model/Rotary.h"
+#include "core/model/Stem.h"
 #include "core/model/Workspace.h"
 
 namespace vitrine {
