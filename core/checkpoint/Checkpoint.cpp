@@ -5,6 +5,7 @@
 #include "core/checkpoint/Opening.h"
 #include "core/checkpoint/families/Inference.h"
 #include "core/checkpoint/formats/CheckpointFile.h"
+#include "core/model/Summations.h"
 #include "core/model/TextEncoder.h"
 
 #include <algorithm>
@@ -44,6 +45,7 @@ public:
         model.recipe = m_outline.recipe;
         model.readout.labels = m_outline.readout.labels;
         model.warnings = m_outline.warnings;
+        chooseSummations(model);
         return model;
     }
 
@@ -102,7 +104,9 @@ TextEncoder loadTextEncoder(const std::filesystem::path& path, const LoadOptions
     readTextEncoder(weights, opened.source);
     weights.requireAllUsed();
     weights.startReading(progress);
-    return readTextEncoder(weights, opened.source);
+    TextEncoder encoder = readTextEncoder(weights, opened.source);
+    chooseSummations(encoder.transformer);
+    return encoder;
 }
 
 ModelShape describeModel(const std::filesystem::path& path, const LoadOptions& options, Warnings* warnings)

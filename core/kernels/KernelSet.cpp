@@ -24,6 +24,7 @@
 #include <bit>
 #include <hwy/highway.h>
 
+#include "core/kernels/Doubles-inl.h"
 #include "core/kernels/Product-inl.h"
 #include "core/kernels/Rowwise-inl.h"
 #include "core/kernels/Strassen-inl.h"
@@ -37,8 +38,9 @@ void describeKernels(KernelSet* set)
             tileRows,
             panelWidth,
             multiplyPart,
+            multiplyInDoubles,
             multiplyBand,
-            sumQuarters,
+            packLeftFactors,
             multiplyQuarters,
             transpose,
             normalize,

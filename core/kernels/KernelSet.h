@@ -4,6 +4,7 @@
 // includes Eigen: the linker could pick a copy of an inline function that was built for a newer CPU.
 
 #include "core/kernels/Activation.h"
+#include "core/kernels/Summation.h"
 
 #include <cstddef>
 #include <cstdint>
@@ -29,9 +30,9 @@ using OutputRows = Rows<float>;
 struct Product {
     /// A panel is [inner, panelWidth], contiguous, and zero past the last column. The stride is from panel to panel.
     enum class Layout { Plain, Transposed, Panels, TransposedPanels };
-    /// The most inputs that a tile sums over at a time. Longer sums are up to 2% faster, and gather more rounding
-    /// error.
-    static constexpr int maximumDepth = 256;
+    /// The most inputs that a tile sums over at a time.
+    static constexpr int maximumDepth = 384;
+    static constexpr int shortRun = 64;
 
     int rows = 0;
     int inner = 0;
@@ -44,19 +45,19 @@ struct Product {
     const float* bias = nullptr;  ///< Padded to whole panels; or null.
     bool adds = false;            ///< c += scale * (a b + bias)
     const float* scale = nullptr; ///< [columns], or null for 1
+    /// Doubles and Strassen need b in panels and a bias, and Doubles cannot add.
+    Summation summation = Summation::LongRuns;
 };
 
 /// The same by Strassen's method, for b in whole pairs of panels, a bias, and an inner size that 2 * depth divides.
 struct StrassenProduct : Product {
-    static constexpr int maximumDepth = 384;
-    static constexpr int sumCount = 5;
+    static constexpr int factorCount = 7;
 
-    int depth = 0;   ///< The inputs that a tile sums over at a time.
-    OutputRows sums; ///< [sumCount * halfRows, inner / 2], with aligned rows
+    int depth = 0;            ///< The inputs that a tile sums over at a time.
+    float* factors = nullptr; ///< Aligned room for [factorCount, halfRows, inner / 2] values.
 
-    /// Of an odd number of rows, the middle one is in both halves.
+    /// Rows 2i and 2i + 1 are a pair. A last row may be alone.
     int halfRows() const { return (rows + 1) / 2; }
-    int bottomRow() const { return rows / 2; }
 };
 
 /// The part of c that one thread computes at a time. Its first column is the first of a panel.
@@ -79,17 +80,22 @@ struct SoftmaxTotals {
 
 /// The kernels of one instruction set. Each runs on the calling thread.
 struct KernelSet {
+    static constexpr int bandTiles = 4;
+
     const char* name;
     int tileRows;
     int panelWidth;
 
     /// The order of additions depends on `inner` alone, so the way c is cut into parts never changes a result.
     void (*multiply)(const Product& product, const ProductPart& part);
-    /// The whole of a product of few rows and a short sum, with b in panels. Meanwhile the rows of c below are fetched.
+    /// The same in double precision.
+    void (*multiplyInDoubles)(const Product& product, const ProductPart& part);
+    /// The whole of a product of up to bandTiles tiles' rows and a short sum, with b in panels. Meanwhile the rows of c
+    /// below are fetched.
     void (*multiplyBand)(const Product& product);
-    /// Fills one row of each of the sums of a's quarters.
-    void (*sumQuarters)(const StrassenProduct& product, int row);
-    /// Then computes a part of c's top half, and the same part of its bottom half.
+    /// Fills one row of each left factor, from a pair of a's rows.
+    void (*packLeftFactors)(const StrassenProduct& product, int pair);
+    /// Then computes a part of c, whose rows count pairs.
     void (*multiplyQuarters)(const StrassenProduct& product, const ProductPart& part);
     /// from [rows, columns] -> to [columns, rows]
     void (*transpose)(InputRows from, int rows, int columns, OutputRows to);
@@ -120,12 +126,12 @@ const std::vector<KernelSet>& kernelSets();
 /// The set of cpuTarget().
 const KernelSet& currentKernels();
 
+/// How many of the product's columns Strassen's method takes: none unless it is asked for, and the product is large.
+int strassenColumns(const KernelSet& kernels, const Product& product);
 /// Computes the whole product, on the thread pool if it is large enough.
 void runProduct(const KernelSet& kernels, const Product& product);
-/// The same by Strassen's method, which runProduct chooses for large layers.
-void runStrassen(const KernelSet& kernels, const Product& product);
 
-inline int divideUp(int value, int divisor)
+constexpr int divideUp(int value, int divisor)
 {
     return (value + divisor - 1) / divisor;
 }

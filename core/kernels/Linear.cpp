@@ -16,6 +16,7 @@ struct Linear::Packed {
     bool hasBias;
     Vector bias;
     std::shared_ptr<float> values;
+    Summation summation = Summation::LongRuns;
 
     int panelCount() const { return (outputs + kernels.panelWidth - 1) / kernels.panelWidth; }
     int outputsIn(int panel) const { return std::min(kernels.panelWidth, outputs - panel * kernels.panelWidth); }
@@ -61,7 +62,8 @@ struct Linear::Packed {
                 .b = {values.get(), panels().stride},
                 .bLayout = Product::Layout::Panels,
                 .c = rowsOf(y),
-                .bias = paddedBias.data()};
+                .bias = paddedBias.data(),
+                .summation = summation};
     }
 };
 
@@ -110,6 +112,17 @@ const Vector& Linear::bias() const
     return m_packed->bias;
 }
 
+void Linear::setSummation(Summation summation)
+{
+    m_packed->summation = summation;
+}
+
+double Linear::savedFlops(int rows) const
+{
+    const Product shape{.rows = rows, .inner = inputs(), .columns = outputs(), .summation = m_packed->summation};
+    return 2.0 * rows * inputs() * strassenColumns(m_packed->kernels, shape) / 8;
+}
+
 void Linear::apply(const ConstMatrixRef& x, MatrixRef y) const
 {
     runProduct(m_packed->kernels, m_packed->forward(x, m_packed->paddedBias(), y));
@@ -125,6 +138,7 @@ Matrix Linear::apply(const ConstMatrixRef& x) const
 void Linear::addTo(const ConstMatrixRef& x, const Vector& scale, MatrixRef y) const
 {
     eigen_assert(scale.size() == 0 || scale.size() == outputs());
+    eigen_assert(m_packed->summation != Summation::Doubles);
     const Vector bias = m_packed->paddedBias();
     Product product = m_packed->forward(x, bias, y);
     product.adds = true;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/Matrix.h"
+#include "core/kernels/Summation.h"
 
 #include <functional>
 #include <memory>
@@ -25,6 +26,11 @@ public:
     Matrix weight() const;
     /// [outputs]; zeros where there is none.
     const Vector& bias() const;
+
+    /// Sets how apply and addTo sum, here and in every copy. A new layer uses long runs. addTo cannot use doubles.
+    void setSummation(Summation summation);
+    /// The floating-point operations that Strassen's method leaves out of apply, on that many rows.
+    double savedFlops(int rows) const;
 
     /// x [T, inputs] -> y [T, outputs]
     void apply(const ConstMatrixRef& x, MatrixRef y) const;

@@ -32,6 +32,7 @@ template <typename Step>
 HWY_INLINE void forEachVector(int count, const Step& step)
 {
     int i = 0;
+    VITRINE_UNROLL(2)
     for (; i + lanes <= count; i += lanes)
         step(Floats(), i);
     for (; i < count; ++i)
@@ -43,11 +44,17 @@ template <typename Term>
 HWY_INLINE float sumOver(int count, const Term& term)
 {
     const Floats d;
-    auto sums = hn::Zero(d);
+    auto even = hn::Zero(d);
+    auto odd = hn::Zero(d);
     int i = 0;
+    // AVX2 keeps the same sixteen sums as AVX-512, and so rounds as it does.
+    for (; lanes < 16 && i + 2 * lanes <= count; i += 2 * lanes) {
+        even = hn::Add(even, term(d, i));
+        odd = hn::Add(odd, term(d, i + lanes));
+    }
     for (; i + lanes <= count; i += lanes)
-        sums = hn::Add(sums, term(d, i));
-    float sum = hn::GetLane(hn::SumOfLanes(d, sums));
+        even = hn::Add(even, term(d, i));
+    float sum = hn::GetLane(hn::SumOfLanes(d, hn::Add(even, odd)));
     for (; i < count; ++i)
         sum += hn::GetLane(term(OneFloat(), i));
     return sum;
@@ -64,13 +71,38 @@ HWY_INLINE V multiplyAdd(V a, V b, V c)
 #endif
 }
 
-/// Horner's rule, from the highest power down.
-template <typename D, typename... Lower>
-HWY_INLINE hn::Vec<D> polynomial(D d, hn::Vec<D> x, float highest, Lower... lower)
+/// c[0] + c[1] x + c[2] x² ..., by Estrin's scheme. Its chain of dependent steps is half as long as that of Horner's
+/// rule, and that chain is what a loop of exponentials waits for.
+template <typename D, std::size_t Count>
+HWY_INLINE hn::Vec<D> polynomial(D d, hn::Vec<D> x, const hn::Vec<D> (&c)[Count])
 {
-    auto sum = hn::Set(d, highest);
-    ((sum = multiplyAdd(sum, x, hn::Set(d, lower))), ...);
-    return sum;
+    if constexpr (Count == 1) {
+        return c[0];
+    } else {
+        hn::Vec<D> pairs[(Count + 1) / 2];
+        VITRINE_UNROLL(4)
+        for (std::size_t i = 0; i < Count; i += 2)
+            pairs[i / 2] = i + 1 < Count ? multiplyAdd(c[i + 1], x, c[i]) : c[i];
+        return polynomial(d, hn::Mul(x, x), pairs);
+    }
+}
+
+template <typename D, typename... Higher>
+HWY_INLINE hn::Vec<D> polynomial(D d, hn::Vec<D> x, float constant, Higher... higher)
+{
+    const hn::Vec<D> coefficients[] = {hn::Set(d, constant), hn::Set(d, higher)...};
+    return polynomial(d, x, coefficients);
+}
+
+/// Adding 1.5 * 2^23 rounds a float to a whole number n, which then sits in the lowest bits. With 127 more, those bits
+/// are the exponent field of 2^n.
+constexpr float powerShift = 12582912.0F + 127;
+
+/// 2^n, from n + powerShift.
+template <typename D>
+HWY_INLINE hn::Vec<D> powerOfTwo(D d, hn::Vec<D> shifted)
+{
+    return hn::BitCast(d, hn::ShiftLeft<23>(hn::BitCast(hn::RebindToUnsigned<D>(), shifted)));
 }
 
 /// e^x for x <= 0, to float32's precision. Below e^-75 it gives 0, which keeps slow subnormal numbers out of the
@@ -78,16 +110,17 @@ HWY_INLINE hn::Vec<D> polynomial(D d, hn::Vec<D> x, float highest, Lower... lowe
 template <typename D>
 HWY_INLINE hn::Vec<D> expOfNegative(D d, hn::Vec<D> x)
 {
-    // x = n ln 2 + r. Adding 1.5 * 2^23 rounds to a whole number, which then sits in the lowest bits; with 127 more,
-    // those bits are the exponent field of 2^n.
-    const auto shift = hn::Set(d, 12582912.0F + 127);
+    // x = n ln 2 + r
+    const auto shift = hn::Set(d, powerShift);
     const auto shifted = hn::MulAdd(x, hn::Set(d, 1.44269504F), shift);
     const auto n = hn::Sub(shifted, shift);
-    const auto power = hn::BitCast(d, hn::ShiftLeft<23>(hn::BitCast(hn::RebindToUnsigned<D>(), shifted)));
+    const auto power = powerOfTwo(d, shifted);
     // ln 2 comes in two parts, the first so short that its product with n is exact.
     const auto r = hn::MulAdd(n, hn::Set(d, 2.12194440e-4F), hn::MulAdd(n, hn::Set(d, -0.693359375F), x));
-    const auto series = polynomial(d, r, 1.0F / 5040, 1.0F / 720, 1.0F / 120, 1.0F / 24, 1.0F / 6, 0.5F, 1.0F, 1.0F);
-    return hn::IfThenZeroElse(hn::Lt(x, hn::Set(d, -75)), hn::Mul(series, power));
+    // The polynomial is a minimax fit of (e^r - 1 - r) / r².
+    const auto rest = polynomial(d, r, 0.49999994F, 0.166665211F, 0.041668389F, 0.00836871658F, 0.00138145988F);
+    const auto result = multiplyAdd(multiplyAdd(rest, hn::Mul(r, r), r), power, power);
+    return hn::IfThenZeroElse(hn::Lt(x, hn::Set(d, -75)), result);
 }
 
 /// 1 / (1 + e^-x)
@@ -99,17 +132,27 @@ HWY_INLINE hn::Vec<D> sigmoid(D d, hn::Vec<D> x)
     return hn::Div(hn::IfThenElse(hn::Lt(x, hn::Zero(d)), small, one), hn::Add(one, small));
 }
 
-/// Φ(x) = (1 + erf(x / √2)) / 2, to float32's precision.
+/// |x|, but at most 6, past which the normal distribution's tail is under 1e-9.
 template <typename D>
-HWY_INLINE hn::Vec<D> normalDistribution(D d, hn::Vec<D> x)
+HWY_INLINE hn::Vec<D> tailStart(D d, hn::Vec<D> x)
 {
-    // A minimax fit of ln(2 Φ(-t)) / t on [0, 6], weighted by its effect on t Φ(-t). Past 6, Φ(-t) is under 1e-9.
-    const auto t = hn::Abs(x);
-    const auto fit = polynomial(d, t, -1.18891467e-06F, 1.85385688e-05F, -9.03248074e-05F, -0.000180565854F,
-                                0.00499603665F, -0.036447335F, -0.318282783F, -0.797886729F);
-    const auto tail =
-        hn::IfThenZeroElse(hn::Gt(t, hn::Set(d, 6)), hn::Mul(hn::Set(d, 0.5F), expOfNegative(d, hn::Mul(fit, t))));
-    return hn::IfThenElse(hn::Lt(x, hn::Zero(d)), tail, hn::Sub(hn::Set(d, 1), tail));
+    return hn::Min(hn::Set(d, 6), hn::Abs(x));
+}
+
+/// factor Φ(-t) for t in [0, 6], to float32's precision, where Φ(x) = (1 + erf(x / √2)) / 2.
+template <typename D>
+HWY_INLINE hn::Vec<D> normalTail(D d, hn::Vec<D> t, hn::Vec<D> factor)
+{
+    // Φ(-t) = 2^(t fit) / 2. The fit is minimax, weighted by its effect on Φ(-t) and on t Φ(-t).
+    const auto fit = polynomial(d, t, -1.151106F, -0.459198266F, -0.0525336228F, 0.00712687615F, -0.000191711282F,
+                                -0.000161290896F, 3.37372439e-05F, -2.33490459e-06F);
+    // t fit = n + r, and the last polynomial is a minimax fit of 2^r.
+    const auto shift = hn::Set(d, powerShift - 1);
+    const auto shifted = multiplyAdd(t, fit, shift);
+    const auto r = multiplyAdd(t, fit, hn::Sub(shift, shifted));
+    return hn::Mul(hn::Mul(factor, powerOfTwo(d, shifted)),
+                   polynomial(d, r, 1.0F, 0.693147182F, 0.240226477F, 0.0555033237F, 0.00961843692F, 0.0013398875F,
+                              0.00015353362F));
 }
 
 } // namespace vitrine::HWY_NAMESPACE

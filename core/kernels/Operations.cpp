@@ -43,7 +43,7 @@ void softmaxOfScores(const ConstMatrixRef& q, const ConstMatrixRef& k, const Con
                           {panels[key / width], width});
 
     const int rows = int(q.rows());
-    const int band = 4 * kernels.tileRows;
+    const int band = KernelSet::bandTiles * kernels.tileRows;
     parallelFor(divideUp(rows, band), [&](int index) {
         const int first = index * band;
         const int count = std::min(band, rows - first);

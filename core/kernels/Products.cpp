@@ -15,7 +15,7 @@ int rowsOfPart(int rows, const KernelSet& kernels, int ways)
 {
     const int fewest = divideUp(rows, ProductPart::maximumRows);
     const int parts = std::max(fewest, std::min(divideUp(fewest, ways) * ways, rows / (3 * kernels.tileRows)));
-    return divideUp(divideUp(rows, parts), kernels.tileRows) * kernels.tileRows;
+    return divideUp(rows, parts);
 }
 
 /// Calls compute(part) for parts that cover `rows` rows of the product, and whose widths are multiples of `unit`.
@@ -25,7 +25,7 @@ void forEachPart(const KernelSet& kernels, const Product& product, int rows, int
 {
     // Threads share the columns, so that b is read once. They share the rows too where that would not give each about
     // two parts, and where b is so small that it is better for each to keep to the rows that it has in its cache.
-    constexpr double smallFactor = 200'000; // values
+    constexpr double smallFactor = 700'000; // values
     const int columns = product.columns;
     const int units = divideUp(columns, unit);
     const bool isSmall = double(product.inner) * columns <= smallFactor;
@@ -54,64 +54,45 @@ void runPlain(const KernelSet& kernels, const Product& product)
 {
     constexpr double worthSharing = 250'000; // multiply-adds
     const bool isShared = double(product.rows) * product.inner * product.columns >= worthSharing;
+    const auto multiply = product.summation == Summation::Doubles ? kernels.multiplyInDoubles : kernels.multiply;
     forEachPart(kernels, product, product.rows, kernels.panelWidth, isShared ? availableThreads() : 1,
-                [&](const ProductPart& part) { kernels.multiply(product, part); });
+                [&](const ProductPart& part) { multiply(product, part); });
 }
 
 /// How many inputs Strassen's method sums over at a time, or 0 where no long run divides half of them.
 int strassenDepth(int inner)
 {
     constexpr int leastDepth = 192;
-    for (int depth = StrassenProduct::maximumDepth; depth >= leastDepth; depth -= 16)
+    for (int depth = Product::maximumDepth; depth >= leastDepth; depth -= 16)
         if (inner % (2 * depth) == 0)
             return depth;
     return 0;
 }
 
-/// In a smaller product, its sums cost more than it saves. This depends on the shape alone, so that the thread count
-/// never changes a result.
-bool suitsStrassen(const Product& product)
-{
-    constexpr int fewestRows = 144;
-    constexpr int leastWidth = 768;
-    return product.bLayout == Product::Layout::Panels && product.rows >= fewestRows &&
-           std::min(product.inner, product.columns) >= leastWidth && strassenDepth(product.inner) > 0;
-}
-
 void runStrassenBand(const KernelSet& kernels, StrassenProduct product)
 {
     thread_local MatrixStack room; // Kept, since a layer is done in less time than the system takes to clear pages.
-    const std::size_t bytes = MatrixStack::bytesFor(StrassenProduct::sumCount, product.halfRows(), product.inner / 2);
-    if (room.bytes() < bytes)
-        room = MatrixStack(1, 1, int(bytes / sizeof(float)));
-    product.sums = {room[0].data(), std::ptrdiff_t(MatrixStack::bytesFor(1, 1, product.inner / 2) / sizeof(float))};
+    const int values = StrassenProduct::factorCount * product.halfRows() * (product.inner / 2);
+    if (room.bytes() < values * sizeof(float))
+        room = MatrixStack(1, 1, values);
+    product.factors = room[0].data();
 
     constexpr int rowsPerTask = 8;
     parallelFor(divideUp(product.halfRows(), rowsPerTask), [&](int task) {
         for (int row = task * rowsPerTask; row < std::min(product.halfRows(), (task + 1) * rowsPerTask); ++row)
-            kernels.sumQuarters(product, row);
+            kernels.packLeftFactors(product, row);
     });
     forEachPart(kernels, product, product.halfRows(), 2 * kernels.panelWidth, availableThreads(),
                 [&](const ProductPart& part) { kernels.multiplyQuarters(product, part); });
 }
 
-} // namespace
-
-void runProduct(const KernelSet& kernels, const Product& product)
+/// Computes the first `paired` columns by Strassen's method, and any others plainly.
+void runStrassen(const KernelSet& kernels, const Product& product, int paired)
 {
-    if (product.rows == 0 || product.columns == 0)
-        return;
-    eigen_assert(product.inner > 0);
-    suitsStrassen(product) ? runStrassen(kernels, product) : runPlain(kernels, product);
-}
-
-void runStrassen(const KernelSet& kernels, const Product& product)
-{
-    // A band of rows at a time, which bounds the room for its sums. A thread that has a band to itself keeps those in
-    // its own cache.
-    const int paired = product.columns - product.columns % (2 * kernels.panelWidth);
+    // A band of rows at a time, which bounds the room for its left factors. A thread that has a band to itself keeps
+    // those in its own cache.
     const int bands = divideUp(product.rows, 2 * ProductPart::maximumRows);
-    const int bandRows = divideUp(product.rows, bands);
+    const int bandRows = 2 * divideUp(product.rows, 2 * bands);
     const auto runBand = [&](int index) {
         const int row = index * bandRows;
         StrassenProduct band{product};
@@ -135,6 +116,29 @@ void runStrassen(const KernelSet& kernels, const Product& product)
     rest.bias += paired;
     rest.scale = product.scale ? product.scale + paired : nullptr;
     runPlain(kernels, rest);
+}
+
+} // namespace
+
+int strassenColumns(const KernelSet& kernels, const Product& product)
+{
+    // In a smaller product the method's sums cost more than it saves, and the more so with wider vectors. The choice
+    // depends on the shape alone, so that the thread count never changes a result.
+    constexpr int fewestRows = 144;
+    const int leastWidth = std::max(384, 16 * kernels.panelWidth);
+    const bool pays = product.rows >= fewestRows && std::min(product.inner, product.columns) >= leastWidth;
+    if (product.summation != Summation::Strassen || !pays || strassenDepth(product.inner) == 0)
+        return 0;
+    return product.columns - product.columns % (2 * kernels.panelWidth);
+}
+
+void runProduct(const KernelSet& kernels, const Product& product)
+{
+    if (product.rows == 0 || product.columns == 0)
+        return;
+    eigen_assert(product.inner > 0);
+    const int paired = strassenColumns(kernels, product);
+    paired > 0 ? runStrassen(kernels, product, paired) : runPlain(kernels, product);
 }
 
 } // namespace vitrine

@@ -34,7 +34,8 @@ HWY_INLINE Standardisation standardisationOf(const float* x, int count, float ep
     return {mean, 1 / std::sqrt(squares / float(count) + epsilon)};
 }
 
-inline void normalize(const float* x, int count, const float* gain, const float* bias, float epsilon, float* y)
+HWY_FLATTEN inline void normalize(const float* x, int count, const float* gain, const float* bias, float epsilon,
+                                  float* y)
 {
     const Standardisation unit = standardisationOf(x, count, epsilon);
     forEachVector(count, [=](auto d, int i) HWY_ATTR {
@@ -42,8 +43,8 @@ inline void normalize(const float* x, int count, const float* gain, const float*
     });
 }
 
-inline void normalizeBackward(const float* x, const float* dy, int count, const float* gain, float epsilon, float* dx,
-                              float* dGain)
+HWY_FLATTEN inline void normalizeBackward(const float* x, const float* dy, int count, const float* gain, float epsilon,
+                                          float* dx, float* dGain)
 {
     const Standardisation unit = standardisationOf(x, count, epsilon);
     const auto du = [=](auto d, int i) HWY_ATTR { return hn::Mul(hn::LoadU(d, dy + i), hn::LoadU(d, gain + i)); };
@@ -64,13 +65,16 @@ inline float largestOf(const float* x, int count)
     if (count < lanes)
         return *std::max_element(x, x + count);
     const Floats d;
-    auto largest = hn::LoadU(d, x + count - lanes);
-    for (int i = 0; i + lanes <= count; i += lanes)
-        largest = hn::Max(largest, hn::LoadU(d, x + i));
-    return hn::GetLane(hn::MaxOfLanes(d, largest));
+    auto even = hn::LoadU(d, x + count - lanes);
+    auto odd = hn::LoadU(d, x + std::max(0, count - 2 * lanes));
+    for (int i = 0; i + 2 * lanes <= count; i += 2 * lanes) {
+        even = hn::Max(even, hn::LoadU(d, x + i));
+        odd = hn::Max(odd, hn::LoadU(d, x + i + lanes));
+    }
+    return hn::GetLane(hn::MaxOfLanes(d, hn::Max(even, odd)));
 }
 
-inline SoftmaxTotals softmax(float* x, int count, float scale)
+HWY_FLATTEN inline SoftmaxTotals softmax(float* x, int count, float scale)
 {
     const float largest = largestOf(x, count);
     const float sum = sumOver(count, [=](auto d, int i) HWY_ATTR {
@@ -85,7 +89,7 @@ inline SoftmaxTotals softmax(float* x, int count, float scale)
     return {largest, reciprocal};
 }
 
-inline void softmaxBackward(const float* y, int count, float scale, float* gradient)
+HWY_FLATTEN inline void softmaxBackward(const float* y, int count, float scale, float* gradient)
 {
     const float mean = sumOver(
         count, [=](auto d, int i) HWY_ATTR { return hn::Mul(hn::LoadU(d, y + i), hn::LoadU(d, gradient + i)); });
@@ -101,7 +105,9 @@ struct NormalGate {
     template <typename D>
     HWY_INLINE hn::Vec<D> value(D d, hn::Vec<D> x) const
     {
-        return normalDistribution(d, x);
+        const auto one = hn::Set(d, 1);
+        const auto tail = normalTail(d, tailStart(d, x), one);
+        return hn::IfThenElse(hn::Lt(x, hn::Zero(d)), tail, hn::Sub(one, tail));
     }
 
     template <typename D>
@@ -119,13 +125,13 @@ struct SigmoidGate {
     template <typename D>
     HWY_INLINE hn::Vec<D> value(D d, hn::Vec<D> x) const
     {
-        return sigmoid(d, hn::Mul(x, polynomial(d, hn::Mul(x, x), cubic, linear)));
+        return sigmoid(d, hn::Mul(x, polynomial(d, hn::Mul(x, x), linear, cubic)));
     }
 
     template <typename D>
     HWY_INLINE hn::Vec<D> slope(D d, hn::Vec<D> x, hn::Vec<D> gate) const
     {
-        return hn::Mul(hn::NegMulAdd(gate, gate, gate), polynomial(d, hn::Mul(x, x), 3 * cubic, linear));
+        return hn::Mul(hn::NegMulAdd(gate, gate, gate), polynomial(d, hn::Mul(x, x), linear, 3 * cubic));
     }
 };
 
@@ -143,6 +149,20 @@ struct StepGate {
     }
 };
 
+template <typename D, typename Gate>
+HWY_INLINE hn::Vec<D> gated(D d, hn::Vec<D> x, Gate gate)
+{
+    return hn::Mul(x, gate.value(d, x));
+}
+
+/// x Φ(x) = max(x, 0) - |x| Φ(-|x|), which takes fewer steps.
+template <typename D>
+HWY_INLINE hn::Vec<D> gated(D d, hn::Vec<D> x, NormalGate /*gate*/)
+{
+    const auto t = tailStart(d, x);
+    return hn::Sub(hn::Max(hn::Zero(d), x), normalTail(d, t, t));
+}
+
 template <typename Work>
 HWY_INLINE void withGate(Activation activation, const Work& work)
 {
@@ -156,17 +176,15 @@ HWY_INLINE void withGate(Activation activation, const Work& work)
     }
 }
 
-inline void activate(Activation activation, const float* x, int count, float* y)
+HWY_FLATTEN inline void activate(Activation activation, const float* x, int count, float* y)
 {
     withGate(activation, [=](auto gate) HWY_ATTR {
-        forEachVector(count, [=](auto d, int i) HWY_ATTR {
-            const auto input = hn::LoadU(d, x + i);
-            hn::StoreU(hn::Mul(input, gate.value(d, input)), d, y + i);
-        });
+        forEachVector(count,
+                      [=](auto d, int i) HWY_ATTR { hn::StoreU(gated(d, hn::LoadU(d, x + i), gate), d, y + i); });
     });
 }
 
-inline void multiplyBySlope(Activation activation, const float* x, int count, float* y)
+HWY_FLATTEN inline void multiplyBySlope(Activation activation, const float* x, int count, float* y)
 {
     withGate(activation, [=](auto gate) HWY_ATTR {
         forEachVector(count, [=](auto d, int i) HWY_ATTR {

@@ -1,15 +1,16 @@
-// One level of Strassen's method (1969), compiled once for each instruction set by KernelSet.cpp.
+// One level of Strassen's method (1969) in Winograd's form, compiled once for each instruction set by KernelSet.cpp.
 //
 // With a, b and c each cut in four, seven products take the place of eight:
 //
-//     m0 = (a21 + a22) b11             m4 = a22 (b21 - b11)              c11 = m2 + m4 - m1 + m6
-//     m1 = (a11 + a12) b22             m5 = (a21 - a11) (b11 + b12)      c12 = m3 + m1
-//     m2 = (a11 + a22) (b11 + b22)     m6 = (a12 - a22) (b21 + b22)      c21 = m0 + m4
-//     m3 = a11 (b12 - b22)                                               c22 = m2 - m0 + m3 + m5
+//     s1 = a21 + a22     t1 = b12 - b11     u = a11 b11          c11 = u + a12 b21
+//     s2 = s1 - a11      t2 = b22 - t1      u += s2 t2
+//     s3 = a11 - a21     t3 = b22 - b12     v = u + s3 t3        c21 = v + a22 t4
+//     s4 = a12 - s2      t4 = b21 - t2      u += s1 t1           c22 = v + s1 t1       c12 = u + s4 b22
 //
-// The left and right halves of b and c are the two panels of each pair. The sums of a are made once, beforehand. Those
-// of b would take memory to store and time to make, so each is fetched and added inside the loops of the product before
-// it, which have loads to spare.
+// Each product adds to an earlier one as its tiles are stored, so no pass has to combine them. The top half of a and c
+// is their odd rows, and the bottom half their even rows. The left and right halves of b and c are the two panels of
+// each pair. The seven left factors are packed once, beforehand. The differences t would take memory to store, so the
+// tiles make them as their side job.
 
 #if defined(VITRINE_STRASSEN_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef VITRINE_STRASSEN_INL_H
@@ -23,178 +24,161 @@
 HWY_BEFORE_NAMESPACE();
 namespace vitrine::HWY_NAMESPACE {
 
-constexpr int strassenTerms = 7;
 constexpr int pairWidth = 2 * panelWidth;
 static_assert(ProductPart::maximumColumns % pairWidth == 0);
 
-inline void sumQuarters(const StrassenProduct& product, int row)
+enum LeftFactor { A11, A12, S2, S3, A22, S1, S4 };
+static_assert(S4 + 1 == StrassenProduct::factorCount);
+
+/// [halfRows, depth], contiguous: one left factor, from input `first` of each half on.
+HWY_INLINE OutputRows leftFactor(const StrassenProduct& product, LeftFactor factor, int first)
+{
+    const std::ptrdiff_t index = first / product.depth * StrassenProduct::factorCount + factor;
+    return {product.factors + index * product.halfRows() * product.depth, product.depth};
+}
+
+inline void packLeftFactors(const StrassenProduct& product, int pair)
 {
     const Floats d;
     const int half = product.inner / 2;
-    const float* top = product.a[row];
-    const float* bottom = product.a[product.bottomRow() + row];
-    const OutputRows sums{product.sums[row], product.sums.stride * product.halfRows()};
-    for (int i = 0; i < half; i += lanes) {
-        const auto a11 = hn::LoadU(d, top + i), a12 = hn::LoadU(d, top + half + i);
-        const auto a21 = hn::LoadU(d, bottom + i), a22 = hn::LoadU(d, bottom + half + i);
-        hn::Store(hn::Add(a21, a22), d, sums[0] + i);
-        hn::Store(hn::Add(a11, a12), d, sums[1] + i);
-        hn::Store(hn::Add(a11, a22), d, sums[2] + i);
-        hn::Store(hn::Sub(a21, a11), d, sums[3] + i);
-        hn::Store(hn::Sub(a12, a22), d, sums[4] + i);
+    const int depth = product.depth;
+    const bool hasTop = 2 * pair + 1 < product.rows; // A missing row counts as zeros.
+    for (int first = 0; first < half; first += depth) {
+        const float* bottom = product.a[2 * pair] + first;
+        const float* top = bottom + product.a.stride;
+        const OutputRows to{leftFactor(product, A11, first)[pair], std::ptrdiff_t(product.halfRows()) * depth};
+        for (int i = 0; i < depth; i += lanes) {
+            const auto a11 = hasTop ? hn::LoadU(d, top + i) : hn::Zero(d);
+            const auto a12 = hasTop ? hn::LoadU(d, top + half + i) : hn::Zero(d);
+            const auto a21 = hn::LoadU(d, bottom + i);
+            const auto a22 = hn::LoadU(d, bottom + half + i);
+            const auto s1 = hn::Add(a21, a22);
+            const auto s2 = hn::Sub(s1, a11);
+            hn::Store(a11, d, to[A11] + i);
+            hn::Store(a12, d, to[A12] + i);
+            hn::Store(a22, d, to[A22] + i);
+            hn::Store(s1, d, to[S1] + i);
+            hn::Store(s2, d, to[S2] + i);
+            hn::Store(hn::Sub(a11, a21), d, to[S3] + i);
+            hn::Store(hn::Sub(a12, s2), d, to[S4] + i);
+        }
     }
 }
 
-inline InputRows leftFactor(const StrassenProduct& product, int term)
-{
-    if (term == 3)
-        return product.a;
-    if (term == 4)
-        return product.a.from(product.bottomRow(), product.inner / 2);
-    return {product.sums[std::ptrdiff_t(term < 3 ? term : term - 2) * product.halfRows()], product.sums.stride};
-}
+/// Makes the chunk to = x - y, a vector beside each step. That takes as many tiles as a chunk's row has vectors.
+struct Subtract : DoNothing {
+    const float* x = nullptr;
+    const float* y = nullptr;
+    float* to = nullptr;
 
-/// A chunk of one right factor: `first`, or `first` ± `second`.
-struct RightFactor {
-    const float* first;
-    const float* second; ///< Or null.
-    bool subtracts;
-    bool isFirstUse = false; ///< Of `first`, which is then in no cache yet.
-};
-
-inline RightFactor rightFactor(const StrassenProduct& product, int term, int firstInput, int column)
-{
-    const float* b11 = product.b[column / panelWidth] + firstInput * panelWidth;
-    const float* b12 = b11 + product.b.stride;
-    const float* b21 = b11 + product.inner / 2 * panelWidth;
-    const float* b22 = b21 + product.b.stride;
-    const std::array<RightFactor, strassenTerms> factors{{{b11, nullptr, false, true},
-                                                          {b22, nullptr, false, true},
-                                                          {b11, b22, false},
-                                                          {b12, b22, true, true},
-                                                          {b21, b11, true, true},
-                                                          {b11, b12, false},
-                                                          {b21, b22, false}}};
-    return factors[term];
-}
-
-/// Makes a vector of a sum beside each of a tile's steps.
-template <bool Subtracts>
-struct SumVectors {
-    const float* first;
-    const float* second;
-    float* to;
-
-    HWY_INLINE void operator()()
+    HWY_INLINE void step()
     {
         const Floats d;
-        const auto x = hn::Load(d, std::exchange(first, first + lanes));
-        const auto y = hn::Load(d, std::exchange(second, second + lanes));
-        hn::Store(Subtracts ? hn::Sub(x, y) : hn::Add(x, y), d, std::exchange(to, to + lanes));
+        const auto difference =
+            hn::Sub(hn::Load(d, std::exchange(x, x + lanes)), hn::Load(d, std::exchange(y, y + lanes)));
+        hn::Store(difference, d, std::exchange(to, to + lanes));
     }
 };
 
-/// m [rows, panelWidth] (+)= a [rows, depth] chunk. Meanwhile `next` is fetched and, if it is a sum, made in `nextSum`.
-/// The sum takes the last whole tiles, as many as a row of a chunk has vectors, and the fetch is spread over the rest.
-inline void multiplyTerm(InputRows a, int rows, const float* chunk, int depth, bool adds, float* m,
-                         const RightFactor& next, float* nextSum)
-{
-    const int wholeTiles = rows / tileRows;
-    const int firstSumming = next.second ? std::max(0, wholeTiles - tileVectors) : wholeTiles;
-    const int fetchedPerStep = divideUp(panelWidth, std::max(1, firstSumming));
-    const auto withSum = [&](int piece, const auto& use) HWY_ATTR {
-        const int offset = piece * depth * lanes;
-        if (next.subtracts)
-            use(SumVectors<true>{next.first + offset, next.second + offset, nextSum + offset});
-        else
-            use(SumVectors<false>{next.first + offset, next.second + offset, nextSum + offset});
-    };
+/// Beside another job, each tile fetches the contiguous rows that the next one reads.
+template <typename Job>
+struct AndFetchBelow : Job {
+    const float* below;
 
-    int summed = next.second ? 0 : tileVectors;
-    for (int index = 0; index * tileRows < rows; ++index) {
-        const int row = index * tileRows;
-        float* sums = m + row * panelWidth;
-        const Tile tile{a.from(row, 0), 1, chunk, depth, {adds ? sums : nullptr, panelWidth}, {sums, panelWidth}};
-        if (next.isFirstUse && index < firstSumming && index * fetchedPerStep < panelWidth) {
-            multiplyTileAnd<tileRows, tileVectors>(tile,
-                                                   Fetch{next.first + index * fetchedPerStep * depth, fetchedPerStep});
-        } else if (index >= firstSumming && index < wholeTiles) {
-            withSum(summed++, [&](auto sum) HWY_ATTR { multiplyTileAnd<tileRows, tileVectors>(tile, sum); });
-        } else {
-            multiplyAnyTile(tile, std::min(tileRows, rows - row), tileVectors);
-        }
+    HWY_INLINE void step()
+    {
+        Job::step();
+        prefetch(std::exchange(below, below + tileRows));
     }
-    while (summed < tileVectors) { // There were too few tiles to do it all.
-        withSum(summed++, [&](auto sum) HWY_ATTR {
-            for (int i = 0; i < depth; ++i)
-                sum();
-        });
+};
+
+/// Computes one of the seven products. Its tiles make a difference, if `subtract` has one, and fetch a chunk, if
+/// `wanted` is one.
+inline void multiplyTerm(const Strip& strip, int rows, Subtract subtract, const float* wanted)
+{
+    StripWalk walk(strip, rows);
+    const auto advance = [&](int tiles, auto job) HWY_ATTR {
+        walk.advance(tiles, AndFetchBelow<decltype(job)>{job, strip.a[walk.row() + tileRows]});
+    };
+    const int subtracting = subtract.to && walk.freeTiles() >= tileVectors ? tileVectors : 0;
+    if (wanted) {
+        const auto [tiles, fetch] =
+            fetchOver(walk.freeTiles() - subtracting, strip.depth, wanted, strip.depth * panelWidth);
+        advance(tiles, fetch);
     }
+    advance(walk.freeTiles() - subtracting, DoNothing());
+    advance(subtracting, subtract);
+    walk.finish();
+    for (int i = 0; subtract.to && subtracting == 0 && i < strip.depth * tileVectors; ++i)
+        subtract.step();
 }
 
-/// Writes the part's rows of one pair of panels of c, in both halves, from the seven products.
-inline void combineTerms(const StrassenProduct& product, const ProductPart& part, int column, InputRows terms)
-{
-    constexpr int rowsAhead = 4;
-    const Floats d;
-    const float* bias = product.bias + column;
-    const float* scale = product.scale ? product.scale + column : nullptr;
-    const bool adds = product.adds;
-    const auto write = [&](float* c, int i, auto sum) HWY_ATTR {
-        sum = hn::Add(sum, hn::LoadU(d, bias + i));
-        if (adds)
-            sum = hn::MulAdd(sum, scale ? hn::LoadU(d, scale + i) : hn::Set(d, 1), hn::LoadU(d, c + i));
-        hn::StoreU(sum, d, c + i);
-    };
-    for (int row = 0; row < part.rows; ++row) {
-        float* top = product.c[part.firstRow + row] + column;
-        float* bottom = product.c[product.bottomRow() + part.firstRow + row] + column;
-        for (int i = 0; row + rowsAhead < part.rows && i < pairWidth; i += floatsPerLine) {
-            prefetch(top + rowsAhead * product.c.stride + i);
-            prefetch(bottom + rowsAhead * product.c.stride + i);
-        }
-        const bool isMiddle = product.bottomRow() + part.firstRow + row < product.halfRows();
-        for (int i = 0; i < panelWidth; i += lanes) {
-            const auto m = [&](int term) HWY_ATTR { return hn::Load(d, terms[term] + row * panelWidth + i); };
-            write(top, i, hn::Add(hn::Add(m(2), m(4)), hn::Sub(m(6), m(1))));
-            write(top, panelWidth + i, hn::Add(m(3), m(1)));
-            if (isMiddle) // The top half writes the row that is in both.
-                continue;
-            write(bottom, i, hn::Add(m(0), m(4)));
-            write(bottom, panelWidth + i, hn::Add(hn::Sub(m(2), m(0)), hn::Add(m(3), m(5))));
-        }
+/// One chunk of each of b's quarters.
+struct QuarterChunks {
+    const float* b11;
+    const float* b12;
+    const float* b21;
+    const float* b22;
+
+    HWY_INLINE QuarterChunks(const StrassenProduct& product, int first, int column)
+        : b11(product.b[column / panelWidth] + first * panelWidth), b12(b11 + product.b.stride),
+          b21(b11 + product.inner / 2 * panelWidth), b22(b21 + product.b.stride)
+    {
     }
+};
+
+/// Adds to one pair of panels of the part what product.depth inputs of each half give, from input `first` on.
+inline void multiplyPair(const StrassenProduct& product, const ProductPart& part, int first, int column,
+                         const QuarterChunks& next)
+{
+    struct alignas(64) Buffers {
+        float t[4][Product::maximumDepth * panelWidth];
+        float u[ProductPart::maximumRows * panelWidth];
+        float v[ProductPart::maximumRows * panelWidth];
+    };
+    thread_local const auto buffers = std::make_unique<Buffers>();
+    auto& [t, u, v] = *buffers;
+    auto& [t1, t2, t3, t4] = t;
+    const auto [b11, b12, b21, b22] = QuarterChunks(product, first, column);
+
+    const int bottomRows = part.rows;
+    const int topRows = std::min(part.rows, product.rows / 2 - part.firstRow);
+    const auto a = [&](LeftFactor factor) HWY_ATTR {
+        return InputRows{leftFactor(product, factor, first)[part.firstRow], product.depth};
+    };
+    const auto c = [&](int half, int side, const float* addend) HWY_ATTR {
+        Target target = targetIn(product, 2 * part.firstRow + 2 - half, column + (side - 1) * panelWidth);
+        target.to.stride *= 2;
+        target.addend = {addend, panelWidth};
+        if (first > 0) {
+            target.bias = zeros.data();
+            target.scale = target.scale ? target.scale : ones.data();
+        }
+        return target;
+    };
+    const Target addToU{{u, panelWidth}, {u, panelWidth}};
+    const int depth = product.depth;
+
+    std::fill(u + topRows * panelWidth, u + bottomRows * panelWidth, 0.0F);
+    multiplyTerm({a(A11), 1, b11, depth, {{u, panelWidth}}}, topRows, {{}, b12, b11, t1}, nullptr);
+    multiplyTerm({a(A12), 1, b21, depth, c(1, 1, u)}, topRows, {{}, b22, t1, t2}, nullptr);
+    multiplyTerm({a(S2), 1, t2, depth, addToU}, bottomRows, {{}, b22, b12, t3}, nullptr);
+    multiplyTerm({a(S3), 1, t3, depth, {{v, panelWidth}, {u, panelWidth}}}, bottomRows, {{}, b21, t2, t4}, next.b21);
+    multiplyTerm({a(A22), 1, t4, depth, c(2, 1, v)}, bottomRows, {}, next.b22);
+    multiplyTerm({a(S1), 1, t1, depth, c(2, 2, v), &addToU}, bottomRows, {}, next.b12);
+    multiplyTerm({a(S4), 1, b22, depth, c(1, 2, u)}, topRows, {}, next.b11);
 }
 
 inline void multiplyQuarters(const StrassenProduct& product, const ProductPart& part)
 {
-    struct alignas(64) Buffers {
-        float sums[2][StrassenProduct::maximumDepth * panelWidth];
-        float terms[strassenTerms * ProductPart::maximumRows * ProductPart::maximumColumns / 2];
-    };
-    thread_local const auto owned = std::make_unique<Buffers>();
-    Buffers& buffers = *owned;
-
-    // A step is one term of one pair, over `depth` inputs. The pairs come innermost, since they share the left factor.
     const int pairs = part.columns / pairWidth;
-    const int steps = product.inner / 2 / product.depth * strassenTerms * pairs;
-    const auto termOf = [&](int step) { return step / pairs % strassenTerms; };
-    const auto inputOf = [&](int step) { return step / pairs / strassenTerms * product.depth; };
-    const auto factorOf = [&](int step) {
-        if (step == steps)
-            return rightFactor(product, 0, 0, part.nextColumn);
-        return rightFactor(product, termOf(step), inputOf(step), part.firstColumn + step % pairs * pairWidth);
+    const int steps = product.inner / 2 / product.depth * pairs;
+    const auto firstOf = [&](int step) { return step % steps / pairs * product.depth; };
+    const auto columnOf = [&](int step) {
+        return step < steps ? part.firstColumn + step % pairs * pairWidth : part.nextColumn;
     };
-    const OutputRows terms{buffers.terms, std::ptrdiff_t(part.rows) * panelWidth};
-    for (int step = 0; step < steps; ++step) {
-        const RightFactor factor = factorOf(step);
-        multiplyTerm(leftFactor(product, termOf(step)).from(part.firstRow, inputOf(step)), part.rows,
-                     factor.second ? buffers.sums[step % 2] : factor.first, product.depth, inputOf(step) > 0,
-                     terms[step % pairs * strassenTerms + termOf(step)], factorOf(step + 1),
-                     buffers.sums[(step + 1) % 2]);
-    }
-    for (int pair = 0; pair < pairs; ++pair)
-        combineTerms(product, part, part.firstColumn + pair * pairWidth, {terms[pair * strassenTerms], terms.stride});
+    for (int step = 0; step < steps; ++step)
+        multiplyPair(product, part, firstOf(step), columnOf(step), {product, firstOf(step + 1), columnOf(step + 1)});
 }
 
 } // namespace vitrine::HWY_NAMESPACE

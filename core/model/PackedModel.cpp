@@ -2,6 +2,7 @@
 
 #include "core/base/Error.h"
 #include "core/model/Stem.h"
+#include "core/model/Summations.h"
 #include "core/model/Tensors.h"
 
 #include <bit>
@@ -165,6 +166,7 @@ Model unpackModel(std::string_view bytes)
     Model model;
     ModelArchive archive(bytes);
     archive(model);
+    chooseSummations(model);
     return model;
 }
 

@@ -20,6 +20,7 @@ target_sources(vitrine_core PRIVATE
     model/Scoring.cpp
     model/Shortcuts.cpp
     model/Stem.cpp
+    model/Summations.cpp
     model/TextEncoder.cpp
     model/Trace.cpp
     model/Walkthrough.cpp

@@ -4,6 +4,7 @@
 #include "core/learning/Fit.h"
 #include "core/model/Forward.h"
 #include "core/model/Model.h"
+#include "core/model/Summations.h"
 #include "core/training/Trainer.h"
 
 #include <cmath>
@@ -98,6 +99,7 @@ Model randomVit(const ModelShape& shape, std::vector<std::string> labels, int se
     model.readout.tokenNorm = norm;
     model.readout.firstPooledToken = 1;
     giveZeroHead(model, std::move(labels));
+    chooseSummations(model);
     return model;
 }
 

@@ -4,6 +4,7 @@
 #include "core/checkpoint/Checkpoint.h"
 #include "core/kernels/Cpu.h"
 #include "core/model/Backward.h"
+#include "core/model/Summations.h"
 #include "gui/commands/Commands.h"
 #include "gui/commands/Console.h"
 #include "gui/engine/models/Run.h"
@@ -53,7 +54,7 @@ int bench(const Arguments& arguments)
     }
     const ModelInput input = modelInput(*model, tryGetPhoto(access, {samples()[0].path()})->pixels, spec.inputSize);
     const double forward = medianMilliseconds("Running", runs, [&] { const Trace trace(*model, input); });
-    const double rate = forwardFlops(model->shape, input.geometry.input) / forward / 1e6;
+    const double rate = performedFlops(*model, input.geometry) / forward / 1e6;
 
     QJsonObject result{{"model", spec.model},      {"tokens", model->shape.geometryAt(input.geometry, -1).tokenCount()},
                        {"load_ms", load},          {"forward_ms", forward},

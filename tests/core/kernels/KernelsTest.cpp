@@ -43,22 +43,18 @@ private:
     Matrix m_all;
 };
 
-/// Linear::apply, or addTo where there is a `scale`, on layers that are too small for those to choose the method.
-void applyByStrassen(Linear& layer, const Matrix& x, MatrixRef y, const float* scale = nullptr)
+Linear layerOf(const Matrix& weight, const Vector& bias, Summation summation)
 {
-    const KernelSet& kernels = currentKernels();
-    Vector bias = Vector::Zero(layer.outputs() + kernels.panelWidth);
-    bias.head(layer.outputs()) = layer.bias();
-    runStrassen(kernels, {.rows = int(x.rows()),
-                          .inner = layer.inputs(),
-                          .columns = layer.outputs(),
-                          .a = rowsOf(x),
-                          .b = {layer.packedWeight().data(), layer.inputs() * kernels.panelWidth},
-                          .bLayout = Product::Layout::Panels,
-                          .c = rowsOf(y),
-                          .bias = bias.data(),
-                          .adds = scale != nullptr,
-                          .scale = scale});
+    Linear layer(weight, bias);
+    layer.setSummation(summation);
+    return layer;
+}
+
+/// The fewest inputs and outputs on which the current kernels use Strassen's method.
+int strassenWidth()
+{
+    const Product product{.rows = 144, .inner = 384, .columns = 384, .summation = Summation::Strassen};
+    return strassenColumns(currentKernels(), product) > 0 ? 384 : 768;
 }
 
 } // namespace
@@ -107,7 +103,25 @@ private slots:
             layer.applyTransposed(dy, dx.inside());
             VERIFY_NEAR(dx.inside(), product(exact(dy), exact(weight)), 0);
             QVERIFY(y.intact() && dx.intact());
+
+            layerOf(weight, bias, Summation::Doubles).apply(x, y.inside());
+            VERIFY_NEAR(y.inside(), expected, 0);
+            layerOf(weight, bias, Summation::ShortRuns).addTo(x, {}, y.inside());
+            VERIFY_NEAR(y.inside(), 2 * expected, 0);
+            QVERIFY(y.intact());
         }
+    }
+
+    void eachSummationIsMorePreciseThanTheNext()
+    {
+        const Matrix x = m_noise(20, 768), weight = m_noise(50, 768);
+        const Vector bias = m_noise(1, 50);
+        const Doubles expected = linear(exact(x), weight, bias);
+        const auto error = [&](Summation summation) {
+            return (exact(layerOf(weight, bias, summation).apply(x)) - expected).norm();
+        };
+        QVERIFY(layerOf(weight, bias, Summation::Doubles).apply(x) == expected.cast<float>());
+        QVERIFY(error(Summation::ShortRuns) < 0.6 * error(Summation::LongRuns));
     }
 
     void longSumsAreNoWorseThanAPlainLoop()
@@ -166,8 +180,8 @@ private slots:
         const auto compute = [&](int threads) {
             setThreadCount(threads);
             Matrix dx(280, 300), weights(280, 280);
-            const Linear layer(weight, {});
-            layer.applyTransposed(layer.apply(x), dx);
+            const Matrix y = layerOf(weight, {}, Summation::ShortRuns).apply(x);
+            Linear(weight, {}).applyTransposed(y + layerOf(weight, {}, Summation::Doubles).apply(x), dx);
             attentionWeights(x.leftCols(20), x.rightCols(20), weights);
             return std::pair(dx, weights);
         };
@@ -180,18 +194,21 @@ private slots:
     {
         // Odd and even rows, several bands and depths, and columns left over. The plain product would take too long,
         // so both sides are multiplied by a random vector (Freivalds 1977).
-        for (const auto [rows, inputs, outputs] : {ProductSize{144, 384, 192}, {145, 896, 203}, {531, 384, 192}}) {
+        const int least = strassenWidth();
+        for (const auto [rows, inputs, outputs] :
+             {ProductSize{144, least, least}, {145, 896, least + 11}, {531, least, least}}) {
             const Matrix weight = sixteenths(outputs, inputs), x = sixteenths(rows, inputs);
             const Vector bias = sixteenths(1, outputs), scale = sixteenths(1, outputs);
             const Doubles probe = exact(sixteenths(outputs, 1)).array() + 3;
             const auto expected = [&](const Doubles& r) -> Doubles {
                 return product(exact(x), product(exact(weight).transpose(), r)).array() + product(exact(bias), r)(0);
             };
-            Linear layer(weight, bias);
+            const Linear layer = layerOf(weight, bias, Summation::Strassen);
+            QVERIFY(layer.savedFlops(rows) > 0);
             Fenced y(rows, outputs);
-            applyByStrassen(layer, x, y.inside());
+            layer.apply(x, y.inside());
             QVERIFY(product(exact(y.inside()), probe) == expected(probe));
-            applyByStrassen(layer, x, y.inside(), scale.data());
+            layer.addTo(x, scale, y.inside());
             QVERIFY(product(exact(y.inside()), probe) ==
                     expected(probe.array() * (exact(scale).transpose().array() + 1)));
             QVERIFY(y.intact());
@@ -200,23 +217,21 @@ private slots:
 
     void strassensMethodIsPreciseAndIgnoresTheThreadCount()
     {
-        const Matrix x = m_noise(145, 384), weight = m_noise(192, 384);
-        Linear layer(weight, {});
+        const int width = strassenWidth();
+        const Matrix x = m_noise(145, width), weight = m_noise(width, width);
+        const Linear layer = layerOf(weight, {}, Summation::Strassen);
         setThreadCount(1);
-        Matrix alone(145, 192);
-        applyByStrassen(layer, x, alone);
-        for (const int row : {0, 72, 144}) {
-            Matrix looped = Matrix::Zero(1, 192);
-            for (int k = 0; k < 384; ++k)
+        const Matrix alone = layer.apply(x);
+        for (const int row : {0, 71, 144}) {
+            Matrix looped = Matrix::Zero(1, width);
+            for (int k = 0; k < width; ++k)
                 looped += x(row, k) * weight.col(k).transpose();
             const Doubles expected = product(exact(x.row(row)), exact(weight).transpose());
             VERIFY_NEAR(alone.row(row), expected, 3 * distance(looped, expected));
         }
-        for (const int threads : {2, 20}) { // The last gives parts too low to hide the sums of b.
+        for (const int threads : {2, 20}) { // The last gives the lowest parts.
             setThreadCount(threads);
-            Matrix shared(145, 192);
-            applyByStrassen(layer, x, shared);
-            QVERIFY(shared == alone);
+            QVERIFY(layer.apply(x) == alone);
         }
     }
 
