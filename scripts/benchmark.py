@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Times Vitrine's forward pass against PyTorch and ONNX Runtime, and prints a Markdown table.
+"""Times Vitrine's forward pass against PyTorch, ONNX Runtime and OpenVINO, and prints a Markdown table.
 
-All three compute in float32 and keep every layer's attention. docs/reference/measurements.md has the method.
-Needs a built Vitrine, and torch, transformers 5, onnx and onnxruntime.
+All four compute in float32 and keep every layer's attention. docs/reference/measurements.md has the method.
+Needs a built Vitrine, and torch, transformers 5, onnx, onnxruntime and openvino.
 """
 
 import argparse
@@ -18,6 +18,7 @@ from typing import Any
 
 import huggingface_hub
 import onnxruntime
+import openvino
 import torch
 import transformers
 from measuring import paired_ratio, print_cells, report_of
@@ -45,6 +46,7 @@ ROWS = {
     "b16-384": Row("ViT-B/16", Geometry(12, 768, 12, 16), 384, runs=1),
     "l16": Row("ViT-L/16", Geometry(24, 1024, 16, 16), 224, runs=1),
     "h14": Row("ViT-H/14", Geometry(32, 1280, 16, 14), 224, runs=1),
+    "dinov2-s-224": Row("DINOv2-S/14", "facebook/dinov2-small", 224, runs=5),
     "dinov2-s": Row("DINOv2-S/14", "facebook/dinov2-small", 448, runs=2),
     "swin-t": Row("Swin-T", "microsoft/swin-tiny-patch4-window7-224", 224, runs=5),
     "resnet-50": Row("ResNet-50", "microsoft/resnet-50", 224, runs=5),
@@ -56,8 +58,9 @@ HEADINGS = (
     "Vitrine ms",
     "PyTorch ms",
     "ONNX Runtime ms",
+    "OpenVINO ms",
     "To PyTorch",
-    "To ONNX Runtime",
+    "To the fastest",
     "Share of peak",
     "Peak MB",
 )
@@ -112,7 +115,7 @@ def time_peer(run: Callable[[], object], runs: int) -> float:
     for _ in range(runs + 1):
         run()
         marks.append(time.perf_counter())
-    time.sleep(0.3)  # Both peers' threads spin for a while, which would slow whoever is next.
+    time.sleep(0.3)  # The peers' threads spin for a while, which would slow whoever is next.
     return 1000 * statistics.median(end - start for start, end in zip(marks, marks[1:], strict=False))
 
 
@@ -129,6 +132,13 @@ def time_onnxruntime(file: Path, pixels: Any, runs: int, threads: int) -> float:
     return time_peer(lambda: session.run(None, {"pixels": pixels.numpy()}), runs)
 
 
+def time_openvino(file: Path, pixels: Any, runs: int, threads: int) -> float:
+    # Without the first setting, OpenVINO computes in bfloat16 where the CPU has it.
+    settings = {"INFERENCE_PRECISION_HINT": "f32", "INFERENCE_NUM_THREADS": threads, "PERFORMANCE_HINT": "LATENCY"}
+    request = openvino.Core().compile_model(str(file), "CPU", settings).create_infer_request()
+    return time_peer(lambda: request.infer(pixels.numpy(), share_outputs=True), runs)
+
+
 def measure(row: Row, program: Path, thread_counts: list[int], rounds: int, scratch: Path) -> str:
     """Prints a line of the table for each thread count, and returns Vitrine's instruction set."""
     folder = checkpoint_for(row, scratch)
@@ -141,16 +151,20 @@ def measure(row: Row, program: Path, thread_counts: list[int], rounds: int, scra
             time_vitrine(program, folder, row, threads)
             | {"pytorch_ms": time_pytorch(net, pixels, row.runs, threads)}
             | {"onnx_ms": time_onnxruntime(scratch / "model.onnx", pixels, row.runs, threads)}
+            | {"openvino_ms": time_openvino(scratch / "model.onnx", pixels, row.runs, threads)}
             for _ in range(rounds)
         ]
-        ours, *peers = ([turn[key] for turn in turns] for key in ("forward_ms", "pytorch_ms", "onnx_ms"))
+        keys = ("forward_ms", "pytorch_ms", "onnx_ms", "openvino_ms")
+        ours, *peers = ([turn[key] for turn in turns] for key in keys)
+        fastest = [min(times) for times in zip(*peers, strict=True)]
         share = statistics.median(turn["gflop_per_second"] / turn["peak_gflop_per_second"] for turn in turns)
         print_cells(
             row.title,
             f"{row.input_size} px",
             threads,
             *(f"{statistics.median(times):.0f}" for times in (ours, *peers)),
-            *(paired_ratio(ours, peer) for peer in peers),
+            paired_ratio(ours, peers[0]),
+            paired_ratio(ours, fastest),
             f"{share:.0%}",
             f"{max(turn['peak_bytes'] for turn in turns) / 1e6:.0f}",
         )
@@ -184,7 +198,8 @@ def main() -> None:
             target = measure(
                 ROWS[name], arguments.vitrine.resolve(), arguments.threads, arguments.rounds, Path(scratch)
             )
-    print(f"\nVitrine on {target}, PyTorch {torch.__version__}, ONNX Runtime {onnxruntime.__version__}.")
+    print(f"\nVitrine on {target}, PyTorch {torch.__version__}, ONNX Runtime {onnxruntime.__version__},", end=" ")
+    print(f"OpenVINO {openvino.__version__}.")
 
 
 if __name__ == "__main__":
