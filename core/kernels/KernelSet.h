@@ -80,7 +80,7 @@ struct SoftmaxTotals {
 
 /// The kernels of one instruction set. Each runs on the calling thread.
 struct KernelSet {
-    static constexpr int bandTiles = 4;
+    static constexpr int bandTiles = 10;
 
     const char* name;
     int tileRows;

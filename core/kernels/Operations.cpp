@@ -24,6 +24,15 @@ float scoreScale(const ConstMatrixRef& q)
     return 1 / std::sqrt(float(q.cols()));
 }
 
+/// The queries to take at a time: as many as the cache keeps the scores of, and few enough to give each thread two
+/// turns.
+int rowsOfBand(const KernelSet& kernels, int queries, int keys)
+{
+    constexpr int cachedScores = 65'536;
+    const int cached = std::clamp(cachedScores / (keys * kernels.tileRows), 4, KernelSet::bandTiles);
+    return kernels.tileRows * std::min(cached, divideUp(queries, 2 * availableThreads() * kernels.tileRows));
+}
+
 /// `bias` may be null.
 template <typename Keep>
 void softmaxOfScores(const ConstMatrixRef& q, const ConstMatrixRef& k, const ConstMatrixRef* bias, MatrixRef weights,
@@ -43,7 +52,7 @@ void softmaxOfScores(const ConstMatrixRef& q, const ConstMatrixRef& k, const Con
                           {panels[key / width], width});
 
     const int rows = int(q.rows());
-    const int band = KernelSet::bandTiles * kernels.tileRows;
+    const int band = rowsOfBand(kernels, rows, int(k.rows()));
     parallelFor(divideUp(rows, band), [&](int index) {
         const int first = index * band;
         const int count = std::min(band, rows - first);

@@ -84,35 +84,6 @@ inline const float* loadChunk(const Product& product, const Chunk& chunk, float*
     return copy;
 }
 
-/// Starts to fetch pieces from ... to - 1 of a chunk, which lies in b as `depth` pieces of a panel's width.
-inline void prefetchChunk(const Product& product, const Chunk& chunk, int from, int to)
-{
-    const InputRows b = product.b;
-    const auto fetch = [&](const auto& pieceAt) HWY_ATTR {
-        for (int k = from; k < std::min(to, chunk.depth); ++k)
-            for (int i = 0; i < panelWidth; i += floatsPerLine)
-                prefetch(pieceAt(k) + i);
-    };
-    switch (product.bLayout) {
-    case Product::Layout::Plain: return fetch([&](int k) { return b[chunk.first + k] + chunk.column; });
-    case Product::Layout::Transposed:
-        return fetch([&](int k) { return b[chunk.column + k % panelWidth] + chunk.first + k - k % panelWidth; });
-    case Product::Layout::Panels: return fetch([&](int k) { return panelRows(product, chunk) + k * panelWidth; });
-    case Product::Layout::TransposedPanels:
-        return fetch(
-            [&](int k) { return b[(chunk.first + k) / panelWidth] + (chunk.column + k % panelWidth) * panelWidth; });
-    }
-}
-
-/// Fetches a share of a chunk before each tile.
-struct FetchChunk : DoNothing {
-    const Product& product;
-    const Chunk& chunk;
-    int share;
-
-    HWY_INLINE void start(int tile) const { prefetchChunk(product, chunk, tile * share, (tile + 1) * share); }
-};
-
 /// Each tile fetches the rows of a that the next one reads.
 struct FetchRows {
     InputRows a;
@@ -157,23 +128,29 @@ inline void storeRagged(OutputRows sums, int rows, int width, const Target& targ
     }
 }
 
-/// Spreads the fetch of the next chunk over the tiles of a walk.
+/// Where b is in panels, it is a model's weights, which are in no cache. So the first tiles fetch the next chunk, and
+/// what they are too few for is fetched at once.
 HWY_INLINE void advanceAndFetch(StripWalk& walk, int depth, const Product& product, const Chunk& next)
 {
-    const int tiles = walk.freeTiles();
-    if (tiles == 0) {
-        prefetchChunk(product, next, 0, next.depth);
-    } else if (product.bLayout == Product::Layout::Panels) {
-        const auto [taken, fetch] = fetchOver(tiles, depth, panelRows(product, next), next.depth * panelWidth);
-        walk.advance(taken, fetch);
+    constexpr int square = panelWidth * panelWidth;
+    const auto fetchNow = [](const float* from, int count) HWY_ATTR {
+        for (int i = 0; i < count; i += floatsPerLine)
+            prefetch(from + i);
+    };
+    if (product.bLayout == Product::Layout::Panels) {
+        const auto [tiles, fetch] =
+            fetchOver(walk.freeTiles(), depth, panelRows(product, next), next.depth * panelWidth);
+        if (tiles == 0)
+            fetchNow(panelRows(product, next), next.depth * panelWidth);
+        walk.advance(tiles, fetch);
     } else if (product.bLayout == Product::Layout::TransposedPanels) {
-        // Such a chunk is a series of contiguous squares [panelWidth, panelWidth], and a tile fetches one.
-        const int taken = std::min(tiles, divideUp(next.depth, panelWidth));
-        prefetchChunk(product, next, taken * panelWidth, next.depth);
-        walk.advance(taken, Fetch{product.b.from(next.first / panelWidth, next.column * panelWidth),
-                                  divideUp(panelWidth * panelWidth, depth)});
-    } else {
-        walk.advance(tiles, FetchChunk{{}, product, next, divideUp(next.depth, tiles)});
+        // Such a chunk is a series of contiguous squares, and a tile fetches one.
+        const InputRows squares = product.b.from(next.first / panelWidth, next.column * panelWidth);
+        const int count = divideUp(next.depth, panelWidth);
+        const int tiles = std::min(walk.freeTiles(), count);
+        for (int index = tiles; index < count; ++index)
+            fetchNow(squares[index], square);
+        walk.advance(tiles, Fetch{squares, divideUp(square, depth)});
     }
 }
 

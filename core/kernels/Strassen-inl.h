@@ -108,7 +108,11 @@ inline void multiplyTerm(const Strip& strip, int rows, Subtract subtract, const 
     }
     advance(walk.freeTiles() - subtracting, DoNothing());
     advance(subtracting, subtract);
-    walk.finish();
+    walk.finish([&](int row, int height, int count) HWY_ATTR {
+        static constexpr auto heights =
+            tilesOfEveryHeight<tileVectors, AndFetchBelow<DoNothing>>(std::make_integer_sequence<int, tileRows>());
+        heights[height - 1](strip, row, count, {{}, strip.a[row + height]});
+    });
     for (int i = 0; subtract.to && subtracting == 0 && i < strip.depth * tileVectors; ++i)
         subtract.step();
 }

@@ -167,10 +167,17 @@ HWY_NOINLINE void multiplyTiles(const Strip& strip, int firstRow, int count, Sid
     }
 }
 
-template <int... Index>
-constexpr auto tilesOfEverySize(std::integer_sequence<int, Index...> /*sizes*/)
+/// Each height and width has its own code, so that a ragged edge costs no more than its size.
+template <int Vectors, typename SideJob, int... Height>
+constexpr auto tilesOfEveryHeight(std::integer_sequence<int, Height...> /*heights*/)
 {
-    return std::array{&multiplyTiles<Index / tileVectors + 1, Index % tileVectors + 1, DoNothing>...};
+    return std::array{&multiplyTiles<Height + 1, Vectors, SideJob>...};
+}
+
+template <int... Vectors>
+constexpr auto tilesOfEverySize(std::integer_sequence<int, Vectors...> /*widths*/)
+{
+    return std::array{tilesOfEveryHeight<Vectors + 1, DoNothing>(std::make_integer_sequence<int, tileRows>())...};
 }
 
 /// Goes down the rows of a strip, a stretch of tiles at a time.
@@ -199,19 +206,26 @@ public:
         m_done += tiles;
     }
 
-    /// Computes the rest. Each height and width has its own code, so that a ragged edge costs no more than its size.
-    HWY_INLINE void finish() const
+    /// Calls multiply(row, height, count) for the tiles that are left.
+    template <typename Multiply>
+    HWY_INLINE void finish(const Multiply& multiply) const
     {
-        static constexpr auto sizes = tilesOfEverySize(std::make_integer_sequence<int, tileRows * tileVectors>());
-        const auto multiply = [&](int row, int height, int count) HWY_ATTR {
-            if (height > 0 && count > 0)
-                sizes[(height - 1) * tileVectors + m_vectors - 1](m_strip, row, count, {});
-        };
-        multiply(row(), tileRows, m_wholeTiles - m_done);
         const int left = m_rows - m_wholeTiles * tileRows;
         const int last = left > tileRows ? left / 2 : left;
-        multiply(m_rows - left, left - last, 1);
-        multiply(m_rows - last, last, 1);
+        if (m_done < m_wholeTiles)
+            multiply(row(), tileRows, m_wholeTiles - m_done);
+        if (left > last)
+            multiply(m_rows - left, left - last, 1);
+        if (last > 0)
+            multiply(m_rows - last, last, 1);
+    }
+
+    /// Computes the tiles that are left.
+    HWY_INLINE void finish() const
+    {
+        static constexpr auto sizes = tilesOfEverySize(std::make_integer_sequence<int, tileVectors>());
+        finish([&](int row, int height, int count)
+                   HWY_ATTR { sizes[m_vectors - 1][height - 1](m_strip, row, count, {}); });
     }
 
 private:
