@@ -200,6 +200,11 @@ bool givesWay()
 
 } // namespace
 
+Priority currentPriority()
+{
+    return threadPriority;
+}
+
 PriorityScope::PriorityScope(Priority priority) : m_before(exchangePriority(priority)) {}
 
 PriorityScope::~PriorityScope()

@@ -14,6 +14,9 @@ enum class Priority {
     Awaited ///< A user is waiting for it.
 };
 
+/// The priority of the calling thread's work.
+Priority currentPriority();
+
 /// Gives the calling thread's work a priority for as long as the object lives. Priorities never change a result.
 class PriorityScope {
 public:

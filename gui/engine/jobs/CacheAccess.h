@@ -1,8 +1,11 @@
 #pragma once
 
+#include "core/base/Parallel.h"
 #include "core/base/Warning.h"
 #include "gui/engine/jobs/Cache.h"
 #include "gui/engine/jobs/CacheSize.h"
+
+#include <QStringList>
 
 #include <algorithm>
 #include <vector>
@@ -73,9 +76,7 @@ public:
     auto compute(const QString& key, const Make& make)
     {
         using T = std::invoke_result_t<Make, CacheAccess&>;
-        const auto makeHere = [&] { return make(*this); };
-        return hold(m_cache.findOrMake<T>(
-            key, m_progress, makeHere, [](const T& value) { return bytesOf(value); }, m_smoothing || m_keepsNothing));
+        return hold(findOrMake<T>(key, [&] { return make(*this); }));
     }
 
     /// Null if deferred. `compute` may then run later on another thread, so it captures by value.
@@ -90,6 +91,33 @@ public:
         return known;
     }
 
+    /// Does what tryGet does for each key, and reports its steps. `make(index, progress)` returns a value. A job makes
+    /// `atOnce` of the missing values, each on a thread of its own.
+    template <typename Make>
+    auto tryGetEach(const QStringList& keys, int atOnce, const Make& make)
+    {
+        using T = std::invoke_result_t<Make, int, const Progress&>;
+        std::vector<int> missing;
+        for (int i = 0; i < keys.size(); ++i)
+            if (!hold(m_cache.find<T>(keys[i])) && keys.indexOf(keys[i]) == i)
+                missing.push_back(i);
+
+        for (auto next = missing.begin(); next != missing.end();) {
+            // A few that are left would leave most threads idle, so those take turns.
+            const auto left = int(missing.end() - next);
+            const std::vector<int> batch(next, next + (2 * left > atOnce ? std::min(left, atOnce) : 1));
+            next += std::ssize(batch);
+            reportStep(batch.front(), int(keys.size()));
+            const auto job = [keys, batch, make](CacheAccess& waiting) { waiting.computeAtOnce<T>(keys, batch, make); };
+            defers() ? defer({keys[batch.front()], job}) : job(*this);
+        }
+
+        std::vector<std::shared_ptr<const T>> values;
+        for (const QString& key : keys)
+            values.push_back(hold(m_cache.find<T>(key)));
+        return values;
+    }
+
     /// Throws Pending if deferred.
     template <typename Make>
     auto require(const QString& key, const Make& make)
@@ -101,6 +129,24 @@ public:
     }
 
 private:
+    template <typename T, typename Make>
+    std::shared_ptr<const T> findOrMake(const QString& key, const Make& make) const
+    {
+        return m_cache.findOrMake<T>(
+            key, m_progress, make, [](const T& value) { return bytesOf(value); }, m_smoothing || m_keepsNothing);
+    }
+
+    template <typename T, typename Make>
+    void computeAtOnce(const QStringList& keys, const std::vector<int>& indices, const Make& make)
+    {
+        std::vector<std::shared_ptr<const T>> made(indices.size());
+        parallelFor(int(indices.size()), [&](int i) {
+            made[i] = findOrMake<T>(keys[indices[i]], [&] { return make(indices[i], Progress{m_progress.stop}); });
+        });
+        for (const auto& value : made)
+            hold(value);
+    }
+
     template <typename T>
     std::shared_ptr<const T> hold(std::shared_ptr<const T> value)
     {

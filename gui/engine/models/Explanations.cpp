@@ -9,6 +9,28 @@
 #include <QtEndian>
 
 namespace vitrine {
+namespace {
+
+bool missesAny(const PatchSet& missing)
+{
+    return std::ranges::count(missing, true) > 0;
+}
+
+QString keyWithout(const Run& run, const PatchSet& missing)
+{
+    QString bits;
+    for (const bool isMissing : missing)
+        bits += isMissing ? '1' : '0';
+    return cacheKey("without", run.readOutKey, bits);
+}
+
+std::vector<float> allScoresWithout(const Run& run, const PatchSet& missing, const Progress& progress)
+{
+    return scoresOf(logitsWithout(*run.model->model, *run.trace, missing, progress), run.shape().scoring);
+}
+
+} // namespace
+
 std::size_t bytesOf(const Gradients& gradients)
 {
     return totalBytes(gradients.weightedAttention, gradients.lastNorm, gradients.lastNormGradient);
@@ -110,16 +132,37 @@ std::vector<float> deletionCurve(CacheAccess& access, const std::shared_ptr<cons
 std::optional<float> scoreWithout(CacheAccess& access, const std::shared_ptr<const Run>& run, const PatchSet& missing,
                                   int classIndex)
 {
-    QString bits;
-    for (const bool isMissing : missing)
-        bits += isMissing ? '1' : '0';
-    if (!bits.contains('1'))
+    if (!missesAny(missing))
         return run->scores[classIndex];
-    const auto all = access.tryGet(cacheKey("without", run->readOutKey, bits), [=](CacheAccess& waiting) {
-        return scoresOf(logitsWithout(*run->model->model, *run->trace, missing, {waiting.progress().stop}),
-                        run->shape().scoring);
+    const auto all = access.tryGet(keyWithout(*run, missing), [=](CacheAccess& waiting) {
+        return allScoresWithout(*run, missing, {waiting.progress().stop});
     });
     return all ? std::optional((*all)[classIndex]) : std::nullopt;
+}
+
+std::vector<std::optional<float>> scoresWithout(CacheAccess& access, const std::shared_ptr<const Run>& run,
+                                                const std::vector<PatchSet>& sets, int classIndex)
+{
+    std::vector<PatchSet> changed;
+    std::ranges::copy_if(sets, std::back_inserter(changed), missesAny);
+    QStringList keys;
+    for (const PatchSet& missing : changed)
+        keys << keyWithout(*run, missing);
+    // A run on each thread is faster than shared runs. But each takes its own memory, and none can give way.
+    const Size size = run->geometry.input;
+    const bool takesTurns = size.width * size.height > 512 * 512 || currentPriority() == Priority::Background;
+    const auto known =
+        access.tryGetEach(keys, takesTurns ? 1 : threadCount(), [run, changed](int i, const Progress& progress) {
+            return allScoresWithout(*run, changed[i], progress);
+        });
+
+    std::vector<std::optional<float>> scores;
+    auto next = known.begin();
+    for (const PatchSet& missing : sets) {
+        const std::vector<float>* all = missesAny(missing) ? (next++)->get() : &run->scores;
+        scores.push_back(all ? std::optional((*all)[classIndex]) : std::nullopt);
+    }
+    return scores;
 }
 
 std::optional<float> scoreSilencing(CacheAccess& access, const std::shared_ptr<const Run>& run, int layer,

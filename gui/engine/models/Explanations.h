@@ -53,6 +53,9 @@ std::vector<float> deletionCurve(CacheAccess& access, const std::shared_ptr<cons
 // A class's score after one more change. Nothing if deferred.
 std::optional<float> scoreWithout(CacheAccess& access, const std::shared_ptr<const Run>& run, const PatchSet& missing,
                                   int classIndex);
+/// The same for each set of patches, with a report of its steps.
+std::vector<std::optional<float>> scoresWithout(CacheAccess& access, const std::shared_ptr<const Run>& run,
+                                                const std::vector<PatchSet>& sets, int classIndex);
 /// Without a head, the layer is skipped.
 std::optional<float> scoreSilencing(CacheAccess& access, const std::shared_ptr<const Run>& run, int layer,
                                     std::optional<int> head, int classIndex);

@@ -47,14 +47,14 @@ std::vector<Trial> trialsOf(const ViewInput& input)
     trials.push_back({.order = randomOrder(input.access, *input.run)});
 
     // Step by step across the curves, so that they grow together.
-    for (int step = 0; step <= curveSteps; ++step) {
-        input.access.reportStep(step, curveSteps + 1);
-        for (Trial& trial : trials)
-            if (int(trial.curve.size()) == step)
-                if (const auto point = scoreWithout(input.access, input.run,
-                                                    missingPatches(trial.order, step, spec.inserts), classes[0]))
-                    trial.curve.push_back(*point);
-    }
+    std::vector<PatchSet> sets;
+    for (int step = 0; step <= curveSteps; ++step)
+        for (const Trial& trial : trials)
+            sets.push_back(missingPatches(trial.order, step, spec.inserts));
+    const std::vector<std::optional<float>> points = scoresWithout(input.access, input.run, sets, classes[0]);
+    for (std::size_t index = 0; index < trials.size(); ++index)
+        for (std::size_t at = index; at < points.size() && points[at]; at += trials.size())
+            trials[index].curve.push_back(*points[at]);
     return trials;
 }
 

@@ -62,6 +62,29 @@ private slots:
         QVERIFY(!staysInOneMebibyte([] { return QStringList(300, QString(2000, 'x')); }));
     }
 
+    void valuesMadeAtOnceAreEachMadeOnce()
+    {
+        const QStringList keys{"a", "known", "b", "a", "c", "d", "e"};
+        for (const auto& [atOnce, jobs] : {std::pair(1, 5), {2, 3}, {4, 2}, {8, 1}, {16, 5}}) {
+            Cache cache;
+            std::atomic<int> made = 0;
+            const auto make = [&](int index, const Progress&) {
+                ++made;
+                return keys[index].toUpper();
+            };
+            CacheAccess waiting(cache);
+            waiting.compute("known", [](CacheAccess&) { return QString("KNOWN"); });
+            CacheAccess deferring(cache, {}, CacheAccess::Mode::Defer);
+            QCOMPARE(std::ranges::count(deferring.tryGetEach(keys, atOnce, make), nullptr), 6);
+            QCOMPARE(int(deferring.pendingJobs().size()), jobs);
+            deferring.pendingJobs().front().run(waiting);
+            const auto values = waiting.tryGetEach(keys, atOnce, make);
+            for (int i = 0; i < keys.size(); ++i)
+                QCOMPARE(*values[i], keys[i].toUpper());
+            QCOMPARE(made.load(), 5);
+        }
+    }
+
     void twoTypesUnderOneKeyAreTwoValues()
     {
         Cache cache;
