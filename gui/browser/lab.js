@@ -70,6 +70,7 @@ async function alteredPhoto(photo, { seen, sources, width, height }, { rows, col
  * @property {RunReply} reply
  * @property {number[]} before The scores without the experiments.
  * @property {Map<number, Float32Array>} relevance By class, as far as it is known. Each has one value a token.
+ * @property {number} [awaited] The class whose relevance was asked for last.
  */
 
 class Lab {
@@ -90,8 +91,6 @@ class Lab {
         this.plain = undefined;
         /** Counts the runs that were asked for. Only the last is wanted. */
         this.asked = 0;
-        /** The run and the class whose relevance was asked for last. */
-        this.awaited = "";
         this.paints = false;
         if (work.photo === undefined && notebook.lastPhoto) work.photo = notebook.lastPhoto;
     }
@@ -141,8 +140,8 @@ class Lab {
             if (!isChanged || !this.plain) this.plain = { id: photo.id, scores: reply.scores };
             const before = this.plain.scores;
             const run = await this.runOf(request, reply);
-            this.awaited = "";
             if (isWanted()) this.show({ run, request, reply, before, relevance: new Map() });
+            else URL.revokeObjectURL(String(run.photo));
         } catch (error) {
             if (isWanted()) this.viewer.fail(error);
         }
@@ -199,9 +198,9 @@ class Lab {
         const { classIndex } = this;
         const result = /** @type {LabResult} */ (this.result);
         const known = result.relevance.get(classIndex);
-        if (known || this.awaited === `${this.asked} ${classIndex}`) return known;
-        const awaited = (this.awaited = `${this.asked} ${classIndex}`);
-        const isWanted = () => result === this.result && awaited === this.awaited;
+        if (known || result.awaited === classIndex) return known;
+        result.awaited = classIndex;
+        const isWanted = () => result === this.result && result.awaited === classIndex;
         const token = this.own.live.readOutToken;
         runner.ask(this.model, { kind: "relevance", ...result.request, classIndex, token }, isWanted).then(
             (reply) => {

@@ -164,6 +164,52 @@ private slots:
         }
     }
 
+    void workThatEndsInAnyOrderShowsWhatWasAskedLast()
+    {
+        writeFile(inFolder("order.html"), webPageOf({withOwnPhotos(sceneOf("view=rollout"))}, m_cache));
+        m_browser->open(inFolder("order.html"));
+        // Every reply of the worker and every decoded photo is held back, and a seeded choice lets one through.
+        const QJsonValue faults = m_browser->evaluate(R"((async () => {
+            const held = [];
+            let running = 0, seed = 1;
+            const below = (count) => (seed = (seed * 48271) % 2147483647) % count;
+            for (const [owner, name, isHeld] of [[runner, "post", true], [Image.prototype, "decode", true],
+                                                 [window, "alteredPhoto", false]]) {
+                const work = owner[name];
+                owner[name] = async function (...values) {
+                    ++running;
+                    const value = await work.apply(this, values).finally(() => --running);
+                    if (isHeld) await new Promise((release) => held.push(release));
+                    return value;
+                };
+            }
+            const rest = async () => {
+                do await new Promise((done) => setTimeout(done));
+                while (running > 0);
+            };
+            const release = () => held.splice(below(held.length || 1), 1).forEach((go) => go());
+            const finish = async () => {
+                for (await rest(); held.length > 0; await rest()) release();
+                const { slide, lab } = viewer;
+                return JSON.stringify([element("subtitle").textContent, lab.result.reply.logits, slide.sheet.values]);
+            };
+            const { lab } = viewer;
+            const acts = [() => element("shuffle").click(), () => element("positions").click(),
+                          () => viewer.slide.explain(below(3)), release, release, release];
+            const faults = [];
+            viewer.slide.explain(0);
+            for (let round = 0; round < 30; ++round) {
+                for (let step = 0; step < 10; ++step, await rest()) acts[below(acts.length)]();
+                const shown = await finish();
+                if (document.querySelector("[aria-busy=true]")) faults.push(`Round ${round} stays busy.`);
+                lab.run();
+                if (shown !== await finish()) faults.push(`Round ${round} differs from an undisturbed run.`);
+            }
+            return faults.join(" ");
+        })())");
+        QCOMPARE(faults.toString("no value"), "");
+    }
+
     void aPhotoArrivesUprightAndOtherFilesChangeNothing()
     {
         writeFile(inFolder("files.html"), webPageOf({withOwnPhotos(sceneOf("view=rollout"))}, m_cache));
