@@ -60,8 +60,7 @@ inline void multiplyInDoubles(const Product& product, const ProductPart& part)
     for (int first = 0; first < product.inner; first += step) {
         const int depth = std::min(step, product.inner - first);
         for (int panel = 0; panel < panels; ++panel)
-            std::copy_n(product.b[part.firstColumn / panelWidth + panel] + first * panelWidth, depth * panelWidth,
-                        b[panel]);
+            std::copy_n(panelRows(product, first, part.firstColumn + panel * panelWidth), depth * panelWidth, b[panel]);
         for (int top = 0; top < part.rows; top += tileRows) {
             // The last tile repeats its last row, whose extra totals are never read.
             for (int row = 0; row < tileRows; ++row)

@@ -100,11 +100,20 @@ int Linear::outputs() const
 Matrix Linear::weight() const
 {
     Matrix weight(outputs(), inputs());
-    const int width = m_packed->kernels.panelWidth;
-    for (int panel = 0; panel < m_packed->panelCount(); ++panel)
-        m_packed->kernels.transpose({m_packed->panels()[panel], width}, inputs(), m_packed->outputsIn(panel),
-                                    rowsOf(weight).from(panel * width, 0));
+    float* next = weight.data();
+    readWeight([&](std::span<const float> rows) { next = std::copy(rows.begin(), rows.end(), next); });
     return weight;
+}
+
+void Linear::readWeight(const std::function<void(std::span<const float>)>& visit) const
+{
+    const int width = m_packed->kernels.panelWidth;
+    Matrix rows(width, inputs());
+    for (int panel = 0; panel < m_packed->panelCount(); ++panel) {
+        const int count = m_packed->outputsIn(panel);
+        m_packed->kernels.transpose({m_packed->panels()[panel], width}, inputs(), count, {rows.data(), inputs()});
+        visit({rows.data(), std::size_t(count) * inputs()});
+    }
 }
 
 const Vector& Linear::bias() const

@@ -24,6 +24,8 @@ public:
     int outputs() const;
     /// W, unpacked.
     Matrix weight() const;
+    /// Shows `visit` the rows of W in order, a few at a time. That is faster than weight(), which fills new memory.
+    void readWeight(const std::function<void(std::span<const float> rows)>& visit) const;
     /// [outputs]; zeros where there is none.
     const Vector& bias() const;
 

@@ -52,19 +52,13 @@ struct Chunk {
     int width;
 };
 
-/// Where the chunk lies in a b that is in panels.
-HWY_INLINE const float* panelRows(const Product& product, const Chunk& chunk)
-{
-    return product.b[chunk.column / panelWidth] + chunk.first * panelWidth;
-}
-
 /// Where the chunk is: in b itself if that is in panels, and otherwise in `copy`, which this fills.
 inline const float* loadChunk(const Product& product, const Chunk& chunk, float* copy)
 {
     const InputRows b = product.b;
     const OutputRows to{copy, panelWidth};
     if (product.bLayout == Product::Layout::Panels)
-        return panelRows(product, chunk);
+        return panelRows(product, chunk.first, chunk.column);
 
     if (chunk.width < panelWidth)
         std::fill_n(copy, chunk.depth * panelWidth, 0.0F);
@@ -138,10 +132,10 @@ HWY_INLINE void advanceAndFetch(StripWalk& walk, int depth, const Product& produ
             prefetch(from + i);
     };
     if (product.bLayout == Product::Layout::Panels) {
-        const auto [tiles, fetch] =
-            fetchOver(walk.freeTiles(), depth, panelRows(product, next), next.depth * panelWidth);
+        const float* rows = panelRows(product, next.first, next.column);
+        const auto [tiles, fetch] = fetchOver(walk.freeTiles(), depth, rows, next.depth * panelWidth);
         if (tiles == 0)
-            fetchNow(panelRows(product, next), next.depth * panelWidth);
+            fetchNow(rows, next.depth * panelWidth);
         walk.advance(tiles, fetch);
     } else if (product.bLayout == Product::Layout::TransposedPanels) {
         // Such a chunk is a series of contiguous squares, and a tile fetches one.
@@ -219,7 +213,7 @@ inline void multiplyBand(const Product& product)
         const Target result = targetIn(product, 0, column);
         const Strip strip{.a = product.a,
                           .aStep = 1,
-                          .chunk = product.b[column / panelWidth],
+                          .chunk = panelRows(product, 0, column),
                           .depth = product.inner,
                           .target = width % lanes == 0 ? result : Target{{edge, panelWidth}}};
         StripWalk walk(strip, product.rows, divideUp(width, lanes));

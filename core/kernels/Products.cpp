@@ -9,6 +9,13 @@
 namespace vitrine {
 namespace {
 
+/// Whether b is so small that it is better for each thread to read all of it, and to keep to the rows that it has in
+/// its cache.
+bool hasSmallB(const Product& product)
+{
+    return double(product.inner) * product.columns <= 700'000;
+}
+
 /// The height that cuts `rows` evenly into parts that the kernels can take, in a multiple of `ways` where each part is
 /// then still a few tiles high.
 int rowsOfPart(int rows, const KernelSet& kernels, int ways)
@@ -24,12 +31,10 @@ void forEachPart(const KernelSet& kernels, const Product& product, int rows, int
                  const Compute& compute)
 {
     // Threads share the columns, so that b is read once. They share the rows too where that would not give each about
-    // two parts, and where b is so small that it is better for each to keep to the rows that it has in its cache.
-    constexpr double smallFactor = 700'000; // values
+    // two parts, and where b is small.
     const int columns = product.columns;
     const int units = divideUp(columns, unit);
-    const bool isSmall = double(product.inner) * columns <= smallFactor;
-    const int partRows = rowsOfPart(rows, kernels, isSmall ? threads : divideUp(2 * threads - 1, units));
+    const int partRows = rowsOfPart(rows, kernels, hasSmallB(product) ? threads : divideUp(2 * threads - 1, units));
     const int rowParts = divideUp(rows, partRows);
 
     // Wide parts reuse more of a, but each thread needs several for all to finish together.
@@ -86,13 +91,22 @@ void runStrassenBand(const KernelSet& kernels, StrassenProduct product)
                 [&](const ProductPart& part) { kernels.multiplyQuarters(product, part); });
 }
 
+/// The height of the bands that Strassen's method takes in turn, which bounds the room for their left factors. A thread
+/// that has a band to itself keeps those in its own cache, and waits for no other. So with a small b each gets one.
+int rowsOfStrassenBand(const Product& product)
+{
+    constexpr int fewestRows = 96;
+    const int fewest = divideUp(product.rows, 2 * ProductPart::maximumRows);
+    const int evenly = divideUp(fewest, availableThreads()) * availableThreads();
+    const int bands = hasSmallB(product) && product.rows >= fewestRows * evenly ? evenly : fewest;
+    return 2 * divideUp(product.rows, 2 * bands);
+}
+
 /// Computes the first `paired` columns by Strassen's method, and any others plainly.
 void runStrassen(const KernelSet& kernels, const Product& product, int paired)
 {
-    // A band of rows at a time, which bounds the room for its left factors. A thread that has a band to itself keeps
-    // those in its own cache.
-    const int bands = divideUp(product.rows, 2 * ProductPart::maximumRows);
-    const int bandRows = 2 * divideUp(product.rows, 2 * bands);
+    const int bandRows = rowsOfStrassenBand(product);
+    const int bands = divideUp(product.rows, bandRows);
     const auto runBand = [&](int index) {
         const int row = index * bandRows;
         StrassenProduct band{product};

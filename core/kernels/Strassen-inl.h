@@ -125,7 +125,7 @@ struct QuarterChunks {
     const float* b22;
 
     HWY_INLINE QuarterChunks(const StrassenProduct& product, int first, int column)
-        : b11(product.b[column / panelWidth] + first * panelWidth), b12(b11 + product.b.stride),
+        : b11(panelRows(product, first, column)), b12(b11 + product.b.stride),
           b21(b11 + product.inner / 2 * panelWidth), b22(b21 + product.b.stride)
     {
     }

@@ -31,6 +31,12 @@ constexpr int floatsPerLine = 16;
 static_assert(ProductPart::maximumRows % tileRows == 0 && ProductPart::maximumColumns % panelWidth == 0 &&
               Product::maximumDepth % panelWidth == 0);
 
+/// Returns the rows from `first` on, of the panel that holds `column`, in a b that is in panels.
+HWY_INLINE const float* panelRows(const Product& product, int first, int column)
+{
+    return product.b[column / panelWidth] + first * panelWidth;
+}
+
 HWY_INLINE void prefetch([[maybe_unused]] const float* address)
 {
 #ifdef __GNUC__

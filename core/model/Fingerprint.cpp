@@ -16,7 +16,7 @@ namespace {
 auto addingTo(Digest& digest)
 {
     return Overloaded{[&](Part, const Linear& linear) {
-                          digest.addValues(linear.weight());
+                          linear.readWeight([&](std::span<const float> rows) { digest.addValues(rows); });
                           digest.addValues(linear.bias());
                       },
                       [&](Part, const LayerNorm& norm) {

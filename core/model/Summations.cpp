@@ -1,13 +1,18 @@
 #include "core/model/Summations.h"
 
 #include "core/model/Cost.h"
-
-#include <array>
+#include "core/model/Tensors.h"
 
 namespace vitrine {
 namespace {
 
-constexpr std::array linearLayers{&Block::qkv, &Block::projection, &Block::widen, &Block::narrow};
+void forEachLinear(auto& block, const auto& visit)
+{
+    forEachInBlock(block, [&](Part, auto& tensor) {
+        if constexpr (std::is_invocable_v<decltype(visit), decltype(tensor)>)
+            visit(tensor);
+    });
+}
 
 } // namespace
 
@@ -16,18 +21,18 @@ void chooseSummations(Model& model)
     if (model.embedding.projection.inputs() > 0)
         model.embedding.projection.setSummation(Summation::Doubles);
     for (std::size_t layer = 0; layer < model.blocks.size(); ++layer) {
-        const bool isEarly = 6 * layer < model.blocks.size();
-        for (const auto linear : linearLayers)
-            (model.blocks[layer].*linear).setSummation(isEarly ? Summation::ShortRuns : Summation::Strassen);
+        const Summation summation = 6 * layer < model.blocks.size() ? Summation::ShortRuns : Summation::Strassen;
+        forEachLinear(model.blocks[layer], [&](Linear& linear) { linear.setSummation(summation); });
     }
 }
 
 double performedFlops(const Model& model, const InputGeometry& geometry)
 {
     double flops = forwardFlops(model.shape, geometry.input);
-    for (int layer = 0; layer < int(model.blocks.size()); ++layer)
-        for (const auto linear : linearLayers)
-            flops -= (model.blocks[layer].*linear).savedFlops(model.shape.geometryAt(geometry, layer).tokenCount());
+    for (int layer = 0; layer < int(model.blocks.size()); ++layer) {
+        const int tokens = model.shape.geometryAt(geometry, layer).tokenCount();
+        forEachLinear(model.blocks[layer], [&](const Linear& linear) { flops -= linear.savedFlops(tokens); });
+    }
     return flops;
 }
 

@@ -229,9 +229,11 @@ private slots:
             const Doubles expected = product(exact(x.row(row)), exact(weight).transpose());
             VERIFY_NEAR(alone.row(row), expected, 3 * distance(looped, expected));
         }
-        for (const int threads : {2, 20}) { // The last gives the lowest parts.
+        const Matrix tall = m_noise(197, width), tallAlone = layer.apply(tall);
+        for (const int threads : {2, 20}) { // Two have a band each of the tall one, and twenty give the lowest parts.
             setThreadCount(threads);
             QVERIFY(layer.apply(x) == alone);
+            QVERIFY(layer.apply(tall) == tallAlone);
         }
     }
 
