@@ -34,6 +34,7 @@ public:
     explicit ProgressLine(QString label, Unit unit = Unit::Count);
     ~ProgressLine() { clear(); }
 
+    void setLabel(QString label) { m_label = std::move(label); }
     void show(qint64 done, qint64 total);
     /// Makes way for other output.
     void clear();

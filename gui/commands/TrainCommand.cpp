@@ -182,7 +182,8 @@ int trainModel(const Arguments& arguments)
         reading.clear();
         report.show(history, secondsLeft);
     };
-    const TrainingResult result = train(plan, {reading.progress(), photoFailed, printWarnings, stepped});
+    const auto fitsHead = [&] { reading.setLabel("Fitting the new head first"); };
+    const TrainingResult result = train(plan, {reading.progress(), photoFailed, printWarnings, fitsHead, stepped});
 
     if (result.divergence)
         printError(*result.divergence);

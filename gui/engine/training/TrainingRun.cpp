@@ -135,8 +135,12 @@ private:
             requireDiskSpace(m_estimate);
             constexpr int photosToMeasure = 8;
             constexpr int mostPhotosForHead = 5000;
-            if (m_estimate.mayFitHeadFirst && hasShortFeatures(m_start, m_photos.unchanged(photosToMeasure), m_cancel))
+            if (m_estimate.mayFitHeadFirst &&
+                hasShortFeatures(m_start, m_photos.unchanged(photosToMeasure), m_cancel)) {
+                if (m_listener.fitsHead)
+                    m_listener.fitsHead();
                 fitHeadFirst(m_start, m_photos.unchanged(mostPhotosForHead), m_listener.reading);
+            }
         }
         return std::move(m_start);
     }

@@ -36,6 +36,8 @@ struct TrainingListener {
     /// A photo that cannot be read is left out.
     std::function<void(const Error&)> photoFailed;
     std::function<void(const Warnings&)> warned;
+    /// Says that `reading` counts the photos again from here on, as the new head is fitted to them.
+    std::function<void()> fitsHead;
     /// Once before the first step, when the history is empty unless the run was resumed, and then after each step.
     /// The model may be read or run during the call. It changes afterwards, and so would a copy, which shares weights.
     std::function<void(const TrainingHistory&, const Model&, double secondsLeft)> stepped;

@@ -87,6 +87,7 @@ std::function<void()> TrainingJob::run(const Progress& progress, TrainingControl
               {.reading = progress,
                .photoFailed = [&](const Error& error) { unreadable << QString::fromStdString(error.subject()); },
                .warned = [&](const Warnings& more) { warnings.insert(warnings.end(), more.begin(), more.end()); },
+               .fitsHead = [this] { emit fitsHead(); },
                .stepped = noteStep},
               &control);
     return [=, this] {

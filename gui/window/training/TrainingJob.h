@@ -36,6 +36,7 @@ public:
 
 signals:
     void readPhotos(qint64 done, qint64 total);
+    void fitsHead();
     void stepped();
     void finished(const vitrine::TrainingResult& result, const vitrine::Warnings& warnings);
     void discarded();

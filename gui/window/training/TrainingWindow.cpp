@@ -18,6 +18,10 @@ TrainingWindow::TrainingWindow(Session& session, const TrainingPlan& plan, QWidg
         m_progress->setRange(0, int(total));
         m_progress->setValue(int(done));
     });
+    connect(&m_job, &TrainingJob::fitsHead, this, [this] {
+        if (m_phase == Phase::Running)
+            m_status->setText("Fitting the new head first…");
+    });
     connect(&m_job, &TrainingJob::stepped, this, &TrainingWindow::showStep);
     connect(&m_job, &TrainingJob::finished, this, &TrainingWindow::finish);
     connect(&m_job, &TrainingJob::failed, this, &TrainingWindow::fail);
