@@ -10,13 +10,53 @@
 namespace vitrine {
 namespace {
 
+std::vector<float> logitsOf(const Output& output)
+{
+    return {output.logits.begin(), output.logits.end()};
+}
+
 std::vector<float> logitsFrom(const Model& model, const Trace& trace, const ConstMatrixRef& tokens, int layer,
                               const Experiments& experiments, const Progress& progress)
 {
     ExperimentHooks hooks(experiments);
-    const Vector logits = predictFrom(model, tokens, trace.patches(), layer, {&hooks}, progress).logits;
-    return {logits.begin(), logits.end()};
+    return logitsOf(predictFrom(model, tokens, trace.patches(), layer, {&hooks}, progress));
 }
+
+/// Returns the experiments that blank those places of the trace's input, which is already masked and shuffled.
+Experiments blanking(const Trace& trace, const PatchSet& missing)
+{
+    Experiments experiments = trace.experiments();
+    experiments.shuffleSeed.reset();
+    experiments.masked.clear();
+    for (int i = 0; i < int(missing.size()); ++i)
+        if (missing[i])
+            experiments.masked.push_back(trace.geometry().grid().patch(i));
+    return experiments;
+}
+
+/// Takes each token's row from the photo's, or from the blank's where its patch is missing.
+struct FirstRowPicker : Hooks {
+    const FirstRows& first;
+    const PatchSet& missing;
+
+    FirstRowPicker(const FirstRows& first, const PatchSet& missing) : first(first), missing(missing) {}
+
+    void pick(Eigen::Index firstColumn, MatrixRef rows) const
+    {
+        const Eigen::Index prefix = rows.rows() - std::ssize(missing);
+        for (Eigen::Index row = 0; row < rows.rows(); ++row) {
+            const Matrix& source = row >= prefix && missing[row - prefix] ? first.blank : first.photo;
+            rows.row(row) = source.row(row).segment(firstColumn, rows.cols());
+        }
+    }
+
+    bool fillsQkv(int layer, MatrixRef qkv) override
+    {
+        if (layer == 0)
+            pick(first.photo.cols() - qkv.cols(), qkv);
+        return layer == 0;
+    }
+};
 
 struct HeadOutputKeeper : Hooks {
     Matrix joined;
@@ -39,19 +79,33 @@ PatchSet missingPatches(const std::vector<int>& order, int step, bool inserting)
     return missing;
 }
 
-std::vector<float> logitsWithout(const Model& model, const Trace& trace, const PatchSet& missing,
-                                 const Progress& progress)
+FirstRows firstRowsOf(const Model& model, const Trace& trace)
 {
-    // The trace's input is already masked and shuffled.
-    Experiments experiments = trace.experiments();
-    experiments.shuffleSeed.reset();
-    experiments.masked.clear();
-    for (int i = 0; i < int(missing.size()); ++i)
-        if (missing[i])
-            experiments.masked.push_back(trace.geometry().grid().patch(i));
-    ExperimentHooks hooks(experiments);
-    const Vector logits = predict(model, trace.input(), {&hooks}, progress).logits;
-    return {logits.begin(), logits.end()};
+    if (model.embedding.stem || model.shape.hasStages())
+        return {};
+    const auto withQkv = [&](const Matrix& tokens) {
+        const Block& block = model.blocks.front();
+        Matrix normed(tokens.rows(), tokens.cols());
+        block.attentionNorm.apply(tokens, normed);
+        Matrix rows(tokens.rows(), tokens.cols() + block.qkv.outputs());
+        rows << tokens, block.qkv.apply(normed);
+        return rows;
+    };
+    ExperimentHooks hooks(blanking(trace, PatchSet(trace.geometry().grid().count(), true)));
+    return {withQkv(trace.hidden(0)), withQkv(embed(model, trace.input(), {&hooks}))};
+}
+
+std::vector<float> logitsWithout(const Model& model, const Trace& trace, const FirstRows& first,
+                                 const PatchSet& missing, const Progress& progress)
+{
+    ExperimentHooks hooks(blanking(trace, missing));
+    if (first.photo.size() == 0)
+        return logitsOf(predict(model, trace.input(), {&hooks}, progress));
+
+    FirstRowPicker picker(first, missing);
+    Matrix tokens(first.photo.rows(), model.shape.width);
+    picker.pick(0, tokens);
+    return logitsOf(predictFrom(model, tokens, trace.patches(), 0, {&hooks, &picker}, progress));
 }
 
 std::vector<float> logitsSkipping(const Model& model, const Trace& trace, int layer, const Progress& progress)

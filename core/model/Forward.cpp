@@ -49,7 +49,8 @@ void addAttention(const Model& model, int layer, Matrix& z, const Rotation& rota
 
     // [q, k, v] = z U_qkv, for all heads at once                                                             (5)
     const MatrixRef qkv = work.qkv(); // [T, 3D]
-    block.qkv.apply(work.inWindows(normed), qkv);
+    if (!work.takesQkvFrom(hooks, layer))
+        block.qkv.apply(work.inWindows(normed), qkv);
     rotation.apply(qkv); // This does nothing unless positions are rotary.
     show(hooks, &Hooks::qkv, layer, qkv);
 

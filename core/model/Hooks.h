@@ -31,6 +31,9 @@ public:
     virtual void blockInput(int /*layer*/, MatrixRef /*tokens*/) {}
     /// [T, D] LN(z_{l-1})
     virtual void attentionInput(int /*layer*/, MatrixRef /*normed*/) {}
+    /// A hook that already has this layer's [T, 3D], from before any rotation, may write it and return true. That saves
+    /// the product.
+    virtual bool fillsQkv(int /*layer*/, MatrixRef /*qkv*/) { return false; }
     /// [T, 3D] queries (not yet scaled, and after any rotation), keys, values
     virtual void qkv(int /*layer*/, MatrixRef /*qkv*/) {}
     /// A hook that keeps attention may offer a [T, T] place for it to be computed in, which saves a copy.

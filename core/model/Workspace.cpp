@@ -4,6 +4,8 @@
 #include "core/kernels/Operations.h"
 #include "core/model/Cost.h"
 
+#include <algorithm>
+
 namespace vitrine {
 
 Grid checkedGrid(const ModelShape& shape, const Sequences& sequences, int first, int rows)
@@ -43,6 +45,11 @@ MatrixRef Workspace::updated(Matrix& z) const
     // A stride of one whole sequence picks out the first token of each.
     const int step = m_tokens / m_queries;
     return Eigen::Map<Matrix, 0, Eigen::OuterStride<>>(z.data(), z.rows() / step, z.cols(), step * z.cols());
+}
+
+bool Workspace::takesQkvFrom(const HookList& hooks, int layer) const
+{
+    return std::ranges::any_of(hooks, [&](Hooks* hook) { return hook->fillsQkv(layer, qkv()); });
 }
 
 MatrixRef Workspace::attention(HeadId head, int slot, const HookList& hooks) const

@@ -28,6 +28,9 @@ public:
     MatrixRef mlpInput() const { return updatedRows(m_normed[0]); }       ///< [T, D]
     MatrixRef widened() const { return updatedRows(m_widened[0]); }       ///< [T, F], or [T, 2F] in a gated MLP
 
+    /// Returns whether one of the hooks has filled qkv().
+    bool takesQkvFrom(const HookList& hooks, int layer) const;
+
     // These two do nothing unless attention keeps to windows.
     MatrixRef inWindows(MatrixRef values) { return m_windows.partition(values, m_rearranged); }
     MatrixRef outOfWindows(MatrixRef values) { return m_windows.reverse(values, m_rearranged); }

@@ -24,16 +24,16 @@ QString keyWithout(const Run& run, const PatchSet& missing)
     return cacheKey("without", run.readOutKey, bits);
 }
 
-std::vector<float> allScoresWithout(const Run& run, const PatchSet& missing, const Progress& progress)
-{
-    return scoresOf(logitsWithout(*run.model->model, *run.trace, missing, progress), run.shape().scoring);
-}
-
 } // namespace
 
 std::size_t bytesOf(const Gradients& gradients)
 {
     return totalBytes(gradients.weightedAttention, gradients.lastNorm, gradients.lastNormGradient);
+}
+
+std::size_t bytesOf(const FirstRows& rows)
+{
+    return totalBytes(rows.photo, rows.blank);
 }
 
 PatchMap rolloutOf(CacheAccess& access, const std::shared_ptr<const Run>& run, int token, const RolloutOptions& options)
@@ -123,21 +123,13 @@ std::vector<float> deletionCurve(CacheAccess& access, const std::shared_ptr<cons
 std::vector<float> deletionCurve(CacheAccess& access, const std::shared_ptr<const Run>& run,
                                  const std::vector<int>& patches, int classIndex, bool inserts)
 {
-    std::vector<float> curve;
+    std::vector<PatchSet> sets;
     for (int step = 0; step <= curveSteps; ++step)
-        curve.push_back(scoreWithout(access, run, missingPatches(patches, step, inserts), classIndex).value_or(0));
+        sets.push_back(missingPatches(patches, step, inserts));
+    std::vector<float> curve;
+    for (const std::optional<float> score : scoresWithout(access, run, sets, classIndex))
+        curve.push_back(score.value_or(0));
     return curve;
-}
-
-std::optional<float> scoreWithout(CacheAccess& access, const std::shared_ptr<const Run>& run, const PatchSet& missing,
-                                  int classIndex)
-{
-    if (!missesAny(missing))
-        return run->scores[classIndex];
-    const auto all = access.tryGet(keyWithout(*run, missing), [=](CacheAccess& waiting) {
-        return allScoresWithout(*run, missing, {waiting.progress().stop});
-    });
-    return all ? std::optional((*all)[classIndex]) : std::nullopt;
 }
 
 std::vector<std::optional<float>> scoresWithout(CacheAccess& access, const std::shared_ptr<const Run>& run,
@@ -148,13 +140,15 @@ std::vector<std::optional<float>> scoresWithout(CacheAccess& access, const std::
     QStringList keys;
     for (const PatchSet& missing : changed)
         keys << keyWithout(*run, missing);
+    const auto first = access.require(cacheKey("first rows", run->key),
+                                      [run](CacheAccess&) { return firstRowsOf(*run->model->model, *run->trace); });
     // A run on each thread is faster than shared runs. But each takes its own memory, and none can give way.
     const Size size = run->geometry.input;
     const bool takesTurns = size.width * size.height > 512 * 512 || currentPriority() == Priority::Background;
-    const auto known =
-        access.tryGetEach(keys, takesTurns ? 1 : threadCount(), [run, changed](int i, const Progress& progress) {
-            return allScoresWithout(*run, changed[i], progress);
-        });
+    const auto known = access.tryGetEach(keys, takesTurns ? 1 : threadCount(), [=](int i, const Progress& progress) {
+        return scoresOf(logitsWithout(*run->model->model, *run->trace, *first, changed[i], progress),
+                        run->shape().scoring);
+    });
 
     std::vector<std::optional<float>> scores;
     auto next = known.begin();

@@ -51,9 +51,7 @@ std::vector<float> deletionCurve(CacheAccess& access, const std::shared_ptr<cons
                                  const std::vector<int>& patches, int classIndex, bool inserts);
 
 // A class's score after one more change. Nothing if deferred.
-std::optional<float> scoreWithout(CacheAccess& access, const std::shared_ptr<const Run>& run, const PatchSet& missing,
-                                  int classIndex);
-/// The same for each set of patches, with a report of its steps.
+/// There is one for each set of missing patches. It reports its steps, and may throw Pending.
 std::vector<std::optional<float>> scoresWithout(CacheAccess& access, const std::shared_ptr<const Run>& run,
                                                 const std::vector<PatchSet>& sets, int classIndex);
 /// Without a head, the layer is skipped.

@@ -18,6 +18,11 @@ class ExplanationTest : public QObject {
                      Expected(fixture("gradients/vit.safetensors").toStdU16String()).matrix(name + ".logits"));
     }
 
+    static std::vector<float> logitsBlanking(const WideRun& run, const PatchSet& missing)
+    {
+        return logitsWithout(run.model, run.trace, firstRowsOf(run.model, run.trace), missing);
+    }
+
 private slots:
     void classMapsMatchAutogradAndNumPy_data()
     {
@@ -54,7 +59,7 @@ private slots:
         const WideRun plain("vit");
         PatchSet missing(15);
         missing[1] = missing[14] = true;
-        VERIFY_WITHIN(gapToPyTorch(logitsWithout(plain.model, plain.trace, missing), "mask"), 2e-4);
+        VERIFY_WITHIN(gapToPyTorch(logitsBlanking(plain, missing), "mask"), 2e-4);
         VERIFY_WITHIN(gapToPyTorch(logitsSkipping(plain.model, plain.trace, 3), "skip-last"), 2e-4);
         const WideRun muted("vit", {.experiments = {.mutedHeads = {{0, 2}}}});
         VERIFY_WITHIN(
@@ -68,7 +73,34 @@ private slots:
         const std::vector<int> sources = shuffledPatches({3, 5}, rest);
         for (int place = 0; place < 15; ++place)
             missing[place] = sources[place] == 1 || sources[place] == 14;
-        VERIFY_WITHIN(gapToPyTorch(logitsWithout(shuffled.model, shuffled.trace, missing), "combined"), 2e-4);
+        VERIFY_WITHIN(gapToPyTorch(logitsBlanking(shuffled, missing), "combined"), 2e-4);
+    }
+
+    void aCurvesSharedRowsGiveWhatAWholeRunDoes_data()
+    {
+        QTest::addColumn<QString>("name");
+        for (const char* name : {"vit", "deit", "clip-classifier", "dinov2-registers", "timm-deit3", "timm-dinov3",
+                                 "timm-hybrid", "timm-map"})
+            QTest::newRow(name) << name;
+    }
+
+    void aCurvesSharedRowsGiveWhatAWholeRunDoes()
+    {
+        QFETCH(QString, name);
+        for (const Experiments& before : {Experiments(), Experiments{.masked = {{1, 2}}, .noPositions = true},
+                                          Experiments{.skippedLayers = {0}}, Experiments{.mutedHeads = {{0, 1}}}}) {
+            WideRun run(name, {.experiments = before});
+            for (const int step : {3, curveSteps}) {
+                const PatchSet missing = missingPatches(seededOrder(15, step), step, false);
+                Experiments whole = before;
+                for (int i = 0; i < 15; ++i)
+                    if (missing[i])
+                        whole.masked.push_back(Grid{3, 5}.patch(i));
+                const Vector logits = WideRun(name, {.experiments = whole}).trace.output().logits;
+                QVERIFY(logits.size() > 0);
+                VERIFY_WITHIN(gapTo({.values = logitsBlanking(run, missing)}, logits), 1e-5);
+            }
+        }
     }
 
     void aSweepsShortcutsGiveWhatAWholeRunDoes()

@@ -132,7 +132,7 @@ private slots:
             PatchSet missing(16);
             std::fill_n(missing.begin(), words[1].section(' ', 0, 0).toInt(), true);
             const QString expected =
-                probabilityText(scoreWithout(access, user.rendered().run, missing, top).value_or(-1));
+                probabilityText(scoresWithout(access, user.rendered().run, {missing}, top)[0].value_or(-1));
             const QString shown = words[words.indexOf("Predictions") + 1];
             QVERIFY2(shown == expected || shown == "…", qPrintable(words.join('|')));
         }
