@@ -34,9 +34,9 @@ std::vector<double> areasOf(const Scene& scene, const std::vector<PatchOrder>& o
     for (std::size_t k = 0; k < orders.size(); ++k)
         areas[k] = areaUnder(deletionCurve(access, input.run, orders[k], input.at.classes[0], scene.figure.inserts));
     if (const QString& file = scene.figure.mapFile; !file.isEmpty())
-        areas.push_back(
-            areaUnder(deletionCurve(access, input.run, deletionOrder(*input.run, ownMapOf(access, *input.run, file)),
-                                    input.at.classes[0], scene.figure.inserts)));
+        areas.push_back(areaUnder(deletionCurve(access, input.run,
+                                                deletionOrder(access, *input.run, ownMapOf(access, *input.run, file)),
+                                                input.at.classes[0], scene.figure.inserts)));
     return areas;
 }
 
@@ -78,6 +78,9 @@ int measureFaithfulness(const Arguments& arguments)
         printWarnings(access.warnings());
     });
 
+    if (!arguments.has("json") && !results.isEmpty())
+        printNote(scene.figure.inserts ? "The mean area under each insertion curve; higher is better."
+                                       : "The mean area under each deletion curve; lower is better.");
     QJsonObject means;
     QJsonObject intervals;
     for (int k = 0; k < names.size() && !results.isEmpty(); ++k) {

@@ -54,7 +54,7 @@ VITRINE_SETTING(double, apart, 1,
 /// Classes A and B are the first two of these and then classIndices.
 VITRINE_SETTING(QStringList, classNames, QStringList(),
     .flag = "class", .text = listOf<QStringList>(plainText("LABEL"), 2),
-    .help = "The class to explain (default: the likeliest). Give two to compare them.",
+    .help = "The class to explain (default: the likeliest). A figure can compare two.",
     .scope = SharedByPages)
 
 VITRINE_SETTING(std::vector<int>, classIndices, std::vector<int>(),
@@ -65,7 +65,7 @@ VITRINE_SETTING(std::vector<int>, classIndices, std::vector<int>(),
 VITRINE_SETTING(std::vector<Method>, methods, std::vector<Method>(),
     .flag = "method",
     .text = listOf<std::vector<Method>>(choiceText<Method>({"relevance", "gradcam", "rollout", "votes"}), 2),
-    .help = "The map to test or to follow. Give two to compare them.",
+    .help = "The map to test or to follow. The deletion test can compare two.",
     .control = {Kind::Method, "Method"})
 
 VITRINE_SETTING(QString, mapFile, QString(),

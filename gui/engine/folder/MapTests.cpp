@@ -22,7 +22,8 @@ MapTests::MapTests(CacheAccess& waiting, const FolderRun& run, int sample, bool 
             next = std::ranges::copy(deletionCurve(access, own, order, own->classOrder()[0], inserts), next).out;
         return points;
     };
-    const QString key = cacheKey("curves", measureKey(waiting, *run.model, run.spec), run.model->readOutKey, inserts);
+    const QString key =
+        cacheKey("curves with random ties", measureKey(waiting, *run.model, run.spec), run.model->readOutKey, inserts);
     add({"Testing the maps",
          photos,
          {key, width, run.spec.optionsForMany(), compute},

@@ -93,9 +93,12 @@ PatchSet highNormPatchesOf(CacheAccess& access, const Run& run, int firstLayer, 
                            [&](CacheAccess&) { return highNormPatches(*run.trace, firstLayer, lastLayer); });
 }
 
-std::vector<int> deletionOrder(const Run& run, const PatchMap& map)
+std::vector<int> deletionOrder(CacheAccess& access, const Run& run, const PatchMap& map)
 {
-    return ranking(onPatchesOf(run.geometry, map).shown());
+    const std::vector<float> values = onPatchesOf(run.geometry, map).shown();
+    std::vector<int> order = randomOrder(access, run);
+    std::ranges::stable_sort(order, [&](int a, int b) { return values[a] > values[b]; });
+    return order;
 }
 
 std::vector<int> randomOrder(CacheAccess& access, const Run& run)
@@ -116,7 +119,8 @@ std::vector<float> deletionCurve(CacheAccess& access, const std::shared_ptr<cons
                                  int classIndex, bool inserts)
 {
     const std::vector<int> patches =
-        order ? deletionOrder(*run, usualExplanation(access, run, *order, classIndex)) : randomOrder(access, *run);
+        order ? deletionOrder(access, *run, usualExplanation(access, run, *order, classIndex))
+              : randomOrder(access, *run);
     return deletionCurve(access, run, patches, classIndex, inserts);
 }
 

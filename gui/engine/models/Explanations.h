@@ -35,8 +35,9 @@ PatchMap usualExplanation(CacheAccess& access, const std::shared_ptr<const Run>&
 /// The union over the inputs of those layers' blocks.
 PatchSet highNormPatchesOf(CacheAccess& access, const Run& run, int firstLayer, int lastLayer);
 
-/// The run's patches, from the map's highest to its lowest.
-std::vector<int> deletionOrder(const Run& run, const PatchMap& map);
+/// The run's patches, from the map's highest to its lowest. Equal ones, such as Grad-CAM's many zeros, come in the
+/// random order, or the curve would test their places.
+std::vector<int> deletionOrder(CacheAccess& access, const Run& run, const PatchMap& map);
 /// The baseline of the deletion test. Each photo has its own, or a cue that has a fixed place would never average out.
 std::vector<int> randomOrder(CacheAccess& access, const Run& run);
 

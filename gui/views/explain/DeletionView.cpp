@@ -42,7 +42,7 @@ std::vector<Trial> trialsOf(const ViewInput& input)
     for (Trial& trial : trials) {
         trial.map = trial.method ? analyses::explanation(input, *trial.method, trial.classIndex)
                                  : ownMapOf(input.access, *input.run, spec.mapFile);
-        trial.order = deletionOrder(*input.run, trial.map);
+        trial.order = deletionOrder(input.access, *input.run, trial.map);
     }
     trials.push_back({.order = randomOrder(input.access, *input.run)});
 
@@ -58,11 +58,12 @@ std::vector<Trial> trialsOf(const ViewInput& input)
     return trials;
 }
 
-/// Returns the method, and where two trials share it, the class too: by its letter if `room` is short.
+/// Returns the method, and where two trials explain different classes, the class too: by its letter if `room` is short.
 QString trialName(const ViewInput& input, const std::vector<Trial>& trials, const Trial& trial, double room)
 {
     QString method = capitalised(trial.name());
-    if (trials.size() < 3 || trials[0].method != trials[1].method)
+    if (!trial.hasClass() || (trials[0].classIndex == trials[1].classIndex && trials[0].method != trials[1].method) ||
+        !trials[1].hasClass())
         return method;
     const QString named = method + ": " + input.label(trial.classIndex);
     return textWidth(named, {14, {}, QFont::DemiBold}) <= room ? named : method + " (" + trial.letter + ')';

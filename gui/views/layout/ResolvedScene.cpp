@@ -207,10 +207,11 @@ void ResolvedScene::resolveSides(const Scene& scene, CacheAccess& access, OutOfR
         } catch (const Error& error) {
             if (policy == OutOfRange::Refuse)
                 throw;
-            whyUnavailable = inputs.size() == 1 ? error.what()
-                                                : Error(error.code(), error.subject(), error.cause(),
-                                                        "End the comparison to see this view.")
-                                                      .what();
+            const bool onlyOtherSuits = !view->suits(*run->model) && view->suits(*runs.back()->model);
+            const std::string remedy = inputs.size() > 1 ? "End the comparison to see this view."
+                                       : onlyOtherSuits  ? "Show the other model by itself to see this view."
+                                                         : error.remedy();
+            whyUnavailable = Error(error.code(), error.subject(), error.cause(), remedy).what();
         }
     }
     if (inputs.size() == 1 && inputs[0].spec.classCount() > 1 && inputs[0].at.classes.size() > 1 && view->isOneMap()) {

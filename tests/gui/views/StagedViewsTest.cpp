@@ -115,6 +115,18 @@ private slots:
         }
     }
 
+    void aMapThatPrefersNoPatchIsTestedAsTheRandomOrderIs()
+    {
+        for (const QString model : {"vit", "../stages/swin", "../stages/resnet"}) {
+            saveMap("flat.npy", {4, 4}, std::vector<float>(16));
+            Scene scene = sceneOf("view=deletion", model);
+            scene.figure.mapFile = m_folder.filePath("flat.npy");
+            const std::vector<float> curves = rawValuesOf(scene, m_cache).values;
+            QCOMPARE(curves.size(), 33U);
+            QVERIFY(std::equal(curves.begin() + 11, curves.begin() + 22, curves.begin() + 22));
+        }
+    }
+
     void anOwnMapOfThePhotosSizeIsCroppedAsThePhotoIs()
     {
         std::vector<float> columns(std::size_t(61) * 107);

@@ -248,6 +248,29 @@ private slots:
             }
     }
 
+    void aCurveOfAnotherClassSaysSo()
+    {
+        for (const QString first : {"relevance", "gradcam", "rollout", "votes"}) {
+            Scene scene = sceneOf("view=deletion class-index=1\n2 method=" + first + "\ngradcam");
+            scene.run.labels = labelsFile("");
+            const QString words = sheetOf(scene).words();
+            QVERIFY2(words.contains("Grad-CAM: C"), qPrintable(words));
+        }
+        QVERIFY(!sheetOf(sceneOf("view=deletion method=votes\ngradcam")).words().contains("Grad-CAM:"));
+    }
+
+    void aViewThatOneSideLacksSaysHowToSeeIt()
+    {
+        const auto reason = [&](const QString& model, const QString& other) {
+            Scene scene = sceneOf("view=deletion", model);
+            setting::compareModel.set(scene, fixture("models/" + other));
+            CacheAccess access(m_cache);
+            return ResolvedScene(scene, access, OutOfRange::Clamp).whyUnavailable;
+        };
+        QVERIFY(reason("vit", "vit-backbone").endsWith("End the comparison to see this view."));
+        QVERIFY(reason("vit-backbone", "vit").endsWith("Show the other model by itself to see this view."));
+    }
+
     void picturesTakeMostOfExplainAndExperiment()
     {
         for (const QSize photo : {QSize(500, 333), QSize(333, 500)}) {
