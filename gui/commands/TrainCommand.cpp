@@ -83,6 +83,8 @@ void printEstimate(const TrainingEstimate& estimate)
                   .arg(plan.batch)
                   .arg(optimizerName(plan))
                   .arg(plan.learningRate));
+    if (!plan.fromScratch && !estimate.mayFitHeadFirst)
+        printNote("Since you gave the rate, the new head starts at zero, and is not fitted first.");
     printNote(QString("It will take about %1, %2 of memory and up to %3 of disk.")
                   .arg(durationText(estimate.seconds), sizeText(estimate.memoryBytes), sizeText(estimate.diskBytes)));
     printNote("If it is interrupted, the same command goes on from the last finished epoch.");
@@ -221,7 +223,7 @@ const Command& trainCommand()
              {"epochs", "Passes over the photos (default: 3, or 10 from scratch; more for few photos).", "N"},
              {"steps", "Batches to train on, in place of --epochs.", "N"},
              {"batch", "Photos in a step (default: 20, or 64 from scratch).", "N"},
-             {"learning-rate", "The highest rate. Without it, the rate and the first head suit the model.", "R"},
+             {"learning-rate", "The highest rate. With it, the new head always starts at zero.", "R"},
              {"optimizer", "sgd or adamw (default: sgd, or adamw from scratch).", "NAME"},
              {"schedule", "cosine (the default) or constant.", "NAME"},
              {"no-augment", "Do not shift the photos."},

@@ -69,7 +69,7 @@ TrainingForm::TrainingForm()
     };
     m_epochs = addField("Epochs", "How often it goes through all of the photos");
     m_batch = addField("Batch", "The photos of one step");
-    m_rate = addField("Learning rate", "At its peak: it warms up, then falls along a cosine");
+    m_rate = addField("Learning rate", "At its peak. If you give one, the head starts at zero");
     m_size = addField("Input size", "The side that photos are resized to, in pixels");
     addRow("Mirror photos", m_flipChoice, "Turn it on unless left and right decide the class");
     m_name = addField("Name", {});

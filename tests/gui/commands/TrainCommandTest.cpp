@@ -80,6 +80,7 @@ private slots:
     {
         const Outcome trained = train("photos --model $M --steps 1 --learning-rate 0.01 -o plain --json");
         QVERIFY(std::abs(trained.json()["epoch_losses"][0].toDouble() - std::log(3)) < 1e-6);
+        QVERIFY2(trained.err.contains("the new head starts at zero"), qPrintable(trained.err));
     }
 
     void longFeaturesStartFromAHeadOfZeros()
