@@ -101,7 +101,10 @@ Control methodControl(const Session& session, const Run& run, bool offersPairs)
     const auto followed = std::ranges::find(choices, std::vector{experimentMethod(*run.model)});
     const int ofDefault = offersPairs || isOptional || followed == choices.end() ? 0 : int(followed - choices.begin());
     const auto current = [=, &session] {
-        const auto found = std::ranges::find(choices, session.scene().figure.methods);
+        // A command may name a pair in the other order.
+        const auto found = std::ranges::find_if(choices, [&](const std::vector<Method>& methods) {
+            return std::ranges::is_permutation(methods, session.scene().figure.methods);
+        });
         return found != choices.end() ? int(found - choices.begin()) : ofDefault;
     };
     return {offersPairs ? setting::methods.control.label : "Map", Kind::Menu, options, current,

@@ -56,6 +56,10 @@ void TrainingDisplay::paintEvent(QPaintEvent*)
     QPainter painter(this);
     painter.fillRect(rect(), theme().stage);
     painter.drawImage(rect(), m_image);
+    if (m_image.isNull()) {
+        painter.setPen(theme().muted);
+        painter.drawText(rect(), Qt::AlignCenter, "The charts and pictures appear when the steps begin.");
+    }
 }
 
 } // namespace vitrine

@@ -81,6 +81,21 @@ private slots:
             }
     }
 
+    void theMethodControlNamesAPairInEitherOrder()
+    {
+        for (int first = 0; first < 4; ++first)
+            for (int second = 0; second < first; ++second) {
+                m_user->session().edit([&](Scene& scene) {
+                    scene.figure = {.view = "deletion", .methods = {Method(first), Method(second)}};
+                });
+                m_user->settle();
+                const ControlSet controls = controlsFor(m_user->session());
+                const Control& method = *std::ranges::find(controls.main, "Method", &Control::label);
+                QCOMPARE(method.options[method.get()],
+                         capitalised(methodName(Method(second))) + " | " + methodName(Method(first)));
+            }
+    }
+
     void aModelWithoutClassesSaysWhy()
     {
         Driver& user = *m_user;
