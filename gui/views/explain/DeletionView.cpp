@@ -62,8 +62,7 @@ std::vector<Trial> trialsOf(const ViewInput& input)
 QString trialName(const ViewInput& input, const std::vector<Trial>& trials, const Trial& trial, double room)
 {
     QString method = capitalised(trial.name());
-    if (!trial.hasClass() || (trials[0].classIndex == trials[1].classIndex && trials[0].method != trials[1].method) ||
-        !trials[1].hasClass())
+    if (!trial.hasClass() || !trials[1].hasClass() || trials[0].classIndex == trials[1].classIndex)
         return method;
     const QString named = method + ": " + input.label(trial.classIndex);
     return textWidth(named, {14, {}, QFont::DemiBold}) <= room ? named : method + " (" + trial.letter + ')';
