@@ -6,6 +6,7 @@
 #include <QPainter>
 
 #include <cmath>
+#include <mutex>
 
 namespace vitrine {
 namespace {
@@ -18,12 +19,15 @@ QRect snapped(const QRectF& rect)
 
 QImage scaledPhoto(const QImage& photo, QSize size)
 {
-    thread_local QCache<QString, QImage> recent(48 << 20);
+    // All threads share one store, since any number of them may come to draw.
+    static QCache<QString, QImage> recent(48 << 20);
+    static std::mutex mutex;
     const QString key = QString("%1 %2 %3").arg(photo.cacheKey()).arg(size.width()).arg(size.height());
-    if (const QImage* known = recent.object(key))
+    if (const std::scoped_lock lock(mutex); const QImage* known = recent.object(key))
         return *known;
     QImage scaled =
         size.isEmpty() ? QImage() : allocated(photo.scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
+    const std::scoped_lock lock(mutex);
     recent.insert(key, new QImage(scaled), scaled.sizeInBytes());
     return scaled;
 }

@@ -1,3 +1,5 @@
+#include "core/base/Memory.h"
+#include "gui/draw/RasterPicture.h"
 #include "gui/engine/lessons/LessonFile.h"
 #include "gui/engine/training/TrainingRun.h"
 #include "gui/io/SafeFile.h"
@@ -11,10 +13,12 @@
 #include <QDialog>
 #include <QMessageBox>
 #include <QPainter>
+#include <QSemaphore>
 #include <QTemporaryDir>
 
 #include <QLineEdit>
 #include <random>
+#include <thread>
 
 using namespace vitrine;
 using namespace vitrine::test;
@@ -221,6 +225,12 @@ class RandomUseTest : public QObject {
         ++m_compared;
     }
 
+    static bool countsMemory()
+    {
+        return QFile::exists("/proc/self/status") && !qEnvironmentVariableIsSet("ASAN_OPTIONS") &&
+               !qEnvironmentVariableIsSet("TSAN_OPTIONS");
+    }
+
     static qint64 residentKilobytes()
     {
         const QByteArray status = contents("/proc/self/status");
@@ -242,8 +252,7 @@ private slots:
     // First, while the process holds no freed memory that could hide growth.
     void memoryLevelsOffWithTwoHundredPhotos()
     {
-        if (!QFile::exists("/proc/self/status") || qEnvironmentVariableIsSet("ASAN_OPTIONS") ||
-            qEnvironmentVariableIsSet("TSAN_OPTIONS"))
+        if (!countsMemory())
             QSKIP("This needs Linux's count of memory, and no sanitizer's hoard of it.");
         const QDir photos(m_folder.filePath("photos"));
         photos.mkpath(".");
@@ -266,6 +275,34 @@ private slots:
         QVERIFY(used[199] - used[99] < 80 << 10);
         // The cache's 448 MiB, and room for the photo in use and its scaled copies.
         QVERIFY(std::ranges::max(used) - before < (448 + 200) << 10);
+    }
+
+    void memoryDoesNotGrowWithTheThreadsThatDraw()
+    {
+        if (!countsMemory())
+            QSKIP("This needs Linux's count of memory, and no sanitizer's hoard of it.");
+        QSemaphore drawn, measured;
+        std::vector<std::jthread> threads(8);
+        releaseFreeMemory();
+        const qint64 before = residentKilobytes();
+        for (std::jthread& thread : threads) {
+            thread = std::jthread([&] {
+                {
+                    QImage photo(64, 64, QImage::Format_RGB32), screen(3000, 3000, QImage::Format_RGB32);
+                    photo.fill(Qt::gray);
+                    QPainter painter(&screen);
+                    paintOnRaster(painter, {screen.rect(), 0, {{photo, screen.rect(), Picture::Kind::Photo}}});
+                }
+                drawn.release();
+                measured.acquire();
+            });
+            drawn.acquire();
+        }
+        releaseFreeMemory();
+        const qint64 added = residentKilobytes() - before;
+        measured.release(int(threads.size()));
+        // A scaled copy of the photo takes 34 MiB, so one for each thread would add 275.
+        QVERIFY2(added < 100 << 10, qPrintable(QString::number(added >> 10)));
     }
 
     void noRunOfActionsLeavesAStaleFigure()
